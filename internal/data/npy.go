@@ -1,0 +1,165 @@
+package data
+
+import (
+	"encoding/binary"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+)
+
+const (
+	npyMagic     = "\x93NUMPY"
+	npyMaxHeader = 1 << 20
+	npyRemedy    = "Write it with numpy.save."
+)
+
+// npyCode is NumPy's name for s, without the byte order.
+func npyCode(s elem.Scalar) string {
+	kind := "i"
+	if s.Real() {
+		kind = "f"
+	} else if s.Unsigned() {
+		kind = "u"
+	}
+	return kind + strconv.Itoa(s.Size())
+}
+
+func parseNPY(r io.Reader, size int64) (contents, error) {
+	header, offset, err := npyHeader(r, size)
+	if err != nil {
+		return contents{}, err
+	}
+	if npyField(header, "descr", `(\[)`) != "" {
+		return contents{}, refuse("this is a structured array, whose fields have names").
+			Try("Save a plain one: numpy.lib.recfunctions.structured_to_unstructured(a).")
+	}
+	descr := npyField(header, "descr", `['"]([^'"]+)['"]`)
+	order := npyField(header, "fortran_order", `(True|False)`)
+	shape, ok := npyShape(npyField(header, "shape", `(\([^()]*\))`))
+	if descr == "" || order == "" || !ok {
+		return contents{}, refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
+	}
+	scalar, err := npyScalar(descr)
+	if err != nil {
+		return contents{}, err
+	}
+	if !holds(size-offset, shape, scalar.Size()) {
+		return contents{}, refuse("the header promises %s values of %s, but only %s follow", tuple(shape), scalar, fault.Bytes(size-offset)).
+			Try("The file is cut short. Save or copy it again.")
+	}
+	values := func() (io.Reader, error) {
+		if descr[0] == '>' {
+			r = swapped{r, scalar.Size()}
+		}
+		if order == "True" && len(shape) > 1 {
+			return transpose(r, shape, scalar.Size())
+		}
+		return r, nil
+	}
+	return contents{shape: shape, scalar: scalar, values: values}, nil
+}
+
+// npyHeader returns the header's Python dictionary, and where the values start.
+func npyHeader(r io.Reader, size int64) (header string, offset int64, err error) {
+	var lead [12]byte
+	if _, err := io.ReadFull(r, lead[:min(size, 8)]); err != nil {
+		return "", 0, err
+	}
+	switch version := lead[6]; {
+	case string(lead[:2]) == "PK":
+		return "", 0, refuse("this is a zip archive, such as numpy.savez writes").Try("Unzip it, and name one of the .npy files inside.")
+	case string(lead[:6]) != npyMagic:
+		return "", 0, refuse("this is not a NumPy file").Try(npyRemedy)
+	case version == 1:
+		offset = 10
+	case version == 2 || version == 3:
+		offset = 12
+	default:
+		return "", 0, refuse("NumPy format version %d is unknown", version).Try("Save it as version 1, 2 or 3.")
+	}
+	if _, err := io.ReadFull(r, lead[8:offset]); err != nil {
+		return "", 0, err
+	}
+	length := int64(binary.LittleEndian.Uint32(lead[8:]))
+	if offset += length; offset > size {
+		return "", 0, io.ErrUnexpectedEOF
+	}
+	if length > npyMaxHeader {
+		return "", 0, refuse("the NumPy header is damaged: it claims %s", fault.Bytes(length)).Try(npyRemedy)
+	}
+	text := make([]byte, length)
+	_, err = io.ReadFull(r, text)
+	return string(text), offset, err
+}
+
+// npyField is the group in the pattern value, where that follows key; or "".
+// Writers differ in their quotes, their spaces and the order of the keys.
+func npyField(header, key, value string) string {
+	if m := regexp.MustCompile(`['"]` + key + `['"]\s*:\s*` + value).FindStringSubmatch(header); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+func npyShape(text string) (shape []int, ok bool) {
+	for axis := range strings.FieldsSeq(strings.ReplaceAll(strings.Trim(text, "()"), ",", " ")) {
+		n, err := strconv.Atoi(strings.TrimSuffix(axis, "L")) // Python 2 wrote 3L
+		if err != nil || n < 0 {
+			return nil, false
+		}
+		shape = append(shape, n)
+	}
+	return shape, text != ""
+}
+
+func npyScalar(descr string) (elem.Scalar, error) {
+	code := strings.TrimLeft(descr, "<>|=")
+	for _, t := range elem.Types() {
+		if npyCode(t.Scalar) == code {
+			return t.Scalar, nil
+		}
+	}
+	switch {
+	case code == "b1" || code == "?":
+		return elem.UChar, nil
+	case code == "f12" || code == "f16":
+		return "", refuse("the array holds long doubles (%q), whose format depends on the machine that wrote them", descr).
+			Try("Save a.astype(numpy.float64).")
+	case strings.HasPrefix(code, "c"):
+		return "", refuse("the array holds complex numbers (%q)", descr).
+			Try("Save the parts as two columns: numpy.stack([a.real, a.imag], axis=-1).")
+	case strings.HasPrefix(code, "O"):
+		return "", refuse("the array holds pickled Python objects").Try("Save an array of numbers, with rows of equal length.")
+	}
+	return "", refuse("the array's type %q is not a number", descr).Try("Save integers, floats or booleans.")
+}
+
+// holds reports whether bytes are enough for the shape. It divides, since a product may overflow.
+func holds(bytes int64, shape []int, scalarSize int) bool {
+	if slices.Contains(shape, 0) {
+		return true
+	}
+	room := min(bytes, math.MaxInt) / int64(scalarSize)
+	for _, n := range shape {
+		room /= int64(n)
+	}
+	return room >= 1
+}
+
+// tuple prints a shape as Python does.
+func tuple(shape []int) string {
+	axes := make([]string, len(shape))
+	for i, n := range shape {
+		axes[i] = strconv.Itoa(n)
+	}
+	if len(shape) == 1 {
+		return "(" + axes[0] + ",)"
+	}
+	return "(" + strings.Join(axes, ", ") + ")"
+}
