@@ -1,0 +1,38 @@
+version: "2"
+
+run:
+  allow-serial-runners: true
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    gocritic:
+      disabled-checks:
+        - dupSubExpr # fires on the code that cgo generates
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    rules:
+      # Files are written through internal/output, which checks Close. The rest are only read.
+      - linters: [errcheck]
+        source: '^\s*defer [\w.]+\.Close\(\)'
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
