@@ -21,6 +21,11 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+        # These return the error that they record or amend, for chaining.
+        - (*tandem/internal/fault.List).Inputf
+        - (*tandem/internal/fault.Error).At
+        - (*tandem/internal/fault.Error).Try
+        - (*tandem/internal/fault.Error).Suggest
     gocritic:
       disabled-checks:
         - dupSubExpr # fires on the code that cgo generates
