@@ -1,0 +1,128 @@
+//go:build linux
+
+package harness
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Display is the X display of a sandbox.
+type Display struct {
+	s       *Sandbox
+	name    string
+	managed bool // it has a window manager
+}
+
+// Without frames a window is exactly where it was put. Without bindings, which openbox supplies
+// unless given some, Alt-drag and every key reach the program.
+const openboxConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc">
+  <theme><animateIconify>no</animateIconify><keepBorder>no</keepBorder></theme>
+  <keyboard/>
+  <mouse><context name="Root"/></mouse>
+  <applications><application class="*"><decor>no</decor></application></applications>
+</openbox_config>`
+
+// Display gives the sandbox a display, for the processes that start after it.
+func (s *Sandbox) Display() *Display {
+	s.t.Helper()
+	if s.display != nil {
+		return s.display
+	}
+	d := &Display{s: s, name: os.Getenv("TANDEM_TEST_DISPLAY")}
+	s.display, d.managed = d, d.name == ""
+	if !d.managed {
+		s.Setenv("DISPLAY", d.name)
+		return d
+	}
+	d.startServer()
+	s.Setenv("DISPLAY", d.name)
+	d.serve(func(p *Process) bool { return strings.Contains(p.Stdout(), "managing") },
+		"openbox", "--sm-disable", "--config-file", s.Write(s.private("openbox.xml"), openboxConfig), "--startup", "echo managing")
+	return d
+}
+
+func (d *Display) startServer() {
+	d.s.t.Helper()
+	// The server picks a free number, and prints it once it accepts clients.
+	d.serve(func(p *Process) bool {
+		number, whole := strings.CutSuffix(p.Stdout(), "\n")
+		d.name = ":" + number
+		return whole
+	}, "Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset")
+}
+
+func (d *Display) serve(ready func(*Process) bool, name string, args ...string) {
+	d.s.t.Helper()
+	p := d.s.spawn(name, args...)
+	d.s.t.Cleanup(func() {
+		_ = p.cmd.Process.Signal(syscall.SIGTERM) // lets the server remove its socket
+		select {
+		case <-p.done:
+		case <-time.After(2 * time.Second):
+			p.kill()
+		}
+	})
+	Eventually(d.s.t, name+" to start", func() bool {
+		if p.Exited() {
+			d.s.t.Fatalf("%s ended:\n%s", p, p.Stderr())
+		}
+		return ready(p)
+	})
+}
+
+// Window waits for a visible window whose title starts with title.
+func (d *Display) Window(title string) Window {
+	d.s.t.Helper()
+	var found Window
+	Eventually(d.s.t, fmt.Sprintf("a window titled %q", title), func() bool {
+		// The search ignores case, and fails when there is no match or a window goes meanwhile.
+		ids, _ := d.tool("xdotool", "search", "--onlyvisible", "--name", "^"+regexp.QuoteMeta(title))
+		for id := range strings.FieldsSeq(string(ids)) {
+			if name, _ := d.tool("xdotool", "getwindowname", id); bytes.HasPrefix(name, []byte(title)) {
+				found = Window{d, id}
+				return true
+			}
+		}
+		if all := d.s.processes; len(all) > 0 && !slices.ContainsFunc(all, func(p *Process) bool { return !p.Exited() }) {
+			last := all[len(all)-1]
+			d.s.t.Fatalf("there is no window titled %q, and %s has ended with %+v", title, last, last.Wait())
+		}
+		return false
+	})
+	return found
+}
+
+// Xdotool runs xdotool, which must succeed, and returns its output without the last newline.
+func (d *Display) Xdotool(args ...string) string {
+	d.s.t.Helper()
+	out, err := d.tool("xdotool", args...)
+	d.s.check(err)
+	return strings.TrimSuffix(string(out), "\n")
+}
+
+// tool runs a short-lived X client. Only its exit status is left to the caller to judge.
+func (d *Display) tool(name string, args ...string) ([]byte, error) {
+	d.s.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), waitLimit)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "DISPLAY="+d.name, "LC_ALL=C.UTF-8"), &stderr
+	out, err := cmd.Output()
+	if cmd.ProcessState == nil {
+		d.s.t.Fatalf("%v\nRun scripts/setup test to install what the tests need.", err)
+	}
+	if err != nil {
+		err = fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, &stderr)
+	}
+	return out, err
+}
