@@ -1,0 +1,14 @@
+// A driver that the loader accepts, and that segfaults when asked for its platforms.
+#include <string.h>
+
+int clIcdGetPlatformIDsKHR(unsigned room, void **platforms, unsigned *total) {
+	static int *volatile nowhere;
+	return *nowhere;
+}
+
+int clGetPlatformInfo(void) { return -32; }
+
+void *clGetExtensionFunctionAddress(const char *name) {
+	if (!strcmp(name, "clIcdGetPlatformIDsKHR")) return clIcdGetPlatformIDsKHR;
+	return strcmp(name, "clGetPlatformInfo") ? NULL : clGetPlatformInfo;
+}

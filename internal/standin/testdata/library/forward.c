@@ -1,0 +1,58 @@
+// Calls that the real driver answers unchanged, once their first handle is known to be live.
+#include "standin.h"
+
+#define LIST(...) __VA_ARGS__
+
+#define FORWARD(name, type, KIND, params, args) \
+	cl_int name(type handle LIST params) { \
+		ENTER; \
+		Object *o; \
+		TRY(need(handle, KIND, &o)); \
+		return UNLOCKED(REAL(name)(handle LIST args)); \
+	}
+
+#define INFO cl_uint what, size_t size, void *value, size_t *size_ret
+#define QUERY(name, type, KIND) FORWARD(name, type, KIND, (, INFO), (, what, size, value, size_ret))
+#define DEVICE_QUERY(name, type, KIND) FORWARD(name, type, KIND, (, cl_device_id device, INFO), (, device, what, size, value, size_ret))
+
+QUERY(clGetContextInfo, cl_context, CONTEXT)
+QUERY(clGetCommandQueueInfo, cl_command_queue, QUEUE)
+QUERY(clGetMemObjectInfo, cl_mem, MEMORY)
+QUERY(clGetImageInfo, cl_mem, MEMORY)
+QUERY(clGetProgramInfo, cl_program, PROGRAM)
+QUERY(clGetKernelInfo, cl_kernel, KERNEL)
+QUERY(clGetEventInfo, cl_event, EVENT)
+QUERY(clGetEventProfilingInfo, cl_event, EVENT)
+DEVICE_QUERY(clGetProgramBuildInfo, cl_program, PROGRAM)
+DEVICE_QUERY(clGetKernelWorkGroupInfo, cl_kernel, KERNEL)
+FORWARD(clFlush, cl_command_queue, QUEUE, (), ())
+FORWARD(clGetSupportedImageFormats, cl_context, CONTEXT,
+	(, cl_mem_flags flags, cl_mem_object_type type, cl_uint room, cl_image_format *formats, cl_uint *total), (, flags, type, room, formats, total))
+FORWARD(clBuildProgram, cl_program, PROGRAM,
+	(, cl_uint n, const cl_device_id *devices, const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data), (, n, devices, options, notify, data))
+
+cl_int clWaitForEvents(cl_uint n, const cl_event *events) {
+	ENTER;
+	Object *o;
+	for (cl_uint i = 0; i < n; i++) TRY(need(events[i], EVENT, &o));
+	return UNLOCKED(REAL(clWaitForEvents)(n, events));
+}
+
+#define CREATE(type, name, KIND, params, args, then) \
+	type name(cl_context context, LIST params, cl_int *err) { \
+		ENTER_NEW; \
+		Object *parent; \
+		TRY_NEW(need(context, CONTEXT, &parent)); \
+		Object *o = track(REAL(name)(context, LIST args, err), KIND, parent); \
+		if (!o) return NULL; \
+		then; \
+		return o->handle; \
+	}
+
+CREATE(cl_command_queue, clCreateCommandQueue, QUEUE, (cl_device_id device, cl_command_queue_properties how), (device, how), parent->had_queue = true)
+CREATE(cl_mem, clCreateBuffer, MEMORY, (cl_mem_flags flags, size_t size, void *host), (flags, size, host), )
+CREATE(cl_mem, clCreateImage, MEMORY, (cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *shape, void *host), (flags, format, shape, host), )
+CREATE(cl_sampler, clCreateSampler, SAMPLER, (cl_bool normalized, cl_addressing_mode address, cl_filter_mode filter), (normalized, address, filter), )
+CREATE(cl_program, clCreateProgramWithSource, PROGRAM, (cl_uint n, const char **texts, const size_t *sizes), (n, texts, sizes), )
+CREATE(cl_program, clCreateProgramWithBinary, PROGRAM,
+	(cl_uint n, const cl_device_id *devices, const size_t *sizes, const unsigned char **binaries, cl_int *statuses), (n, devices, sizes, binaries, statuses), o->binary = true)

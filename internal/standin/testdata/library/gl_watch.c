@@ -1,0 +1,91 @@
+// Watches the program's GL calls, for the rules that GL's state does not reveal: a missing
+// glFinish, drawing before clFinish, and reallocation at the same size.
+//
+// Programs get GL functions by address, so nothing can be interposed. But Mesa sends each call
+// through a table that belongs to the context, and libglapi gives access to it. A context is
+// watched from the first time that the stand-in meets it. Without libglapi these checks are off.
+#include "standin.h"
+#include <dlfcn.h>
+
+// Every watched function takes only integers and pointers, and at most eleven.
+typedef uintptr_t W;
+#define PARAMS W a, W b, W c, W d, W e, W f, W g, W h, W i, W j, W k
+#define ARGS a, b, c, d, e, f, g, h, i, j, k
+typedef void (*Function)(PARAMS);
+
+static Function *(*current_table)(void);
+static int (*slot_of)(const char *);
+
+__thread bool own_gl_calls;
+static __thread const char *unfinished;
+static __thread Function *unfinished_in;
+
+const char *unfinished_gl_call(void) { return unfinished && unfinished_in == current_table() ? unfinished : NULL; }
+
+static void finishes(const char *call, GLenum first) {
+	if (unfinished_gl_call()) unfinished = NULL;
+}
+
+static void works(const char *call, GLenum first) {
+	unfinished = current_call = call;
+	unfinished_in = current_table();
+	LOCKED;
+	for (Object *o = objects; o && !device_lost; o = o->next) {
+		if (o->share && o->share->state == RELEASED && pthread_equal(o->share->thread, pthread_self()) && group_is_current(find_id(o->context))) {
+			violation(0, "missing-clfinish", "GL object %u was released, but clFinish has not followed", o->share->shape.name);
+			return;
+		}
+	}
+}
+
+static void allocates(const char *call, GLenum target) {
+	static const GLenum bindings[][2] = {
+		{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D}, {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+		{GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING}, {GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER_BINDING},
+		{GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING}, {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
+		{GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING}, {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
+		{GL_TEXTURE_BUFFER, GL_TEXTURE_BUFFER_BINDING}, {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
+	};
+	for (size_t i = 0; i < COUNT(bindings); i++) {
+		if (bindings[i][0] != target) continue;
+		GLint name = 0;
+		glGetIntegerv(bindings[i][1], &name);
+		unmark(target == GL_TEXTURE_2D || target == GL_TEXTURE_3D ? target : GL_ARRAY_BUFFER, name);
+	}
+}
+
+#define WATCHED(X) \
+	X(glFinish, finishes) \
+	X(glDrawArrays, works) X(glDrawArraysInstanced, works) X(glMultiDrawArrays, works) X(glDrawArraysIndirect, works) \
+	X(glDrawElements, works) X(glDrawElementsInstanced, works) X(glDrawElementsBaseVertex, works) \
+	X(glBufferSubData, works) X(glCopyBufferSubData, works) X(glTexSubImage2D, works) X(glTexSubImage3D, works) \
+	X(glBufferData, allocates) X(glTexImage2D, allocates) X(glTexImage3D, allocates)
+
+#define DEFINE(name, observe) \
+	static Function mesa_##name; \
+	static void watch_##name(PARAMS) { \
+		if (!own_gl_calls) observe(#name, a); \
+		mesa_##name(ARGS); \
+	}
+WATCHED(DEFINE)
+
+static void install(Function *table, const char *name, Function *mesa, Function watcher) {
+	int slot = slot_of(name);
+	if (slot < 0) return;
+	if (!*mesa) *mesa = table[slot];
+	if (table[slot] == *mesa) table[slot] = watcher;
+}
+
+// Watches the current context, which must exist.
+void watch_gl(void) {
+	if (!strstr((const char *)glGetString(GL_VERSION), "Mesa")) return;
+	if (!slot_of) {
+		void *glapi = dlopen("libglapi.so.0", RTLD_NOW | RTLD_NOLOAD);
+		if (!glapi || !(current_table = dlsym(glapi, "_glapi_get_dispatch")) || !(slot_of = dlsym(glapi, "_glapi_get_proc_offset"))) return;
+		note("watching-gl");
+	}
+	Function *table = current_table();
+	if (table[slot_of("glFinish")] == watch_glFinish) return;
+#define INSTALL(name, observe) install(table, #name, &mesa_##name, watch_##name);
+	WATCHED(INSTALL)
+}

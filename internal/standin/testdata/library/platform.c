@@ -1,0 +1,62 @@
+// Platforms and devices: the real ones, disguised or preceded as the faults ask.
+#include "standin.h"
+
+static char empty, broken; // their addresses are the invented platforms
+
+bool invented(cl_platform_id platform) { return (char *)platform == &empty || (char *)platform == &broken; }
+
+// The type to ask the real driver for.
+cl_device_type real_type(cl_device_type type) {
+	if (!fault("accelerator")) return type;
+	return type & (CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_DEFAULT) ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_CUSTOM;
+}
+
+static cl_int text(const char *s, size_t size, void *value, size_t *size_ret) { return answer(s, strlen(s) + 1, size, value, size_ret); }
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *total) {
+	ENTER;
+	cl_platform_id all[32];
+	cl_uint n = 0, found = 0;
+	if (fault("broken-platform-first")) all[n++] = (cl_platform_id)&broken;
+	if (fault("empty-platform-first")) all[n++] = (cl_platform_id)&empty;
+	cl_int status = REAL(clGetPlatformIDs)(COUNT(all) - n, all + n, &found);
+	if (status && !n) return status;
+	n += found;
+	for (cl_uint i = 0; platforms && i < n && i < room && i < COUNT(all); i++) platforms[i] = all[i];
+	if (total) *total = n;
+	return CL_SUCCESS;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t size, void *value, size_t *size_ret) {
+	ENTER;
+	if (what == CL_PLATFORM_VERSION && fault("opencl-1.1")) return text("OpenCL 1.1 stand-in", size, value, size_ret);
+	if (!invented(platform)) return REAL(clGetPlatformInfo)(platform, what, size, value, size_ret);
+	switch (what) {
+	case CL_PLATFORM_NAME: return text((char *)platform == &empty ? "Empty stand-in" : "Broken stand-in", size, value, size_ret);
+	case CL_PLATFORM_VENDOR: return text("Tandem's tests", size, value, size_ret);
+	case CL_PLATFORM_PROFILE: return text("FULL_PROFILE", size, value, size_ret);
+	case CL_PLATFORM_VERSION: return text("OpenCL 1.2 stand-in", size, value, size_ret);
+	case CL_PLATFORM_EXTENSIONS: return text("cl_khr_icd", size, value, size_ret);
+	}
+	return CL_INVALID_VALUE;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *total) {
+	ENTER;
+	if (invented(platform)) return (char *)platform == &empty ? CL_DEVICE_NOT_FOUND : CL_OUT_OF_HOST_MEMORY;
+	return REAL(clGetDeviceIDs)(platform, real_type(type), room, devices, total);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *size_ret) {
+	ENTER;
+	cl_device_type accelerator = CL_DEVICE_TYPE_ACCELERATOR;
+	if (what == CL_DEVICE_TYPE && fault("accelerator")) return answer(&accelerator, sizeof accelerator, size, value, size_ret);
+	if (what == CL_DEVICE_VERSION && fault("opencl-1.1")) return text("OpenCL 1.1 stand-in", size, value, size_ret);
+	return REAL(clGetDeviceInfo)(device, what, size, value, size_ret);
+}
+
+// The real driver's extensions stay hidden, because calls to them would go unchecked.
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+	if (inject(__func__) || invented(platform)) return NULL;
+	return strcmp(name, "clGetGLContextInfoKHR") ? NULL : clGetGLContextInfoKHR;
+}
