@@ -1,0 +1,138 @@
+// Package app is Tandem's command line.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tandem/internal/config"
+	"tandem/internal/driver"
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/guard"
+)
+
+// app is one invocation.
+type app struct {
+	args           []string
+	defaults       string
+	stdout, stderr io.Writer
+	board          *guard.Board // nil unless this process is a worker
+
+	configPath, device, interop string
+	trace                       bool
+	config                      config.Config
+	started                     bool // the flags and arguments were accepted
+}
+
+// exitCode is an error whose message the user has had already.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
+
+// Main runs a command line and gives the exit code. defaults is the text of the repository's
+// config.toml. It must be called on the main thread.
+func Main(args []string, defaults string) int {
+	a := &app{args: args, defaults: defaults, stdout: os.Stdout, stderr: os.Stderr}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	var err error
+	if a.board, err = guard.Join(); err != nil {
+		fmt.Fprintln(a.stderr, "cannot reach the supervising process:", err)
+		return int(fault.Failed)
+	}
+	if a.board == nil {
+		context.AfterFunc(ctx, stop) // a second Ctrl-C ends this process, and so its worker, at once
+		return a.execute(ctx)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		<-a.board.Stop()
+		cancel()
+	}()
+	code := a.execute(ctx)
+	if !a.board.Faulted() {
+		a.board.Done(code)
+	}
+	return code
+}
+
+func (a *app) execute(ctx context.Context) int {
+	root := a.commands()
+	root.SetArgs(append([]string{}, a.args...))
+	cmd, err := root.ExecuteContextC(ctx)
+	if code, silent := errors.AsType[exitCode](err); silent {
+		return int(code)
+	}
+	if _, ours := errors.AsType[*fault.Error](err); err != nil && !ours && !a.started {
+		err = fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "%v", err).Try("See `%s --help`.", cmd.CommandPath())
+	}
+	if err != nil && (a.board == nil || !a.board.Faulted()) {
+		fmt.Fprintln(a.stderr, err)
+	}
+	return fault.ExitCode(err)
+}
+
+func (a *app) commands() *cobra.Command {
+	root := a.runCommand()
+	root.Use, root.Args, root.ValidArgsFunction = "tandem", nil, nil
+	root.Short = "OpenCL computes and OpenGL draws, from the same GPU memory"
+	root.Long = root.Short + ".\n\nWith no command, Tandem opens the default scene.\n\n" + keysHelp
+	root.Example = "  tandem run gray-scott\n  tandem render nbody --steps 300 -o galaxies.png"
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version()
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.configPath, "config", "", "read settings from `FILE` in place of your config.toml")
+	flags.StringVar(&a.device, "device", "", "the OpenCL device: an `INDEX`, or part of its name")
+	flags.StringVar(&a.interop, "interop", "", "how OpenGL gets the data: `MODE` is auto, shared or copy")
+	flags.BoolVar(&a.trace, "trace", false, "log every OpenCL call")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		a.started = true
+		if cmd.Name() == driver.Command {
+			return nil // a trial has no use for settings, and the user's may not be the run's
+		}
+		return a.configure()
+	}
+	root.AddCommand(a.runCommand(), a.renderCommand(), a.testCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.versionCommand())
+	root.AddCommand(a.replayCommand(), &cobra.Command{
+		Use: driver.Command, Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0], a.stdout) }),
+	})
+	return root
+}
+
+func (a *app) configure() (err error) {
+	if a.config, err = config.Load(a.defaults, a.configPath); err != nil {
+		return err
+	}
+	if a.device != "" {
+		a.config.Device = a.device
+	}
+	if a.interop == "" {
+		return nil
+	}
+	if a.config.Interop = a.interop; !slices.Contains(config.InteropModes(), a.interop) {
+		return fault.Inputf(fault.Pos{File: "--interop " + a.interop}, "unknown mode").Suggest(a.interop, "modes", config.InteropModes())
+	}
+	return nil
+}
+
+// commonFlags repeats the flags of every command, for a child process.
+func (a *app) commonFlags() []string {
+	return []string{"--config=" + a.configPath, "--device=" + a.device, "--interop=" + a.interop, fmt.Sprint("--trace=", a.trace)}
+}
+
+func (a *app) machine() *engine.Machine {
+	return engine.NewMachine(a.config, a.board, a.stderr, a.trace)
+}

@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var flags sceneFlags
+	var size, report string
+	cmd := &cobra.Command{
+		Use:   "check SCENE...",
+		Short: "Validate and compile scenes, and print the memory they need",
+		Args:  cobra.MinimumNArgs(1),
+	}
+	flags.addTo(cmd)
+	addReportFlag(cmd, &report)
+	cmd.Flags().StringVar(&size, "size", "", "count memory for windows of `WxH`")
+	cmd.RunE = a.supervised(func(ctx context.Context, names []string) error {
+		var errs fault.List
+		var reports []engine.Report
+		machine, pixels := a.machine(), parseSize(size, &errs)
+		if errs.Len() > 0 {
+			return errs.Err()
+		}
+		for _, name := range names {
+			job, err := flags.job(name)
+			if job.AllWindows, job.Size = true, pixels; err == nil {
+				var r engine.Report
+				if r, err = check(ctx, machine, job); err == nil {
+					a.printMemory(job, r)
+					reports = append(reports, r)
+				}
+			}
+			errs.Add(err)
+		}
+		errs.Add(writeReport(report, reports...))
+		return errs.Err()
+	})
+	return cmd
+}
+
+func check(ctx context.Context, machine *engine.Machine, job engine.Job) (engine.Report, error) {
+	if _, err := machine.Read(ctx, job); err != nil {
+		return engine.Report{}, err
+	}
+	session, err := machine.Compile(ctx, job, nil)
+	if err != nil {
+		return engine.Report{}, err
+	}
+	defer session.Close()
+	return session.Report()
+}
+
+func (a *app) printMemory(job engine.Job, r engine.Report) {
+	m := r.Memory
+	fmt.Fprintf(a.stdout, "%s: ok. It needs %s of the %s on %s.\n", job.File, fault.Bytes(m.Total), fault.Bytes(m.Capacity), r.Device)
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
+	for _, item := range m.Items {
+		fmt.Fprintf(table, "%s\t  %s\n", fault.Bytes(item.Bytes), item.Name)
+	}
+	_ = table.Flush() // like the line above it, this fails only if nobody is reading
+}

@@ -1,0 +1,94 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tandem/internal/cl"
+	"tandem/internal/driver"
+	"tandem/internal/fault"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "doctor", Short: "Try the drivers, and say what works and how to mend the rest", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			e, err := driver.Examine(cmd.Context(), a.config.Limits.Trial, a.config.Device)
+			switch {
+			case err != nil:
+				return err
+			case cmd.Context().Err() != nil:
+				return fault.Failedf("interrupted")
+			case asJSON:
+				err = writeJSON(a.stdout, struct {
+					Version string `json:"version"`
+					*driver.Examination
+				}{version(), e})
+			default:
+				printExamination(a.stdout, e)
+			}
+			if err == nil && !e.OK {
+				return exitCode(fault.Machine)
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, for a bug report")
+	return cmd
+}
+
+func printExamination(w io.Writer, e *driver.Examination) {
+	fmt.Fprintf(w, "Tandem  %s\nLoader  %s\n", version(), cmp.Or(e.Loader, "none"))
+	if gl := e.GL; gl != nil {
+		fmt.Fprintf(w, "OpenGL  %s, %s, on %s\n", gl.Renderer, gl.Version, gl.Windows)
+	} else {
+		fmt.Fprintln(w, "OpenGL  none")
+	}
+	for _, broken := range e.BrokenDrivers {
+		fmt.Fprintf(w, "\nBroken driver %s\n  Tandem leaves it out. Update it, or remove that file.\n", broken)
+	}
+	for _, p := range e.Platforms {
+		fmt.Fprintf(w, "\nPlatform %s\n", p.Name)
+		printRows(w, "  ", "vendor", p.Vendor, "profile", p.Profile, "version", p.Version, "extensions", strings.Join(p.Extensions, " "), "problem", p.Problem)
+		if len(p.Devices) == 0 {
+			fmt.Fprintln(w, "  It has no device.")
+		}
+		for _, d := range p.Devices {
+			printDevice(w, d, e.Checks)
+		}
+	}
+	fmt.Fprintf(w, "\n%s\n", e.Verdict)
+	if e.Fix != "" {
+		fmt.Fprintln(w, e.Fix)
+	}
+}
+
+func printDevice(w io.Writer, d *cl.Device, checks []driver.Check) {
+	yes := map[bool]string{true: "yes", false: "no"}
+	fmt.Fprintf(w, "\n  Device %d: %s\n", d.Index, d.Name)
+	printRows(w, "    ", "type", d.Type, "hardware", d.Version, "driver", d.Driver, "OpenCL C", d.Language, "compute units", fmt.Sprint(d.Units),
+		"memory", fault.Bytes(d.Memory), "largest buffer", fault.Bytes(d.LargestBuffer), "fp64", yes[d.FP64], "images", yes[d.Images])
+	for _, check := range checks {
+		result := map[bool]string{true: "works", false: "no"}[check.OK]
+		if check.Detail != "" {
+			result += ": " + check.Detail
+		}
+		if check.Device == d.Index {
+			printRows(w, "    ", check.Name, result)
+		}
+	}
+}
+
+// printRows prints pairs of a label and a value, leaving out the empty values.
+func printRows(w io.Writer, indent string, pairs ...string) {
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			fmt.Fprintf(w, "%s%-16s %s\n", indent, pairs[i], pairs[i+1])
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package app
+
+import (
+	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/output"
+	"tandem/internal/scene"
+)
+
+// sceneFlags are the flags that change a scene.
+type sceneFlags struct {
+	set, load, columns []string
+}
+
+func (f *sceneFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "give a parameter, dt, seed or steps_per_frame a value: `NAME=VALUE`")
+	cmd.Flags().StringArrayVar(&f.load, "load", nil, "start a buffer from a .npy file: `NAME=FILE`")
+	cmd.Flags().StringArrayVar(&f.columns, "columns", nil, "pick a loaded file's columns: `NAME=2,3,4,1`")
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return scene.Builtins(), cobra.ShellCompDirectiveDefault
+	}
+}
+
+// args repeats the flags, for a child process.
+func (f *sceneFlags) args() (args []string) {
+	for i, values := range [][]string{f.set, f.load, f.columns} {
+		for _, value := range values {
+			args = append(args, []string{"--set=", "--load=", "--columns="}[i]+value)
+		}
+	}
+	return args
+}
+
+func (f *sceneFlags) job(name string) (engine.Job, error) {
+	var errs fault.List
+	job := engine.Job{Set: settings("--set", f.set, &errs), Load: settings("--load", f.load, &errs), Columns: settings("--columns", f.columns, &errs)}
+	file, err := scene.Find(name)
+	errs.Add(err)
+	job.File = file
+	return job, errs.Err()
+}
+
+// settings splits the values of a flag that takes NAME=VALUE.
+func settings(flag string, values []string, errs *fault.List) (all []scene.Setting) {
+	for _, text := range values {
+		pos := fault.Pos{File: flag + " " + text}
+		name, value, _ := strings.Cut(text, "=")
+		if name = strings.TrimSpace(name); name == "" || value == "" {
+			errs.Inputf(pos, "this is not NAME=VALUE").Try("Join the name and what it gets with =, and no blanks.")
+			continue
+		}
+		all = append(all, scene.Setting{Name: name, Value: value, Pos: pos})
+	}
+	return all
+}
+
+// parseSize reads WxH. Empty text is the zero size.
+func parseSize(text string, errs *fault.List) (size [2]int) {
+	if text == "" {
+		return size
+	}
+	width, height, _ := strings.Cut(strings.ToLower(text), "x")
+	for i, side := range []string{width, height} {
+		n, err := strconv.ParseInt(side, 10, 24)
+		if size[i] = int(n); err != nil || n < 1 {
+			errs.Inputf(fault.Pos{File: "--size " + text}, "this is not a size").Try("Give the width and the height in pixels, as in 1920x1080.")
+		}
+	}
+	return size
+}
+
+func notNegative(flag string, value int, errs *fault.List) {
+	if value < 0 {
+		errs.Inputf(fault.Pos{File: flag + " " + strconv.Itoa(value)}, "this cannot be negative").Try("Give a whole number from 0.")
+	}
+}
+
+// reportFile is the JSON of --report.
+type reportFile struct {
+	Scenes []engine.Report `json:"scenes"`
+}
+
+func addReportFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "report", "", "write device, interop mode, timings, probes and memory to `FILE.json`")
+}
+
+// checkOutputs finds, before a long run, the paths that cannot be written. Empty ones are skipped.
+func checkOutputs(paths ...string) error {
+	var errs fault.List
+	for _, path := range paths {
+		if path != "" {
+			errs.Add(output.Check(path))
+		}
+	}
+	return errs.Err()
+}
+
+func writeReport(path string, scenes ...engine.Report) error {
+	if path == "" {
+		return nil
+	}
+	return output.Write(path, func(w io.Writer) error { return writeJSON(w, reportFile{append([]engine.Report{}, scenes...)}) })
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

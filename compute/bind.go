@@ -1,0 +1,215 @@
+package compute
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tandem/internal/cl"
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// bind matches what the pass gives to what the kernel declares.
+func (l *launch) bind(errs *fault.List) {
+	declared := l.kernel.Args
+	names := make([]string, len(declared))
+	for i, d := range declared {
+		names[i] = d.Name
+	}
+	switch {
+	case l.ByPosition && len(l.Args) != len(declared):
+		errs.Inputf(l.pos, "%s takes %d arguments, and args gives %d", l.Kernel, len(declared), len(l.Args)).
+			Try("A list gives all of them, in order: %s", strings.Join(names, " "))
+		return
+	case !l.ByPosition && slices.Contains(names, ""):
+		errs.Inputf(l.pos, "the driver does not know the names of the arguments of %s", l.Kernel).
+			Try(`Give all %d by position, numbers with their types: args = ["u", { type = "int", value = "n" }]`, len(declared))
+		return
+	}
+	for _, a := range l.Args {
+		if !l.ByPosition && l.Source == nil && !slices.Contains(names, a.Name) {
+			errs.Inputf(a.Pos, "%s has no argument %q", l.Kernel, a.Name).Suggest(a.Name, "arguments", names)
+		}
+	}
+	for i, d := range declared {
+		errs.Add(l.bindOne(i, d))
+	}
+	if l.needs == 0 {
+		errs.Add(l.checkLocal())
+	}
+}
+
+func (l *launch) bindOne(index int, declared cl.Arg) error {
+	var given scene.Arg
+	var err error
+	if l.ByPosition {
+		given = l.Args[index]
+	} else if given, err = l.Named(declared.Name, l.pos); err != nil {
+		if declared.Space == cl.Local {
+			return fault.Inputf(l.pos, "the local argument %q of %s has no size", declared.Name, l.Kernel).
+				Try("Give it in bytes: args = { %s = { local = 1024 } }", declared.Name)
+		}
+		return err
+	}
+	if given.Broken() {
+		return nil
+	}
+	a := &argument{index: index, given: given, declared: declared, launch: l}
+	if declared.Space != cl.Local && !a.image() && declared.Type != "sampler_t" {
+		a.known = l.program.resolve(declared.Type, l.kernel)
+	}
+	l.arguments = append(l.arguments, a)
+	if wants := a.mismatch(); wants != "" {
+		return a.refuse("is given "+describe(given), "It takes %s.", wants)
+	}
+	switch {
+	case given.Buffer != nil:
+		err = a.bindBuffer()
+	case given.Sampler != nil:
+		err = a.bindSampler()
+	case given.Local != nil:
+		l.depend(given.Local)
+	default:
+		err = a.bindValue()
+	}
+	return err
+}
+
+func (a *argument) image() bool { return strings.HasPrefix(a.declared.Type, "image") }
+
+func (a *argument) pointer() bool {
+	return !a.image() && (a.declared.Space == cl.Global || a.declared.Space == cl.Constant)
+}
+
+// mismatch says what the argument takes, if it is given another kind of thing.
+func (a *argument) mismatch() string {
+	g, d := a.given, a.declared
+	var ok bool
+	var wants string
+	switch {
+	case d.Space == 0: // the driver says nothing of it
+		ok = true
+	case d.Space == cl.Local:
+		ok, wants = g.Local != nil, "a size in bytes, as in { local = 1024 }"
+	case d.Type == "sampler_t":
+		ok, wants = g.Sampler != nil, `a sampler, as in { sampler = { filter = "linear", address = "edge" } }`
+	case a.image():
+		ok = g.Buffer != nil && g.Buffer.Format != nil && d.Type == fmt.Sprintf("image%dd_t", len(g.Buffer.Size))
+		wants = "one of [images], with as many dimensions as the type has"
+	case a.pointer():
+		ok = g.Buffer != nil && g.Buffer.Format == nil || d.ReadOnly && (g.Struct != nil || g.Value != nil && g.Type.Width != 0)
+		wants = "one of [buffers]"
+	default:
+		ok, wants = g.Value != nil || g.Struct != nil, "a value: a parameter, a number or a struct"
+	}
+	if ok {
+		return ""
+	}
+	return wants
+}
+
+func describe(a scene.Arg) string {
+	switch {
+	case a.Buffer != nil:
+		return fmt.Sprintf("%s, a %dD %s", a.Buffer.Name, len(a.Buffer.Size), a.Buffer.Kind())
+	case a.Local != nil:
+		return "local memory"
+	case a.Sampler != nil:
+		return "a sampler"
+	case a.Struct != nil:
+		return fmt.Sprintf("a struct of %d bytes", a.Struct.Size)
+	case a.Type.Width != 0:
+		return fmt.Sprintf("%s as a %s", a.Text, a.Type)
+	case a.Value.Width() > 1:
+		return fmt.Sprintf("%s, a vector of %d", a.Text, a.Value.Width())
+	}
+	return a.Text + ", a number"
+}
+
+// name is the argument as messages call it.
+func (a *argument) name() string {
+	d := a.declared
+	if d.Name == "" {
+		return fmt.Sprintf("argument %d of %s", a.index+1, a.launch.Kernel)
+	}
+	if d.Pointer {
+		d.Name = "*" + d.Name
+	}
+	return fmt.Sprintf("the argument `%s %s` of %s", d.Type, d.Name, a.launch.Kernel)
+}
+
+func (a *argument) refuse(what, fix string, args ...any) *fault.Error {
+	return fault.Inputf(a.given.Pos, "%s %s", a.name(), what).Try(fix, args...)
+}
+
+func (a *argument) bindBuffer() error {
+	b, l := a.given.Buffer, a.launch
+	l.uses = append(l.uses, b)
+	if !a.declared.ReadOnly {
+		l.writes = append(l.writes, b)
+	}
+	has, wants := b.Type, a.known.Type
+	if a.given.Type.Width != 0 {
+		has = a.given.Type
+	}
+	// A kernel without cl_khr_fp16 can point only at single halves.
+	if wants.Width != 0 && (has.Scalar != wants.Scalar || has.Lanes() != wants.Lanes() && wants != elem.Type{Scalar: elem.Half, Width: 1}) {
+		return a.refuse("is given "+describe(a.given),
+			"Make the two types the same. If the kernel means to see the bytes as %s, pass { type = %[1]q, value = %q }.", wants.String(), b.Name)
+	}
+	device := l.sim.context.Device
+	if shape, err := b.Shape(l.sim.Vars); err == nil && a.declared.Space == cl.Constant && shape.Bytes > device.ConstantMemory {
+		return fault.Machinef("%s has %s, and constant memory on %s has %s", b.Name, fault.Bytes(shape.Bytes), device.Name, fault.Bytes(device.ConstantMemory)).
+			At(a.given.Pos).Try("Declare %s as global const, or make the buffer smaller.", a.name())
+	}
+	return nil
+}
+
+func (a *argument) bindSampler() (err error) {
+	s := a.given.Sampler
+	if a.sampler, err = a.launch.sim.context.NewSampler(s.Normalized, s.Address, s.Linear); err == nil {
+		err = a.launch.kernel.SetSampler(a.index, a.sampler)
+	}
+	if err != nil {
+		return fault.Locate(err, a.given.Pos)
+	}
+	return nil
+}
+
+// bindValue lays out a number, a vector or a struct in the type that the kernel declares.
+func (a *argument) bindValue() error {
+	g, known := a.given, a.known
+	layout := g.Struct
+	if layout == nil {
+		t := g.Type
+		if t.Width == 0 {
+			t = known.Type
+		}
+		switch {
+		case t.Width == 0:
+			return a.refuse("has a type that Tandem cannot convert to",
+				`Say what it is: { type = "float", value = %q }, or { struct = [...] } with one such entry for each member.`, g.Text)
+		case known.Type.Width != 0 && t != known.Type && !a.pointer():
+			return a.refuse("is given "+describe(g), "Make it a %s, or leave the type out.", known.Type)
+		case !scene.Fits(g.Value, t):
+			return a.refuse("is given "+describe(scene.Arg{Text: g.Text, Value: g.Value}), "A %s takes one number, or %d.", t, t.Width)
+		}
+		layout = &scene.Struct{Size: t.Size(), Fields: []scene.Field{{Type: t, Value: g.Value}}}
+	}
+	if known.Size != 0 && (layout.Size != known.Size && !a.pointer() || layout.Size%known.Size != 0) {
+		return a.refuse(fmt.Sprintf("has %d bytes, and is given %s", known.Size, describe(g)),
+			"List every member, in order and with its type. Add packed = true for a packed struct.")
+	}
+	a.hold(layout)
+	changes := false
+	for _, f := range layout.Fields {
+		a.launch.depend(f.Value)
+		changes = changes || f.Value.Needs != 0
+	}
+	if changes {
+		return nil
+	}
+	return a.encode()
+}

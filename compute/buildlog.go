@@ -1,0 +1,48 @@
+package compute
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tandem/internal/fault"
+)
+
+// The forms of a compiler's error: clang's, in which most drivers differ only by the file's
+// name, PoCL's, and EDG's.
+var errorForms = []*regexp.Regexp{
+	regexp.MustCompile(`^(.*?):(\d+):\d+: (?:fatal )?error: (.*)`),
+	regexp.MustCompile(`^(?:fatal )?error: (.*?):(\d+):\d+(?: <[^>]*>)?: (.*)`),
+	regexp.MustCompile(`^"(.*?)", line (\d+): (?:catastrophic )?error: (.*)`),
+}
+
+// errors turns a failed build's log into errors at the user's own files and lines.
+func (u *unit) errors(log string) error {
+	var errs fault.List
+	for line := range strings.Lines(log) {
+		for _, form := range errorForms {
+			if match := form.FindStringSubmatch(strings.TrimSpace(line)); match != nil {
+				errs.Add(u.locate(match[1], match[2], match[3]))
+				break
+			}
+		}
+	}
+	if errs.Len() == 0 {
+		return fault.Inputf(fault.Pos{File: u.source.File.String()}, "%s does not compile; the driver says:", u.source.Name).Try("%s", log)
+	}
+	return errs.Err()
+}
+
+func (u *unit) locate(file, number, message string) *fault.Error {
+	line, _ := strconv.Atoi(number) // the pattern matched digits
+	if slices.ContainsFunc(u.searched(), func(dir string) bool { return strings.HasPrefix(file, dir+"/") }) {
+		return fault.Inputf(fault.Pos{File: file, Line: line}, "%s", message)
+	}
+	i := min(max(line, 1), len(u.lines)) - 1
+	e := fault.Inputf(u.places[i], "%s", message).Try("| %s", strings.TrimSpace(u.lines[i]))
+	if strings.HasSuffix(message, "file not found") {
+		e.Fix += "\nHeaders are looked for beside the source, in the folders of options = \"-I FOLDER\", and in the built-in tandem/."
+	}
+	return e
+}

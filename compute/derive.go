@@ -1,0 +1,105 @@
+package compute
+
+import (
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// derivation decides which derive passes run. All its slices are by buffer, except chosen.
+type derivation struct {
+	written []bool // by some derive pass
+	perView []bool // what is derived depends on the view
+	fresh   []stamp
+
+	wanted, chosen []bool // scratch space of Refresh
+}
+
+// stamp says of which state, and seen from where, a derived buffer's contents are.
+type stamp struct {
+	state   uint64
+	view    *View
+	version uint64
+}
+
+// planDerivation finds what is derived, and refuses a step that would use it: its result would
+// then depend on when frames are drawn.
+func (s *Simulation) planDerivation(errs *fault.List) {
+	n := len(s.scene.Buffers)
+	d := derivation{
+		written: make([]bool, n), perView: make([]bool, n), fresh: make([]stamp, n),
+		wanted: make([]bool, n), chosen: make([]bool, len(s.derive)),
+	}
+	writer := map[*scene.Buffer]fault.Pos{}
+	for _, p := range s.derive {
+		perView := p.needs&formula.View != 0 || slices.ContainsFunc(p.uses, func(b *scene.Buffer) bool { return b.PerView() || d.perView[b.Index] })
+		for _, b := range p.writes {
+			d.written[b.Index], d.perView[b.Index] = true, d.perView[b.Index] || perView
+			writer[b] = p.Pos
+		}
+	}
+	for _, p := range slices.Concat(s.prepare, s.step) {
+		for _, b := range p.uses {
+			if d.written[b.Index] {
+				errs.Inputf(p.Pos, "this pass uses %s, which the [[derive]] pass on line %d writes", b.Name, writer[b].Line).
+					Try("Derive passes run only when a frame needs them, so steps may not depend on them.\n"+
+						"If that pass only reads %s, declare the argument const or give the pass writes = [...]. Otherwise move it to [[step]].", b.Name)
+			}
+		}
+	}
+	s.derived = d
+}
+
+// FollowsView reports whether what is derived in b depends on a view's size or camera.
+func (s *Simulation) FollowsView(b *scene.Buffer) bool { return s.derived.perView[b.Index] }
+
+func (s *Simulation) stampOf(b *scene.Buffer) stamp {
+	if s.derived.perView[b.Index] {
+		return stamp{s.state, s.view, s.view.version}
+	}
+	return stamp{state: s.state}
+}
+
+// Refresh queues the derive passes that buffers rest on, unless their contents are current.
+func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
+	s.use(view)
+	for i, st := range view.stores {
+		if st != nil && st.blank {
+			if err := s.initialise(s.scene.Buffers[i], st); err != nil {
+				return err
+			}
+		}
+	}
+	d := &s.derived
+	clear(d.wanted)
+	for _, b := range buffers {
+		d.wanted[b.Index] = d.written[b.Index] && d.fresh[b.Index] != s.stampOf(b)
+	}
+	for i, p := range slices.Backward(s.derive) {
+		if d.chosen[i] = slices.ContainsFunc(p.writes, func(b *scene.Buffer) bool { return d.wanted[b.Index] }); d.chosen[i] {
+			for _, b := range p.uses {
+				d.wanted[b.Index] = true
+			}
+		}
+	}
+	// A buffer is current only if its last writer ran: an earlier one leaves it half done.
+	touched := d.wanted
+	clear(touched)
+	for i, p := range s.derive {
+		if d.chosen[i] {
+			if err := s.runPass(p); err != nil {
+				return err
+			}
+		}
+		for _, b := range p.writes {
+			if d.chosen[i] {
+				d.fresh[b.Index], touched[b.Index] = s.stampOf(b), true
+			} else if touched[b.Index] {
+				d.fresh[b.Index] = stamp{}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package compute
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// unit is a source with its includes written out. Tandem resolves them itself because drivers
+// disagree on -I, cannot see embedded files, and cache builds without looking at headers.
+type unit struct {
+	source *scene.Source
+	lines  []string
+	places []fault.Pos // of each line
+
+	open, once []scene.File
+	computed   bool // an include names a macro, so the driver has to look for it
+}
+
+// maxLines stops headers that include each other many times over.
+const maxLines = 1 << 20
+
+var (
+	includeLine = regexp.MustCompile(`^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>|(\w))`)
+	onceLine    = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
+	// Comments, and the literals inside which nothing starts one.
+	commentOrText = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+)
+
+func expand(source *scene.Source) (*unit, error) {
+	u := &unit{source: source}
+	// As lines, not as -D, so that a value may hold blanks and quotes on every driver.
+	for _, d := range source.Defines {
+		u.add("#define "+d.Name+" "+d.Text, d.Pos)
+	}
+	return u, u.file(source.File, source.Text, source.Line)
+}
+
+func (u *unit) add(line string, pos fault.Pos) {
+	u.lines, u.places = append(u.lines, line), append(u.places, pos)
+}
+
+func (u *unit) text() string { return strings.Join(u.lines, "\n") + "\n" }
+
+func (u *unit) file(file scene.File, text string, firstLine int) error {
+	text = strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(text)
+	code := strings.Split(withoutComments(text), "\n")
+	u.open = append(u.open, file)
+	defer func() { u.open = u.open[:len(u.open)-1] }()
+	for i, line := range strings.Split(text, "\n") {
+		pos := fault.Pos{File: file.String(), Line: firstLine + i}
+		if len(u.lines) > maxLines {
+			return fault.Inputf(pos, "with its includes the source has over %d lines", maxLines).Try("Put #pragma once in the headers.")
+		}
+		if at := onceLine.FindStringIndex(code[i]); at != nil {
+			u.once = append(u.once, file)
+			line = withoutDirective(line, code[i], at[1])
+		}
+		match := includeLine.FindStringSubmatch(code[i])
+		if match == nil {
+			u.add(line, pos)
+			continue
+		}
+		u.computed = u.computed || match[3] != ""
+		header, found := u.find(file, match[1]+match[2])
+		if !found {
+			u.add(line, pos) // an error only if the compiler reaches it
+			continue
+		}
+		// What is left may end or begin a comment, and the header must stand outside both.
+		start := strings.IndexByte(code[i], '#')
+		u.add(line[:start], pos)
+		if err := u.include(header, pos); err != nil {
+			return err
+		}
+		u.add(line[len(match[0]):], pos)
+	}
+	return nil
+}
+
+func (u *unit) include(header scene.File, pos fault.Pos) error {
+	if slices.Contains(u.open, header) || slices.Contains(u.once, header) {
+		return nil
+	}
+	text, err := header.Read()
+	if err != nil {
+		return fault.Locate(err, pos)
+	}
+	return u.file(header, string(text), 1)
+}
+
+func withoutDirective(line, code string, end int) string {
+	return line[:strings.IndexByte(code, '#')] + line[end:]
+}
+
+// withoutComments blanks comments, and keeps every other byte where it is.
+func withoutComments(text string) string {
+	return commentOrText.ReplaceAllStringFunc(text, func(found string) string {
+		if found[0] != '/' {
+			return found
+		}
+		blank := []byte(found)
+		for i, c := range blank {
+			if c != '\n' {
+				blank[i] = ' '
+			}
+		}
+		return string(blank)
+	})
+}
+
+// find looks beside the including file, the source and the scene, in the -I folders, and in
+// the built-in library.
+func (u *unit) find(from scene.File, name string) (scene.File, bool) {
+	if name == "" {
+		return scene.File{}, false
+	}
+	places := []scene.File{from.Beside(name), u.source.File.Beside(name)}
+	for _, dir := range u.source.IncludeDirs {
+		places = append(places, scene.File{Path: dir.Path + "/.", Builtin: dir.Builtin}.Beside(name))
+	}
+	if strings.HasPrefix(name, "tandem/") {
+		places = append(places, scene.Library(name))
+	}
+	if i := slices.IndexFunc(places, scene.File.Exists); i >= 0 {
+		return places[i], true
+	}
+	return scene.File{}, false
+}
+
+// options lets the driver find the includes that Tandem could not follow.
+func (u *unit) options() []string {
+	var options []string
+	for _, dir := range u.searched() {
+		options = append(options, "-I", dir)
+	}
+	return options
+}
+
+func (u *unit) searched() []string {
+	var dirs []string
+	for _, dir := range append([]scene.File{u.source.File.Beside(".")}, u.source.IncludeDirs...) {
+		if u.computed && !dir.Builtin && !strings.Contains(dir.Path, " ") {
+			dirs = append(dirs, dir.Path)
+		}
+	}
+	return dirs
+}

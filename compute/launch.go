@@ -1,0 +1,160 @@
+package compute
+
+import (
+	"fmt"
+	"slices"
+
+	"tandem/internal/cl"
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// launch is one pass's use of a kernel. It has a kernel object of its own, so that an argument
+// is set only when its value changes.
+type launch struct {
+	*scene.Launch
+	effects
+
+	sim       *Simulation
+	pos       fault.Pos
+	label     string
+	program   *program
+	kernel    *cl.Kernel
+	arguments []*argument
+}
+
+func (s *Simulation) newLaunch(plan *scene.Launch, pos fault.Pos, errs *fault.List) *launch {
+	l := &launch{Launch: plan, sim: s, pos: pos, label: fmt.Sprintf("%s at %s", plan.Kernel, pos)}
+	s.launches = append(s.launches, l)
+	l.depend(slices.Concat(plan.Over, plan.Group)...)
+	if plan.Source == nil {
+		errs.Add(l.prepare())
+		return l
+	}
+	// Tandem's own kernels are built when first run: many never are.
+	l.label = fmt.Sprintf("%s (Tandem's own) at %s", plan.Kernel, pos)
+	for _, a := range plan.Args {
+		if l.depend(a.Value); a.Buffer != nil {
+			l.uses = append(l.uses, a.Buffer)
+		}
+	}
+	return l
+}
+
+// prepare creates the kernel object and binds its arguments.
+func (l *launch) prepare() error {
+	program, name, err := l.sim.programs.find(l.Launch, l.pos)
+	if program == nil {
+		return err
+	}
+	l.program = program
+	if l.kernel, err = program.NewKernel(name); err != nil {
+		return fault.Locate(err, l.pos)
+	}
+	var errs fault.List
+	l.bind(&errs)
+	if l.Over != nil && formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0 {
+		_, _, err = l.ranges()
+		errs.Add(err)
+	}
+	return errs.Err()
+}
+
+func (l *launch) release() {
+	if l.kernel != nil {
+		l.kernel.Release()
+	}
+	for _, a := range l.arguments {
+		a.release(l.sim.context)
+	}
+}
+
+func (l *launch) run() error {
+	s := l.sim
+	if l.kernel == nil {
+		if err := l.prepare(); err != nil {
+			return err
+		}
+	}
+	global, group, err := l.ranges()
+	if err != nil || slices.Contains(global[:], 0) {
+		return err
+	}
+	if err = l.setArguments(); err != nil {
+		return err
+	}
+	wait := s.observer != nil && s.observer.Launch(l.label)
+	if err = l.kernel.Launch(len(l.Over), global, group); err == nil && wait {
+		err = s.context.Finish()
+	}
+	if err != nil {
+		e := fault.Locate(err, l.pos)
+		e.What = "the kernel " + l.Kernel + " did not run: " + e.What
+		return e
+	}
+	return nil
+}
+
+// ranges evaluates the range and the group, which is zero where the driver is to choose.
+// A range that changes during the run may be empty.
+func (l *launch) ranges() (global, group [3]int, err error) {
+	vars := l.sim.Vars
+	global, group = [3]int{1, 1, 1}, l.kernel.RequiredGroup
+	for i, f := range l.Over {
+		if global[i], err = f.Count(vars, 0, "the range"); err != nil {
+			return global, group, err
+		}
+	}
+	if l.Group != nil {
+		group = [3]int{1, 1, 1}
+	}
+	for i, f := range l.Group {
+		if group[i], err = f.Count(vars, 1, "the group"); err != nil {
+			return global, group, err
+		}
+	}
+	if group[0] == 0 {
+		if l.Pad {
+			err = fault.Inputf(l.pos, "pad has no group to round up to").Try("Add one, as in group = 64.")
+		}
+		return global, group, err
+	}
+	// Tandem's own kernels work with any group, so they take a smaller one over failing.
+	for l.Source != nil && group[0] > 1 && !l.fits(group) {
+		group[0] /= 2
+	}
+	if err = l.checkGroup(group); err != nil {
+		return global, group, err
+	}
+	for i, n := range group {
+		rest := global[i] % n
+		if rest != 0 && !l.Pad {
+			return global, group, fault.Inputf(l.pos, "the range of %s, %d, is no multiple of its group, %d", l.Kernel, global[i], n).
+				Try("Add pad = true if the kernel checks its bounds; otherwise change the size or the group.")
+		}
+		global[i] += (n - rest) % n
+	}
+	return global, group, nil
+}
+
+func (l *launch) fits(group [3]int) bool {
+	for i, most := range l.sim.context.Device.LargestGroup {
+		if i < len(group) && group[i] > most {
+			return false
+		}
+	}
+	return group[0]*group[1]*group[2] <= l.kernel.LargestGroup
+}
+
+func (l *launch) checkGroup(group [3]int) error {
+	if required := l.kernel.RequiredGroup; required[0] != 0 && required != group {
+		return fault.Inputf(l.pos, "%s requires a group of %v", l.Kernel, required).Try("Leave group out, or make it that.")
+	}
+	if !l.fits(group) {
+		device := l.sim.context.Device
+		return fault.Machinef("a group of %v is too large for %s on %s", slices.Clone(group[:len(l.Over)]), l.Kernel, device.Name).At(l.pos).
+			Try("It may have %d work-items in all, and by axis %v. Make group smaller.", l.kernel.LargestGroup, device.LargestGroup)
+	}
+	return nil
+}

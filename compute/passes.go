@@ -1,0 +1,115 @@
+package compute
+
+import (
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// pass is a scene.Pass that can run.
+type pass struct {
+	*scene.Pass
+	once func() error
+	effects
+}
+
+// effects are what a pass touches.
+type effects struct {
+	uses, writes []*scene.Buffer
+	needs        formula.Needs
+}
+
+func (e *effects) add(other effects) {
+	e.uses, e.writes, e.needs = append(e.uses, other.uses...), append(e.writes, other.writes...), e.needs|other.needs
+}
+
+func (e *effects) depend(formulas ...*formula.Formula) {
+	for _, f := range formulas {
+		if f != nil {
+			e.needs |= f.Needs
+		}
+	}
+}
+
+func (s *Simulation) compile(list []*scene.Pass, errs *fault.List) []*pass {
+	passes := make([]*pass, len(list))
+	for i, plan := range list {
+		p := &pass{Pass: plan}
+		s.compileAction(p, errs)
+		p.depend(p.When, p.Repeat)
+		if p.Writes != nil {
+			p.writes = p.Writes
+		}
+		s.needs |= p.needs
+		passes[i] = p
+	}
+	return passes
+}
+
+func (s *Simulation) compileAction(p *pass, errs *fault.List) {
+	switch a := p.Action.(type) {
+	case *scene.Launch:
+		l := s.newLaunch(a, p.Pos, errs)
+		p.once, p.effects = l.run, l.effects
+	case scene.Swap:
+		p.uses, p.writes = a[:], a[:]
+		p.once = func() error {
+			first, second := s.slot(a[0]), s.slot(a[1])
+			*first, *second = *second, *first
+			return nil
+		}
+	case scene.Copy:
+		p.uses, p.writes = a[:], a[1:]
+		p.once = func() error {
+			s.store(a[1]).writes++
+			return s.context.Copy(s.store(a[0]).mem, s.store(a[1]).mem)
+		}
+	case scene.Fill:
+		p.uses = []*scene.Buffer{a.Buffer}
+		p.writes = slices.Clone(p.uses)
+		p.depend(a.Value)
+		element := make([]byte, a.Buffer.Type.Size())
+		p.once = func() error {
+			if err := a.Buffer.Encode(element, a.Value, s.Vars); err != nil {
+				return err
+			}
+			return s.fill(s.store(a.Buffer), element)
+		}
+	case scene.Group:
+		inner := s.compile(a, errs)
+		for _, member := range inner {
+			p.add(member.effects)
+		}
+		p.once = func() error { return s.run(inner) }
+	}
+}
+
+func (s *Simulation) run(passes []*pass) error {
+	for _, p := range passes {
+		if err := s.runPass(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Simulation) runPass(p *pass) (err error) {
+	times := 1
+	if p.Repeat != nil {
+		times, err = p.Repeat.Count(s.Vars, 0, "repeat")
+	}
+	for i := 0; i < times && err == nil; i++ {
+		if p.Counter != 0 {
+			s.Vars[p.Counter] = float64(i)
+		}
+		if p.When == nil || p.When.Value(s.Vars) != 0 {
+			err = p.once()
+		}
+	}
+	if err != nil {
+		return fault.Locate(err, p.Pos)
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package compute
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tandem/internal/cl"
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// program is a built source.
+type program struct {
+	*cl.Program
+	context *cl.Context
+	source  *scene.Source
+	text    string // with its includes written out
+	options string
+	types   map[string]resolvedType
+}
+
+// programs are the scene's own, and those of Tandem's that it has needed so far.
+type programs struct {
+	context    *cl.Context
+	own        []*program
+	private    []*program
+	incomplete bool
+}
+
+func buildPrograms(context *cl.Context, plan scene.Program, errs *fault.List) programs {
+	all := programs{context: context, incomplete: plan.Incomplete}
+	for _, source := range plan.Sources {
+		p, err := build(context, source)
+		if err != nil {
+			errs.Add(err)
+			all.incomplete = true
+			continue
+		}
+		all.own = append(all.own, p)
+	}
+	return all
+}
+
+func build(context *cl.Context, source *scene.Source) (*program, error) {
+	p := &program{context: context, source: source, types: map[string]resolvedType{}}
+	if source.Binary {
+		return p, p.load()
+	}
+	unit, err := expand(source)
+	if err != nil {
+		return nil, err
+	}
+	options := slices.Concat([]string{"-cl-kernel-arg-info"}, source.Options, unit.options())
+	if !slices.Contains(options, "-Werror") {
+		options = append(options, "-w") // compilers print their count of warnings past us
+	}
+	p.text, p.options = unit.text(), strings.Join(options, " ")
+	p.Program, err = context.Build(source.Name, p.text, p.options)
+	switch {
+	case cl.Is(err, cl.InvalidOptions):
+		return nil, fault.Inputf(source.OptionsPos, "the compiler refuses the options %q", strings.Join(source.Options, " ")).
+			Try("%s", strings.TrimSpace(p.Log+"\nUse OpenCL's own options, such as -cl-fast-relaxed-math."))
+	case cl.Is(err, cl.BuildFailed):
+		return nil, unit.errors(p.Log)
+	case err != nil:
+		return nil, fault.Locate(err, source.Pos)
+	}
+	return p, nil
+}
+
+func (p *program) load() (err error) {
+	if p.source.Text != "" {
+		if p.Program, err = p.context.BuildBinary(p.source.Name, []byte(p.source.Text), strings.Join(p.source.Options, " ")); err == nil {
+			return nil
+		}
+	}
+	if err == nil || cl.Is(err, cl.InvalidBinary) || cl.Is(err, cl.BuildFailed) {
+		return fault.Inputf(p.source.Pos, "%s is not a program for %s", p.source.File, p.context.Device.Name).
+			Try("A binary fits one device and driver: compile it for this one, or choose another with --device.")
+	}
+	return fault.Locate(err, p.source.Pos)
+}
+
+func (all *programs) release() {
+	for _, p := range slices.Concat(all.own, all.private) {
+		p.Release()
+	}
+	all.own, all.private = nil, nil
+}
+
+// find gives the program that defines a launch's kernel, and the kernel's plain name.
+// Both program and error are nil where the kernel may be in a source that did not compile.
+func (all *programs) find(l *scene.Launch, pos fault.Pos) (*program, string, error) {
+	if l.Source != nil {
+		p, err := all.findPrivate(l.Source)
+		return p, l.Kernel, err
+	}
+	file, name := "", l.Kernel
+	if i := strings.LastIndex(name, ":"); i >= 0 {
+		file, name = name[:i], name[i+1:]
+	}
+	var found []*program
+	var known, qualified []string
+	for _, p := range all.own {
+		for _, kernel := range p.Kernels {
+			if file == "" {
+				known = append(known, kernel)
+			} else {
+				known = append(known, p.source.Name+":"+kernel)
+			}
+			if kernel == name && (file == "" || file == p.source.Name || file == path.Base(p.source.Name)) {
+				found, qualified = append(found, p), append(qualified, p.source.Name+":"+name)
+			}
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], name, nil
+	case len(found) > 1:
+		return nil, "", fault.Inputf(pos, "%d sources define the kernel %q", len(found), name).Try("Write one of: %s.", strings.Join(qualified, ", "))
+	case all.incomplete:
+		return nil, "", nil
+	case len(all.own) == 0:
+		return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Try(`The scene has no sources: add [program] with sources = ["FILE.cl"].`)
+	}
+	slices.Sort(known)
+	return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Suggest(l.Kernel, "kernels", slices.Compact(known))
+}
+
+func (all *programs) findPrivate(source *scene.Source) (*program, error) {
+	for _, p := range all.private {
+		if p.source.File == source.File && slices.Equal(p.source.Defines, source.Defines) {
+			return p, nil
+		}
+	}
+	p, err := build(all.context, source)
+	if err != nil {
+		return nil, fault.Machinef("%s cannot compile Tandem's own %s", all.context.Device.Name, source.Name).At(source.Pos).
+			Try("%v\nTry another device with --device.", err)
+	}
+	all.private = append(all.private, p)
+	return p, nil
+}

@@ -1,0 +1,152 @@
+// Package compute runs a scene's plan in OpenCL: programs, buffers, passes and probes.
+// It knows nothing of OpenGL; an Allocator decides which memory GL can see.
+//
+// A Simulation is for one thread at a time. Every method that queues work must be called
+// while the shared memory is acquired.
+package compute
+
+import (
+	"tandem/internal/cl"
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// Observer hears of each of the scene's kernels before it is queued, so that a crash can be
+// traced to one. If it answers true, the kernel is waited for.
+type Observer interface {
+	Launch(kernel string) (wait bool)
+}
+
+// Simulation is a compiled scene and its state.
+type Simulation struct {
+	// Vars are the run's variables. Those of a view are valid after Refresh for that view.
+	Vars formula.Vars
+
+	scene    *scene.Scene
+	context  *cl.Context
+	observer Observer
+	programs programs
+	launches []*launch
+
+	init, prepare, step, derive []*pass
+
+	allocator Allocator
+	stores    []*store // by buffer; nil for a per-view one
+	view      *View    // whose buffers and variables are in use
+	state     uint64   // changes whenever anything that a derive pass may read does
+	derived   derivation
+	sampled   bool
+	needs     formula.Needs // of all kernels together
+}
+
+// Compile builds the scene's programs and binds every pass. It allocates none of the scene's
+// buffers. The observer may be nil.
+func Compile(context *cl.Context, s *scene.Scene, observer Observer) (*Simulation, error) {
+	sim := &Simulation{scene: s, context: context, observer: observer, Vars: s.NewVars(), state: 1}
+	var errs fault.List
+	sim.programs = buildPrograms(context, s.Program, &errs)
+	sim.init = sim.compile(s.Init, &errs)
+	sim.prepare = sim.compile(s.Prepare, &errs)
+	sim.step = sim.compile(s.Step, &errs)
+	sim.derive = sim.compile(s.Derive, &errs)
+	sim.planDerivation(&errs)
+	if err := errs.Err(); err != nil {
+		sim.Release()
+		return nil, err
+	}
+	return sim, nil
+}
+
+// Release frees everything but the views, which go first.
+func (s *Simulation) Release() {
+	for _, l := range s.launches {
+		l.release()
+	}
+	s.programs.release()
+	for _, st := range s.stores {
+		s.free(st)
+	}
+	s.launches, s.stores = nil, nil
+}
+
+// Start brings the state to step 0: contents, [[init]], loaded files, [[prepare]].
+func (s *Simulation) Start() error {
+	s.Vars[scene.StepSlot], s.Vars[scene.TimeSlot] = 0, 0
+	s.sampled = false
+	s.SetMouse(scene.Mouse{}, [3]float64{})
+	s.changed()
+	for _, b := range s.scene.Buffers {
+		if st := s.stores[b.Index]; st != nil {
+			if err := s.initialise(b, st); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.run(s.init); err != nil {
+		return err
+	}
+	for _, b := range s.scene.Buffers {
+		if b.Load != nil {
+			if err := s.load(b, b.Load); err != nil {
+				return err
+			}
+		}
+	}
+	return s.run(s.prepare)
+}
+
+// Step queues one step. It does not wait for the device.
+func (s *Simulation) Step() error {
+	dt := s.scene.DT.Value(s.Vars)
+	if err := s.run(s.step); err != nil {
+		return err
+	}
+	s.Vars[scene.StepSlot]++
+	s.Vars[scene.TimeSlot] += dt
+	s.changed()
+	return nil
+}
+
+// Steps is the number of steps since Start.
+func (s *Simulation) Steps() int { return int(s.Vars[scene.StepSlot]) }
+
+// ReadsMouse reports whether any pass depends on the mouse.
+func (s *Simulation) ReadsMouse() bool { return s.needs&formula.Mouse != 0 }
+
+// SetMouse sets what the following passes see of the mouse.
+func (s *Simulation) SetMouse(m scene.Mouse, move [3]float64) {
+	all := [7]float64{m.At[0], m.At[1], m.At[2], move[0], move[1], move[2], float64(m.Buttons)}
+	if own := (*[7]float64)(s.Vars[scene.MouseSlot:]); *own != all {
+		*own = all
+		s.changed()
+	}
+}
+
+func (s *Simulation) changed() {
+	s.state++
+	s.scene.Update(s.Vars)
+}
+
+// Sampled reports whether the probes have been sampled since Start.
+func (s *Simulation) Sampled() bool { return s.sampled }
+
+// Sample takes a sample of every probe. It waits for the device.
+func (s *Simulation) Sample(view *View) error {
+	s.use(view)
+	for _, p := range s.scene.Probes {
+		if p.Summary == nil {
+			p.Record(s.Vars, nil, !s.sampled)
+			continue
+		}
+		err := s.Read(view, p.Summary, func(summary []byte) error {
+			p.Record(s.Vars, summary, !s.sampled)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	s.sampled = true
+	return nil
+}

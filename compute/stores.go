@@ -1,0 +1,131 @@
+package compute
+
+import (
+	"encoding/binary"
+	"math"
+
+	"tandem/internal/cl"
+	"tandem/internal/elem"
+	"tandem/internal/scene"
+)
+
+// Allocator provides the memory behind the scene's buffers and images.
+type Allocator interface {
+	Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error)
+	Free(*cl.Mem)
+}
+
+// store is the memory that a buffer's name stands for at present; a swap trades two.
+type store struct {
+	mem    *cl.Mem
+	shape  scene.Shape
+	writes uint64 // counts the passes that may have changed it
+	blank  bool   // of a view: allocated, and not yet filled
+}
+
+// Allocate reserves the buffers that all views have in common. Call it outside an acquire.
+func (s *Simulation) Allocate(allocator Allocator) error {
+	s.allocator, s.stores = allocator, make([]*store, len(s.scene.Buffers))
+	for _, b := range s.scene.Buffers {
+		if !b.PerView() {
+			var err error
+			if s.stores[b.Index], err = s.allocate(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Simulation) allocate(b *scene.Buffer) (*store, error) {
+	shape, err := b.Shape(s.Vars)
+	if err != nil {
+		return nil, err
+	}
+	mem, err := s.allocator.Allocate(b, cl.Layout{Bytes: shape.Bytes, Format: b.Format, Size: shape.Size, Volume: len(b.Size) == 3})
+	if err != nil {
+		return nil, err
+	}
+	return &store{mem: mem, shape: shape, blank: true}, nil
+}
+
+func (s *Simulation) free(st *store) {
+	if st != nil {
+		s.allocator.Free(st.mem)
+	}
+}
+
+// slot is where the store of b is kept, for the view in use.
+func (s *Simulation) slot(b *scene.Buffer) **store {
+	if s.stores[b.Index] != nil {
+		return &s.stores[b.Index]
+	}
+	return &s.view.stores[b.Index]
+}
+
+func (s *Simulation) store(b *scene.Buffer) *store { return *s.slot(b) }
+
+// Memory is what b stands for in the view, and a count that changes whenever its contents may have.
+func (s *Simulation) Memory(view *View, b *scene.Buffer) (*cl.Mem, uint64) {
+	s.use(view)
+	st := s.store(b)
+	return st.mem, st.writes
+}
+
+// Read brings b up to date and lends its contents to use. It waits for the device.
+func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte) error) error {
+	if err := s.Refresh(view, b); err != nil {
+		return err
+	}
+	return s.context.Map(s.store(b).mem, cl.Read, use)
+}
+
+func (s *Simulation) initialise(b *scene.Buffer, st *store) error {
+	st.blank = false
+	switch {
+	case b.File != nil:
+		return s.load(b, b.File)
+	case b.Values != nil:
+		st.writes++
+		return s.context.Map(st.mem, cl.Overwrite, func(contents []byte) error {
+			copy(contents, b.Values)
+			return nil
+		})
+	}
+	return s.fill(st, b.Fill)
+}
+
+// load reads a file straight into mapped memory, over the buffer's fill.
+func (s *Simulation) load(b *scene.Buffer, file *scene.Data) error {
+	st := s.store(b)
+	st.writes++
+	return s.context.Map(st.mem, cl.Overwrite, func(contents []byte) error {
+		for n := copy(contents, b.Fill); n < len(contents); {
+			n += copy(contents[n:], contents[:n])
+		}
+		return file.Read(contents)
+	})
+}
+
+func (s *Simulation) fill(st *store, element []byte) error {
+	st.writes++
+	if f := st.mem.Format; f != nil {
+		color := fillColor(f, element)
+		return s.context.Fill(st.mem, color[:])
+	}
+	return s.context.Fill(st.mem, element)
+}
+
+// fillColor is a stored pixel as a kernel would write it.
+func fillColor(f *elem.Format, pixel []byte) (color [16]byte) {
+	scalar := f.Type.Scalar
+	for i := range f.Type.Width {
+		v := scalar.Get(pixel[i*scalar.Size():])
+		bits := uint32(int64(v))
+		if scalar.Real() || f.Normalized {
+			bits = math.Float32bits(float32(v / f.Unit()))
+		}
+		binary.LittleEndian.PutUint32(color[4*i:], bits)
+	}
+	return color
+}

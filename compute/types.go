@@ -1,0 +1,94 @@
+package compute
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tandem/internal/cl"
+	"tandem/internal/elem"
+	"tandem/internal/scene"
+)
+
+// resolvedType is what a type's name turned out to mean. Type.Width is 0 unless it is a scalar
+// or a vector, and Size is 0 where even that is unknown.
+type resolvedType struct {
+	Type elem.Type
+	Size int
+}
+
+// resolve finds what a type of one of the kernel's arguments is. A driver reports a typedef or
+// a struct only by its name, so the compiler is asked; where it cannot tell, nothing is guessed.
+func (p *program) resolve(name string, kernel *cl.Kernel) resolvedType {
+	if t, ok := elem.Parse(name); ok {
+		return resolvedType{t, t.Size()}
+	}
+	if _, asked := p.types[name]; !asked && !p.source.Binary && name != "void" {
+		// One build answers for all of the kernel's arguments.
+		names := []string{name}
+		for _, a := range kernel.Args {
+			_, plain := elem.Parse(a.Type)
+			opaque := a.Type == "void" || a.Type == "sampler_t" || strings.HasPrefix(a.Type, "image")
+			if !plain && !opaque && !slices.Contains(names, a.Type) {
+				names = append(names, a.Type)
+			}
+		}
+		answers := make([]resolvedType, len(names))
+		if p.ask(names, answers) != nil {
+			clear(answers)
+		}
+		for i, n := range names {
+			p.types[n] = answers[i]
+		}
+	}
+	return p.types[name]
+}
+
+// ask builds a copy of the program with one more kernel, which reports on the named types.
+func (p *program) ask(names []string, answers []resolvedType) error {
+	question, err := scene.Library("engine/types.cl").Read()
+	if err != nil {
+		return err
+	}
+	candidates := slices.DeleteFunc(elem.Types(), func(t elem.Type) bool {
+		return t.Scalar == elem.Half && t.Width > 1 || t.Scalar == elem.Double && !p.context.Device.FP64
+	})
+	var lists strings.Builder
+	lists.WriteString("#define TANDEM_NAMES(X)")
+	for i, name := range names {
+		fmt.Fprintf(&lists, " X(%d, %s)", i, name)
+	}
+	lists.WriteString("\n#define TANDEM_CANDIDATES(X, T)")
+	for i, t := range candidates {
+		fmt.Fprintf(&lists, " X(T, %s, %d)", t, i+1)
+	}
+	built, err := p.context.Build("types of "+p.source.Name, p.text+lists.String()+"\n"+string(question), p.options)
+	if err != nil {
+		return err
+	}
+	defer built.Release()
+	kernel, err := built.NewKernel("tandem_types")
+	if err != nil {
+		return err
+	}
+	defer kernel.Release()
+	mem, err := p.context.NewMem("types", cl.Layout{Bytes: int64(8 * len(names))})
+	if err != nil {
+		return err
+	}
+	defer p.context.Free(mem)
+	if err := errors.Join(kernel.SetMem(0, mem), kernel.Launch(1, [3]int{1}, [3]int{})); err != nil {
+		return err
+	}
+	return p.context.Map(mem, cl.Read, func(out []byte) error {
+		for i := range answers {
+			answers[i].Size = int(binary.LittleEndian.Uint32(out[8*i:]))
+			if which := int(binary.LittleEndian.Uint32(out[8*i+4:])); which >= 1 && which <= len(candidates) {
+				answers[i].Type = candidates[which-1]
+			}
+		}
+		return nil
+	})
+}

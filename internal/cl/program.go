@@ -1,0 +1,87 @@
+package cl
+
+import (
+	"runtime"
+	"strings"
+	"unsafe"
+)
+
+// Program is a built program.
+type Program struct {
+	Kernels []string
+	Log     string // the compiler's words, also after a failure
+
+	c       *Context
+	id      uintptr
+	symbols map[string]string // the driver's name for each kernel
+}
+
+// Build compiles source, which name labels. On failure the program holds only its Log.
+func (c *Context) Build(name, source, options string) (*Program, error) {
+	text := cString(source)
+	var pin runtime.Pinner
+	pin.Pin(text)
+	defer pin.Unpin()
+	id, err := c.create(createProgramWithSource, name, &c.status, c.context, 1, uintptr(unsafe.Pointer(&text)), 0, uintptr(unsafe.Pointer(&c.status)))
+	if err != nil {
+		return &Program{}, err
+	}
+	return c.build(id, options)
+}
+
+// BuildBinary is Build for a precompiled program, which must not be empty.
+func (c *Context) BuildBinary(name string, binary []byte, options string) (*Program, error) {
+	start, size := &binary[0], len(binary)
+	var pin runtime.Pinner
+	pin.Pin(start)
+	defer pin.Unpin()
+	id, err := c.create(createProgramWithBinary, name, &c.status, c.context, 1, uintptr(unsafe.Pointer(&c.Device.id)),
+		uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&start)), 0, uintptr(unsafe.Pointer(&c.status)))
+	if err != nil {
+		return &Program{}, err
+	}
+	return c.build(id, options)
+}
+
+func (c *Context) build(id uintptr, options string) (*Program, error) {
+	const kernelNames, buildLog = 0x1168, 0x1183
+	defer c.lib.restoreSignals()
+	p := &Program{c: c, id: id, symbols: map[string]string{}}
+	text := cString(options)
+	defer c.lib.trace.show(unsafe.Pointer(text), "%q", options)()
+	err := c.do(buildProgram, id, 1, uintptr(unsafe.Pointer(&c.Device.id)), uintptr(unsafe.Pointer(text)), 0, 0)
+	p.Log = c.query(getProgramBuildInfo, id, c.Device.id).text(buildLog)
+	if err != nil {
+		p.Release()
+		return p, err
+	}
+	// Some drivers fail this query for a program without kernels; an empty list says the same.
+	for symbol := range strings.FieldsFuncSeq(c.query(getProgramInfo, id).text(kernelNames), func(r rune) bool { return r == ';' }) {
+		p.Kernels, p.symbols[asWritten(symbol)] = append(p.Kernels, asWritten(symbol)), symbol
+	}
+	return p, nil
+}
+
+// asWritten undoes PoCL's renaming of whatever shares its name with a built-in function, such as step.
+func asWritten(name string) string { return strings.TrimPrefix(name, "_cl_") }
+
+// Binary is the program as this driver compiled it.
+func (p *Program) Binary() ([]byte, error) {
+	const sizes, binaries = 0x1165, 0x1166
+	defer p.c.lib.restoreSignals()
+	q := p.c.query(getProgramInfo, p.id)
+	size := q.number(sizes)
+	binary := make([]byte, size+1)
+	start := &binary[0]
+	var pin runtime.Pinner
+	pin.Pin(start)
+	defer pin.Unpin()
+	q.ask(binaries, unsafe.Sizeof(start), uintptr(unsafe.Pointer(&start)), 0)
+	return binary[:size], q.err
+}
+
+// Release frees the program.
+func (p *Program) Release() {
+	p.c.release(releaseProgram, p.id)
+	p.id = 0
+}

@@ -1,0 +1,106 @@
+package cl
+
+import (
+	"errors"
+	"unsafe"
+)
+
+// MaxPattern is the size of the largest pattern that fills a buffer.
+const MaxPattern = 128
+
+// Fill queues a fill of m. For a buffer, pattern is an element, whose size is a power of two.
+// For an image it is four floats, or four 32-bit integers where the format is integer.
+func (c *Context) Fill(m *Mem, pattern []byte) error {
+	if m.Format == nil {
+		return c.FillPart(m, pattern, 0, m.Bytes)
+	}
+	copy(c.pattern[:], pattern)
+	var origin [3]int
+	return c.do(enqueueFillImage, c.queue, m.id, uintptr(unsafe.Pointer(&c.pattern)),
+		uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&m.Size)), 0, 0, 0)
+}
+
+// FillPart queues a fill of part of a buffer. The driver copies the pattern at once, which makes
+// this the way to write a few bytes without waiting.
+func (c *Context) FillPart(m *Mem, pattern []byte, offset, size int64) error {
+	copy(c.pattern[:], pattern)
+	return c.do(enqueueFillBuffer, c.queue, m.id, uintptr(unsafe.Pointer(&c.pattern)), uintptr(len(pattern)),
+		uintptr(offset), uintptr(size), 0, 0, 0)
+}
+
+// Copy queues a copy between two buffers or images of one size.
+func (c *Context) Copy(from, to *Mem) error {
+	if from.Format == nil && to.Format == nil {
+		return c.do(enqueueCopyBuffer, c.queue, from.id, to.id, 0, 0, uintptr(from.Bytes), 0, 0, 0)
+	}
+	var origin [3]int
+	switch {
+	case from.Format == nil:
+		return c.do(enqueueCopyBufferToImage, c.queue, from.id, to.id, 0,
+			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&to.Size)), 0, 0, 0)
+	case to.Format == nil:
+		return c.do(enqueueCopyImageToBuffer, c.queue, from.id, to.id,
+			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&from.Size)), 0, 0, 0, 0)
+	}
+	return c.do(enqueueCopyImage, c.queue, from.id, to.id,
+		uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&from.Size)), 0, 0, 0)
+}
+
+// Access says what the host does with mapped memory.
+type Access uintptr
+
+// The kinds of access, as OpenCL's map flags.
+const (
+	Read      Access = 1
+	Overwrite Access = 4 // the earlier contents are not fetched
+)
+
+// Map waits for the queued work and lends m's contents, tightly packed, to use.
+// It is the only way between device memory and the host, so HostBytes misses nothing.
+func (c *Context) Map(m *Mem, access Access, use func(contents []byte) error) error {
+	var address uintptr
+	var pitch [2]int
+	var err error
+	if m.Format == nil {
+		address, err = c.get(enqueueMapBuffer, &c.status, c.queue, m.id, 1, uintptr(access), 0, uintptr(m.Bytes),
+			0, 0, 0, uintptr(unsafe.Pointer(&c.status)))
+	} else {
+		var origin [3]int
+		address, err = c.get(enqueueMapImage, &c.status, c.queue, m.id, 1, uintptr(access),
+			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&m.Size)),
+			uintptr(unsafe.Pointer(&pitch[0])), uintptr(unsafe.Pointer(&pitch[1])), 0, 0, 0, uintptr(unsafe.Pointer(&c.status)))
+	}
+	if err != nil {
+		return err
+	}
+	c.hostBytes += m.Bytes
+	err = m.lend(*(*unsafe.Pointer)(unsafe.Pointer(&address)), pitch, access, use) // the driver's memory, not Go's
+	return errors.Join(err, c.do(enqueueUnmapMemObject, c.queue, m.id, address, 0, 0, 0))
+}
+
+// lend hides the padding that a driver may put after an image's rows and slices.
+func (m *Mem) lend(mapped unsafe.Pointer, pitch [2]int, access Access, use func([]byte) error) error {
+	row := 0
+	if m.Format != nil {
+		row = m.Size[0] * m.Format.Type.Size()
+	}
+	if pitch[0] == row && (!m.Volume || pitch[1] == row*m.Size[1]) {
+		return use(unsafe.Slice((*byte)(mapped), m.Bytes))
+	}
+	packed := make([]byte, m.Bytes)
+	padded := func(i int) []byte {
+		return unsafe.Slice((*byte)(unsafe.Add(mapped, i/m.Size[1]*pitch[1]+i%m.Size[1]*pitch[0])), row)
+	}
+	rows := m.Size[1] * m.Size[2]
+	if access == Read {
+		for i := range rows {
+			copy(packed[i*row:], padded(i))
+		}
+		return use(packed)
+	}
+	err := use(packed)
+	for i := range rows {
+		copy(padded(i), packed[i*row:])
+	}
+	return err
+}

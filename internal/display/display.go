@@ -1,0 +1,133 @@
+// Package display makes OpenGL 4.1 contexts: in GLFW windows, or through EGL where there is no
+// display. Unless its comment says otherwise, a function here is for the main thread only.
+package display
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"tandem/internal/fault"
+)
+
+const needGL = "Tandem needs OpenGL 4.1. Install your card's driver, or Mesa: sudo apt install libgl1-mesa-dri libglx-mesa0 libegl1 libegl-mesa0"
+
+// Native holds the handles that OpenCL needs to share with a context.
+type Native struct {
+	System  string // GLX, EGL, WGL or CGL
+	Context uintptr
+	Display uintptr
+}
+
+// Info describes the context that is current on a thread.
+type Info struct {
+	Native   `json:"-"`
+	Renderer string `json:"renderer"`
+	Vendor   string `json:"vendor"`
+	Version  string `json:"version"`
+	Windows  string `json:"window_system"`
+}
+
+// gl.Init writes the binding's globals, so it runs once however many contexts there are.
+var loadGL sync.Once
+
+func describe(native Native, windows string, address func(string) unsafe.Pointer) (*Info, error) {
+	var err error
+	loadGL.Do(func() { err = gl.InitWithProcAddrFunc(address) })
+	if err != nil {
+		return nil, fault.Machinef("the OpenGL driver lacks %v", err).Try(needGL)
+	}
+	text := func(name uint32) string { return gl.GoStr(gl.GetString(name)) }
+	return &Info{native, text(gl.RENDERER), text(gl.VENDOR), text(gl.VERSION), windows}, nil
+}
+
+// guarded runs a GLFW call. The binding reports some failures by a panic and some only in the log.
+func guarded(call func() error) (err error) {
+	var logged strings.Builder
+	log.SetOutput(&logged)
+	log.SetFlags(0)
+	defer func() {
+		log.SetOutput(os.Stderr)
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+		if err != nil && logged.Len() > 0 {
+			err = fmt.Errorf("%s", strings.TrimPrefix(strings.TrimSpace(logged.String()), "PlatformError: "))
+		}
+	}()
+	return call()
+}
+
+// Open connects to the window system.
+func Open() error {
+	err := guarded(func() error {
+		if err := glfw.Init(); err != nil {
+			return err
+		}
+		glfw.DefaultWindowHints() // Init succeeds without a display; this does not
+		return nil
+	})
+	if err != nil {
+		return fault.Machinef("there is no display to open a window on: %v", err).
+			Try("Run from a desktop, or draw a picture without one: tandem render SCENE --steps 100 -o picture.png")
+	}
+	return nil
+}
+
+// Close disconnects from the window system. All windows must have been destroyed.
+func Close() { glfw.Terminate() }
+
+// Events is the main thread's event loop, as the render threads see it.
+type Events struct{ drawing sync.RWMutex }
+
+// On Apple silicon, drawing on a thread while a resize is handled crashes, so there the two take turns.
+const takeTurns = runtime.GOOS == "darwin"
+
+// Wait handles events, after waiting a moment for one.
+func (e *Events) Wait() {
+	if !takeTurns {
+		// With a limit, because a render thread's swap can read an event off the connection
+		// without waking this thread.
+		glfw.WaitEventsTimeout(0.05)
+		return
+	}
+	time.Sleep(4 * time.Millisecond)
+	e.drawing.Lock()
+	defer e.drawing.Unlock()
+	glfw.PollEvents()
+}
+
+// Wake ends a Wait. Any thread may call it.
+func (e *Events) Wake() { glfw.PostEmptyEvent() }
+
+// Draw runs a render thread's drawing to its window.
+func (e *Events) Draw(draw func() error) error {
+	if takeTurns {
+		e.drawing.RLock()
+		defer e.drawing.RUnlock()
+	}
+	return draw()
+}
+
+// Offscreen makes a context current on the main thread, for pictures that no window shows.
+// It is a hidden window's where there is a display, because NVIDIA does not share with EGL.
+func Offscreen() (info *Info, release func(), err error) {
+	if err = Open(); err == nil {
+		var w *Window
+		if w, err = NewWindow("Tandem", [2]int{16, 16}, nil); err == nil {
+			if info, err = w.Attach(); err == nil {
+				return info, func() { w.Detach(); w.Destroy(); Close() }, nil
+			}
+		}
+		Close()
+	}
+	return headless(err)
+}

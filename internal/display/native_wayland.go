@@ -1,0 +1,11 @@
+//go:build linux && wayland
+
+package display
+
+import "github.com/go-gl/glfw/v3.3/glfw"
+
+const windowSystem = "Wayland (EGL)"
+
+func (w *Window) native() Native {
+	return Native{"EGL", uintptr(w.GetEGLContext()), uintptr(glfw.GetEGLDisplay())}
+}

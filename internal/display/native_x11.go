@@ -1,0 +1,15 @@
+//go:build linux && !wayland
+
+package display
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+const windowSystem = "X11 (GLX)"
+
+func (w *Window) native() Native {
+	return Native{"GLX", uintptr(unsafe.Pointer(w.GetGLXContext())), uintptr(unsafe.Pointer(glfw.GetX11Display()))}
+}

@@ -1,0 +1,73 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tandem/internal/guard"
+)
+
+// WhileListing reports whether a crash came while the platforms were being listed. The loader
+// starts every installed driver then, so one that is broken takes the good ones with it.
+func WhileListing(crash *guard.Crash) bool {
+	return crash != nil && slices.ContainsFunc(crash.Places, func(p guard.Place) bool {
+		return slices.Contains([]string{"clGetPlatformIDs", "clGetPlatformInfo", "clGetDeviceIDs", "clGetDeviceInfo"}, p.Call)
+	})
+}
+
+// Vendors is the loader's list of drivers, less those that crash.
+type Vendors struct {
+	Broken []string // each with how it fails
+	Env    []string // has the loader use the rest; nil if none was found to be broken
+
+	dir string
+}
+
+// SiftVendors tries each installed driver alone. The result must be closed.
+func SiftVendors(ctx context.Context, limit time.Duration) (Vendors, error) {
+	const variable = "OCL_ICD_VENDORS"
+	files, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv(variable), "/etc/OpenCL/vendors"), "*.icd")) // a bad pattern finds none
+	dir, err := os.MkdirTemp("", "tandem-vendors-")
+	v := Vendors{dir: dir}
+	if err != nil {
+		return v, err
+	}
+	good := filepath.Join(dir, "good")
+	if err := os.Mkdir(good, 0o700); err != nil {
+		return v, err
+	}
+	for _, file := range files {
+		entry, err := os.ReadFile(file)
+		if err != nil {
+			continue // nor can the loader read it
+		}
+		alone := filepath.Join(dir, filepath.Base(file))
+		if err := os.WriteFile(alone, entry, 0o600); err != nil {
+			return v, err
+		}
+		if a := ask(ctx, limit, []string{variable + "=" + dir}, request{List: true}); a.crash != nil {
+			v.Broken = append(v.Broken, fmt.Sprintf("%s (%s): %s", file, strings.TrimSpace(string(entry)), a.Failure))
+			v.Env = []string{variable + "=" + good}
+			err = os.Remove(alone)
+		} else {
+			err = os.Rename(alone, filepath.Join(good, filepath.Base(file)))
+		}
+		if err != nil {
+			return v, err
+		}
+	}
+	return v, nil
+}
+
+// Close removes the list.
+func (v Vendors) Close() {
+	if v.dir != "" {
+		_ = os.RemoveAll(v.dir) // a stray temporary folder is no reason to fail
+	}
+}

@@ -1,0 +1,87 @@
+package driver
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tandem/internal/cl"
+	"tandem/internal/display"
+	"tandem/internal/output"
+)
+
+// verdict is what trying to share with one platform showed. The extension string proves nothing
+// either way, and some drivers answer a try by ending the process.
+type verdict struct {
+	Behind    int    // the device that runs the GL context; -1 for none
+	Elsewhere bool   // the driver can share, but the GL context is on no device of its
+	FromType  bool   // only clCreateContextFromType works
+	Failure   string // empty if sharing works
+
+	passing bool // the failure may not be the driver's, so it is not worth keeping
+}
+
+// verdict runs the trial, unless this or an earlier process has for the same drivers.
+func (h *Host) verdict(ctx context.Context, p *cl.Platform, gl *display.Info) verdict {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	path := verdictPath(h.Library.Path, p, gl)
+	v, known := h.verdicts[path]
+	if !known {
+		if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &v) != nil {
+			v = trySharing(ctx, h.trialLimit, nil, p, bufferSharing, textureSharing)
+			v.keep(path)
+		}
+		h.verdicts[path] = v
+	}
+	return v
+}
+
+func trySharing(ctx context.Context, limit time.Duration, env []string, p *cl.Platform, checks ...string) verdict {
+	a := tryChecks(ctx, limit, env, request{Device: p.Devices[0].Index, Checks: checks})
+	return verdict{a.Behind, a.Elsewhere, a.FromType, a.Failure, a.timedOut || a.NoGL || ctx.Err() != nil}
+}
+
+// tryChecks runs checks in a child, and again by the other call if making the context was what failed.
+func tryChecks(ctx context.Context, limit time.Duration, env []string, r request) answer {
+	a := ask(ctx, limit, env, r)
+	if strings.Contains(a.Failure, "clCreateContext") {
+		r.FromType = true
+		if second := ask(ctx, limit, env, r); !strings.Contains(second.Failure, "clCreateContext") {
+			second.FromType = true
+			return second
+		}
+	}
+	return a
+}
+
+func (v verdict) keep(path string) {
+	if !v.passing {
+		// Without a cache the trial only runs again.
+		_ = output.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
+	}
+}
+
+// CacheDir is where Tandem keeps what it can do without.
+func CacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		dir = os.TempDir()
+	}
+	return filepath.Join(dir, "tandem")
+}
+
+func verdictPath(library string, p *cl.Platform, gl *display.Info) string {
+	key := sha256.New()
+	fmt.Fprintln(key, library, p.Name, p.Version, gl.Renderer, gl.Version, gl.Windows)
+	for _, d := range p.Devices {
+		fmt.Fprintln(key, d.Index, d.Name, d.Driver)
+	}
+	return filepath.Join(CacheDir(), fmt.Sprintf("sharing-%x.json", key.Sum(nil)[:8]))
+}

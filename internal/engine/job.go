@@ -1,0 +1,119 @@
+// Package engine joins a scene's two halves: the simulation in OpenCL and its views in OpenGL.
+// Windows, pictures and tests all go through it.
+package engine
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"tandem/compute"
+	"tandem/internal/config"
+	"tandem/internal/driver"
+	"tandem/internal/fault"
+	"tandem/internal/guard"
+	"tandem/internal/scene"
+	"tandem/render"
+)
+
+// Job is a scene and all that a run adds to it. As JSON it is enough to run it again.
+type Job struct {
+	File               scene.File
+	Set, Load, Columns []scene.Setting
+	Test               int    // the [[tests]] entry that it runs, from 1; 0 for none
+	Size               [2]int // of every view; zero for the scene's own
+	Live               bool
+	Blind              bool // nothing is drawn
+	AllWindows         bool // else only the first, or the test's
+}
+
+// Read loads the scene as it is on a GPU. Like scene.Load, it may give a scene with its error.
+func (j Job) Read() (*scene.Scene, error) { return j.read(false) }
+
+func (j Job) read(cpu bool) (*scene.Scene, error) {
+	options := scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Layers: render.LayerTypes(), Live: j.Live, CPU: cpu, Blind: j.Blind}
+	s, err := scene.Load(j.File, options)
+	if err != nil || j.Test == 0 {
+		return s, err
+	}
+	if j.Test > len(s.Tests) {
+		return nil, fault.Inputf(fault.Pos{File: j.File.String()}, "there is no test %d", j.Test).Try("The file has changed during the run: run it again.")
+	}
+	options.Test = s.Tests[j.Test-1]
+	return scene.Load(j.File, options)
+}
+
+// Outlook is a window of the scene at a size.
+type Outlook struct {
+	Window *scene.Window
+	Size   [2]int
+}
+
+// Outlooks are the views that the job starts with.
+func (j Job) Outlooks(s *scene.Scene, fallback [2]int) []Outlook {
+	windows, size := s.Windows, j.Size
+	if j.Test > 0 {
+		test := s.Tests[j.Test-1]
+		windows, size = windows[test.Window:], test.Size
+	}
+	if !j.AllWindows {
+		windows = windows[:1]
+	}
+	all := make([]Outlook, len(windows))
+	for i, w := range windows {
+		all[i].Window = w
+		for _, choice := range [][2]int{fallback, w.Size, size} {
+			if choice[0] != 0 {
+				all[i].Size = choice
+			}
+		}
+	}
+	return all
+}
+
+// Machine is what the sessions of a process have in common. Any thread may use it.
+type Machine struct {
+	Config config.Config
+	Board  *guard.Board
+	Log    io.Writer
+
+	host func() (*driver.Host, error)
+}
+
+// NewMachine loads nothing until a session needs it. With trace, every OpenCL call is logged.
+func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace bool) *Machine {
+	return &Machine{settings, board, log, sync.OnceValues(func() (*driver.Host, error) {
+		var calls io.Writer
+		if trace {
+			calls = log
+		}
+		return driver.Open(board, calls, settings.Limits.Trial)
+	})}
+}
+
+// LiveObjects counts the OpenCL objects that have not been released.
+func (m *Machine) LiveObjects() int64 {
+	host, err := m.host()
+	if err != nil {
+		return 0
+	}
+	return host.Library.Live()
+}
+
+// Read is Job.Read, except that to a scene's errors it adds those of its kernels, where this
+// machine can compile them.
+func (m *Machine) Read(ctx context.Context, job Job) (*scene.Scene, error) {
+	plan, err := job.Read()
+	if err == nil || plan == nil {
+		return plan, err
+	}
+	var errs fault.List
+	errs.Add(err)
+	s := &Session{machine: m, job: job, slot: m.Board.Slot()}
+	defer s.Close()
+	if s.connect(ctx, nil) == nil {
+		s.sim, err = compute.Compile(s.context, plan, s.slot)
+		errs.Add(err)
+	}
+	return nil, errs.Err()
+}

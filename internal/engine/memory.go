@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+	"tandem/render"
+)
+
+// Memory is Tandem's own account of what it allocates, which works on any vendor's device.
+type Memory struct {
+	Total    int64  `json:"total_bytes"`
+	Peak     int64  `json:"peak_bytes"`
+	Capacity int64  `json:"capacity_bytes"`
+	Items    []Item `json:"items"`
+}
+
+// Item is one allocation. One that is shared counts once.
+type Item struct {
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes"`
+
+	buffer *scene.Buffer // nil for what only GL has
+	size   [3]int
+}
+
+// Memory is what the session needs with these views.
+func (s *Session) Memory(views []Outlook) (Memory, error) {
+	m := Memory{Capacity: s.choice.Device.Memory, Items: []Item{}}
+	vars := s.Scene.NewVars()
+	add := func(perView bool, window *scene.Window, suffix string) error {
+		for _, b := range s.Scene.Buffers {
+			if b.PerView() != perView || perView && !window.Has(b) {
+				continue
+			}
+			shape, err := b.Shape(vars)
+			if err != nil {
+				return err
+			}
+			m.Items = append(m.Items, Item{b.Name + suffix, shape.Bytes, b, shape.Size})
+			if s.copied[b.Index] {
+				m.Items = append(m.Items, Item{Name: b.Name + suffix + ", OpenGL's copy", Bytes: shape.Bytes})
+			}
+		}
+		return nil
+	}
+	err := add(false, nil, "")
+	for i := 0; i < len(views) && err == nil; i++ {
+		o, suffix := views[i], ""
+		if len(s.Scene.Windows) > 1 {
+			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Scene.Windows, o.Window)+1)
+		}
+		vars[scene.WindowSlot], vars[scene.WindowSlot+1] = float64(o.Size[0]), float64(o.Size[1])
+		s.Scene.Update(vars)
+		if err = add(true, o.Window, suffix); !s.job.Blind {
+			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Scene, o.Window, o.Size, s.machine.Config.Samples)})
+		}
+	}
+	for _, item := range m.Items {
+		m.Total = min(m.Total+item.Bytes, 1<<62)
+	}
+	m.Peak = max(s.peak, m.Total)
+	return m, err
+}
+
+// checkRoom refuses what the device cannot hold, before anything is allocated.
+func (s *Session) checkRoom(views []Outlook) error {
+	m, err := s.Memory(views)
+	if err != nil {
+		return err
+	}
+	device := s.choice.Device
+	const smaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
+	if m.Total > m.Capacity {
+		slices.SortStableFunc(m.Items, func(a, b Item) int { return int(b.Bytes - a.Bytes) })
+		var largest []string
+		for _, item := range m.Items[:min(3, len(m.Items))] {
+			largest = append(largest, item.Name+" "+fault.Bytes(item.Bytes))
+		}
+		pos := fault.Pos{File: s.Scene.File.String()}
+		if b := m.Items[0].buffer; b != nil {
+			pos = b.Pos
+		}
+		return fault.Machinef("the scene needs %s of memory, and %s has %s", fault.Bytes(m.Total), device.Name, fault.Bytes(m.Capacity)).
+			At(pos).Try("The largest: %s.\n%s", strings.Join(largest, ", "), smaller)
+	}
+	var errs fault.List
+	for _, item := range m.Items {
+		switch b := item.buffer; {
+		case b == nil:
+		case item.Bytes > device.LargestBuffer:
+			errs.Add(fault.Machinef("%s needs %s, and one buffer on %s may have %s", item.Name, fault.Bytes(item.Bytes), device.Name, fault.Bytes(device.LargestBuffer)).At(b.Pos).Try(smaller))
+		case b.Format != nil:
+			errs.Add(s.checkImage(item))
+		}
+	}
+	if errs.Len() == 0 {
+		s.peak = m.Peak
+	}
+	return errs.Err()
+}
+
+func (s *Session) checkImage(item Item) error {
+	b, device := item.buffer, s.choice.Device
+	limit := device.Largest2D
+	if len(b.Size) == 3 {
+		limit = device.Largest3D
+	}
+	if !s.context.HasFormat(b.Format, len(b.Size) == 3) {
+		return fault.Machinef("%s has no %dD images of the format %s, which %s needs", device.Name, len(b.Size), b.Format.Name, item.Name).At(b.Pos).
+			Try("Use a format of four channels, such as rgba32f, or a buffer; or choose another device with --device.")
+	}
+	for i, n := range item.size {
+		if n > limit[i] {
+			return fault.Machinef("%s is %v, and images on %s end at %v", item.Name, item.size[:len(b.Size)], device.Name, limit[:len(b.Size)]).At(b.Pos).
+				Try("Make it smaller.")
+		}
+	}
+	return nil
+}

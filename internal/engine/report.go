@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"encoding/json"
+	"math"
+	"time"
+
+	"tandem/internal/scene"
+)
+
+// Report describes a run of one scene. Its JSON fields are a promise.
+type Report struct {
+	Title             string            `json:"title"`
+	Device            string            `json:"device"`
+	Renderer          string            `json:"renderer"`
+	Interop           string            `json:"interop"`
+	InteropReason     string            `json:"interop_reason"`
+	Steps             int               `json:"steps"`
+	HostBytesPerFrame int64             `json:"host_bytes_per_frame"`
+	Probes            map[string]Number `json:"probes"`
+	Memory            Memory            `json:"memory"`
+	Windows           []WindowReport    `json:"windows"`
+}
+
+// WindowReport describes one view.
+type WindowReport struct {
+	Title   string `json:"title"`
+	Size    [2]int `json:"size"`
+	Frames  int    `json:"frames"`
+	FrameMS struct {
+		Median float64 `json:"median"`
+		P99    float64 `json:"p99"`
+	} `json:"frame_ms"`
+}
+
+// Number is a float that JSON, which has no NaN and no infinity, holds as null when it is one.
+type Number float64
+
+// MarshalJSON implements json.Marshaler.
+func (n Number) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Number) UnmarshalJSON(text []byte) error {
+	*n = Number(math.NaN())
+	return json.Unmarshal(text, (*float64)(n))
+}
+
+// Probe is the latest sample of p.
+func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.sim.Vars) }
+
+// Report describes the run so far, with each view at its last size; before any, with those planned.
+func (s *Session) Report() (Report, error) {
+	r := Report{
+		Title: s.Scene.Title, Device: s.choice.Device.Name, Interop: s.choice.Interop, InteropReason: s.choice.Reason,
+		Steps: s.Steps(), Probes: map[string]Number{}, Windows: []WindowReport{},
+	}
+	if s.gl != nil {
+		r.Renderer = s.gl.Renderer
+	}
+	for _, p := range s.Scene.Probes {
+		if s.sim.Sampled() {
+			r.Probes[p.Name] = Number(s.Probe(p))
+		}
+	}
+	var outlooks []Outlook
+	var frames int64
+	for _, window := range s.Scene.Windows {
+		for _, v := range s.views {
+			if v.Window != window {
+				continue
+			}
+			w := WindowReport{Title: window.Title, Size: v.Size, Frames: v.Frames()}
+			w.FrameMS.Median, w.FrameMS.P99 = v.times.quantile(0.5), v.times.quantile(0.99)
+			if outlooks = append(outlooks, v.Outlook); v.renderer != nil {
+				r.Windows = append(r.Windows, w)
+			}
+			r.HostBytesPerFrame += v.hostBytes
+			frames += int64(v.Frames())
+		}
+	}
+	if frames > 0 {
+		r.HostBytesPerFrame = (r.HostBytesPerFrame + frames - 1) / frames // up, so that only none is 0
+	}
+	if s.views == nil {
+		outlooks = s.Outlooks()
+	}
+	var err error
+	r.Memory, err = s.Memory(outlooks)
+	return r, err
+}
+
+// frameTimes is a histogram, so that a run of any length takes the same memory. Its bins are
+// 1% wide, from a microsecond to over an hour.
+type frameTimes struct {
+	count int
+	bins  [2300]int
+}
+
+const binRatio = 1.01
+
+func (t *frameTimes) add(took time.Duration) {
+	bin := math.Round(math.Log(max(1, took.Seconds()*1e6)) / math.Log(binRatio))
+	t.bins[min(int(bin), len(t.bins)-1)]++
+	t.count++
+}
+
+// quantile is in milliseconds.
+func (t *frameTimes) quantile(q float64) float64 {
+	seen := 0
+	for bin, n := range t.bins {
+		if seen += n; seen > 0 && float64(seen) >= q*float64(t.count) {
+			return math.Round(math.Pow(binRatio, float64(bin))) / 1000
+		}
+	}
+	return 0
+}

@@ -1,0 +1,216 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"tandem/compute"
+	"tandem/internal/cl"
+	"tandem/internal/display"
+	"tandem/internal/driver"
+	"tandem/internal/fault"
+	"tandem/internal/guard"
+	"tandem/internal/interop"
+	"tandem/internal/scene"
+)
+
+// Session is one scene on one device. It and its views are for one thread at a time, on which
+// a context of the GL share group that it was opened with is current.
+type Session struct {
+	Scene *scene.Scene
+
+	machine *Machine
+	job     Job
+	slot    *guard.Slot
+	choice  driver.Choice
+	gl      *display.Info // nil without OpenGL
+	context *cl.Context
+	sim     *compute.Simulation
+	link    *interop.Link
+	drawn   []bool // by buffer
+	copied  []bool // by buffer: GL has a copy of its own
+
+	views []*View // closed ones too, for the report
+	peak  int64
+	mouse scene.Mouse // in the last step of a test
+}
+
+// Compile gets a scene ready to run, on the thread where gl is current, and allocates nothing.
+// Without gl, views compute their layers and draw none.
+func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Session, error) {
+	s := &Session{machine: m, job: job, slot: m.Board.Slot(), gl: gl}
+	err := s.connect(ctx, gl)
+	if err == nil {
+		s.Scene, err = job.read(s.choice.Device.Type == "CPU")
+	}
+	if err == nil {
+		s.drawn = s.Scene.Drawn()
+		s.copied = make([]bool, len(s.drawn))
+		if s.choice.Interop == "copy" || m.Config.Interop == "copy" {
+			copy(s.copied, s.drawn)
+		}
+		// Before binding, where a size too large for an int would hide the real trouble.
+		err = s.checkRoom(s.Outlooks())
+	}
+	if err == nil {
+		s.sim, err = compute.Compile(s.context, s.Scene, s.slot)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Open is Compile, and then allocates the scene and brings it to step 0.
+func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session, error) {
+	s, err := m.Compile(ctx, job, gl)
+	if err != nil {
+		return nil, err
+	}
+	if gl != nil {
+		s.sayInterop()
+	}
+	if err = s.start(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Session) connect(ctx context.Context, gl *display.Info) error {
+	settings := s.machine.Config
+	host, err := s.machine.host()
+	if err == nil {
+		s.choice, err = host.Choose(ctx, settings.Device, settings.Interop, gl)
+	}
+	if err != nil {
+		return err
+	}
+	again, _ := json.Marshal(Replay{s.job, s.choice.Device.Index}) // plain data always encodes
+	s.slot.Describe(s.choice.Device.Name, again)
+	s.context, err = s.choice.NewContext(settings.Interop, gl, s.slot)
+	return err
+}
+
+func (s *Session) start() error {
+	s.link = interop.New(s.context, s.choice.Interop == "shared")
+	if s.machine.Config.Interop != "shared" {
+		s.link.Fallback = func(reason string) {
+			s.choice.Interop, s.choice.Reason = "copy", reason
+			s.sayInterop()
+		}
+	}
+	if err := s.sim.Allocate(allocator{s}); err != nil {
+		return err
+	}
+	return s.Reset()
+}
+
+func (s *Session) sayInterop() {
+	fmt.Fprintf(s.machine.Log, "interop: %s (%s)\n", s.choice.Interop, s.choice.Reason)
+}
+
+// allocator gives GL a side of whatever it draws.
+type allocator struct{ *Session }
+
+func (a allocator) Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error) {
+	mem, err := a.link.Allocate(b.Name, layout, a.gl != nil && a.drawn[b.Index])
+	if e, isCL := err.(*cl.Error); isCL && a.choice.Interop == "shared" && a.drawn[b.Index] { //nolint:errorlint // only the link's own, unwrapped
+		return nil, fault.Machinef("sharing was required, but %s could not be shared: %v", b.Name, e).At(b.Pos).Try("Leave out --interop shared to copy through the host.")
+	}
+	if err != nil {
+		return nil, fault.Locate(err, b.Pos)
+	}
+	a.copied[b.Index] = a.link.Copied(mem)
+	return mem, nil
+}
+
+func (a allocator) Free(mem *cl.Mem) { a.link.Free(mem) }
+
+// Close releases the session: CL objects, then the context. Its views must have been closed,
+// and its GL context must outlive it.
+func (s *Session) Close() {
+	if s.sim != nil {
+		s.sim.Release()
+	}
+	if s.context != nil {
+		s.context.Release()
+	}
+	s.slot.Release()
+}
+
+// Outlooks are the views that the session's job starts with.
+func (s *Session) Outlooks() []Outlook { return s.job.Outlooks(s.Scene, s.machine.Config.Size) }
+
+// Reset goes back to step 0.
+func (s *Session) Reset() error {
+	s.slot.Step(0)
+	return s.link.With(s.sim.Start)
+}
+
+// Steps is the number of steps finished.
+func (s *Session) Steps() int { return s.sim.Steps() }
+
+// Time is the sum of their dt.
+func (s *Session) Time() float64 { return s.sim.Vars[scene.TimeSlot] }
+
+// StepsPerFrame is how far a frame advances.
+func (s *Session) StepsPerFrame() (int, error) {
+	return s.Scene.StepsPerFrame.Count(s.sim.Vars, 1, "steps_per_frame")
+}
+
+// ReadsMouse reports whether the scene's passes do.
+func (s *Session) ReadsMouse() bool { return s.sim.ReadsMouse() }
+
+// SetMouse says where the mouse is, and how far it moves in each of the next steps.
+func (s *Session) SetMouse(m scene.Mouse, move [3]float64) { s.sim.SetMouse(m, move) }
+
+// Advance runs steps and draws nothing. It stops early, with an error, when ctx ends.
+func (s *Session) Advance(ctx context.Context, steps int) error {
+	return s.link.With(func() error { return s.advance(ctx, steps) })
+}
+
+func (s *Session) advance(ctx context.Context, steps int) error {
+	for range steps {
+		if ctx.Err() != nil {
+			return fault.Failedf("interrupted at step %d", s.Steps())
+		}
+		if s.job.Test > 0 {
+			s.playMouse(s.Scene.Tests[s.job.Test-1].Mouse)
+		}
+		s.slot.Step(s.Steps() + 1)
+		if err := s.sim.Step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// playMouse follows a test's list, after whose end the mouse rests with no button held.
+func (s *Session) playMouse(path []scene.Mouse) {
+	now, move := scene.Mouse{At: s.mouse.At}, [3]float64{}
+	if step := s.Steps(); step < len(path) {
+		now = path[step]
+		for i := 0; i < 3 && step > 0; i++ {
+			move[i] = now.At[i] - s.mouse.At[i]
+		}
+	}
+	s.mouse = now
+	s.sim.SetMouse(now, move)
+}
+
+// Buffer finds one of the scene's own buffers or images.
+func Buffer(plan *scene.Scene, name string, pos fault.Pos) (*scene.Buffer, error) {
+	var names []string
+	own := slices.DeleteFunc(slices.Clone(plan.Buffers), func(b *scene.Buffer) bool { return b.Private })
+	for _, b := range own {
+		if b.Name == name {
+			return b, nil
+		}
+		names = append(names, b.Name)
+	}
+	return nil, fault.Inputf(pos, "unknown buffer %q", name).Suggest(name, "buffers", names)
+}

@@ -1,0 +1,197 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"tandem/internal/fault"
+)
+
+// Scope gives names their meaning.
+type Scope interface {
+	// Value is what a name stands for.
+	Value(name string) (*Formula, error)
+	// About is a function that takes a name, not a value: len, size, first, lowest or highest.
+	About(function, name string) (*Formula, error)
+}
+
+// ErrReported says that an expression rests on something whose error the user already has.
+var ErrReported = errors.New("already reported")
+
+const language = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos, len(u) and size(u).x."
+
+var (
+	word    = regexp.MustCompile(`[\pL\pN_]+`)
+	foreign = regexp.MustCompile(`//|/\*|[^\pL\pN_\s+\-*/%^<>=!&|?:.,()\[\]]`)
+)
+
+// mark starts every name that the parser sees, so that none is one of its keywords or functions.
+const mark = "$"
+
+// Compile turns text into a formula. Its errors have no place: the caller knows that.
+func Compile(text string, scope Scope) (*Formula, error) {
+	if strings.HasPrefix(text, "#") {
+		return Color(text)
+	}
+	if found := foreign.FindString(text); found != "" {
+		return nil, outside(text, fmt.Sprintf("%q has no meaning", found))
+	}
+	tree, err := parser.Parse(word.ReplaceAllStringFunc(text, func(w string) string {
+		if w[0] >= '0' && w[0] <= '9' {
+			return w
+		}
+		return mark + w
+	}))
+	if err != nil {
+		what := err.Error()
+		if syntax, ok := errors.AsType[*file.Error](err); ok {
+			what = strings.ReplaceAll(syntax.Message, "token EOF", "end")
+		}
+		return nil, outside(text, strings.ReplaceAll(what, mark, ""))
+	}
+	return compiler{text, scope}.node(tree.Node)
+}
+
+// Names lists the words of text that could be names.
+func Names(text string) []string { return word.FindAllString(text, -1) }
+
+func outside(text, why string) *fault.Error {
+	return fault.Inputf(fault.Pos{}, "cannot read the expression %q: %s", text, why).Try("%s", language)
+}
+
+type compiler struct {
+	text  string
+	scope Scope
+}
+
+func (c compiler) node(node ast.Node) (*Formula, error) {
+	switch n := node.(type) {
+	case *ast.IntegerNode:
+		return Int(int64(n.Value)), nil
+	case *ast.FloatNode:
+		return Float(n.Value), nil
+	case *ast.IdentifierNode:
+		return c.scope.Value(nameOf(n))
+	case *ast.UnaryNode:
+		return c.operator(unary, n.Operator, n.Node)
+	case *ast.BinaryNode:
+		return c.operator(binary, n.Operator, n.Left, n.Right)
+	case *ast.ConditionalNode:
+		return c.apply(choose, n.Cond, n.Exp1, n.Exp2)
+	case *ast.MemberNode:
+		return c.member(n)
+	case *ast.CallNode:
+		return c.call(nameOf(n.Callee), n.Arguments)
+	case *ast.ArrayNode:
+		items, err := c.nodes(n.Nodes)
+		if err != nil {
+			return nil, err
+		}
+		if f := Join(items...); f.Width() >= 1 && f.Width() <= 16 {
+			return f, nil
+		}
+		return nil, outside(c.text, "a vector has 1 to 16 components")
+	}
+	return nil, outside(c.text, "it is not arithmetic")
+}
+
+func (c compiler) nodes(nodes []ast.Node) ([]*Formula, error) {
+	all := make([]*Formula, len(nodes))
+	errs := make([]error, len(nodes))
+	for i, n := range nodes {
+		all[i], errs[i] = c.node(n)
+	}
+	return all, errors.Join(errs...)
+}
+
+func nameOf(node ast.Node) string {
+	if id, ok := node.(*ast.IdentifierNode); ok {
+		return strings.TrimPrefix(id.Value, mark)
+	}
+	return ""
+}
+
+func (c compiler) operator(table map[string]operation, symbol string, operands ...ast.Node) (*Formula, error) {
+	op, ok := table[symbol]
+	if !ok {
+		return nil, outside(c.text, fmt.Sprintf("%q has no meaning", symbol))
+	}
+	return c.apply(op, operands...)
+}
+
+// apply works component by component; a scalar stands for each component of a vector.
+func (c compiler) apply(op operation, operands ...ast.Node) (*Formula, error) {
+	args, err := c.nodes(operands)
+	if err != nil {
+		return nil, err
+	}
+	all := Join(args...)
+	f := &Formula{Needs: all.Needs, Real: all.Real && !op.whole}
+	width := slices.MaxFunc(args, func(a, b *Formula) int { return a.Width() - b.Width() }).Width()
+	for i := range width {
+		parts := make([]Part, len(args))
+		for k, a := range args {
+			if a.Width() != 1 && a.Width() != width {
+				return nil, outside(c.text, fmt.Sprintf("it mixes vectors of %d and %d components", a.Width(), width))
+			}
+			parts[k] = a.Parts[i%a.Width()]
+		}
+		f.Parts = append(f.Parts, op.build(parts))
+	}
+	return f, nil
+}
+
+func (c compiler) member(n *ast.MemberNode) (*Formula, error) {
+	vector, err := c.node(n.Node)
+	if err != nil {
+		return nil, err
+	}
+	i := -1
+	if name, ok := n.Property.(*ast.StringNode); ok {
+		i = slices.Index([]string{"x", "y", "z", "w"}, strings.TrimPrefix(name.Value, mark))
+	}
+	if i < 0 {
+		return nil, outside(c.text, "a component is .x, .y, .z or .w")
+	}
+	if i >= vector.Width() {
+		return nil, outside(c.text, fmt.Sprintf("there is no .%c in a value of %d components", "xyzw"[i], vector.Width()))
+	}
+	return vector.Component(i), nil
+}
+
+func (c compiler) call(name string, args []ast.Node) (*Formula, error) {
+	op, known := functions[name]
+	switch {
+	case slices.Contains([]string{"len", "size", "first", "lowest", "highest"}, name):
+		if len(args) != 1 || nameOf(args[0]) == "" {
+			return nil, outside(c.text, name+" takes one name")
+		}
+		return c.scope.About(name, nameOf(args[0]))
+	case !known:
+		return nil, outside(c.text, fmt.Sprintf("there is no function %q", name))
+	case op.variadic && len(args) < 2:
+		return nil, outside(c.text, name+" takes two or more values")
+	case !op.variadic && len(args) != 1:
+		return nil, outside(c.text, name+" takes one value")
+	}
+	return c.apply(op, args...)
+}
+
+// Constant is the value of a name that every scope has, unless the scene redefines it.
+func Constant(name string) (*Formula, bool) {
+	switch name {
+	case "pi":
+		return Float(math.Pi), true
+	case "true", "false":
+		return Bool(name == "true"), true
+	}
+	return nil, false
+}

@@ -1,0 +1,148 @@
+// Package formula is the scene's expression language. Text is compiled once, to closures
+// over a slice of variables, so that evaluating in a step allocates nothing.
+package formula
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"tandem/internal/fault"
+)
+
+// Vars holds every variable of a run; a vector takes one slot per component.
+type Vars []float64
+
+// Needs is the set of changing things that a value depends on. Zero means only on parameters.
+type Needs uint8
+
+// What a value may depend on.
+const (
+	Clock Needs = 1 << iota
+	Mouse
+	View
+	Counter
+	Probe
+)
+
+// Part computes one component.
+type Part func(Vars) float64
+
+// Formula is a number or a vector. True is 1 and false is 0.
+type Formula struct {
+	Parts []Part
+	Needs Needs
+	Real  bool   // written as a float, even if its value is whole
+	Exact *int64 // an integer literal too large for a float64 to hold
+	Pos   fault.Pos
+}
+
+// Const is a formula of fixed components.
+func Const(values ...float64) *Formula {
+	f := &Formula{}
+	for _, v := range values {
+		f.Parts = append(f.Parts, func(Vars) float64 { return v })
+	}
+	return f
+}
+
+// Int is an integer literal.
+func Int(v int64) *Formula {
+	f := Const(float64(v))
+	if v > 1<<53 || v < -1<<53 {
+		f.Exact = &v
+	}
+	return f
+}
+
+// Float is a floating-point literal.
+func Float(v float64) *Formula {
+	f := Const(v)
+	f.Real = true
+	return f
+}
+
+// Bool is a truth literal.
+func Bool(b bool) *Formula { return Const(truth(b)) }
+
+// Slots reads width variables from slot on.
+func Slots(slot, width int, needs Needs) *Formula {
+	f := &Formula{Needs: needs}
+	for i := range width {
+		f.Parts = append(f.Parts, func(v Vars) float64 { return v[slot+i] })
+	}
+	return f
+}
+
+// Join is the vector of all the formulas' components.
+func Join(items ...*Formula) *Formula {
+	f := &Formula{}
+	for _, item := range items {
+		f.Parts = append(f.Parts, item.Parts...)
+		f.Needs |= item.Needs
+		f.Real = f.Real || item.Real
+	}
+	return f
+}
+
+// Color reads "#rrggbb" or "#rrggbbaa" as four components from 0 to 1, still in sRGB.
+func Color(text string) (*Formula, error) {
+	digits := text[1:]
+	if len(digits) == 6 {
+		digits += "ff"
+	}
+	rgba, err := strconv.ParseUint(digits, 16, 32)
+	if err != nil || len(digits) != 8 {
+		return nil, fault.Inputf(fault.Pos{}, "%q is not a colour", text).Try(`Write "#rrggbb" or "#rrggbbaa", as in "#ff8800".`)
+	}
+	channel := func(shift int) float64 { return float64(rgba>>shift&255) / 255 }
+	return Const(channel(24), channel(16), channel(8), channel(0)), nil
+}
+
+// Width is the number of components.
+func (f *Formula) Width() int { return len(f.Parts) }
+
+// Component is the scalar formula of component i.
+func (f *Formula) Component(i int) *Formula {
+	return &Formula{Parts: f.Parts[i : i+1], Needs: f.Needs, Real: f.Real, Pos: f.Pos}
+}
+
+// Map applies fn to each component.
+func (f *Formula) Map(fn func(float64) float64) *Formula {
+	out := &Formula{Needs: f.Needs, Real: f.Real, Pos: f.Pos}
+	for _, part := range f.Parts {
+		out.Parts = append(out.Parts, func(v Vars) float64 { return fn(part(v)) })
+	}
+	return out
+}
+
+// At evaluates component i. A scalar has the same value at every i.
+func (f *Formula) At(v Vars, i int) float64 {
+	if len(f.Parts) == 1 {
+		i = 0
+	}
+	return f.Parts[i](v)
+}
+
+// Value evaluates a scalar.
+func (f *Formula) Value(v Vars) float64 { return f.Parts[0](v) }
+
+// Count evaluates a scalar that must be a whole number, at least least; what names it in the error.
+func (f *Formula) Count(v Vars, least int, what string) (int, error) {
+	x := f.Value(v)
+	if x == math.Trunc(x) && x >= float64(least) && x <= 1<<53 {
+		return int(x), nil
+	}
+	fix := fmt.Sprintf("It must be a whole number, at least %d.", least)
+	if x > float64(least) && x != math.Trunc(x) {
+		fix += " Division is real: round with floor() or ceil()."
+	}
+	return 0, fault.Inputf(f.Pos, "%s is %v", what, x).Try("%s", fix)
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,181 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+	"unsafe"
+
+	"tandem/internal/fault"
+)
+
+// Child is a run of this same program as a worker.
+type Child struct {
+	Args           []string
+	Env            []string // added to this process's
+	Stdout, Stderr io.Writer
+
+	// Limits on a call with kernels in flight, on any other call, and on the whole. Zero is none.
+	Kernel, Driver, Whole time.Duration
+}
+
+// Crash is how a worker ended, when that was not in order.
+type Crash struct {
+	How     string        // the signal or the exit status; empty after a hang or a fault
+	Limit   time.Duration // the limit that it ran past; 0 if it ended by itself
+	Overall bool          // that was the limit on the whole
+	Trace   string        // what the Go runtime printed
+	Places  []Place
+}
+
+// Place is what one context was doing.
+type Place struct {
+	Call    string // empty if it was between calls
+	Fault   string // the driver's answer to Call, if the process lived
+	Device  string
+	Kernels []string // in flight
+	Step    int
+	Job     []byte
+}
+
+// tick is how often the board is read. Limits are counted in ticks, not by the clock, so that a
+// suspended job or a sleeping laptop does not count as a hang.
+const tick = 50 * time.Millisecond
+
+// grace is how long a worker has to end in order after being asked to.
+const grace = 10 * time.Second
+
+// Run runs the worker and gives its exit code or its crash. When ctx ends, it is asked to stop.
+func (c Child) Run(ctx context.Context) (code int, crash *Crash, err error) {
+	defer func() {
+		if err != nil {
+			err = fault.Machinef("cannot start Tandem's worker process: %v", err).Try("Check that the folder for temporary files, %s, can be written.", os.TempDir())
+		}
+	}()
+	self, err := os.Executable()
+	if err != nil {
+		return 0, nil, err
+	}
+	file, err := os.CreateTemp("", "tandem-board-")
+	if err != nil {
+		return 0, nil, err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if err = file.Truncate(int64(unsafe.Sizeof(page{}))); err != nil {
+		return 0, nil, err
+	}
+	memory, board, err := mapPage(file)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = memory.Unmap() }() // nothing is lost if it fails
+
+	stderr := &traceFilter{out: c.Stderr}
+	cmd := exec.Command(self, c.Args...)
+	cmd.Env = append(append(os.Environ(), c.Env...), boardVariable+"="+file.Name())
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Stdout, stderr, time.Second
+	stop, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	crash = c.watch(ctx, cmd, board, stop)
+	stderr.flush()
+	if done := board.done.Load(); done != 0 { // a driver that dies on the way out has spoilt nothing
+		return int(done - 1), nil, nil
+	}
+	if crash == nil {
+		crash = &Crash{How: howItEnded(cmd.ProcessState, stderr.trace.String()), Places: board.places()}
+	}
+	crash.Trace = stderr.trace.String()
+	return int(fault.Failed), crash, nil
+}
+
+// watch waits for the worker. If it has to kill it, it says why.
+func (c Child) watch(ctx context.Context, cmd *exec.Cmd, board *page, stop io.Writer) (hang *Crash) {
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	var turns [maxSlots]int64
+	var stuck [maxSlots]time.Duration
+	var elapsed time.Duration
+	asked := ctx.Done()
+	for {
+		select {
+		case <-ended:
+			return hang
+		case <-asked:
+			_, _ = stop.Write([]byte{0}) // fails only if the worker has ended already
+			asked, elapsed, c.Whole = nil, 0, grace
+		case <-ticker.C:
+			if elapsed += tick; hang == nil && c.Whole > 0 && elapsed > c.Whole {
+				hang = &Crash{Limit: c.Whole, Overall: true, Places: board.places()}
+			}
+			for i := range board.slots {
+				r := &board.slots[i]
+				if now := r.turns.Load(); now%2 == 0 || now != turns[i] {
+					turns[i], stuck[i] = now, 0
+				} else if stuck[i] += tick; hang == nil && c.limit(r) > 0 && stuck[i] > c.limit(r) {
+					hang = &Crash{Limit: c.limit(r), Places: []Place{r.place()}}
+				}
+			}
+			if hang != nil {
+				_ = cmd.Process.Kill() // as above
+			}
+		}
+	}
+}
+
+func (c Child) limit(r *record) time.Duration {
+	if r.inFlight.Load() > 0 && r.call.String() != "clBuildProgram" {
+		return c.Kernel
+	}
+	return c.Driver
+}
+
+func (r *record) place() Place {
+	p := Place{Fault: r.fault.String(), Device: r.device.String(), Step: int(r.step), Job: []byte(r.job.String())}
+	if r.turns.Load()%2 == 1 || p.Fault != "" {
+		p.Call = r.call.String()
+	}
+	for i := range min(r.inFlight.Load(), maxKernels) {
+		p.Kernels = append(p.Kernels, r.kernels[i].String())
+	}
+	return p
+}
+
+// places lists the contexts that were busy; one whose driver reported a fault stands alone.
+func (p *page) places() []Place {
+	var places []Place
+	for i := range p.slots {
+		switch place := p.slots[i].place(); {
+		case place.Fault != "":
+			return []Place{place}
+		case place.Call != "" || place.Kernels != nil:
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// howItEnded names the signal. One that arrives on a Go thread shows only in the trace.
+func howItEnded(state *os.ProcessState, trace string) string {
+	for _, line := range strings.SplitN(trace, "\n", 8) {
+		if _, cause, found := strings.Cut(line, ": "); found && (strings.HasPrefix(line, "SIG") || strings.HasPrefix(line, "[signal SIG")) {
+			cause, _, _ = strings.Cut(cause, " code=")
+			return cause
+		}
+	}
+	if state.Exited() && state.ExitCode() < 256 {
+		return fmt.Sprintf("it ended the process with status %d", state.ExitCode())
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(state.String(), "signal: "), " (core dumped)")
+}

@@ -1,0 +1,138 @@
+package live
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/picture"
+)
+
+// controls is what a window remembers of the user's hands.
+type controls struct {
+	cursor     mgl64.Vec2
+	seen       bool // the cursor has been in the window
+	drag       drag
+	screenshot string // where the next frame is to be saved, without the extension
+}
+
+type drag int
+
+const (
+	notDragging drag = iota
+	orbiting
+	panning
+)
+
+// handle acts on an event, on the render thread and under the scene's lock.
+func (w *window) handle(e event) error {
+	switch e := e.(type) {
+	case closed:
+		w.closing = true
+	case exposed:
+		w.stale = true
+	case iconified:
+		w.minimised = bool(e)
+	case resized:
+		w.size, w.scale, w.resized, w.stale = e.size, e.scale, true, true
+	case pressed:
+		return w.press(glfw.Key(e))
+	case pointed:
+		w.point(mgl64.Vec2(e))
+	case clicked:
+		w.click(e)
+	case scrolled:
+		w.view.Camera.Zoom(w.view.Aim(), float64(e), w.controls.cursor)
+		w.stale = true
+	}
+	return nil
+}
+
+func (w *window) press(key glfw.Key) error {
+	switch key {
+	case glfw.KeyEscape:
+		w.closing = true
+	case glfw.KeySpace:
+		w.paused = !w.paused
+		w.changed()
+	case glfw.KeyN, glfw.KeyRight:
+		w.paused = true
+		w.owed++
+	case glfw.KeyR:
+		w.owed = 0
+		w.changed()
+		return w.session.Reset()
+	case glfw.KeyC:
+		w.view.Refit()
+		w.stale = true
+	case glfw.KeyS, glfw.KeyF12:
+		w.controls.screenshot = filepath.Join(w.machine.Config.Screenshots, w.job.File.Name())
+		w.stale = true
+	}
+	return nil
+}
+
+func (w *window) point(at mgl64.Vec2) {
+	c := &w.controls
+	switch moved := at.Sub(c.cursor); c.drag {
+	case orbiting:
+		w.view.Camera.Orbit(w.view.Aim(), moved)
+	case panning:
+		w.view.Camera.Pan(w.view.Aim(), moved)
+	}
+	if c.drag != notDragging {
+		w.stale = true
+	} else if w.session.ReadsMouse() {
+		now, before := w.view.Mouse(at), w.view.Mouse(c.cursor)
+		for i := 0; i < 3 && c.seen; i++ {
+			w.moved[i] += now[i] - before[i]
+		}
+		w.mouse.At, w.stale = now, true
+	}
+	c.cursor, c.seen = at, true
+}
+
+// click gives the buttons to the kernels if they read the mouse, and with Alt or otherwise to the camera.
+func (w *window) click(e clicked) {
+	bit := 1 << e.button
+	switch {
+	case !e.down:
+		w.controls.drag = notDragging
+		w.mouse.Buttons &^= bit
+	case w.session.ReadsMouse() && e.mods&glfw.ModAlt == 0:
+		w.mouse.Buttons |= bit
+	case e.button == glfw.MouseButtonLeft && e.mods&glfw.ModShift == 0 && !w.view.Aim().Flat:
+		w.controls.drag = orbiting
+	default:
+		w.controls.drag = panning
+	}
+	w.stale = w.stale || w.session.ReadsMouse()
+}
+
+// takeScreenshot saves the last frame, if that was asked for, under a name that no file has.
+// A failure is only reported: the simulation is worth more than the picture.
+func (w *window) takeScreenshot() {
+	stem := w.controls.screenshot
+	if w.controls.screenshot = ""; stem == "" {
+		return
+	}
+	var path string
+	for n := 1; ; n++ {
+		path = fmt.Sprintf("%s-%03d.png", stem, n)
+		if _, err := os.Lstat(path); err != nil {
+			break
+		}
+	}
+	img, err := w.view.Picture()
+	if err == nil {
+		err = picture.Write(path, img)
+	}
+	if err != nil {
+		fmt.Fprintln(w.machine.Log, err)
+		return
+	}
+	fmt.Fprintln(w.machine.Log, "saved", path)
+}

@@ -1,0 +1,115 @@
+// Package live shows scenes in windows.
+//
+// The main thread creates and destroys windows and pumps events, and never waits for a
+// renderer. Each window has a render thread, which owns its GL context. The two talk through
+// mailboxes.
+package live
+
+import (
+	"context"
+	"sync"
+
+	"tandem/internal/display"
+	"tandem/internal/engine"
+)
+
+// Options say what to show.
+type Options struct {
+	Jobs   []engine.Job
+	Frames int  // after which each window closes; 0 for never
+	Probes bool // sample them at the start and at the end, for the report
+}
+
+// desktop is the main thread's side.
+type desktop struct {
+	machine   *engine.Machine
+	options   Options
+	events    display.Events
+	errands   mailbox[func()]
+	remaining int // windows; only the main thread touches it
+
+	threads sync.WaitGroup
+	cancel  context.CancelFunc
+	failure sync.Once
+	err     error
+}
+
+// Run shows the scenes until their windows have closed or ctx ends. It must be called on the
+// main thread. A scene that fails ends them all.
+func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engine.Report, error) {
+	d := &desktop{machine: machine, options: options}
+	ctx, d.cancel = context.WithCancel(ctx)
+	defer d.cancel()
+	stages := make([]*stage, len(options.Jobs))
+	outlooks := make([][]engine.Outlook, len(stages))
+	for i, job := range options.Jobs {
+		plan, err := machine.Read(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		stages[i], outlooks[i] = &stage{desktop: d, job: job, opened: make(chan struct{})}, job.Outlooks(plan, machine.Config.Size)
+	}
+	if err := display.Open(); err != nil {
+		return nil, err
+	}
+	defer display.Close()
+	// Every window is made before any context is current, as WGL demands of a share group.
+	for i, s := range stages {
+		if err := s.createWindows(outlooks[i]); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range stages {
+		s.guests.Add(len(s.windows) - 1)
+		for _, w := range s.windows {
+			d.remaining++
+			d.threads.Go(func() { w.run(ctx) })
+		}
+	}
+	for d.remaining > 0 {
+		d.events.Wait()
+		for _, errand := range d.errands.take() {
+			errand()
+		}
+	}
+	d.threads.Wait()
+	reports := make([]engine.Report, len(stages))
+	for i, s := range stages {
+		reports[i] = s.report
+	}
+	return reports, d.err
+}
+
+// onMain has the main thread do something soon. Any thread may call it.
+func (d *desktop) onMain(errand func()) {
+	d.errands.put(errand)
+	d.events.Wake()
+}
+
+// fail ends the run with err, unless that is nil or an earlier one has. Any thread may call it.
+func (d *desktop) fail(err error) {
+	if err != nil {
+		d.failure.Do(func() { d.err = err })
+		d.cancel()
+	}
+}
+
+// mailbox is a queue whose sender never waits.
+type mailbox[T any] struct {
+	mu           sync.Mutex
+	queue, spare []T
+}
+
+func (m *mailbox[T]) put(item T) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.queue = append(m.queue, item)
+}
+
+// take empties the box. The result is valid until the next take.
+func (m *mailbox[T]) take() []T {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.queue, m.spare = m.spare[:0], m.queue
+	return m.spare
+}

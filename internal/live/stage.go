@@ -1,0 +1,127 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"tandem/internal/display"
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// stage is one simulation and the windows on it. The first window's thread opens and closes
+// the session, because its CL context is derived from that window's GL context.
+type stage struct {
+	*desktop
+	job     engine.Job
+	windows []*window
+	opened  chan struct{}  // closed once session is set, or never will be
+	guests  sync.WaitGroup // the windows after the first
+	report  engine.Report
+
+	mu      sync.Mutex // the scene's lock: it guards the session and what follows
+	session *engine.Session
+	paused  bool
+	owed    int    // single steps asked for
+	moment  uint64 // counts the changes that every window must show
+	mouse   scene.Mouse
+	moved   [3]float64 // by the mouse since the last step
+}
+
+// createWindows runs on the main thread.
+func (s *stage) createWindows(outlooks []engine.Outlook) error {
+	var first *display.Window
+	for i, o := range outlooks {
+		native, err := display.NewWindow(o.Window.Title, o.Size, first)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			first = native
+		}
+		w := &window{stage: s, index: i, title: o.Window.Title, native: native, wake: make(chan struct{}, 1)}
+		w.listen()
+		s.windows = append(s.windows, w)
+	}
+	return nil
+}
+
+func (s *stage) open(ctx context.Context, gl *display.Info) error {
+	session, err := s.machine.Open(ctx, s.job, gl)
+	if err != nil {
+		return err
+	}
+	if len(session.Scene.Windows) != len(s.windows) {
+		session.Close()
+		return fault.Inputf(fault.Pos{File: s.job.File.String()}, "the scene changed while it was opening").Try("Run it again.")
+	}
+	s.session = session
+	return nil
+}
+
+// close follows the end of every other window; view is the first one's, and may be nil.
+func (s *stage) close(view *engine.View) (err error) {
+	if view != nil {
+		if s.options.Probes {
+			err = view.Sample()
+		}
+		view.Close()
+	}
+	if err == nil {
+		s.report, err = s.session.Report()
+	}
+	s.session.Close()
+	return err
+}
+
+// due is how many steps a window that has shown the present state should run. A window that
+// has not runs none, so that a second window does not double the speed.
+func (s *stage) due(w *window) (steps int, err error) {
+	switch {
+	case w.shown != s.moment:
+	case s.owed > 0:
+		steps, s.owed = 1, s.owed-1
+	case !s.paused:
+		steps, err = s.session.StepsPerFrame()
+	}
+	var move [3]float64
+	if steps > 0 {
+		for i, distance := range s.moved {
+			move[i] = distance / float64(steps)
+		}
+		s.moved = [3]float64{}
+		s.changed()
+	}
+	if s.session.ReadsMouse() {
+		s.session.SetMouse(s.mouse, move)
+	}
+	return steps, err
+}
+
+// changed has every window draw again.
+func (s *stage) changed() {
+	s.moment++
+	for _, w := range s.windows {
+		w.rouse()
+	}
+}
+
+// watched reports whether any window is showing the simulation.
+func (s *stage) watched() bool {
+	for _, w := range s.windows {
+		if w.watching {
+			return true
+		}
+	}
+	return false
+}
+
+// status is what follows a window's title.
+func (s *stage) status() string {
+	if s.paused {
+		return fmt.Sprintf(" (paused at step %d)", s.session.Steps())
+	}
+	return ""
+}

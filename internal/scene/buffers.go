@@ -1,0 +1,198 @@
+package scene
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/tomldoc"
+)
+
+// Buffer is a buffer or, where Format is set, an image.
+type Buffer struct {
+	Name   string
+	Pos    fault.Pos
+	Index  int // in Scene.Buffers
+	Type   elem.Type
+	Format *elem.Format
+	Size   []*formula.Formula // one to three axes, x fastest
+	Planes int                // a further, slowest axis; 0 for none
+
+	// Starting contents. Fill is one element, and gives the components that the others lack.
+	Fill   []byte
+	Values []byte
+	File   *Data
+	Load   *Data // replaces the contents after [[init]]
+
+	Private bool     // Tandem's own, with no name in the scene
+	Layers  []*Layer // of a private buffer: the layers that need it, if only they do
+}
+
+// PerView reports whether each view has its own, because its size follows the window's.
+func (b *Buffer) PerView() bool { return b.Extent().Needs != 0 }
+
+// Extent is the size as a vector of three.
+func (b *Buffer) Extent() *formula.Formula {
+	axes := []*formula.Formula{formula.Const(1), formula.Const(1), formula.Const(1)}
+	copy(axes, b.Size)
+	return formula.Join(axes...)
+}
+
+// Len is the number of elements, in all planes.
+func (b *Buffer) Len() *formula.Formula {
+	return &formula.Formula{Needs: b.Extent().Needs, Parts: []formula.Part{func(v formula.Vars) float64 {
+		n := float64(max(b.Planes, 1))
+		for _, axis := range b.Size {
+			n *= axis.Value(v)
+		}
+		return n
+	}}}
+}
+
+// Kind is its type or format, as the scene writes it.
+func (b *Buffer) Kind() string {
+	if b.Format != nil {
+		return b.Format.Name + " image"
+	}
+	return b.Type.String() + " buffer"
+}
+
+// Shape is a buffer's size in a run.
+type Shape struct {
+	Size  [3]int // 1 on the axes that it lacks
+	Bytes int64
+}
+
+// Shape evaluates the size. Only that of a per-view buffer can fail.
+func (b *Buffer) Shape(vars formula.Vars) (Shape, error) {
+	shape := Shape{Size: [3]int{1, 1, 1}}
+	bytes := float64(b.Type.Size() * max(b.Planes, 1))
+	for i, axis := range b.Size {
+		n, err := axis.Count(vars, 1, "the size of "+b.Name)
+		if err != nil {
+			return shape, err
+		}
+		shape.Size[i] = n
+		bytes *= float64(n)
+	}
+	shape.Bytes = int64(math.Min(bytes, 1<<56)) // no device has that, and sums of it cannot overflow
+	return shape, nil
+}
+
+// Axes are the sizes as a file has them: planes first, x last.
+func (b *Buffer) Axes(vars formula.Vars) []int {
+	var axes []int
+	if b.Planes > 0 {
+		axes = append(axes, b.Planes)
+	}
+	for i := len(b.Size) - 1; i >= 0; i-- {
+		axes = append(axes, int(b.Size[i].Value(vars)))
+	}
+	return axes
+}
+
+func (l *loader) describe(b *Buffer) string {
+	if b.PerView() {
+		return "a window-sized " + b.Kind()
+	}
+	return fmt.Sprintf("a %s of %s", b.Kind(), sizeText(b.Axes(l.scene.start)))
+}
+
+// sizeText prints axes, slowest first, as the scene writes a size.
+func sizeText(axes []int) string {
+	words := make([]string, len(axes))
+	for i, n := range axes {
+		words[len(axes)-1-i] = fmt.Sprint(n)
+	}
+	return strings.Join(words, " x ")
+}
+
+// bufferDraft is what is known of a buffer before any expression is evaluated.
+type bufferDraft struct {
+	*Buffer
+	size, planes, fill, values, file, columns *tomldoc.Node
+	broken                                    bool
+}
+
+func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
+	for _, n := range table.Entries() {
+		sym := l.declare(n, bufferKind)
+		if sym == nil {
+			continue
+		}
+		d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
+		d.broken = n.Table() == nil || !d.readType(n, images)
+		d.size, d.fill, d.values, d.file, d.columns = n.Get("size"), n.Get("fill"), n.Get("values"), n.Get("file"), n.Get("columns")
+		if !images {
+			d.planes = n.Get("planes")
+		}
+		n.Done()
+		sym.draft = d
+		sym.resolve = func() {
+			if !d.broken && l.readShape(d) {
+				sym.buffer = l.addBuffer(d.Buffer)
+			}
+		}
+	}
+}
+
+func (d *bufferDraft) readType(n *tomldoc.Node, image bool) (ok bool) {
+	if !image {
+		d.Type, ok = readType(n.Need("type", `"float4"`))
+		return ok
+	}
+	key := n.Need("format", `"rgba8"`)
+	format, ok := elem.ParseFormat(key.Text(""))
+	if name, isText := key.AsText(); isText && !ok {
+		var names []string
+		for _, f := range elem.Formats() {
+			names = append(names, f.Name)
+		}
+		key.Errorf("unknown format %q", name).Suggest(name, "formats", names)
+	}
+	d.Type, d.Format = format.Type, &format
+	return ok
+}
+
+func readType(n *tomldoc.Node) (elem.Type, bool) {
+	t, ok := elem.Parse(n.Text(""))
+	if name, isText := n.AsText(); isText && !ok {
+		e := n.Errorf("unknown type %q", name).Suggest(name, "scalar types",
+			strings.Fields("char uchar short ushort int uint long ulong half float double"))
+		e.Fix += " Add 2, 3, 4, 8 or 16 for a vector."
+	}
+	return t, ok
+}
+
+func (l *loader) addBuffer(b *Buffer) *Buffer {
+	b.Index = len(l.scene.Buffers)
+	l.scene.Buffers = append(l.scene.Buffers, b)
+	return b
+}
+
+// readShape settles the size, and then the contents, which may be what gives the size.
+func (l *loader) readShape(d *bufferDraft) bool {
+	if d.planes != nil {
+		planes := l.ints(d.planes, 1, 1, "the number of planes of "+d.Name)
+		if planes == nil {
+			return false
+		}
+		d.Planes = planes[0]
+	}
+	if d.size != nil {
+		if d.Size = (scope{loader: l, allow: formula.View}).counts(d.size, 3, 1, "the size of "+d.Name); d.Size == nil {
+			return false
+		}
+	}
+	if !l.readContents(d) {
+		return false
+	}
+	if d.Format != nil && len(d.Size) == 1 {
+		l.errs.Inputf(d.Pos, "the image %s has one dimension", d.Name).Try("Give it two or three, as in size = [256, 1], or make it a buffer.")
+		return false
+	}
+	return true
+}

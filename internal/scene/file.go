@@ -1,0 +1,110 @@
+package scene
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/kernels"
+	"tandem/scenes"
+)
+
+// File is a file on disk, or one in the binary's own scenes/ or kernels/.
+type File struct {
+	Path    string
+	Builtin bool
+}
+
+// Builtins lists the names of the built-in scenes.
+func Builtins() []string {
+	names, _ := fs.Glob(scenes.FS, "*.toml") // fails only on a bad pattern
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, ".toml")
+	}
+	return names
+}
+
+// Builtin is the built-in scene of that name.
+func Builtin(name string) File { return File{"scenes/" + name + ".toml", true} }
+
+// Library is a file under the built-in kernels/.
+func Library(name string) File { return File{path.Join("kernels", name), true} }
+
+// Find resolves what a user typed: a path, else the name of a built-in scene.
+func Find(name string) (File, error) {
+	switch {
+	case File{Path: name}.Exists():
+		return File{Path: name}, nil
+	case slices.Contains(Builtins(), name):
+		return Builtin(name), nil
+	case File{Path: name + ".toml"}.Exists():
+		return File{Path: name + ".toml"}, nil
+	}
+	return File{}, fault.Inputf(fault.Pos{File: name}, "no such scene file, and no built-in scene of this name").
+		Suggest(name, "built-in scenes", Builtins())
+}
+
+func (f File) String() string {
+	if f.Builtin {
+		return "builtin:" + f.Path
+	}
+	return f.Path
+}
+
+// Name is the file's name without folder or extension.
+func (f File) Name() string { return strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)) }
+
+// Beside resolves a path that is written in f.
+func (f File) Beside(name string) File {
+	switch {
+	case filepath.IsAbs(name):
+		return File{Path: name}
+	case f.Builtin:
+		return File{path.Join(path.Dir(f.Path), name), true}
+	}
+	return File{Path: filepath.Join(filepath.Dir(f.Path), name)}
+}
+
+// Open opens the file for reading.
+func (f File) Open() (fs.File, error) {
+	if !f.Builtin {
+		return os.Open(f.Path)
+	}
+	if name, ok := strings.CutPrefix(f.Path, "kernels/"); ok {
+		return kernels.FS.Open(name)
+	}
+	return scenes.FS.Open(strings.TrimPrefix(f.Path, "scenes/"))
+}
+
+// Exists reports whether f is there and is no folder.
+func (f File) Exists() bool {
+	if !f.Builtin {
+		info, err := os.Stat(f.Path)
+		return err == nil && !info.IsDir()
+	}
+	_, err := f.Read()
+	return err == nil
+}
+
+// Read gives the whole file. Its error has no place: the caller knows who named the file.
+func (f File) Read() ([]byte, error) {
+	var contents []byte
+	r, err := f.Open()
+	if err == nil {
+		defer r.Close()
+		contents, err = io.ReadAll(r)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return nil, fault.Inputf(fault.Pos{}, "cannot read %s: %v", f, err).Try("Check the path. In a scene, paths are relative to the scene file.")
+	}
+	return contents, nil
+}

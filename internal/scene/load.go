@@ -1,0 +1,86 @@
+package scene
+
+import (
+	"errors"
+
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/tomldoc"
+)
+
+// newestFormat is the latest version of the scene format that this build reads.
+const newestFormat = 1
+
+type loader struct {
+	scene   *Scene
+	options Options
+	errs    fault.List
+
+	symbols   []*symbol
+	resolving []*symbol // the chain being resolved, to name a cycle
+}
+
+// Load reads and checks a scene. With errors it still gives the parts that are sound, unless
+// the file is not TOML at all, so that the kernels can be checked in the same go.
+func Load(file File, options Options) (*Scene, error) {
+	text, err := file.Read()
+	if err != nil {
+		return nil, err
+	}
+	return parse(file, string(text), options)
+}
+
+func parse(file File, text string, options Options) (*Scene, error) {
+	s := &Scene{File: file, start: make(formula.Vars, builtinSlots)}
+	s.start[ScaleSlot] = 1
+	l := &loader{scene: s, options: options}
+	root := tomldoc.Parse(file.String(), text, &l.errs)
+	if root == nil {
+		return nil, l.errs.Err()
+	}
+	if format := root.Get("format"); format.Int(1, 1) > newestFormat {
+		format.Errorf("this scene has format %v, and this Tandem reads up to %d", format.Value, newestFormat).Try("Update Tandem.")
+		return nil, l.errs.Err()
+	}
+	s.Title, s.Description = root.Get("title").Text(file.Name()), root.Get("description").Text("")
+
+	l.declareParams(root)
+	l.declareBuffers(root.Get("buffers"), false)
+	l.declareBuffers(root.Get("images"), true)
+	l.declareProbes(root.Get("probes"))
+	l.applySettings()
+	l.applyLoads()
+	l.resolveAll(paramKind, bufferKind)
+	l.readTiming()
+
+	l.readProgram(root.Get("program"))
+	s.Init = l.stage(root.Get("init"), false)
+	s.Prepare = l.stage(root.Get("prepare"), false)
+	s.Step = l.stage(root.Get("step"), false)
+	s.Derive = l.stage(root.Get("derive"), true)
+	// From here on come the private passes, which read what the scene's own derive.
+	l.resolveAll(probeKind)
+	l.readLayers(root.Get("layers"))
+	l.readLight(root)
+	l.readWindows(root.Get("windows"), root.Get("camera"))
+	l.readTests(root.Get("tests"))
+	root.Done()
+	return s, l.errs.Err()
+}
+
+// report records err at pos, unless the user has it already.
+func (l *loader) report(err error, pos fault.Pos) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, e := range joined.Unwrap() {
+			l.report(e, pos)
+		}
+	} else if err != nil && !errors.Is(err, formula.ErrReported) {
+		l.errs.Add(fault.Locate(err, pos))
+	}
+}
+
+// newSlots makes room for width more variables.
+func (l *loader) newSlots(width int) int {
+	l.scene.start = append(l.scene.start, make(formula.Vars, width)...)
+	return len(l.scene.start) - width
+}

@@ -1,0 +1,146 @@
+package scene
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+)
+
+// Call is a launch of one of Tandem's own kernels.
+type Call struct {
+	File, Kernel string // the file is in kernels/engine
+	Defines      map[string]any
+	Over         []*formula.Formula
+	Group        []int          // the range is padded to it; nil to let the driver choose
+	Args         map[string]any // by name, and perhaps more than it takes: a *Buffer, a *formula.Formula, an int, a float64 or a bool
+}
+
+// Of is c for one kernel of its file, over a range padded to the group.
+func (c Call) Of(kernel string, over []*formula.Formula, group ...int) Call {
+	c.Kernel, c.Over, c.Group = kernel, over, group
+	return c
+}
+
+func (l *loader) call(c Call, pos fault.Pos) *Pass {
+	file := Library("engine/" + c.File)
+	text, err := file.Read()
+	l.report(err, pos)
+	source := &Source{Name: c.File, Pos: pos, File: file, Text: string(text), Line: 1}
+	if l.options.CPU {
+		source.Defines = append(source.Defines, Define{Name: "CPU", Text: "1"})
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Defines)) {
+		source.Defines = append(source.Defines, Define{Name: name, Text: fmt.Sprint(c.Defines[name])})
+	}
+	k := &Launch{Kernel: c.Kernel, Source: source, Over: c.Over, Pad: c.Group != nil}
+	for _, n := range c.Group {
+		k.Group = append(k.Group, formula.Const(float64(n)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
+		a := Arg{Name: name, Text: name, Pos: pos}
+		switch v := c.Args[name].(type) {
+		case *Buffer:
+			a.Buffer = v
+		case *formula.Formula:
+			a.Value = v
+		case int:
+			a.Value = formula.Int(int64(v))
+		case float64:
+			a.Value = formula.Float(v)
+		case bool:
+			a.Value = formula.Bool(v)
+		}
+		k.Args = append(k.Args, a)
+	}
+	return &Pass{Pos: pos, Action: k}
+}
+
+// private adds a zeroed buffer of Tandem's own. Asking again for a name gives the same buffer,
+// so passes that run one after another can share scratch space.
+func (l *loader) private(name string, t elem.Type, pos fault.Pos, size ...*formula.Formula) *Buffer {
+	for _, b := range l.scene.Buffers {
+		if b.Private && b.Name == name {
+			return b
+		}
+	}
+	return l.addBuffer(&Buffer{Name: name, Pos: pos, Type: t, Size: size, Fill: make([]byte, t.Size()), Private: true})
+}
+
+// derive adds private passes that run, together, when one of writes is needed.
+func (l *loader) derive(pos fault.Pos, writes []*Buffer, passes ...*Pass) {
+	l.scene.Derive = append(l.scene.Derive, &Pass{Pos: pos, Action: Group(passes), Writes: writes})
+}
+
+// Component picks one number from an element: 0 to 15, or Length.
+type Component int
+
+// Length is a vector's length. That of a vector of four ignores w, which is so often a mass.
+const Length Component = -1
+
+// Which elements a summary counts.
+const (
+	countAll = iota // and a NaN spoils the result
+	countFinite
+	countPositive
+)
+
+// summary asks for the sum, the sum of squares, the least and the greatest of a buffer.
+type summary struct {
+	name         string
+	pos          fault.Pos
+	of           *Buffer
+	component    Component
+	counts       int
+	in           elem.Scalar // the type that it is computed in
+	first, count *formula.Formula
+}
+
+// summarise plans s and gives the buffer of one vector of four that will hold the answer.
+// The work is split the same way on every run, so that a float sum is too.
+func (l *loader) summarise(s summary) *Buffer {
+	const perItem, finalItems = 64, 256
+	most := 1 << 17
+	if l.options.CPU {
+		most = 1 << 10
+	}
+	if s.count == nil {
+		s.first, s.count = formula.Const(0), s.of.Len()
+	}
+	items := s.count.Map(func(n float64) float64 {
+		return math.Min(float64(most), math.Ceil(n/perItem/finalItems)*finalItems)
+	})
+	t := elem.Type{Scalar: s.in, Width: 4}
+	parts := l.private("sums of "+t.String(), t, s.pos, formula.Const(float64(most+finalItems)))
+	result := l.addBuffer(&Buffer{Name: s.name, Pos: s.pos, Type: t, Size: []*formula.Formula{formula.Const(1)}, Fill: make([]byte, t.Size()), Private: true})
+
+	defines := map[string]any{"SUM": s.in, "SUM_" + string(s.in): 1, "SCALAR": s.of.Type.Scalar, "SCALAR_" + string(s.of.Type.Scalar): 1, "WIDTH": s.of.Type.Width}
+	if f := s.of.Format; f != nil {
+		defines["IMAGE"], defines["READ"] = len(s.of.Size), readFunction(f)
+	}
+	run := func(kernel string, over *formula.Formula, args map[string]any) *Pass {
+		return l.call(Call{File: "summary.cl", Kernel: kernel, Defines: defines, Over: []*formula.Formula{over}, Args: args}, s.pos)
+	}
+	scan := run("summarise", items, map[string]any{
+		"source": s.of, "parts": parts, "first": s.first, "count": s.count, "component": int(s.component), "counts": s.counts,
+	})
+	scan.Action.(*Launch).Group = []*formula.Formula{formula.Const(64)}
+	l.derive(s.pos, []*Buffer{result}, scan,
+		run("merge", formula.Const(finalItems), map[string]any{"parts": parts, "first": 0, "count": items, "out": parts, "at": most}),
+		run("merge", formula.Const(1), map[string]any{"parts": parts, "first": most, "count": finalItems, "out": result, "at": 0}))
+	return result
+}
+
+func readFunction(f *elem.Format) string {
+	switch s := f.Type.Scalar; {
+	case f.Normalized || s.Real():
+		return "read_imagef"
+	case s.Unsigned():
+		return "read_imageui"
+	}
+	return "read_imagei"
+}

@@ -1,0 +1,94 @@
+// Package scene turns a TOML file into a checked plan: buffers, passes, layers and probes,
+// each with its place in the file. It knows no GPU.
+//
+// What Tandem computes for itself (probes, colour ranges, heavy layers) is in the plan too,
+// as private buffers and derive passes, so that one executor runs everything.
+package scene
+
+import (
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+)
+
+// Scene is a plan. It does not change after Load; what changes in a run is in formula.Vars.
+type Scene struct {
+	File               File
+	Title, Description string
+	Program            Program
+	Params             []*Param  // each after those that it depends on
+	Buffers            []*Buffer // and images
+
+	Init, Prepare, Step, Derive []*Pass
+
+	Layers  []*Layer
+	Light   Light
+	Windows []*Window // at least one
+	Probes  []*Probe  // each after those that it depends on
+	Tests   []*Test
+
+	DT, StepsPerFrame *formula.Formula
+
+	start   formula.Vars
+	varying []*Param // the params that follow the clock, the mouse or the view
+}
+
+// The slots of the built-in values in formula.Vars.
+const (
+	StepSlot      = 0
+	TimeSlot      = 1
+	MouseSlot     = 2
+	MouseMoveSlot = 5
+	ButtonsSlot   = 8
+	WindowSlot    = 9
+	CameraSlot    = 11
+	ScaleSlot     = 27 // the picture's pixels per pixel of the scene: 2 on a HiDPI screen
+	builtinSlots  = 28
+)
+
+// NewVars gives the variables as they are when a run starts.
+func (s *Scene) NewVars() formula.Vars { return slices.Clone(s.start) }
+
+// Update recomputes the params that depend on built-in values, after one of those changed.
+func (s *Scene) Update(vars formula.Vars) {
+	for _, p := range s.varying {
+		p.store(vars)
+	}
+}
+
+// Drawn reports, by buffer, whether OpenGL reads it, or may after a swap.
+func (s *Scene) Drawn() []bool {
+	drawn := make([]bool, len(s.Buffers))
+	for _, layer := range s.Layers {
+		for _, b := range layer.Draws {
+			drawn[b.Index] = true
+		}
+	}
+	for grew := true; grew; {
+		grew = false
+		walk(slices.Concat(s.Init, s.Prepare, s.Step, s.Derive), func(p *Pass) {
+			if pair, ok := p.Action.(Swap); ok && drawn[pair[0].Index] != drawn[pair[1].Index] {
+				drawn[pair[0].Index], drawn[pair[1].Index], grew = true, true, true
+			}
+		})
+	}
+	return drawn
+}
+
+// Setting is a NAME=VALUE from a flag or a test.
+type Setting struct {
+	Name, Value string
+	Pos         fault.Pos
+}
+
+// Options are what a run adds to the file.
+type Options struct {
+	Set, Load, Columns []Setting
+	Test               *Test // whose set and load apply, beneath the flags
+
+	Layers map[string]LayerType
+	Live   bool // in a window
+	CPU    bool // on a CPU device
+	Blind  bool // nothing is drawn, so layers are checked but add no work
+}

@@ -1,0 +1,205 @@
+package scene
+
+import (
+	"maps"
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/formula"
+	"tandem/internal/tomldoc"
+)
+
+// scope is a place where values are written: it says what they may depend on there.
+// Its readers give nil for a value that is wrong, after recording why.
+type scope struct {
+	*loader
+	allow    formula.Needs
+	counters map[string]*formula.Formula
+}
+
+const (
+	inSteps  = formula.Clock | formula.Mouse | formula.Counter
+	inFrames = inSteps | formula.View
+)
+
+// fixed is the scope of what is settled before a run starts.
+func (l *loader) fixed() scope { return scope{loader: l} }
+
+// perFrame is the scope of what is evaluated for each picture.
+func (l *loader) perFrame() scope { return scope{loader: l, allow: inFrames} }
+
+// Value implements formula.Scope.
+func (s scope) Value(name string) (*formula.Formula, error) {
+	f := s.counters[name]
+	switch sym := s.find(name); {
+	case f != nil:
+	case sym == nil:
+		if f = BuiltinValue(name); f == nil {
+			return nil, fault.Inputf(fault.Pos{}, "unknown name %q", name).Suggest(name, "names here", s.known(paramKind))
+		}
+	case sym.kind == bufferKind:
+		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).Try("Its size is len(%s) or size(%[1]s).x.", name)
+	case sym.kind == probeKind && s.allow&formula.Probe == 0:
+		return nil, fault.Inputf(fault.Pos{}, "%q is a probe, which only other probes and tests can use", name).
+			Try("To use such a number in a kernel, compute it into a buffer of one element.")
+	default:
+		if s.need(sym); sym.value == nil {
+			return nil, formula.ErrReported
+		}
+		f = sym.value
+	}
+	return f, s.permit(name, f.Needs)
+}
+
+// About implements formula.Scope.
+func (s scope) About(function, name string) (*formula.Formula, error) {
+	sym := s.find(name)
+	if function == "len" || function == "size" {
+		if sym == nil || sym.kind != bufferKind {
+			return nil, fault.Inputf(fault.Pos{}, "%s() takes a buffer, and %q is none", function, name).Suggest(name, "buffers", s.names(bufferKind))
+		}
+		if s.need(sym); sym.buffer == nil {
+			return nil, formula.ErrReported
+		}
+		f := sym.buffer.Len()
+		if function == "size" {
+			f = sym.buffer.Extent()
+		}
+		return f, s.permit(name, f.Needs)
+	}
+	if sym == nil || sym.kind != probeKind {
+		return nil, fault.Inputf(fault.Pos{}, "%s() takes a probe, and %q is none", function, name).Suggest(name, "probes", s.names(probeKind))
+	}
+	if _, err := s.Value(name); err != nil {
+		return nil, err
+	}
+	return sym.probe.history(function), nil
+}
+
+// permit refuses a name that depends on more than this place allows.
+func (s scope) permit(name string, needs formula.Needs) error {
+	switch extra := needs &^ s.allow; {
+	case extra == 0:
+		return nil
+	case extra == formula.View && s.allow != 0:
+		return fault.Inputf(fault.Pos{}, "%q belongs to a view, so only [[derive]] may use it", name).
+			Try("Each window has its own size and camera, and all show one simulation. Move this pass to [[derive]].")
+	}
+	return fault.Inputf(fault.Pos{}, "%q changes during a run, and this value is fixed before it starts", name).Try("Use only parameters and numbers here.")
+}
+
+func (s scope) known(kinds ...symbolKind) []string {
+	if s.allow&formula.Probe != 0 {
+		kinds = append(kinds, probeKind)
+	}
+	return slices.Concat(slices.Sorted(maps.Keys(s.counters)), s.names(kinds...), builtinNames)
+}
+
+// value reads a number, a bool, an expression or a list of those.
+func (s scope) value(n *tomldoc.Node) *formula.Formula {
+	if n == nil {
+		return nil
+	}
+	var f *formula.Formula
+	switch v := n.Value.(type) {
+	case int64:
+		f = formula.Int(v)
+	case float64:
+		f = formula.Float(v)
+	case bool:
+		f = formula.Bool(v)
+	case string:
+		var err error
+		if f, err = formula.Compile(v, s); err != nil {
+			s.report(err, n.Pos)
+			return nil
+		}
+	default:
+		if f = s.list(n); f == nil {
+			return nil
+		}
+	}
+	placed := *f
+	placed.Pos = n.Pos
+	return &placed
+}
+
+func (s scope) list(n *tomldoc.Node) *formula.Formula {
+	if n.IsArray() {
+		items := make([]*formula.Formula, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = s.value(item)
+		}
+		if slices.Contains(items, nil) {
+			return nil
+		}
+		if f := formula.Join(items...); f.Width() >= 1 && f.Width() <= 16 {
+			return f
+		}
+	}
+	s.errs.Inputf(n.Pos, "%s must be a number, an expression in quotes, or a list of 1 to 16 of them", n.Key).Try(`As in: 0.5, "n / 2" or [0, 1, 0].`)
+	return nil
+}
+
+// vector reads a value of least to most components.
+func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
+	f := s.value(n)
+	if f == nil || f.Width() >= least && f.Width() <= most {
+		return f
+	}
+	e := s.errs.Inputf(n.Pos, "%s has %d components", n.Key, f.Width())
+	if least == most {
+		e.Try("It takes %d.", least)
+	} else {
+		e.Try("It takes %d to %d.", least, most)
+	}
+	return nil
+}
+
+func (s scope) scalar(n *tomldoc.Node) *formula.Formula { return s.vector(n, 1, 1) }
+
+// number is scalar with a fallback for an absent or wrong value.
+func (s scope) number(n *tomldoc.Node, fallback float64) *formula.Formula {
+	if f := s.scalar(n); f != nil {
+		return f
+	}
+	return formula.Const(fallback)
+}
+
+// counts reads up to most whole numbers. Those that never change are checked now, and the
+// others when they are used.
+func (s scope) counts(n *tomldoc.Node, most, least int, what string) []*formula.Formula {
+	f := s.vector(n, 1, most)
+	if f == nil {
+		return nil
+	}
+	all := make([]*formula.Formula, f.Width())
+	for i := range all {
+		all[i] = f.Component(i)
+		if f.Needs != 0 {
+			continue
+		}
+		if _, err := all[i].Count(s.scene.start, least, what); err != nil {
+			s.report(err, n.Pos)
+			return nil
+		}
+	}
+	return all
+}
+
+// count is counts for one number.
+func (s scope) count(n *tomldoc.Node, least int, what string) *formula.Formula {
+	if all := s.counts(n, 1, least, what); all != nil {
+		return all[0]
+	}
+	return nil
+}
+
+// ints evaluates counts that never change.
+func (l *loader) ints(n *tomldoc.Node, most, least int, what string) []int {
+	var all []int
+	for _, f := range l.fixed().counts(n, most, least, what) {
+		all = append(all, int(f.Value(l.scene.start)))
+	}
+	return all
+}

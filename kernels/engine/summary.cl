@@ -1,0 +1,110 @@
+// The sum, the sum of squares, the least and the greatest of a buffer or an image, as a vector
+// of four SUM. Sums are pairwise, and use no atomics and no work-groups, so that they are the
+// same on every run. SCALAR and WIDTH describe an element; IMAGE is 2 or 3 for an image.
+
+#include "common.h"
+
+#define SUM4 JOIN(SUM, 4)
+#define LANES (WIDTH == 3 ? 4 : WIDTH)
+#define BLOCK 8
+
+#if defined(SUM_long)
+#define NOTHING (SUM4)(0, 0, LONG_MAX, LONG_MIN)
+#elif defined(SUM_ulong)
+#define NOTHING (SUM4)(0, 0, ULONG_MAX, 0)
+#else
+#define REAL
+#define NOTHING (SUM4)(0, 0, INFINITY, -INFINITY)
+#endif
+
+#ifdef IMAGE
+#define SOURCE read_only JOIN(JOIN(image, IMAGE), d_t)
+SUM lane(SOURCE source, ulong i, int c) {
+    const sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+    ulong w = get_image_width(source), h = get_image_height(source);
+    int4 at = (int4)((int)(i % w), (int)(i / w % h), (int)(i / w / h), 0);
+#if IMAGE == 2
+    SUM4 pixel = JOIN(convert_, SUM4)(READ(source, exact, at.xy));
+#else
+    SUM4 pixel = JOIN(convert_, SUM4)(READ(source, exact, at));
+#endif
+    return c == 0 ? pixel.x : c == 1 ? pixel.y : c == 2 ? pixel.z : pixel.w;
+}
+#elif defined(SCALAR_half)
+#define SOURCE global const half *
+SUM lane(SOURCE source, ulong i, int c) { return vload_half(i * LANES + c, source); }
+#else
+#define SOURCE global const SCALAR *
+SUM lane(SOURCE source, ulong i, int c) { return source[i * LANES + c]; }
+#endif
+
+// counts: 0 for every element, 1 for the finite ones, 2 for those above zero too.
+SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
+    SUM v = 0;
+    if (component >= 0) v = lane(source, i, component);
+#ifdef REAL
+    if (component < 0) {
+        for (int c = 0; c < (WIDTH == 4 ? 3 : WIDTH); c++) v += lane(source, i, c) * lane(source, i, c);
+        v = sqrt(v);
+    }
+    if (counts > 0 && (!isfinite(v) || (counts > 1 && v <= 0))) return NOTHING;
+    return (SUM4)(v, v * v, v, v);
+#else
+    return (SUM4)(v, 0, v, v);
+#endif
+}
+
+// A NaN wins both comparisons, so that it shows in the result.
+SUM4 both(SUM4 a, SUM4 b) {
+    return (SUM4)(a.xy + b.xy, a.z < b.z || a.z != a.z ? a.z : b.z, a.w > b.w || a.w != a.w ? a.w : b.w);
+}
+
+// Pairwise summation of a stream: level[k] holds the sum of 2^k blocks, as in a binary counter.
+typedef struct {
+    SUM4 level[32];
+    uint blocks;
+} Tree;
+
+void add_block(Tree *tree, SUM4 sum) {
+    int k = 0;
+    for (; tree->blocks >> k & 1; k++) sum = both(tree->level[k], sum);
+    tree->level[k] = sum;
+    tree->blocks++;
+}
+
+SUM4 total(const Tree *tree) {
+    SUM4 sum = NOTHING;
+    for (int k = 0; k < 32; k++)
+        if (tree->blocks >> k & 1) sum = both(tree->level[k], sum);
+    return sum;
+}
+
+kernel void summarise(SOURCE source, global SUM4 *parts, ulong first, ulong count, int component, int counts) {
+    ulong item = get_global_id(0), items = get_global_size(0);
+#ifdef CPU // a core reads a run of its own fastest, and a GPU neighbours side by side
+    ulong share = (count + items - 1) / items, i = item * share, end = min(count, i + share), stride = 1;
+#else
+    ulong i = item, end = count, stride = items;
+#endif
+    Tree tree;
+    tree.blocks = 0;
+    for (; i < end; i += BLOCK * stride) {
+        SUM4 v[BLOCK];
+        for (int k = 0; k < BLOCK; k++)
+            v[k] = i + k * stride < end ? of_element(source, first + i + k * stride, component, counts) : NOTHING;
+        add_block(&tree, both(both(both(v[0], v[1]), both(v[2], v[3])), both(both(v[4], v[5]), both(v[6], v[7]))));
+    }
+    parts[item] = total(&tree);
+}
+
+kernel void merge(global const SUM4 *parts, uint first, uint count, global SUM4 *out, uint at) {
+    uint item = get_global_id(0), items = get_global_size(0);
+    Tree tree;
+    tree.blocks = 0;
+    for (uint i = item; i < count; i += BLOCK * items) {
+        SUM4 v[BLOCK];
+        for (int k = 0; k < BLOCK; k++) v[k] = i + k * items < count ? parts[first + i + k * items] : NOTHING;
+        add_block(&tree, both(both(both(v[0], v[1]), both(v[2], v[3])), both(both(v[4], v[5]), both(v[6], v[7]))));
+    }
+    out[at + item] = total(&tree);
+}

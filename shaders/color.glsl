@@ -1,0 +1,66 @@
+// A layer's `color`. A sample is read from the buffer, may be averaged with others, and is then
+// shaded to straight linear colour. kernels/engine/color.h does the same for kernels.
+
+#ifndef BY
+uniform vec4 constant_color;
+vec4 color_sample(int index, ivec2 cell) { return vec4(0.0); }
+vec4 shade(vec4 unused) { return to_linear(constant_color); }
+#else
+uniform BY by;
+
+vec4 color_element(int index, ivec2 cell) {
+#ifdef BY_IMAGE
+#define FETCH texelFetch(by, cell, 0)
+#else
+#define FETCH texelFetch(by, index)
+#endif
+#ifdef PACKED
+    return vec4(uvec4(FETCH.r) >> uvec4(0u, 8u, 16u, 24u) & 255u);
+#else
+    return vec4(FETCH);
+#endif
+}
+
+#ifndef MAP
+uniform float by_unit;
+
+vec4 color_sample(int index, ivec2 cell) {
+    vec4 c = color_element(index, cell) / by_unit;
+    c.a = BY_WIDTH == 3 ? 1.0 : c.a;
+    return finite(c.rgb) && finite(c.a) ? vec4(to_linear(max(c.rgb, 0.0)), clamp(c.a, 0.0, 1.0)) : vec4(0.0);
+}
+
+vec4 shade(vec4 color) { return color; }
+#else
+uniform sampler2D color_map;
+uniform vec4 nan_color;
+#ifdef AUTO_RANGE
+uniform samplerBuffer summary;
+#define range texelFetch(summary, 0).zw
+#else
+uniform vec2 range;
+#endif
+
+vec4 color_sample(int index, ivec2 cell) {
+    vec4 v = color_element(index, cell);
+#if COMPONENT < 0
+    return vec4(length(v.xyz));
+#else
+    return vec4(v[COMPONENT]);
+#endif
+}
+
+vec4 shade(vec4 value) {
+    if (is_nan(value.x)) return to_linear(nan_color);
+    vec3 v = vec3(range, value.x);
+#ifdef LOG
+    v = log(max(v, 1e-37));
+#endif
+    float at = (v.x == v.y ? 0.5 : clamp((v.z - v.x) / (v.y - v.x), 0.0, 1.0)) * 255.0;
+    int i = clamp(int(at), 0, 254);
+    return mix(texelFetch(color_map, ivec2(i, 0), 0), texelFetch(color_map, ivec2(i + 1, 0), 0), at - float(i));
+}
+#endif
+#endif
+
+vec4 color_of(int index) { return shade(color_sample(index, ivec2(0))); }

@@ -1,0 +1,36 @@
+// From the film's linear light to sRGB, over the background.
+
+#include "screen.glsl"
+#include "srgb.glsl"
+
+#ifdef FRAGMENT
+uniform sampler2D light, fields, glow;
+uniform vec4 background;
+uniform float exposure, bloom;
+out vec4 color;
+
+// Keeps the hue of moderate light, and lets only the very brightest drift towards white.
+vec3 filmic(vec3 c) {
+    float peak = max(c.r, max(c.g, c.b)), level = peak / (1.0 + peak);
+    return mix(c / (1.0 + peak), c / (1.0 + c), level * level);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 c = min(texelFetch(light, pixel, 0), 1e30);
+#ifdef BLOOM
+    c.rgb += bloom * textureLod(glow, uv, 0.0).rgb;
+#endif
+    c.rgb *= exposure;
+#ifdef FILMIC
+    c.rgb = filmic(c.rgb);
+#endif
+#ifdef FIELDS
+    c.rgb += texelFetch(fields, pixel, 0).rgb;
+#endif
+    c = clamp(c + vec4(to_linear(background.rgb), 1.0) * background.a * (1.0 - c.a), 0.0, 1.0);
+    // On a transparent background, added light is as opaque as it is bright.
+    float alpha = max(c.a, max(c.r, max(c.g, c.b)));
+    color = vec4(to_srgb(c.rgb / max(alpha, 1e-6)), alpha);
+}
+#endif

@@ -1,0 +1,38 @@
+// What every layer's shader starts with.
+
+#include "srgb.glsl"
+
+uniform mat4 camera;
+uniform vec2 window;
+
+const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0); // a vertex that is clipped away
+
+// By its bits, because compilers assume that arithmetic has no NaN.
+bool finite(float v) { return (floatBitsToUint(v) & 0x7F800000u) != 0x7F800000u; }
+bool finite(vec3 v) { return finite(v.x) && finite(v.y) && finite(v.z); }
+bool is_nan(float v) { return (floatBitsToUint(v) & 0x7FFFFFFFu) > 0x7F800000u; }
+
+vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
+
+#ifdef FRAGMENT
+uniform bool is_field;
+layout(location = 0) out vec4 out_light;
+layout(location = 1) out vec4 out_field;
+
+// Takes premultiplied linear colour. It covers what is behind it on both planes of the film.
+void emit(vec4 color) {
+    out_light = is_field ? vec4(0.0, 0.0, 0.0, color.a) : color;
+    out_field = is_field ? color : vec4(0.0, 0.0, 0.0, color.a);
+}
+
+// Takes straight colour, for a layer with one of ADD, ALPHA and OPAQUE.
+void blend(vec3 color, float alpha) {
+#if defined(ADD)
+    emit(vec4(color * max(alpha, 0.0), 0.0));
+#elif defined(ALPHA)
+    emit(vec4(color, 1.0) * clamp(alpha, 0.0, 1.0));
+#else
+    emit(vec4(color, 1.0));
+#endif
+}
+#endif
