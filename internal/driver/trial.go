@@ -91,8 +91,10 @@ func (t *trial) findBehind(p *cl.Platform, gl cl.GL) (device *cl.Device, err err
 	} else if device, err = p.DeviceBehind(gl); err != nil {
 		return nil, err
 	}
-	if t.Elsewhere = device == nil; t.Elsewhere {
-		return nil, errors.New("OpenGL runs on another device")
+	if device == nil {
+		// A CPU driver that cannot share at all gives the same answer as a GPU's that is not OpenGL's.
+		t.Elsewhere = slices.ContainsFunc(p.Devices, func(d *cl.Device) bool { return d.Type == "GPU" })
+		return nil, errors.New("the driver has no device for this OpenGL context")
 	}
 	t.Behind = device.Index
 	t.tell()

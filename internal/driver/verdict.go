@@ -20,7 +20,7 @@ import (
 // either way, and some drivers answer a try by ending the process.
 type verdict struct {
 	Behind    int    // the device that runs the GL context; -1 for none
-	Elsewhere bool   // the driver can share, but the GL context is on no device of its
+	Elsewhere bool   // the platform has GPUs, and the GL context is on none of them
 	FromType  bool   // only clCreateContextFromType works
 	Failure   string // empty if sharing works
 
