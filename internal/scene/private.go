@@ -17,8 +17,11 @@ type Call struct {
 	Defines      map[string]any
 	Over         []*formula.Formula
 	Group        []int          // the range is padded to it; nil to let the driver choose
-	Args         map[string]any // by name, and perhaps more than it takes: a *Buffer, a *formula.Formula, an int, a float64 or a bool
+	Args         map[string]any // by name, and perhaps more than it takes: a *Buffer, Lanes, a *formula.Formula, an int, a float64 or a bool
 }
+
+// Lanes passes a buffer of vectors to a kernel that takes a pointer to their scalars.
+type Lanes struct{ *Buffer }
 
 // Of is c for one kernel of its file, over a range padded to the group.
 func (c Call) Of(kernel string, over []*formula.Formula, group ...int) Call {
@@ -46,6 +49,8 @@ func (l *loader) call(c Call, pos fault.Pos) *Pass {
 		switch v := c.Args[name].(type) {
 		case *Buffer:
 			a.Buffer = v
+		case Lanes:
+			a.Buffer, a.Type = v.Buffer, elem.Type{Scalar: v.Type.Scalar, Width: 1}
 		case *formula.Formula:
 			a.Value = v
 		case int:
@@ -126,7 +131,7 @@ func (l *loader) summarise(s summary) *Buffer {
 		return l.call(Call{File: "summary.cl", Kernel: kernel, Defines: defines, Over: []*formula.Formula{over}, Args: args}, s.pos)
 	}
 	scan := run("summarise", items, map[string]any{
-		"source": s.of, "parts": parts, "first": s.first, "count": s.count, "component": int(s.component), "counts": s.counts,
+		"source": Lanes{s.of}, "parts": parts, "first": s.first, "count": s.count, "component": int(s.component), "counts": s.counts,
 	})
 	scan.Action.(*Launch).Group = []*formula.Formula{formula.Const(64)}
 	l.derive(s.pos, []*Buffer{result}, scan,
