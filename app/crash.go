@@ -24,24 +24,28 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 	}
 	var busy []guard.Place
 	for _, place := range crash.Places {
-		// A compiler can crash by itself, whatever is running meanwhile.
-		if place.Kernels != nil && place.Call != "clBuildProgram" {
+		if place.RunsKernels() {
 			busy = append(busy, place)
 		}
 	}
 	if busy == nil || strings.HasPrefix(crash.Trace, "panic: ") {
 		return outsideKernels(crash)
 	}
-	if len(busy) == 1 && len(busy[0].Kernels) == 1 {
+	if len(crash.Places) == 1 && len(busy[0].Kernels) == 1 {
 		return inKernel(crash, busy[0])
 	}
 	fmt.Fprintf(s.stderr, "the run has %s; running it again, one kernel at a time, to find where\n", verb(crash))
 	var inFlight []string
 	for _, place := range busy {
-		if again := s.replay(ctx, place); again != nil {
+		if again := s.replay(ctx, place); again != nil && ctx.Err() == nil {
 			return inKernel(again, again.Places[0])
 		}
 		inFlight = append(inFlight, place.Kernels...)
+	}
+	for _, place := range crash.Places {
+		if !place.RunsKernels() {
+			inFlight = append(inFlight, "and, for another scene, the call "+place.Call)
+		}
 	}
 	return fault.Failedf("the run %s on %s by step %d (%s), and did not when run again", verb(crash), busy[0].Device, busy[0].Step, cause(crash, busy[0])).
 		Try("These kernels were in flight:\n  %s\n%s", strings.Join(inFlight, "\n  "), remedy(crash))
@@ -77,6 +81,8 @@ func inKernel(crash *guard.Crash, place guard.Place) error {
 	when := fmt.Sprint("in step ", place.Step)
 	if place.Step == 0 {
 		when = "before the first step"
+	} else if place.From < place.Step {
+		when = fmt.Sprintf("in one of steps %d to %d", place.From, place.Step)
 	}
 	return fault.Failedf("the kernel %s %s on %s, %s (%s)", name, verb(crash), place.Device, when, cause(crash, place)).
 		At(fault.Pos{File: pos}).Try("%s", remedy(crash))

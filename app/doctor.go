@@ -18,7 +18,11 @@ func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Try the drivers, and say what works and how to mend the rest", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			e, err := driver.Examine(cmd.Context(), a.config.Limits.Trial, a.config.Device)
+			trials := driver.Trials{Limit: a.config.Limits.Trial}
+			if a.trace {
+				trials.Trace = a.stderr
+			}
+			e, err := trials.Examine(cmd.Context(), a.config.Device)
 			switch {
 			case err != nil:
 				return err

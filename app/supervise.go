@@ -69,7 +69,7 @@ func (s *supervisor) workAround(ctx context.Context, crash *guard.Crash) (again 
 	case ctx.Err() != nil:
 	case driver.WhileListing(crash) && !s.sifted:
 		s.sifted = true
-		s.vendors, err = driver.SiftVendors(ctx, s.config.Limits.Trial)
+		s.vendors, err = driver.Trials{Limit: s.config.Limits.Trial}.SiftVendors(ctx)
 		for _, broken := range s.vendors.Broken {
 			fmt.Fprintf(s.stderr, "leaving out the OpenCL driver %s\n  Update it, or remove that file.\n", broken)
 		}

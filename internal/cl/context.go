@@ -33,7 +33,9 @@ func (p *Platform) properties(gl *GL) []uintptr {
 func (p *Platform) DeviceBehind(gl GL) (*Device, error) {
 	const currentDevice = 0x2006
 	c := &p.lib.root
-	address, err := c.get(getExtensionFunction, new(Status), p.id, uintptr(unsafe.Pointer(cString(getGLContextInfo.name()))))
+	name := cString(getGLContextInfo.name())
+	defer c.lib.trace.show(unsafe.Pointer(name), "%q", getGLContextInfo.name())()
+	address, err := c.get(getExtensionFunction, new(Status), p.id, uintptr(unsafe.Pointer(name)))
 	if err != nil {
 		return nil, err
 	}
@@ -117,9 +119,6 @@ func (c *Context) Release() {
 	c.release(releaseContext, c.context)
 	c.queue, c.context = 0, 0
 }
-
-// Flush starts the queued work.
-func (c *Context) Flush() error { return c.do(flush, c.queue) }
 
 // Finish waits for the queued work.
 func (c *Context) Finish() error { return c.do(finish, c.queue) }

@@ -47,7 +47,6 @@ const (
 	enqueueUnmapMemObject
 	enqueueAcquireGLObjects
 	enqueueReleaseGLObjects
-	flush
 	finish
 	functionCount
 )
@@ -98,7 +97,6 @@ var signatures = [functionCount]struct{ name, args string }{
 	enqueueUnmapMemObject:    {"clEnqueueUnmapMemObject", "queue memobj mapped_ptr"},
 	enqueueAcquireGLObjects:  {"clEnqueueAcquireGLObjects", "queue num_objects mem_objects"},
 	enqueueReleaseGLObjects:  {"clEnqueueReleaseGLObjects", "queue num_objects mem_objects"},
-	flush:                    {"clFlush", "queue"},
 	finish:                   {"clFinish", "queue"},
 }
 

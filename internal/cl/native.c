@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 // Every OpenCL argument is an integer or a pointer, and on 64-bit systems the caller
-// cleans the stack, so one signature serves all functions.
+// cleans the stack, so one signature serves all functions. Apple silicon packs arguments past
+// the eighth by their own size, which comes to the same while no two 32-bit ones are neighbours there.
 typedef uintptr_t word;
 typedef word (*any_function)(word, word, word, word, word, word, word, word, word, word, word, word, word, word);
 

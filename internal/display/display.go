@@ -69,6 +69,7 @@ func guarded(call func() error) (err error) {
 // Open connects to the window system.
 func Open() error {
 	err := guarded(func() error {
+		glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // paths stay relative to where the user is
 		if err := glfw.Init(); err != nil {
 			return err
 		}
@@ -91,18 +92,19 @@ type Events struct{ drawing sync.RWMutex }
 // On Apple silicon, drawing on a thread while a resize is handled crashes, so there the two take turns.
 const takeTurns = runtime.GOOS == "darwin"
 
-// Wait handles events, after waiting a moment for one.
-func (e *Events) Wait() {
-	if !takeTurns {
+// Wait handles events, after waiting a moment for one. Then it calls errands, which may change windows.
+func (e *Events) Wait(errands func()) {
+	if takeTurns {
+		time.Sleep(4 * time.Millisecond)
+		e.drawing.Lock()
+		defer e.drawing.Unlock()
+		glfw.PollEvents()
+	} else {
 		// With a limit, because a render thread's swap can read an event off the connection
 		// without waking this thread.
 		glfw.WaitEventsTimeout(0.05)
-		return
 	}
-	time.Sleep(4 * time.Millisecond)
-	e.drawing.Lock()
-	defer e.drawing.Unlock()
-	glfw.PollEvents()
+	errands()
 }
 
 // Wake ends a Wait. Any thread may call it.

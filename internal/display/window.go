@@ -56,6 +56,18 @@ func (w *Window) Attach() (*Info, error) {
 // Detach undoes Attach, on the same thread.
 func (w *Window) Detach() { glfw.DetachCurrentContext() }
 
+// Withdraw takes the window off the desktop and keeps its context. Hide alone does nothing to a
+// fullscreen window, and leaves a minimised one in the task bar.
+func (w *Window) Withdraw() {
+	if w.GetAttrib(glfw.Iconified) == glfw.True {
+		w.Restore()
+	}
+	if w.GetMonitor() != nil {
+		w.ToggleFullscreen()
+	}
+	w.Hide()
+}
+
 // ToggleFullscreen fills the monitor that holds the window's middle, or goes back.
 func (w *Window) ToggleFullscreen() {
 	if at := w.windowed; w.GetMonitor() != nil {

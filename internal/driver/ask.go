@@ -25,6 +25,7 @@ type request struct {
 	Checks   []string
 	Device   int // for sharing checks, any device of the platform
 	FromType bool
+	Trace    bool
 }
 
 // answer is printed again whenever it grows, so that a crash loses only the rest.
@@ -39,18 +40,27 @@ type answer struct {
 	Failure   string
 	Fix       string
 
-	crash    *guard.Crash
-	timedOut bool
+	crash  *guard.Crash
+	unsure bool // the failure may be the machine's, and not the driver's
 }
 
 // marker tells answers from whatever a driver prints.
 const marker = "tandem-answer "
 
-func ask(ctx context.Context, limit time.Duration, env []string, r request) answer {
+// Trials say how the child processes that try a driver are run.
+type Trials struct {
+	Limit time.Duration // on each
+	Trace io.Writer     // gets their OpenCL calls; may be nil
+
+	env []string
+}
+
+func (t Trials) ask(ctx context.Context, r request) answer {
 	a := answer{Behind: -1}
+	r.Trace = t.Trace != nil
 	question, _ := json.Marshal(r) // plain data always encodes
 	var out bytes.Buffer
-	_, crash, err := guard.Child{Args: []string{Command, string(question)}, Env: env, Stdout: &out, Whole: limit}.Run(ctx)
+	_, crash, err := guard.Child{Args: []string{Command, string(question)}, Env: t.env, Stdout: &out, Stderr: t.Trace, Whole: t.Limit}.Run(ctx)
 	for line := range strings.Lines(out.String()) {
 		if _, text, found := strings.Cut(line, marker); found {
 			err = json.Unmarshal([]byte(text), &a)
@@ -58,9 +68,9 @@ func ask(ctx context.Context, limit time.Duration, env []string, r request) answ
 	}
 	switch {
 	case crash != nil:
-		a.Failure, a.crash, a.timedOut = Describe(crash), crash, crash.Limit > 0
+		a.Failure, a.crash, a.unsure = Describe(crash), crash, crash.Limit > 0 || crash.How == "killed"
 	case err != nil:
-		a.Failure, a.timedOut = err.Error(), true
+		a.Failure, a.unsure = err.Error(), true
 	}
 	return a
 }

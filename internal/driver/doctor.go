@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"tandem/internal/cl"
 	"tandem/internal/display"
@@ -38,22 +37,21 @@ type Check struct {
 
 // Examine tries everything, each in a child process, and renews the cached verdicts on sharing.
 // device is the user's choice of one.
-func Examine(ctx context.Context, limit time.Duration, device string) (*Examination, error) {
+func (t Trials) Examine(ctx context.Context, device string) (*Examination, error) {
 	e := &Examination{BrokenDrivers: []string{}, Platforms: []*cl.Platform{}, Checks: []Check{}}
-	listing := ask(ctx, limit, nil, request{List: true})
-	var vendors Vendors
+	listing := t.ask(ctx, request{List: true})
 	if WhileListing(listing.crash) {
-		var err error
-		vendors, err = SiftVendors(ctx, limit)
+		vendors, err := t.SiftVendors(ctx)
 		defer vendors.Close()
 		if err != nil {
 			return nil, err
 		}
 		if e.BrokenDrivers = append(e.BrokenDrivers, vendors.Broken...); vendors.Env != nil {
-			listing = ask(ctx, limit, vendors.Env, request{List: true})
+			t.env = vendors.Env
+			listing = t.ask(ctx, request{List: true})
 		}
 	}
-	graphics := ask(ctx, limit, nil, request{GL: true})
+	graphics := t.ask(ctx, request{GL: true})
 	e.Loader, e.Platforms, e.GL = listing.Library, append(e.Platforms, listing.Platforms...), graphics.GL
 	if listing.Failure != "" {
 		return e.conclude(listing.Failure, cmp.Or(listing.Fix, "Update or remove that driver.")), nil
@@ -66,11 +64,11 @@ func Examine(ctx context.Context, limit time.Duration, device string) (*Examinat
 	verdicts := map[*cl.Platform]verdict{}
 	for _, d := range slices.SortedFunc(slices.Values(devices), func(a, b *cl.Device) int { return a.Index - b.Index }) {
 		for _, name := range []string{vectorAdd, imageWrite} {
-			a := tryChecks(ctx, limit, vendors.Env, request{Device: d.Index, Checks: []string{name}})
+			a := t.checks(ctx, request{Device: d.Index, Checks: []string{name}})
 			e.record(d, name, a.Failure, a.FromType)
 		}
 		if e.GL != nil {
-			verdicts[d.Platform] = e.trySharing(ctx, limit, vendors.Env, d)
+			verdicts[d.Platform] = e.trySharing(ctx, t, d)
 		}
 	}
 	if device != "auto" {
@@ -95,9 +93,9 @@ func (e *Examination) record(d *cl.Device, name, failure string, fromType bool) 
 	e.Checks = append(e.Checks, check)
 }
 
-func (e *Examination) trySharing(ctx context.Context, limit time.Duration, env []string, d *cl.Device) (both verdict) {
+func (e *Examination) trySharing(ctx context.Context, t Trials, d *cl.Device) (both verdict) {
 	for i, name := range []string{bufferSharing, textureSharing} {
-		v := trySharing(ctx, limit, env, d.Platform, name)
+		v := t.sharing(ctx, d.Platform, name)
 		if i == 0 || both.Failure == "" {
 			both = v
 		}

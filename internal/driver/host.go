@@ -31,9 +31,9 @@ type Host struct {
 	Library   *cl.Library
 	Platforms []*cl.Platform
 
-	trialLimit time.Duration
-	mu         sync.Mutex // scenes start together, and one trial serves them all
-	verdicts   map[string]verdict
+	trials   Trials
+	mu       sync.Mutex // scenes start together, and one trial serves them all
+	verdicts map[string]verdict
 }
 
 // Open loads OpenCL and lists its platforms. Trace may be nil.
@@ -42,7 +42,7 @@ func Open(board *guard.Board, trace io.Writer, trialLimit time.Duration) (*Host,
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{Library: library, trialLimit: trialLimit, verdicts: map[string]verdict{}}
+	h := &Host{Library: library, trials: Trials{Limit: trialLimit, Trace: trace}, verdicts: map[string]verdict{}}
 	if h.Platforms, err = library.Platforms(); err != nil {
 		return nil, fault.Machinef("cannot list the OpenCL platforms: %v", err).Try(installDriver)
 	}

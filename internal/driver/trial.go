@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"tandem/internal/cl"
@@ -57,7 +58,11 @@ func (t *trial) run() error {
 			return nil
 		}
 	}
-	host, err := Open(t.board, nil, 0)
+	var trace io.Writer
+	if t.request.Trace {
+		trace = os.Stderr
+	}
+	host, err := Open(t.board, trace, 0)
 	if err != nil {
 		return err
 	}
@@ -82,7 +87,7 @@ func (t *trial) run() error {
 }
 
 func (t *trial) findBehind(p *cl.Platform, gl cl.GL) (device *cl.Device, err error) {
-	if gl.System == "CGL" { // Apple has no such query: every GPU is in the share group
+	if gl.System == "CGL" { // Apple's query needs a context first; every GPU is in the share group
 		devices, err := Usable([]*cl.Platform{p})
 		if err != nil {
 			return nil, err

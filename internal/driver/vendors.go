@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"tandem/internal/guard"
 )
@@ -24,13 +23,13 @@ func WhileListing(crash *guard.Crash) bool {
 // Vendors is the loader's list of drivers, less those that crash.
 type Vendors struct {
 	Broken []string // each with how it fails
-	Env    []string // has the loader use the rest; nil if none was found to be broken
+	Env    []string // has the loader use the rest; nil unless some are broken and some are not
 
 	dir string
 }
 
 // SiftVendors tries each installed driver alone. The result must be closed.
-func SiftVendors(ctx context.Context, limit time.Duration) (Vendors, error) {
+func (t Trials) SiftVendors(ctx context.Context) (Vendors, error) {
 	const variable = "OCL_ICD_VENDORS"
 	files, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv(variable), "/etc/OpenCL/vendors"), "*.icd")) // a bad pattern finds none
 	dir, err := os.MkdirTemp("", "tandem-vendors-")
@@ -42,6 +41,8 @@ func SiftVendors(ctx context.Context, limit time.Duration) (Vendors, error) {
 	if err := os.Mkdir(good, 0o700); err != nil {
 		return v, err
 	}
+	t.env = []string{variable + "=" + dir}
+	sound := false
 	for _, file := range files {
 		entry, err := os.ReadFile(file)
 		if err != nil {
@@ -51,16 +52,18 @@ func SiftVendors(ctx context.Context, limit time.Duration) (Vendors, error) {
 		if err := os.WriteFile(alone, entry, 0o600); err != nil {
 			return v, err
 		}
-		if a := ask(ctx, limit, []string{variable + "=" + dir}, request{List: true}); a.crash != nil {
+		if a := t.ask(ctx, request{List: true}); a.crash != nil {
 			v.Broken = append(v.Broken, fmt.Sprintf("%s (%s): %s", file, strings.TrimSpace(string(entry)), a.Failure))
-			v.Env = []string{variable + "=" + good}
 			err = os.Remove(alone)
 		} else {
-			err = os.Rename(alone, filepath.Join(good, filepath.Base(file)))
+			sound, err = true, os.Rename(alone, filepath.Join(good, filepath.Base(file)))
 		}
 		if err != nil {
 			return v, err
 		}
+	}
+	if sound && v.Broken != nil {
+		v.Env = []string{variable + "=" + good}
 	}
 	return v, nil
 }

@@ -8,8 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"tandem/internal/cl"
 	"tandem/internal/display"
@@ -35,7 +35,7 @@ func (h *Host) verdict(ctx context.Context, p *cl.Platform, gl *display.Info) ve
 	v, known := h.verdicts[path]
 	if !known {
 		if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &v) != nil {
-			v = trySharing(ctx, h.trialLimit, nil, p, bufferSharing, textureSharing)
+			v = h.trials.sharing(ctx, p, bufferSharing, textureSharing)
 			v.keep(path)
 		}
 		h.verdicts[path] = v
@@ -43,17 +43,19 @@ func (h *Host) verdict(ctx context.Context, p *cl.Platform, gl *display.Info) ve
 	return v
 }
 
-func trySharing(ctx context.Context, limit time.Duration, env []string, p *cl.Platform, checks ...string) verdict {
-	a := tryChecks(ctx, limit, env, request{Device: p.Devices[0].Index, Checks: checks})
-	return verdict{a.Behind, a.Elsewhere, a.FromType, a.Failure, a.timedOut || a.NoGL || ctx.Err() != nil}
+// sharing tries a platform, which must have a device that Tandem supports.
+func (t Trials) sharing(ctx context.Context, p *cl.Platform, checks ...string) verdict {
+	device := p.Devices[slices.IndexFunc(p.Devices, (*cl.Device).Supported)]
+	a := t.checks(ctx, request{Device: device.Index, Checks: checks})
+	return verdict{a.Behind, a.Elsewhere, a.FromType, a.Failure, a.unsure || a.NoGL || ctx.Err() != nil}
 }
 
-// tryChecks runs checks in a child, and again by the other call if making the context was what failed.
-func tryChecks(ctx context.Context, limit time.Duration, env []string, r request) answer {
-	a := ask(ctx, limit, env, r)
+// checks runs checks in a child, and again by the other call if making the context was what failed.
+func (t Trials) checks(ctx context.Context, r request) answer {
+	a := t.ask(ctx, r)
 	if strings.Contains(a.Failure, "clCreateContext") {
 		r.FromType = true
-		if second := ask(ctx, limit, env, r); !strings.Contains(second.Failure, "clCreateContext") {
+		if second := t.ask(ctx, r); !strings.Contains(second.Failure, "clCreateContext") {
 			second.FromType = true
 			return second
 		}

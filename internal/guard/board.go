@@ -46,6 +46,7 @@ type page struct {
 type record struct {
 	turns    atomic.Int64 // odd while inside a call
 	inFlight atomic.Int64 // how many of kernels have been queued and not waited for
+	from     int64        // the step of the first of them
 	step     int64
 	call     text[[120]byte]
 	fault    text[[120]byte]

@@ -2,11 +2,9 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 	"unsafe"
 
@@ -21,25 +19,6 @@ type Child struct {
 
 	// Limits on a call with kernels in flight, on any other call, and on the whole. Zero is none.
 	Kernel, Driver, Whole time.Duration
-}
-
-// Crash is how a worker ended, when that was not in order.
-type Crash struct {
-	How     string        // the signal or the exit status; empty after a hang or a fault
-	Limit   time.Duration // the limit that it ran past; 0 if it ended by itself
-	Overall bool          // that was the limit on the whole
-	Trace   string        // what the Go runtime printed
-	Places  []Place
-}
-
-// Place is what one context was doing.
-type Place struct {
-	Call    string // empty if it was between calls
-	Fault   string // the driver's answer to Call, if the process lived
-	Device  string
-	Kernels []string // in flight
-	Step    int
-	Job     []byte
 }
 
 // tick is how often the board is read. Limits are counted in ticks, not by the clock, so that a
@@ -89,6 +68,7 @@ func (c Child) Run(ctx context.Context) (code int, crash *Crash, err error) {
 	crash = c.watch(ctx, cmd, board, stop)
 	stderr.flush()
 	if done := board.done.Load(); done != 0 { // a driver that dies on the way out has spoilt nothing
+		stderr.release()
 		return int(done - 1), nil, nil
 	}
 	if crash == nil {
@@ -124,7 +104,7 @@ func (c Child) watch(ctx context.Context, cmd *exec.Cmd, board *page, stop io.Wr
 				if now := r.turns.Load(); now%2 == 0 || now != turns[i] {
 					turns[i], stuck[i] = now, 0
 				} else if stuck[i] += tick; hang == nil && c.limit(r) > 0 && stuck[i] > c.limit(r) {
-					hang = &Crash{Limit: c.limit(r), Places: []Place{r.place()}}
+					hang = &Crash{Limit: c.limit(r), Places: board.suspects(i)}
 				}
 			}
 			if hang != nil {
@@ -135,47 +115,8 @@ func (c Child) watch(ctx context.Context, cmd *exec.Cmd, board *page, stop io.Wr
 }
 
 func (c Child) limit(r *record) time.Duration {
-	if r.inFlight.Load() > 0 && r.call.String() != "clBuildProgram" {
+	if r.place().RunsKernels() {
 		return c.Kernel
 	}
 	return c.Driver
-}
-
-func (r *record) place() Place {
-	p := Place{Fault: r.fault.String(), Device: r.device.String(), Step: int(r.step), Job: []byte(r.job.String())}
-	if r.turns.Load()%2 == 1 || p.Fault != "" {
-		p.Call = r.call.String()
-	}
-	for i := range min(r.inFlight.Load(), maxKernels) {
-		p.Kernels = append(p.Kernels, r.kernels[i].String())
-	}
-	return p
-}
-
-// places lists the contexts that were busy; one whose driver reported a fault stands alone.
-func (p *page) places() []Place {
-	var places []Place
-	for i := range p.slots {
-		switch place := p.slots[i].place(); {
-		case place.Fault != "":
-			return []Place{place}
-		case place.Call != "" || place.Kernels != nil:
-			places = append(places, place)
-		}
-	}
-	return places
-}
-
-// howItEnded names the signal. One that arrives on a Go thread shows only in the trace.
-func howItEnded(state *os.ProcessState, trace string) string {
-	for _, line := range strings.SplitN(trace, "\n", 8) {
-		if _, cause, found := strings.Cut(line, ": "); found && (strings.HasPrefix(line, "SIG") || strings.HasPrefix(line, "[signal SIG")) {
-			cause, _, _ = strings.Cut(cause, " code=")
-			return cause
-		}
-	}
-	if state.Exited() && state.ExitCode() < 256 {
-		return fmt.Sprintf("it ended the process with status %d", state.ExitCode())
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(state.String(), "signal: "), " (core dumped)")
 }

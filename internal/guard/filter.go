@@ -8,6 +8,7 @@ import (
 
 var (
 	traceStart = regexp.MustCompile(`^(SIG[A-Z]+: |panic: |fatal error: |fatal: |unexpected fault address|runtime: |runtime stack:|Exception 0x|signal \d+ received|goroutine \d+ )`)
+	stack      = regexp.MustCompile(`(?m)^goroutine \d+ `)
 	// What compilers inside drivers print beside the build log, which Tandem reports itself.
 	compilerCount = regexp.MustCompile(`^\d+ (warning|error)s?( and \d+ errors?)? generated\.\s*$`)
 )
@@ -34,6 +35,13 @@ func (f *traceFilter) Write(p []byte) (int, error) {
 func (f *traceFilter) flush() {
 	f.line(f.partial)
 	f.partial = nil
+}
+
+// release passes on what only looked like a dump, such as an error in a scene named "runtime".
+func (f *traceFilter) release() {
+	if f.out != nil && !stack.Match(f.trace.Bytes()) {
+		_, _ = f.trace.WriteTo(f.out) // as in line
+	}
 }
 
 func (f *traceFilter) line(line []byte) {

@@ -71,7 +71,7 @@ func (s *Slot) Leave(fault string) {
 // frame that is fast enough for a wait to matter.
 func (s *Slot) Launch(kernel string) (wait bool) {
 	if s.queued++; s.queued == 1 {
-		s.since = time.Now()
+		s.since, s.record.from = time.Now(), s.record.step
 	}
 	if n := len(s.kernels); n < maxKernels && !s.faulted() && !slices.Contains(s.kernels, kernel) {
 		s.record.kernels[n].set(kernel)

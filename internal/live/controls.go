@@ -62,7 +62,7 @@ func (w *window) press(key glfw.Key) error {
 		w.paused = true
 		w.owed++
 	case glfw.KeyR:
-		w.owed = 0
+		w.owed, w.clicks, w.moved = 0, 0, [3]float64{}
 		w.changed()
 		return w.session.Reset()
 	case glfw.KeyC:
@@ -104,6 +104,7 @@ func (w *window) click(e clicked) {
 		w.mouse.Buttons &^= bit
 	case w.session.ReadsMouse() && e.mods&glfw.ModAlt == 0:
 		w.mouse.Buttons |= bit
+		w.clicks |= bit
 	case e.button == glfw.MouseButtonLeft && e.mods&glfw.ModShift == 0 && !w.view.Aim().Flat:
 		w.controls.drag = orbiting
 	default:

@@ -67,10 +67,7 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 		}
 	}
 	for d.remaining > 0 {
-		d.events.Wait()
-		for _, errand := range d.errands.take() {
-			errand()
-		}
+		d.events.Wait(d.runErrands)
 	}
 	d.threads.Wait()
 	reports := make([]engine.Report, len(stages))
@@ -84,6 +81,12 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 func (d *desktop) onMain(errand func()) {
 	d.errands.put(errand)
 	d.events.Wake()
+}
+
+func (d *desktop) runErrands() {
+	for _, errand := range d.errands.take() {
+		errand()
+	}
 }
 
 // fail ends the run with err, unless that is nil or an earlier one has. Any thread may call it.

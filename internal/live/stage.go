@@ -28,6 +28,7 @@ type stage struct {
 	moment  uint64 // counts the changes that every window must show
 	mouse   scene.Mouse
 	moved   [3]float64 // by the mouse since the last step
+	clicks  int        // the buttons pressed since the last step, which may be up again
 }
 
 // createWindows runs on the main thread.
@@ -87,15 +88,17 @@ func (s *stage) due(w *window) (steps int, err error) {
 		steps, err = s.session.StepsPerFrame()
 	}
 	var move [3]float64
+	mouse := s.mouse
 	if steps > 0 {
+		mouse.Buttons |= s.clicks
 		for i, distance := range s.moved {
 			move[i] = distance / float64(steps)
 		}
-		s.moved = [3]float64{}
+		s.moved, s.clicks = [3]float64{}, 0
 		s.changed()
 	}
 	if s.session.ReadsMouse() {
-		s.session.SetMouse(s.mouse, move)
+		s.session.SetMouse(mouse, move)
 	}
 	return steps, err
 }

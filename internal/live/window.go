@@ -62,7 +62,9 @@ func (w *window) run(ctx context.Context) {
 		err = w.show(ctx)
 	}
 	w.fail(err)
-	w.onMain(w.native.Hide)
+	if w.index == 0 && len(w.windows) > 1 {
+		w.onMain(w.native.Withdraw)
+	}
 	w.leave()
 	w.native.Detach()
 	w.onMain(func() {

@@ -12,7 +12,7 @@ type Fault = string
 // and the size of a float3 is always checked, as ArgumentSize.
 const (
 	SharedContextCrashes Fault = "shared-context-crashes" // with GL properties, both ways to create a context segfault
-	GLOnOtherGPU         Fault = "gl-on-other-gpu"        // no device is behind the GL context, and sharing with it gives -1000
+	GLOnOtherGPU         Fault = "gl-on-other-gpu"        // every device is a GPU that is not behind the GL context; sharing gives -1000
 	OpenCL11             Fault = "opencl-1.1"             // platform and device say 1.1, and the functions of 1.2 segfault
 	UnknownError         Fault = "unknown-error"          // wrapping gives -9999
 	BuffersAbort         Fault = "buffers-abort"          // wrapping a buffer aborts; textures share

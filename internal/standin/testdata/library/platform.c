@@ -5,10 +5,13 @@ static char empty, broken; // their addresses are the invented platforms
 
 bool invented(cl_platform_id platform) { return (char *)platform == &empty || (char *)platform == &broken; }
 
+// The type that every device claims to be, or 0 for its own.
+static cl_device_type disguise(void) { return fault("accelerator") ? CL_DEVICE_TYPE_ACCELERATOR : fault("gl-on-other-gpu") ? CL_DEVICE_TYPE_GPU : 0; }
+
 // The type to ask the real driver for.
 cl_device_type real_type(cl_device_type type) {
-	if (!fault("accelerator")) return type;
-	return type & (CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_DEFAULT) ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_CUSTOM;
+	if (!disguise()) return type;
+	return type & (disguise() | CL_DEVICE_TYPE_DEFAULT) ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_CUSTOM;
 }
 
 static cl_int text(const char *s, size_t size, void *value, size_t *size_ret) { return answer(s, strlen(s) + 1, size, value, size_ret); }
@@ -49,8 +52,8 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *size_ret) {
 	ENTER;
-	cl_device_type accelerator = CL_DEVICE_TYPE_ACCELERATOR;
-	if (what == CL_DEVICE_TYPE && fault("accelerator")) return answer(&accelerator, sizeof accelerator, size, value, size_ret);
+	cl_device_type type = disguise();
+	if (what == CL_DEVICE_TYPE && type) return answer(&type, sizeof type, size, value, size_ret);
 	if (what == CL_DEVICE_VERSION && fault("opencl-1.1")) return text("OpenCL 1.1 stand-in", size, value, size_ret);
 	return REAL(clGetDeviceInfo)(device, what, size, value, size_ret);
 }
