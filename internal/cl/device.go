@@ -61,7 +61,7 @@ func (l *Library) Platforms() ([]*Platform, error) {
 	var platforms []*Platform
 	index := 0
 	for _, id := range ids[:min(int(n), len(ids))] {
-		p := &Platform{id: id, lib: l}
+		p := &Platform{Devices: []*Device{}, id: id, lib: l}
 		if err := p.read(); err != nil {
 			p.Problem = err.Error()
 		}

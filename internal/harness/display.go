@@ -101,6 +101,12 @@ func (d *Display) Window(title string) Window {
 	return found
 }
 
+// SetDPI sets Xft.dpi, by which desktops scale windows, for the programs that start after it.
+func (d *Display) SetDPI(dpi int) {
+	d.s.t.Helper()
+	d.connected(func(x connection) { x.setResources(fmt.Sprintf("Xft.dpi:\t%d\n", dpi)) })
+}
+
 // Xdotool runs xdotool, which must succeed, and returns its output without the last newline.
 func (d *Display) Xdotool(args ...string) string {
 	d.s.t.Helper()

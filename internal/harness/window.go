@@ -38,6 +38,13 @@ func (w Window) Visible() bool {
 	return visible
 }
 
+// Listed reports whether the window manager has the window, minimised or not, as a task bar would.
+func (w Window) Listed() bool {
+	w.d.s.t.Helper()
+	_, err := w.d.tool("xdotool", "get_desktop_for_window", w.ID)
+	return err == nil
+}
+
 // Resize sets the window's size.
 func (w Window) Resize(width, height int) {
 	w.d.s.t.Helper()
@@ -96,6 +103,13 @@ func (w Window) Drag(button, x0, y0, x1, y1 int) {
 		args = slices.Concat(args, []string{"sleep", "0.02"}, pointTo(origin, x0+(x1-x0)*i/steps, y0+(y1-y0)*i/steps))
 	}
 	w.d.Xdotool(append(args, "mouseup", held)...)
+}
+
+// Click presses and releases a button at once, as a touchpad's tap does.
+func (w Window) Click(button, x, y int) {
+	w.d.s.t.Helper()
+	w.front()
+	w.d.Xdotool(append(pointTo(w.bounds().Min, x, y), "click", "--delay", "0", strconv.Itoa(button))...)
 }
 
 // Wheel turns the wheel over a point: up for positive clicks, down for negative.

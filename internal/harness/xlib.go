@@ -5,6 +5,8 @@ package harness
 /*
 #cgo LDFLAGS: -lX11
 #include <stdlib.h>
+#include <string.h>
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 
 // Xlib's own handler exits when a window has gone; the calls' results say enough.
@@ -18,6 +20,10 @@ static void send_delete(Display *display, Window window) {
 		.data.l = {XInternAtom(display, "WM_DELETE_WINDOW", False), CurrentTime},
 	}};
 	XSendEvent(display, window, False, NoEventMask, &event);
+}
+
+static void set_resources(Display *display, const char *text) {
+	XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace, (const unsigned char *)text, strlen(text));
 }
 */
 import "C"
@@ -71,6 +77,12 @@ func (x connection) bounds(id string) image.Rectangle {
 		return image.Rectangle{}
 	}
 	return image.Rect(int(left), int(top), int(left+attributes.width), int(top+attributes.height))
+}
+
+func (x connection) setResources(resources string) {
+	text := C.CString(resources)
+	defer C.free(unsafe.Pointer(text))
+	C.set_resources(x.display, text)
 }
 
 func (x connection) askToClose(id string) bool {

@@ -33,11 +33,9 @@ func TestMain(m *testing.M) {
 	harness.Main(m)
 }
 
-// sandbox holds the client to PoCL and llvmpipe, whatever else the machine has.
 func sandbox(t *testing.T) *harness.Sandbox {
 	s := harness.New(t)
-	s.Setenv("OCL_ICD_VENDORS", "pocl.icd")
-	s.Setenv("LIBGL_ALWAYS_SOFTWARE", "1")
+	s.Software()
 	return s
 }
 

@@ -1,0 +1,42 @@
+//go:build linux
+
+package harness
+
+import (
+	"bytes"
+	"image"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+// Fixture is the absolute path of a file in the testdata folder of the package under test.
+func (s *Sandbox) Fixture(name string) string {
+	s.t.Helper()
+	path, err := filepath.Abs(filepath.Join("testdata", name))
+	s.check(err)
+	return path
+}
+
+// Software holds the processes that start after it to PoCL and llvmpipe, whatever else the machine has.
+func (s *Sandbox) Software() {
+	s.Setenv("OCL_ICD_VENDORS", "pocl.icd")
+	s.Setenv("LIBGL_ALWAYS_SOFTWARE", "1")
+}
+
+// Expect ends the test unless the process exited with code, and wrote a match of each regular expression.
+func (r Result) Expect(t testing.TB, code int, patterns ...string) {
+	t.Helper()
+	said := r.Stdout + r.Stderr
+	if r.Code != code {
+		t.Fatalf("exit %d, want %d:\n%s", r.Code, code, said)
+	}
+	for _, pattern := range patterns {
+		if !regexp.MustCompile("(?m)" + pattern).MatchString(said) {
+			t.Fatalf("nothing matches `%s` in:\n%s", pattern, said)
+		}
+	}
+}
+
+// Same reports whether two pictures agree in every pixel.
+func Same(a, b *image.NRGBA) bool { return a.Rect == b.Rect && bytes.Equal(a.Pix, b.Pix) }
