@@ -1,0 +1,84 @@
+//go:build linux
+
+package drivers
+
+import (
+	"strings"
+	"testing"
+
+	"tandem/internal/harness"
+	"tandem/internal/standin"
+)
+
+const culprit = `crash.toml:20: the kernel culprit `
+
+// expectNamed has each command meet a kernel that fails in step 30, among others that do not.
+func (r rig) expectNamed(set, said string) {
+	r.Display()
+	scene := r.scene("crash")
+	r.Run("render", scene, "--steps=40", "--set", set).Expect(r.t, 1, said)
+	r.Run("run", scene, "--interop=copy", "--set", set).Expect(r.t, 1, said)
+	r.Run("test", scene, "--interop=copy", "--set", set).Expect(r.t, 1, `^FAIL .*goes far.*\n.*`+said, `^ok .*stops early`, "^1 passed, 1 failed")
+}
+
+func TestWildWriteIsNamed(t *testing.T) {
+	newRig(t).expectNamed("wild=30", culprit+`crashed on \w+.*, in step 30 \(segmentation fault\)\n +Look for an index past the end`)
+}
+
+func TestEndlessLoopIsNamed(t *testing.T) {
+	r := newRig(t)
+	r.MustRun("render", r.scene("crash"), "--steps=1", "--report=report.json") // so that no compiling counts towards the limit
+	r.limit("kernel", 2)
+	r.expectNamed("endless=30", culprit+`hung on \w+.*, in step 30 \(no end after 2s\)\n +Look for a loop that never ends`)
+}
+
+func TestKernelAloneNeedsNoReplay(t *testing.T) {
+	r := newRig(t)
+	result := r.Run("render", r.scene("crash"), "--steps=30", "--set=wild=29", "--set=company=0")
+	// Steps are queued ahead, so the message may name no one step but the right one.
+	result.Expect(t, 1, `\A.*`+culprit+`crashed on .*, in (step 29|one of steps [12]?\d to (29|30)) `)
+}
+
+func TestCrashAmongScenesBlamesTheRightOne(t *testing.T) {
+	r := newRig(t)
+	r.Display()
+	r.Write("crash.cl", string(r.Read(r.Fixture("crash.cl"))))
+	r.Write("crash.toml", strings.Replace(string(r.Read(r.scene("crash"))), "wild = -1", "wild = 30", 1))
+	r.Run("run", r.scene("vbo"), "crash.toml", r.scene("texture"), "--interop=copy").Expect(t, 1, culprit+`crashed on .*, in step 30 `)
+}
+
+func TestCrashThatDoesNotRecurListsTheKernelsInFlight(t *testing.T) {
+	r := newRig(t)
+	x := r.Display()
+	p := r.Start("run", r.scene("crash"), "--interop=copy")
+	w := x.Window("Crash")
+	harness.Eventually(t, "some frames", func() bool { return w.Shot().NRGBAAt(48, 24).R == 255 })
+	w.Click(1, 10, 10) // a replay has no mouse
+	p.Wait().Expect(t, 1, `running it again, one kernel at a time`, `^the run crashed on \w+.* by step \d+ \(segmentation fault\), and did not when run again`,
+		`in flight:\n +innocent at .*crash.toml:15\n +culprit at .*crash.toml:20\n`)
+}
+
+func TestFaultReportedOnlyAtFinish(t *testing.T) {
+	r := newRig(t)
+	r.play(standin.LostAfter("drift"))
+	for _, interop := range []string{"shared", "copy"} {
+		r.render("vbo", "--interop", interop).Expect(t, 1,
+			`vbo.toml:16: the kernel drift crashed on \w+.*\(clFinish failed with an error that OpenCL does not define \(-9999\)\)`)
+	}
+}
+
+func TestCtrlCEndsARender(t *testing.T) {
+	r := newRig(t)
+	log := r.play()
+	p := r.Start("render", r.scene("vbo"), "--steps=2000000000", "-o", "out.png", "--trace")
+	harness.Eventually(t, "some steps", func() bool { return strings.Count(p.Stderr(), "kernel=drift, work_dim") > 10 })
+	p.Interrupt()
+	p.Wait().Expect(t, 1, `^interrupted at step \d+$`)
+	if l := standin.ReadLog(t, log); len(l.Open) > 0 {
+		t.Errorf("the stand-in saw %+v", l)
+	}
+}
+
+func TestErrorThatLooksLikeADumpIsShown(t *testing.T) {
+	newRig(t).Run("render", "runtime").Expect(t, 2, "^runtime: no such scene")
+}

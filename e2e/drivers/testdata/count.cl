@@ -1,0 +1,1 @@
+kernel void count(global int *data, int by) { data[0] += by; }
