@@ -17,7 +17,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check SCENE...",
 		Short: "Validate and compile scenes, and print the memory they need",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  sceneArgs(false),
 	}
 	flags.addTo(cmd)
 	addReportFlag(cmd, &report)

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -21,7 +20,7 @@ func (a *app) renderCommand() *cobra.Command {
 		Short:   "Run a scene with no window, and write pictures and data",
 		Long:    "Run a scene with no window, and write pictures and data. Without -o it needs no OpenGL.",
 		Example: "  tandem render nbody --steps 300 --size 3840x2160 -o galaxies.png\n  tandem render gray-scott --steps 5000 --save state=state.npy --probes probes.csv",
-		Args:    cobra.ExactArgs(1),
+		Args:    sceneArgs(true),
 	}
 	flags.addTo(cmd)
 	addReportFlag(cmd, &report)
@@ -41,8 +40,8 @@ func (a *app) renderCommand() *cobra.Command {
 		job.Size, job.Test = parseSize(size, &errs), test
 		notNegative("--steps", order.Steps, &errs)
 		notNegative("--every", order.Every, &errs)
-		order.Job, order.Saves, order.Report = job, settings("--save", saves, &errs), report != ""
-		if err := cmp.Or(errs.Err(), checkOutputs(report)); err != nil {
+		order.Job, order.Saves, order.Report = job, settings("--save", saves, &errs), report
+		if err := errs.Err(); err != nil {
 			return err
 		}
 		result, err := batch.Run(ctx, a.machine(), order)

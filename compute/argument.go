@@ -133,7 +133,7 @@ func (a *argument) setValue() error {
 	default:
 		err = a.launch.kernel.SetValue(a.index, a.value)
 	}
-	a.set = err == nil
+	a.set = err == nil && (!a.pointer() || a.declared.ReadOnly) // else the kernel may change its copy
 	copy(a.sent, a.value)
 	return err
 }

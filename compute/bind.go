@@ -20,7 +20,7 @@ func (l *launch) bind(errs *fault.List) {
 	}
 	switch {
 	case l.ByPosition && len(l.Args) != len(declared):
-		errs.Inputf(l.pos, "%s takes %d arguments, and args gives %d", l.Kernel, len(declared), len(l.Args)).
+		errs.Inputf(l.pos, "%s takes %s, and args gives %d", l.Kernel, fault.Count(len(declared), "argument"), len(l.Args)).
 			Try("A list gives all of them, in order: %s", strings.Join(names, " "))
 		return
 	case !l.ByPosition && slices.Contains(names, ""):
@@ -77,7 +77,7 @@ func (l *launch) bindOne(index int, declared cl.Arg) error {
 	return err
 }
 
-func (a *argument) image() bool { return strings.HasPrefix(a.declared.Type, "image") }
+func (a *argument) image() bool { return imageType.MatchString(a.declared.Type) }
 
 func (a *argument) pointer() bool {
 	return !a.image() && (a.declared.Space == cl.Global || a.declared.Space == cl.Constant)
@@ -97,10 +97,12 @@ func (a *argument) mismatch() string {
 		ok, wants = g.Sampler != nil, `a sampler, as in { sampler = { filter = "linear", address = "edge" } }`
 	case a.image():
 		ok = g.Buffer != nil && g.Buffer.Format != nil && d.Type == fmt.Sprintf("image%dd_t", len(g.Buffer.Size))
-		wants = "one of [images], with as many dimensions as the type has"
+		wants = "one of [images]: of two axes for an image2d_t, or of three for an image3d_t"
 	case a.pointer():
-		ok = g.Buffer != nil && g.Buffer.Format == nil || d.ReadOnly && (g.Struct != nil || g.Value != nil && g.Type.Width != 0)
-		wants = "one of [buffers]"
+		ok = g.Buffer != nil && g.Buffer.Format == nil || g.Struct != nil || d.ReadOnly && g.Value != nil && g.Type.Width != 0
+		if wants = "one of [buffers]"; d.ReadOnly {
+			wants += `, a struct, or one value with its type, as in { type = "float", value = "dt" }`
+		}
 	default:
 		ok, wants = g.Value != nil || g.Struct != nil, "a value: a parameter, a number or a struct"
 	}
@@ -121,11 +123,18 @@ func describe(a scene.Arg) string {
 	case a.Struct != nil:
 		return fmt.Sprintf("a struct of %d bytes", a.Struct.Size)
 	case a.Type.Width != 0:
-		return fmt.Sprintf("%s as a %s", a.Text, a.Type)
+		return fmt.Sprintf("%s as %s", a.Text, fault.A(a.Type.String()))
 	case a.Value.Width() > 1:
 		return fmt.Sprintf("%s, a vector of %d", a.Text, a.Value.Width())
 	}
 	return a.Text + ", a number"
+}
+
+func components(t elem.Type) string {
+	if t.Width == 1 {
+		return "one number"
+	}
+	return fmt.Sprintf("%d numbers, or one for all", t.Width)
 }
 
 // name is the argument as messages call it.
@@ -192,9 +201,9 @@ func (a *argument) bindValue() error {
 			return a.refuse("has a type that Tandem cannot convert to",
 				`Say what it is: { type = "float", value = %q }, or { struct = [...] } with one such entry for each member.`, g.Text)
 		case known.Type.Width != 0 && t != known.Type && !a.pointer():
-			return a.refuse("is given "+describe(g), "Make it a %s, or leave the type out.", known.Type)
+			return a.refuse("is given "+describe(g), "Make its type %s, or leave the type out.", known.Type)
 		case !scene.Fits(g.Value, t):
-			return a.refuse("is given "+describe(scene.Arg{Text: g.Text, Value: g.Value}), "A %s takes one number, or %d.", t, t.Width)
+			return a.refuse("is given "+describe(scene.Arg{Text: g.Text, Value: g.Value}), "It takes %s.", components(t))
 		}
 		layout = &scene.Struct{Size: t.Size(), Fields: []scene.Field{{Type: t, Value: g.Value}}}
 	}

@@ -17,6 +17,9 @@ var errorForms = []*regexp.Regexp{
 	regexp.MustCompile(`^"(.*?)", line (\d+): (?:catastrophic )?error: (.*)`),
 }
 
+// How PoCL's linker and NVIDIA's name a function that they lack.
+var unlinked = regexp.MustCompile(`(?:Cannot find symbol |Unresolved extern function ')(\w+)`)
+
 // errors turns a failed build's log into errors at the user's own files and lines.
 func (u *unit) errors(log string) error {
 	var errs fault.List
@@ -28,8 +31,15 @@ func (u *unit) errors(log string) error {
 			}
 		}
 	}
+	code := strings.Split(withoutComments(u.text()), "\n")
+	for _, match := range unlinked.FindAllStringSubmatch(log, -1) {
+		if i := slices.IndexFunc(code, regexp.MustCompile(`\b`+match[1]+`\b`).MatchString); i >= 0 {
+			errs.Inputf(u.places[i], "the function %s is called, and has no body here", match[1]).
+				Try("Each source is a program of its own: #include the file that defines it. An inline function must also be static.")
+		}
+	}
 	if errs.Len() == 0 {
-		return fault.Inputf(fault.Pos{File: u.source.File.String()}, "%s does not compile; the driver says:", u.source.Name).Try("%s", log)
+		return fault.Inputf(fault.Pos{File: u.source.File.String()}, "this does not compile; the driver says:").Try("%s", log)
 	}
 	return errs.Err()
 }

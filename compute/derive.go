@@ -50,6 +50,24 @@ func (s *Simulation) planDerivation(errs *fault.List) {
 		}
 	}
 	s.derived = d
+	s.checkDeriveOrder(errs)
+}
+
+// checkDeriveOrder refuses a pass that reads what only a later kernel derives, since it would
+// see an earlier frame's. A later swap or copy keeps a frame on purpose.
+func (s *Simulation) checkDeriveOrder(errs *fault.List) {
+	for i, p := range s.derive {
+		for _, b := range p.uses {
+			first := slices.IndexFunc(s.derive, func(other *pass) bool { return slices.Contains(other.writes, b) })
+			if first <= i || b.Private {
+				continue
+			}
+			if _, isKernel := s.derive[first].Action.(*scene.Launch); isKernel {
+				errs.Inputf(p.Pos, "this pass reads %s before the [[derive]] pass on line %d writes it", b.Name, s.derive[first].Pos.Line).
+					Try("Derive passes run in the file's order: move this one below that one.")
+			}
+		}
+	}
 }
 
 // FollowsView reports whether what is derived in b depends on a view's size or camera.

@@ -1,12 +1,14 @@
 package compute
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/scene"
+	"tandem/internal/tomldoc"
 )
 
 // unit is a source with its includes written out. Tandem resolves them itself because drivers
@@ -16,8 +18,11 @@ type unit struct {
 	lines  []string
 	places []fault.Pos // of each line
 
-	open, once []scene.File
-	computed   bool // an include names a macro, so the driver has to look for it
+	open     []scene.File
+	once     []scene.File // headers with #pragma once; each has the guard of its index
+	finished []scene.File // those of them that the compiler is sure to have read
+	depth    int          // of #if
+	computed bool         // an include names a macro, so the driver has to look for it
 }
 
 // maxLines stops headers that include each other many times over.
@@ -25,7 +30,9 @@ const maxLines = 1 << 20
 
 var (
 	includeLine = regexp.MustCompile(`^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>|(\w))`)
-	onceLine    = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
+	onceLine    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b`)
+	numberLine  = regexp.MustCompile(`^\s*#\s*(line\s+)?\d+(\s+"[^"]*"( \d)*)?`)
+	ifLine      = regexp.MustCompile(`^\s*#\s*(if|endif)`)
 	// Comments, and the literals inside which nothing starts one.
 	commentOrText = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 )
@@ -47,7 +54,13 @@ func (u *unit) text() string { return strings.Join(u.lines, "\n") + "\n" }
 
 func (u *unit) file(file scene.File, text string, firstLine int) error {
 	text = strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(text)
-	code := strings.Split(withoutComments(text), "\n")
+	bare := withoutComments(text)
+	code, guard := strings.Split(bare, "\n"), ""
+	if start := (fault.Pos{File: file.String(), Line: firstLine}); onceLine.MatchString(bare) {
+		guard = u.guard(file)
+		u.add("#ifndef "+guard, start)
+		defer u.add("#endif", start)
+	}
 	u.open = append(u.open, file)
 	defer func() { u.open = u.open[:len(u.open)-1] }()
 	for i, line := range strings.Split(text, "\n") {
@@ -56,8 +69,14 @@ func (u *unit) file(file scene.File, text string, firstLine int) error {
 			return fault.Inputf(pos, "with its includes the source has over %d lines", maxLines).Try("Put #pragma once in the headers.")
 		}
 		if at := onceLine.FindStringIndex(code[i]); at != nil {
-			u.once = append(u.once, file)
-			line = withoutDirective(line, code[i], at[1])
+			line = replaceDirective(line, code[i], at[1], "#define "+guard)
+			if u.depth == 0 {
+				u.finished = append(u.finished, file)
+			}
+		} else if at := numberLine.FindStringIndex(code[i]); at != nil {
+			line = replaceDirective(line, code[i], at[1], "") // it would move the compiler's errors
+		} else if match := ifLine.FindStringSubmatch(code[i]); match != nil {
+			u.depth += map[string]int{"if": 1, "endif": -1}[match[1]]
 		}
 		match := includeLine.FindStringSubmatch(code[i])
 		if match == nil {
@@ -82,18 +101,27 @@ func (u *unit) file(file scene.File, text string, firstLine int) error {
 }
 
 func (u *unit) include(header scene.File, pos fault.Pos) error {
-	if slices.Contains(u.open, header) || slices.Contains(u.once, header) {
+	if slices.Contains(u.open, header) || slices.Contains(u.finished, header) {
 		return nil
 	}
 	text, err := header.Read()
 	if err != nil {
 		return fault.Locate(err, pos)
 	}
-	return u.file(header, string(text), 1)
+	return u.file(header, tomldoc.Decode(string(text)), 1)
 }
 
-func withoutDirective(line, code string, end int) string {
-	return line[:strings.IndexByte(code, '#')] + line[end:]
+// guard names the macro that stands in for a header's #pragma once. Only the compiler knows
+// which of the includes under an #if it reaches first.
+func (u *unit) guard(header scene.File) string {
+	if !slices.Contains(u.once, header) {
+		u.once = append(u.once, header)
+	}
+	return fmt.Sprint("__tandem_once_", slices.Index(u.once, header))
+}
+
+func replaceDirective(line, code string, end int, with string) string {
+	return line[:strings.IndexByte(code, '#')] + with + line[end:]
 }
 
 // withoutComments blanks comments, and keeps every other byte where it is.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/scene"
 )
+
+// imageType matches OpenCL's own, and not a user's image_info.
+var imageType = regexp.MustCompile(`^image[123]d(_array|_buffer|_msaa|_depth)*_t$`)
 
 // resolvedType is what a type's name turned out to mean. Type.Width is 0 unless it is a scalar
 // or a vector, and Size is 0 where even that is unknown.
@@ -30,7 +34,7 @@ func (p *program) resolve(name string, kernel *cl.Kernel) resolvedType {
 		names := []string{name}
 		for _, a := range kernel.Args {
 			_, plain := elem.Parse(a.Type)
-			opaque := a.Type == "void" || a.Type == "sampler_t" || strings.HasPrefix(a.Type, "image")
+			opaque := a.Type == "void" || a.Type == "sampler_t" || imageType.MatchString(a.Type)
 			if !plain && !opaque && !slices.Contains(names, a.Type) {
 				names = append(names, a.Type)
 			}

@@ -21,7 +21,7 @@ type Order struct {
 	Picture string
 	Saves   []scene.Setting
 	Probes  string
-	Report  bool // the result's probes are wanted
+	Report  string // where the caller will write the result; its probes are wanted
 }
 
 type run struct {
@@ -76,10 +76,10 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 func (r *run) simulate(ctx context.Context) error {
 	plan := r.session.Scene
 	series := r.Every > 0 && r.Picture != ""
-	history := r.Probes != "" || r.Report && slices.ContainsFunc(plan.Probes, func(p *scene.Probe) bool { return p.History })
+	history := r.Probes != "" || r.Report != "" && slices.ContainsFunc(plan.Probes, func(p *scene.Probe) bool { return p.History })
 	for {
 		done := r.session.Steps() == r.Steps
-		if history || done && r.Report {
+		if history || done && r.Report != "" {
 			if err := r.sample(); err != nil {
 				return err
 			}

@@ -56,6 +56,8 @@ func (o *Order) check(plan *scene.Scene) error {
 			errs.Inputf(pos, "Tandem cannot write this kind of picture").Try("End the name in .png.")
 		case o.Every > 0 && !numbered:
 			errs.Inputf(pos, "with --every, each picture would replace the last").Try("Put a number in the name, as in frame%%04d.png.")
+		case o.Every == 0 && numbered:
+			errs.Inputf(pos, "the name numbers a series, and there is only one picture").Try("Add --every K for a picture every K steps, or leave the number out.")
 		}
 		for i := range o.Job.Outlooks(plan, [2]int{}) {
 			paths = append(paths, o.picturePath(plan, i, 0))
@@ -72,6 +74,9 @@ func (o *Order) check(plan *scene.Scene) error {
 		if paths = append(paths, o.Probes); len(plan.Probes) == 0 {
 			errs.Inputf(fault.Pos{File: "--probes " + o.Probes}, "the scene has no probes").Try(`Add some under [probes], as in: total = { of = "u", reduce = "sum" }`)
 		}
+	}
+	if o.Report != "" {
+		paths = append(paths, o.Report)
 	}
 	seen := map[string]bool{}
 	for _, path := range paths {

@@ -2,6 +2,7 @@ package fault
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -20,25 +21,25 @@ func (e *Error) Suggest(word, plural string, known []string) *Error {
 	return e
 }
 
-// nearest is the known word closest to word, or "" where none is close enough to be a slip.
+// nearest is the known word closest to word, or "" where none is close enough to be a slip:
+// a third of the letters may be wrong, and the end may be missing or too long.
 func nearest(word string, known []string) string {
-	best, least := "", len(word)/2+2
+	word = strings.ToLower(word)
+	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
+	allowed := (len(word) + 1) / 3
+	best, least := "", allowed+1
 	for _, k := range known {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(k)); d < least {
+		lower := strings.ToLower(k)
+		d := levenshtein.ComputeDistance(word, lower)
+		if d == 2 && letters(word) == letters(lower) {
+			d = 1 // two letters traded places
+		}
+		if min(len(word), len(k)) >= 3 && (strings.HasPrefix(word, lower) || strings.HasPrefix(lower, word)) {
+			d = min(d, allowed)
+		}
+		if d < least {
 			best, least = k, d
 		}
 	}
 	return best
-}
-
-// Bytes prints a byte count for people.
-func Bytes(n int64) string {
-	if n < 1024 {
-		return fmt.Sprintf("%d B", n)
-	}
-	size, unit := float64(n)/1024, 0
-	for ; size >= 1024; unit++ {
-		size /= 1024
-	}
-	return fmt.Sprintf("%.1f %ciB", size, "KMGTPE"[unit])
 }

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -29,8 +30,10 @@ var ErrReported = errors.New("already reported")
 const language = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos, len(u) and size(u).x."
 
 var (
-	word    = regexp.MustCompile(`[\pL\pN_]+`)
-	foreign = regexp.MustCompile(`//|/\*|[^\pL\pN_\s+\-*/%^<>=!&|?:.,()\[\]]`)
+	word     = regexp.MustCompile(`[\pL\pN_]+`)
+	foreign  = regexp.MustCompile(`//|/\*|\?[?:]|(?:^|[^|])(\|)(?:[^|]|$)|[^\pL\pN_\s+\-*/%^<>=!&|?:.,()\[\]]`)
+	token    = regexp.MustCompile(`token \w+\((".*")\)`)
+	suffixed = regexp.MustCompile(`(?:^|[^\pL\pN_.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFuUlL]+\b`)
 )
 
 // mark starts every name that the parser sees, so that none is one of its keywords or functions.
@@ -41,8 +44,12 @@ func Compile(text string, scope Scope) (*Formula, error) {
 	if strings.HasPrefix(text, "#") {
 		return Color(text)
 	}
-	if found := foreign.FindString(text); found != "" {
-		return nil, outside(text, fmt.Sprintf("%q has no meaning", found))
+	if found := foreign.FindStringSubmatch(text); found != nil {
+		return nil, outside(text, fmt.Sprintf("%q has no meaning", cmp.Or(found[1], found[0])))
+	}
+	if found := suffixed.FindStringSubmatch(text); found != nil {
+		return nil, fault.Inputf(fault.Pos{}, "cannot read the expression %q: a number takes no suffix", text).
+			Try("Write %s. It is converted to the type that the kernel declares.", found[1])
 	}
 	tree, err := parser.Parse(word.ReplaceAllStringFunc(text, func(w string) string {
 		if w[0] >= '0' && w[0] <= '9' {
@@ -53,7 +60,7 @@ func Compile(text string, scope Scope) (*Formula, error) {
 	if err != nil {
 		what := err.Error()
 		if syntax, ok := errors.AsType[*file.Error](err); ok {
-			what = strings.ReplaceAll(syntax.Message, "token EOF", "end")
+			what = token.ReplaceAllString(strings.ReplaceAll(syntax.Message, "token EOF", "end"), "$1")
 		}
 		return nil, outside(text, strings.ReplaceAll(what, mark, ""))
 	}
@@ -162,7 +169,7 @@ func (c compiler) member(n *ast.MemberNode) (*Formula, error) {
 		return nil, outside(c.text, "a component is .x, .y, .z or .w")
 	}
 	if i >= vector.Width() {
-		return nil, outside(c.text, fmt.Sprintf("there is no .%c in a value of %d components", "xyzw"[i], vector.Width()))
+		return nil, outside(c.text, fmt.Sprintf("there is no .%c in a value of %s", "xyzw"[i], fault.Count(vector.Width(), "component")))
 	}
 	return vector.Component(i), nil
 }

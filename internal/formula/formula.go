@@ -134,7 +134,9 @@ func (f *Formula) Count(v Vars, least int, what string) (int, error) {
 		return int(x), nil
 	}
 	fix := fmt.Sprintf("It must be a whole number, at least %d.", least)
-	if x > float64(least) && x != math.Trunc(x) {
+	if x > 1<<53 {
+		fix = "That is more than any device can count to. Make it smaller."
+	} else if x > 0 && x != math.Trunc(x) {
 		fix += " Division is real: round with floor() or ceil()."
 	}
 	return 0, fault.Inputf(f.Pos, "%s is %v", what, x).Try("%s", fix)

@@ -158,7 +158,7 @@ func (s scope) member(n *tomldoc.Node) *Struct {
 			return nil
 		}
 		if !Fits(f, t) {
-			value.Errorf("a value of %d components cannot be a %s", f.Width(), t).Try("Give one number, or one for each component. For an array, add count = N.")
+			value.Errorf("a value of %d components cannot be %s", f.Width(), fault.A(t.String())).Try("Give one number, or one for each component. For an array, add count = N.")
 			return nil
 		}
 		m.Fields = append(m.Fields, Field{i * t.Size(), t, f})

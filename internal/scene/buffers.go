@@ -98,7 +98,7 @@ func (l *loader) describe(b *Buffer) string {
 	if b.PerView() {
 		return "a window-sized " + b.Kind()
 	}
-	return fmt.Sprintf("a %s of %s", b.Kind(), sizeText(b.Axes(l.scene.start)))
+	return fmt.Sprintf("%s of %s", fault.A(b.Kind()), sizeText(b.Axes(l.scene.start)))
 }
 
 // sizeText prints axes, slowest first, as the scene writes a size.
@@ -132,7 +132,9 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 		n.Done()
 		sym.draft = d
 		sym.resolve = func() {
-			if !d.broken && l.readShape(d) {
+			if d.broken {
+				l.readSize(d) // for its errors
+			} else if l.readShape(d) {
 				sym.buffer = l.addBuffer(d.Buffer)
 			}
 		}
@@ -173,21 +175,18 @@ func (l *loader) addBuffer(b *Buffer) *Buffer {
 	return b
 }
 
-// readShape settles the size, and then the contents, which may be what gives the size.
-func (l *loader) readShape(d *bufferDraft) bool {
-	if d.planes != nil {
-		planes := l.ints(d.planes, 1, 1, "the number of planes of "+d.Name)
-		if planes == nil {
-			return false
-		}
+// readSize reads the size and the planes, where they are stated.
+func (l *loader) readSize(d *bufferDraft) bool {
+	if planes := l.ints(d.planes, 1, 1, "the number of planes of "+d.Name); planes != nil {
 		d.Planes = planes[0]
 	}
-	if d.size != nil {
-		if d.Size = (scope{loader: l, allow: formula.View}).counts(d.size, 3, 1, "the size of "+d.Name); d.Size == nil {
-			return false
-		}
-	}
-	if !l.readContents(d) {
+	d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)
+	return (d.planes == nil || d.Planes > 0) && (d.size == nil || d.Size != nil)
+}
+
+// readShape settles the size, and then the contents, which may be what gives the size.
+func (l *loader) readShape(d *bufferDraft) bool {
+	if l.readFill(d); !l.readSize(d) || !l.readContents(d) {
 		return false
 	}
 	if d.Format != nil && len(d.Size) == 1 {

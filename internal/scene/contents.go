@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"bytes"
 	"math"
 	"slices"
 
@@ -11,11 +10,14 @@ import (
 	"tandem/internal/tomldoc"
 )
 
-// readContents reads fill, values and file, and holds them and a load to the buffer's size.
+// readContents reads values and file, and holds them and a load to the buffer's size.
 // It fails only where the size stays unknown.
 func (l *loader) readContents(d *bufferDraft) bool {
 	if d.values != nil && d.file != nil {
 		d.values.Errorf("%s has both values and a file", d.Name).Try("Keep one of the two.")
+	}
+	if d.file != nil && !d.file.NeedText() {
+		return false
 	}
 	if d.columns != nil && d.file == nil && d.Load == nil {
 		l.readColumns(d.columns) // kept for a later --load
@@ -34,9 +36,9 @@ func (l *loader) readContents(d *bufferDraft) bool {
 		}
 	}
 	var elements [][]*tomldoc.Node
+	var axes []int
 	if d.values != nil {
-		var axes []int
-		if elements, axes = splitValues(d.values, d.Type.Width); d.Size == nil && !l.takeSize(d, axes, d.values.Pos) {
+		if elements, axes = splitValues(d.values, d.Type.Width); d.Size == nil && (axes == nil || !l.takeSize(d, axes, d.values.Pos)) {
 			return false
 		}
 	}
@@ -44,9 +46,8 @@ func (l *loader) readContents(d *bufferDraft) bool {
 		l.errs.Inputf(d.Pos, "%s has no size", d.Name).Try(`Add one, as in size = ["n", "n"] or size = "window"; or give it a file or values.`)
 		return false
 	}
-	l.readFill(d)
-	if d.values != nil {
-		l.readValues(d, elements)
+	if axes != nil {
+		l.readValues(d, elements, axes)
 	}
 	return true
 }
@@ -77,7 +78,7 @@ func (l *loader) readFill(d *bufferDraft) {
 func (s scope) element(n *tomldoc.Node, b *Buffer) *formula.Formula {
 	f := s.value(n)
 	if f != nil && f.Width() != 1 && f.Width() != b.Type.Width {
-		n.Errorf("%s has %d components, and %s is a %s", n.Key, f.Width(), b.Name, b.Kind()).Try("Give one number, or one for each component.")
+		n.Errorf("%s has %d components, and %s is %s", n.Key, f.Width(), b.Name, fault.A(b.Kind())).Try("Give one number, or one for each component.")
 		return nil
 	}
 	return f
@@ -114,48 +115,4 @@ func Encode(dst []byte, t elem.Type, f *formula.Formula, vars formula.Vars) erro
 		}
 	}
 	return nil
-}
-
-// splitValues cuts nested lists into elements, each a list of components, and gives their axes.
-// The innermost lists are the vectors; a flat list of numbers is cut into whole vectors.
-func splitValues(n *tomldoc.Node, width int) (elements [][]*tomldoc.Node, axes []int) {
-	items := n.List()
-	nested := slices.ContainsFunc(items, (*tomldoc.Node).IsArray)
-	if !nested {
-		elements = slices.Collect(slices.Chunk(items, width))
-		return elements, []int{len(elements)}
-	}
-	for _, item := range items {
-		if width > 1 && !slices.ContainsFunc(item.List(), (*tomldoc.Node).IsArray) {
-			elements, axes = append(elements, item.List()), nil
-			continue
-		}
-		var inner [][]*tomldoc.Node
-		inner, axes = splitValues(item, width)
-		elements = append(elements, inner...)
-	}
-	return elements, append([]int{len(items)}, axes...)
-}
-
-func (l *loader) readValues(d *bufferDraft, elements [][]*tomldoc.Node) {
-	if want := d.Len().Value(l.scene.start); float64(len(elements)) != want {
-		if d.Load == nil {
-			d.values.Errorf("values has %d elements, and %s has %.0f", len(elements), d.Name, want).Try("Give one value for each element, or leave the size out.")
-		}
-		return
-	}
-	d.Values = bytes.Repeat(d.Fill, len(elements))
-	lane := *d.Buffer
-	lane.Type.Width = 1
-	for i, components := range elements {
-		if len(components) > d.Type.Width {
-			components[0].Errorf("element %d has %d components, and %s is a %s", i, len(components), d.Name, d.Kind()).Try("Give at most %d.", d.Type.Width)
-			continue
-		}
-		for c, n := range components {
-			if f := l.fixed().scalar(n); f != nil {
-				l.report(lane.Encode(d.Values[i*d.Type.Size()+c*lane.Type.Size():], f, l.scene.start), n.Pos)
-			}
-		}
-	}
 }

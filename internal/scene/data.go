@@ -85,7 +85,7 @@ func (d *Data) pick(b *Buffer, columns []string) *fault.Error {
 		if columns == nil {
 			given = d.layout.Stride
 		}
-		return fault.Inputf(d.pos, "%s gives %d components for each element, and %s is a %s", d.file, given, b.Name, b.Kind()).
+		return fault.Inputf(d.pos, "%s gives %d components for each element, and %s is %s", d.file, given, b.Name, fault.A(b.Kind())).
 			Try("Pick at most %d, with columns = [0] in the scene or --columns %s=0, or change the type.", b.Type.Width, b.Name)
 	}
 	return nil
@@ -117,7 +117,8 @@ func (l *loader) sizeEntries(d *bufferDraft) []*tomldoc.Node {
 // applyLoads opens the files of a test's load and of --load, before any param is evaluated,
 // since a size that is a bare param follows its file.
 func (l *loader) applyLoads() {
-	loads := l.options.Load
+	loads := slices.Clone(l.options.Load)
+	slices.Reverse(loads) // of several for one buffer the last flag wins, as with --set
 	if l.options.Test != nil {
 		loads = slices.Concat(loads, l.options.Test.load)
 	}

@@ -46,6 +46,9 @@ func Find(name string) (File, error) {
 	case File{Path: name + ".toml"}.Exists():
 		return File{Path: name + ".toml"}, nil
 	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return File{}, fault.Inputf(fault.Pos{File: name}, "this is a folder, not a scene").Try("Name a .toml file in it.")
+	}
 	return File{}, fault.Inputf(fault.Pos{File: name}, "no such scene file, and no built-in scene of this name").
 		Suggest(name, "built-in scenes", Builtins())
 }

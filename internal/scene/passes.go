@@ -88,7 +88,9 @@ func (s scope) pass(n *tomldoc.Node, mayWrite bool) *Pass {
 	key := n.Get(given[0])
 	switch p.Pos = key.Pos; given[0] {
 	case "kernel":
-		p.Action = s.launch(n)
+		if launch := s.launch(n); key.NeedText() {
+			p.Action = launch
+		}
 	case "swap":
 		if pair, ok := s.pair(key); ok {
 			p.Action = Swap(pair)

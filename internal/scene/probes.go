@@ -122,7 +122,7 @@ func readComponent(n *tomldoc.Node, of *Buffer) Component {
 	name := n.Choice("length", "x", "y", "z", "w")
 	c := Component(slices.Index([]string{"x", "y", "z", "w"}, name))
 	if int(c) >= of.Type.Width {
-		n.Errorf("%s is a %s, and has no component %s", of.Name, of.Kind(), name).Try("Choose one that it has, or \"length\".")
+		n.Errorf("%s is %s, and has no component %s", of.Name, fault.A(of.Kind()), name).Try("Choose one that it has, or \"length\".")
 		return 0
 	}
 	return c

@@ -49,6 +49,9 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 
 	for _, key := range []string{"sources", "binary"} {
 		for _, item := range n.Get(key).List() {
+			if !item.NeedText() {
+				continue
+			}
 			s := common
 			s.Name, s.Pos, s.Binary = item.Text(""), item.Pos, key == "binary"
 			s.File = l.scene.File.Beside(s.Name)
@@ -56,6 +59,9 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 			if s.Text = string(text); err != nil {
 				l.report(err, item.Pos)
 				continue
+			}
+			if !s.Binary {
+				s.Text = tomldoc.Decode(s.Text)
 			}
 			p.Sources = append(p.Sources, &s)
 		}
@@ -65,11 +71,12 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 		s.Name, s.Pos, s.File, s.Text, s.Line = "code", code.Pos, l.scene.File, code.Text(""), code.TextLine
 		p.Sources = append(p.Sources, &s)
 	}
+	missing := l.errs.Len() > before
 	n.Done()
 	if !sound {
 		p.Sources = nil // without its defines a source would only give false errors
 	}
-	p.Incomplete = l.errs.Len() > before
+	p.Incomplete = missing || p.Sources == nil && l.errs.Len() > before // as with a misspelt "sources"
 }
 
 // readDefines takes a table, or a list of "NAME" and "NAME=TEXT".

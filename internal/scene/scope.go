@@ -147,11 +147,11 @@ func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
 	if f == nil || f.Width() >= least && f.Width() <= most {
 		return f
 	}
-	e := s.errs.Inputf(n.Pos, "%s has %d components", n.Key, f.Width())
+	e := s.errs.Inputf(n.Pos, "%s has %s", n.Key, fault.Count(f.Width(), "component"))
 	if least == most {
-		e.Try("It takes %d.", least)
+		e.Try("It takes %s.", fault.Count(least, "number"))
 	} else {
-		e.Try("It takes %d to %d.", least, most)
+		e.Try("It takes a list of %d to %d numbers.", least, most)
 	}
 	return nil
 }

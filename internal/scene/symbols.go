@@ -121,12 +121,10 @@ func (l *loader) need(sym *symbol) {
 
 // buffer is the buffer or image that n names, or nil if n is absent or wrong.
 func (l *loader) buffer(n *tomldoc.Node) *Buffer {
-	name, ok := n.AsText()
-	if !ok {
-		n.Text("") // records a value of another type
+	if !n.NeedText() {
 		return nil
 	}
-	if sym := l.named(name, bufferKind, n.Pos); sym != nil {
+	if sym := l.named(n.Text(""), bufferKind, n.Pos); sym != nil {
 		l.need(sym)
 		return sym.buffer
 	}

@@ -20,8 +20,9 @@ type Test struct {
 	Expect []Expectation
 	Mouse  []Mouse // by step
 
-	set  []*tomldoc.Node
-	load []Setting
+	index int
+	set   []*tomldoc.Node
+	load  []Setting
 }
 
 // Expectation is the range in which a probe must end.
@@ -42,7 +43,11 @@ func (l *loader) readTests(list *tomldoc.Node) {
 		if n.Table() == nil {
 			continue
 		}
-		t := &Test{Name: n.Get("name").Text(fmt.Sprintf("test %d", i+1)), Pos: n.Pos, Size: l.readPixels(n.Get("size"))}
+		if running := l.options.Test; running != nil && running.index != i {
+			l.scene.Tests = append(l.scene.Tests, &Test{index: i}) // its expressions need not hold under another test's set
+			continue
+		}
+		t := &Test{index: i, Name: n.Get("name").Text(fmt.Sprintf("test %d", i+1)), Pos: n.Pos, Size: l.readPixels(n.Get("size"))}
 		if steps := l.ints(n.Get("steps"), 1, 0, "steps"); steps != nil {
 			t.Steps = steps[0]
 		}
@@ -105,7 +110,9 @@ func (l *loader) readMouse(n *tomldoc.Node) Mouse {
 		m.Buttons = n.Get("buttons").Int(1, 0)
 		n = n.Need("at", "[10, 20]")
 	}
-	if f := l.fixed().vector(n, 2, 3); f != nil {
+	if _, isText := n.AsText(); n != nil && n.Value != nil && !isText {
+		n.Errorf("mouse is a list of positions, one for each step").Try("As in: mouse = [[10, 20], [12, 20]]")
+	} else if f := l.fixed().vector(n, 2, 3); f != nil {
 		m.At = Vec3(formula.Join(f, formula.Const(0)), l.scene.start)
 	}
 	return m

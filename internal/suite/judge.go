@@ -44,9 +44,12 @@ func (s *Suite) runTest(ctx context.Context, job engine.Job, c *results.Case) []
 		return errs
 	}
 	// A run whose numbers are wrong makes no reference, and nor does a second test of one picture.
-	if s.Update && errs == nil && !s.updated[test.Image.Path] {
+	switch {
+	case s.Update && errs != nil:
+		err = fault.Failedf("%s was not updated, since the numbers are wrong", test.Image).At(test.Pos)
+	case s.Update && !s.updated[test.Image.Path]:
 		err = s.update(plan, test, c.Got)
-	} else {
+	default:
 		err = compare(test, c)
 	}
 	if err != nil {

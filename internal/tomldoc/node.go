@@ -25,6 +25,7 @@ type Node struct {
 	TextLine int
 
 	kind  kind
+	root  *Node
 	errs  *fault.List
 	asked []string
 }
@@ -39,18 +40,18 @@ const (
 
 // Parse reads text. It returns nil after recording a syntax error.
 func Parse(file, text string, errs *fault.List) *Node {
-	text = strings.TrimPrefix(text, "\uFEFF")
+	text = Decode(text)
 	var values map[string]any
 	if _, err := toml.Decode(text, &values); err != nil {
 		pos, what := fault.Pos{File: file}, err.Error()
 		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 			pos.Line, what = syntax.Position.Line, syntax.Message
 		}
-		errs.Inputf(pos, "not valid TOML: %s", what).Try("Text and expressions go in quotes, and a key may stand only once in a table.")
+		errs.Inputf(pos, "not valid TOML: %s", what).Try("%s", remedy(text, pos.Line, what))
 		return nil
 	}
 	root := outline(file, text)
-	root.adopt(values, errs)
+	root.adopt(values, root, errs)
 	return root
 }
 
@@ -59,6 +60,9 @@ func Parse(file, text string, errs *fault.List) *Node {
 func ParseValue(flag, key, text string, errs *fault.List) *Node {
 	n := &Node{Key: key, Pos: fault.Pos{File: flag}}
 	var value any = text
+	if strings.Contains(text, ",") {
+		value = "[" + text + "]" // expressions have lists too
+	}
 	for _, form := range []string{text, "[" + text + "]"} {
 		var values map[string]any
 		if _, err := toml.Decode("v = "+form, &values); err == nil && len(values) == 1 {
@@ -66,36 +70,36 @@ func ParseValue(flag, key, text string, errs *fault.List) *Node {
 			break
 		}
 	}
-	n.adopt(value, errs)
+	n.adopt(value, n, errs)
 	return n
 }
 
 // adopt gives the outline its decoded values. A value that the outline lacks takes its parent's place.
-func (n *Node) adopt(value any, errs *fault.List) {
-	n.errs = errs
+func (n *Node) adopt(value any, root *Node, errs *fault.List) {
+	n.root, n.errs = root, errs
 	switch v := value.(type) {
 	case map[string]any:
 		n.kind = table
 		n.Items = slices.DeleteFunc(n.Items, func(item *Node) bool { return v[item.Key] == nil })
 		for key, item := range v {
-			n.child(key, n.Pos).adopt(item, errs)
+			n.child(key, n.Pos).adopt(item, root, errs)
 		}
 	case []map[string]any:
-		adoptItems(n, v, errs)
+		adoptItems(n, v)
 	case []any:
-		adoptItems(n, v, errs)
+		adoptItems(n, v)
 	default:
 		n.kind, n.Value = scalar, v
 	}
 }
 
-func adoptItems[T any](n *Node, values []T, errs *fault.List) {
+func adoptItems[T any](n *Node, values []T) {
 	n.kind = array
 	for i, v := range values {
 		if i == len(n.Items) {
 			n.Items = append(n.Items, &Node{Key: n.Key, Pos: n.Pos})
 		}
-		n.Items[i].adopt(v, errs)
+		n.Items[i].adopt(v, n.root, n.errs)
 	}
 	n.Items = n.Items[:len(values)]
 }

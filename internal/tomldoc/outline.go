@@ -1,8 +1,9 @@
 package tomldoc
 
 import (
-	"strconv"
 	"strings"
+
+	"github.com/BurntSushi/toml"
 
 	"tandem/internal/fault"
 )
@@ -143,8 +144,9 @@ func (s *scanner) quoted() (string, bool) {
 		}
 		text := s.take(end)
 		s.eat(quote)
-		if plain, err := strconv.Unquote(quote + text + quote); err == nil && quote == `"` {
-			text = plain
+		if plain := (struct{ V string }{}); quote == `"` && strings.Contains(text, `\`) {
+			_, _ = toml.Decode(`V = "`+text+`"`, &plain) // it has accepted this string once
+			text = plain.V
 		}
 		return text, true
 	}

@@ -80,22 +80,35 @@ func (n *Node) Done() {
 		return
 	}
 	for _, item := range n.Items {
-		if !slices.Contains(n.asked, item.Key) {
-			item.Errorf("unknown key %q", item.Key).Suggest(item.Key, "keys here", n.asked)
+		if slices.Contains(n.asked, item.Key) {
+			continue
+		}
+		e := item.Errorf("unknown key %q", item.Key).Suggest(item.Key, "keys here", n.asked)
+		if item.kind != table && slices.Contains(n.root.asked, item.Key) {
+			e.Fix += "\nA key belongs to the [table] above it. If this is the file's own " + item.Key + ", move it to the top."
 		}
 	}
 }
 
 // Text is n's string, or fallback.
 func (n *Node) Text(fallback string) string {
-	text, ok := n.AsText()
-	if ok {
-		return text
-	}
-	if n != nil {
-		n.Errorf("%s must be text", n.Key).Try("Put it in quotes.")
+	if n.NeedText() {
+		return n.Value.(string)
 	}
 	return fallback
+}
+
+// NeedText reports whether n is a string, and records a value of another type.
+func (n *Node) NeedText() bool {
+	_, ok := n.AsText()
+	switch {
+	case ok || n == nil:
+	case n.kind == scalar:
+		n.Errorf("%s must be text", n.Key).Try("Put it in quotes.")
+	default:
+		n.Errorf("%s must be text", n.Key).Try(`Give one, in quotes and without brackets: %s = "..."`, n.Key)
+	}
+	return ok
 }
 
 // Bool is n's truth, or fallback.

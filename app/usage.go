@@ -1,0 +1,71 @@
+package app
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// noStrayWord refuses what follows a plain `tandem`: a misspelt command, or a scene without one.
+func noStrayWord(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	e := fault.Inputf(fault.Pos{File: root.Name()}, "unknown command %q", args[0])
+	if _, err := scene.Find(args[0]); err == nil {
+		return e.Try("To show that scene: tandem run %s", args[0])
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		if !cmd.Hidden {
+			names = append(names, cmd.Name())
+		}
+	}
+	return e.Suggest(args[0], "commands", names)
+}
+
+// sceneArgs wants a scene, and with single no more than one.
+func sceneArgs(single bool) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		pos := fault.Pos{File: cmd.CommandPath()}
+		switch {
+		case len(args) == 0:
+			return fault.Inputf(pos, "the SCENE is missing").Try("Give a .toml file, or one of: %s.", strings.Join(scene.Builtins(), ", "))
+		case single && len(args) > 1:
+			return fault.Inputf(pos, "it takes one SCENE, and %q would be a second", args[1]).Try("Quote a value that has blanks, and give each NAME=VALUE a flag of its own.")
+		}
+		return nil
+	}
+}
+
+// flagError words the flag parser's errors as Tandem's own are.
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) {
+			if !f.Hidden {
+				names = append(names, "--"+f.Name)
+			}
+		})
+		word := "--" + unknown.GetSpecifiedName()
+		if short := unknown.GetSpecifiedShortnames(); short != "" {
+			word = "-" + short
+		}
+		return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "unknown flag %s", word).Suggest(word, "flags", names)
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		pos := fault.Pos{File: "--" + invalid.GetFlag().Name + " " + invalid.GetValue()}
+		switch invalid.GetFlag().Value.Type() {
+		case "int":
+			return fault.Inputf(pos, "this is not a whole number").Try("Write it in digits, as in 1000.")
+		case "bool":
+			return fault.Inputf(pos, "this flag takes no value").Try("Give the flag alone.")
+		}
+	}
+	return err
+}
