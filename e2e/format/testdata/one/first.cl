@@ -1,0 +1,1 @@
+kernel void put(global float *out) { out[0] = 1; }

@@ -1,0 +1,3 @@
+float elsewhere(float);
+
+kernel void unlinked(global float *u) { u[0] = elsewhere(u[1]); }

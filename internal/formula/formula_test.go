@@ -1,0 +1,108 @@
+package formula
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// names has n = 10, v = (1, 2, 3), and "in", which the parser would take for a keyword.
+type names struct{}
+
+func variables() Vars { return Vars{10, 1, 2, 3} }
+
+func (names) Value(name string) (*Formula, error) {
+	switch name {
+	case "n", "in":
+		return Slots(0, 1, Clock), nil
+	case "v":
+		return Slots(1, 3, Mouse), nil
+	}
+	if f, ok := Constant(name); ok {
+		return f, nil
+	}
+	return nil, fmt.Errorf("unknown %s", name)
+}
+
+func (names) About(function, name string) (*Formula, error) {
+	return Const(float64(len(function)), float64(len(name))), nil
+}
+
+func compile(t *testing.T, text string) *Formula {
+	t.Helper()
+	f, err := Compile(text, names{})
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return f
+}
+
+func TestKnownAnswers(t *testing.T) {
+	for text, want := range map[string][]float64{
+		"1 + 2 * 3": {7}, "(1 + 2) * 3": {9}, "7 / 2": {3.5}, "8 / 4 / 2": {1}, "1 - 2 - 3": {-4}, "7.5 % 2": {1.5}, "-7 % 3": {-1},
+		"2 ^ 3 ^ 2": {512}, "-2 ^ 2": {-4}, "2 ^ -1": {0.5}, "2 * -3": {-6}, "1e-3": {0.001}, ".5": {0.5}, "2.": {2}, "010": {10}, "0xff": {255}, "0x1f": {31}, "1_000": {1000},
+		"n < 10": {0}, "n <= 10": {1}, "n > 9": {1}, "n >= 11": {0}, "n == 10": {1}, "n != 10": {0}, "1 || 0 && 0": {1}, "!n": {0}, "!0 + 1": {2}, "true + true": {2},
+		"n > 5 ? 1 : 2": {1}, "0 ? 1 : 0 ? 2 : 3": {3}, "n % 2 == 0 && !false": {1}, "in + 1": {11}, " n\n* 2 ": {20},
+		"abs(-2)": {2}, "min(3, 1, 2)": {1}, "max(v, 2)": {2, 2, 3}, "floor(-1.5)": {-2}, "ceil(n / 16)": {1}, "round(2.5)": {3}, "round(-2.5)": {-3},
+		"sqrt(16)": {4}, "exp(0)": {1}, "log(1)": {0}, "log2(1024)": {10}, "sin(pi / 2)": {1}, "cos(pi)": {-1}, "1 / 0": {math.Inf(1)},
+		"v.y": {2}, "v * 2 + v": {3, 6, 9}, "[v, n]": {1, 2, 3, 10}, "(v + 1).z": {4}, "size(abc).y": {3}, "highest(p).x": {7},
+		"#ff0033": {1, 0, 0.2, 1}, "#00000033": {0, 0, 0, 0.2},
+	} {
+		f := compile(t, text)
+		got := make([]float64, f.Width())
+		for i := range got {
+			got[i] = f.At(variables(), i)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q is %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for text, want := range map[string]string{
+		"": "unexpected end", "1 +": "unexpected end", "(1": "unexpected end", "1 2": `unexpected "2"`, "2 ** 3": `"**" has no meaning`,
+		"7 // 2": `"//"`, "1..3": `".."`, "n ?? 1": `"??"`, "n ?: 1": `"?:"`, "n | abs()": `"|"`, "n & 1": "&", "'a'": `"'"`, "n; 1": `";"`, "n and 1": `"and"`, "n = 1": `"="`,
+		"0.5f": "Write 0.5.", "2 * 1e3F": "Write 1e3.", "tan(1)": `no function "tan"`, "sqrt(1, 2)": "one value", "min(1)": "two or more", "len(1)": "one name",
+		"v.w": "no .w", "v.xy": "a component is", "v[0]": "a component is", "v + [1, 2]": "mixes vectors", "[]": "1 to 16", "#12345": "not a colour",
+		"p + q": "unknown p\nunknown q",
+	} {
+		if _, err := Compile(text, names{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), mark) {
+			t.Errorf("%q gives %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestFormulaKnowsWhatItNeedsAndHowItIsWritten(t *testing.T) {
+	if got := compile(t, "1 ? n : v.x").Needs; got != Clock|Mouse {
+		t.Errorf("it needs %b", got)
+	}
+	for text, want := range map[string]bool{"2": false, "2.0": true, "4 / 2": false, "2 * pi": true, "floor(2.5)": false, "1.5 > 1": false} {
+		if got := compile(t, text).Real; got != want {
+			t.Errorf("%q is real: %v", text, got)
+		}
+	}
+	if exact := compile(t, "9007199254740993").Exact; exact == nil || *exact != 1<<53+1 {
+		t.Error("2^53 + 1 is rounded")
+	}
+}
+
+func TestCount(t *testing.T) {
+	if n, err := Const(3).Count(nil, 3, "it"); n != 3 || err != nil {
+		t.Errorf("3 counts as %d, %v", n, err)
+	}
+	for _, v := range []float64{0, -1, 1.5, math.NaN(), math.Inf(1), 1e30} {
+		if _, err := Const(v).Count(nil, 1, "it"); err == nil {
+			t.Errorf("%v counts", v)
+		}
+	}
+}
+
+func TestEvaluationAllocatesNothing(t *testing.T) {
+	f, vars := compile(t, "n > 1 ? max(v.x, sqrt(n)) : 0"), variables()
+	if n := testing.AllocsPerRun(10, func() { f.Value(vars) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
