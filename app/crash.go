@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -95,8 +94,12 @@ func outsideKernels(crash *guard.Crash) error {
 		details = " The details are in " + path + "."
 	}
 	first, _, _ := strings.Cut(crash.Trace, "\n")
-	if len(crash.Places) == 0 || strings.HasPrefix(first, "panic: ") {
-		return fault.Failedf("Tandem crashed outside any OpenCL call (%s)", cmp.Or(strings.TrimPrefix(first, "panic: "), crash.How)).
+	how, panicked := strings.CutPrefix(first, "panic: ")
+	if !panicked {
+		how = crash.How
+	}
+	if len(crash.Places) == 0 || panicked {
+		return fault.Failedf("Tandem crashed outside any OpenCL call (%s)", how).
 			Try("On a CPU device, an earlier kernel may have written past a buffer's end. Otherwise this is a fault in Tandem or in the OpenGL driver: please report it, with `tandem doctor --json`.%s", details)
 	}
 	device := ""

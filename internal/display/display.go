@@ -36,6 +36,10 @@ type Info struct {
 	Windows  string `json:"window_system"`
 }
 
+// DrawsAlone reports whether two threads must not be in this driver at once. llvmpipe looks
+// through every context's queue of draws while their own threads add to them, and Mesa 22.3 crashes there.
+func (i *Info) DrawsAlone() bool { return strings.HasPrefix(i.Renderer, "llvmpipe") }
+
 // gl.Init writes the binding's globals, so it runs once however many contexts there are.
 var loadGL sync.Once
 

@@ -2,6 +2,7 @@ package display
 
 import (
 	"errors"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -12,7 +13,14 @@ import (
 type Window struct {
 	*glfw.Window
 	windowed [4]int // its place and size before it went fullscreen
+
+	period time.Duration // of the monitor, where Pace stands in for vsync
+	paced  time.Time     // when the last frame was due
 }
+
+// On Wayland a swap with vsync waits until the window can be seen, which stops the simulation of
+// one that is minimised or covered. The compositor never tears, so a timer serves instead.
+const onWayland = windowSystem == "Wayland (EGL)"
 
 // NewWindow creates a hidden window. If share is not nil, the new context joins its share
 // group; its context must then be current on no thread, which WGL requires.
@@ -29,6 +37,10 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 			glfw.DepthBits: 0, glfw.StencilBits: 0,
 		} {
 			glfw.WindowHint(hint, value)
+		}
+		if onWayland {
+			glfw.WindowHint(glfw.FocusOnShow, glfw.False) // which GLFW would only log as an error
+			w.period = refreshPeriod()
 		}
 		glfw.WindowHintString(glfw.X11ClassName, "Tandem")
 		glfw.WindowHintString(glfw.X11InstanceName, "tandem")
@@ -55,6 +67,37 @@ func (w *Window) Attach() (*Info, error) {
 
 // Detach undoes Attach, on the same thread.
 func (w *Window) Detach() { glfw.DetachCurrentContext() }
+
+// SetVSync holds the window to its monitor's rate, or frees it. Call it once, after Attach, on that thread.
+func (w *Window) SetVSync(on bool) {
+	interval := 0
+	if !on {
+		w.period = 0
+	} else if !onWayland {
+		interval = 1
+	}
+	glfw.SwapInterval(interval)
+}
+
+// Pace follows a swap, on its thread, and waits where the swap did not.
+func (w *Window) Pace() {
+	w.paced = w.paced.Add(w.period)
+	if early := time.Until(w.paced); early > 0 {
+		time.Sleep(early)
+	} else {
+		w.paced = time.Now()
+	}
+}
+
+func refreshPeriod() time.Duration {
+	rate := 60
+	for _, m := range glfw.GetMonitors() {
+		if mode := m.GetVideoMode(); mode != nil {
+			rate = max(rate, mode.RefreshRate)
+		}
+	}
+	return time.Second / time.Duration(rate)
+}
 
 // Withdraw takes the window off the desktop and keeps its context. Hide alone does nothing to a
 // fullscreen window, and leaves a minimised one in the task bar.

@@ -151,6 +151,9 @@ func (s *Session) Reset() error {
 	return s.link.With(s.sim.Start)
 }
 
+// Shares reports whether OpenCL works in OpenGL's own objects.
+func (s *Session) Shares() bool { return s.choice.Interop == "shared" }
+
 // Steps is the number of steps finished.
 func (s *Session) Steps() int { return s.sim.Steps() }
 

@@ -28,6 +28,8 @@ type desktop struct {
 	errands   mailbox[func()]
 	remaining int // windows; only the main thread touches it
 
+	onlyPen sync.Mutex // for all windows whose driver draws alone
+
 	threads sync.WaitGroup
 	cancel  context.CancelFunc
 	failure sync.Once

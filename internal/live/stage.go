@@ -42,7 +42,7 @@ func (s *stage) createWindows(outlooks []engine.Outlook) error {
 		if i == 0 {
 			first = native
 		}
-		w := &window{stage: s, index: i, title: o.Window.Title, native: native, wake: make(chan struct{}, 1)}
+		w := &window{stage: s, index: i, title: o.Window.Title, native: native, pen: new(sync.Mutex), wake: make(chan struct{}, 1)}
 		w.listen()
 		s.windows = append(s.windows, w)
 	}
