@@ -51,7 +51,7 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 	}
 	if !holds(size-offset, shape, scalar.Size()) {
 		return contents{}, refuse("the header promises %s values of %s, but only %s follow", tuple(shape), scalar, fault.Bytes(size-offset)).
-			Try("The file is cut short. Save or copy it again.")
+			Try(cutShortRemedy)
 	}
 	values := func() (io.Reader, error) {
 		if descr[0] == '>' {

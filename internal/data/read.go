@@ -23,7 +23,7 @@ type Layout struct {
 // A fraction bound for an integer, or an overflow, is an error that names the element.
 func (a *Array) Read(dst []byte, to Layout) error {
 	return a.visit(func(c contents) error {
-		if c.scalar != a.Scalar || !slices.Equal(c.shape, a.Shape) {
+		if c.scalar != a.Scalar || !slices.Equal(c.shape, a.Shape) || !slices.Equal(c.columns, a.Columns) {
 			return refuse("the file changed while it was being loaded").Try("Run again once it is complete.")
 		}
 		if err := to.check(count(a.Shape), len(dst)); err != nil || len(dst) == 0 {
@@ -33,14 +33,18 @@ func (a *Array) Read(dst []byte, to Layout) error {
 		if err != nil {
 			return err
 		}
-		if !c.scalar.Real() {
-			to.Scale = 0
+		if c.mixed != nil {
+			if to.Stride == len(c.mixed) {
+				return to.stream(dst, r, c.mixed.size(), func(column int) field { return c.mixed[column] })
+			}
+			r = c.mixed.widen(r, c.shape[0])
 		}
 		if to.verbatim(c.scalar) {
 			_, err := io.ReadFull(r, dst)
 			return err
 		}
-		return to.stream(dst, r, c.scalar)
+		size := c.scalar.Size()
+		return to.stream(dst, r, to.Stride*size, func(column int) field { return field{c.scalar, column * size} })
 	})
 }
 
@@ -67,13 +71,24 @@ func (l Layout) verbatim(from elem.Scalar) bool {
 			return false
 		}
 	}
-	return from == l.Type.Scalar && l.Scale == 0 && l.Stride == l.Type.Lanes() && len(l.Columns) == l.Stride
+	return from == l.Type.Scalar && l.scale(from) == 0 && l.Stride == l.Type.Lanes() && len(l.Columns) == l.Stride
 }
 
-func (l Layout) stream(dst []byte, r io.Reader, from elem.Scalar) error {
-	convert := converterFor(from, l.Type.Scalar, l.Scale)
-	in, out := from.Size(), l.Type.Scalar.Size()
-	rowBytes, size := l.Stride*in, l.Type.Size()
+// scale is what values of this type are multiplied by, or 0.
+func (l Layout) scale(from elem.Scalar) float64 {
+	if from.Real() {
+		return l.Scale
+	}
+	return 0
+}
+
+func (l Layout) stream(dst []byte, r io.Reader, rowBytes int, locate func(column int) field) error {
+	from, convert := make([]field, len(l.Columns)), make([]converter, len(l.Columns))
+	for c, column := range l.Columns {
+		from[c] = locate(column)
+		convert[c] = converterFor(from[c].scalar, l.Type.Scalar, l.scale(from[c].scalar))
+	}
+	out, size := l.Type.Scalar.Size(), l.Type.Size()
 	rows := len(dst) / size
 	batch := min(rows, max(1, chunkBytes/rowBytes))
 	chunk := make([]byte, batch*rowBytes)
@@ -85,8 +100,8 @@ func (l Layout) stream(dst []byte, r io.Reader, from elem.Scalar) error {
 		for i := range n {
 			row, element := chunk[i*rowBytes:], dst[(first+i)*size:]
 			for c, column := range l.Columns {
-				if err := convert(element[c*out:], row[column*in:]); err != nil {
-					return l.misfit(first+i, column, err)
+				if err := convert[c](element[c*out:], row[from[c].offset:]); err != nil {
+					return l.misfit(first+i, column, from[c].scalar, err)
 				}
 			}
 		}
@@ -94,12 +109,12 @@ func (l Layout) stream(dst []byte, r io.Reader, from elem.Scalar) error {
 	return nil
 }
 
-func (l Layout) misfit(element, column int, err error) error {
+func (l Layout) misfit(element, column int, from elem.Scalar, err error) error {
 	place := fmt.Sprintf("element %d", element)
 	if l.Stride > 1 {
 		place += fmt.Sprintf(", column %d", column)
 	}
-	if l.Scale != 0 {
+	if l.scale(from) != 0 {
 		return refuse("%s, scaled by %v: %v", place, l.Scale, err).Try("A normalized image takes values from 0 to 1.")
 	}
 	return refuse("%s: %v", place, err).Try("Use a type that holds the file's values, or convert the file.")

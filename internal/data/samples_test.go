@@ -16,7 +16,9 @@ import (
 // Files from other people's programs. They are not ours to distribute, so they lie beside the checkout.
 const samples = "../../../shared/data/"
 
-func TestSampleFiles(t *testing.T) {
+func TestSampleFiles(t *testing.T) { eachSample(t, ".npy", checkSample) }
+
+func eachSample(t *testing.T, extension string, check func(t *testing.T, name string, facts []byte)) {
 	text, err := os.ReadFile(samples + "facts.json")
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skipf("no sample files in %s", samples)
@@ -27,13 +29,13 @@ func TestSampleFiles(t *testing.T) {
 	}
 	seen := 0
 	for name, facts := range all {
-		if strings.HasSuffix(name, ".npy") {
+		if strings.HasSuffix(strings.ToLower(name), extension) {
 			seen++
-			t.Run(name, func(t *testing.T) { checkSample(t, name, facts) })
+			t.Run(name, func(t *testing.T) { check(t, name, facts) })
 		}
 	}
 	if seen == 0 {
-		t.Error("facts.json lists no NumPy file")
+		t.Errorf("facts.json lists no %s file", extension)
 	}
 }
 

@@ -1,0 +1,215 @@
+package data
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+)
+
+const (
+	plyMaxHeader = 1 << 20
+	plyRemedy    = "Correct the header, or export the file again as PLY."
+
+	plyASCII  = "ascii"
+	plyLittle = "binary_little_endian"
+	plyBig    = "binary_big_endian"
+)
+
+// plyFile is a PLY file whose header has been read.
+type plyFile struct {
+	format   string
+	elements []*plyElement
+	lines    *lines
+	size     int64
+}
+
+type plyElement struct {
+	name       string
+	rows, line int
+	properties []plyProperty
+	columns    []string // the properties that are not lists,
+	record     record   // and their places once the lists are left out
+}
+
+type plyProperty struct {
+	name   string
+	scalar elem.Scalar
+	length elem.Scalar // the type of a list's length; empty if this is no list
+}
+
+// openPLY reads the header, and refuses one that promises more than size bytes.
+func openPLY(r io.Reader, size int64) (*plyFile, error) {
+	f := &plyFile{lines: newLines(r, size), size: size}
+	lead, err := f.lines.r.Peek(int(min(size, 8)))
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(strings.ToLower(strings.TrimPrefix(string(lead), byteOrderMark)), "ply") {
+		return nil, refuse("this is not a PLY file").Try("Export it again as PLY.")
+	}
+	for err = f.lines.next(); err == nil; {
+		if err = f.lines.next(); err != nil {
+			break
+		}
+		if f.lines.offset > plyMaxHeader {
+			return nil, f.badHeader("the header is longer than %s", fault.Bytes(plyMaxHeader))
+		}
+		keyword := string(f.lines.word())
+		if keyword == "end_header" {
+			return f, f.checkHeader()
+		}
+		err = f.declare(keyword, strings.Fields(string(f.lines.rest)))
+	}
+	if ended(err) {
+		return nil, refuseLine(f.lines.number, "the file ends before end_header").Try(cutShortRemedy)
+	}
+	return nil, err
+}
+
+func (f *plyFile) badHeader(format string, args ...any) error {
+	return refuseLine(f.lines.number, format, args...).Try(plyRemedy)
+}
+
+func (f *plyFile) declare(keyword string, words []string) error {
+	switch keyword {
+	case "comment", "obj_info":
+		return nil
+	case "format":
+		if len(words) == 0 || !slices.Contains([]string{plyASCII, plyLittle, plyBig}, words[0]) {
+			return f.badHeader("the format must be %s, %s or %s", plyASCII, plyLittle, plyBig)
+		}
+		f.format = words[0]
+		return nil
+	case "element":
+		return f.declareElement(words)
+	case "property":
+		return f.declareProperty(words)
+	}
+	return f.badHeader("expected element, property, comment or end_header, not %.40q", keyword)
+}
+
+func (f *plyFile) declareElement(words []string) error {
+	if len(words) != 2 {
+		return f.badHeader(`expected "element NAME COUNT"`)
+	}
+	rows, err := strconv.Atoi(words[1])
+	if err != nil || rows < 0 {
+		return f.badHeader("%.40q is not a count", words[1])
+	}
+	f.elements = append(f.elements, &plyElement{name: words[0], rows: rows, line: f.lines.number})
+	return nil
+}
+
+func (f *plyFile) declareProperty(words []string) error {
+	if len(f.elements) == 0 {
+		return f.badHeader("a property comes before any element")
+	}
+	isList := len(words) == 4 && words[0] == "list"
+	if isList {
+		words = words[1:]
+	} else if len(words) != 2 {
+		return f.badHeader(`expected "property TYPE NAME" or "property list TYPE TYPE NAME"`)
+	}
+	e, p := f.elements[len(f.elements)-1], plyProperty{name: words[len(words)-1]}
+	for _, name := range words[:len(words)-1] {
+		if p.length, p.scalar = p.scalar, plyScalar(name); p.scalar == "" {
+			return f.badHeader("%.40q is not a PLY type", name)
+		}
+	}
+	e.properties = append(e.properties, p)
+	if !isList {
+		e.columns = append(e.columns, p.name)
+		e.record = append(e.record, field{p.scalar, e.record.size()})
+	}
+	return nil
+}
+
+// plyScalar is empty for an unknown name. The 64-bit integers are not standard, but are written.
+func plyScalar(name string) elem.Scalar {
+	switch name {
+	case "char", "int8":
+		return elem.Char
+	case "uchar", "uint8":
+		return elem.UChar
+	case "short", "int16":
+		return elem.Short
+	case "ushort", "uint16":
+		return elem.UShort
+	case "int", "int32":
+		return elem.Int
+	case "uint", "uint32":
+		return elem.UInt
+	case "int64":
+		return elem.Long
+	case "uint64":
+		return elem.ULong
+	case "float", "float32":
+		return elem.Float
+	case "double", "float64":
+		return elem.Double
+	}
+	return ""
+}
+
+// checkHeader bounds every count by the file's size, so that counts are safe to allocate.
+func (f *plyFile) checkHeader() error {
+	if f.format == "" {
+		return f.badHeader("the header has no format line")
+	}
+	body := f.size - f.lines.offset
+	room := body
+	if f.format == plyASCII {
+		room++ // the last line need not end
+	}
+	for _, e := range f.elements {
+		least := f.leastRowBytes(e)
+		if least > 0 && int64(e.rows) > room/least {
+			return refuseLine(e.line, "the header promises %d of element %.40s, but only %s follow", e.rows, e.name, fault.Bytes(body)).
+				Try(cutShortRemedy)
+		}
+		room -= int64(e.rows) * least
+	}
+	return nil
+}
+
+func (f *plyFile) leastRowBytes(e *plyElement) int64 {
+	if f.format == plyASCII {
+		return 2 * int64(len(e.properties)) // a digit and a blank
+	}
+	n := e.record.size()
+	for _, p := range e.properties {
+		if p.length != "" {
+			n += p.length.Size()
+		}
+	}
+	return int64(n)
+}
+
+// element is the first of this name, or nil.
+func (f *plyFile) element(name string) *plyElement {
+	for _, e := range f.elements {
+		if strings.EqualFold(e.name, name) {
+			return e
+		}
+	}
+	return nil
+}
+
+// find gives the columns of these names, up to the first that is missing.
+func (e *plyElement) find(names ...string) []int {
+	var found []int
+	for _, name := range names {
+		i := slices.IndexFunc(e.columns, func(c string) bool { return strings.EqualFold(c, name) })
+		if i < 0 {
+			break
+		}
+		found = append(found, i)
+	}
+	return found
+}
+
+func (e *plyElement) hasLists() bool { return len(e.properties) > len(e.record) }

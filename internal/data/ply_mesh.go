@@ -1,0 +1,118 @@
+package data
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"tandem/internal/elem"
+)
+
+func parsePLYMesh(r io.Reader, size int64) (*Mesh, error) {
+	f, err := openPLY(r, size)
+	if err != nil {
+		return nil, err
+	}
+	vertex, face := f.element("vertex"), f.element("face")
+	switch {
+	case face == nil || face.rows == 0:
+		return nil, noFaces()
+	case vertex == nil || len(vertex.find("x", "y", "z")) < 3:
+		return nil, refuse("the file has no vertices with x, y and z").Try(plyRemedy)
+	case int64(vertex.rows) > maxVertices:
+		return nil, tooManyVertices(int64(vertex.rows))
+	}
+	corners := slices.IndexFunc(face.properties, func(p plyProperty) bool {
+		return p.length != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
+	})
+	if corners < 0 {
+		return nil, refuseLine(face.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
+	}
+	m := &Mesh{}
+	for _, e := range f.elements {
+		switch rows := f.rowsOf(e); e {
+		case vertex:
+			err = m.readPLYVertices(rows)
+		case face:
+			rows.keep = corners
+			err = m.readPLYFaces(rows, int64(vertex.rows))
+		default:
+			err = rows.skip()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func (m *Mesh) readPLYVertices(rows *plyRows) error {
+	e := rows.of
+	axes, channels := e.find("x", "y", "z"), plyChannels(e)
+	m.Positions = make([][3]float32, 0, e.rows)
+	if channels != nil {
+		m.Colors = make([][4]uint8, 0, e.rows)
+	}
+	return rows.each(func(row []byte) error {
+		if channels != nil {
+			color := [4]uint8{3: 255}
+			for c, column := range channels {
+				color[c] = colorByte(e.record[column], row)
+			}
+			m.Colors = append(m.Colors, color)
+		}
+		var p [3]float64
+		for axis, column := range axes {
+			p[axis] = e.record[column].get(row)
+		}
+		return m.addVertex(p, rows.line())
+	})
+}
+
+// plyChannels gives the columns of red, green, blue and perhaps alpha; or nil.
+func plyChannels(e *plyElement) []int {
+	for _, names := range [][]string{
+		{"red", "green", "blue", "alpha"},
+		{"diffuse_red", "diffuse_green", "diffuse_blue", "diffuse_alpha"},
+		{"r", "g", "b", "a"},
+	} {
+		if found := e.find(names...); len(found) >= 3 {
+			return found
+		}
+	}
+	return nil
+}
+
+// colorByte takes full brightness to be 1 in a float, 65535 in a ushort and 255 in other integers.
+func colorByte(f field, row []byte) uint8 {
+	v := f.get(row)
+	if f.scalar.Real() {
+		v *= 255
+	} else if f.scalar == elem.UShort {
+		v /= 257
+	}
+	if v > 0 { // which NaN is not
+		return uint8(math.Round(min(v, 255)))
+	}
+	return 0
+}
+
+// readPLYFaces cuts polygons into fans. A face of fewer than three corners has no area, and adds nothing.
+func (m *Mesh) readPLYFaces(rows *plyRows, vertices int64) error {
+	// The header's check allowed for empty lists, and a triangle takes four bytes at least.
+	m.Triangles = make([][3]uint32, 0, min(int64(rows.of.rows), rows.size/4))
+	return rows.each(func([]byte) error {
+		corners := rows.items
+		for i, corner := range corners {
+			if !isIndex(corner, vertices) {
+				return rows.bad("there is no vertex %.16g among the file's %d", corner, vertices).
+					Try("Vertices are numbered from 0. Correct the face, or export the file again.")
+			}
+			if i >= 2 {
+				m.Triangles = append(m.Triangles, [3]uint32{uint32(corners[0]), uint32(corners[i-1]), uint32(corner)})
+			}
+		}
+		return nil
+	})
+}

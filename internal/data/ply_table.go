@@ -1,0 +1,38 @@
+package data
+
+import (
+	"io"
+	"slices"
+
+	"tandem/internal/elem"
+)
+
+// parsePLYTable takes the vertices as rows, and their properties other than lists as columns.
+func parsePLYTable(r io.Reader, size int64) (contents, error) {
+	f, err := openPLY(r, size)
+	if err != nil {
+		return contents{}, err
+	}
+	vertex := f.element("vertex")
+	if vertex == nil || len(vertex.columns) == 0 {
+		return contents{}, refuse("the file has no vertex properties").Try(`Export it with an "element vertex" that has x, y and z.`)
+	}
+	c := contents{
+		shape:    []int{vertex.rows, len(vertex.columns)},
+		scalar:   vertex.record[0].scalar,
+		columns:  vertex.columns,
+		defaults: vertex.find("x", "y", "z"),
+	}
+	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.scalar }) {
+		c.scalar, c.mixed = elem.Double, vertex.record
+	}
+	c.values = func() (io.Reader, error) {
+		for _, e := range f.elements[:slices.Index(f.elements, vertex)] {
+			if err := f.rowsOf(e).skip(); err != nil {
+				return nil, err
+			}
+		}
+		return newBatches(vertex.rows, vertex.record.size(), f.rowsOf(vertex).fill), nil
+	}
+	return c, nil
+}

@@ -1,0 +1,91 @@
+package data
+
+import (
+	"encoding/binary"
+	"io"
+	"math"
+	"slices"
+
+	"tandem/internal/elem"
+)
+
+// field is a scalar's type, and its place in a row of bytes.
+type field struct {
+	scalar elem.Scalar
+	offset int
+}
+
+func (f field) get(row []byte) float64 { return f.scalar.Get(row[f.offset:]) }
+
+// record describes a row whose fields may differ in type. There is no padding.
+type record []field
+
+func (r record) size() int {
+	if len(r) == 0 {
+		return 0
+	}
+	last := r[len(r)-1]
+	return last.offset + last.scalar.Size()
+}
+
+// swap turns big-endian rows little-endian, a column at a time, to ask for each size only once.
+func (r record) swap(rows []byte) {
+	step := r.size()
+	for _, f := range r {
+		size := f.scalar.Size()
+		for at := f.offset; size > 1 && at < len(rows); at += step {
+			switch scalar := rows[at : at+size]; size {
+			case 4:
+				binary.LittleEndian.PutUint32(scalar, binary.BigEndian.Uint32(scalar))
+			case 8:
+				binary.LittleEndian.PutUint64(scalar, binary.BigEndian.Uint64(scalar))
+			default:
+				slices.Reverse(scalar)
+			}
+		}
+	}
+}
+
+// widen gives the rows of src with every field a double.
+func (r record) widen(src io.Reader, rows int) io.Reader {
+	row := make([]byte, r.size())
+	return newBatches(rows, 8*len(r), func(batch []byte) error {
+		for dst := range slices.Chunk(batch, 8*len(r)) {
+			if _, err := io.ReadFull(src, row); err != nil {
+				return err
+			}
+			for i, f := range r {
+				binary.LittleEndian.PutUint64(dst[8*i:], math.Float64bits(f.get(row)))
+			}
+		}
+		return nil
+	})
+}
+
+// batches is a reader whose bytes are made a whole number of rows at a time.
+type batches struct {
+	fill         func(batch []byte) error
+	chunk, ready []byte
+	left         int // bytes yet to be made
+}
+
+func newBatches(rows, rowBytes int, fill func(batch []byte) error) *batches {
+	batch := min(rows, max(1, chunkBytes/rowBytes))
+	return &batches{fill: fill, chunk: make([]byte, batch*rowBytes), left: rows * rowBytes}
+}
+
+func (b *batches) Read(p []byte) (int, error) {
+	if len(b.ready) == 0 {
+		if b.left == 0 {
+			return 0, io.EOF
+		}
+		batch := b.chunk[:min(b.left, len(b.chunk))]
+		if err := b.fill(batch); err != nil {
+			return 0, err
+		}
+		b.ready, b.left = batch, b.left-len(batch)
+	}
+	n := copy(p, b.ready)
+	b.ready = b.ready[n:]
+	return n, nil
+}

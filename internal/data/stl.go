@@ -1,0 +1,81 @@
+package data
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"math"
+
+	"tandem/internal/fault"
+)
+
+const (
+	stlHeaderBytes = 84 // free text, then the number of triangles
+	stlFacetBytes  = 50 // a normal, three corners, and two bytes of no agreed meaning
+	stlRemedy      = "Export it again as STL."
+)
+
+// parseSTL goes by size, since many binary files start with "solid" too.
+func parseSTL(r io.Reader, size int64) (*Mesh, error) {
+	text := newLines(r, size)
+	lead, err := text.r.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
+	if err != nil {
+		return nil, err
+	}
+	// A binary file of the wrong size should not be refused as bad text.
+	isText := bytes.IndexByte(lead, 0) < 0
+	if size < stlHeaderBytes {
+		if isText {
+			return parseSTLText(text)
+		}
+		return nil, io.ErrUnexpectedEOF
+	}
+	triangles := int64(binary.LittleEndian.Uint32(lead[stlHeaderBytes-4:]))
+	switch spare := size - stlHeaderBytes - triangles*stlFacetBytes; {
+	case spare != 0 && isText:
+		return parseSTLText(text)
+	case spare < 0:
+		return nil, refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
+			Try(cutShortRemedy)
+	case spare >= stlFacetBytes: // less is padding
+		return nil, refuse("the header counts %d triangles, but the file has room for %d", triangles, triangles+spare/stlFacetBytes).
+			Try(stlRemedy)
+	case 3*triangles > maxVertices:
+		return nil, tooManyVertices(3 * triangles)
+	}
+	return parseSTLBinary(text.r, int(triangles))
+}
+
+func parseSTLBinary(r io.Reader, triangles int) (*Mesh, error) {
+	if _, err := io.CopyN(io.Discard, r, stlHeaderBytes); err != nil {
+		return nil, err
+	}
+	m := &Mesh{Positions: make([][3]float32, 0, 3*triangles)}
+	facet := make([]byte, stlFacetBytes)
+	for range triangles {
+		if _, err := io.ReadFull(r, facet); err != nil {
+			return nil, err
+		}
+		for corner := 1; corner <= 3; corner++ {
+			var p [3]float64
+			for axis := range p {
+				p[axis] = float64(math.Float32frombits(binary.LittleEndian.Uint32(facet[12*corner+4*axis:])))
+			}
+			if err := m.addVertex(p, 0); err != nil {
+				return nil, err
+			}
+		}
+	}
+	m.Triangles = unwelded(triangles)
+	return m, nil
+}
+
+// unwelded makes a triangle of each three vertices in turn.
+func unwelded(triangles int) [][3]uint32 {
+	all := make([][3]uint32, triangles)
+	for i := range all {
+		first := uint32(3 * i)
+		all[i] = [3]uint32{first, first + 1, first + 2}
+	}
+	return all
+}

@@ -1,0 +1,102 @@
+package data
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+)
+
+// stlText reads ASCII STL by words, since writers differ in where they break lines.
+// After an error its methods do nothing.
+type stlText struct {
+	lines *lines
+	mesh  Mesh
+	err   error
+}
+
+func parseSTLText(text *lines) (*Mesh, error) {
+	if err := text.next(); err != nil && !ended(err) {
+		return nil, err
+	}
+	if !isKeyword(text.word(), "solid") {
+		return nil, refuse("this is not an STL file").Try(stlRemedy)
+	}
+	s := stlText{lines: text}
+	// An assembly has a solid for each part.
+	for s.solid(); s.err == nil; s.solid() {
+		if s.err = text.next(); ended(s.err) {
+			s.mesh.Triangles = unwelded(len(s.mesh.Positions) / 3)
+			return &s.mesh, nil
+		}
+		s.expect("solid")
+	}
+	if ended(s.err) {
+		return nil, refuseLine(text.number, "the file ends before endsolid").Try(cutShortRemedy)
+	}
+	return nil, s.err
+}
+
+func isKeyword(word []byte, keyword string) bool { return bytes.EqualFold(word, []byte(keyword)) }
+
+// solid reads from after the word solid to the word endsolid.
+func (s *stlText) solid() {
+	s.lines.rest = nil // the name
+	for word := s.word(); !isKeyword(word, "endsolid") && s.err == nil; word = s.word() {
+		if !isKeyword(word, "facet") {
+			s.unexpected(word, "facet or endsolid")
+		}
+		s.facet()
+	}
+}
+
+func (s *stlText) facet() {
+	s.expect("normal")
+	for range 3 {
+		s.word() // not parsed: a sliver's normal may be written as -1.#IND
+	}
+	s.expect("outer", "loop")
+	for range 3 {
+		s.expect("vertex")
+		if p := [3]float64{s.number(), s.number(), s.number()}; s.err == nil {
+			s.err = s.mesh.addVertex(p, s.lines.number)
+		}
+	}
+	s.expect("endloop", "endfacet")
+	if n := int64(len(s.mesh.Positions)); n > maxVertices {
+		s.err = tooManyVertices(n)
+	}
+}
+
+func (s *stlText) word() []byte {
+	if s.err == nil && !s.lines.more() {
+		s.err = s.lines.next()
+	}
+	if s.err != nil {
+		return nil
+	}
+	return s.lines.word()
+}
+
+func (s *stlText) expect(keywords ...string) {
+	for _, keyword := range keywords {
+		if word := s.word(); !isKeyword(word, keyword) {
+			s.unexpected(word, keyword)
+		}
+	}
+}
+
+func (s *stlText) number() float64 {
+	word := s.word()
+	v, err := strconv.ParseFloat(string(word), 32)
+	if errors.Is(err, strconv.ErrSyntax) { // an overflow is infinite, which addVertex refuses
+		s.unexpected(word, "a number")
+	}
+	return v
+}
+
+func (s *stlText) unexpected(word []byte, want string) {
+	if s.err == nil {
+		s.err = refuseLine(s.lines.number, "expected %s, not %.40q", want, word).
+			Try("The file is damaged or cut short. " + stlRemedy)
+	}
+}
