@@ -54,3 +54,15 @@ func numbers(s elem.Scalar, raw []byte) []float64 {
 	}
 	return all
 }
+
+func appendBinary(file []byte, big bool, v any) []byte {
+	var order binary.ByteOrder = binary.LittleEndian
+	if big {
+		order = binary.BigEndian
+	}
+	file, err := binary.Append(file, order, v)
+	if err != nil {
+		panic(err)
+	}
+	return file
+}
