@@ -3,12 +3,13 @@
 package format
 
 import (
-	"bytes"
 	"image"
 	"image/color"
 	"regexp"
 	"strings"
 	"testing"
+
+	"tandem/internal/harness"
 )
 
 // quarters is red at the bottom left, green beside it and blue above it. Each step swaps it with white.
@@ -35,6 +36,7 @@ func (b box) sized(name string, width, height int) {
 
 func TestRenderWithAndWithoutADisplay(t *testing.T) {
 	b := newBox(t)
+	b.Software()
 	b.render(quarters, "--size 33x33 -o new/headless.png --report report.json")
 	b.sized("new/headless.png", 33, 33)
 	b.pixel("new/headless.png", 8, 24, color.NRGBA{255, 0, 0, 255})
@@ -45,7 +47,7 @@ func TestRenderWithAndWithoutADisplay(t *testing.T) {
 	}
 	b.Display()
 	b.must("render scene.toml --size 33x33 -o display.png")
-	if !bytes.Equal(b.Picture("display.png").Pix, b.Picture("new/headless.png").Pix) {
+	if !harness.Same(b.Picture("display.png"), b.Picture("new/headless.png")) {
 		t.Error("the picture depends on there being a display")
 	}
 }

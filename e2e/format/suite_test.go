@@ -9,6 +9,8 @@ import (
 	"math"
 	"regexp"
 	"testing"
+
+	"tandem/internal/harness"
 )
 
 // rings draws faint points over a smooth field.
@@ -55,7 +57,7 @@ func TestReferencePictures(t *testing.T) {
 	}
 	b.must("render s/rings.toml --set shift=1.25 --size 128x128 -o moved.png")
 	for i, want := range []string{"s/references/rings.png", "moved.png"} {
-		if !bytes.Equal(b.Picture("tandem-results/"+string(shown[i][1])).Pix, b.Picture(want).Pix) {
+		if !harness.Same(b.Picture("tandem-results/"+string(shown[i][1])), b.Picture(want)) {
 			t.Errorf("%s on the page is not %s", shown[i][1], want)
 		}
 	}
