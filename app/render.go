@@ -39,6 +39,7 @@ func (a *app) renderCommand() *cobra.Command {
 		errs.Add(err)
 		job.Size, job.Test = parseSize(size, &errs), test
 		notNegative("--steps", order.Steps, &errs)
+		notNegative("--test", test, &errs)
 		notNegative("--every", order.Every, &errs)
 		order.Job, order.Saves, order.Report = job, settings("--save", saves, &errs), report
 		if err := errs.Err(); err != nil {

@@ -57,13 +57,14 @@ func (l *launch) bindOne(index int, declared cl.Arg) error {
 		return nil
 	}
 	a := &argument{index: index, given: given, declared: declared, launch: l}
-	if declared.Space != cl.Local && !a.image() && declared.Type != "sampler_t" {
+	hidden := a.pointer() && !declared.Pointer // by a typedef that holds the star, and so the elements' type
+	if declared.Space != cl.Local && !a.image() && declared.Type != "sampler_t" && !hidden {
 		a.known = l.program.resolve(declared.Type, l.kernel)
 	}
-	l.arguments = append(l.arguments, a)
 	if wants := a.mismatch(); wants != "" {
 		return a.refuse("is given "+describe(given), "It takes %s.", wants)
 	}
+	l.arguments = append(l.arguments, a)
 	switch {
 	case given.Buffer != nil:
 		err = a.bindBuffer()
@@ -108,6 +109,11 @@ func (a *argument) mismatch() string {
 	}
 	if ok {
 		return ""
+	}
+	// PoCL takes such a typedef for a buffer, and then crashes or misreads it.
+	opaque := g.Sampler != nil || g.Buffer != nil && g.Buffer.Format != nil
+	if _, plain := elem.Parse(d.Type); opaque && !plain && !d.Pointer && !a.image() && d.Type != "sampler_t" {
+		wants += ".\nDeclare an image or a sampler by OpenCL's own type, not by a typedef"
 	}
 	return wants
 }

@@ -19,10 +19,12 @@ type pass struct {
 type effects struct {
 	uses, writes []*scene.Buffer
 	needs        formula.Needs
+	partial      bool // a kernel is not bound in full, so there may be more
 }
 
 func (e *effects) add(other effects) {
 	e.uses, e.writes, e.needs = append(e.uses, other.uses...), append(e.writes, other.writes...), e.needs|other.needs
+	e.partial = e.partial || other.partial
 }
 
 func (e *effects) depend(formulas ...*formula.Formula) {
@@ -39,6 +41,11 @@ func (s *Simulation) compile(list []*scene.Pass, errs *fault.List) []*pass {
 		p := &pass{Pass: plan}
 		s.compileAction(p, errs)
 		p.depend(p.When, p.Repeat)
+		for _, b := range p.Writes {
+			if !p.partial && !b.Private && !slices.Contains(p.writes, b) {
+				errs.Inputf(p.Pos, "writes names %s, which this pass cannot write", b.Name).Try("Name only buffers that it fills, copies to, or gives to arguments that are not const.")
+			}
+		}
 		if p.Writes != nil {
 			p.writes = p.Writes
 		}
@@ -53,6 +60,7 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 	case *scene.Launch:
 		l := s.newLaunch(a, p.Pos, errs)
 		p.once, p.effects = l.run, l.effects
+		p.partial = l.kernel == nil || len(l.arguments) < len(l.kernel.Args)
 	case scene.Swap:
 		p.uses, p.writes = a[:], a[:]
 		p.once = func() error {

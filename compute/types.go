@@ -89,7 +89,7 @@ func (p *program) ask(names []string, answers []resolvedType) error {
 	return p.context.Map(mem, cl.Read, func(out []byte) error {
 		for i := range answers {
 			answers[i].Size = int(binary.LittleEndian.Uint32(out[8*i:]))
-			if which := int(binary.LittleEndian.Uint32(out[8*i+4:])); which >= 1 && which <= len(candidates) {
+			if which := int(binary.LittleEndian.Uint32(out[8*i+4:])); which >= 1 && which <= len(candidates) && candidates[which-1].Size() == answers[i].Size {
 				answers[i].Type = candidates[which-1]
 			}
 		}

@@ -64,6 +64,7 @@ func TestArguments(t *testing.T) {
 			[buffers.bodies]
 			type = "float4"
 			values = [[1, 2, 3, 4], [5, 6, 7, 8]]`, 1, []float64{1.5, 65535, 8, 2}},
+		"typedef of a pointer": {"hidden_pointer", "over = 1", 1, []float64{8}},
 		"by position, and a buffer seen as another type": {"aliases", `over = 1
 			args = [{ type = "float", value = "dt" }, 7, { type = "float4", value = "in" }, 1, "out"]`, 1, []float64{0.25, 7, 8, 1}},
 		"names of built-in functions": {"mix", `over = 1

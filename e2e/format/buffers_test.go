@@ -64,6 +64,7 @@ func TestStartingContents(t *testing.T) {
 		{"field", "buffers", `type = "float2", size = [3, 2], file = "cube.npy"`, "2, 3, 2", counting(12)},
 		{"planes", "buffers", `type = "float", size = [2, 3], planes = 2, file = "cube.npy"`, "2, 3, 2", counting(12)},
 		{"sized", "buffers", `type = "int", size = "size(grid).y", fill = "len(planes)"`, "2", []float64{12, 12}},
+		{"orange", "buffers", `type = "uchar4", size = 1, fill = "#ff8001"`, "1, 4", []float64{255, 128, 1, 255}},
 		{"grey", "images", `format = "r8", file = "unit.npy"`, "1, 3", []float64{0, 51, 255}},
 		{"colour", "images", `format = "rgba8", size = [1, 1], fill = "#ff8001"`, "1, 1, 4", []float64{255, 128, 1, 255}},
 		{"halves", "images", `format = "rgba16f", size = [1, 1], fill = [1, -2, 0.5, 4]`, "1, 1, 4", []float64{1, -2, 0.5, 4}},

@@ -42,7 +42,7 @@ func TestRenderWithAndWithoutADisplay(t *testing.T) {
 	b.pixel("new/headless.png", 8, 24, color.NRGBA{255, 0, 0, 255})
 	b.pixel("new/headless.png", 24, 24, color.NRGBA{0, 255, 0, 255})
 	b.pixel("new/headless.png", 8, 8, color.NRGBA{0, 0, 255, 255})
-	if r := b.report("report.json"); r.Title != "Four cells" || r.Device == "" || r.Renderer == "" || r.Interop != "copy" || len(r.Windows) != 1 || r.Windows[0].Frames != 1 {
+	if r := b.report(); r.Title != "Four cells" || r.Device == "" || r.Renderer == "" || r.Interop != "copy" || len(r.Windows) != 1 || r.Windows[0].Frames != 1 {
 		t.Errorf("the report is %+v", r)
 	}
 	b.Display()
@@ -99,7 +99,7 @@ func TestCheck(t *testing.T) {
 	if strings.Contains(r.Stderr, "clCreateBuffer") || strings.Contains(r.Stderr, "clEnqueue") {
 		t.Errorf("check allocated or ran something:\n%s", r.Stderr)
 	}
-	memory := b.report("report.json").Memory
+	memory := b.report().Memory
 	for _, item := range memory.Items {
 		memory.Total -= item.Bytes
 	}

@@ -67,6 +67,7 @@ func TestEveryErrorInOneGo(t *testing.T) {
 			{ kernel = "by_value", over = 1, args.m.struct = [{ type = "int", value = 1 }] }, #! 64 bytes | 4 bytes
 			{ kernel = "aliases", over = 1, args = [1, 65536, "in", 0, "out"] }, #! 65536 does not fit in ushort | body *bodies
 			{ kernel = "mix", over = 1, args = ["out", { type = "int", value = 1 }, 0, 0] }, #! float length | as an int
+			{ kernel = "hidden_image", over = 1 }, #! not by a typedef
 			{ kernel = 5, over = 1 }, #! must be text
 			]`,
 		"derive": journal + `buffers.u = { type = "float", size = 1 }
@@ -83,6 +84,7 @@ func TestEveryErrorInOneGo(t *testing.T) {
 			{ kernel = "note_first", over = 1, args.of = "late" }, #! reads late before
 			{ kernel = "scale", over = 1, args = ["u", "d", 1] },
 			{ kernel = "scale", over = 1, args = ["u", "late", 1] },
+			{ kernel = "note_first", over = 1, args.of = "late", writes = ["journal", "late"] }, #! writes names late
 			]`,
 		"missing source": `program.sources = ["absent.cl"] #! cannot read absent.cl
 			init = [{ kernel = "any", over = 1 }]`,

@@ -114,8 +114,10 @@ type report struct {
 	}
 }
 
-func (b box) report(name string) report {
+// report reads report.json.
+func (b box) report() report {
 	b.t.Helper()
+	const name = "report.json"
 	var file struct{ Scenes []report }
 	if b.JSON(name, &file); len(file.Scenes) != 1 {
 		b.t.Fatalf("%s has %d scenes", name, len(file.Scenes))

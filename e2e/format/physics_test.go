@@ -69,7 +69,7 @@ func TestFigureEight(t *testing.T) {
 	b.allNear("pos after a third of the period", b.array("end.npy").values, []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}, 2e-4)
 	b.must(command + " --steps 3000 --report report.json")
 	b.allNear("pos after the period", b.array("end.npy").values, start, 2e-4)
-	b.near("the energy", b.report("report.json").probe("energy"), 0.75*(vx*vx+vy*vy)-2.5/math.Hypot(x, y), 1e-5)
+	b.near("the energy", b.report().probe("energy"), 0.75*(vx*vx+vy*vy)-2.5/math.Hypot(x, y), 1e-5)
 }
 
 func TestLoneBodyCoasts(t *testing.T) {

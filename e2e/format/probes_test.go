@@ -55,7 +55,7 @@ func TestProbes(t *testing.T) {
 				scene += names[i] + " = " + a.probe + "\n"
 			}
 			b.render(scene, "--report report.json")
-			r := b.report("report.json")
+			r := b.report()
 			for i, a := range c.answers {
 				if got, listed := r.Probes[names[i]]; !math.IsNaN(a.want) {
 					b.near(a.probe, r.probe(names[i]), a.want, c.tolerance*math.Abs(a.want))
@@ -83,7 +83,7 @@ func TestProbeHistory(t *testing.T) {
 		t.Errorf("the samples are\n%s\nwant\n%s", got, want)
 	}
 	b.must("render scene.toml --steps 7 --report report.json")
-	b.near("the lowest sample, with no file of samples", b.report("report.json").probe("low"), 0, 0)
+	b.near("the lowest sample, with no file of samples", b.report().probe("low"), 0, 0)
 }
 
 func TestTimeIsSummedInDoubles(t *testing.T) {
@@ -93,5 +93,5 @@ func TestTimeIsSummedInDoubles(t *testing.T) {
 	for range 100000 {
 		want += 0.1
 	}
-	b.near("time", b.report("report.json").probe("t"), want, 0)
+	b.near("time", b.report().probe("t"), want, 0)
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -80,6 +81,9 @@ func (s scope) element(n *tomldoc.Node, b *Buffer) *formula.Formula {
 	if f != nil && f.Width() != 1 && f.Width() != b.Type.Width {
 		n.Errorf("%s has %d components, and %s is %s", n.Key, f.Width(), b.Name, fault.A(b.Kind())).Try("Give one number, or one for each component.")
 		return nil
+	}
+	if text, _ := n.AsText(); f != nil && strings.HasPrefix(text, "#") && b.Type.Scalar == elem.UChar && (b.Format == nil || !b.Format.Normalized) {
+		return f.Map(func(v float64) float64 { return math.Round(v * 255) }) // a colour's own bytes
 	}
 	return f
 }

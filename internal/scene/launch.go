@@ -44,8 +44,8 @@ func (s scope) launch(n *tomldoc.Node) *Launch {
 		k.Group = nil
 	}
 	args := n.Get("args")
-	if k.ByPosition = args.IsArray(); k.ByPosition {
-		for _, item := range args.Items {
+	if k.ByPosition = args != nil && !args.IsTable(); k.ByPosition {
+		for _, item := range args.List() {
 			k.Args = append(k.Args, s.arg(item))
 		}
 		return k

@@ -18,6 +18,8 @@ func refusals() map[string]string {
 	const buffer, argument = `buffers.b = { type = "float2", `, `step = { kernel = "k", over = 1, args.a = `
 	return map[string]string{
 		`format = 2`:                                  "Update Tandem",
+		`dt = "1 / 0"`:                                "must be finite",
+		`program.defines = ["-DN=4"]`:                 "without -D",
 		`dt = [1, 2]`:                                 "must be one number",
 		`steps_per_frame = 0.5`:                       "whole number",
 		`params.dt = 1`:                               "reserved",

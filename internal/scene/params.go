@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"math"
+
 	"tandem/internal/fault"
 	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
@@ -110,6 +112,9 @@ func (l *loader) readTiming() {
 		return formula.Const(1)
 	}
 	l.scene.DT, l.scene.StepsPerFrame = timing("dt"), timing("steps_per_frame")
+	if dt := l.scene.DT.Value(l.scene.start); l.scene.DT.Needs == 0 && (math.IsNaN(dt) || math.IsInf(dt, 0)) {
+		l.errs.Inputf(l.scene.DT.Pos, "dt is %v", dt).Try("It must be finite. Look for a division by zero.")
+	}
 	_, err := l.scene.StepsPerFrame.Count(l.scene.start, 1, "steps_per_frame")
 	l.report(err, fault.Pos{})
 }

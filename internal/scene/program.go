@@ -82,13 +82,19 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 // readDefines takes a table, or a list of "NAME" and "NAME=TEXT".
 func (l *loader) readDefines(n *tomldoc.Node) []Define {
 	var defines []Define
+	add := func(item *tomldoc.Node, name, text string) {
+		if macro, _, _ := strings.Cut(strings.TrimSpace(name), "("); !identifier.MatchString(macro) {
+			item.Errorf("%q cannot name a macro", name).Try(`Write defines = { N = 4 } or defines = ["N=4"], without -D.`)
+		}
+		defines = append(defines, Define{name, strings.ReplaceAll(text, "\n", " "), item.Pos})
+	}
 	if n.IsArray() {
 		for _, item := range n.Items {
-			name, text, found := strings.Cut(item.Text(""), "=")
+			name, text, found := strings.Cut(item.Text("_"), "=")
 			if !found {
 				text = "1"
 			}
-			defines = append(defines, Define{name, text, item.Pos})
+			add(item, name, text)
 		}
 		return defines
 	}
@@ -97,7 +103,7 @@ func (l *loader) readDefines(n *tomldoc.Node) []Define {
 		if !isText || slices.ContainsFunc(formula.Names(text), func(name string) bool { return l.find(name) != nil }) {
 			text = l.literal(l.fixed().scalar(item))
 		}
-		defines = append(defines, Define{item.Key, strings.ReplaceAll(text, "\n", " "), item.Pos})
+		add(item, item.Key, text)
 	}
 	return defines
 }

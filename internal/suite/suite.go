@@ -50,7 +50,7 @@ func (s *Suite) Run(ctx context.Context, paths []string) (err error) {
 	if s.scratch, err = os.MkdirTemp("", "tandem-test-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(s.scratch)
+	defer func() { _ = os.RemoveAll(s.scratch) }()
 	s.updated = map[string]bool{}
 	for i, job := range jobs {
 		s.runScene(ctx, names[i], job)

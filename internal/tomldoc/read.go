@@ -29,7 +29,7 @@ func (n *Node) AsText() (string, bool) {
 // Table is n if that is a table; otherwise it records so and is nil.
 func (n *Node) Table() *Node {
 	if n != nil && n.kind != table {
-		n.Errorf("%s must be a table", n.Key).Try("Write [%s] above its keys, or %[1]s = { key = value }.", n.Key)
+		n.Errorf("%s must be a table", n.Key).Try("Write %s = { key = value }, or put its keys under a header in single [brackets].", n.Key)
 		return nil
 	}
 	return n

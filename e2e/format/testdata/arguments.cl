@@ -5,6 +5,8 @@ typedef float real;
 typedef real real_again;
 typedef unsigned short index_t;
 typedef float4 body;
+typedef image2d_t texture;
+typedef global float *floats;
 typedef enum { OFF, SLOW, FAST } pace;
 typedef struct { char tag; double weight; short count; float3 wind; uchar flag; float time; } Mixed;
 struct Inner { uchar a; int b; };
@@ -52,6 +54,9 @@ kernel void plain(char c, unsigned char uc, short s, unsigned u, ulong big, doub
 kernel void aliases(real_again r, index_t i, global const body *bodies, pace p, global double *out) {
     vstore4((double4)(r, i, bodies[1].w, p), 0, out);
 }
+
+kernel void hidden_pointer(floats in, global double *out) { out[0] = in[7]; }
+kernel void hidden_image(texture flat) {}
 
 kernel void add(global const float *a, global const float *b, global float *sum) {
     sum[get_global_id(0)] = a[get_global_id(0)] + b[get_global_id(0)];
