@@ -21,7 +21,7 @@ type sceneFlags struct {
 
 func (f *sceneFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "give a parameter, dt, seed or steps_per_frame a value: `NAME=VALUE`")
-	cmd.Flags().StringArrayVar(&f.load, "load", nil, "start a buffer from a .npy file: `NAME=FILE`")
+	cmd.Flags().StringArrayVar(&f.load, "load", nil, "start a buffer from a .npy or .ply file: `NAME=FILE`")
 	cmd.Flags().StringArrayVar(&f.columns, "columns", nil, "pick a loaded file's columns: `NAME=2,3,4,1`")
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return scene.Builtins(), cobra.ShellCompDirectiveDefault

@@ -189,6 +189,21 @@ func TestKernelOfTwoSourcesFromAnotherFolder(t *testing.T) {
 	b.fails(2, "check scenes/vague.toml", "vague.toml:3: 2 sources define", "first.cl:put", "second.cl:put")
 }
 
+func TestSourcesAsWindowsSavesThem(t *testing.T) {
+	b := newBox(t)
+	wide := "\xff\xfe"
+	for _, c := range b.Read("two/second.cl") {
+		wide += string([]byte{c, 0})
+	}
+	b.Write("wide.cl", wide)
+	b.Write("marked.cl", "\uFEFF#include \"latin.h\"\r\n")
+	b.Write("latin.h", "// \xe9t\xe9\r\n#include \"one/first.cl\"\r\n")
+	b.render(`program.sources = ["marked.cl", "wide.cl"]
+		buffers.out = { type = "float", size = 2 }
+		init = [{ kernel = "marked.cl:put", over = 1 }, { kernel = "wide.cl:put", over = 1 }]`, "--save out=out.npy")
+	b.holds("out.npy", 1, 2)
+}
+
 func TestInlineCode(t *testing.T) {
 	b := newBox(t)
 	scene := `buffers.out = { type = "float", size = 2 }

@@ -120,6 +120,14 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestColumnsByName(t *testing.T) {
+	b := newBox(t)
+	b.Write("two.ply", "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nproperty uchar red\nend_header\n1 2 3 4\n5 6 7 8\n")
+	b.render(`buffers.u = { type = "float2", file = "two.ply", columns = ["Red", "x"] }`, "--save u=u.npy")
+	b.holds("u.npy", 4, 1, 8, 5)
+	b.fails(2, "render scene.toml --load u=two.ply --columns u=y,rde", "no column rde", `Did you mean "red"?`)
+}
+
 func TestSet(t *testing.T) {
 	b := newBox(t)
 	b.render(`params = { n = { value = 1, min = 0, max = 2, cpu = 1 }, on = false, wind = [0, 0], derived = "n + 1", kept = { value = 4, cpu = 5 } }

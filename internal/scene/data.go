@@ -76,7 +76,11 @@ func (d *Data) pick(b *Buffer, columns []string) *fault.Error {
 			i = number
 		}
 		if i < 0 || i >= d.layout.Stride {
-			return fault.Inputf(d.pos, "%s has no column %s", d.file, name).Try("Its columns are numbered 0 to %d.", d.layout.Stride-1)
+			e := fault.Inputf(d.pos, "%s has no column %s", d.file, name)
+			if d.array.Columns != nil {
+				return e.Suggest(name, "columns", d.array.Columns)
+			}
+			return e.Try("Its columns are numbered 0 to %d.", d.layout.Stride-1)
 		}
 		d.layout.Columns = append(d.layout.Columns, i)
 	}
