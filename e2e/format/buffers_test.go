@@ -123,7 +123,9 @@ func TestLoad(t *testing.T) {
 func TestColumnsByName(t *testing.T) {
 	b := newBox(t)
 	b.Write("two.ply", "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nproperty uchar red\nend_header\n1 2 3 4\n5 6 7 8\n")
-	b.render(`buffers.u = { type = "float2", file = "two.ply", columns = ["Red", "x"] }`, "--save u=u.npy")
+	b.render(`buffers.u = { type = "float2", file = "two.ply", columns = ["Red", "x"] }
+		buffers.pos = { type = "float4", file = "two.ply", fill = 9 }`, "--save u=u.npy --save pos=pos.npy")
+	b.holds("pos.npy", 1, 2, 3, 9, 5, 6, 7, 9)
 	b.holds("u.npy", 4, 1, 8, 5)
 	b.fails(2, "render scene.toml --load u=two.ply --columns u=y,rde", "no column rde", `Did you mean "red"?`)
 }

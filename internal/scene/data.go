@@ -54,7 +54,7 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 	switch last := len(f.axes) - 1; {
 	case last < 0:
 		f.axes = []int{1}
-	case last > 0 && (d.Type.Width > 1 || columns != nil || stated == last):
+	case last > 0 && (d.Type.Width > 1 || columns != nil || array.Columns != nil || stated == last):
 		f.axes, f.layout.Stride = f.axes[:last], f.axes[last]
 	}
 	if err := f.pick(d.Buffer, columns); err != nil {
@@ -65,6 +65,11 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 }
 
 func (d *Data) pick(b *Buffer, columns []string) *fault.Error {
+	if columns == nil {
+		for _, i := range d.array.Default {
+			columns = append(columns, d.array.Columns[i])
+		}
+	}
 	if columns == nil {
 		for i := range min(d.layout.Stride, 17) {
 			d.layout.Columns = append(d.layout.Columns, i)
