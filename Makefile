@@ -18,4 +18,4 @@ test:
 	scripts/lint
 	go build -o tandem .
 	scripts/with-xvfb go test -race ./...
-	scripts/with-xvfb ./tandem test scenes
+	scripts/with-xvfb ./tandem test scenes docs/layers

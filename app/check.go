@@ -47,7 +47,11 @@ func (a *app) checkCommand() *cobra.Command {
 }
 
 func check(ctx context.Context, machine *engine.Machine, job engine.Job) (engine.Report, error) {
-	if _, err := machine.Read(ctx, job); err != nil {
+	plan, err := machine.Read(ctx, job)
+	if err == nil {
+		err = machine.CheckShaders(plan)
+	}
+	if err != nil {
 		return engine.Report{}, err
 	}
 	session, err := machine.Compile(ctx, job, nil)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +15,7 @@ func (a *app) renderCommand() *cobra.Command {
 	var order batch.Order
 	var saves []string
 	var size, report string
-	var test int
+	var test, supersample int
 	cmd := &cobra.Command{
 		Use:     "render SCENE --steps N",
 		Short:   "Run a scene with no window, and write pictures and data",
@@ -29,6 +30,7 @@ func (a *app) renderCommand() *cobra.Command {
 	f.StringVarP(&order.Picture, "output", "o", "", "draw to `FILE.png`; {window} in it draws every window, and with --every, %04d numbers the pictures")
 	f.IntVar(&order.Every, "every", 0, "draw a picture and sample the probes every `K` steps")
 	f.StringVar(&size, "size", "", "draw at `WxH` pixels")
+	f.IntVar(&supersample, "supersample", 1, "draw `N` times as large each way, and average")
 	f.StringArrayVar(&saves, "save", nil, "write a buffer to a .npy file at the end: `NAME=FILE`")
 	f.StringVar(&order.Probes, "probes", "", "write the probes' samples to `FILE.csv`")
 	f.IntVar(&test, "test", 0, "")
@@ -38,6 +40,12 @@ func (a *app) renderCommand() *cobra.Command {
 		job, err := flags.job(args[0])
 		errs.Add(err)
 		job.Size, job.Test = parseSize(size, &errs), test
+		if job.Supersample = supersample; supersample < 1 || supersample > 8 {
+			errs.Inputf(fault.Pos{File: fmt.Sprint("--supersample ", supersample)}, "this is out of range").Try("Give 1 to 8.")
+		}
+		if size := job.Size; int64(size[0])*int64(size[1]) > 1<<31 {
+			errs.Inputf(fault.Pos{File: fmt.Sprintf("--size %dx%d", size[0], size[1])}, "this is over two billion pixels").Try("Choose a smaller size.")
+		}
 		notNegative("--steps", order.Steps, &errs)
 		notNegative("--test", test, &errs)
 		notNegative("--every", order.Every, &errs)

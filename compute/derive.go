@@ -10,7 +10,7 @@ import (
 
 // derivation decides which derive passes run. All its slices are by buffer, except chosen.
 type derivation struct {
-	written []bool // by some derive pass
+	writers []int  // how many derive passes write it
 	perView []bool // what is derived depends on the view
 	fresh   []stamp
 
@@ -29,21 +29,23 @@ type stamp struct {
 func (s *Simulation) planDerivation(errs *fault.List) {
 	n := len(s.scene.Buffers)
 	d := derivation{
-		written: make([]bool, n), perView: make([]bool, n), fresh: make([]stamp, n),
+		writers: make([]int, n), perView: make([]bool, n), fresh: make([]stamp, n),
 		wanted: make([]bool, n), chosen: make([]bool, len(s.derive)),
 	}
-	writer := map[*scene.Buffer]fault.Pos{}
+	writer := map[*scene.Buffer]*pass{}
 	for _, p := range s.derive {
 		perView := p.needs&formula.View != 0 || slices.ContainsFunc(p.uses, func(b *scene.Buffer) bool { return b.PerView() || d.perView[b.Index] })
 		for _, b := range p.writes {
-			d.written[b.Index], d.perView[b.Index] = true, d.perView[b.Index] || perView
-			writer[b] = p.Pos
+			if writer[b] != p {
+				d.writers[b.Index]++
+			}
+			writer[b], d.perView[b.Index] = p, d.perView[b.Index] || perView
 		}
 	}
 	for _, p := range slices.Concat(s.prepare, s.step) {
 		for _, b := range p.uses {
-			if d.written[b.Index] {
-				errs.Inputf(p.Pos, "this pass uses %s, which the [[derive]] pass on line %d writes", b.Name, writer[b].Line).
+			if d.writers[b.Index] > 0 {
+				errs.Inputf(p.Pos, "this pass uses %s, which the [[derive]] pass on line %d writes", b.Name, writer[b].Pos.Line).
 					Try("Derive passes run only when a frame needs them, so steps may not depend on them.\n"+
 						"If that pass only reads %s, declare the argument const or give the pass writes = [...]. Otherwise move it to [[step]].", b.Name)
 			}
@@ -93,12 +95,13 @@ func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 	d := &s.derived
 	clear(d.wanted)
 	for _, b := range buffers {
-		d.wanted[b.Index] = d.written[b.Index] && d.fresh[b.Index] != s.stampOf(b)
+		d.wanted[b.Index] = d.writers[b.Index] > 0 && d.fresh[b.Index] != s.stampOf(b)
 	}
 	for i, p := range slices.Backward(s.derive) {
 		if d.chosen[i] = slices.ContainsFunc(p.writes, func(b *scene.Buffer) bool { return d.wanted[b.Index] }); d.chosen[i] {
 			for _, b := range p.uses {
-				d.wanted[b.Index] = true
+				// With several writers, its last contents need not be those that this pass reads.
+				d.wanted[b.Index] = d.wanted[b.Index] || d.writers[b.Index] > 1 || d.fresh[b.Index] != s.stampOf(b)
 			}
 		}
 	}

@@ -1,13 +1,17 @@
 package compute
 
-import "tandem/internal/scene"
+import (
+	"slices"
+
+	"tandem/internal/scene"
+)
 
 // View is what one window or picture has for itself: its size, its camera, and its
 // window-sized buffers.
 type View struct {
 	window  *scene.Window
 	stores  []*store
-	vars    [scene.ScaleSlot + 1 - scene.WindowSlot]float64
+	vars    [scene.ViewSlots]float64
 	version uint64 // changes with vars
 }
 
@@ -24,10 +28,12 @@ func (s *Simulation) ReleaseView(v *View) {
 	}
 }
 
-// Resize gives the view its size in pixels, and its buffers theirs. Call it outside an acquire.
-func (s *Simulation) Resize(v *View, size [2]int, scale float64) error {
-	v.vars[0], v.vars[1], v.vars[len(v.vars)-1] = float64(size[0]), float64(size[1]), scale
-	v.version++
+// Resize gives the view its size in device pixels, and its buffers theirs. It is all or a tile of
+// a picture that, in pixels of the given scale, has the size whole. Call it outside an acquire.
+func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float64) error {
+	v.set(scene.WindowSlot, float64(size[0]), float64(size[1]))
+	v.set(scene.ScaleSlot, scale)
+	v.set(scene.PictureSlot, whole[:]...)
 	s.use(v)
 	for _, b := range s.scene.Buffers {
 		if !b.PerView() || !v.window.Has(b) {
@@ -45,10 +51,15 @@ func (s *Simulation) Resize(v *View, size [2]int, scale float64) error {
 	return nil
 }
 
-// SetCamera gives the view its view-projection matrix, column by column.
-func (v *View) SetCamera(matrix [16]float64) {
-	if own := (*[16]float64)(v.vars[scene.CameraSlot-scene.WindowSlot:]); *own != matrix {
-		*own = matrix
+// SetCamera gives the view its view-projection matrix, column by column, and the same as a lens.
+func (v *View) SetCamera(matrix, lens [16]float64) {
+	v.set(scene.CameraSlot, matrix[:]...)
+	v.set(scene.LensSlot, lens[:]...)
+}
+
+func (v *View) set(slot int, values ...float64) {
+	if own := v.vars[slot-scene.WindowSlot:][:len(values)]; !slices.Equal(own, values) {
+		copy(own, values)
 		v.version++
 	}
 }

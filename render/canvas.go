@@ -3,9 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
 	"tandem/internal/ogl"
 	"tandem/internal/scene"
 )
@@ -20,14 +18,16 @@ type canvas struct {
 	programs map[programKey]*program
 	maps     map[string]uint32
 	array    uint32
+	smooth   uint32           // a sampler that interpolates
 	views    [maxUnits]uint32 // buffer textures, by unit
 
 	largestTexture, largestView int
 
-	program *program
-	unit    uint32
-	matrix  [16]float32
-	field   bool
+	program      *program
+	unit         uint32
+	matrix, lens [16]float32
+	overlay      overlay
+	field        bool
 }
 
 const maxUnits = 16
@@ -35,40 +35,52 @@ const maxUnits = 16
 func (c *canvas) create() {
 	c.programs, c.maps = map[programKey]*program{}, map[string]uint32{}
 	c.largestTexture, c.largestView = ogl.Limit(gl.MAX_TEXTURE_SIZE), ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
-	var array uint32
+	var array, smooth uint32
+	gl.GenSamplers(1, &smooth)
+	gl.SamplerParameteri(smooth, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	for _, axis := range []uint32{gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R} {
+		gl.SamplerParameteri(smooth, axis, gl.CLAMP_TO_EDGE)
+	}
 	var views [maxUnits]uint32
 	gl.GenVertexArrays(1, &array)
 	gl.GenTextures(maxUnits, &views[0])
-	c.array, c.views = array, views
+	c.array, c.smooth, c.views = array, smooth, views
 }
 
 func (c *canvas) release() {
 	gl.UseProgram(0)
+	c.overlay.release()
 	for _, p := range c.programs {
 		gl.DeleteProgram(p.id)
 	}
 	for _, texture := range c.maps {
 		gl.DeleteTextures(1, &texture)
 	}
-	array, views := c.array, c.views
+	array, smooth, views := c.array, c.smooth, c.views
+	gl.DeleteSamplers(1, &smooth)
 	gl.DeleteVertexArrays(1, &array)
 	gl.DeleteTextures(maxUnits, &views[0])
 }
 
-// begin sets the one blend that serves all layers: colours are premultiplied, and light that
-// only adds has an alpha of zero.
 func (c *canvas) begin(frame *Frame) {
 	c.Frame, c.err = frame, nil
-	for i, v := range frame.Pose.Matrix() {
-		c.matrix[i] = float32(v)
+	matrix, lens := frame.Pose.Matrix(), frame.Pose.Lens()
+	for i := range 16 {
+		c.matrix[i], c.lens[i] = float32(matrix[i]), float32(lens[i])
 	}
-	gl.Enable(gl.BLEND)
-	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	gl.DepthFunc(gl.LEQUAL)
 	gl.Enable(gl.PROGRAM_POINT_SIZE)
 }
 
+// blend sets the one blend that serves all layers: colours are premultiplied, and light that
+// only adds has an alpha of zero.
+func blend() {
+	gl.Enable(gl.BLEND)
+	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+}
+
 func (c *canvas) beginLayer(depth, opaque, field bool) {
+	blend()
 	if c.field = field; depth {
 		gl.Enable(gl.DEPTH_TEST)
 	} else {
@@ -92,6 +104,10 @@ func (c *canvas) use(file string, defines ...string) {
 			c.programs[key] = p
 		}
 	}
+	c.choose(key)
+}
+
+func (c *canvas) choose(key programKey) {
 	if c.err == nil {
 		c.program, c.unit = c.programs[key], 0
 		gl.UseProgram(c.program.id)
@@ -102,8 +118,8 @@ func (c *canvas) use(file string, defines ...string) {
 // layer is use for a shader that includes layer.glsl.
 func (c *canvas) layer(file string, defines ...string) {
 	c.use(file, defines...)
-	matrix := c.matrix
-	gl.UniformMatrix4fv(c.uniform("camera"), 1, false, &matrix[0])
+	c.sixteen("camera", c.matrix)
+	c.sixteen("lens", c.lens)
 	c.floats("window", float64(c.Size[0]), float64(c.Size[1]))
 	c.bool("is_field", c.field)
 }
@@ -113,87 +129,6 @@ func flag(name string, on bool) string {
 		return name
 	}
 	return ""
-}
-
-func (c *canvas) uniform(name string) int32 {
-	if c.err != nil {
-		return -1
-	}
-	return c.program.uniform(name)
-}
-
-func (c *canvas) floats(name string, v ...float64) {
-	switch at := c.uniform(name); {
-	case at < 0:
-	case len(v) == 1:
-		gl.Uniform1f(at, float32(v[0]))
-	case len(v) == 2:
-		gl.Uniform2f(at, float32(v[0]), float32(v[1]))
-	case len(v) == 3:
-		gl.Uniform3f(at, float32(v[0]), float32(v[1]), float32(v[2]))
-	default:
-		gl.Uniform4f(at, float32(v[0]), float32(v[1]), float32(v[2]), float32(v[3]))
-	}
-}
-
-// value sets a uniform of as many floats as f has components.
-func (c *canvas) value(name string, f *formula.Formula) {
-	var v [4]float64
-	for i := range f.Width() {
-		v[i] = f.At(c.Vars, i)
-	}
-	c.floats(name, v[:f.Width()]...)
-}
-
-func (c *canvas) int(name string, v int) {
-	if at := c.uniform(name); at >= 0 {
-		gl.Uniform1i(at, int32(v))
-	}
-}
-
-func (c *canvas) bool(name string, v bool) {
-	if v {
-		c.int(name, 1)
-	} else {
-		c.int(name, 0)
-	}
-}
-
-// texture binds to the next free unit.
-func (c *canvas) texture(name string, target, texture uint32) {
-	gl.ActiveTexture(gl.TEXTURE0 + c.unit)
-	gl.BindTexture(target, texture)
-	c.int(name, int(c.unit))
-	c.unit++
-}
-
-// source binds a buffer, seen as elements of type t, or an image, to a sampler.
-func (c *canvas) source(name string, b *scene.Buffer, t elem.Type) {
-	object := c.Objects[b.Index]
-	switch {
-	case b.Format != nil && len(b.Size) == 3:
-		c.texture(name, gl.TEXTURE_3D, object)
-	case b.Format != nil:
-		c.texture(name, gl.TEXTURE_2D, object)
-	default:
-		if cells := c.count(b) / max(b.Planes, 1); cells > c.largestView && c.err == nil {
-			c.err = fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.largestView).Try("Draw a smaller buffer that a [[derive]] pass fills.")
-		}
-		c.texture(name, gl.TEXTURE_BUFFER, c.views[c.unit])
-		gl.TexBuffer(gl.TEXTURE_BUFFER, ogl.FormatOf(t, false).Internal, object)
-	}
-}
-
-// samplerOf is the GLSL type through which source reads b.
-func samplerOf(b *scene.Buffer, t elem.Type) string {
-	prefix := ogl.FormatOf(t, b.Format != nil && b.Format.Normalized).Sampler
-	switch {
-	case b.Format == nil:
-		return prefix + "samplerBuffer"
-	case len(b.Size) == 3:
-		return prefix + "sampler3D"
-	}
-	return prefix + "sampler2D"
 }
 
 // count is the number of elements of b, in all planes.

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -28,7 +27,7 @@ func rgba(f *formula.Formula, vars formula.Vars) [4]float64 {
 	return [4]float64{f.At(vars, 0), f.At(vars, 1), f.At(vars, 2), f.At(vars, 3)}
 }
 
-// develop turns the film into sRGB in the bound framebuffer.
+// develop turns the film into sRGB in the bound framebuffer, and draws the overlays on that.
 func (r *Renderer) develop() error {
 	c, e, size := &r.canvas, r.shown, r.film.format.size
 	gl.Viewport(0, 0, int32(size[0]), int32(size[1]))
@@ -40,67 +39,15 @@ func (r *Renderer) develop() error {
 		c.texture("fields", gl.TEXTURE_2D, r.film.planes()[1])
 	}
 	if e.bloom > 0 {
+		whole := [2]float64{float64(c.Picture[0]), float64(c.Picture[1])}
+		c.floats("tile", float64(c.Corner[0])/whole[0], float64(c.Corner[1])/whole[1], float64(size[0])/whole[0], float64(size[1])/whole[1])
 		c.floats("bloom", e.bloom)
 		c.texture("glow", gl.TEXTURE_2D, r.bloom.levels[0].colors[0])
 	}
 	c.fullScreen()
+	for _, p := range r.orders[c.Pose.Flat].overlays {
+		p.draw(c)
+	}
+	c.flushOverlay()
 	return cmp.Or(c.err, ogl.Check("showing the picture"))
-}
-
-// bloom spreads light through a pyramid of blurs. Its widest is a fixed share of the picture's
-// height, so that a scene looks the same at any size.
-type bloom struct {
-	size   [2]int
-	levels []target
-}
-
-func bloomSizes(size [2]int) (sizes [][2]int) {
-	for range max(2, int(math.Round(math.Log2(float64(size[1])/16)))) {
-		size = [2]int{(size[0] + 1) / 2, (size[1] + 1) / 2}
-		sizes = append(sizes, size)
-	}
-	return sizes
-}
-
-func bloomBytes(size [2]int) (bytes int64) {
-	for _, level := range bloomSizes(size) {
-		bytes += 8 * int64(level[0]) * int64(level[1])
-	}
-	return bytes
-}
-
-func (b *bloom) spread(c *canvas, light uint32, size [2]int) {
-	if b.size != size {
-		b.release()
-		for _, level := range bloomSizes(size) {
-			b.levels = append(b.levels, newTarget(level, 1, false, gl.RGBA16F))
-		}
-		b.size = size
-	}
-	blur := func(from uint32, to *target, reach float64) {
-		to.bind()
-		c.use("blur.glsl")
-		c.texture("source", gl.TEXTURE_2D, from)
-		c.floats("reach", reach)
-		c.fullScreen()
-	}
-	for i := range b.levels {
-		blur(light, &b.levels[i], 0.75)
-		light = b.levels[i].colors[0]
-	}
-	// Going back up, each level becomes the mean of itself and all wider ones.
-	gl.Enable(gl.BLEND)
-	gl.BlendFunc(gl.ONE_MINUS_CONSTANT_ALPHA, gl.CONSTANT_ALPHA)
-	for i := len(b.levels) - 2; i >= 0; i-- {
-		gl.BlendColor(0, 0, 0, 1/float32(len(b.levels)-i))
-		blur(b.levels[i+1].colors[0], &b.levels[i], 0.6)
-	}
-	gl.Disable(gl.BLEND)
-}
-
-func (b *bloom) release() {
-	for i := range b.levels {
-		b.levels[i].release()
-	}
-	*b = bloom{}
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/ogl"
-	"tandem/internal/scene"
 )
 
 // target is a framebuffer with its textures.
@@ -65,15 +64,16 @@ type filmFormat struct {
 	fields  bool // fields have a plane of their own, which the exposure does not touch
 }
 
-func formatFor(layers []*scene.Layer, light exposure, flat bool, size [2]int, samples int) filmFormat {
-	f := filmFormat{size: size, samples: 1}
-	for _, layer := range layers {
-		t := traitsOf(layer)
-		if t.edges || t.field && !flat {
-			f.samples = samples
+func formatFor(o order, light exposure, flat bool, size [2]int, samples int) filmFormat {
+	f := filmFormat{size: size, samples: 1, depth: o.opaque != nil}
+	for _, parts := range [2][]part{o.opaque, o.translucent} {
+		for _, p := range parts {
+			t := p.traits()
+			if t.edges || t.opaque && !t.pixels && !flat {
+				f.samples = samples
+			}
+			f.fields = f.fields || t.field && !light.neutral()
 		}
-		f.depth = f.depth || t.opaque && !flat
-		f.fields = f.fields || t.field && !light.neutral()
 	}
 	return f
 }
@@ -105,6 +105,7 @@ func (f filmFormat) bytes() int64 {
 type film struct {
 	format          filmFormat
 	drawn, resolved target // the second only where the first is multisampled
+	outlet          uint32 // the framebuffer of copyDepth
 }
 
 func (f *film) begin(format filmFormat) error {
@@ -125,7 +126,32 @@ func (f *film) begin(format filmFormat) error {
 	return nil
 }
 
-func (f *film) end() {
+// copyDepth writes the depth of what has been drawn into a texture of floats.
+func (f *film) copyDepth(c *canvas, texture uint32) {
+	if f.outlet == 0 {
+		var framebuffer uint32
+		gl.GenFramebuffers(1, &framebuffer)
+		f.outlet = framebuffer
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, f.outlet)
+	gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, texture, 0)
+	if f.format.samples > 1 {
+		c.use("depth.glsl", "DEPTHS sampler2DMS")
+		c.texture("depths", gl.TEXTURE_2D_MULTISAMPLE, f.drawn.depth)
+	} else {
+		c.use("depth.glsl", "DEPTHS sampler2D")
+		c.texture("depths", gl.TEXTURE_2D, f.drawn.depth)
+	}
+	c.fullScreen()
+	gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0)
+}
+
+// resolve averages the samples, and has what follows drawn on the result.
+func (f *film) resolve() {
+	if f.format.samples == 1 {
+		return
+	}
+	defer f.resolved.bind()
 	w, h := int32(f.format.size[0]), int32(f.format.size[1])
 	for i := range f.resolved.colors {
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, f.resolved.framebuffer)
@@ -148,5 +174,7 @@ func (f *film) light() uint32 { return f.planes()[0] }
 func (f *film) release() {
 	f.drawn.release()
 	f.resolved.release()
-	f.format = filmFormat{}
+	outlet := f.outlet
+	gl.DeleteFramebuffers(1, &outlet)
+	*f = film{}
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -11,25 +10,44 @@ import (
 	"tandem/internal/scene"
 )
 
+// pen is how strokes are drawn.
+type pen struct {
+	width, opacity *formula.Formula
+	blend          string // as a define
+}
+
+func readPen(r *scene.LayerReader, width float64) pen {
+	return pen{r.Pixels("width", width), r.Number("opacity", 1), readBlend(r)}
+}
+
+// readBlend is opaque unless the layer says otherwise, or has an opacity.
+func readBlend(r *scene.LayerReader) string {
+	if blend := r.Node.Get("blend"); blend != nil || r.Node.Get("opacity") == nil {
+		return strings.ToUpper(blend.Choice("opaque", "alpha", "add"))
+	}
+	return "ALPHA"
+}
+
+func (p *pen) traits() traits { return traits{opaque: p.blend == "OPAQUE"} }
+
+func (p *pen) use(c *canvas, file string, defines, colors string) {
+	c.layer(file, p.blend, flag("SOLID", p.blend == "OPAQUE" && !c.Pose.Flat), defines, colors)
+	c.value("width", p.width)
+	c.value("opacity", p.opacity)
+}
+
 // lines joins positions by segments: in pairs, in strips, or as indices say.
 type lines struct {
+	pen
 	position, indices *scene.Buffer
 	strip             int // positions in each strip; 0 for one strip of them all
-	width, opacity    *formula.Formula
-	blend             string
 	paint             paint
 	defines           string
 }
 
-func readLines(r *scene.LayerReader) any {
-	l := &lines{
-		position: r.Buffer("position", scene.Positions()),
-		width:    r.Pixels("width", 1),
-		opacity:  r.Number("opacity", 1),
-		blend:    r.Node.Get("blend").Choice("opaque", "alpha", "add"),
-		strip:    2,
-	}
-	color := r.Color(l.position, "#ffffff")
+func readLines(r *scene.LayerReader) []drawing {
+	l := &lines{position: r.Buffer("position", scene.Positions()), pen: readPen(r, 1), strip: 2}
+	color := r.Color(l.position, scene.Ink)
 	strip, indices := r.Node.Get("strip"), r.Node.Get("indices")
 	if strip != nil {
 		if on, isBool := strip.Value.(bool); !isBool {
@@ -48,32 +66,43 @@ func readLines(r *scene.LayerReader) any {
 		return nil
 	}
 	r.Spans(l.position)
-	l.position, l.indices, l.paint = r.Draws(l.position), r.Draws(l.indices), newPaint(r, color)
-	l.defines = fmt.Sprintf("%s\nPOSITIONS %s", strings.ToUpper(l.blend), samplerOf(l.position, l.position.Type))
-	if l.indices != nil {
-		l.defines += "\nINDICES " + samplerOf(l.indices, l.indices.Type)
-	}
-	return l
+	return l.plan(r, color)
 }
 
-func (l *lines) traits() traits { return traits{opaque: l.blend == "opaque", edges: true} }
+func (l *lines) plan(r *scene.LayerReader, color scene.Color) []drawing {
+	l.position, l.indices, l.paint = r.Draws(l.position), r.Draws(l.indices), newPaint(r, color)
+	l.defines = pulling(l.position, l.indices)
+	return []drawing{l}
+}
+
+// pulling gives the defines of a shader that reads its own vertices; indices may be nil.
+func pulling(position, indices *scene.Buffer) string {
+	defines := "POSITIONS " + samplerOf(position, position.Type)
+	if indices != nil {
+		defines += "\nINDICES " + samplerOf(indices, indices.Type)
+	}
+	return defines
+}
+
+// pull binds what pulling defines.
+func (c *canvas) pull(position, indices *scene.Buffer) {
+	c.source("positions", position, position.Type)
+	if c.int("count", c.count(position)); indices != nil {
+		c.source("indices", indices, elem.Type{Scalar: indices.Type.Scalar, Width: 1})
+	}
+}
 
 func (l *lines) draw(c *canvas) {
-	c.layer("lines.glsl", l.defines, l.paint.defines)
+	l.use(c, "lines.glsl", l.defines, l.paint.defines)
 	l.paint.bind(c)
-	c.value("width", l.width)
-	c.value("opacity", l.opacity)
-	c.source("positions", l.position, l.position.Type)
-	count := c.count(l.position)
-	c.int("count", count)
-	strip := l.strip
+	c.pull(l.position, l.indices)
+	count, strip := c.count(l.position), l.strip
 	if strip == 0 {
 		strip = max(count, 2)
 	}
 	c.int("strip", strip)
 	segments := count/strip*(strip-1) + max(count%strip-1, 0)
 	if l.indices != nil {
-		c.source("indices", l.indices, elem.Type{Scalar: l.indices.Type.Scalar, Width: 1})
 		segments = c.count(l.indices) * l.indices.Type.Width / 2
 	}
 	c.arrays(gl.TRIANGLES, 6*segments)

@@ -1,16 +1,17 @@
 package render
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/elem"
 	"tandem/internal/formula"
-	"tandem/internal/ogl"
 	"tandem/internal/scene"
 )
 
-// From these counts on, a kernel draws points faster than OpenGL does.
+// From these counts on, points are drawn by a kernel unless the scene says otherwise.
 const (
 	splatOnGPU = 100_000
 	splatOnCPU = 50_000
@@ -18,34 +19,61 @@ const (
 
 // points draws a sprite at each position, from the shared vertex buffer.
 type points struct {
-	position      *scene.Buffer
-	size, opacity *formula.Formula
-	blend, shape  string
-	paint         paint
-	defines       string
+	position *scene.Buffer
+	size     scene.Measure
+	opacity  *formula.Formula
+	blend    string
+	paint    paint
+	defines  string
 }
 
-func readPoints(r *scene.LayerReader) any {
-	p := &points{
-		position: r.Buffer("position", scene.Positions()),
-		size:     r.Pixels("size", 1),
-		opacity:  r.Number("opacity", 1),
-		blend:    r.Node.Get("blend").Choice("add", "alpha", "opaque"),
-		shape:    r.Node.Get("shape").Choice("disc", "soft"),
-	}
+func readPoints(r *scene.LayerReader) []drawing {
+	p := &points{position: r.Buffer("position", scene.Positions()), opacity: r.Number("opacity", 1), blend: r.Node.Get("blend").Choice("add", "alpha", "opaque")}
+	p.size = r.Measure("size", 1, p.position)
+	p.size.Scale = scene.InPixels(p.size.Scale)
+	p.defines = strings.ToUpper(p.blend + "\n" + r.Node.Get("shape").Choice("disc", "soft") + "\n")
 	color := r.Color(p.position, "#ffffff")
 	method := r.Node.Get("method").Choice("auto", "raster", "splat")
+	drawings := readTrails(r, p.position, color, p.blend)
 	if r.Failed() {
 		return nil
 	}
 	r.Spans(p.position)
-	p.defines = strings.ToUpper(p.blend + "\n" + p.shape)
 	count := r.Now(p.position.Len())
 	if method == "splat" || method == "auto" && (count >= splatOnGPU || r.CPU && count >= splatOnCPU) {
-		return planSplat(r, p, color)
+		return append(drawings, p.splat(r, color)...)
 	}
 	p.position, p.paint = r.Draws(p.position), newPaint(r, color)
-	return p
+	if p.size.By.Buffer = r.Draws(p.size.By.Buffer); p.size.By.Buffer != nil {
+		p.defines += reading("sizes", p.size.By)
+	}
+	return append(drawings, p)
+}
+
+// splat has kernels draw the points, straight from the simulation's buffers.
+func (p *points) splat(r *scene.LayerReader, color scene.Color) []drawing {
+	call := scene.NewCall("splat.cl").Reads("position", p.position).With("count", p.position.Len()).
+		With("opacity", p.opacity).With("pixel_scale", scene.PixelScale())
+	for _, name := range strings.Fields(p.defines) {
+		call.Define(name, 1)
+	}
+	addMeasure(p.size, call)
+	addColor(r, color, call)
+	// Every layer leaves its scratch space zero, so all share it.
+	call.With("sums", r.Shared("splat sums", uint2, scene.WindowSize()...))
+	out := newPainting(r, call, p.blend == "opaque")
+	each, resolve := []*formula.Formula{p.position.Len()}, call.Of("resolve", scene.WindowSize(), 32, 4)
+	if p.blend == "opaque" {
+		return out.compute(r, round(call, false).Of("cover", each, 256), round(call, true).Of("cover", each, 256), resolve)
+	}
+	call.With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, scene.WindowSize()...))
+	return out.compute(r, call.Of("splat", each, 256), resolve)
+}
+
+// round is call, with arguments of its own, for one of the two rounds of contest.h.
+func round(call scene.Call, claiming bool) scene.Call {
+	call.Args = maps.Clone(call.Args)
+	return call.With("claiming", claiming)
 }
 
 func (p *points) traits() traits { return traits{opaque: p.blend == "opaque"} }
@@ -53,12 +81,14 @@ func (p *points) traits() traits { return traits{opaque: p.blend == "opaque"} }
 func (p *points) draw(c *canvas) {
 	c.layer("points.glsl", p.defines, p.paint.defines)
 	p.paint.bind(c)
-	c.value("size", p.size)
+	if c.value("size", p.size.Scale); p.size.By.Buffer != nil {
+		c.source("sizes", p.size.By.Buffer, p.size.By.Type)
+	}
 	c.value("opacity", p.opacity)
-	t := p.position.Type
-	gl.BindBuffer(gl.ARRAY_BUFFER, c.Objects[p.position.Index])
-	gl.VertexAttribPointerWithOffset(0, int32(min(t.Width, 3)), ogl.FormatOf(t, false).Scalar, false, int32(t.Size()), 0)
-	gl.EnableVertexAttribArray(0)
+	c.floats("pixel_scale", c.Vars[scene.ScaleSlot])
+	c.attribute(0, p.position, min(p.position.Type.Width, 3), false)
+	gl.Disable(gl.MULTISAMPLE)
 	c.arrays(gl.POINTS, c.count(p.position))
+	gl.Enable(gl.MULTISAMPLE)
 	gl.DisableVertexAttribArray(0)
 }

@@ -13,6 +13,7 @@ import (
 type programKey struct {
 	file    string
 	defines [8]string
+	user    *userShader // in place of a file
 }
 
 type program struct {
@@ -38,26 +39,44 @@ func buildProgram(key programKey) (*program, error) {
 	if err := include(&text, key.file); err != nil {
 		return nil, err
 	}
-	p := &program{gl.CreateProgram(), map[string]int32{}}
-	var log strings.Builder
-	for stage, name := range map[uint32]string{gl.VERTEX_SHADER: "VERTEX", gl.FRAGMENT_SHADER: "FRAGMENT"} {
+	p, logs := link([2]string{glslVersion + "#define VERTEX\n" + text.String(), glslVersion + "#define FRAGMENT\n" + text.String()})
+	if p == nil {
+		return nil, fault.Machinef("the OpenGL driver cannot compile Tandem's own %s", key.file).Try("%s\nUpdate the driver.", strings.Join(logs[:], ""))
+	}
+	return p, nil
+}
+
+const glslVersion = "#version 410 core\n"
+
+// link builds a vertex and a fragment shader; outputs names the latter's, in order, where its
+// source does not place them. On failure the program is nil, and the logs are those of the two
+// stages and of the linker.
+func link(sources [2]string, outputs ...string) (p *program, logs [3]string) {
+	id := gl.CreateProgram()
+	for i, stage := range [2]uint32{gl.VERTEX_SHADER, gl.FRAGMENT_SHADER} {
 		shader := gl.CreateShader(stage)
-		source, free := gl.Strs("#version 410 core\n#define " + name + "\n" + text.String() + "\x00")
+		source, free := gl.Strs(sources[i] + "\x00")
 		gl.ShaderSource(shader, 1, source, nil)
 		free()
 		gl.CompileShader(shader)
-		log.WriteString(infoLog(shader, gl.GetShaderInfoLog))
-		gl.AttachShader(p.id, shader)
+		var compiled int32
+		if gl.GetShaderiv(shader, gl.COMPILE_STATUS, &compiled); compiled == gl.FALSE {
+			logs[i] = infoLog(shader, gl.GetShaderInfoLog)
+		}
+		gl.AttachShader(id, shader)
 		gl.DeleteShader(shader)
 	}
-	gl.LinkProgram(p.id)
-	var linked int32
-	if gl.GetProgramiv(p.id, gl.LINK_STATUS, &linked); linked == gl.FALSE {
-		defer gl.DeleteProgram(p.id)
-		return nil, fault.Machinef("the OpenGL driver cannot compile Tandem's own %s", key.file).
-			Try("%s%s\nUpdate the driver.", log.String(), infoLog(p.id, gl.GetProgramInfoLog))
+	for i, name := range outputs {
+		gl.BindFragDataLocation(id, uint32(i), gl.Str(name+"\x00"))
 	}
-	return p, nil
+	gl.LinkProgram(id)
+	var linked int32
+	if gl.GetProgramiv(id, gl.LINK_STATUS, &linked); linked == gl.FALSE {
+		logs[2] = infoLog(id, gl.GetProgramInfoLog)
+		gl.DeleteProgram(id)
+		return nil, logs
+	}
+	return &program{id, map[string]int32{}}, logs
 }
 
 // include writes out a file of shaders/ with its #include lines, which GLSL lacks.

@@ -18,58 +18,52 @@ import (
 	"tandem/internal/scene"
 )
 
-// LayerTypes are the layers that a scene may have.
-func LayerTypes() map[string]scene.LayerType {
-	return map[string]scene.LayerType{"points": readPoints, "lines": readLines, "image": readImage}
-}
-
-// drawing is a layer as read from the scene. It holds no GL object, so all views share it.
-type drawing interface {
-	traits() traits
-	draw(c *canvas)
-}
-
-type traits struct {
-	opaque bool // it hides what is behind it, and so is drawn first in a 3D view
-	edges  bool // it has polygon edges, which multisampling smooths
-	field  bool // its colours are data: exposure, tone mapping and bloom leave them alone
-}
-
-func traitsOf(layer *scene.Layer) traits { return layer.Drawing.(drawing).traits() }
-
-// Frame is all that one picture depends on.
+// Frame is all that one picture depends on. Sizes are in the device's pixels.
 type Frame struct {
-	Vars    formula.Vars
-	Pose    camera.Pose
-	Size    [2]int
-	Objects []uint32 // by buffer: its GL buffer or texture
+	Vars formula.Vars
+	Pose camera.Pose
+	Size [2]int
+
+	// A frame may be one tile of a larger picture. A tile takes its bloom from the last frame
+	// that was not one.
+	Picture, Corner [2]int
+
+	Objects []uint32     // by buffer: its GL buffer or texture
+	Ranges  [][2]float64 // by buffer: an automatic range that a layer has the host read
 }
 
 // Renderer draws one window's layers.
 type Renderer struct {
-	light       scene.Light
-	layers      []*scene.Layer
-	opaqueFirst []*scene.Layer
-	samples     int
+	light   scene.Light
+	orders  map[bool]order // by whether the view is flat
+	samples int
 
 	canvas canvas
 	film   film
 	bloom  bloom
-	shown  exposure // of the last Draw, for Present
+	shown  exposure // of the last frame
 }
 
 // New makes a renderer that smooths edges with the given number of samples.
-func New(s *scene.Scene, window *scene.Window, samples int) *Renderer {
-	r := &Renderer{light: s.Light, layers: window.Layers, samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES))}
-	for _, opaque := range []bool{true, false} {
-		for _, layer := range r.layers {
-			if traitsOf(layer).opaque == opaque {
-				r.opaqueFirst = append(r.opaqueFirst, layer)
-			}
-		}
+func New(s *scene.Scene, window *scene.Window, samples int) (*Renderer, error) {
+	parts := partsOf(window.Layers)
+	r := &Renderer{
+		light: s.Light, samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES)),
+		orders: map[bool]order{true: orderOf(parts, true), false: orderOf(parts, false)},
 	}
 	r.canvas.create()
-	return r
+	// The user's own shaders are compiled now, so that an error does not wait for the first picture.
+	var errs fault.List
+	for _, p := range parts {
+		if s, ok := p.drawing.(*userShader); ok {
+			errs.Add(s.compile(&r.canvas))
+		}
+	}
+	if err := errs.Err(); err != nil {
+		r.Release()
+		return nil, err
+	}
+	return r, nil
 }
 
 // Release frees the renderer's GL objects.
@@ -82,59 +76,77 @@ func (r *Renderer) Release() {
 // Bytes is the GL memory that a renderer of the window needs at a size.
 func Bytes(s *scene.Scene, window *scene.Window, size [2]int, samples int) int64 {
 	vars := s.NewVars()
-	light := exposureOf(s.Light, vars)
-	bytes := formatFor(window.Layers, light, camera.New(window).Pose(vars, 1).Flat, size, samples).bytes()
+	light, flat := exposureOf(s.Light, vars), camera.New(window).Pose(vars, [2]float64{1, 1}).Flat
+	bytes := formatFor(orderOf(partsOf(window.Layers), flat), light, flat, size, samples).bytes()
 	if light.bloom > 0 {
 		bytes += bloomBytes(size)
 	}
 	return bytes
 }
 
-// Draw draws the layers in linear light. After it, the frame's objects are no longer needed.
-func (r *Renderer) Draw(frame *Frame) error {
+// Begin draws the opaque layers. If depths is not nil, it leaves their depth in that image.
+func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
 	if limit := r.canvas.largestTexture; max(frame.Size[0], frame.Size[1]) > limit {
-		return fault.Machinef("a picture of %dx%d is past OpenGL's limit here, %d a side", frame.Size[0], frame.Size[1], limit).Try("Choose a smaller size.")
+		return fault.Machinef("a window of %dx%d is past OpenGL's limit here, %d a side", frame.Size[0], frame.Size[1], limit).Try("Choose a smaller size.")
 	}
-	c, flat := &r.canvas, frame.Pose.Flat
+	c, o := &r.canvas, r.orders[frame.Pose.Flat]
 	r.shown = exposureOf(r.light, frame.Vars)
-	if err := r.film.begin(formatFor(r.layers, r.shown, flat, frame.Size, r.samples)); err != nil {
+	if err := r.film.begin(formatFor(o, r.shown, frame.Pose.Flat, frame.Size, r.samples)); err != nil {
 		return err
 	}
 	c.begin(frame)
-	layers := r.opaqueFirst
-	if flat {
-		layers = r.layers
+	if r.drawAll(o.opaque); depths != nil && c.err == nil {
+		r.film.copyDepth(c, frame.Objects[depths.Index])
 	}
-	for _, layer := range layers {
-		t := traitsOf(layer)
-		c.beginLayer(!flat, t.opaque, t.field && r.film.format.fields)
-		if layer.Drawing.(drawing).draw(c); c.err != nil {
-			return fault.Locate(c.err, layer.Pos)
-		}
+	return c.err
+}
+
+// End draws the translucent layers. After it, the frame's objects are no longer needed.
+func (r *Renderer) End() error {
+	c := &r.canvas
+	parts := r.orders[c.Pose.Flat].translucent
+	// Pictures need neither depth nor samples, so the last ones go on the resolved film.
+	geometry := len(parts)
+	for geometry > 0 && parts[geometry-1].traits().pixels {
+		geometry--
 	}
-	c.endLayers()
-	r.film.end()
-	if r.shown.bloom > 0 {
-		r.bloom.spread(c, r.film.light(), frame.Size)
+	r.film.drawn.bind()
+	r.drawAll(parts[:geometry])
+	r.film.resolve()
+	r.drawAll(parts[geometry:])
+	if r.shown.bloom > 0 && c.Size == c.Picture {
+		r.bloom.spread(c, r.film.light(), c.Size)
 	}
 	return cmp.Or(c.err, ogl.Check("drawing"))
 }
 
-// Present turns what Draw drew into the window's picture.
+func (r *Renderer) drawAll(parts []part) {
+	c := &r.canvas
+	for i := 0; i < len(parts) && c.err == nil; i++ {
+		t := parts[i].traits()
+		c.beginLayer(!c.Pose.Flat, t.opaque, t.field && r.film.format.fields)
+		if parts[i].draw(c); c.err != nil {
+			c.err = fault.Locate(c.err, parts[i].layer.Pos)
+		}
+	}
+	c.endLayers()
+}
+
+// Present turns the last frame into the window's picture.
 func (r *Renderer) Present() error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 	return r.develop()
 }
 
 // Picture is what Present would show.
-func (r *Renderer) Picture() (*image.NRGBA, error) {
+func (r *Renderer) Picture() (*image.RGBA, error) {
 	size := r.film.format.size
 	out := newTarget(size, 1, false, gl.RGBA8)
 	defer out.release()
 	if err := r.develop(); err != nil {
 		return nil, err
 	}
-	img := image.NewNRGBA(image.Rect(0, 0, size[0], size[1]))
+	img := image.NewRGBA(image.Rect(0, 0, size[0], size[1]))
 	gl.ReadPixels(0, 0, int32(size[0]), int32(size[1]), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(img.Pix))
 	for y := range size[1] / 2 { // GL's first row is the bottom one
 		top, bottom := img.Pix[y*img.Stride:][:img.Stride], img.Pix[(size[1]-1-y)*img.Stride:][:img.Stride]

@@ -9,15 +9,10 @@ vec4 shade(vec4 unused) { return to_linear(constant_color); }
 uniform BY by;
 
 vec4 color_element(int index, ivec2 cell) {
-#ifdef BY_IMAGE
-#define FETCH texelFetch(by, cell, 0)
-#else
-#define FETCH texelFetch(by, index)
-#endif
 #ifdef PACKED
-    return vec4(uvec4(FETCH.r) >> uvec4(0u, 8u, 16u, 24u) & 255u);
+    return vec4(uvec4(BY_FETCH(index, cell).r) >> uvec4(0u, 8u, 16u, 24u) & 255u);
 #else
-    return vec4(FETCH);
+    return vec4(BY_FETCH(index, cell));
 #endif
 }
 
@@ -35,19 +30,14 @@ vec4 shade(vec4 color) { return color; }
 uniform sampler2D color_map;
 uniform vec4 nan_color;
 #ifdef AUTO_RANGE
-uniform samplerBuffer summary;
-#define range texelFetch(summary, 0).zw
+uniform samplerBuffer auto_range;
+#define range texelFetch(auto_range, 0).zw
 #else
 uniform vec2 range;
 #endif
 
 vec4 color_sample(int index, ivec2 cell) {
-    vec4 v = color_element(index, cell);
-#if COMPONENT < 0
-    return vec4(length(v.xyz));
-#else
-    return vec4(v[COMPONENT]);
-#endif
+    return vec4(pick(color_element(index, cell), BY_COMPONENT));
 }
 
 vec4 shade(vec4 value) {

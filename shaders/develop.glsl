@@ -1,4 +1,4 @@
-// From the film's linear light to sRGB, over the background.
+// From the film's linear light to premultiplied sRGB, over the background.
 
 #include "screen.glsl"
 #include "srgb.glsl"
@@ -6,6 +6,7 @@
 #ifdef FRAGMENT
 uniform sampler2D light, fields, glow;
 uniform vec4 background;
+uniform vec4 tile; // the corner and the size of this part of the picture, as shares of the whole
 uniform float exposure, bloom;
 out vec4 color;
 
@@ -19,7 +20,7 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 c = min(texelFetch(light, pixel, 0), 1e30);
 #ifdef BLOOM
-    c.rgb += bloom * textureLod(glow, uv, 0.0).rgb;
+    c.rgb += bloom * textureLod(glow, tile.xy + uv * tile.zw, 0.0).rgb;
 #endif
     c.rgb *= exposure;
 #ifdef FILMIC
@@ -31,6 +32,6 @@ void main() {
     c = clamp(c + vec4(to_linear(background.rgb), 1.0) * background.a * (1.0 - c.a), 0.0, 1.0);
     // On a transparent background, added light is as opaque as it is bright.
     float alpha = max(c.a, max(c.r, max(c.g, c.b)));
-    color = vec4(to_srgb(c.rgb / max(alpha, 1e-6)), alpha);
+    color = vec4(to_srgb(c.rgb / max(alpha, 1e-6)), 1.0) * alpha;
 }
 #endif

@@ -12,6 +12,9 @@ bool finite(float v) { return (floatBitsToUint(v) & 0x7F800000u) != 0x7F800000u;
 bool finite(vec3 v) { return finite(v.x) && finite(v.y) && finite(v.z); }
 bool is_nan(float v) { return (floatBitsToUint(v) & 0x7FFFFFFFu) > 0x7F800000u; }
 
+// One number of an element: a component, or for -1 its length, which leaves out w.
+float pick(vec4 v, int component) { return component < 0 ? length(v.xyz) : v[max(component, 0)]; }
+
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
 
 #ifdef FRAGMENT

@@ -1,4 +1,4 @@
-// Each segment is two triangles, since core OpenGL has no wide lines.
+// Segments between the elements of a buffer.
 
 #include "layer.glsl"
 #include "stroke.glsl"

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/csv"
 	"slices"
-	"time"
 
 	"tandem/internal/display"
 	"tandem/internal/engine"
@@ -110,13 +109,7 @@ func (r *run) simulate(ctx context.Context) error {
 
 func (r *run) draw(ctx context.Context) error {
 	for i, v := range r.views {
-		start := time.Now()
-		if err := v.Draw(ctx, 0); err != nil {
-			return err
-		}
-		v.Finish()
-		v.Count(time.Since(start))
-		img, err := v.Picture()
+		img, err := v.Photograph(ctx)
 		if err == nil {
 			err = picture.Write(r.picturePath(r.session.Scene, i, r.pictures), img)
 		}

@@ -11,42 +11,15 @@ import (
 	"tandem/internal/scene"
 )
 
-// Box is an axis-aligned box. The zero Box is a point; start a union from Empty.
-type Box struct{ Low, High mgl64.Vec3 }
-
-// Empty is the box that holds nothing.
-func Empty() Box {
-	inf := math.Inf(1)
-	return Box{mgl64.Vec3{inf, inf, inf}, mgl64.Vec3{-inf, -inf, -inf}}
-}
-
-// BoxOf evaluates a formula of two corners.
-func BoxOf(f *formula.Formula, vars formula.Vars) Box {
-	return Box{scene.Vec3(f, vars), mgl64.Vec3{f.At(vars, 3), f.At(vars, 4), f.At(vars, 5)}}
-}
-
-// Union is the box round both. The corners of other may be in either order.
-func (b Box) Union(other Box) Box {
-	for i := range 3 {
-		b.Low[i], b.High[i] = min(b.Low[i], other.Low[i], other.High[i]), max(b.High[i], other.Low[i], other.High[i])
-	}
-	return b
-}
-
-// Corner i has the high coordinate on the axes whose bits are set.
-func (b Box) Corner(i int) (corner mgl64.Vec3) {
-	for axis := range 3 {
-		corner[axis] = [2]float64{b.Low[axis], b.High[axis]}[i>>axis&1]
-	}
-	return corner
-}
-
 // Camera is one view's camera.
 type Camera struct {
 	plan   scene.Camera
 	data   Box
 	margin float64
-	flat   bool
+	inset  [4]float64
+	up     mgl64.Vec3
+	deep   bool
+	boxed  bool // a layer draws round the data
 	astray bool // the scene's camera misses the data
 
 	// What the user has done, on top of the scene's camera, which may itself be moving.
@@ -56,27 +29,29 @@ type Camera struct {
 
 // New makes the camera of a window.
 func New(window *scene.Window) *Camera {
-	c := &Camera{plan: window.Camera, flat: true, margin: 1}
+	c := &Camera{plan: window.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}}
 	for _, layer := range window.Layers {
-		c.flat = c.flat && layer.Extent.Flat
-		if layer.Extent.Box == nil || !layer.Extent.Flat {
+		e := layer.Extent
+		c.deep, c.boxed = c.deep || e.Deep, c.boxed || e.WantBox
+		if e.Axes != nil || e.Deep {
 			c.margin = 1.06 // a flat field is fitted edge to edge, and anything else gets some room
+		}
+		if e.ZUp {
+			c.up = mgl64.Vec3{0, 0, 1}
+		}
+		for side, pixels := range e.Inset {
+			if side == 1 {
+				pixels += c.inset[side] // colour bars stand side by side
+			}
+			c.inset[side] = max(c.inset[side], pixels)
 		}
 	}
 	c.Fit(Empty())
 	return c
 }
 
-// WantsFit reports whether the scene leaves the camera to the data.
-func (c *Camera) WantsFit() bool { return c.plan.Eye == nil || c.plan.Target == nil }
-
-// Find frames the fitted box, from the scene's direction, if the scene's camera misses its middle.
-// It is for loaded data, which the scene's author knew nothing of.
-func (c *Camera) Find(vars formula.Vars, aspect float64) {
-	c.astray = false
-	clip := c.planned(vars, aspect).Matrix().Mul4x1(c.data.Low.Add(c.data.High).Mul(0.5).Vec4(1))
-	c.astray = max(math.Abs(clip.X()), math.Abs(clip.Y())) > clip.W()
-}
+// WantsFit reports whether the view depends on where the data is.
+func (c *Camera) WantsFit() bool { return c.plan.Eye == nil || c.plan.Target == nil || c.boxed }
 
 // Fit sets the box that the camera frames.
 func (c *Camera) Fit(data Box) {
@@ -90,42 +65,50 @@ func (c *Camera) Fit(data Box) {
 	c.data = data
 }
 
+// Find frames the fitted box, from the scene's direction, if the scene's camera misses its middle.
+// It is for loaded data, which the scene's author knew nothing of.
+func (c *Camera) Find(vars formula.Vars, picture mgl64.Vec2) {
+	c.astray = false
+	clip := c.planned(vars, picture).Matrix().Mul4x1(c.data.Middle().Vec4(1))
+	c.astray = max(math.Abs(clip.X()), math.Abs(clip.Y())) > clip.W()
+}
+
 // Home undoes what the user has done.
 func (c *Camera) Home() { c.yaw, c.pitch, c.zoom, c.pan = 0, 0, 0, mgl64.Vec3{} }
 
-// Pose is where a camera is at one moment.
-type Pose struct {
-	Eye, Target, Up mgl64.Vec3
-	FOV, Aspect     float64 // vertical, in radians; width over height
-	Flat            bool    // it looks straight down on layers that all lie in one plane
-
-	reach float64 // from the target to the farthest data
-}
-
-// Pose places the camera for a picture of the given aspect.
-func (c *Camera) Pose(vars formula.Vars, aspect float64) Pose {
-	p := c.planned(vars, aspect)
-	back := p.Eye.Sub(p.Target)
-	right, _, _ := p.axes()
+// Pose places the camera for a picture of that size, in the scene's pixels.
+func (c *Camera) Pose(vars formula.Vars, picture mgl64.Vec2) Pose {
+	p := c.planned(vars, picture)
+	back, yaw := p.Eye.Sub(p.Target), c.yaw
+	if turn := c.plan.Turntable; turn != nil && turn.Value(vars) != 0 {
+		yaw += 2 * math.Pi * vars[scene.StepSlot] / turn.Value(vars)
+	}
+	right, _, _ := p.Axes()
 	// Stop short of the poles, where up would flip.
 	polar := math.Acos(mgl64.Clamp(back.Normalize().Dot(p.Up), -1, 1))
 	c.pitch = mgl64.Clamp(c.pitch, min(0, 0.01-polar), max(0, math.Pi-0.01-polar))
-	back = mgl64.QuatRotate(c.yaw, p.Up).Mul(mgl64.QuatRotate(c.pitch, right)).Rotate(back)
+	back = mgl64.QuatRotate(yaw, p.Up).Mul(mgl64.QuatRotate(c.pitch, right)).Rotate(back)
+	if p.Half *= math.Exp(-c.zoom); !p.Orthographic {
+		back = back.Mul(math.Exp(-c.zoom))
+	}
 	p.Target = p.Target.Add(c.pan)
-	p.Eye = p.Target.Add(back.Mul(math.Exp(-c.zoom)))
+	p.Eye = p.Target.Add(back)
 	return p
 }
 
-func (c *Camera) planned(vars formula.Vars, aspect float64) Pose {
-	p := Pose{Target: c.data.Low.Add(c.data.High).Mul(0.5), Up: mgl64.Vec3{0, 1, 0}, FOV: mgl64.DegToRad(40), Aspect: aspect}
+func (c *Camera) planned(vars formula.Vars, picture mgl64.Vec2) Pose {
+	p := Pose{Target: c.data.Middle(), Up: c.up, Orthographic: c.plan.Orthographic, Data: c.data}
 	if c.plan.Target != nil {
 		p.Target = scene.Vec3(c.plan.Target, vars)
 	}
 	if c.plan.Up != nil {
 		p.Up = mgl64.Vec3(scene.Vec3(c.plan.Up, vars)).Normalize()
 	}
+	slope := math.Tan(mgl64.DegToRad(15))
 	if c.plan.FOV != nil {
-		p.FOV = mgl64.DegToRad(c.plan.FOV.Value(vars))
+		slope = math.Tan(mgl64.DegToRad(c.plan.FOV.Value(vars) / 2))
+	} else if c.plan.Eye != nil {
+		slope = math.Tan(mgl64.DegToRad(20))
 	}
 	var back mgl64.Vec3
 	if c.plan.Eye != nil {
@@ -133,71 +116,72 @@ func (c *Camera) planned(vars formula.Vars, aspect float64) Pose {
 	}
 	fit := back.Len() == 0
 	if fit {
-		back = mgl64.Vec3{0, 0, 1}
-		if c.data.Low.Z() != c.data.High.Z() {
-			back = mgl64.QuatBetweenVectors(mgl64.Vec3{0, 1, 0}, p.Up).Rotate(mgl64.Vec3{0.5, 0.45, 1}.Normalize())
-		}
+		back = c.bestDirection(p.Up)
 	}
 	if c.astray {
-		p.Target, back, fit = c.data.Low.Add(c.data.High).Mul(0.5), back.Normalize(), true
+		p.Target, back, fit = c.data.Middle(), back.Normalize(), true
 	}
 	for _, up := range []mgl64.Vec3{{0, 1, 0}, {0, 0, -1}} {
 		if back.Normalize().Cross(p.Up).Len() < 1e-6 {
 			p.Up = up
 		}
 	}
-	if p.Eye = p.Target.Add(back); fit {
-		p.Eye = p.Target.Add(back.Mul(c.fittingDistance(p)))
+	var inset [4]float64
+	if fit {
+		inset = c.inset
 	}
-	p.Flat = c.flat && back.X() == 0 && back.Y() == 0
-	p.reach = c.data.High.Sub(c.data.Low).Len()
+	p.frame(picture, inset)
+	if p.Eye = p.Target.Add(back); fit {
+		p.Eye = p.Target.Add(back.Mul(c.fittingDistance(p, slope)))
+	}
+	p.Half = p.Eye.Sub(p.Target).Len() * slope
+	p.Flat = !c.deep && c.plan.Turntable == nil && back.X() == 0 && back.Y() == 0
 	return p
 }
 
-// fittingDistance is the least distance along p's direction from which all the data is seen.
-func (c *Camera) fittingDistance(p Pose) (distance float64) {
-	right, up, back := p.axes()
-	slope := math.Tan(p.FOV/2) / c.margin
-	for i := range 8 {
-		v := c.data.Corner(i).Sub(p.Target)
-		distance = max(distance, v.Dot(back)+max(math.Abs(v.Dot(right))/p.Aspect, math.Abs(v.Dot(up)))/slope)
+// bestDirection faces data that lies in a plane, and sees any other from above and to one side.
+func (c *Camera) bestDirection(up mgl64.Vec3) mgl64.Vec3 {
+	if c.data.Low.Z() == c.data.High.Z() && up.Z() == 0 {
+		return mgl64.Vec3{0, 0, 1}
+	}
+	return mgl64.QuatBetweenVectors(mgl64.Vec3{0, 1, 0}, up).Rotate(mgl64.Vec3{0.6, 0.55, 1}.Normalize())
+}
+
+// fittingDistance is the least distance along p's direction from which all the data is seen,
+// on a turntable from every side.
+func (c *Camera) fittingDistance(p Pose, slope float64) (distance float64) {
+	right, up, back := p.Axes()
+	turns := 1
+	if c.plan.Turntable != nil {
+		turns = 24
+	}
+	for i := range 8 * turns {
+		v := mgl64.QuatRotate(2*math.Pi*float64(i/8)/float64(turns), p.Up).Rotate(c.data.Corner(i % 8).Sub(p.Target))
+		across := max(math.Abs(v.Dot(right))/p.aspect, math.Abs(v.Dot(up))) * c.margin / slope
+		if p.Orthographic {
+			distance = max(distance, across, 1.1*v.Dot(back))
+		} else {
+			distance = max(distance, across+v.Dot(back))
+		}
 	}
 	return distance
 }
 
-func (p Pose) axes() (right, up, back mgl64.Vec3) {
-	back = p.Eye.Sub(p.Target).Normalize()
-	right = p.Up.Cross(back).Normalize()
-	return right, back.Cross(right), back
-}
-
-// Matrix is the view-projection matrix.
-func (p Pose) Matrix() mgl64.Mat4 {
-	distance := p.Eye.Sub(p.Target).Len()
-	return mgl64.Perspective(p.FOV, p.Aspect, distance/100, max(distance, p.reach)*1000).Mul4(mgl64.LookAtV(p.Eye, p.Target, p.Up))
-}
-
-// Point is what is seen at a place in the picture, -1 to 1 each way, on the plane that faces
-// the camera through its target.
-func (p Pose) Point(at mgl64.Vec2) mgl64.Vec3 {
-	right, up, _ := p.axes()
-	half := p.Eye.Sub(p.Target).Len() * math.Tan(p.FOV/2)
-	return p.Target.Add(right.Mul(at.X() * half * p.Aspect)).Add(up.Mul(at.Y() * half))
-}
-
 // Orbit turns the camera round its target by a drag, given like the argument of Point.
 func (c *Camera) Orbit(p Pose, drag mgl64.Vec2) {
-	c.yaw -= drag.X() * p.Aspect * math.Pi / 2
+	c.yaw -= drag.X() * p.aspect * math.Pi / 2
 	c.pitch += drag.Y() * math.Pi / 2
 }
 
 // Pan moves the camera so that the picture follows a drag.
-func (c *Camera) Pan(p Pose, drag mgl64.Vec2) { c.pan = c.pan.Sub(p.Point(drag).Sub(p.Target)) }
+func (c *Camera) Pan(p Pose, drag mgl64.Vec2) {
+	c.pan = c.pan.Sub(p.Point(drag).Sub(p.Point(mgl64.Vec2{})))
+}
 
 // Zoom moves in by notches of the wheel. A flat view keeps the point under the cursor in place.
 func (c *Camera) Zoom(p Pose, notches float64, cursor mgl64.Vec2) {
 	before := c.zoom
 	if c.zoom = mgl64.Clamp(c.zoom+notches*0.15, -12, 16); p.Flat {
-		c.Pan(p, cursor.Mul(math.Exp(before-c.zoom)-1))
+		c.pan = c.pan.Add(p.Point(cursor).Sub(p.Target).Mul(1 - math.Exp(before-c.zoom)))
 	}
 }

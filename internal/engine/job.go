@@ -22,6 +22,7 @@ type Job struct {
 	Set, Load, Columns []scene.Setting
 	Test               int    // the [[tests]] entry that it runs, from 1; 0 for none
 	Size               [2]int // of every view; zero for the scene's own
+	Supersample        int    // 0 for a window, which is never cut into tiles
 	Live               bool
 	Blind              bool // nothing is drawn
 	AllWindows         bool // else only the first, or the test's
@@ -43,12 +44,6 @@ func (j Job) read(cpu bool) (*scene.Scene, error) {
 	return scene.Load(j.File, options)
 }
 
-// Outlook is a window of the scene at a size.
-type Outlook struct {
-	Window *scene.Window
-	Size   [2]int
-}
-
 // Outlooks are the views that the job starts with.
 func (j Job) Outlooks(s *scene.Scene, fallback [2]int) []Outlook {
 	windows, size := s.Windows, j.Size
@@ -61,7 +56,7 @@ func (j Job) Outlooks(s *scene.Scene, fallback [2]int) []Outlook {
 	}
 	all := make([]Outlook, len(windows))
 	for i, w := range windows {
-		all[i].Window = w
+		all[i].Window, all[i].Supersample = w, j.Supersample
 		for _, choice := range [][2]int{fallback, w.Size, size} {
 			if choice[0] != 0 {
 				all[i].Size = choice

@@ -53,10 +53,11 @@ func (s *Session) Memory(views []Outlook) (Memory, error) {
 		if len(s.Scene.Windows) > 1 {
 			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Scene.Windows, o.Window)+1)
 		}
-		vars[scene.WindowSlot], vars[scene.WindowSlot+1] = float64(o.Size[0]), float64(o.Size[1])
+		size := o.Tile()
+		vars[scene.WindowSlot], vars[scene.WindowSlot+1] = float64(size[0]), float64(size[1])
 		s.Scene.Update(vars)
 		if err = add(true, o.Window, suffix); !s.job.Blind {
-			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Scene, o.Window, o.Size, s.machine.Config.Samples)})
+			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Scene, o.Window, size, s.machine.Config.Samples)})
 		}
 	}
 	for _, item := range m.Items {

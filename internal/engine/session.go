@@ -178,8 +178,8 @@ func (s *Session) Advance(ctx context.Context, steps int) error {
 
 func (s *Session) advance(ctx context.Context, steps int) error {
 	for range steps {
-		if ctx.Err() != nil {
-			return fault.Failedf("interrupted at step %d", s.Steps())
+		if err := s.interrupted(ctx); err != nil {
+			return err
 		}
 		if s.job.Test > 0 {
 			s.playMouse(s.Scene.Tests[s.job.Test-1].Mouse)
@@ -188,6 +188,13 @@ func (s *Session) advance(ctx context.Context, steps int) error {
 		if err := s.sim.Step(); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (s *Session) interrupted(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return fault.Failedf("interrupted at step %d", s.Steps())
 	}
 	return nil
 }

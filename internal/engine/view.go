@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -10,7 +11,7 @@ import (
 
 	"tandem/compute"
 	"tandem/internal/camera"
-	"tandem/internal/elem"
+	"tandem/internal/picture"
 	"tandem/internal/scene"
 	"tandem/render"
 )
@@ -24,28 +25,45 @@ type View struct {
 	session  *Session
 	state    *compute.View
 	renderer *render.Renderer // nil without OpenGL
-	draws    []*scene.Buffer
 	frame    render.Frame
+	scale    float64 // device pixels in one of the scene's
 	fitted   bool
 	closed   bool
+
+	early, late []*scene.Buffer // what is drawn; the late ones wait for the opaque layers' depth
+	ranges      []*scene.Buffer
+	probes      bool // a layer shows them
 
 	times     frameTimes
 	hostBytes int64
 }
 
 // NewView adds a view.
-func (s *Session) NewView(o Outlook) (*View, error) {
-	v := &View{Camera: camera.New(o.Window), Outlook: Outlook{Window: o.Window}, session: s, state: s.sim.NewView(o.Window)}
-	v.frame = render.Frame{Vars: s.Scene.NewVars(), Objects: make([]uint32, len(s.Scene.Buffers))}
-	v.frame.Pose = v.Camera.Pose(v.frame.Vars, 1)
+func (s *Session) NewView(o Outlook) (v *View, err error) {
+	v = &View{Camera: camera.New(o.Window), Outlook: o, session: s, state: s.sim.NewView(o.Window)}
+	buffers := len(s.Scene.Buffers)
+	v.frame = render.Frame{Vars: s.Scene.NewVars(), Objects: make([]uint32, buffers), Ranges: make([][2]float64, buffers)}
+	v.frame.Pose = v.Camera.Pose(v.frame.Vars, mgl64.Vec2{1, 1})
 	for _, layer := range o.Window.Layers {
-		v.draws = append(v.draws, layer.Draws...)
+		if layer.Behind != nil {
+			v.early, v.late = append(v.early, layer.Behind), append(v.late, layer.Draws...)
+		} else {
+			v.early = append(v.early, layer.Draws...)
+		}
+		if s.gl != nil {
+			v.ranges, v.probes = append(v.ranges, layer.Ranges...), v.probes || layer.Probes
+		}
 	}
 	if s.gl != nil {
-		v.renderer = render.New(s.Scene, o.Window, s.machine.Config.Samples)
+		if v.renderer, err = render.New(s.Scene, o.Window, s.machine.Config.Samples); err != nil {
+			return nil, err
+		}
 	}
 	s.views = append(s.views, v)
-	if err := v.Resize(o.Size, 1); err != nil {
+	if err = v.Resize(o.Size, 1); err == nil && v.probes && !s.sim.Sampled() {
+		err = v.Sample() // so that first() means step 0
+	}
+	if err != nil {
 		v.Close()
 		return nil, err
 	}
@@ -77,127 +95,92 @@ func (v *View) Resize(size [2]int, scale float64) error {
 	if err := s.checkRoom(open); err != nil {
 		return err
 	}
-	return s.sim.Resize(v.state, size, scale)
+	return v.reframe(v.Tile(), v.Drawn(), scale*float64(max(v.Supersample, 1)))
 }
 
-// Refit has the next frame fit the camera to the data again, and undoes the user's moves.
-func (v *View) Refit() {
-	v.Camera.Home()
-	v.fitted = false
+// reframe makes the frame a tile of a picture, both in device pixels.
+func (v *View) reframe(tile, picture [2]int, scale float64) error {
+	v.frame.Size, v.frame.Picture, v.frame.Corner, v.scale = tile, picture, [2]int{}, scale
+	return v.session.sim.Resize(v.state, tile, scale, v.page())
 }
 
-// Aim is where the camera is now.
-func (v *View) Aim() camera.Pose {
-	return v.Camera.Pose(v.session.sim.Vars, float64(v.Size[0])/float64(v.Size[1]))
+// page is the whole picture's size in the scene's pixels.
+func (v *View) page() mgl64.Vec2 {
+	return mgl64.Vec2{float64(v.frame.Picture[0]), float64(v.frame.Picture[1])}.Mul(1 / v.scale)
 }
 
-// Draw is the frame: acquire, run the steps and the view's kernels, release, draw.
+// Draw is the frame: acquire, run the steps and the view's kernels, release, draw. A view with
+// both opaque layers and translucent kernels acquires again, between drawing the two.
 func (v *View) Draw(ctx context.Context, steps int) error {
 	s := v.session
+	before := s.context.HostBytes()
+	defer func() { v.hostBytes += s.context.HostBytes() - before }()
+	var depths *scene.Buffer
 	err := s.link.With(func() error {
-		before := s.context.HostBytes()
-		if err := s.advance(ctx, steps); err != nil {
+		err := s.advance(ctx, steps)
+		unfitted := s.context.HostBytes()
+		if err = cmp.Or(err, v.aim()); err != nil {
 			return err
 		}
-		v.hostBytes += s.context.HostBytes() - before
-		if err := v.aim(); err != nil { // what the one fit of the camera reads is no frame's cost
-			return err
+		before += s.context.HostBytes() - unfitted // what the one fit of the camera reads is no frame's cost
+		if v.fitted = true; v.renderer != nil && !v.frame.Pose.Flat {
+			depths = v.Window.Occlusion()
 		}
-		v.fitted, before = true, s.context.HostBytes()
-		defer func() { v.hostBytes += s.context.HostBytes() - before }()
-		return v.prepare()
+		if err = v.prepare(v.early); err == nil && depths == nil {
+			err = v.prepare(v.late)
+		}
+		if err == nil {
+			err = v.readNumbers()
+		}
+		return err
 	})
 	if err != nil || v.renderer == nil {
 		return err
 	}
-	s.slot.Enter("OpenGL's drawing")
-	defer s.slot.Leave("")
-	return v.renderer.Draw(&v.frame)
-}
-
-// prepare brings what the layers read up to date, and finds it in GL.
-func (v *View) prepare() (err error) {
-	s := v.session
-	if err = s.sim.Refresh(v.state, v.draws...); err != nil || v.renderer == nil {
+	if err = v.inGL(func() error { return v.renderer.Begin(&v.frame, depths) }); err == nil && depths != nil {
+		err = s.link.With(func() error {
+			mem, _ := s.sim.Memory(v.state, depths)
+			if err := s.link.Collect(mem); err != nil {
+				return err
+			}
+			return v.prepare(v.late)
+		})
+	}
+	if err != nil {
 		return err
 	}
-	copy(v.frame.Vars, s.sim.Vars)
-	for _, b := range v.draws {
-		if v.frame.Objects[b.Index], err = s.link.Publish(s.sim.Memory(v.state, b)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return v.inGL(v.renderer.End)
 }
 
-// aim places the camera. Until the view's first picture it is fitted to the data each time.
-func (v *View) aim() error {
-	place := func() {
-		v.frame.Size, v.frame.Pose = v.Size, v.Aim()
-		v.state.SetCamera(v.frame.Pose.Matrix())
-	}
+func (v *View) inGL(draw func() error) error {
+	v.session.slot.Enter("OpenGL's drawing")
+	defer v.session.slot.Leave("")
+	return draw()
+}
+
+// prepare brings buffers up to date, and finds them in GL.
+func (v *View) prepare(buffers []*scene.Buffer) (err error) {
 	s := v.session
-	if place(); v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
-		return nil
+	if err = s.sim.Refresh(v.state, buffers...); v.renderer == nil {
+		return err
 	}
-	all := camera.Empty()
-	for _, layer := range v.Window.Layers {
-		box, err := v.extent(layer.Extent)
-		if err != nil {
-			return err
-		}
-		if box != nil {
-			all = all.Union(*box)
-		}
+	for i := 0; i < len(buffers) && err == nil; i++ {
+		v.frame.Objects[buffers[i].Index], err = s.link.Publish(s.sim.Memory(v.state, buffers[i]))
 	}
-	if v.Camera.Fit(all); s.job.Load != nil {
-		v.Camera.Find(s.sim.Vars, v.frame.Pose.Aspect)
-	}
-	place()
-	return nil
+	return err
 }
 
-// extent is where a layer's data is, or nil if none of it is finite.
-func (v *View) extent(e scene.Extent) (*camera.Box, error) {
+// readNumbers gives the frame its variables, and the few bytes that text and legends show.
+func (v *View) readNumbers() (err error) {
 	sim := v.session.sim
-	var box camera.Box
-	if e.Box != nil {
-		box = camera.BoxOf(e.Box, sim.Vars)
-		return &box, nil
+	if v.probes {
+		err = sim.Sample(v.state)
 	}
-	for i, summary := range e.Axes {
-		err := sim.Read(v.state, summary, func(contents []byte) error {
-			box.Low[i], box.High[i] = elem.Float.Get(contents[8:]), elem.Float.Get(contents[12:])
-			return nil
-		})
-		if err != nil || box.Low[i] > box.High[i] {
-			return nil, err
-		}
+	for i := 0; i < len(v.ranges) && err == nil; i++ {
+		v.frame.Ranges[v.ranges[i].Index], err = v.extremes(v.ranges[i])
 	}
-	if e.Axes == nil {
-		return nil, nil
-	}
-	return &box, nil
-}
-
-// Mouse is what kernels see of a place in the picture, -1 to 1 each way: the cell of the first
-// field in a flat view, and otherwise a point of the world.
-func (v *View) Mouse(at mgl64.Vec2) [3]float64 {
-	point := v.frame.Pose.Point(at)
-	first := slices.IndexFunc(v.Window.Layers, func(l *scene.Layer) bool { return l.Extent.Field != nil })
-	if !v.frame.Pose.Flat || first < 0 {
-		return point
-	}
-	extent := v.Window.Layers[first].Extent
-	box, cells := camera.BoxOf(extent.Box, v.frame.Vars), scene.Vec3(extent.Field.Extent(), v.frame.Vars)
-	for i := range 2 {
-		share := (point[i] - box.Low[i]) / (box.High[i] - box.Low[i])
-		if extent.Field.PerView() {
-			share = (at[i] + 1) / 2
-		}
-		point[i] = share * cells[i]
-	}
-	return [3]float64{point[0], point[1], 0}
+	copy(v.frame.Vars, sim.Vars)
+	return err
 }
 
 // Finish waits for the view's drawing.
@@ -207,7 +190,15 @@ func (v *View) Finish() { v.renderer.Finish() }
 func (v *View) Present() error { return v.renderer.Present() }
 
 // Picture is the last frame.
-func (v *View) Picture() (*image.NRGBA, error) { return v.renderer.Picture() }
+func (v *View) Picture() (*image.NRGBA, error) {
+	tile, err := v.renderer.Picture()
+	if err != nil {
+		return nil, err
+	}
+	img := image.NewNRGBA(tile.Rect)
+	picture.Paste(img, tile, image.Point{}, 1)
+	return img, nil
+}
 
 // Count records a frame, and how long it took.
 func (v *View) Count(took time.Duration) { v.times.add(took) }

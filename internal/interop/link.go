@@ -112,6 +112,14 @@ func (l *Link) Publish(mem *cl.Mem, version uint64) (uint32, error) {
 	return p.object.name, nil
 }
 
+// Collect brings what GL drew into mem, if that is not shared. Call it inside With.
+func (l *Link) Collect(mem *cl.Mem) error {
+	if !l.Copied(mem) {
+		return nil
+	}
+	return l.context.Map(mem, cl.Overwrite, l.pairs[mem].object.download)
+}
+
 // Download reads the GL side of mem. Call it outside With.
 func (l *Link) Download(mem *cl.Mem, contents []byte) error {
 	return l.pairs[mem].object.download(contents)

@@ -13,41 +13,56 @@ import (
 type Color struct {
 	Constant *formula.Formula // sRGB and alpha
 
-	By   *Buffer
+	By   Scalar
 	Unit float64 // of RGBA in By: the number that means full
 
-	Map       string
-	Component Component
-	Log       bool
-	Range     *formula.Formula // nil when automatic
-	NaN       *formula.Formula // the colour of what is no number
-	Summary   *Buffer          // then this has the least and the greatest
+	Map   string
+	Log   bool
+	Range *formula.Formula // nil when automatic
+	Auto  *Buffer          // then this is the range
+	NaN   *formula.Formula // the colour of what is no number
 }
 
-// Color reads the layer's color. Without one, points are of the fallback colour, and a field
-// (fallback "") is drawn as RGBA if it has three or four components, else through a map.
+// The colours that a layer may have when the scene gives none, beside "#rrggbb".
+const (
+	Ink    = "ink"    // white, or nearly black on a light background
+	Mapped = "mapped" // its source through the default map
+	Own    = "own"    // its source as RGBA if that has three or four components, else Mapped
+)
+
+// Color reads the layer's color, for the elements of source.
 func (r *LayerReader) Color(source *Buffer, fallback string) Color {
 	n := r.Node.Get("color")
 	name, _ := n.AsText()
 	switch {
 	case n.IsTable():
 		return r.mapped(n, source)
-	case r.l.fixed().isBuffer(name):
-		return r.direct(n, r.colorSource(n, source))
-	case n != nil:
-		if identifier.MatchString(name) && r.l.find(name) == nil {
-			n.Errorf("unknown name %q", name).Suggest(name, "buffers", r.l.names(bufferKind))
-		} else if f := r.l.perFrame().color(n); f != nil {
-			return Color{Constant: f}
-		}
+	case r.IsBuffer(n):
+		return r.Direct(n, r.companion(n, source))
+	case identifier.MatchString(name) && r.l.find(name) == nil:
+		n.Errorf("unknown name %q", name).Suggest(name, "buffers", r.l.names(bufferKind))
 		r.failed = true
-	case fallback != "":
-		f, _ := formula.Color(fallback)
-		return Color{Constant: f}
-	case source != nil && source.Type.Width >= 3:
-		return r.direct(nil, source)
+	case n != nil || fallback != Own && fallback != Mapped:
+		return Color{Constant: r.Tint("color", fallback)}
+	case fallback == Own && source != nil && source.Type.Width >= 3:
+		return r.Direct(nil, source)
 	}
 	return r.mapped(nil, source)
+}
+
+// Tint is the one colour under key.
+func (r *LayerReader) Tint(key, fallback string) *formula.Formula {
+	if f := r.scope().color(r.Node.Get(key)); f != nil {
+		return f
+	}
+	if !strings.HasPrefix(fallback, "#") {
+		c := Vec3(r.l.scene.Light.Background, r.l.scene.start)
+		if fallback = "#ffffff"; 0.3*c[0]+0.6*c[1]+0.1*c[2] > 0.55 {
+			fallback = "#1a1a1a"
+		}
+	}
+	f, _ := formula.Color(fallback) // Tandem's own
+	return f
 }
 
 // color reads "#rrggbb", or three or four numbers from 0 to 1.
@@ -59,35 +74,13 @@ func (s scope) color(n *tomldoc.Node) *formula.Formula {
 	return f
 }
 
-// colorSource is the buffer that n names, which must have an element for each of source's.
-func (r *LayerReader) colorSource(n *tomldoc.Node, source *Buffer) *Buffer {
-	if source == nil {
-		return r.Suited(n, Want{Widths: []int{1, 2, 3, 4, 8, 16}, Images: true})
-	}
-	isField := r.layer.Extent.Box != nil
-	by := r.Suited(n, Want{Text: "a buffer of scalars, or of vectors of up to 4", Widths: []int{1, 2, 3, 4}, Images: isField})
-	if by == nil {
-		return nil
-	}
-	matches := by.PerView() == source.PerView() && r.Now(by.Len()) >= r.Now(source.Len())/float64(max(source.Planes, 1))
-	for axis := range 3 {
-		matches = matches && (!isField || r.Now(by.Extent().Component(axis)) == r.Now(source.Extent().Component(axis)))
-	}
-	if !matches || !isField && r.Now(by.Len()) != r.Now(source.Len()) {
-		n.Errorf("%s, %s, cannot colour %s, %s", by.Name, r.l.describe(by), source.Name, r.l.describe(source)).Try("Give both the same size.")
-		r.failed = true
-		return nil
-	}
-	return by
-}
-
-// direct takes colours as they are: integers to their full range, floats from 0 to 1, and a
-// 32-bit integer as four bytes with red lowest.
-func (r *LayerReader) direct(n *tomldoc.Node, by *Buffer) Color {
+// Direct takes colours as they are: integers to their full range, floats from 0 to 1, and a
+// 32-bit integer as four bytes with red lowest. n is where the scene names the buffer.
+func (r *LayerReader) Direct(n *tomldoc.Node, by *Buffer) Color {
 	if by == nil {
 		return Color{}
 	}
-	c, scalar := Color{By: by, Unit: 1}, by.Type.Scalar
+	c, scalar := Color{By: Scalar{Buffer: by}, Unit: 1}, by.Type.Scalar
 	switch {
 	case c.Packed():
 		c.Unit = 255
@@ -105,20 +98,19 @@ func (r *LayerReader) direct(n *tomldoc.Node, by *Buffer) Color {
 
 // Packed reports whether each element of By is RGBA in one 32-bit integer.
 func (c Color) Packed() bool {
-	return c.Map == "" && c.By != nil && c.By.Type.Width == 1 && (c.By.Type.Scalar == elem.UInt || c.By.Type.Scalar == elem.Int)
+	b := c.By.Buffer
+	return c.Map == "" && b != nil && b.Format == nil && b.Type.Width == 1 && (b.Type.Scalar == elem.UInt || b.Type.Scalar == elem.Int)
 }
 
 func (r *LayerReader) mapped(n *tomldoc.Node, source *Buffer) Color {
 	defer n.Done()
-	c := Color{By: source, Log: n.Get("log").Bool(false), Range: r.l.perFrame().vector(n.Get("range"), 2, 2)}
-	if c.NaN = r.l.perFrame().color(n.Get("nan")); c.NaN == nil {
+	c := Color{Log: n.Get("log").Bool(false), Range: r.Vector(n.Get("range"), 2, 2), NaN: r.scope().color(n.Get("nan"))}
+	if c.NaN == nil {
 		c.NaN = formula.Const(1, 0, 1, 1)
 	}
-	if by := n.Get("by"); by != nil {
-		c.By = r.colorSource(by, source)
-	}
-	key, component := n.Get("map"), n.Get("component")
-	if c.Map = strings.ToLower(key.Text("viridis")); !hasMap(c.Map) {
+	key := n.Get("map")
+	c.Map = strings.ToLower(key.Text("viridis"))
+	if _, ok := colormap.Table(c.Map); !ok {
 		key.Errorf("unknown colour map %q", c.Map).Suggest(c.Map, "maps", colormap.Names())
 		r.failed = true
 	}
@@ -128,24 +120,17 @@ func (r *LayerReader) mapped(n *tomldoc.Node, source *Buffer) Color {
 			n.Get("range").Errorf("the range %v to %v cannot be mapped", low, high).Try("Its ends must differ, and with log = true both must be above 0.")
 		}
 	}
-	if c.By == nil || r.failed {
-		return c
+	switch by, component, quantity := n.Get("by"), n.Get("component"), n.Get("quantity"); {
+	case by != nil:
+		c.By = r.readScalar(n, r.companion(by, source))
+	case component == nil && quantity == nil && r.scalar != nil:
+		c.By = *r.scalar
+	default:
+		c.By = r.readScalar(n, source)
 	}
-	c.Component = readComponent(component, c.By)
-	if c.Range == nil && !r.l.options.Blind {
-		s := summary{name: r.label + " colour range", pos: r.layer.Pos, of: c.By, component: c.Component, counts: countFinite, in: elem.Float}
-		if c.Log {
-			s.counts = countPositive
-		}
-		if s.first, s.count = formula.Const(0), c.By.Len(); r.layer.Extent.Box != nil {
-			s.count = s.count.Map(func(n float64) float64 { return n / float64(max(c.By.Planes, 1)) }) // a field shows its first plane
-		}
-		c.Summary = r.l.summarise(s)
+	if c.By.Buffer != nil && c.Range == nil && !r.failed {
+		c.Auto = r.Range(c.By, c.Log)
 	}
+	r.Layer.Color = &c
 	return c
-}
-
-func hasMap(name string) bool {
-	_, ok := colormap.Table(name)
-	return ok
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
@@ -15,17 +14,16 @@ import (
 type Layer struct {
 	Name, Type string
 	Pos        fault.Pos
-	Drawing    any       // what its LayerType made of it
-	Draws      []*Buffer // what OpenGL reads
+	Drawing    any // what its LayerType made of it
 	Extent     Extent
-}
+	Color      *Color // if it has a colour map
 
-// Extent is where a layer lies, for a camera that fits the data.
-type Extent struct {
-	Box   *formula.Formula // the lower and the upper corner, or nil
-	Field *Buffer          // whose cells fill Box
-	Axes  []*Buffer        // else a summary of each coordinate
-	Flat  bool             // it lies in the plane z = 0
+	Opaque bool    // it hides what is behind it, so in a 3D view it is drawn first
+	Behind *Buffer // the depth of the opaque layers, if its kernels read that
+
+	Draws  []*Buffer // what OpenGL reads
+	Ranges []*Buffer // automatic ranges that the host reads
+	Probes bool      // it shows the scene's probes
 }
 
 // LayerType reads the keys of one type of layer and plans its work. Its result may be anything
@@ -34,16 +32,19 @@ type LayerType func(*LayerReader) any
 
 // LayerReader is what a LayerType works with.
 type LayerReader struct {
-	Node *tomldoc.Node
-	CPU  bool // the device is a CPU
+	Node  *tomldoc.Node
+	Layer *Layer
+	CPU   bool // the device is a CPU
 
 	l      *loader
-	layer  *Layer
 	label  string
 	failed bool
+	scalar *Scalar // what the layer shows of its source
+	later  func(behind *Buffer)
 }
 
 func (l *loader) readLayers(list *tomldoc.Node) {
+	var readers []*LayerReader
 	for i, n := range list.List() {
 		key := n.Table().Need("type", `"points"`)
 		name := key.Text("")
@@ -59,9 +60,20 @@ func (l *loader) readLayers(list *tomldoc.Node) {
 			}
 			continue
 		}
-		r := &LayerReader{Node: n, CPU: l.options.CPU, l: l, layer: layer, label: fmt.Sprintf("layer %d", i+1)}
+		r := &LayerReader{Node: n, Layer: layer, CPU: l.options.CPU, l: l, label: fmt.Sprintf("layer %d", i+1)}
 		layer.Drawing = read(r)
 		n.Done()
+		readers = append(readers, r)
+	}
+	hides := slices.ContainsFunc(l.scene.Layers, func(layer *Layer) bool { return layer.Opaque })
+	for _, r := range readers {
+		if r.later != nil {
+			if hides {
+				r.Layer.Behind = r.Draws(r.image("depth of the opaque layers", "r32f"))
+				r.l.report(r.Layer.Behind.Encode(r.Layer.Behind.Fill, formula.Const(1), nil), r.Layer.Pos)
+			}
+			r.later(r.Layer.Behind)
+		}
 	}
 }
 
@@ -74,14 +86,23 @@ func (l *loader) layerNamed(name string) *Layer {
 	return nil
 }
 
-// Failed reports whether a buffer that the layer needs was missing or wrong.
+// Earlier are the layers above this one in the file.
+func (r *LayerReader) Earlier() []*Layer { return r.l.scene.Layers[:len(r.l.scene.Layers)-1] }
+
+// Failed reports whether something that the layer needs was missing or wrong.
 func (r *LayerReader) Failed() bool { return r.failed }
+
+// Fail records an error that the layer cannot do without, at pos unless it has a place.
+func (r *LayerReader) Fail(err error, pos fault.Pos) {
+	r.l.report(err, pos)
+	r.failed = true
+}
 
 // Want says which buffers suit a key.
 type Want struct {
 	Text   string // as in "a buffer of float2, float3 or float4"
 	Widths []int
-	Dims   int // 0 for any
+	Dims   []int // nil for any
 	Images bool
 	Whole  bool // of integers of at most 32 bits
 }
@@ -89,6 +110,16 @@ type Want struct {
 // Positions suits the places of points.
 func Positions() Want {
 	return Want{Text: "a buffer of vectors of 2, 3 or 4, such as float4", Widths: []int{2, 3, 4}}
+}
+
+// Cells suits a field of that many dimensions.
+func Cells(dims int) Want {
+	return Want{Text: fmt.Sprintf("a %dD buffer or image with up to four components", dims), Widths: []int{1, 2, 3, 4}, Dims: []int{dims}, Images: true}
+}
+
+// Vectors suits a field of vectors.
+func Vectors() Want {
+	return Want{Text: "a 2D or 3D buffer or image of vectors, such as float2 or float4", Widths: []int{2, 3, 4}, Dims: []int{2, 3}, Images: true}
 }
 
 // Buffer is the buffer under a key that must be there.
@@ -99,18 +130,57 @@ func (r *LayerReader) Buffer(key string, want Want) *Buffer {
 // Suited is the buffer that n names, if it is as wanted; otherwise the reader has Failed.
 func (r *LayerReader) Suited(n *tomldoc.Node, want Want) *Buffer {
 	b := r.l.buffer(n)
-	if b != nil && (!slices.Contains(want.Widths, b.Type.Width) || want.Dims != 0 && len(b.Size) != want.Dims ||
+	if b != nil && (!slices.Contains(want.Widths, b.Type.Width) || want.Dims != nil && !slices.Contains(want.Dims, len(b.Size)) ||
 		b.Format != nil && !want.Images || want.Whole && (b.Type.Scalar.Real() || b.Type.Scalar.Size() > 4)) {
-		n.Errorf("%s is %s, which does not suit %s of a %s layer", b.Name, r.l.describe(b), n.Key, r.layer.Type).Try("It takes %s.", want.Text)
+		n.Errorf("%s is %s, which does not suit %s in a layer of type %s", b.Name, r.l.describe(b), n.Key, r.Layer.Type).Try("It takes %s.", want.Text)
 		b = nil
 	}
 	r.failed = r.failed || b == nil
 	return b
 }
 
-// Number is the scalar under key, which may change with every picture.
+// IsBuffer reports whether n is the name of a buffer or an image.
+func (r *LayerReader) IsBuffer(n *tomldoc.Node) bool {
+	name, _ := n.AsText()
+	return r.l.fixed().isBuffer(name)
+}
+
+// scope is that of a layer's values, where `window` is the whole picture in the scene's pixels,
+// however it is cut into tiles and however many device pixels make one.
+func (r *LayerReader) scope() scope {
+	s := r.l.perFrame()
+	if r.l.find("window") == nil {
+		s.counters = map[string]*formula.Formula{"window": formula.Slots(PictureSlot, 2, formula.View)}
+	}
+	return s
+}
+
+// Vector is the value in n, of least to most components, or nil. It may change with every picture.
+func (r *LayerReader) Vector(n *tomldoc.Node, least, most int) *formula.Formula {
+	return r.scope().vector(n, least, most)
+}
+
+// Number is the scalar under key.
 func (r *LayerReader) Number(key string, fallback float64) *formula.Formula {
-	return r.l.perFrame().number(r.Node.Get(key), fallback)
+	return r.scope().number(r.Node.Get(key), fallback)
+}
+
+// Pixels is Number for a length on the screen, which grows on a HiDPI one.
+func (r *LayerReader) Pixels(key string, fallback float64) *formula.Formula {
+	return InPixels(r.Number(key, fallback))
+}
+
+// InPixels turns the scene's pixels into the device's.
+func InPixels(f *formula.Formula) *formula.Formula {
+	return Computed(func(v formula.Vars) float64 { return f.Value(v) * v[ScaleSlot] }, f, PixelScale())
+}
+
+// PixelScale is the number of device pixels in one of the scene's.
+func PixelScale() *formula.Formula { return formula.Slots(ScaleSlot, 1, formula.View) }
+
+// Computed is a scalar that Go computes from other formulas.
+func Computed(part formula.Part, from ...*formula.Formula) *formula.Formula {
+	return &formula.Formula{Parts: []formula.Part{part}, Needs: formula.Join(from...).Needs}
 }
 
 // Count is the whole number in n, at least least, which is fixed before the run; or fallback.
@@ -123,114 +193,41 @@ func (r *LayerReader) Count(n *tomldoc.Node, fallback, least int) int {
 	return fallback
 }
 
-// Pixels is Number for a length on the screen, which grows on a HiDPI one.
-func (r *LayerReader) Pixels(key string, fallback float64) *formula.Formula {
-	f := r.Number(key, fallback)
-	if f.Needs&formula.View != 0 {
-		return f // it follows the window's own pixels already
-	}
-	return &formula.Formula{Needs: f.Needs | formula.View, Pos: f.Pos, Parts: []formula.Part{
-		func(v formula.Vars) float64 { return f.Value(v) * v[ScaleSlot] },
-	}}
-}
-
 // Now evaluates f as it is before the run starts.
 func (r *LayerReader) Now(f *formula.Formula) float64 { return f.Value(r.l.scene.start) }
 
-// Scratch is a zeroed buffer for the layer's kernels. Layers that ask for the same name share it.
-func (r *LayerReader) Scratch(name string, t elem.Type, size ...*formula.Formula) *Buffer {
-	if r.l.options.Blind {
-		return &Buffer{Name: name, Type: t, Size: size}
-	}
-	b := r.l.private(name, t, r.layer.Pos, size...)
-	b.Layers = append(b.Layers, r.layer)
-	return b
-}
-
-// Table is a buffer of fixed contents for the layer's kernels, shared by name like Scratch.
-func (r *LayerReader) Table(name string, t elem.Type, contents []byte) *Buffer {
-	b := r.Scratch(name, t, formula.Const(float64(len(contents)/t.Size())))
-	b.Values = contents
-	return b
-}
-
-// Picture is a window-sized image for the layer's kernels to draw in.
-func (r *LayerReader) Picture(name, format string) *Buffer {
-	f, _ := elem.ParseFormat(format)
-	window := BuiltinValue("window")
-	b := r.Scratch(r.label+" "+name, f.Type, window.Component(0), window.Component(1))
-	b.Format = &f
-	return b
-}
-
-// Compute plans kernels that run in order whenever a picture needs one of writes.
-func (r *LayerReader) Compute(writes []*Buffer, calls ...Call) {
-	if r.l.options.Blind {
-		return
-	}
-	passes := make([]*Pass, len(calls))
-	for i, c := range calls {
-		passes[i] = r.l.call(c, r.layer.Pos)
-	}
-	r.l.derive(r.layer.Pos, writes, passes...)
-}
-
-// Draws says that OpenGL reads b, and gives the buffer to read: b itself or, since GL reads no
-// 64-bit numbers, a copy in floats.
-func (r *LayerReader) Draws(b *Buffer) *Buffer {
-	if b == nil {
+// Expression compiles text that may use the probes too.
+func (r *LayerReader) Expression(text string, pos fault.Pos) *formula.Formula {
+	s := r.scope()
+	s.allow |= formula.Probe
+	f, err := formula.Compile(text, s)
+	if err != nil {
+		r.Fail(err, pos)
 		return nil
 	}
-	if b.Type.Scalar.Size() == 8 {
-		narrow := r.Scratch(r.label+" floats of "+b.Name, elem.Type{Scalar: elem.Float, Width: b.Type.Width}, b.Size...)
-		narrow.Planes = b.Planes
-		r.Compute([]*Buffer{narrow}, Call{
-			File: "narrow.cl", Kernel: "narrow", Defines: map[string]any{"FROM": b.Type, "TO": narrow.Type},
-			Over: []*formula.Formula{b.Len()}, Args: map[string]any{"from": b, "to": narrow},
-		})
-		b = narrow
-	}
-	if !r.l.options.Blind && !slices.Contains(r.layer.Draws, b) {
-		r.layer.Draws = append(r.layer.Draws, b)
-	}
-	return b
+	r.Layer.Probes = r.Layer.Probes || f.Needs&formula.Probe != 0
+	return f
 }
 
-// Spans says that the layer lies where these positions are.
-func (r *LayerReader) Spans(positions *Buffer) {
-	r.layer.Extent.Flat = positions.Type.Width == 2
-	for axis := range min(positions.Type.Width, 3) {
-		r.layer.Extent.Axes = append(r.layer.Extent.Axes, r.l.summarise(summary{
-			name: fmt.Sprintf("%s extent %c", r.label, "xyz"[axis]), pos: r.layer.Pos,
-			of: positions, component: Component(axis), counts: countFinite, in: elem.Float,
-		}))
+// Named is the buffer or else the value that has a name in the scene; both are nil after an error.
+func (r *LayerReader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formula) {
+	s := r.l.perFrame()
+	if s.isBuffer(name) {
+		b := r.l.find(name).buffer
+		r.failed = r.failed || b == nil
+		return b, nil
 	}
+	if r.l.find(name) == nil && BuiltinValue(name) == nil {
+		r.Fail(fault.Inputf(pos, "the scene has nothing named %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind)), pos)
+		return nil, nil
+	}
+	f, err := s.Value(name)
+	if err != nil {
+		r.Fail(err, pos)
+		return nil, nil
+	}
+	return nil, f
 }
 
-// Bounds reads where a field lies, as its lower and upper corner. By default a cell is one unit.
-func (r *LayerReader) Bounds(field *Buffer) *formula.Formula {
-	n, zero := r.Node.Get("bounds"), formula.Const(0)
-	if field == nil {
-		return nil
-	}
-	corners := []*formula.Formula{formula.Const(0, 0), formula.Join(field.Size...)}
-	if field.PerView() {
-		corners = []*formula.Formula{formula.Const(-1, -1), formula.Const(1, 1)}
-	}
-	if n != nil && len(n.List()) != 2 {
-		n.Errorf("bounds takes two corners").Try("As in: bounds = [[0, 0], [2, 1]]")
-	}
-	for i := range corners {
-		if len(n.List()) == 2 {
-			if f := r.l.perFrame().vector(n.Items[i], len(field.Size), 3); f != nil {
-				corners[i] = f
-			}
-		}
-		if corners[i].Width() == 2 {
-			corners[i] = formula.Join(corners[i], zero)
-		}
-	}
-	box := formula.Join(corners...)
-	r.layer.Extent = Extent{Box: box, Field: field, Flat: len(field.Size) == 2 && r.Now(box.Component(2)) == 0}
-	return box
-}
+// File is the file that n names.
+func (r *LayerReader) File(n *tomldoc.Node) File { return r.l.scene.File.Beside(n.Text("")) }

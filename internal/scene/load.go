@@ -60,8 +60,8 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	s.Derive = l.stage(root.Get("derive"), true)
 	// From here on come the private passes, which read what the scene's own derive.
 	l.resolveAll(probeKind)
-	l.readLayers(root.Get("layers"))
 	l.readLight(root)
+	l.readLayers(root.Get("layers"))
 	l.readWindows(root.Get("windows"), root.Get("camera"))
 	l.readTests(root.Get("tests"))
 	root.Done()

@@ -1,69 +1,12 @@
 package scene
 
 import (
-	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/formula"
 )
-
-// Call is a launch of one of Tandem's own kernels.
-type Call struct {
-	File, Kernel string // the file is in kernels/engine
-	Defines      map[string]any
-	Over         []*formula.Formula
-	Group        []int          // the range is padded to it; nil to let the driver choose
-	Args         map[string]any // by name, and perhaps more than it takes: a *Buffer, Lanes, a *formula.Formula, an int, a float64 or a bool
-}
-
-// Lanes passes a buffer of vectors to a kernel that takes a pointer to their scalars.
-type Lanes struct{ *Buffer }
-
-// Of is c for one kernel of its file, over a range padded to the group.
-func (c Call) Of(kernel string, over []*formula.Formula, group ...int) Call {
-	c.Kernel, c.Over, c.Group = kernel, over, group
-	return c
-}
-
-func (l *loader) call(c Call, pos fault.Pos) *Pass {
-	file := Library("engine/" + c.File)
-	text, err := file.Read()
-	l.report(err, pos)
-	source := &Source{Name: c.File, Pos: pos, File: file, Text: string(text), Line: 1}
-	if l.options.CPU {
-		source.Defines = append(source.Defines, Define{Name: "CPU", Text: "1"})
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.Defines)) {
-		source.Defines = append(source.Defines, Define{Name: name, Text: fmt.Sprint(c.Defines[name])})
-	}
-	k := &Launch{Kernel: c.Kernel, Source: source, Over: c.Over, Pad: c.Group != nil}
-	for _, n := range c.Group {
-		k.Group = append(k.Group, formula.Const(float64(n)))
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
-		a := Arg{Name: name, Text: name, Pos: pos}
-		switch v := c.Args[name].(type) {
-		case *Buffer:
-			a.Buffer = v
-		case Lanes:
-			a.Buffer, a.Type = v.Buffer, elem.Type{Scalar: v.Type.Scalar, Width: 1}
-		case *formula.Formula:
-			a.Value = v
-		case int:
-			a.Value = formula.Int(int64(v))
-		case float64:
-			a.Value = formula.Float(v)
-		case bool:
-			a.Value = formula.Bool(v)
-		}
-		k.Args = append(k.Args, a)
-	}
-	return &Pass{Pos: pos, Action: k}
-}
 
 // private adds a zeroed buffer of Tandem's own. Asking again for a name gives the same buffer,
 // so passes that run one after another can share scratch space.

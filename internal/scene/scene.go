@@ -44,7 +44,11 @@ const (
 	WindowSlot    = 9
 	CameraSlot    = 11
 	ScaleSlot     = 27 // the picture's pixels per pixel of the scene: 2 on a HiDPI screen
-	builtinSlots  = 28
+	PictureSlot   = 28 // the whole picture's size in the scene's pixels, of which the view may be one tile
+	LensSlot      = 30 // see kernels/engine/view.h
+	builtinSlots  = 46
+
+	ViewSlots = builtinSlots - WindowSlot // each view has its own of these
 )
 
 // NewVars gives the variables as they are when a run starts.

@@ -15,14 +15,20 @@ type Window struct {
 	Camera Camera
 }
 
+// Occlusion is the image through which the window's translucent kernels learn the depth of its
+// opaque layers, or nil where it does not have both.
+func (w *Window) Occlusion() *Buffer {
+	for _, layer := range w.Layers {
+		if layer.Behind != nil && slices.ContainsFunc(w.Layers, func(l *Layer) bool { return l.Opaque }) {
+			return layer.Behind
+		}
+	}
+	return nil
+}
+
 // Has reports whether a view in this window needs b.
 func (w *Window) Has(b *Buffer) bool {
 	return b.Layers == nil || slices.ContainsFunc(b.Layers, func(l *Layer) bool { return slices.Contains(w.Layers, l) })
-}
-
-// Camera is a view as the scene states it. Each part may be nil, and is then chosen to fit the data.
-type Camera struct {
-	Eye, Target, Up, FOV *formula.Formula
 }
 
 // Light says how the layers' light becomes a picture.
@@ -94,28 +100,4 @@ func (l *loader) readLayerNames(list *tomldoc.Node) []*Layer {
 		n.Errorf("no layer is named %q", name).Suggest(name, "named layers", names)
 	}
 	return layers
-}
-
-// readCamera takes values that may follow the clock, for a camera that moves by itself.
-func (l *loader) readCamera(n *tomldoc.Node) Camera {
-	n = n.Table()
-	defer n.Done()
-	s := scope{loader: l, allow: formula.Clock}
-	c := Camera{Eye: s.vector(n.Get("eye"), 3, 3), Target: s.vector(n.Get("target"), 3, 3), Up: s.vector(n.Get("up"), 3, 3), FOV: s.scalar(n.Get("fov"))}
-	vars := l.scene.start
-	if c.FOV != nil && !(c.FOV.Value(vars) > 0 && c.FOV.Value(vars) < 180) {
-		n.Get("fov").Errorf("fov is %v", c.FOV.Value(vars)).Try("It is the vertical angle in degrees, between 0 and 180.")
-	}
-	if c.Eye != nil && c.Target != nil && Vec3(c.Eye, vars) == Vec3(c.Target, vars) {
-		n.Get("eye").Errorf("eye and target are the same point").Try("Move the eye away from the target.")
-	}
-	if c.Up != nil && Vec3(c.Up, vars) == [3]float64{} {
-		n.Get("up").Errorf("up has no direction").Try("As in: up = [0, 1, 0]")
-	}
-	return c
-}
-
-// Vec3 evaluates a formula's first three components.
-func Vec3(f *formula.Formula, vars formula.Vars) [3]float64 {
-	return [3]float64{f.At(vars, 0), f.At(vars, 1), f.At(vars, 2)}
 }

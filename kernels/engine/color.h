@@ -1,5 +1,5 @@
-// A layer's `color`, as straight linear RGBA. shaders/color.glsl does the same for shaders.
-// A kernel takes COLOR_PARAMS, and calls color_of(i, COLOR_ARGS).
+// A layer's `color`. shaders/color.glsl does the same for shaders. A kernel takes COLOR_PARAMS,
+// and gets straight linear RGBA from color_of(index, COLOR_ARGS) or, in a field, from color_at.
 
 #pragma once
 #include "common.h"
@@ -9,42 +9,57 @@ float4 to_linear(float4 c) {
     return (float4)(select(c.xyz / 12.92f, curve, c.xyz > 0.04045f), c.w);
 }
 
-#if !defined(BY)
+#if !defined(BY_TYPE)
 #define COLOR_PARAMS float4 constant_color
 #define COLOR_ARGS constant_color
-float4 color_of(ulong i, COLOR_PARAMS) { return constant_color; }
+float4 shade(float4 unused, COLOR_PARAMS) { return constant_color; }
 
 #elif !defined(MAP)
-#define COLOR_PARAMS global const BY *by, float by_unit
+#define COLOR_PARAMS BY_TYPE by, float by_unit
 #define COLOR_ARGS by, by_unit
-float4 color_of(ulong i, COLOR_PARAMS) {
-    float4 c = LOAD_BY(by, i, by_unit) / by_unit;
+#define ABSENT by_unit
+float4 shade(float4 c, COLOR_PARAMS) {
+    c /= by_unit;
     return all(isfinite(c)) ? to_linear((float4)(fmax(c.xyz, 0.0f), clamp(c.w, 0.0f, 1.0f))) : (float4)0;
 }
 
 #else
 #ifdef AUTO_RANGE
-#define COLOR_PARAMS global const BY *by, global const float4 *color_map, float4 nan_color, global const float4 *summary
-#define COLOR_ARGS by, color_map, nan_color, summary
-#define RANGE summary[0].zw
+#define COLOR_PARAMS BY_TYPE by, global const float4 *color_map, float4 nan_color, global const float4 *range
+#define RANGE range[0].zw
 #else
-#define COLOR_PARAMS global const BY *by, global const float4 *color_map, float4 nan_color, float2 range
-#define COLOR_ARGS by, color_map, nan_color, range
+#define COLOR_PARAMS BY_TYPE by, global const float4 *color_map, float4 nan_color, float2 range
 #define RANGE range
 #endif
+#define COLOR_ARGS by, color_map, nan_color, range
+#define ABSENT 0
 
-float4 shade(float value, COLOR_PARAMS) {
-    if (isnan(value)) return to_linear(nan_color);
-    float3 v = (float3)(RANGE, value);
+// From 0 to 1 through the range.
+float map_position(float4 element, COLOR_PARAMS) {
+    float3 v = (float3)(RANGE, PICK(element, BY_COMPONENT));
     if (LOG) v = log(fmax(v, 1e-37f));
-    float at = (v.x == v.y ? 0.5f : clamp((v.z - v.x) / (v.y - v.x), 0.0f, 1.0f)) * 255;
-    int i = clamp((int)at, 0, 254);
+    return v.x == v.y ? 0.5f : fmin(fmax((v.z - v.x) / (v.y - v.x), 0.0f), 1.0f);
+}
+
+float4 shade(float4 element, COLOR_PARAMS) {
+    if (isnan(PICK(element, BY_COMPONENT))) return to_linear(nan_color);
+    float at = 255 * map_position(element, COLOR_ARGS);
+    int i = min((int)at, 254);
     return mix(color_map[i], color_map[i + 1], at - i);
 }
+#endif
 
-float4 color_of(ulong i, COLOR_PARAMS) {
-    float4 v = LOAD_BY(by, i, 0);
-    float value = COMPONENT < 0 ? sqrt(dot(v.xyz, v.xyz)) : COMPONENT == 0 ? v.x : COMPONENT == 1 ? v.y : COMPONENT == 2 ? v.z : v.w;
-    return shade(value, COLOR_ARGS);
-}
+#if defined(DIMS)
+#include "field.h"
+#ifdef BY_TYPE
+INTERPOLATION(by_at, BY, by)
+float4 element_at(float3 p, int3 cells, COLOR_PARAMS) { return by_at(by, cells, p, ABSENT); }
+#else
+float4 element_at(float3 p, int3 cells, COLOR_PARAMS) { return 0; }
+#endif
+float4 color_at(float3 p, int3 cells, COLOR_PARAMS) { return shade(element_at(p, cells, COLOR_ARGS), COLOR_ARGS); }
+#elif defined(BY_TYPE)
+float4 color_of(ulong i, COLOR_PARAMS) { return shade(BY_LOAD(i, ABSENT), COLOR_ARGS); }
+#else
+float4 color_of(ulong i, COLOR_PARAMS) { return constant_color; }
 #endif

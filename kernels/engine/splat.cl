@@ -2,29 +2,39 @@
 // Everything is summed or compared in integers, so the order of threads cannot change a pixel.
 
 #include "color.h"
+#include "contest.h"
+#include "measure.h"
 #include "tally.h"
-#include "tandem/camera.h"
+#include "view.h"
 
-#define POINT_PARAMS global const POSITION *position, ulong count, float16 camera, int2 window, float size
+#define POINT_PARAMS POSITION_TYPE position, ulong count, float16 camera, int2 window, SIZE_PARAMS, float pixel_scale
 
 typedef struct {
     float2 at; // in pixels
-    float depth, diameter;
+    float depth, diameter, gain;
     int2 low, high; // the pixels that it may cover
 } Sprite;
 
 // False for a point that is past the end, out of view, or no number.
 bool place(Sprite *s, ulong i, POINT_PARAMS) {
     if (i >= count) return false;
-    float4 clip = camera_clip(camera, LOAD_POSITION(position, i, 0).xyz);
-    if (!(fabs(clip.x) < clip.w && fabs(clip.y) < clip.w && fabs(clip.z) < clip.w && clip.w < INFINITY && size > 0)) return false;
+    float4 clip = camera_clip(camera, POSITION_LOAD(i, 0).xyz);
     float3 unit = clip.xyz / clip.w * 0.5f + 0.5f;
+    float diameter = size_of(i, SIZE_ARGS);
     s->at = unit.xy * convert_float2(window);
+    if (!(fabs(clip.z) < clip.w && fabs(s->at.x) < 1e6f && fabs(s->at.y) < 1e6f && diameter > 0)) return false;
     s->depth = unit.z;
-    s->diameter = fmin(size, 250.0f);
+    s->diameter = fmin(diameter, 250.0f);
+    // A square pixel of the scene stays as bright where it is drawn as a disc of several.
+    s->gain = diameter <= pixel_scale ? 4 / M_PI_F : 1;
+#ifdef SOFT
+    int reach = (int)ceil(s->diameter / 2);
+#else
     int reach = s->diameter <= 1 ? 0 : (int)ceil(s->diameter / 2);
-    s->low = max(convert_int2(s->at) - reach, 0);
-    s->high = min(convert_int2(s->at) + reach, window - 1);
+#endif
+    int2 middle = convert_int2(floor(s->at));
+    s->low = max(middle - reach, 0);
+    s->high = min(middle + reach, window - 1);
     return true;
 }
 
@@ -32,30 +42,30 @@ float coverage(const Sprite *s, int x, int y) {
     float2 d = (float2)(x, y) + 0.5f - s->at;
     float radius = s->diameter / 2, squared = d.x * d.x + d.y * d.y;
 #if defined(OPAQUE)
-    return squared <= radius * radius || (x == (int)s->at.x && y == (int)s->at.y);
+    return squared <= radius * radius || (x == floor(s->at.x) && y == floor(s->at.y));
+#elif defined(SOFT)
+    float reach = fmax(radius, 1.2f), falloff = fmax(0.0f, 1 - squared / (reach * reach)) * radius / reach;
+    return falloff * falloff;
 #else
-    if (s->diameter <= 1) return s->diameter * s->diameter;
-#if defined(SOFT)
-    float falloff = fmax(0.0f, 1 - squared / ((radius + 0.5f) * (radius + 0.5f)));
-    return falloff * falloff * falloff;
-#else
-    return clamp(radius + 0.5f - sqrt(squared), 0.0f, 1.0f);
-#endif
+    return s->diameter <= 1 ? s->diameter * s->diameter : s->gain * clamp(radius + 0.5f - sqrt(squared), 0.0f, 1.0f);
 #endif
 }
 
-#define EACH_PIXEL                                                                    \
-    Sprite s;                                                                         \
-    if (!place(&s, get_global_id(0), position, count, camera, window, size)) return; \
-    for (int y = s.low.y; y <= s.high.y; y++)                                         \
+#define SPRITE                                                                                       \
+    Sprite s;                                                                                        \
+    if (!place(&s, get_global_id(0), position, count, camera, window, SIZE_ARGS, pixel_scale)) return
+
+#define EACH_PIXEL                            \
+    for (int y = s.low.y; y <= s.high.y; y++) \
         for (int x = s.low.x; x <= s.high.x; x++)
 
 #ifndef OPAQUE
 
-kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums, global uint4 *carries) {
-    if (get_global_id(0) >= count) return;
+kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums, global uint4 *carries BEHIND_PARAM) {
+    SPRITE;
     float4 color = color_of(get_global_id(0), COLOR_ARGS);
     EACH_PIXEL {
+        if (s.depth > OPAQUE_DEPTH((int2)(x, y))) continue;
         float alpha = color.w * coverage(&s, x, y);
 #ifdef ADD // opacity waits for the sum, where it costs no precision
         tally_add(sums, carries, y * window.x + x, (float4)(color.xyz * alpha, 0));
@@ -67,8 +77,7 @@ kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums,
 }
 
 kernel void resolve(global uint2 *sums, global uint4 *carries, int2 window, float opacity, write_only image2d_t picture) {
-    int2 p = (int2)(get_global_id(0), get_global_id(1));
-    if (p.x >= window.x || p.y >= window.y) return;
+    PIXEL;
     float4 sum = tally_take(sums, carries, p.y * window.x + p.x);
 #ifdef ADD
     sum = clamp(sum * opacity, 0.0f, 60000.0f);
@@ -80,30 +89,19 @@ kernel void resolve(global uint2 *sums, global uint4 *carries, int2 window, floa
 
 #else
 
-// A pixel's two words hold the greatest nearness, and then the last point that has it, from 1.
-uint nearness(const Sprite *s) { return ~as_uint(s->depth); }
-
-kernel void nearest(POINT_PARAMS, global uint2 *sums) {
+kernel void cover(POINT_PARAMS, global uint2 *sums, int claiming) {
+    SPRITE;
     EACH_PIXEL {
-        volatile global uint *words = (volatile global uint *)(sums + y * window.x + x);
-        if (coverage(&s, x, y) > 0) atomic_max(words, nearness(&s));
-    }
-}
-
-kernel void claim(POINT_PARAMS, global uint2 *sums) {
-    EACH_PIXEL {
-        volatile global uint *words = (volatile global uint *)(sums + y * window.x + x);
-        if (words[0] == nearness(&s) && coverage(&s, x, y) > 0) atomic_max(words + 1, (uint)get_global_id(0) + 1);
+        if (coverage(&s, x, y) > 0) contest(sums + y * window.x + x, s.depth, get_global_id(0), claiming);
     }
 }
 
 kernel void resolve(global uint2 *sums, int2 window, COLOR_PARAMS, write_only image2d_t picture, write_only image2d_t depths) {
-    int2 p = (int2)(get_global_id(0), get_global_id(1));
-    if (p.x >= window.x || p.y >= window.y) return;
+    PIXEL;
     uint2 won = sums[p.y * window.x + p.x];
     sums[p.y * window.x + p.x] = 0;
     write_imagef(picture, p, won.y ? (float4)(color_of(won.y - 1, COLOR_ARGS).xyz, 1) : (float4)0);
-    write_imagef(depths, p, (float4)(won.y ? as_float(~won.x) : 1.0f));
+    write_imagef(depths, p, (float4)fmin(winning_distance(won), 1.0f));
 }
 
 #endif

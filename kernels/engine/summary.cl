@@ -20,7 +20,6 @@
 #ifdef IMAGE
 #define SOURCE read_only JOIN(JOIN(image, IMAGE), d_t)
 SUM lane(SOURCE source, ulong i, int c) {
-    const sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
     ulong w = get_image_width(source), h = get_image_height(source);
     int4 at = (int4)((int)(i % w), (int)(i / w % h), (int)(i / w / h), 0);
 #if IMAGE == 2

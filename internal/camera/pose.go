@@ -1,0 +1,82 @@
+package camera
+
+import "github.com/go-gl/mathgl/mgl64"
+
+// Pose is where a camera is at one moment, and what part of its view the picture shows.
+type Pose struct {
+	Eye, Target, Up mgl64.Vec3
+	Half            float64 // half the height that it sees at the target
+	Orthographic    bool
+	Flat            bool // it looks straight down on layers that all lie in one plane
+	Data            Box
+
+	// The view has this aspect, and goes to scale × it + offset in a picture from -1 to 1.
+	aspect        float64
+	scale, offset mgl64.Vec2
+}
+
+// frame puts the view inside the picture's insets, which may take up to half of it.
+func (p *Pose) frame(picture mgl64.Vec2, inset [4]float64) {
+	for axis := range 2 {
+		before, after := inset[2*axis]/picture[axis], inset[2*axis+1]/picture[axis]
+		shrink := max(1, 2*(before+after))
+		p.scale[axis], p.offset[axis] = 1-(before+after)/shrink, (before-after)/shrink
+	}
+	p.aspect = picture[0] * p.scale[0] / (picture[1] * p.scale[1])
+}
+
+// Tile is the pose for a part of the picture, whose corner and size are in pixels from the bottom left.
+func (p Pose) Tile(picture, corner, size [2]int) Pose {
+	for axis := range 2 {
+		zoom := float64(picture[axis]) / float64(size[axis])
+		p.scale[axis] *= zoom
+		p.offset[axis] = (p.offset[axis]+1)*zoom - 2*float64(corner[axis])/float64(size[axis]) - 1
+	}
+	return p
+}
+
+// Axes are the camera's own, in the world.
+func (p Pose) Axes() (right, up, back mgl64.Vec3) {
+	back = p.Eye.Sub(p.Target).Normalize()
+	right = p.Up.Cross(back).Normalize()
+	return right, back.Cross(right), back
+}
+
+// Matrix is the view-projection matrix.
+func (p Pose) Matrix() mgl64.Mat4 {
+	distance := p.Eye.Sub(p.Target).Len()
+	near, reach := distance/100, max(distance, p.Data.High.Sub(p.Data.Low).Len())
+	x, y := p.Half*p.aspect, p.Half
+	projection := mgl64.Frustum(-x/100, x/100, -y/100, y/100, near, 1000*reach)
+	if p.Orthographic {
+		projection = mgl64.Ortho(-x, x, -y, y, near, 20*reach)
+	}
+	crop := mgl64.Translate3D(p.offset[0], p.offset[1], 0).Mul4(mgl64.Scale3D(p.scale[0], p.scale[1], 1))
+	return crop.Mul4(projection).Mul4(mgl64.LookAtV(p.Eye, p.Target, p.Up))
+}
+
+// Lens is the pose for casting rays, as kernels/engine/view.h reads it. Inverting the matrix
+// in single precision would make them jitter.
+func (p Pose) Lens() (lens [16]float64) {
+	right, up, back := p.Axes()
+	for i, axis := range [3]mgl64.Vec3{right, up, back.Mul(-1)} {
+		copy(lens[4*i:], axis[:])
+		lens[4*i+3] = -axis.Dot(p.Eye)
+	}
+	half := p.Half
+	if !p.Orthographic {
+		half /= p.Eye.Sub(p.Target).Len()
+	}
+	for axis, extent := range [2]float64{half * p.aspect, half} {
+		lens[12+axis], lens[14+axis] = extent/p.scale[axis], -extent*p.offset[axis]/p.scale[axis]
+	}
+	return lens
+}
+
+// Point is what is seen at a place in the picture, -1 to 1 each way, on the plane that faces
+// the camera through its target.
+func (p Pose) Point(at mgl64.Vec2) mgl64.Vec3 {
+	right, up, _ := p.Axes()
+	x, y := (at[0]-p.offset[0])/p.scale[0], (at[1]-p.offset[1])/p.scale[1]
+	return p.Target.Add(right.Mul(x * p.Half * p.aspect)).Add(up.Mul(y * p.Half))
+}

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/camera"
+	"tandem/internal/elem"
+	"tandem/internal/scene"
+)
+
+// Refit has the next frame fit the camera to the data again, and undoes the user's moves.
+func (v *View) Refit() {
+	v.Camera.Home()
+	v.fitted = false
+}
+
+// Aim is where the camera is now.
+func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.sim.Vars, v.page()) }
+
+// aim places the camera. Until the view's first picture it is fitted to the data each time.
+func (v *View) aim() error {
+	s, f := v.session, &v.frame
+	place := func() {
+		f.Pose = v.Aim().Tile(f.Picture, f.Corner, f.Size)
+		v.state.SetCamera(f.Pose.Matrix(), f.Pose.Lens())
+	}
+	if place(); v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
+		return nil
+	}
+	if err := s.sim.Refresh(v.state); err != nil { // which gives the variables this view's values
+		return err
+	}
+	all := camera.Empty()
+	for _, layer := range v.Window.Layers {
+		box, somewhere, err := v.extent(layer.Extent)
+		if err != nil {
+			return err
+		}
+		if somewhere {
+			all = all.Union(box)
+		}
+	}
+	if v.Camera.Fit(all); s.job.Load != nil {
+		v.Camera.Find(s.sim.Vars, v.page())
+	}
+	place()
+	return nil
+}
+
+// extent is where a layer's data is, if any of it is finite.
+func (v *View) extent(e scene.Extent) (box camera.Box, somewhere bool, err error) {
+	vars := v.session.sim.Vars
+	if e.Box != nil {
+		box = camera.BoxOf(e.Box, vars)
+	}
+	for i, summary := range e.Axes {
+		ends, err := v.extremes(summary)
+		if err != nil || ends[0] > ends[1] {
+			return box, false, err
+		}
+		box.Low[i], box.High[i] = ends[0], ends[1]
+	}
+	if e.Rise != nil {
+		ends := [2]float64{0, 1}
+		if e.Heights != nil {
+			ends, err = v.extremes(e.Heights)
+		}
+		if floor, rise := box.Low[2], e.Rise.Value(vars); ends[0] <= ends[1] {
+			box.Low[2], box.High[2] = floor+ends[0]*rise, floor+ends[1]*rise
+		}
+	}
+	if e.Pad != nil {
+		pad := mgl64.Vec3{1, 1, float64(len(e.Axes) - 2)}.Mul(e.Pad.Value(vars))
+		box.Low, box.High = box.Low.Sub(pad), box.High.Add(pad)
+	}
+	return box, e.Box != nil || e.Axes != nil, err
+}
+
+// extremes reads the least and the greatest from a summary or a range.
+func (v *View) extremes(summary *scene.Buffer) (ends [2]float64, err error) {
+	err = v.session.sim.Read(v.state, summary, func(contents []byte) error {
+		ends = [2]float64{elem.Float.Get(contents[8:]), elem.Float.Get(contents[12:])}
+		return nil
+	})
+	return ends, err
+}
+
+// Mouse is what kernels see of a place in the picture, -1 to 1 each way: the cell of the first
+// field in a flat view, and otherwise a point of the world.
+func (v *View) Mouse(at mgl64.Vec2) [3]float64 {
+	point := v.frame.Pose.Point(at)
+	first := slices.IndexFunc(v.Window.Layers, func(l *scene.Layer) bool { return l.Extent.Field != nil })
+	if !v.frame.Pose.Flat || first < 0 {
+		return point
+	}
+	extent := v.Window.Layers[first].Extent
+	box, cells := camera.BoxOf(extent.Box, v.frame.Vars), scene.Vec3(extent.Field.Extent(), v.frame.Vars)
+	for i := range 2 {
+		share := (point[i] - box.Low[i]) / (box.High[i] - box.Low[i])
+		if extent.Field.PerView() {
+			share = (at[i] + 1) / 2
+		}
+		point[i] = share * cells[i]
+	}
+	return [3]float64{point[0], point[1], 0}
+}

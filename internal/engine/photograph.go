@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"image"
+	"time"
+
+	"tandem/internal/display"
+	"tandem/internal/picture"
+	"tandem/internal/scene"
+	"tandem/render"
+)
+
+// Outlook is a window of the scene at a size.
+type Outlook struct {
+	Window      *scene.Window
+	Size        [2]int
+	Supersample int // 0 for a live window
+}
+
+// Drawn is the size in device pixels.
+func (o Outlook) Drawn() [2]int {
+	factor := max(o.Supersample, 1)
+	return [2]int{o.Size[0] * factor, o.Size[1] * factor}
+}
+
+// Tile is the size of one frame: all that is drawn, unless that is too much for any driver to
+// be sure of holding.
+func (o Outlook) Tile() [2]int {
+	const longest, largest, tile = 8192, 4096 * 4096, 2048
+	size := o.Drawn()
+	if o.Supersample == 0 || max(size[0], size[1]) <= longest && size[0]*size[1] <= largest {
+		return size
+	}
+	side := tile / o.Supersample * o.Supersample
+	return [2]int{min(size[0], side), min(size[1], side)}
+}
+
+// Photograph draws the present state at the view's size, tile by tile if need be.
+func (v *View) Photograph(ctx context.Context) (*image.NRGBA, error) {
+	whole, tile, factor := v.Drawn(), v.Tile(), max(v.Supersample, 1)
+	if tile != whole {
+		if err := v.overview(ctx); err != nil {
+			return nil, err
+		}
+	}
+	img := image.NewNRGBA(image.Rect(0, 0, v.Size[0], v.Size[1]))
+	var took time.Duration
+	for y := 0; y < whole[1]; y += tile[1] {
+		for x := 0; x < whole[0]; x += tile[0] {
+			if err := v.session.interrupted(ctx); err != nil {
+				return nil, err
+			}
+			start := time.Now()
+			v.frame.Corner = [2]int{x, y}
+			if err := v.Draw(ctx, 0); err != nil {
+				return nil, err
+			}
+			v.Finish()
+			took += time.Since(start)
+			part, err := v.renderer.Picture()
+			if err != nil {
+				return nil, err
+			}
+			picture.Paste(img, part, image.Pt(x/factor, (whole[1]-y-tile[1])/factor), factor)
+		}
+	}
+	v.Count(took)
+	return img, nil
+}
+
+// overview draws the whole picture small, where its tiles need a bloom that crosses their edges.
+func (v *View) overview(ctx context.Context) error {
+	if v.session.Scene.Light.Bloom.Value(v.session.sim.Vars) <= 0 {
+		return nil
+	}
+	whole, tile, scale := v.Drawn(), v.Tile(), v.scale
+	shrink := float64(max(tile[0], tile[1])) / float64(max(whole[0], whole[1]))
+	small := [2]int{max(1, int(float64(whole[0])*shrink+0.5)), max(1, int(float64(whole[1])*shrink+0.5))}
+	err := v.reframe(small, small, scale*shrink)
+	if err == nil {
+		err = v.Draw(ctx, 0)
+	}
+	if err != nil {
+		return err
+	}
+	return v.reframe(tile, whole, scale)
+}
+
+// CheckShaders compiles the scene's own GLSL, if it has any. It must be called on the main thread.
+func (m *Machine) CheckShaders(plan *scene.Scene) error {
+	if !render.HasShaders(plan) {
+		return nil
+	}
+	_, release, err := display.Offscreen()
+	if err != nil {
+		return err
+	}
+	defer release()
+	r, err := render.New(plan, &scene.Window{Layers: plan.Layers}, 1)
+	if err == nil {
+		r.Release()
+	}
+	return err
+}

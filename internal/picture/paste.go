@@ -1,0 +1,63 @@
+package picture
+
+import (
+	"image"
+	"math"
+)
+
+// Paste puts src, shrunk by a whole factor, into dst with its top left at a point, and cuts off
+// what does not fit. Pixels are averaged as light, not as sRGB numbers.
+func Paste(dst *image.NRGBA, src *image.RGBA, at image.Point, factor int) {
+	var light [256]float64
+	for level := range light {
+		light[level] = ToLinear(float64(level) / 255)
+	}
+	area := image.Rectangle{at, at.Add(src.Rect.Size().Div(factor))}.Intersect(dst.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			out := (*[4]uint8)(dst.Pix[dst.PixOffset(x, y):])
+			first := src.PixOffset((x-at.X)*factor, (y-at.Y)*factor)
+			if factor == 1 {
+				*out = straight(src.Pix[first:])
+				continue
+			}
+			var sum [4]float64
+			for i := range factor * factor {
+				p := straight(src.Pix[first+i/factor*src.Stride+i%factor*4:])
+				for c := range 3 {
+					sum[c] += light[p[c]] * float64(p[3])
+				}
+				sum[3] += float64(p[3])
+			}
+			for c := range 3 {
+				out[c] = uint8(255*toSRGB(sum[c]/max(sum[3], 1)) + 0.5)
+			}
+			out[3] = uint8(sum[3]/float64(factor*factor) + 0.5)
+		}
+	}
+}
+
+func straight(premultiplied []uint8) [4]uint8 {
+	p := [4]uint8(premultiplied)
+	if a := int(p[3]); a != 255 && a != 0 {
+		for c := range 3 {
+			p[c] = uint8(min(255, (int(p[c])*255+a/2)/a))
+		}
+	}
+	return p
+}
+
+// ToLinear turns an sRGB value, from 0 to 1, into light.
+func ToLinear(srgb float64) float64 {
+	if srgb <= 0.04045 {
+		return srgb / 12.92
+	}
+	return math.Pow((srgb+0.055)/1.055, 2.4)
+}
+
+func toSRGB(light float64) float64 {
+	if light <= 0.0031308 {
+		return light * 12.92
+	}
+	return 1.055*math.Pow(light, 1/2.4) - 0.055
+}

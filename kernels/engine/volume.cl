@@ -1,0 +1,54 @@
+// A 3D field as a glowing, absorbing fog, integrated from front to back by Beer and Lambert's law.
+
+#include "color.h"
+#include "view.h"
+
+#ifdef TRANSFER // that many pairs of a value and its opacity
+float transferred(float value, float16 transfer) {
+    float2 pair[8] = {transfer.s01, transfer.s23, transfer.s45, transfer.s67, transfer.s89, transfer.sab, transfer.scd, transfer.sef};
+    float opacity = pair[0].y;
+#pragma unroll
+    for (int i = 1; i < TRANSFER; i++)
+        if (value >= pair[i - 1].x) opacity = value >= pair[i].x ? pair[i].y : mix(pair[i - 1].y, pair[i].y, (value - pair[i - 1].x) / (pair[i].x - pair[i - 1].x));
+    return isnan(value) ? 0 : opacity;
+}
+#endif
+
+kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, SOURCE_TYPE source, float16 transfer, float density, float sampling,
+                   write_only image2d_t picture BEHIND_PARAM) {
+    PIXEL;
+    Ray ray = world_ray(convert_float2(p) + 0.5f, VIEW_ARGS);
+    float2 span = through_box(ray, low, high, camera, lens);
+    span.y = fmin(span.y, from_depth(OPAQUE_DEPTH(p), camera, lens));
+    float3 light = 0, way = ray.direction * cell_density(FIELD_ARGS);
+    float clear = 1, dz = 1 / (length(way) * clamp(sampling, 0.01f, 64.0f));
+    float steps = fmin((span.y - span.x) / dz, 65536.0f), thickness = density * dz * length(ray.direction);
+    float3 start = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS);
+    // Neighbouring pixels sample at different places within a step, which turns bands into fine grain.
+    float jitter = (((p.x & 1) << 1 ^ (p.y & 1) * 3) + 0.5f) / 4;
+    for (int i = 0; i < steps && clear > 0.002f; i++) {
+        float part = fmin(steps - i, 1.0f);
+        float3 at = start + (i + jitter * part) * dz * way;
+#if defined(TRANSFER)
+        float opacity = transferred(scalar_at(source, cells, at), transfer);
+        if (!(opacity > 0)) continue;
+        float4 color = color_at(at, cells, COLOR_ARGS);
+#elif defined(MAP)
+        float4 element = element_at(at, cells, COLOR_ARGS);
+        float opacity = map_position(element, COLOR_ARGS);
+        if (isnan(PICK(element, BY_COMPONENT))) opacity = 1;
+        if (!(opacity > 0)) continue;
+        float4 color = shade(element, COLOR_ARGS);
+#elif defined(BY_TYPE)
+        float opacity = 1;
+        float4 color = color_at(at, cells, COLOR_ARGS);
+#else
+        float opacity = fmax(scalar_at(source, cells, at), 0.0f);
+        float4 color = constant_color;
+#endif
+        float absorbed = clear * (1 - native_exp(-fmax(opacity * color.w * thickness * part, 0.0f)));
+        light += absorbed * color.xyz;
+        clear -= absorbed;
+    }
+    write_imagef(picture, p, (float4)(light, 1 - clear));
+}

@@ -1,0 +1,48 @@
+package render
+
+import (
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// arrows shows a vector field at the points of an even grid.
+type arrows struct {
+	pen
+	vertices *scene.Buffer
+	paint    paint
+}
+
+func readArrows(r *scene.LayerReader) []drawing {
+	f := readFlow(r, 1.5)
+	count, scale := r.Count(r.Node.Get("count"), 0, 1), r.Vector(r.Node.Get("scale"), 1, 1)
+	if r.Failed() {
+		return nil
+	}
+	if count == 0 {
+		count = map[int]int{2: 24, 3: 10}[len(f.source.Size)]
+	}
+	spacing, grid, total := longestSide(r, f.bounds)/float64(count), []float64{1, 1, 1}, 1.0
+	for axis := range f.source.Size {
+		grid[axis] = max(1, math.Round(sideOf(r, f.bounds, axis)/spacing))
+		total *= grid[axis]
+	}
+	call := scene.NewCall("flow.cl").Of("arrows", nil).Define("ARROWS", 1).With("grid", formula.Const(grid...)).With("scale", scale)
+	if scale == nil {
+		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", r.Range(scene.Scalar{Buffer: f.source, Component: scene.Length}, false))
+	}
+	vertices, color := f.trace(r, call, total, 2*total)
+	return []drawing{&arrows{f.pen, r.Draws(vertices), newPaint(r, color)}}
+}
+
+func (a *arrows) traits() traits { return traits{opaque: a.pen.traits().opaque, edges: true} }
+
+func (a *arrows) draw(c *canvas) {
+	a.use(c, "arrows.glsl", "", a.paint.defines)
+	a.paint.bind(c)
+	c.source("positions", a.vertices, float4)
+	c.arrays(gl.TRIANGLES, 9*c.count(a.vertices)/2)
+}

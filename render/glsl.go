@@ -1,0 +1,84 @@
+package render
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// stage is one of the user's GLSL files.
+type stage struct {
+	file scene.File
+	text string
+	code string // text with its comments blanked
+}
+
+// declaration is a uniform, an input or an output of a stage.
+type declaration struct {
+	kind, name string
+	array      bool
+	pos        fault.Pos
+}
+
+var (
+	glslComment = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
+	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version.*\n?`)
+	// Mesa's, NVIDIA's, and AMD's and Apple's.
+	glslError = regexp.MustCompile(`^(?:0:(\d+)\(\d+\): (?:preprocessor )?error: |0\((\d+)\) ?: error \w+: |ERROR: 0:(\d+): )(.*)`)
+)
+
+func newStage(file scene.File, contents []byte) *stage {
+	text := strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(string(contents))
+	return &stage{file, text, glslComment.ReplaceAllStringFunc(text, func(comment string) string {
+		blank := []byte(comment)
+		for i, c := range blank {
+			if c != '\n' {
+				blank[i] = ' '
+			}
+		}
+		return string(blank)
+	})}
+}
+
+// declared lists the stage's variables of one qualifier. The scene must know them before there
+// is a GL context, since they decide which buffers are shared.
+func (s *stage) declared(qualifier string) (all []declaration) {
+	pattern := regexp.MustCompile(`\b` + qualifier + `\s+(?:(?:low|medium|high)p\s+)?(\w+)\s+([\w\s,\[\]]+);`)
+	for _, at := range pattern.FindAllStringSubmatchIndex(s.code, -1) {
+		pos := fault.Pos{File: s.file.String(), Line: 1 + strings.Count(s.code[:at[0]], "\n")}
+		for name := range strings.SplitSeq(s.code[at[4]:at[5]], ",") {
+			name, _, array := strings.Cut(name, "[")
+			all = append(all, declaration{s.code[at[2]:at[3]], strings.TrimSpace(name), array, pos})
+		}
+	}
+	return all
+}
+
+// source puts lines after the version, which it supplies if need be, and keeps the numbering.
+func (s *stage) source(lines string) string {
+	version, end := glslVersion, 0
+	if at := versionLine.FindStringIndex(s.code); at != nil {
+		version, end = s.code[:at[1]], at[1]
+	}
+	return version + lines + "#line " + strconv.Itoa(1+strings.Count(s.code[:end], "\n")) + "\n" + s.text[end:] + "\n"
+}
+
+// errors turns the compiler's log into errors at the user's lines.
+func (s *stage) errors(log string) error {
+	var errs fault.List
+	lines := strings.Split(strings.TrimRight(s.text, "\n"), "\n")
+	for entry := range strings.Lines(log) {
+		if match := glslError.FindStringSubmatch(strings.TrimSpace(entry)); match != nil {
+			line, _ := strconv.Atoi(match[1] + match[2] + match[3]) // one of them matched digits
+			line = min(max(line, 1), len(lines))
+			errs.Inputf(fault.Pos{File: s.file.String(), Line: line}, "%s", strings.ReplaceAll(match[4], "tandem_main", "main")).Try("| %s", strings.TrimSpace(lines[line-1]))
+		}
+	}
+	if errs.Len() == 0 && log != "" {
+		errs.Inputf(fault.Pos{File: s.file.String()}, "the shader does not compile; the driver says:").Try("%s", strings.TrimSpace(log))
+	}
+	return errs.Err()
+}

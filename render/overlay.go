@@ -1,0 +1,151 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/glyphs"
+	"tandem/internal/ogl"
+	"tandem/internal/scene"
+)
+
+// overlay gathers text and flat shapes into one draw. Its callers give places in the scene's
+// pixels, from the bottom left of the whole picture.
+type overlay struct {
+	vertices        []float32
+	atlas           *glyphs.Atlas
+	texture, buffer uint32
+}
+
+type tint = [4]float64
+
+func (o *overlay) release() {
+	texture, buffer := o.texture, o.buffer
+	gl.DeleteTextures(1, &texture)
+	gl.DeleteBuffers(1, &buffer)
+}
+
+// page is the size of the whole picture.
+func (c *canvas) page() mgl64.Vec2 {
+	return mgl64.Vec2{c.Vars[scene.PictureSlot], c.Vars[scene.PictureSlot+1]}
+}
+
+// onPage is where a point of the world is seen; false if it is behind the camera.
+func (c *canvas) onPage(point mgl64.Vec3) (at mgl64.Vec2, seen bool) {
+	clip := c.Pose.Matrix().Mul4x1(point.Vec4(1))
+	for i := range 2 {
+		at[i] = ((clip[i]/clip[3]+1)/2*float64(c.Size[i]) + float64(c.Corner[i])) / c.Vars[scene.ScaleSlot]
+	}
+	return at, clip[3] > 0
+}
+
+// device gives the corner of a device pixel, so that what is drawn from there is sharp.
+func (c *canvas) device(at mgl64.Vec2) mgl64.Vec2 {
+	scale := c.Vars[scene.ScaleSlot]
+	return mgl64.Vec2{math.Round(at[0]*scale+1e-3) - float64(c.Corner[0]), math.Round(at[1]*scale+1e-3) - float64(c.Corner[1])}
+}
+
+// quad adds a parallelogram from a corner and two sides, in device pixels. It shows the glyph
+// in a rectangle of the atlas, or is solid where that is empty, and goes from one tint to the
+// other along its second side.
+func (c *canvas) quad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bottom, top tint) {
+	for _, k := range [6]int{0, 1, 2, 2, 1, 3} {
+		x, y := k&1, k>>1
+		at, t := corner.Add(across.Mul(float64(x))).Add(up.Mul(float64(y))), [2]tint{bottom, top}[y]
+		u, v := glyph.Min.X+x*glyph.Dx(), glyph.Max.Y-y*glyph.Dy()
+		if glyph.Empty() {
+			u = -1
+		}
+		c.overlay.vertices = append(c.overlay.vertices,
+			float32(at[0]), float32(at[1]), float32(u), float32(v), float32(t[0]), float32(t[1]), float32(t[2]), float32(t[3]))
+	}
+}
+
+// rect fills a rectangle, from one tint at its bottom to the other at its top.
+func (c *canvas) rect(low, high mgl64.Vec2, bottom, top tint) {
+	a, b := c.device(low), c.device(high)
+	c.quad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, bottom, top)
+}
+
+// rule draws a line one pixel of the scene wide.
+func (c *canvas) rule(from, to mgl64.Vec2, t tint) {
+	half := mgl64.Vec2{0.5, 0.5}
+	a, along := c.device(from.Sub(half)), c.device(to.Sub(half)).Sub(c.device(from.Sub(half)))
+	thick, side := max(1, math.Round(c.Vars[scene.ScaleSlot])), mgl64.Vec2{0, 1}
+	if math.Abs(along[1]) > math.Abs(along[0]) {
+		side = mgl64.Vec2{1, 0}
+	}
+	c.quad(a, along, side.Mul(thick), image.Rectangle{}, t, t)
+}
+
+func (c *canvas) atlas() *glyphs.Atlas {
+	if o := &c.overlay; o.atlas == nil {
+		var err error
+		if o.atlas, err = glyphs.New(); c.err == nil {
+			c.err = err
+		}
+	}
+	return c.overlay.atlas
+}
+
+// measure is the width of a line of text, and the height of its capitals.
+func (c *canvas) measure(text string, size float64) mgl64.Vec2 {
+	scale := c.Vars[scene.ScaleSlot]
+	return mgl64.Vec2{c.atlas().Width(text, glyphs.Pixels(size*scale)) / scale, glyphs.CapHeight * size}
+}
+
+// write draws a line of text. The point of its box at anchor, from 0 to 1 each way, is put at
+// the given place; upright text reads from the bottom to the top.
+func (c *canvas) write(text string, size float64, at, anchor mgl64.Vec2, upright bool, t tint) {
+	across, up := mgl64.Vec2{1, 0}, mgl64.Vec2{0, 1}
+	if upright {
+		across, up = up, across.Mul(-1)
+	}
+	box, pixels := c.measure(text, size), glyphs.Pixels(size*c.Vars[scene.ScaleSlot])
+	start, pen := c.device(at.Sub(across.Mul(anchor[0]*box[0])).Sub(up.Mul(anchor[1]*box[1]))), 0.0
+	for _, r := range text {
+		g, ok := c.atlas().Glyph(r, pixels)
+		if !ok {
+			c.flushOverlay()
+			c.atlas().Clear()
+			g, _ = c.atlas().Glyph(r, pixels)
+		}
+		corner := start.Add(across.Mul(math.Round(pen) + float64(g.Offset.X))).Sub(up.Mul(float64(g.Offset.Y + g.In.Dy())))
+		c.quad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, t, t)
+		pen += g.Advance
+	}
+}
+
+func (c *canvas) flushOverlay() {
+	o := &c.overlay
+	if len(o.vertices) == 0 {
+		return
+	}
+	c.use("overlay.glsl")
+	c.floats("window", float64(c.Size[0]), float64(c.Size[1]))
+	if o.texture == 0 {
+		var buffer uint32
+		gl.GenBuffers(1, &buffer)
+		o.buffer, o.texture = buffer, ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
+		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, glyphs.Side, glyphs.Side, 0, gl.RED, gl.UNSIGNED_BYTE, nil)
+	}
+	c.texture("atlas", gl.TEXTURE_2D, o.texture)
+	if a := c.atlas(); !a.Dirty.Empty() {
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), glyphs.Side, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*glyphs.Side:]))
+		a.Dirty = image.Rectangle{}
+	}
+	gl.BindBuffer(gl.ARRAY_BUFFER, o.buffer)
+	gl.BufferData(gl.ARRAY_BUFFER, 4*len(o.vertices), gl.Ptr(o.vertices), gl.STREAM_DRAW)
+	for i := range uint32(2) {
+		gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, 32, uintptr(16*i))
+		gl.EnableVertexAttribArray(i)
+		defer gl.DisableVertexAttribArray(i)
+	}
+	blend()
+	c.arrays(gl.TRIANGLES, len(o.vertices)/8)
+	c.endLayers()
+	o.vertices = o.vertices[:0]
+}

@@ -1,0 +1,28 @@
+package render
+
+import "tandem/internal/scene"
+
+// readStreamlines plans the curves that follow a vector field through a set of seeds.
+func readStreamlines(r *scene.LayerReader) []drawing {
+	f := readFlow(r, 1.25)
+	call := scene.NewCall("flow.cl").Of("streamlines", nil)
+	seeds, count := r.Node.Get("seeds"), 0.0
+	if !r.IsBuffer(seeds) {
+		count = float64(r.Count(seeds, 200, 1))
+	} else if b := r.Suited(seeds, scene.Positions()); b != nil {
+		count = r.Now(b.Len())
+		call.Reads("seeds", b)
+	}
+	steps := (r.Count(r.Node.Get("segments"), 200, 2) + 1) / 2
+	length := r.Vector(r.Node.Get("length"), 1, 1)
+	if r.Failed() {
+		return nil
+	}
+	if call.With("steps", steps).With("reach", length); length == nil {
+		call.With("reach", longestSide(r, f.bounds)/2)
+	}
+	l := &lines{pen: f.pen, strip: 2*steps + 1}
+	var color scene.Color
+	l.position, color = f.trace(r, call, 2*count, count*float64(l.strip))
+	return l.plan(r, color)
+}

@@ -1,0 +1,48 @@
+package render
+
+import (
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// surface draws a 2D field as a lit height map, with z upwards.
+type surface struct {
+	sheet
+	height   *formula.Formula
+	extremes *scene.Buffer // where the height is fitted to the range
+	detail   int           // the most squares along a side
+}
+
+func readSurface(r *scene.LayerReader) []drawing {
+	s := &surface{sheet: readSheet(r), height: r.Vector(r.Node.Get("height"), 1, 1), detail: r.Count(r.Node.Get("detail"), 512, 1)}
+	s.value = r.Scalar(s.source)
+	color := r.Color(s.source, scene.Mapped)
+	if r.Failed() {
+		return nil
+	}
+	e := &r.Layer.Extent
+	if e.Deep, e.ZUp = true, true; s.height == nil {
+		s.height, s.extremes = formula.Const(longestSide(r, s.bounds)/5), r.Draws(r.Range(s.value, false))
+	} else if !r.Blind() {
+		e.Heights = r.Summary(s.value)
+	}
+	e.Rise = s.height
+	s.plan(r, color)
+	return []drawing{s}
+}
+
+func (s *surface) traits() traits { return traits{opaque: true, edges: true} }
+
+func (s *surface) draw(c *canvas) {
+	s.use(c, "surface.glsl", flag("FITTED", s.extremes != nil))
+	if c.value("height", s.height); s.extremes != nil {
+		c.source("extremes", s.extremes, float4)
+	}
+	across, along := min(int(s.cells.At(c.Vars, 0))-1, s.detail), min(int(s.cells.At(c.Vars, 1))-1, s.detail)
+	c.floats("quads", float64(across), float64(along))
+	gl.Enable(gl.CLIP_DISTANCE0)
+	c.arrays(gl.TRIANGLES, 6*across*along)
+	gl.Disable(gl.CLIP_DISTANCE0)
+}

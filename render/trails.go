@@ -1,0 +1,70 @@
+package render
+
+import (
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// trails draws where particles have been. They are recorded in the steps, not in the frames, so
+// they are the same at any frame rate and stay in place when the camera moves.
+type trails struct {
+	ring                     *scene.Buffer
+	particles, places, every int
+	width, opacity, longest  *formula.Formula
+	blend                    string
+	paint                    paint
+}
+
+// readTrails reads a particle layer's `trails`: a number of steps, or a table.
+func readTrails(r *scene.LayerReader, position *scene.Buffer, color scene.Color, blend string) []drawing {
+	const mostPlaces, mostParticles = 64, 50_000
+	n := r.Node.Get("trails")
+	if n == nil {
+		return nil
+	}
+	layer, steps := r.Node, n
+	if r.Node = n; n.IsTable() {
+		steps = n.Need("steps", "40")
+	}
+	length := r.Count(steps, 1, 1)
+	t := &trails{
+		every: r.Count(n.Get("every"), (length+mostPlaces-1)/mostPlaces, 1), particles: r.Count(n.Get("count"), mostParticles, 1),
+		width: r.Pixels("width", 1), opacity: r.Number("opacity", 0.6), longest: r.Number("longest", math.MaxFloat32), blend: "ALPHA",
+	}
+	n.Done()
+	if r.Node = layer; r.Failed() {
+		return nil
+	}
+	if position.PerView() {
+		n.Errorf("%s is window-sized, so it has no history to draw", position.Name).Try("Give it a fixed size.")
+		return nil
+	}
+	if blend == "add" {
+		t.blend = "ADD"
+	}
+	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.Now(position.Len())))
+	t.ring, t.paint = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newPaint(r, color)
+	call := scene.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
+		With("places", t.places).With("every", t.every).With("done", scene.BuiltinValue("step"))
+	each := []*formula.Formula{formula.Const(float64(t.particles))}
+	r.Record(call.Of("begin", each), call.Of("follow", each))
+	return []drawing{t}
+}
+
+func (t *trails) traits() traits { return traits{} }
+
+func (t *trails) draw(c *canvas) {
+	c.layer("trails.glsl", t.blend, t.paint.defines)
+	t.paint.bind(c)
+	c.source("ring", t.ring, float4)
+	c.value("width", t.width)
+	c.value("opacity", t.opacity)
+	c.value("longest", t.longest)
+	c.int("places", t.places)
+	c.int("newest", (int(c.Vars[scene.StepSlot])+t.every-1)/t.every%t.places)
+	c.arrays(gl.TRIANGLES, 6*t.particles*(t.places-1))
+}

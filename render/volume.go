@@ -1,0 +1,48 @@
+package render
+
+import (
+	"tandem/internal/formula"
+	"tandem/internal/scene"
+)
+
+// readVolume plans a 3D field as a fog that glows and absorbs.
+func readVolume(r *scene.LayerReader) []drawing {
+	source := r.Buffer("source", scene.Cells(3))
+	bounds := r.Bounds(source)
+	value, color := r.Scalar(source), r.Color(source, scene.Own)
+	density := r.Vector(r.Node.Get("density"), 1, 1)
+	call := scene.NewCall("volume.cl").With("sampling", r.Number("sampling", 1))
+	if readTransfer(r, call); r.Failed() {
+		return nil
+	}
+	if density == nil {
+		density = formula.Const(8 / longestSide(r, bounds))
+	}
+	addColor(r, color, call.Field(source, bounds).ReadsScalar("source", value).With("density", density))
+	return newPainting(r, call, false).compute(r, eachPixel(call, "volume"))
+}
+
+// readTransfer reads pairs of a value and its opacity, which fit in one float16.
+func readTransfer(r *scene.LayerReader, call scene.Call) {
+	const most = 8
+	n := r.Node.Get("transfer")
+	var pairs []*formula.Formula
+	for _, item := range n.List() {
+		pair := r.Vector(item, 2, 2)
+		if pair == nil {
+			continue
+		}
+		if last := len(pairs) - 1; last >= 0 && r.Now(pair) < r.Now(pairs[last]) {
+			item.Errorf("the transfer function's values fall from %v to %v", r.Now(pairs[last]), r.Now(pair)).Try("List its [value, opacity] pairs by rising value.")
+		}
+		pairs = append(pairs, pair)
+	}
+	if n != nil && (len(n.List()) == 0 || len(pairs) > most) {
+		n.Errorf("transfer has %d pairs", len(pairs)).Try("Give 1 to %d, as in: transfer = [[0, 0], [0.5, 0.1], [1, 1]]", most)
+		pairs = nil
+	}
+	if pairs != nil {
+		call.Define("TRANSFER", len(pairs))
+	}
+	call.With("transfer", formula.Join(append(pairs, formula.Const(make([]float64, 2*(most-len(pairs)))...))...))
+}

@@ -1,0 +1,15 @@
+// Lights that move with the camera; kernels/engine/view.h has the same, and explains `lens`.
+
+uniform mat4 lens;
+
+// The point and the normal are in the world, and either side may be seen.
+vec3 lit(vec3 color, vec3 point, vec3 normal) {
+    bool orthographic = vec3(camera[0].w, camera[1].w, camera[2].w) == vec3(0.0);
+    vec3 sight = orthographic ? vec3(0.0, 0.0, 1.0) : normalize((vec4(point, 1.0) * lens).xyz);
+    normal = dot(normal, normal) > 0.0 ? normalize((vec4(normal, 0.0) * lens).xyz) : -sight;
+    if (dot(normal, sight) > 0.0) normal = -normal;
+    const vec3 key = vec3(-0.42, 0.62, -0.663);
+    float facing = min(-dot(normal, sight), 1.0), gloss = pow(max(dot(normal, normalize(key - sight)), 0.0), 60.0);
+    float diffuse = 0.16 + 0.07 * normal.y + 0.64 * max(dot(normal, key), 0.0) + 0.2 * facing;
+    return color * diffuse + 0.13 * gloss + 0.05 * pow(1.0 - facing, 4.0);
+}

@@ -1,0 +1,53 @@
+// Lit triangles. Each vertex reads all three, so that one bad index or position drops the whole.
+
+#include "layer.glsl"
+#include "color.glsl"
+
+#ifdef VERTEX
+uniform POSITIONS positions;
+uniform int count;
+#ifdef INDICES
+uniform INDICES indices;
+#endif
+#ifdef SMOOTH
+uniform isamplerBuffer normals;
+#endif
+
+centroid out vec3 point, normal;
+centroid out vec4 element;
+
+void main() {
+    int triangle = gl_VertexID / 3, own = gl_VertexID % 3;
+    ivec3 at = 3 * triangle + ivec3(0, 1, 2);
+    vec3 p[3];
+    gl_Position = NOWHERE;
+    for (int k = 0; k < 3; k++) {
+#ifdef INDICES
+        at[k] = int(texelFetch(indices, STRIDE * triangle + k).r);
+#endif
+        if (at[k] < 0 || at[k] >= count) return;
+        p[k] = vec3(texelFetch(positions, at[k]).xyz);
+        if (!finite(p[k])) return;
+    }
+#ifdef SMOOTH
+    normal = vec3(texelFetch(normals, at[own]).xyz);
+    normal /= max(length(normal), 1.0);
+#else
+    normal = cross(normalize(p[1] - p[0]), normalize(p[2] - p[0]));
+#endif
+    point = p[own];
+    element = color_sample(at[own], ivec2(0));
+    gl_Position = camera * vec4(point, 1.0);
+}
+#else
+#include "light.glsl"
+
+uniform float opacity;
+centroid in vec3 point, normal;
+centroid in vec4 element;
+
+void main() {
+    vec4 color = shade(element);
+    blend(lit(color.rgb, point, normal), color.a * opacity);
+}
+#endif

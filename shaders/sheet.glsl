@@ -1,0 +1,20 @@
+// The vertex stage of a field's rectangle, as a strip of four.
+
+#include "layer.glsl"
+#include "field.glsl"
+
+#ifdef VERTEX
+out vec2 at;
+
+void main() {
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    at = corner * cells;
+#ifdef BACKDROP
+    gl_Position = vec4(corner * 2.0 - 1.0, 1.0, 1.0);
+#else
+    gl_Position = camera * vec4(mix(low.xy, high.xy, corner), low.z, 1.0);
+#endif
+}
+#else
+in vec2 at;
+#endif
