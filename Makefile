@@ -1,4 +1,4 @@
-.PHONY: build run lint test
+.PHONY: build run lint test soak test-rusticl test-wayland test-wine
 
 build:
 	@scripts/setup build
@@ -19,3 +19,17 @@ test:
 	go build -o tandem .
 	scripts/with-xvfb go test -race ./...
 	scripts/with-xvfb ./tandem test scenes docs/layers
+
+# The rest are too slow, or need too much, for every commit. docs/drivers.md describes them.
+
+soak:
+	@scripts/setup test
+	scripts/with-xvfb go test -tags soak -v -count 1 -timeout 0 ./e2e/soak
+
+test-rusticl: build
+	@scripts/setup $@
+	scripts/$@
+
+test-wayland test-wine:
+	@scripts/setup $@
+	scripts/with-xvfb scripts/$@

@@ -57,7 +57,7 @@ func (t *tracer) call(context uintptr, f function, args []uintptr, status Status
 		switch {
 		case known:
 			names[i] += "=" + label
-		case args[i] < 1<<32 && name != "param_name" && name != "device_type":
+		case strings.HasSuffix(name, "size") || strings.HasSuffix(name, "offset") || args[i] < 1<<16 && name != "param_name":
 			names[i] += fmt.Sprintf("=%d", args[i])
 		default:
 			names[i] += fmt.Sprintf("=%#x", args[i])

@@ -39,7 +39,8 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 			glfw.WindowHint(hint, value)
 		}
 		if onWayland {
-			glfw.WindowHint(glfw.FocusOnShow, glfw.False) // which GLFW would only log as an error
+			glfw.WindowHint(glfw.FocusOnShow, glfw.False)                // which GLFW would only log as an error
+			glfw.WindowHint(glfw.ContextCreationAPI, glfw.EGLContextAPI) // it is EGL anyway, but only so does GLFW give the handle
 			w.period = refreshPeriod()
 		}
 		glfw.WindowHintString(glfw.X11ClassName, "Tandem")

@@ -88,6 +88,7 @@ func Join() (*Board, error) {
 		return nil, err
 	}
 	_ = os.Remove(path) // where the system allows it, so that a killed supervisor leaves nothing
+	hideStdin()
 	go b.listen(os.Stdin)
 	return b, nil
 }
