@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/display"
 	"tandem/internal/fault"
 	"tandem/internal/live"
 )
@@ -53,6 +54,7 @@ func (a *app) runCommand() *cobra.Command {
 			return err
 		}
 		options.Probes = report != ""
+		defer display.Close()
 		reports, err := live.Run(ctx, a.machine(), options)
 		if err != nil {
 			return err

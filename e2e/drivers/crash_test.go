@@ -4,6 +4,7 @@ package drivers
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"tandem/internal/harness"
@@ -81,4 +82,15 @@ func TestCtrlCEndsARender(t *testing.T) {
 
 func TestErrorThatLooksLikeADumpIsShown(t *testing.T) {
 	newRig(t).Run("render", "runtime").Expect(t, 2, "^runtime: no such scene")
+}
+
+func TestSecondCtrlCEndsAHungRun(t *testing.T) {
+	r := newRig(t)
+	p := r.Start("render", r.scene("crash"), "--steps=1", "--set=endless=1", "--trace")
+	harness.Eventually(t, "the endless kernel", func() bool { return strings.Contains(p.Stderr(), "kernel=culprit, work_dim") })
+	harness.Eventually(t, "the run to end", func() bool {
+		_ = syscall.Kill(p.Pid(), syscall.SIGINT) // fails once it has ended
+		return p.Exited()
+	})
+	p.Wait().Expect(t, 128+int(syscall.SIGINT))
 }

@@ -17,6 +17,7 @@ import (
 
 	"tandem/app"
 	"tandem/internal/config"
+	"tandem/internal/display"
 	"tandem/internal/driver"
 	"tandem/internal/engine"
 	"tandem/internal/guard"
@@ -83,6 +84,7 @@ func inBothModes(t *testing.T, soak func(*testing.T, *engine.Machine) []usage) {
 		t.Run(interop, func(t *testing.T) {
 			runtime.LockOSThread() // on X11, GLFW needs one thread, though not the first
 			defer runtime.UnlockOSThread()
+			defer display.Close()
 			if interop == "shared" {
 				standin.Use(t, t)
 			}
@@ -100,7 +102,7 @@ type usage [5]int64
 var quantities = [len(usage{})]struct {
 	name  string
 	slack int64
-}{{"resident KiB", 8 << 10}, {"Go heap KiB", 256}, {"threads", 3}, {"open files", 0}, {"OpenCL objects", 0}}
+}{{"resident KiB", 4 << 10}, {"Go heap KiB", 256}, {"threads", 3}, {"open files", 0}, {"OpenCL objects", 0}}
 
 func measure(m *engine.Machine) usage {
 	debug.FreeOSMemory()

@@ -70,7 +70,7 @@ func guarded(call func() error) (err error) {
 	return call()
 }
 
-// Open connects to the window system.
+// Open connects to the window system, unless it has already.
 func Open() error {
 	err := guarded(func() error {
 		glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // paths stay relative to where the user is
@@ -87,7 +87,7 @@ func Open() error {
 	return nil
 }
 
-// Close disconnects from the window system. All windows must have been destroyed.
+// Close disconnects from the window system, if connected. No context may be current on another thread.
 func Close() { glfw.Terminate() }
 
 // Events is the main thread's event loop, as the render threads see it.

@@ -42,10 +42,10 @@ func (t Trials) Examine(ctx context.Context, device string) (*Examination, error
 	listing := t.ask(ctx, request{List: true})
 	if WhileListing(listing.crash) {
 		vendors, err := t.SiftVendors(ctx)
-		defer vendors.Close()
 		if err != nil {
 			return nil, err
 		}
+		defer vendors.Close()
 		if e.BrokenDrivers = append(e.BrokenDrivers, vendors.Broken...); vendors.Env != nil {
 			t.env = vendors.Env
 			listing = t.ask(ctx, request{List: true})

@@ -20,8 +20,8 @@ import (
 	"tandem/internal/guard"
 )
 
-// FromTypeVariable, when set, has contexts made by clCreateContextFromType. The supervisor sets
-// it after a crash in clCreateContext.
+// FromTypeVariable has contexts made by clCreateContextFromType when it is set, which the
+// supervisor does after a crash in clCreateContext.
 const FromTypeVariable = "TANDEM_CONTEXT_FROM_TYPE"
 
 const installDriver = "Install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd, mesa-opencl-icd or ROCm), or one for the CPU: sudo apt install pocl-opencl-icd"

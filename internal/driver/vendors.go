@@ -28,15 +28,20 @@ type Vendors struct {
 	dir string
 }
 
-// SiftVendors tries each installed driver alone. The result must be closed.
-func (t Trials) SiftVendors(ctx context.Context) (Vendors, error) {
+// SiftVendors tries each installed driver alone. Unless it fails, the result must be closed.
+func (t Trials) SiftVendors(ctx context.Context) (v Vendors, err error) {
 	const variable = "OCL_ICD_VENDORS"
 	files, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv(variable), "/etc/OpenCL/vendors"), "*.icd")) // a bad pattern finds none
 	dir, err := os.MkdirTemp("", "tandem-vendors-")
-	v := Vendors{dir: dir}
 	if err != nil {
 		return v, err
 	}
+	v.dir = dir
+	defer func() {
+		if err != nil {
+			v.Close()
+		}
+	}()
 	good := filepath.Join(dir, "good")
 	if err := os.Mkdir(good, 0o700); err != nil {
 		return v, err

@@ -43,7 +43,7 @@ func (c Child) Run(ctx context.Context) (code int, crash *Crash, err error) {
 	if err != nil {
 		return 0, nil, err
 	}
-	defer os.Remove(file.Name())
+	defer func() { _ = os.Remove(file.Name()) }() // as a rule the worker has done so
 	defer file.Close()
 	if err = file.Truncate(int64(unsafe.Sizeof(page{}))); err != nil {
 		return 0, nil, err
@@ -80,8 +80,11 @@ func (c Child) Run(ctx context.Context) (code int, crash *Crash, err error) {
 
 // watch waits for the worker. If it has to kill it, it says why.
 func (c Child) watch(ctx context.Context, cmd *exec.Cmd, board *page, stop io.Writer) (hang *Crash) {
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // ProcessState has the outcome
+		close(ended)
+	}()
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	var turns [maxSlots]int64

@@ -38,6 +38,8 @@ type desktop struct {
 
 // Run shows the scenes until their windows have closed or ctx ends. It must be called on the
 // main thread. A scene that fails ends them all.
+//
+// The caller calls display.Close after its last Run: libglvnd loses 25 KB with every connection.
 func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engine.Report, error) {
 	d := &desktop{machine: machine, options: options}
 	ctx, d.cancel = context.WithCancel(ctx)
@@ -54,7 +56,6 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 	if err := display.Open(); err != nil {
 		return nil, err
 	}
-	defer display.Close()
 	// Every window is made before any context is current, as WGL demands of a share group.
 	for i, s := range stages {
 		if err := s.createWindows(outlooks[i]); err != nil {
