@@ -58,7 +58,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 	p.text, p.options = unit.text(), strings.Join(options, " ")
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
-	case cl.Is(err, cl.InvalidOptions):
+	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // the second is NVIDIA's
 		return nil, fault.Inputf(source.OptionsPos, "the compiler refuses the options %q", strings.Join(source.Options, " ")).
 			Try("%s", strings.TrimSpace(p.Log+"\nUse OpenCL's own options, such as -cl-fast-relaxed-math."))
 	case cl.Is(err, cl.BuildFailed):
