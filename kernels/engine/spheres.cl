@@ -20,13 +20,17 @@ typedef struct {
     int2 low, high; // the samples that it may cover
 } Sphere;
 
-// False for one that is out of view, cut by the near plane, or no number.
+// False for one that is out of view, round the eye, or no number.
 bool place(Sphere *s, uint i, SPHERE_PARAMS) {
     float3 c = s->centre = to_view(lens, POSITION_LOAD(i, 0).xyz);
     float r = s->radius = size_of(i, SIZE_ARGS);
-    if (!(r > 0 && c.z - r > from_depth(0, camera, lens) && isfinite(c.x + c.y + c.z))) return false;
+    if (!(r > 0 && c.z + r > from_depth(0, camera, lens) && isfinite(c.x + c.y + c.z))) return false;
     float2 low = c.xy - r, high = c.xy + r;
-    if (!orthographic(camera)) { // the tangents from the eye
+    if (!orthographic(camera) && c.z <= r * 1.001f) { // it reaches past the eye, and may cover anything unless it is to one side
+        float2 edge = fabs(lens.sef) + lens.scd;
+        if (dot(c, c) <= r * r || any(fabs(c.xy) - edge * c.z > r * sqrt(1 + edge * edge))) return false;
+        low = -edge, high = edge;
+    } else if (!orthographic(camera)) { // the tangents from the eye
         float squared = c.z * c.z - r * r;
         float2 spread = r * sqrt(c.xy * c.xy + squared);
         low = (c.xy * c.z - spread) / squared;
@@ -49,7 +53,8 @@ void offer(const Sphere *s, uint i, int x, int y, VIEW_PARAMS, global uint2 *sam
     float inverse = native_recip(d.x * d.x + d.y * d.y + 1), along = (to.x * d.x + to.y * d.y + to.z) * inverse;
     float3 across = to - along * d;
     float inside = s->radius * s->radius - (across.x * across.x + across.y * across.y + across.z * across.z);
-    if (inside >= 0) contest(sample, along - native_sqrt(inside * inverse), i, claiming);
+    float z = inside >= 0 ? along - native_sqrt(inside * inverse) : 0;
+    if (z > 0) contest(sample, z, i, claiming);
 }
 
 // list[0] counts the large spheres, which follow it. A sphere may be listed in one round and not
