@@ -1,0 +1,94 @@
+//go:build linux
+
+package layers
+
+import (
+	"fmt"
+	"math"
+	"testing"
+)
+
+func TestASliceShowsItsValuesAndMoves(t *testing.T) {
+	b := newBox(t)
+	slope := vec{0.1, 0.15, 0.25}
+	head := b.field("u", "float", []int{20, 16, 10}, func(p vec) []float64 { return is(0.5 + slope.Dot(p)) })
+	for key, normal := range map[string]vec{"'z'": {0, 0, 1}, "[1, 2, 2]": vec{1, 2, 2}.Normalize()} {
+		layer := "type = 'slice'; source = 'u'; at = 'step / 2 - 0.5'; color = { map = 'grey', range = [0, 1] }; normal = " + key + inCube
+		for step, s := range b.film(head, 2, 1, see(oblique, layer)) {
+			s.colors(rounding, func(x, y float64) (rgb, bool) {
+				r := oblique.ray(x, y)
+				p := r.at(r.plane(normal, float64(step)/2-0.5))
+				if out := max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])); out > 0.9 {
+					return rgb{}, out > 1.1
+				}
+				return grey(0.5 + slope.Dot(p)), true
+			})
+		}
+	}
+}
+
+func TestAUniformSlabAbsorbsByBeerLambert(t *testing.T) {
+	b := newBox(t)
+	inside := oblique
+	inside.eye = vec{0.2, 0.3, 0.5}
+	const layer = "type = 'volume'; source = 'u'; color = '#0000ff'; density = 1.6" + inCube
+	cameras := []pinhole{oblique, parallel, oblique, inside}
+	for i, s := range b.draw("background = '#ff0000'\nbuffers.u = { type = 'float', size = [9, 7, 5], fill = 0.5 }", "",
+		see(oblique, layer), see(parallel, layer), see(oblique, layer+"; sampling = 0.1"), see(inside, layer)) {
+		tolerance := rounding
+		if cameras[i] == inside {
+			tolerance += 1 // the near plane cuts off 0.007
+		}
+		s.colors(tolerance, func(x, y float64) (rgb, bool) {
+			in, out := cameras[i].ray(x, y).cube()
+			through := math.Exp(-0.8 * max(out-in, 0))
+			return levels(vec{through, 0, 1 - through}), true
+		})
+	}
+}
+
+func TestATransferFunctionSetsOpacityByValue(t *testing.T) {
+	b := newBox(t)
+	head := b.field("u", "float", []int{96, 2, 4}, func(p vec) []float64 { return is(p[0]) })
+	s := b.draw(head, "", see(above, "type = 'volume'; source = 'u'; density = 1; transfer = [[-0.5, 0.1], [0, 0.9], [0.5, 0]]; color = { map = 'grey', range = [-2, 1] }"+inCube))[0]
+	s.colors(rounding, func(x, _ float64) (rgb, bool) {
+		v := x/48 - 1
+		opacity := min(max(0.1, 0.9+1.6*v), max(0, 0.9-1.8*v))
+		return grey(level(linear(255*(v+2)/3)*(1-math.Exp(-2*opacity))) / 255), true
+	})
+}
+
+func TestASpheresIsosurfaceHasItsOutline(t *testing.T) {
+	b := newBox(t)
+	centre := vec{0.1, -0.1, 0.05}
+	distance := func(p vec) []float64 { return is(p.Sub(centre).Len()) }
+	head := b.field("u", "float", []int{32, 28, 24}, distance) + b.field("image", "r32f", []int{32, 28, 24}, distance)
+	var views []view
+	for _, c := range []pinhole{oblique, parallel} {
+		c.fov = 24
+		for _, source := range []string{"u", "image"} {
+			views = append(views, see(c, fmt.Sprintf("type = 'isosurface'; source = %q; level = 0.8; color = '#ff0000'%s", source, inCube)))
+		}
+	}
+	for i, s := range b.draw(head, "", views...) {
+		// Interpolation shrinks it by at most cell² / 4r, a twentieth of a pixel; a grazing ray may step over as much.
+		s.regions(0.1, func(x, y float64) hue { return nearest(views[i].camera.(pinhole).ray(x, y).sphere(centre, 0.8)) })
+	}
+}
+
+func TestA3DFieldNeverCrossesTheHost(t *testing.T) {
+	b := newBox(t)
+	var crossed []float64
+	for _, n := range []int{8, 64} {
+		const field = "; color = '#ff0000'" + inCube
+		head := fmt.Sprintf("buffers.u = { type = 'float', size = [%d, %[1]d, %[1]d], fill = 0.5 }\nbuffers.v = { type = 'float4', size = [%[1]d, %[1]d, %[1]d], fill = 1 }\n", n)
+		b.draw(head+b.positions("seeds", vec{}), "--interop copy --report report.json", see(oblique,
+			"type = 'volume'; source = 'u'"+field, "type = 'isosurface'; source = 'u'; level = 1"+field, "type = 'slice'; source = 'u'; color = { range = [0, 1] }"+inCube,
+			"type = 'arrows'; source = 'v'; scale = 0.1"+field, "type = 'streamlines'; source = 'v'; seeds = 'seeds'"+field))
+		_, bytes := b.traffic()
+		crossed = append(crossed, bytes)
+	}
+	if crossed[0] == 0 || crossed[0] != crossed[1] {
+		t.Errorf("%v bytes a frame cross the host for fields of 8³ and 64³", crossed)
+	}
+}
