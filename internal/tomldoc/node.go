@@ -1,4 +1,5 @@
-// Package tomldoc reads a TOML file as a tree whose values know their places.
+// Package tomldoc reads a TOML file as a tree whose values know their places, and edits
+// one without disturbing its comments and layout.
 //
 // Readers record what is wrong in a fault.List and go on with a default, so that one reading
 // finds every error. All methods accept a nil node, which stands for an absent key.
@@ -25,6 +26,7 @@ type Node struct {
 	TextLine int
 
 	kind  kind
+	span  span
 	root  *Node
 	errs  *fault.List
 	asked []string

@@ -13,6 +13,15 @@ import (
 type scanner struct {
 	rest string
 	pos  fault.Pos
+	at   int // bytes taken
+}
+
+// span is where a node is written, in bytes. A table that only dotted keys or deeper headers imply has none.
+type span struct {
+	from       int   // of its key; of its value or header where it has no key
+	start, end int   // of its value or header
+	header     bool  // it is a [table] or a [[table]]
+	owner      *Node // the root, section, inline table or array that holds a value
 }
 
 func outline(file, text string) *Node {
@@ -20,6 +29,7 @@ func outline(file, text string) *Node {
 	root := &Node{Pos: s.pos, kind: table}
 	current := root
 	for s.skip(); s.rest != ""; s.skip() {
+		from := s.at
 		switch {
 		case s.eat("[["):
 			list := s.key(root)
@@ -31,7 +41,9 @@ func outline(file, text string) *Node {
 			s.eat("]")
 		default:
 			s.entry(current)
+			continue
 		}
+		current.span = span{from: from, start: from, end: s.at, header: true}
 	}
 	return root
 }
@@ -39,7 +51,7 @@ func outline(file, text string) *Node {
 func (s *scanner) take(n int) string {
 	n = min(n, len(s.rest))
 	taken := s.rest[:n]
-	s.rest = s.rest[n:]
+	s.rest, s.at = s.rest[n:], s.at+n
 	s.pos.Line += strings.Count(taken, "\n")
 	return taken
 }
@@ -91,20 +103,26 @@ func (s *scanner) key(parent *Node) *Node {
 }
 
 func (s *scanner) entry(parent *Node) {
+	from := s.at
 	n := s.key(parent)
 	s.eat("=")
 	s.skip()
-	s.value(n)
+	s.value(n, parent, from)
 }
 
-func (s *scanner) value(n *Node) {
+func (s *scanner) value(n, owner *Node, from int) {
+	start, text := s.at, s.rest
+	defer func() {
+		end := start + len(strings.TrimRight(text[:s.at-start], " \t"))
+		n.span = span{from: from, start: start, end: end, owner: owner}
+	}()
 	switch {
 	case s.eat("["):
 		n.kind = array
 		s.items("]", func() {
 			item := &Node{Key: n.Key, Pos: s.pos}
 			n.Items = append(n.Items, item)
-			s.value(item)
+			s.value(item, n, s.at)
 		})
 	case s.eat("{"):
 		n.kind = table

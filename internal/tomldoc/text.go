@@ -17,6 +17,19 @@ func Decode(text string) string {
 	return text
 }
 
+// encodeLike undoes Decode: it gives text in the encoding of raw, with its mark.
+func encodeLike(raw, text string) (string, error) {
+	switch {
+	case strings.HasPrefix(raw, "\xFF\xFE"):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	case strings.HasPrefix(raw, "\xFE\xFF"):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
+	case strings.HasPrefix(raw, "\uFEFF"):
+		return "\uFEFF" + text, nil
+	}
+	return text, nil
+}
+
 // remedy shows the line of a syntax error, and names its likely cause.
 func remedy(text string, number int, what string) string {
 	line := ""
