@@ -28,8 +28,11 @@ func TestScenesRunTogetherAtTheirOwnSizes(t *testing.T) {
 
 func TestScenesAreIndependent(t *testing.T) {
 	d := newDesk(t)
-	p := d.run("ramp", d.scene("paper"))
+	p := d.run("ramp", d.scene("paper"), "--size=100x80")
 	ramp, paper := d.x.Window("Ramp"), d.x.Window("Paper")
+	if width, height := paper.Size(); width != 100 || height != 80 {
+		t.Errorf("--size gave a window of %dx%d", width, height)
+	}
 	step := d.pause(paper)
 	d.awaitMotion(ramp)
 	paper.Close()
