@@ -87,8 +87,6 @@ func (p *points) draw(c *canvas) {
 	c.value("opacity", p.opacity)
 	c.floats("pixel_scale", c.Vars[scene.ScaleSlot])
 	c.attribute(0, p.position, min(p.position.Type.Width, 3), false)
-	gl.Disable(gl.MULTISAMPLE)
 	c.arrays(gl.POINTS, c.count(p.position))
-	gl.Enable(gl.MULTISAMPLE)
 	gl.DisableVertexAttribArray(0)
 }
