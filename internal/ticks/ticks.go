@@ -71,6 +71,12 @@ func Log(first, second float64, most int) []Tick {
 	if 3*(high-low) <= float64(most)+1 {
 		factors = []float64{1, 2, 5}
 	}
+	for stride > 1 && math.Floor(high/stride) <= math.Ceil(low/stride) { // one tick is no scale
+		stride--
+	}
+	if math.Floor(high+1e-4) <= math.Ceil(low-1e-4) {
+		factors = []float64{1, 2, 5}
+	}
 	var all []Tick
 	for decade := math.Floor(low/stride) * stride; decade <= high+1e-4; decade += stride {
 		for _, factor := range factors {
