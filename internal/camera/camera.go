@@ -3,6 +3,7 @@
 package camera
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -131,10 +132,10 @@ func (c *Camera) planned(vars formula.Vars, picture mgl64.Vec2) Pose {
 		inset = c.inset
 	}
 	p.frame(picture, inset)
-	if p.Eye = p.Target.Add(back); fit {
-		p.Eye = p.Target.Add(back.Mul(c.fittingDistance(p, slope)))
+	if p.Eye, p.Half = p.Target.Add(back), back.Len()*slope; fit {
+		distance, half := c.fitting(p, slope)
+		p.Eye, p.Half = p.Target.Add(back.Mul(distance)), half
 	}
-	p.Half = p.Eye.Sub(p.Target).Len() * slope
 	p.Flat = !c.deep && c.plan.Turntable == nil && back.X() == 0 && back.Y() == 0
 	return p
 }
@@ -147,9 +148,9 @@ func (c *Camera) bestDirection(up mgl64.Vec3) mgl64.Vec3 {
 	return mgl64.QuatBetweenVectors(mgl64.Vec3{0, 1, 0}, up).Rotate(mgl64.Vec3{0.6, 0.55, 1}.Normalize())
 }
 
-// fittingDistance is the least distance along p's direction from which all the data is seen,
-// on a turntable from every side.
-func (c *Camera) fittingDistance(p Pose, slope float64) (distance float64) {
+// fitting is the least distance along p's direction from which all the data is seen, on a
+// turntable from every side, and the Half that goes with it.
+func (c *Camera) fitting(p Pose, slope float64) (distance, half float64) {
 	right, up, back := p.Axes()
 	turns := 1
 	if c.plan.Turntable != nil {
@@ -159,12 +160,12 @@ func (c *Camera) fittingDistance(p Pose, slope float64) (distance float64) {
 		v := mgl64.QuatRotate(2*math.Pi*float64(i/8)/float64(turns), p.Up).Rotate(c.data.Corner(i % 8).Sub(p.Target))
 		across := max(math.Abs(v.Dot(right))/p.aspect, math.Abs(v.Dot(up))) * c.margin / slope
 		if p.Orthographic {
-			distance = max(distance, across, 1.1*v.Dot(back))
+			distance, half = max(distance, across, 1.1*v.Dot(back)), max(half, across*slope)
 		} else {
 			distance = max(distance, across+v.Dot(back))
 		}
 	}
-	return distance
+	return distance, cmp.Or(half, distance*slope)
 }
 
 // Orbit turns the camera round its target by a drag, given like the argument of Point.
