@@ -13,11 +13,10 @@ import (
 
 // colorbar is the legend of another layer's colour map, at the picture's right.
 type colorbar struct {
-	of     *scene.Color
-	label  string
-	ink    *formula.Formula
-	size   float64 // of its text; the rest is in proportion
-	offset float64 // from the right edge, past the bars before it
+	of    *scene.Color
+	label string
+	ink   *formula.Formula
+	size  float64 // of its text; the rest is in proportion
 }
 
 // barRoom is the width that a bar takes with its labels, in sizes of its text.
@@ -34,9 +33,6 @@ func readColorbar(r *scene.LayerReader) []drawing {
 	name := of.Text("")
 	var names []string
 	for _, layer := range r.Earlier() {
-		if layer.Type == r.Layer.Type {
-			b.offset += layer.Extent.Inset[1]
-		}
 		if layer.Color != nil && (of == nil || layer.Name == name) {
 			b.of = layer.Color
 		}
@@ -65,7 +61,9 @@ func (b *colorbar) traits() traits { return traits{overlay: true} }
 
 func (b *colorbar) draw(c *canvas) {
 	page, ink := c.page(), rgba(b.ink, c.Vars)
-	left, height := page[0]-b.offset-(barRoom-1.2)*b.size, 0.7*page[1]
+	edge := page[0] - c.overlay.bars
+	c.overlay.bars += barRoom * b.size
+	left, height := edge-(barRoom-1.2)*b.size, 0.7*page[1]
 	right, bottom := left+1.1*b.size, (page[1]-height)/2
 	table, _ := colormap.Table(b.of.Map) // the scene has checked the name
 	entry := func(i int) tint {
@@ -96,5 +94,5 @@ func (b *colorbar) draw(c *canvas) {
 		c.rule(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + 0.4*b.size, y}, ink)
 		c.write(t.Label, b.size, mgl64.Vec2{right + 0.6*b.size, y}, mgl64.Vec2{0, 0.5}, false, ink)
 	}
-	c.write(b.label, b.size, mgl64.Vec2{page[0] - b.offset - 0.8*b.size, page[1] / 2}, mgl64.Vec2{0.5, 0}, true, ink)
+	c.write(b.label, b.size, mgl64.Vec2{edge - 0.8*b.size, page[1] / 2}, mgl64.Vec2{0.5, 0}, true, ink)
 }

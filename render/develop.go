@@ -45,6 +45,7 @@ func (r *Renderer) develop() error {
 		c.texture("glow", gl.TEXTURE_2D, r.bloom.levels[0].colors[0])
 	}
 	c.fullScreen()
+	c.overlay.bars = 0
 	for _, p := range r.orders[c.Pose.Flat].overlays {
 		p.draw(c)
 	}

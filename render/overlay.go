@@ -18,6 +18,7 @@ type overlay struct {
 	vertices        []float32
 	atlas           *glyphs.Atlas
 	texture, buffer uint32
+	bars            float64 // the width that the picture's colour bars have taken so far
 }
 
 type tint = [4]float64
