@@ -14,7 +14,7 @@ type bloom struct {
 }
 
 func bloomSizes(size [2]int) (sizes [][2]int) {
-	for range max(2, int(math.Round(math.Log2(float64(size[1])/16)))) {
+	for range max(1, int(math.Round(math.Log2(float64(size[1])/16)))) {
 		size = [2]int{(size[0] + 1) / 2, (size[1] + 1) / 2}
 		sizes = append(sizes, size)
 	}

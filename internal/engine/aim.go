@@ -17,7 +17,7 @@ func (v *View) Refit() {
 }
 
 // Aim is where the camera is now.
-func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.sim.Vars, v.page()) }
+func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.sim.Vars, v.page) }
 
 // aim places the camera. Until the view's first picture it is fitted to the data each time.
 func (v *View) aim() error {
@@ -43,7 +43,7 @@ func (v *View) aim() error {
 		}
 	}
 	if v.Camera.Fit(all); s.job.Load != nil {
-		v.Camera.Find(s.sim.Vars, v.page())
+		v.Camera.Find(s.sim.Vars, v.page)
 	}
 	place()
 	return nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"image"
+	"math"
 	"time"
 
 	"tandem/internal/display"
@@ -24,12 +25,15 @@ func (o Outlook) Drawn() [2]int {
 	return [2]int{o.Size[0] * factor, o.Size[1] * factor}
 }
 
+// longestSide is that of a frame that any driver can hold.
+const longestSide = 8192
+
 // Tile is the size of one frame: all that is drawn, unless that is too much for any driver to
 // be sure of holding.
 func (o Outlook) Tile() [2]int {
-	const longest, largest, tile = 8192, 4096 * 4096, 2048
+	const largest, tile = 4096 * 4096, 2048
 	size := o.Drawn()
-	if o.Supersample == 0 || max(size[0], size[1]) <= longest && size[0]*size[1] <= largest {
+	if o.Supersample == 0 || max(size[0], size[1]) <= longestSide && size[0]*size[1] <= largest {
 		return size
 	}
 	side := tile / o.Supersample * o.Supersample
@@ -75,7 +79,8 @@ func (v *View) overview(ctx context.Context) error {
 		return nil
 	}
 	whole, tile, scale := v.Drawn(), v.Tile(), v.scale
-	shrink := float64(max(tile[0], tile[1])) / float64(max(whole[0], whole[1]))
+	// It has as many pixels as a tile, so that a long, thin picture keeps some height.
+	shrink := min(math.Sqrt(float64(tile[0]*tile[1])/float64(whole[0])/float64(whole[1])), longestSide/float64(max(whole[0], whole[1])))
 	small := [2]int{max(1, int(float64(whole[0])*shrink+0.5)), max(1, int(float64(whole[1])*shrink+0.5))}
 	err := v.reframe(small, small, scale*shrink)
 	if err == nil {

@@ -26,7 +26,8 @@ type View struct {
 	state    *compute.View
 	renderer *render.Renderer // nil without OpenGL
 	frame    render.Frame
-	scale    float64 // device pixels in one of the scene's
+	scale    float64    // device pixels in one of the scene's
+	page     mgl64.Vec2 // the whole picture, in the scene's pixels
 	fitted   bool
 	closed   bool
 
@@ -95,18 +96,14 @@ func (v *View) Resize(size [2]int, scale float64) error {
 	if err := s.checkRoom(open); err != nil {
 		return err
 	}
+	v.page = mgl64.Vec2{float64(size[0]), float64(size[1])}.Mul(1 / scale)
 	return v.reframe(v.Tile(), v.Drawn(), scale*float64(max(v.Supersample, 1)))
 }
 
 // reframe makes the frame a tile of a picture, both in device pixels.
 func (v *View) reframe(tile, picture [2]int, scale float64) error {
 	v.frame.Size, v.frame.Picture, v.frame.Corner, v.scale = tile, picture, [2]int{}, scale
-	return v.session.sim.Resize(v.state, tile, scale, v.page())
-}
-
-// page is the whole picture's size in the scene's pixels.
-func (v *View) page() mgl64.Vec2 {
-	return mgl64.Vec2{float64(v.frame.Picture[0]), float64(v.frame.Picture[1])}.Mul(1 / v.scale)
+	return v.session.sim.Resize(v.state, tile, scale, v.page)
 }
 
 // Draw is the frame: acquire, run the steps and the view's kernels, release, draw. A view with
