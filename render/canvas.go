@@ -13,7 +13,8 @@ import (
 // The first error sticks in err, and nothing is drawn after it.
 type canvas struct {
 	*Frame
-	err error
+	scene *scene.Scene
+	err   error
 
 	programs map[programKey]*program
 	maps     map[string]uint32

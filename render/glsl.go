@@ -26,6 +26,9 @@ type declaration struct {
 var (
 	glslComment = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
 	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version.*\n?`)
+	// Declarations must follow the last #extension, and any #endif that closes its test.
+	preamble  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:version|extension).*\n?(?:\s*#[ \t]*endif.*\n)*`)
+	fragCoord = regexp.MustCompile(`(\bvec4\s+)?\bgl_FragCoord\b`)
 	// Mesa's, NVIDIA's, and AMD's and Apple's.
 	glslError = regexp.MustCompile(`^(?:0:(\d+)\(\d+\): (?:preprocessor )?error: |0\((\d+)\) ?: error \w+: |ERROR: 0:(\d+): )(.*)`)
 )
@@ -57,13 +60,23 @@ func (s *stage) declared(qualifier string) (all []declaration) {
 	return all
 }
 
-// source puts lines after the version, which it supplies if need be, and keeps the numbering.
-func (s *stage) source(lines string) string {
-	version, end := glslVersion, 0
-	if at := versionLine.FindStringIndex(s.code); at != nil {
-		version, end = s.code[:at[1]], at[1]
+// source is the stage with its main renamed, for a wrapper to call, and gl_FragCoord counted from
+// the corner of the whole picture. It supplies the version if need be, and keeps the numbering.
+func (s *stage) source() string {
+	head, end := "", 0
+	for _, at := range preamble.FindAllStringIndex(s.code, -1) {
+		head, end = s.code[:at[1]], at[1]
 	}
-	return version + lines + "#line " + strconv.Itoa(1+strings.Count(s.code[:end], "\n")) + "\n" + s.text[end:] + "\n"
+	if !versionLine.MatchString(head) {
+		head = glslVersion + "#line 1\n" + head
+	}
+	head += "#define main tandem_main\nuniform vec4 tandem_corner;\n#line " + strconv.Itoa(1+strings.Count(s.code[:end], "\n")) + "\n"
+	return head + fragCoord.ReplaceAllStringFunc(s.code[end:], func(use string) string {
+		if use != "gl_FragCoord" {
+			return use // a declaration
+		}
+		return "(gl_FragCoord + tandem_corner)"
+	}) + "\n"
 }
 
 // errors turns the compiler's log into errors at the user's lines.

@@ -48,7 +48,7 @@ type Renderer struct {
 func New(s *scene.Scene, window *scene.Window, samples int) (*Renderer, error) {
 	parts := partsOf(window.Layers)
 	r := &Renderer{
-		light: s.Light, samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES)),
+		canvas: canvas{scene: s}, light: s.Light, samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES)),
 		orders: map[bool]order{true: orderOf(parts, true), false: orderOf(parts, false)},
 	}
 	r.canvas.create()

@@ -21,7 +21,7 @@ type userShader struct {
 	vertex, fragment *stage // the first is nil for a triangle that covers the picture
 	output           string
 	blend            string
-	smooth           bool
+	smooth, perView  bool
 	primitive        uint32
 	count            *formula.Formula
 	uniforms, inputs []binding
@@ -72,6 +72,7 @@ func readShader(r *scene.LayerReader) []drawing {
 	if samplers := slices.DeleteFunc(slices.Clone(s.uniforms), func(b binding) bool { return b.buffer == nil }); len(samplers) > maxUnits {
 		r.Fail(fault.Inputf(samplers[maxUnits].pos, "the shader reads more than %d buffers and images", maxUnits).Try("Pack some into vectors."), r.Layer.Pos)
 	}
+	s.perView = slices.ContainsFunc(r.Layer.Draws, (*scene.Buffer).PerView)
 	return []drawing{s}
 }
 
@@ -144,16 +145,16 @@ func (s *userShader) readInputs(r *scene.LayerReader) {
 }
 
 func (s *userShader) compile(c *canvas) error {
-	var screen, tail strings.Builder
-	if err := errors.Join(include(&screen, "screen.glsl"), include(&tail, "user.glsl")); err != nil {
+	var screen, crop, tail strings.Builder
+	if err := errors.Join(include(&screen, "screen.glsl"), include(&crop, "crop.glsl"), include(&tail, "user.glsl")); err != nil {
 		return err
 	}
-	vertex := glslVersion + "#define VERTEX\n" + screen.String()
+	vertex := glslVersion + "#define VERTEX\n#define main tandem_main\n" + screen.String()
 	if s.vertex != nil {
-		vertex = s.vertex.source("")
+		vertex = s.vertex.source()
 	}
-	fragment := s.fragment.source("#define main tandem_main\n") + "#define TANDEM_OUT " + s.output + "\n#define TANDEM_" + s.blend + "\n" + tail.String()
-	p, logs := link([2]string{vertex, fragment}, s.output, "tandem_field")
+	fragment := s.fragment.source() + "#define TANDEM_OUT " + s.output + "\n#define TANDEM_" + s.blend + "\n" + tail.String()
+	p, logs := link([2]string{vertex + crop.String(), fragment}, s.output, "tandem_field")
 	if p != nil {
 		c.programs[programKey{user: s}] = p
 		return nil
@@ -173,9 +174,16 @@ func (s *userShader) traits() traits {
 func (s *userShader) draw(c *canvas) {
 	c.choose(programKey{user: s})
 	c.bool("tandem_is_field", c.field)
+	c.floats("tandem_crop", 1, 1, 0, 0)
+	c.floats("tandem_corner", 0, 0, 0, 0)
+	vars := c.Vars
+	// Window-sized buffers hold only the tile, so a shader that reads one must see the tile too.
+	if c.Size != c.Picture && !s.perView {
+		vars = c.untiled()
+	}
 	for _, b := range s.uniforms {
 		if b.buffer == nil {
-			b.setValue(c)
+			b.setValue(c, vars)
 			continue
 		}
 		if s.smooth && b.buffer.Format != nil && strings.HasPrefix(b.kind, "sampler") {
@@ -190,7 +198,7 @@ func (s *userShader) draw(c *canvas) {
 	}
 	count := math.MaxInt
 	if s.count != nil && c.err == nil {
-		count, c.err = s.count.Count(c.Vars, 0, "count")
+		count, c.err = s.count.Count(vars, 0, "count")
 	}
 	for _, b := range s.inputs {
 		count = min(count, c.count(b.buffer)) // never past a buffer's end
@@ -202,12 +210,31 @@ func (s *userShader) draw(c *canvas) {
 	c.arrays(s.primitive, count)
 }
 
-func (b *binding) setValue(c *canvas) {
+// untiled has the shader draw the whole picture and cut the frame's tile from it. It gives the
+// variables as they would be without tiles.
+func (c *canvas) untiled() formula.Vars {
+	var zoom, shift [2]float64
+	vars := slices.Clone(c.Vars)
+	for axis := range 2 {
+		zoom[axis] = float64(c.Picture[axis]) / float64(c.Size[axis])
+		shift[axis] = zoom[axis] - 2*float64(c.Corner[axis])/float64(c.Size[axis]) - 1
+		vars[scene.WindowSlot+axis] = float64(c.Picture[axis])
+		for at := scene.CameraSlot; at < scene.CameraSlot+16; at += 4 {
+			vars[at+axis] = (vars[at+axis] - shift[axis]*vars[at+3]) / zoom[axis]
+		}
+	}
+	c.floats("tandem_crop", zoom[0], zoom[1], shift[0], shift[1])
+	c.floats("tandem_corner", float64(c.Corner[0]), float64(c.Corner[1]), 0, 0)
+	c.scene.Update(vars)
+	return vars
+}
+
+func (b *binding) setValue(c *canvas, vars formula.Vars) {
 	var floats [16]float32
 	var ints [4]int32
 	var uints [4]uint32
 	for i := range b.width {
-		v := b.value.At(c.Vars, i)
+		v := b.value.At(vars, i)
 		if floats[i] = float32(v); b.scalar == "float" {
 			continue
 		}
