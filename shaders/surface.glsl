@@ -39,7 +39,7 @@ in vec2 at;
 
 void main() {
     vec2 a = max(at - 0.5, 0.5), b = min(at + 0.5, cells - 0.5);
-    vec3 normal = cross(point_at(vec2(b.x, at.y)) - point_at(vec2(a.x, at.y)), point_at(vec2(at.x, b.y)) - point_at(vec2(at.x, a.y)));
+    vec3 normal = cross(normalize(point_at(vec2(b.x, at.y)) - point_at(vec2(a.x, at.y))), normalize(point_at(vec2(at.x, b.y)) - point_at(vec2(at.x, a.y))));
     vec3 point = point_at(at);
     if (!finite(point)) discard;
     emit(vec4(lit(shade(color_between(at)).rgb, point, finite(normal) ? normal : vec3(0.0)), 1.0));

@@ -133,6 +133,7 @@ func (c *Camera) planned(vars formula.Vars, picture mgl64.Vec2) Pose {
 	}
 	p.frame(picture, inset)
 	if p.Eye, p.Half = p.Target.Add(back), back.Len()*slope; fit {
+		p.Eye = p.Target.Add(back.Mul(1 + p.Target.Len())) // a step of 1 would be rounded away beside a large target
 		distance, half := c.fitting(p, slope)
 		p.Eye, p.Half = p.Target.Add(back.Mul(distance)), half
 	}
