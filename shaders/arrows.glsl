@@ -24,6 +24,7 @@ void main() {
     float thick = min(width, size / 8.0), neck = 1.0 - 4.5 * thick / size;
     vec2 shape = vec2[](vec2(0, -0.5), vec2(0, 0.5), vec2(neck, -0.5), vec2(neck, -0.5), vec2(0, 0.5), vec2(neck, 0.5),
                         vec2(neck, -1.9), vec2(neck, 1.9), vec2(1, 0))[k];
+    tail = lifted(tail, 4.0 * thick), tip = lifted(tip, 4.0 * thick);
     vec3 at = mix(tail.xyz / tail.w, tip.xyz / tip.w, shape.x);
     gl_Position = vec4(at.xy + vec2(-along.y, along.x) / size * shape.y * thick * 2.0 / window, at.z, 1.0);
 }

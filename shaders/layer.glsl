@@ -2,7 +2,7 @@
 
 #include "srgb.glsl"
 
-uniform mat4 camera;
+uniform mat4 camera, lens; // kernels/engine/view.h explains the second
 uniform vec2 window;
 
 const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0); // a vertex that is clipped away
@@ -16,6 +16,14 @@ bool is_nan(float v) { return (floatBitsToUint(v) & 0x7FFFFFFFu) > 0x7F800000u; 
 float pick(vec4 v, int component) { return component < 0 ? length(v.xyz) : v[max(component, 0)]; }
 
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
+
+// Brings a point nearer by the width of some pixels. A line has one depth across its width, so
+// without this a slanting surface in which it lies would hide half of it.
+vec4 lifted(vec4 clip, float pixels) {
+    vec2 change = 2.0 * pixels * lens[3].y / window.y * (camera * vec4(lens[2].xyz, 0.0)).zw;
+    float z = (clip.z / clip.w - change.x) / max(1.0 - change.y, 1e-6);
+    return vec4(clip.xy, max(z, -1.0) * clip.w, clip.w);
+}
 
 #ifdef FRAGMENT
 uniform bool is_field;

@@ -32,7 +32,7 @@ void stroke(vec3 from, vec3 to, vec4 from_color, vec4 to_color) {
 #ifdef OPAQUE
     offset += along * side.x;
 #endif
-    gl_Position = side.x < 0.0 ? a : b;
+    gl_Position = lifted(side.x < 0.0 ? a : b, width);
     gl_Position.xy += offset * (width + 1.5) / window * gl_Position.w;
     color = side.x < 0.0 ? from_color : to_color;
 }

@@ -5,6 +5,7 @@ package layers
 import (
 	"fmt"
 	"math"
+	"os"
 	"testing"
 
 	"tandem/internal/standin"
@@ -48,6 +49,9 @@ func solids(b box, c pinhole) (head string, all []solid) {
 func inBothModes(t *testing.T, test func(b box, flags string)) {
 	t.Parallel()
 	t.Run("copy", func(t *testing.T) { test(newBox(t), "--interop copy") })
+	if os.Getenv("TANDEM_TEST_DISPLAY") != "" { // whose own driver may share
+		t.Run("auto", func(t *testing.T) { test(newBox(t), "") })
+	}
 	t.Run("shared", func(t *testing.T) {
 		b := newBox(t)
 		b.Software()
@@ -131,4 +135,36 @@ func TestOpaqueLayersHideAndCutTranslucentOnes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAFlatViewKeepsTheFilesOrder(t *testing.T) {
+	b := newBox(t)
+	head := "buffers.u = { type = 'float', size = [2, 2] }\nbuffers.p = { type = 'float2', values = [[0, 0]] }"
+	const sheet = "type = 'image'; source = 'u'; color = '#ff0000'; bounds = [[-0.8, -0.8], [0, 0.8]]"
+	const ball = "type = 'spheres'; position = 'p'; radius = 0.5; color = '#00ff00'"
+	for last, s := range b.draw(head, "", see(above, ball, sheet), see(above, sheet, ball)) {
+		s.regions(0, func(x, y float64) hue {
+			onSheet, onBall := x > 9.6 && x < 48 && math.Abs(y-48) < 38.4, math.Hypot(x-48, y-48) < 24
+			return when(onBall && (last == 1 || !onSheet), green, when(onSheet, red, black))
+		})
+	}
+}
+
+func TestLinesThatLieInAFieldShowFromAnyAngle(t *testing.T) {
+	b := newBox(t)
+	ends := []vec{{-0.8, -0.5, 0}, {0.8, 0.6, 0}}
+	head := b.positions("p", ends...) + b.field("u", "float", []int{16, 16}, func(p vec) []float64 { return is(1.1*p[0] - 1.6*p[1]) }) +
+		"buffers.deep = { type = 'float', size = [2, 2, 2] }"
+	var views []view
+	for _, c := range []pinhole{oblique, parallel, {eye: vec{1, -3, 3}, fov: 30, w: 96, h: 64}} {
+		for _, field := range []string{"type = 'image'; source = 'u'" + inSquare, "type = 'slice'; source = 'deep'" + inCube} {
+			for _, line := range []string{"type = 'lines'; position = 'p'", "type = 'contours'; source = 'u'; levels = [-0.08]" + inSquare} {
+				views = append(views, see(c, field+"; color = '#0000ff'", line+"; width = 4; color = '#ff0000'"))
+			}
+		}
+	}
+	for i, s := range b.draw(head, "", views...) {
+		distance := views[i].camera.(pinhole).fromPath(ends...)
+		s.colors(rounding, func(x, y float64) (rgb, bool) { return rgb{255, 0, 0}, distance(x, y) < 1.2 })
+	}
 }

@@ -12,7 +12,7 @@ var methods = []string{"; method = 'raster'", "; method = 'splat'"}
 
 func TestPointsLandOnThePinholesPixel(t *testing.T) {
 	b := newBox(t)
-	head, cameras := "", []pinhole{oblique, parallel}
+	head, cameras := b.positions("nothing", vec{}), []pinhole{oblique, parallel}
 	var views []view
 	lit := map[[2]int]bool{}
 	for i, c := range cameras {
@@ -24,7 +24,9 @@ func TestPointsLandOnThePinholesPixel(t *testing.T) {
 		head += b.positions(fmt.Sprint("p", i), append(points, c.point(30, 30, -2), vec{math.NaN(), 0, 0}, vec{0, miss, 0}, vec{0, 0, -miss})...)
 		for _, method := range methods {
 			for _, blend := range []string{"add", "opaque"} {
-				views = append(views, see(c, fmt.Sprintf("type = 'points'; position = 'p%d'; color = '#ff8040'; blend = %q%s", i, blend, method)))
+				layer := fmt.Sprintf("type = 'points'; position = 'p%d'; color = '#ff8040'; blend = %q%s", i, blend, method)
+				// A mesh, though it has no area, has the view multisampled.
+				views = append(views, see(c, layer), see(c, layer, "type = 'mesh'; position = 'nothing'"))
 			}
 		}
 	}
@@ -91,14 +93,14 @@ func TestAMillionPointsOnOnePixelSumExactly(t *testing.T) {
 			colors := []vec{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {1, 1, 1}}
 			var views []view
 			for _, c := range colors {
-				for _, opacity := range []float64{1, 0.5e-6} {
+				for _, opacity := range is(1, linear(200)/1e6) {
 					views = append(views, see(paper(8, 8), fmt.Sprintf("type = 'points'; position = 'p'; method = 'splat'; color = %s; opacity = %v", list(c), opacity)))
 				}
 			}
 			for i, s := range b.draw("buffers.p = { type = 'float4', size = 1000000, fill = [3.5, 4.5, 0, 1] }", "", views...) {
-				s.colors(0.51, func(x, y float64) (rgb, bool) {
+				s.colors(0, func(x, y float64) (rgb, bool) {
 					if x == 3.5 && y == 4.5 {
-						return levels(colors[i/2].Mul(1 - float64(i%2)/2)), true
+						return colors[i/2].Mul(is(255, 200)[i%2]), true
 					}
 					return rgb{}, true
 				})
