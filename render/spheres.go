@@ -21,8 +21,8 @@ func readSpheres(r *scene.LayerReader) []drawing {
 		return nil
 	}
 	r.Spans(position)
-	if radius.By.Buffer == nil {
-		r.Layer.Extent.Pad = radius.Scale
+	if r.Layer.Extent.Pad = radius.Scale; radius.By.Buffer != nil {
+		r.Layer.Extent.Pads = r.Summary(radius.By)
 	}
 	side := 1.0
 	if antialias.Bool(r.Now(position.Len()) <= 1<<20) {

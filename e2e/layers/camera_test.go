@@ -46,3 +46,15 @@ func TestKeyframesAreMetAndHeld(t *testing.T) {
 	keys := "keyframes = [{ step = 10, eye = [1.5, 2, 5], target = [0, 0, 0], fov = 40 }, { step = 30, eye = [-3, 0, 6], target = [0.5, 0, 0], fov = 30 }]"
 	seenBy(newBox(t), moved{oblique, keys}, []pinhole{first, first, middle, last, last})
 }
+
+func TestAFittedCameraLeavesRoomForSpheres(t *testing.T) {
+	b := newBox(t)
+	head := b.positions("p", vec{0, 0, 0}, vec{1, 0.2, 0.1}) + "buffers.r = { type = 'float', values = [1.5, 1] }"
+	const layer = "type = 'spheres'; position = 'p'; color = '#ff0000'; radius = "
+	for _, s := range b.draw(head, "", see(fitted{64, 64}, layer+"3"), see(fitted{64, 64}, layer+"{ by = 'r', scale = 2 }")) {
+		s.colors(0, func(x, y float64) (rgb, bool) { return rgb{}, max(math.Abs(x-32), math.Abs(y-32)) > 31 })
+		if s.hue(32, 24) != red || s.hue(32, 40) != red {
+			t.Errorf("%s is too small", s.name)
+		}
+	}
+}

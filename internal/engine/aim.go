@@ -72,7 +72,11 @@ func (v *View) extent(e scene.Extent) (box camera.Box, somewhere bool, err error
 		}
 	}
 	if e.Pad != nil {
-		pad := mgl64.Vec3{1, 1, float64(len(e.Axes) - 2)}.Mul(e.Pad.Value(vars))
+		ends := [2]float64{1, 1}
+		if e.Pads != nil {
+			ends, err = v.extremes(e.Pads)
+		}
+		pad := mgl64.Vec3{1, 1, float64(len(e.Axes) - 2)}.Mul(max(e.Pad.Value(vars), 0) * max(ends[1], 0))
 		box.Low, box.High = box.Low.Sub(pad), box.High.Add(pad)
 	}
 	return box, e.Box != nil || e.Axes != nil, err

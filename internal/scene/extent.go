@@ -14,6 +14,7 @@ type Extent struct {
 	Axes  []*Buffer        // else a summary of each coordinate
 
 	Pad     *formula.Formula // by which it reaches further on every side
+	Pads    *Buffer          // if set, a summary of the values that Pad is multiplied by
 	Rise    *formula.Formula // how far it stands above Box
 	Heights *Buffer          // if set, a summary of the values that Rise is multiplied by
 
