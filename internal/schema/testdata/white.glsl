@@ -1,0 +1,2 @@
+out vec4 color;
+void main() { color = vec4(1); }
