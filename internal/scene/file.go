@@ -36,11 +36,15 @@ func Builtin(name string) File { return File{"scenes/" + name + ".toml", true} }
 // Library is a file under the built-in kernels/.
 func Library(name string) File { return File{path.Join("kernels", name), true} }
 
-// Find resolves what a user typed: a path, else the name of a built-in scene.
+// Find resolves what a user typed: a path, a folder NAME that holds NAME.toml, else the name of a built-in scene.
 func Find(name string) (File, error) {
+	folder, _ := filepath.Abs(name) // so that "." has a name
+	inside := File{Path: filepath.Join(name, filepath.Base(folder)+".toml")}
 	switch {
 	case File{Path: name}.Exists():
 		return File{Path: name}, nil
+	case name != "" && inside.Exists():
+		return inside, nil
 	case slices.Contains(Builtins(), name):
 		return Builtin(name), nil
 	case File{Path: name + ".toml"}.Exists():
