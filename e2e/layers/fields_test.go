@@ -92,6 +92,14 @@ func TestStreamlinesOfARigidRotationAreCircles(t *testing.T) {
 	}
 }
 
+func TestStreamlinesAreAsLongAsAskedAndEndAtWalls(t *testing.T) {
+	b := newBox(t)
+	head := b.positions("seeds", vec{0, 0.5, 0}, vec{0.4, -0.3, 0}, vec{0.8, 0, 0}) + "buffers.flat = { type = 'float2', size = [4, 4], fill = [30, 0] }"
+	s := b.draw(head, "", see(above, "type = 'streamlines'; source = 'flat'; seeds = 'seeds'; length = 0.8; width = 3; color = '#ff0000'; bounds = [[-1, -1], [0.501, 1]]"))[0]
+	free, stopped := above.fromPath(vec{-0.4, 0.5, 0}, vec{0.4, 0.5, 0}), above.fromPath(vec{0, -0.3, 0}, vec{0.5, -0.3, 0})
+	s.strokes(3, func(x, y float64) float64 { return min(free(x, y), stopped(x, y)) })
+}
+
 func TestASurfaceStandsAtItsHeights(t *testing.T) {
 	b := newBox(t)
 	head := b.field("u", "float", []int{10, 5}, func(p vec) []float64 { return is(1 + p[0] - 2*p[1]) })

@@ -105,9 +105,9 @@ func (b box) shot(file string, v view) shot {
 	return shot{b.Picture(file), b.t, fmt.Sprintf("%s %q", file, v.layers)}
 }
 
-func (b box) must(command string) harness.Result {
+func (b box) must(command string) {
 	b.t.Helper()
-	return b.MustRun(strings.Fields(command)...)
+	b.MustRun(strings.Fields(command)...)
 }
 
 func (b box) near(what string, got, want, tolerance float64) {

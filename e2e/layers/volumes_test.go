@@ -37,7 +37,7 @@ func TestAUniformSlabAbsorbsByBeerLambert(t *testing.T) {
 		see(oblique, layer), see(parallel, layer), see(oblique, layer+"; sampling = 0.1"), see(inside, layer)) {
 		tolerance := rounding
 		if cameras[i] == inside {
-			tolerance += 1 // the near plane cuts off 0.007
+			tolerance++ // the near plane cuts off 0.007 of the fog
 		}
 		s.colors(tolerance, func(x, y float64) (rgb, bool) {
 			in, out := cameras[i].ray(x, y).cube()
