@@ -86,7 +86,7 @@ func (a *app) commands() *cobra.Command {
 	root := a.runCommand()
 	root.Use, root.Args, root.ValidArgsFunction = "tandem", noStrayWord, nil
 	root.Short = "OpenCL computes and OpenGL draws, from the same GPU memory"
-	root.Long = root.Short + ".\n\nWith no command, Tandem opens the default scene.\n\n" + keysHelp
+	root.Long = root.Short + ".\n\nWith no command, Tandem opens the default scene.\n\n" + keysHelp()
 	root.Example = "  tandem run gray-scott\n  tandem render nbody --steps 300 -o galaxies.png"
 	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version()
 	root.SetFlagErrorFunc(flagError)

@@ -18,6 +18,8 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 	switch {
 	case ctx.Err() != nil:
 		return fault.Failedf("interrupted before the device had finished")
+	case crash.How == "broken pipe": // whoever read its output has had enough
+		return exitCode(fault.Failed)
 	case crash.How == "killed":
 		return fault.Failedf("the system killed Tandem, most likely for want of memory").Try("`tandem check` prints what a scene needs.")
 	}

@@ -3,25 +3,26 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/changes"
 	"tandem/internal/display"
 	"tandem/internal/fault"
 	"tandem/internal/live"
+	"tandem/internal/panel"
+	"tandem/internal/scene"
 )
 
-const keysHelp = `In a window:
-  drag          orbit, or pan a flat view (with Alt where the scene reads the mouse)
-  right-drag    pan; so does Shift-drag
-  wheel         zoom
-  Space         pause
-  N, Right      one step
-  R             reset
-  C             camera back to its start
-  S, F12        screenshot
-  F, F11        fullscreen
-  Esc           close`
+func keysHelp() string {
+	text := "In a window:"
+	for _, key := range panel.Keys() {
+		text += fmt.Sprintf("\n  %-12s  %s", key.Name, key.Value)
+	}
+	return text
+}
 
 func (a *app) runCommand() *cobra.Command {
 	var flags sceneFlags
@@ -30,18 +31,15 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run SCENE...",
 		Short: "Show scenes in live windows",
-		Long:  "Show scenes in live windows. SCENE is a path, or the name of a built-in scene.\n\n" + keysHelp,
+		Long:  "Show scenes in live windows. SCENE is a path, or the name of a built-in scene.\n\n" + keysHelp(),
 		Args:  cobra.ArbitraryArgs,
 	}
 	flags.addTo(cmd)
 	addReportFlag(cmd, &report)
 	cmd.Flags().IntVar(&options.Frames, "frames", 0, "close each window after `N` frames")
 	cmd.Flags().StringVar(&size, "size", "", "open every window at `WxH`")
-	cmd.RunE = a.supervised(func(ctx context.Context, names []string) error {
+	show := a.supervised(func(ctx context.Context, names []string) error {
 		var errs fault.List
-		if len(names) == 0 {
-			names = []string{a.config.Scene}
-		}
 		notNegative("--frames", options.Frames, &errs)
 		pixels := parseSize(size, &errs)
 		for _, name := range names {
@@ -61,5 +59,58 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		return writeReport(report, reports...)
 	})
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		if len(names) == 0 {
+			names = []string{a.config.Scene}
+		}
+		if a.board != nil || options.Frames != 0 {
+			return show(cmd, names)
+		}
+		return a.runUntilClosed(cmd.Context(), func() (files []scene.File) {
+			for _, name := range names {
+				if job, err := flags.job(name); err == nil {
+					files = append(files, job.Files()...)
+				}
+			}
+			return files
+		})
+	}
 	return cmd
+}
+
+// runUntilClosed supervises a live run. After a crash it waits for the scenes' files to be
+// saved, and starts again.
+func (a *app) runUntilClosed(ctx context.Context, files func() []scene.File) error {
+	s := &supervisor{app: a}
+	defer s.close()
+	var watcher *changes.Watcher
+	s.crashed = func() {
+		if paths := scene.OnDisk(files()); watcher == nil && paths != nil {
+			if watcher, _ = changes.New(); watcher != nil { // without one, the crash simply ends the run
+				watcher.Watch(paths, true)
+			}
+		}
+	}
+	for retry := false; ; retry = true {
+		err := s.run(ctx, a.args, a.stdout, a.stderr)
+		code, exited := errors.AsType[exitCode](err)
+		if retry && code == exitCode(fault.Input) {
+			s.crashed() // the save that was to mend it has an error
+		}
+		if watcher == nil || ctx.Err() != nil {
+			return err
+		}
+		if !exited {
+			fmt.Fprintln(a.stderr, err)
+		}
+		fmt.Fprintln(a.stderr, "waiting: save the scene or a kernel to start again, or press Ctrl-C")
+		select {
+		case <-watcher.Saved:
+		case <-ctx.Done():
+		}
+		if watcher.Close(); ctx.Err() != nil {
+			return exitCode(fault.Failed)
+		}
+		watcher = nil
+	}
 }

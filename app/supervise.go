@@ -30,6 +30,7 @@ func (a *app) supervised(work func(ctx context.Context, args []string) error) fu
 // supervisor runs workers, and remembers what it has learnt about getting round a driver's faults.
 type supervisor struct {
 	*app
+	crashed          func() // if set, is called before a kernel's crash is explained, which may take a while
 	env              []string
 	vendors          driver.Vendors
 	sifted, fromType bool
@@ -58,6 +59,9 @@ func (s *supervisor) run(ctx context.Context, args []string, stdout, stderr io.W
 		if again, err := s.workAround(ctx, crash); err != nil {
 			return err
 		} else if !again {
+			if s.crashed != nil && slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return p.Kernels != nil }) {
+				s.crashed()
+			}
 			return s.explain(ctx, crash)
 		}
 	}

@@ -72,6 +72,9 @@ func (s *Simulation) checkDeriveOrder(errs *fault.List) {
 	}
 }
 
+// Derived reports whether a derive pass writes b.
+func (s *Simulation) Derived(b *scene.Buffer) bool { return s.derived.writers[b.Index] > 0 }
+
 // FollowsView reports whether what is derived in b depends on a view's size or camera.
 func (s *Simulation) FollowsView(b *scene.Buffer) bool { return s.derived.perView[b.Index] }
 

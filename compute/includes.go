@@ -18,6 +18,7 @@ type unit struct {
 	lines  []string
 	places []fault.Pos // of each line
 
+	headers  []scene.File // all that were found
 	open     []scene.File
 	once     []scene.File // headers with #pragma once; each has the guard of its index
 	finished []scene.File // those of them that the compiler is sure to have read
@@ -44,6 +45,17 @@ func expand(source *scene.Source) (*unit, error) {
 		u.add("#define "+d.Name+" "+d.Text, d.Pos)
 	}
 	return u, u.file(source.File, source.Text, source.Line)
+}
+
+// Headers are the files that a scene's sources include.
+func Headers(program scene.Program) (files []scene.File) {
+	for _, source := range program.Sources {
+		if !source.Binary {
+			u, _ := expand(source) // those found before an error count too
+			files = append(files, u.headers...)
+		}
+	}
+	return files
 }
 
 func (u *unit) add(line string, pos fault.Pos) {
@@ -104,6 +116,7 @@ func (u *unit) include(header scene.File, pos fault.Pos) error {
 	if slices.Contains(u.open, header) || slices.Contains(u.finished, header) {
 		return nil
 	}
+	u.headers = append(u.headers, header)
 	text, err := header.Read()
 	if err != nil {
 		return fault.Locate(err, pos)

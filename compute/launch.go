@@ -86,7 +86,7 @@ func (l *launch) run() error {
 	}
 	wait := s.observer != nil && s.observer.Launch(l.label)
 	if err = l.kernel.Launch(len(l.Over), global, group); err == nil && wait {
-		err = s.context.Finish()
+		err = s.context.Wait()
 	}
 	if err != nil {
 		e := fault.Locate(err, l.pos)

@@ -11,6 +11,7 @@ import (
 // pass is a scene.Pass that can run.
 type pass struct {
 	*scene.Pass
+	name string // empty for a group
 	once func() error
 	effects
 }
@@ -18,13 +19,14 @@ type pass struct {
 // effects are what a pass touches.
 type effects struct {
 	uses, writes []*scene.Buffer
+	launches     []*launch
 	needs        formula.Needs
 	partial      bool // a kernel is not bound in full, so there may be more
 }
 
 func (e *effects) add(other effects) {
 	e.uses, e.writes, e.needs = append(e.uses, other.uses...), append(e.writes, other.writes...), e.needs|other.needs
-	e.partial = e.partial || other.partial
+	e.launches, e.partial = append(e.launches, other.launches...), e.partial || other.partial
 }
 
 func (e *effects) depend(formulas ...*formula.Formula) {
@@ -59,23 +61,24 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 	switch a := p.Action.(type) {
 	case *scene.Launch:
 		l := s.newLaunch(a, p.Pos, errs)
-		p.once, p.effects = l.run, l.effects
+		p.name, p.once, p.effects = a.Kernel, l.run, l.effects
+		p.launches = []*launch{l}
 		p.partial = l.kernel == nil || len(l.arguments) < len(l.kernel.Args)
 	case scene.Swap:
-		p.uses, p.writes = a[:], a[:]
+		p.name, p.uses, p.writes = "swap", a[:], a[:]
 		p.once = func() error {
 			first, second := s.slot(a[0]), s.slot(a[1])
 			*first, *second = *second, *first
 			return nil
 		}
 	case scene.Copy:
-		p.uses, p.writes = a[:], a[1:]
+		p.name, p.uses, p.writes = "copy", a[:], a[1:]
 		p.once = func() error {
 			s.store(a[1]).writes++
 			return s.context.Copy(s.store(a[0]).mem, s.store(a[1]).mem)
 		}
 	case scene.Fill:
-		p.uses = []*scene.Buffer{a.Buffer}
+		p.name, p.uses = "fill", []*scene.Buffer{a.Buffer}
 		p.writes = slices.Clone(p.uses)
 		p.depend(a.Value)
 		element := make([]byte, a.Buffer.Type.Size())
@@ -113,7 +116,9 @@ func (s *Simulation) runPass(p *pass) (err error) {
 			s.Vars[p.Counter] = float64(i)
 		}
 		if p.When == nil || p.When.Value(s.Vars) != 0 {
-			err = p.once()
+			if err = p.once(); err == nil && s.AfterPass != nil && p.name != "" {
+				err = s.AfterPass(p.name, p.Pos)
+			}
 		}
 	}
 	if err != nil {

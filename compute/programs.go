@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,20 +19,30 @@ type program struct {
 	text    string // with its includes written out
 	options string
 	types   map[string]resolvedType
+	entry   *cached
 }
 
 // programs are the scene's own, and those of Tandem's that it has needed so far.
 type programs struct {
 	context    *cl.Context
+	cache      *Cache
 	own        []*program
 	private    []*program
 	incomplete bool
 }
 
-func buildPrograms(context *cl.Context, plan scene.Program, errs *fault.List) programs {
-	all := programs{context: context, incomplete: plan.Incomplete}
+func (all *programs) buildOwn(plan scene.Program, errs *fault.List) {
+	all.incomplete = plan.Incomplete
 	for _, source := range plan.Sources {
-		p, err := build(context, source)
+		key := fmt.Sprint(source.Options, source.Text)
+		if !source.Binary {
+			if unit, err := expand(source); err == nil {
+				if key = fmt.Sprint(source.Options, unit.text()); unit.computed {
+					key = "" // only the driver knows what it includes
+				}
+			}
+		}
+		p, err := all.cache.borrow(all.context, source, key, false)
 		if err != nil {
 			errs.Add(err)
 			all.incomplete = true
@@ -39,7 +50,6 @@ func buildPrograms(context *cl.Context, plan scene.Program, errs *fault.List) pr
 		}
 		all.own = append(all.own, p)
 	}
-	return all
 }
 
 func build(context *cl.Context, source *scene.Source) (*program, error) {
@@ -84,7 +94,7 @@ func (p *program) load() (err error) {
 
 func (all *programs) release() {
 	for _, p := range slices.Concat(all.own, all.private) {
-		p.Release()
+		all.cache.giveBack(p)
 	}
 	all.own, all.private = nil, nil
 }
@@ -134,7 +144,7 @@ func (all *programs) findPrivate(source *scene.Source) (*program, error) {
 			return p, nil
 		}
 	}
-	p, err := build(all.context, source)
+	p, err := all.cache.borrow(all.context, source, fmt.Sprint(source.File, source.Defines), true)
 	if err != nil {
 		return nil, fault.Machinef("%s cannot compile Tandem's own %s", all.context.Device.Name, source.Name).At(source.Pos).
 			Try("%v\nTry another device with --device.", err)

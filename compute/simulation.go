@@ -23,6 +23,9 @@ type Simulation struct {
 	// Vars are the run's variables. Those of a view are valid after Refresh for that view.
 	Vars formula.Vars
 
+	// AfterPass, if set, is called when a pass has been queued, with its name and place.
+	AfterPass func(name string, pos fault.Pos) error
+
 	scene    *scene.Scene
 	context  *cl.Context
 	observer Observer
@@ -37,20 +40,23 @@ type Simulation struct {
 	state     uint64   // changes whenever anything that a derive pass may read does
 	derived   derivation
 	sampled   bool
+	watched   []watched
 	needs     formula.Needs // of all kernels together
 }
 
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
 // buffers. The observer may be nil.
-func Compile(context *cl.Context, s *scene.Scene, observer Observer) (*Simulation, error) {
+func Compile(context *cl.Context, cache *Cache, s *scene.Scene, observer Observer) (*Simulation, error) {
 	sim := &Simulation{scene: s, context: context, observer: observer, Vars: s.NewVars(), state: 1}
 	var errs fault.List
-	sim.programs = buildPrograms(context, s.Program, &errs)
+	sim.programs = programs{context: context, cache: cache}
+	sim.programs.buildOwn(s.Program, &errs)
 	sim.init = sim.compile(s.Init, &errs)
 	sim.prepare = sim.compile(s.Prepare, &errs)
 	sim.step = sim.compile(s.Step, &errs)
 	sim.derive = sim.compile(s.Derive, &errs)
 	sim.planDerivation(&errs)
+	sim.planWatch(&errs)
 	if err := errs.Err(); err != nil {
 		sim.Release()
 		return nil, err

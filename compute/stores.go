@@ -13,14 +13,18 @@ import (
 type Allocator interface {
 	Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error)
 	Free(*cl.Mem)
+	// Suits reports whether memory that was allocated for an earlier version of b can serve it.
+	Suits(b *scene.Buffer, mem *cl.Mem) bool
 }
 
 // store is the memory that a buffer's name stands for at present; a swap trades two.
 type store struct {
 	mem    *cl.Mem
 	shape  scene.Shape
-	writes uint64 // counts the passes that may have changed it
-	blank  bool   // of a view: allocated, and not yet filled
+	writes uint64      // counts the passes that may have changed it
+	heir   *Simulation // frees it in place of the one that allocated it
+	source *store      // of an earlier version of the scene, whose contents it is to get
+	blank  bool        // of a view: allocated, and not yet filled
 }
 
 // Allocate reserves the buffers that all views have in common. Call it outside an acquire.
@@ -50,7 +54,7 @@ func (s *Simulation) allocate(b *scene.Buffer) (*store, error) {
 }
 
 func (s *Simulation) free(st *store) {
-	if st != nil {
+	if st != nil && (st.heir == nil || st.heir == s) {
 		s.allocator.Free(st.mem)
 	}
 }
@@ -81,18 +85,22 @@ func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte)
 }
 
 func (s *Simulation) initialise(b *scene.Buffer, st *store) error {
-	st.blank = false
+	st.blank, st.source = false, nil
 	switch {
 	case b.File != nil:
 		return s.load(b, b.File)
 	case b.Values != nil:
-		st.writes++
-		return s.context.Map(st.mem, cl.Overwrite, func(contents []byte) error {
-			copy(contents, b.Values)
-			return nil
-		})
+		return s.write(st, b.Values)
 	}
 	return s.fill(st, b.Fill)
+}
+
+func (s *Simulation) write(st *store, values []byte) error {
+	st.writes++
+	return s.context.Map(st.mem, cl.Overwrite, func(contents []byte) error {
+		copy(contents, values)
+		return nil
+	})
 }
 
 // load reads a file straight into mapped memory, over the buffer's fill.
@@ -128,4 +136,20 @@ func fillColor(f *elem.Format, pixel []byte) (color [16]byte) {
 		binary.LittleEndian.PutUint32(color[4*i:], bits)
 	}
 	return color
+}
+
+// Element reads one element of b, as kernels see it. It waits for the device.
+func (s *Simulation) Element(view *View, b *scene.Buffer, index int) ([]float64, error) {
+	if err := s.Refresh(view, b); err != nil {
+		return nil, err
+	}
+	values := make([]float64, b.Type.Width)
+	return values, s.context.MapOne(s.store(b).mem, index, b.Type.Size(), func(element []byte) error {
+		for i := range values {
+			if values[i] = b.Type.Scalar.Get(element[i*b.Type.Scalar.Size():]); b.Format != nil {
+				values[i] /= b.Format.Unit()
+			}
+		}
+		return nil
+	})
 }

@@ -9,6 +9,7 @@ import (
 // View is what one window or picture has for itself: its size, its camera, and its
 // window-sized buffers.
 type View struct {
+	scene   *scene.Scene
 	window  *scene.Window
 	stores  []*store
 	vars    [scene.ViewSlots]float64
@@ -17,7 +18,7 @@ type View struct {
 
 // NewView adds a view. It needs a Resize before any other use.
 func (s *Simulation) NewView(window *scene.Window) *View {
-	return &View{window: window, stores: make([]*store, len(s.scene.Buffers))}
+	return &View{scene: s.scene, window: window, stores: make([]*store, len(s.scene.Buffers))}
 }
 
 // ReleaseView frees the view's buffers. Call it outside an acquire.
@@ -56,6 +57,9 @@ func (v *View) SetCamera(matrix, lens [16]float64) {
 	v.set(scene.CameraSlot, matrix[:]...)
 	v.set(scene.LensSlot, lens[:]...)
 }
+
+// SetCursor says where to pick, -1 to 1 each way.
+func (v *View) SetCursor(at [2]float64) { v.set(scene.CursorSlot, at[:]...) }
 
 func (v *View) set(slot int, values ...float64) {
 	if own := v.vars[slot-scene.WindowSlot:][:len(values)]; !slices.Equal(own, values) {

@@ -86,13 +86,6 @@ func addColor(r *scene.LayerReader, color scene.Color, call scene.Call) {
 	}
 }
 
-// addMeasure gives a kernel that includes measure.h the particles' sizes.
-func addMeasure(m scene.Measure, call scene.Call) {
-	if call.With("size", m.Scale); m.By.Buffer != nil {
-		call.ReadsScalar("sizes", m.By)
-	}
-}
-
 // linearMap is a colour map as 256 float4 of linear light.
 func linearMap(name string) (bytes []byte) {
 	table, _ := colormap.Table(name) // the scene has checked the name

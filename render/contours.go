@@ -32,6 +32,7 @@ func readContours(r *scene.LayerReader) []drawing {
 	if k.levels == nil {
 		k.extremes = r.Draws(r.Range(k.value, false))
 	}
+	r.Layer.Pick = scene.Pick{Of: k.source, Normal: formula.Const(0, 0, 1), At: k.bounds.Component(2)}
 	k.plan(r, color)
 	return []drawing{k}
 }

@@ -30,6 +30,9 @@ func rgba(f *formula.Formula, vars formula.Vars) [4]float64 {
 // develop turns the film into sRGB in the bound framebuffer, and draws the overlays on that.
 func (r *Renderer) develop() error {
 	c, e, size := &r.canvas, r.shown, r.film.format.size
+	if c.err = nil; r.bloom.levels == nil { // after a frame that failed, the window still shows why
+		e.bloom = 0
+	}
 	gl.Viewport(0, 0, int32(size[0]), int32(size[1]))
 	c.use("develop.glsl", flag("FIELDS", r.film.format.fields), flag("BLOOM", e.bloom > 0), flag("FILMIC", e.filmic))
 	c.floats("background", e.background[:]...)

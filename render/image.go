@@ -22,6 +22,7 @@ func readImage(r *scene.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	r.Layer.Pick = scene.Pick{Of: f.source, Normal: formula.Const(0, 0, 1), At: f.bounds.Component(2)}
 	f.plan(r, color)
 	return []drawing{f}
 }

@@ -92,6 +92,16 @@ func (c *canvas) atlas() *glyphs.Atlas {
 	return c.overlay.atlas
 }
 
+func (c *canvas) glyph(r rune, pixels int) glyphs.Glyph {
+	g, ok := c.atlas().Glyph(r, pixels)
+	if !ok {
+		c.flushOverlay()
+		c.atlas().Clear()
+		g, _ = c.atlas().Glyph(r, pixels)
+	}
+	return g
+}
+
 // measure is the width of a line of text, and the height of its capitals.
 func (c *canvas) measure(text string, size float64) mgl64.Vec2 {
 	scale := c.Vars[scene.ScaleSlot]
@@ -108,12 +118,7 @@ func (c *canvas) write(text string, size float64, at, anchor mgl64.Vec2, upright
 	box, pixels := c.measure(text, size), glyphs.Pixels(size*c.Vars[scene.ScaleSlot])
 	start, pen := c.device(at.Sub(across.Mul(anchor[0]*box[0])).Sub(up.Mul(anchor[1]*box[1]))), 0.0
 	for _, r := range text {
-		g, ok := c.atlas().Glyph(r, pixels)
-		if !ok {
-			c.flushOverlay()
-			c.atlas().Clear()
-			g, _ = c.atlas().Glyph(r, pixels)
-		}
+		g := c.glyph(r, pixels)
 		corner := start.Add(across.Mul(math.Round(pen) + float64(g.Offset.X))).Sub(up.Mul(float64(g.Offset.Y + g.In.Dy())))
 		c.quad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, t, t)
 		pen += g.Advance

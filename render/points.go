@@ -1,7 +1,6 @@
 package render
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -39,6 +38,7 @@ func readPoints(r *scene.LayerReader) []drawing {
 		return nil
 	}
 	r.Spans(p.position)
+	r.PicksParticles(p.position, scene.Measure{Scale: formula.Const(0)})
 	count := r.Now(p.position.Len())
 	if method == "splat" || method == "auto" && (count >= splatOnGPU || r.CPU && count >= splatOnCPU) {
 		return append(drawings, p.splat(r, color)...)
@@ -57,23 +57,17 @@ func (p *points) splat(r *scene.LayerReader, color scene.Color) []drawing {
 	for _, name := range strings.Fields(p.defines) {
 		call.Define(name, 1)
 	}
-	addMeasure(p.size, call)
+	call.Sized(p.size)
 	addColor(r, color, call)
 	// Every layer leaves its scratch space zero, so all share it.
 	call.With("sums", r.Shared("splat sums", uint2, scene.WindowSize()...))
 	out := newPainting(r, call, p.blend == "opaque")
 	each, resolve := []*formula.Formula{p.position.Len()}, call.Of("resolve", scene.WindowSize(), 32, 4)
 	if p.blend == "opaque" {
-		return out.compute(r, round(call, false).Of("cover", each, 256), round(call, true).Of("cover", each, 256), resolve)
+		return out.compute(r, call.Round(false).Of("cover", each, 256), call.Round(true).Of("cover", each, 256), resolve)
 	}
 	call.With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, scene.WindowSize()...))
 	return out.compute(r, call.Of("splat", each, 256), resolve)
-}
-
-// round is call, with arguments of its own, for one of the two rounds of contest.h.
-func round(call scene.Call, claiming bool) scene.Call {
-	call.Args = maps.Clone(call.Args)
-	return call.With("claiming", claiming)
 }
 
 func (p *points) traits() traits { return traits{opaque: p.blend == "opaque"} }

@@ -13,7 +13,6 @@ import (
 type programKey struct {
 	file    string
 	defines [8]string
-	user    *userShader // in place of a file
 }
 
 type program struct {

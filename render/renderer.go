@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -16,6 +17,7 @@ import (
 	"tandem/internal/formula"
 	"tandem/internal/ogl"
 	"tandem/internal/scene"
+	"tandem/internal/ui"
 )
 
 // Frame is all that one picture depends on. Sizes are in the device's pixels.
@@ -34,6 +36,9 @@ type Frame struct {
 
 // Renderer draws one window's layers.
 type Renderer struct {
+	// Timer, if set, is told how long each layer takes. Measuring waits for each.
+	Timer func(*scene.Layer, time.Duration)
+
 	light   scene.Light
 	orders  map[bool]order // by whether the view is flat
 	samples int
@@ -46,24 +51,40 @@ type Renderer struct {
 
 // New makes a renderer that smooths edges with the given number of samples.
 func New(s *scene.Scene, window *scene.Window, samples int) (*Renderer, error) {
-	parts := partsOf(window.Layers)
-	r := &Renderer{
-		canvas: canvas{scene: s}, light: s.Light, samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES)),
-		orders: map[bool]order{true: orderOf(parts, true), false: orderOf(parts, false)},
-	}
+	r := &Renderer{samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES))}
 	r.canvas.create()
-	// The user's own shaders are compiled now, so that an error does not wait for the first picture.
-	var errs fault.List
-	for _, p := range parts {
-		if s, ok := p.drawing.(*userShader); ok {
-			errs.Add(s.compile(&r.canvas))
-		}
-	}
-	if err := errs.Err(); err != nil {
+	if err := r.Replan(s, window); err != nil {
 		r.Release()
 		return nil, err
 	}
 	return r, nil
+}
+
+// Replan has the renderer draw another version of the scene from the next frame on.
+func (r *Renderer) Replan(s *scene.Scene, window *scene.Window) error {
+	if err := r.Compile(window.Layers); err != nil {
+		return err
+	}
+	parts := partsOf(window.Layers)
+	r.canvas.scene, r.light, r.orders = s, s.Light, map[bool]order{true: orderOf(parts, true), false: orderOf(parts, false)}
+	for key, p := range r.canvas.programs {
+		if key.file == "" && !slices.ContainsFunc(parts, func(p part) bool { s, ok := p.drawing.(*userShader); return ok && s.key() == key }) {
+			gl.DeleteProgram(p.id)
+			delete(r.canvas.programs, key)
+		}
+	}
+	return nil
+}
+
+// Compile builds the user's own shaders among layers, so that an error does not wait for a picture.
+func (r *Renderer) Compile(layers []*scene.Layer) error {
+	var errs fault.List
+	for _, p := range partsOf(layers) {
+		if s, ok := p.drawing.(*userShader); ok && r.canvas.programs[s.key()] == nil {
+			errs.Add(s.compile(&r.canvas))
+		}
+	}
+	return errs.Err()
 }
 
 // Release frees the renderer's GL objects.
@@ -123,19 +144,29 @@ func (r *Renderer) End() error {
 func (r *Renderer) drawAll(parts []part) {
 	c := &r.canvas
 	for i := 0; i < len(parts) && c.err == nil; i++ {
-		t := parts[i].traits()
+		t, start := parts[i].traits(), time.Now()
 		c.beginLayer(!c.Pose.Flat, t.opaque, t.field && r.film.format.fields)
 		if parts[i].draw(c); c.err != nil {
 			c.err = fault.Locate(c.err, parts[i].layer.Pos)
+		}
+		if r.Timer != nil {
+			gl.Finish()
+			r.Timer(parts[i].layer, time.Since(start))
 		}
 	}
 	c.endLayers()
 }
 
-// Present turns the last frame into the window's picture.
-func (r *Renderer) Present() error {
+// Present turns the last frame into the window's picture, and lets over, if not nil, paint on that.
+func (r *Renderer) Present(over func(ui.Painter)) error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	return r.develop()
+	if err := r.develop(); err != nil || over == nil {
+		return err
+	}
+	p := painter{&r.canvas}
+	over(p)
+	p.Clip(ui.Rect{})
+	return cmp.Or(p.err, ogl.Check("drawing the panel"))
 }
 
 // Picture is what Present would show.

@@ -144,6 +144,11 @@ func (s *userShader) readInputs(r *scene.LayerReader) {
 	}
 }
 
+// key has no file. It holds the text, so that a reload that leaves that alone compiles nothing.
+func (s *userShader) key() programKey {
+	return programKey{defines: [8]string{cmp.Or(s.vertex, &stage{}).text, s.fragment.text, s.blend}}
+}
+
 func (s *userShader) compile(c *canvas) error {
 	var screen, crop, tail strings.Builder
 	if err := errors.Join(include(&screen, "screen.glsl"), include(&crop, "crop.glsl"), include(&tail, "user.glsl")); err != nil {
@@ -156,7 +161,7 @@ func (s *userShader) compile(c *canvas) error {
 	fragment := s.fragment.source() + "#define TANDEM_OUT " + s.output + "\n#define TANDEM_" + s.blend + "\n" + tail.String()
 	p, logs := link([2]string{vertex + crop.String(), fragment}, s.output, "tandem_field")
 	if p != nil {
-		c.programs[programKey{user: s}] = p
+		c.programs[s.key()] = p
 		return nil
 	}
 	if err := errors.Join(cmp.Or(s.vertex, s.fragment).errors(logs[0]), s.fragment.errors(logs[1])); err != nil {
@@ -172,7 +177,7 @@ func (s *userShader) traits() traits {
 }
 
 func (s *userShader) draw(c *canvas) {
-	c.choose(programKey{user: s})
+	c.choose(s.key())
 	c.bool("tandem_is_field", c.field)
 	c.floats("tandem_crop", 1, 1, 0, 0)
 	c.floats("tandem_corner", 0, 0, 0, 0)

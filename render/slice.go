@@ -33,6 +33,7 @@ func readSlice(r *scene.LayerReader) []drawing {
 			return camera.BoxOf(bounds, v).Middle().Dot(n) / math.Max(math.Sqrt(n[0]*n[0]+n[1]*n[1]+n[2]*n[2]), 1e-30)
 		}, normal, bounds)
 	}
+	r.Layer.Pick = scene.Pick{Of: source, Normal: normal, At: at}
 	call := scene.NewCall("slice.cl").Field(source, bounds).With("normal", normal).With("at", at).With("blocky", nearest)
 	addColor(r, color, call)
 	return raycast(r, call, true)

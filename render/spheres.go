@@ -21,6 +21,7 @@ func readSpheres(r *scene.LayerReader) []drawing {
 		return nil
 	}
 	r.Spans(position)
+	r.PicksParticles(position, radius)
 	if r.Layer.Extent.Pad = radius.Scale; radius.By.Buffer != nil {
 		r.Layer.Extent.Pads = r.Summary(radius.By)
 	}
@@ -35,7 +36,7 @@ func readSpheres(r *scene.LayerReader) []drawing {
 	call.Define("SIDE", side).Reads("position", position).With("count", position.Len()).With("room", room).
 		With("samples", r.Shared(map[float64]string{1: "sphere pixels", 2: "sphere samples"}[side], uint2, samples...)).
 		With("list", r.Shared("large spheres", elem.Type{Scalar: elem.UInt, Width: 1}, formula.Const(room+1)))
-	addMeasure(radius, call)
+	call.Sized(radius)
 	addColor(r, color, call)
 	out := newPainting(r, call, true)
 
@@ -45,8 +46,8 @@ func readSpheres(r *scene.LayerReader) []drawing {
 	calls := []scene.Call{call.Of("clear", samples)}
 	for _, claiming := range []bool{false, true} {
 		calls = append(calls, call.Of("forget", []*formula.Formula{formula.Const(1)}),
-			round(call, claiming).With("listed", false).Of("cover", []*formula.Formula{position.Len()}, 128),
-			round(call, claiming).With("listed", true).Of("cover", []*formula.Formula{listed}, lanes))
+			call.Round(claiming).With("listed", false).Of("cover", []*formula.Formula{position.Len()}, 128),
+			call.Round(claiming).With("listed", true).Of("cover", []*formula.Formula{listed}, lanes))
 	}
 	return append(drawings, out.compute(r, append(calls, eachPixel(call, "light"))...)...)
 }

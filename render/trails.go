@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -48,6 +49,7 @@ func readTrails(r *scene.LayerReader, position *scene.Buffer, color scene.Color,
 	}
 	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.Now(position.Len())))
 	t.ring, t.paint = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newPaint(r, color)
+	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size()) // NaN: trails that a reload adds have no past
 	call := scene.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
 		With("places", t.places).With("every", t.every).With("done", scene.BuiltinValue("step"))
 	each := []*formula.Formula{formula.Const(float64(t.particles))}

@@ -29,6 +29,8 @@ type run struct {
 	views    []*engine.View
 	samples  *csv.Writer
 	pictures int
+
+	nextStop, nextCheck int // the steps of the next output, and of the next look for a blow-up
 }
 
 // Run carries out the order. It must be called on the main thread.
@@ -78,6 +80,19 @@ func (r *run) simulate(ctx context.Context) error {
 	history := r.Probes != "" || r.Report != "" && slices.ContainsFunc(plan.Probes, func(p *scene.Probe) bool { return p.History })
 	for {
 		done := r.session.Steps() == r.Steps
+		// The checks are at fixed steps, so that no outcome depends on the clock.
+		if step := r.session.Steps(); done || step >= r.nextCheck || series && step == r.nextStop {
+			if err := r.session.Check(ctx); err != nil {
+				return err
+			}
+			r.nextCheck = step + min(max(step, 16), 1024)
+		}
+		if r.session.Steps() < r.nextStop && !done {
+			if err := r.session.Advance(ctx, min(r.nextStop, r.nextCheck)-r.session.Steps()); err != nil {
+				return err
+			}
+			continue
+		}
 		if history || done && r.Report != "" {
 			if err := r.sample(); err != nil {
 				return err
@@ -98,12 +113,10 @@ func (r *run) simulate(ctx context.Context) error {
 		case !history:
 			stride = r.Steps
 		}
-		if err == nil {
-			err = r.session.Advance(ctx, min(stride, r.Steps-r.session.Steps()))
-		}
 		if err != nil {
 			return err
 		}
+		r.nextStop = min(r.session.Steps()+stride, r.Steps)
 	}
 }
 

@@ -51,6 +51,21 @@ func New(window *scene.Window) *Camera {
 	return c
 }
 
+// Inherit keeps the fit and the user's moves of an earlier version of the same camera.
+func (c *Camera) Inherit(old *Camera) {
+	c.data, c.astray, c.yaw, c.pitch, c.zoom, c.pan = old.data, old.astray, old.yaw, old.pitch, old.zoom, old.pan
+}
+
+// Moved reports whether the user has moved a camera that does not move by itself.
+func (c *Camera) Moved() bool {
+	for _, f := range []*formula.Formula{c.plan.Eye, c.plan.Target, c.plan.FOV} {
+		if f != nil && f.Needs != 0 {
+			return false
+		}
+	}
+	return c.plan.Turntable == nil && (c.yaw != 0 || c.pitch != 0 || c.zoom != 0 || c.pan != mgl64.Vec3{})
+}
+
 // WantsFit reports whether the view depends on where the data is.
 func (c *Camera) WantsFit() bool { return c.plan.Eye == nil || c.plan.Target == nil || c.boxed }
 

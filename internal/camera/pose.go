@@ -1,6 +1,10 @@
 package camera
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 // Pose is where a camera is at one moment, and what part of its view the picture shows.
 type Pose struct {
@@ -79,4 +83,19 @@ func (p Pose) Point(at mgl64.Vec2) mgl64.Vec3 {
 	right, up, _ := p.Axes()
 	x, y := (at[0]-p.offset[0])/p.scale[0], (at[1]-p.offset[1])/p.scale[1]
 	return p.Target.Add(right.Mul(x * p.Half * p.aspect)).Add(up.Mul(y * p.Half))
+}
+
+// Ray is the line of sight through a place in the picture.
+func (p Pose) Ray(at mgl64.Vec2) (origin, direction mgl64.Vec3) {
+	point := p.Point(at)
+	if origin = p.Eye; p.Orthographic {
+		origin = point.Add(p.Eye.Sub(p.Target))
+	}
+	return origin, point.Sub(origin)
+}
+
+// Plain is the camera that a scene would state for the same picture; fov is in degrees.
+func (p Pose) Plain() (eye, target mgl64.Vec3, fov float64) {
+	back, target := p.Eye.Sub(p.Target), p.Point(mgl64.Vec2{})
+	return target.Add(back), target, 2 * mgl64.RadToDeg(math.Atan(p.Half/p.scale[1]/back.Len()))
 }

@@ -72,15 +72,15 @@ type Context struct {
 	Device *Device
 
 	caller
-	queue     uintptr
-	status    Status
-	hostBytes int64
-	pattern   [MaxPattern]byte
+	queue  uintptr
+	status Status
+	*tally
+	pattern [MaxPattern]byte
 }
 
 // NewContext creates a context on d.
 func (d *Device) NewContext(options ContextOptions) (*Context, error) {
-	c := &Context{Device: d, caller: caller{lib: d.Platform.lib, watch: options.Watch}}
+	c := &Context{Device: d, caller: caller{lib: d.Platform.lib, watch: options.Watch}, tally: &tally{}}
 	defer c.lib.restoreSignals()
 	properties := d.Platform.properties(options.GL)
 	var err error
@@ -120,8 +120,11 @@ func (c *Context) Release() {
 	c.queue, c.context = 0, 0
 }
 
-// Finish waits for the queued work.
-func (c *Context) Finish() error { return c.do(finish, c.queue) }
+// Finish waits for the queued work, and passes on what kernels have printed.
+func (c *Context) Finish() error {
+	defer flushOutput()
+	return c.do(finish, c.queue)
+}
 
 // HostBytes counts the bytes that have passed between device memory and the host.
 func (c *Context) HostBytes() int64 { return c.hostBytes }

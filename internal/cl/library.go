@@ -107,4 +107,7 @@ func invoke(address uintptr, args []uintptr) uintptr {
 	return uintptr(C.tandem_call(C.uintptr_t(address), words))
 }
 
+// flushOutput empties C's own buffer, which Go's exit does not.
+func flushOutput() { C.tandem_flush() }
+
 func threadID() int { return int(C.tandem_thread()) }

@@ -14,6 +14,8 @@ uintptr_t tandem_call(uintptr_t function, tandem_args args) {
 	return ((any_function)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13]);
 }
 
+void tandem_flush(void) { fflush(stdout); }
+
 #ifdef _WIN32
 #include <windows.h>
 

@@ -9,6 +9,7 @@ uintptr_t tandem_symbol(uintptr_t library, const char *name);
 void tandem_origin(uintptr_t symbol, char *path, int path_size);
 uintptr_t tandem_call(uintptr_t function, tandem_args args);
 long tandem_thread(void);
+void tandem_flush(void);
 
 void *tandem_save_signals(void);
 void tandem_restore_signals(void *saved);

@@ -56,16 +56,29 @@ const (
 )
 
 // Map waits for the queued work and lends m's contents, tightly packed, to use.
-// It is the only way between device memory and the host, so HostBytes misses nothing.
 func (c *Context) Map(m *Mem, access Access, use func(contents []byte) error) error {
+	return c.mapPart(m, [3]int{}, access, use)
+}
+
+// MapOne is Map for reading one element, of size bytes.
+func (c *Context) MapOne(m *Mem, index, size int, use func(element []byte) error) error {
+	origin := [3]int{index * size}
+	if m.Format != nil {
+		origin = [3]int{index % m.Size[0], index / m.Size[0] % m.Size[1], index / m.Size[0] / m.Size[1]}
+	}
+	return c.mapPart(&Mem{Layout{int64(size), m.Format, [3]int{1, 1, 1}, m.Volume}, m.id}, origin, Read, use)
+}
+
+// mapPart maps as much as m's layout says, from a pixel or a byte on. It is the only way between
+// device memory and the host, so HostBytes misses nothing.
+func (c *Context) mapPart(m *Mem, origin [3]int, access Access, use func([]byte) error) error {
 	var address uintptr
 	var pitch [2]int
 	var err error
 	if m.Format == nil {
-		address, err = c.get(enqueueMapBuffer, &c.status, c.queue, m.id, 1, uintptr(access), 0, uintptr(m.Bytes),
+		address, err = c.get(enqueueMapBuffer, &c.status, c.queue, m.id, 1, uintptr(access), uintptr(origin[0]), uintptr(m.Bytes),
 			0, 0, 0, uintptr(unsafe.Pointer(&c.status)))
 	} else {
-		var origin [3]int
 		address, err = c.get(enqueueMapImage, &c.status, c.queue, m.id, 1, uintptr(access),
 			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&m.Size)),
 			uintptr(unsafe.Pointer(&pitch[0])), uintptr(unsafe.Pointer(&pitch[1])), 0, 0, 0, uintptr(unsafe.Pointer(&c.status)))

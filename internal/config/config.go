@@ -17,6 +17,7 @@ import (
 type Config struct {
 	Scene, Device, Interop   string
 	Size                     [2]int
+	Panel                    bool
 	VSync                    bool
 	Samples                  int
 	Screenshots, TestResults string
@@ -73,6 +74,8 @@ func (c *Config) read(root *tomldoc.Node) {
 		size.Errorf("size takes a width and a height").Try("As in: size = [1280, 720]")
 	}
 	c.VSync, c.Samples = window.Get("vsync").Bool(c.VSync), window.Get("samples").Int(c.Samples, 1)
+
+	c.Panel = window.Get("panel").Bool(c.Panel)
 
 	folders := root.Get("folders").Table()
 	c.Screenshots, c.TestResults = folders.Get("screenshots").Text(c.Screenshots), folders.Get("test_results").Text(c.TestResults)

@@ -13,6 +13,7 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/guard"
 	"tandem/internal/scene"
+	"tandem/internal/tomldoc"
 	"tandem/render"
 )
 
@@ -20,9 +21,10 @@ import (
 type Job struct {
 	File               scene.File
 	Set, Load, Columns []scene.Setting
-	Test               int    // the [[tests]] entry that it runs, from 1; 0 for none
-	Size               [2]int // of every view; zero for the scene's own
-	Supersample        int    // 0 for a window, which is never cut into tiles
+	Test               int            // the [[tests]] entry that it runs, from 1; 0 for none
+	Size               [2]int         // of every view; zero for the scene's own
+	Supersample        int            // 0 for a window, which is never cut into tiles
+	Edits              []tomldoc.Edit // the panel's, not yet saved
 	Live               bool
 	Blind              bool // nothing is drawn
 	AllWindows         bool // else only the first, or the test's
@@ -31,8 +33,17 @@ type Job struct {
 // Read loads the scene as it is on a GPU. Like scene.Load, it may give a scene with its error.
 func (j Job) Read() (*scene.Scene, error) { return j.read(false) }
 
+// Files are those that the scene is read from, as far as can be told without OpenCL.
+func (j Job) Files() []scene.File {
+	plan, _ := j.Read() // one with errors still names its files
+	if plan == nil {
+		return []scene.File{j.File}
+	}
+	return filesOf(plan)
+}
+
 func (j Job) read(cpu bool) (*scene.Scene, error) {
-	options := scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Layers: render.LayerTypes(), Live: j.Live, CPU: cpu, Blind: j.Blind}
+	options := scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Edits: j.Edits, Layers: render.LayerTypes(), Live: j.Live, CPU: cpu, Blind: j.Blind}
 	s, err := scene.Load(j.File, options)
 	if err != nil || j.Test == 0 {
 		return s, err
@@ -107,7 +118,7 @@ func (m *Machine) Read(ctx context.Context, job Job) (*scene.Scene, error) {
 	s := &Session{machine: m, job: job, slot: m.Board.Slot()}
 	defer s.Close()
 	if s.connect(ctx, nil) == nil {
-		s.sim, err = compute.Compile(s.context, plan, s.slot)
+		s.sim, err = compute.Compile(s.context, &s.programs, plan, s.slot)
 		errs.Add(err)
 	}
 	return nil, errs.Err()

@@ -27,6 +27,9 @@ type Item struct {
 	size   [3]int
 }
 
+// Private reports whether the item is Tandem's own, and not the scene's.
+func (i Item) Private() bool { return i.buffer == nil || i.buffer.Private }
+
 // Memory is what the session needs with these views.
 func (s *Session) Memory(views []Outlook) (Memory, error) {
 	m := Memory{Capacity: s.choice.Device.Memory, Items: []Item{}}

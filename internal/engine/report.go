@@ -3,8 +3,10 @@ package engine
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"time"
 
+	"tandem/internal/formula"
 	"tandem/internal/scene"
 )
 
@@ -53,6 +55,12 @@ func (n *Number) UnmarshalJSON(text []byte) error {
 // Probe is the latest sample of p.
 func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.sim.Vars) }
 
+// Vars are a copy of the run's variables.
+func (s *Session) Vars() formula.Vars { return slices.Clone(s.sim.Vars) }
+
+// TakesFraction reports whether a kernel takes a param as a floating-point number.
+func (s *Session) TakesFraction(p *scene.Param) bool { return s.sim.TakesFraction(p.Name) }
+
 // Report describes the run so far, with each view at its last size; before any, with those planned.
 func (s *Session) Report() (Report, error) {
 	r := Report{
@@ -71,12 +79,12 @@ func (s *Session) Report() (Report, error) {
 	var frames int64
 	for _, window := range s.Scene.Windows {
 		for _, v := range s.views {
-			if v.Window != window {
+			if v.outlook().Window != window {
 				continue
 			}
 			w := WindowReport{Title: window.Title, Size: v.Size, Frames: v.Frames()}
 			w.FrameMS.Median, w.FrameMS.P99 = v.times.quantile(0.5), v.times.quantile(0.99)
-			if outlooks = append(outlooks, v.Outlook); v.renderer != nil {
+			if outlooks = append(outlooks, v.outlook()); v.renderer != nil {
 				r.Windows = append(r.Windows, w)
 			}
 			r.HostBytesPerFrame += v.hostBytes

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"tandem/compute"
 	"tandem/internal/cl"
@@ -21,16 +22,18 @@ import (
 type Session struct {
 	Scene *scene.Scene
 
-	machine *Machine
-	job     Job
-	slot    *guard.Slot
-	choice  driver.Choice
-	gl      *display.Info // nil without OpenGL
-	context *cl.Context
-	sim     *compute.Simulation
-	link    *interop.Link
-	drawn   []bool // by buffer
-	copied  []bool // by buffer: GL has a copy of its own
+	machine  *Machine
+	job      Job
+	slot     *guard.Slot
+	choice   driver.Choice
+	gl       *display.Info // nil without OpenGL
+	context  *cl.Context
+	sim      *compute.Simulation
+	programs compute.Cache
+	watch    watch
+	link     *interop.Link
+	drawn    []bool // by buffer
+	copied   []bool // by buffer: GL has a copy of its own
 
 	views []*View // closed ones too, for the report
 	peak  int64
@@ -46,16 +49,12 @@ func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Sess
 		s.Scene, err = job.read(s.choice.Device.Type == "CPU")
 	}
 	if err == nil {
-		s.drawn = s.Scene.Drawn()
-		s.copied = make([]bool, len(s.drawn))
-		if s.choice.Interop == "copy" || m.Config.Interop == "copy" {
-			copy(s.copied, s.drawn)
-		}
+		s.adopt(s.Scene)
 		// Before binding, where a size too large for an int would hide the real trouble.
 		err = s.checkRoom(s.Outlooks())
 	}
 	if err == nil {
-		s.sim, err = compute.Compile(s.context, s.Scene, s.slot)
+		s.sim, err = compute.Compile(s.context, &s.programs, s.Scene, s.slot)
 	}
 	if err != nil {
 		s.Close()
@@ -89,10 +88,22 @@ func (s *Session) connect(ctx context.Context, gl *display.Info) error {
 	if err != nil {
 		return err
 	}
-	again, _ := json.Marshal(Replay{s.job, s.choice.Device.Index}) // plain data always encodes
-	s.slot.Describe(s.choice.Device.Name, again)
+	s.describe()
 	s.context, err = s.choice.NewContext(settings.Interop, gl, s.slot)
 	return err
+}
+
+func (s *Session) describe() {
+	again, _ := json.Marshal(Replay{s.job, s.choice.Device.Index}) // plain data always encodes
+	s.slot.Describe(s.choice.Device.Name, again)
+}
+
+// adopt makes plan the session's scene.
+func (s *Session) adopt(plan *scene.Scene) {
+	s.Scene, s.drawn, s.copied = plan, plan.Drawn(), make([]bool, len(plan.Buffers))
+	if s.choice.Interop == "copy" || s.machine.Config.Interop == "copy" {
+		copy(s.copied, s.drawn)
+	}
 }
 
 func (s *Session) start() error {
@@ -128,6 +139,11 @@ func (a allocator) Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error) 
 	return mem, nil
 }
 
+func (a allocator) Suits(b *scene.Buffer, mem *cl.Mem) bool {
+	a.copied[b.Index] = a.link.Copied(mem)
+	return a.link.Drawable(mem) == (a.gl != nil && a.drawn[b.Index])
+}
+
 func (a allocator) Free(mem *cl.Mem) { a.link.Free(mem) }
 
 // Close releases the session: CL objects, then the context. Its views must have been closed,
@@ -137,6 +153,7 @@ func (s *Session) Close() {
 		s.sim.Release()
 	}
 	if s.context != nil {
+		s.programs.Release(s.context)
 		s.context.Release()
 	}
 	s.slot.Release()
@@ -148,6 +165,7 @@ func (s *Session) Outlooks() []Outlook { return s.job.Outlooks(s.Scene, s.machin
 // Reset goes back to step 0.
 func (s *Session) Reset() error {
 	s.slot.Step(0)
+	s.watch = watch{inputs: []input{{params: s.sim.Params()}}}
 	return s.link.With(s.sim.Start)
 }
 
@@ -173,8 +191,12 @@ func (s *Session) SetMouse(m scene.Mouse, move [3]float64) { s.sim.SetMouse(m, m
 
 // Advance runs steps and draws nothing. It stops early, with an error, when ctx ends.
 func (s *Session) Advance(ctx context.Context, steps int) error {
+	defer s.watch.spend(steps, time.Now())
 	return s.link.With(func() error { return s.advance(ctx, steps) })
 }
+
+// While gives the thread something to do during Advance's waits for the device; see cl.Context.While.
+func (s *Session) While(work func(done <-chan struct{})) { s.context.While(work) }
 
 func (s *Session) advance(ctx context.Context, steps int) error {
 	for range steps {
@@ -185,6 +207,7 @@ func (s *Session) advance(ctx context.Context, steps int) error {
 			s.playMouse(s.Scene.Tests[s.job.Test-1].Mouse)
 		}
 		s.slot.Step(s.Steps() + 1)
+		s.logMouse()
 		if err := s.sim.Step(); err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"tandem/internal/camera"
 	"tandem/internal/picture"
 	"tandem/internal/scene"
+	"tandem/internal/ui"
 	"tandem/render"
 )
 
@@ -23,12 +24,14 @@ type View struct {
 
 	Outlook
 	session  *Session
+	index    int // of its window
 	state    *compute.View
 	renderer *render.Renderer // nil without OpenGL
 	frame    render.Frame
 	scale    float64    // device pixels in one of the scene's
 	page     mgl64.Vec2 // the whole picture, in the scene's pixels
 	fitted   bool
+	strange  bool // the session has another scene than the camera was moved in
 	closed   bool
 
 	early, late []*scene.Buffer // what is drawn; the late ones wait for the opaque layers' depth
@@ -41,20 +44,9 @@ type View struct {
 
 // NewView adds a view.
 func (s *Session) NewView(o Outlook) (v *View, err error) {
-	v = &View{Camera: camera.New(o.Window), Outlook: o, session: s, state: s.sim.NewView(o.Window)}
-	buffers := len(s.Scene.Buffers)
-	v.frame = render.Frame{Vars: s.Scene.NewVars(), Objects: make([]uint32, buffers), Ranges: make([][2]float64, buffers)}
-	v.frame.Pose = v.Camera.Pose(v.frame.Vars, mgl64.Vec2{1, 1})
-	for _, layer := range o.Window.Layers {
-		if layer.Behind != nil {
-			v.early, v.late = append(v.early, layer.Behind), append(v.late, layer.Draws...)
-		} else {
-			v.early = append(v.early, layer.Draws...)
-		}
-		if s.gl != nil {
-			v.ranges, v.probes = append(v.ranges, layer.Ranges...), v.probes || layer.Probes
-		}
-	}
+	v = &View{Camera: camera.New(o.Window), Outlook: o, session: s, index: slices.Index(s.Scene.Windows, o.Window), state: s.sim.NewView(o.Window)}
+	v.frame.Pose = v.Camera.Pose(s.sim.Vars, mgl64.Vec2{1, 1})
+	v.plan()
 	if s.gl != nil {
 		if v.renderer, err = render.New(s.Scene, o.Window, s.machine.Config.Samples); err != nil {
 			return nil, err
@@ -71,6 +63,42 @@ func (s *Session) NewView(o Outlook) (v *View, err error) {
 	return v, nil
 }
 
+// plan finds what the frames of the view's window need.
+func (v *View) plan() {
+	s := v.session
+	buffers := len(s.Scene.Buffers)
+	vars := s.Scene.NewVars()
+	if v.frame.Vars != nil { // the last picture can still be shown, if the next one fails
+		copy(vars[scene.WindowSlot:][:scene.ViewSlots], v.frame.Vars[scene.WindowSlot:])
+	}
+	v.frame.Vars, v.frame.Objects, v.frame.Ranges = vars, make([]uint32, buffers), make([][2]float64, buffers)
+	v.early, v.late, v.ranges, v.probes = nil, nil, nil, false
+	for _, layer := range v.Window.Layers {
+		if layer.Behind != nil {
+			v.early, v.late = append(v.early, layer.Behind), append(v.late, layer.Draws...)
+		} else {
+			v.early = append(v.early, layer.Draws...)
+		}
+		if s.gl != nil {
+			v.ranges, v.probes = append(v.ranges, layer.Ranges...), v.probes || layer.Probes
+		}
+	}
+}
+
+// outlook is the view in the session's present scene, which it may not have caught up with.
+func (v *View) outlook() Outlook {
+	return Outlook{v.session.Scene.Windows[v.index], v.Size, v.Supersample}
+}
+
+func (s *Session) openOutlooks() (open []Outlook) {
+	for _, v := range s.views {
+		if !v.closed {
+			open = append(open, v.outlook())
+		}
+	}
+	return open
+}
+
 // Close frees the view's memory. Its figures stay in the session's report.
 func (v *View) Close() {
 	if v.closed {
@@ -85,15 +113,8 @@ func (v *View) Close() {
 
 // Resize sets the size in pixels, and how many of those make one pixel of the scene.
 func (v *View) Resize(size [2]int, scale float64) error {
-	s := v.session
 	v.Size = size
-	var open []Outlook
-	for _, other := range s.views {
-		if !other.closed {
-			open = append(open, other.Outlook)
-		}
-	}
-	if err := s.checkRoom(open); err != nil {
+	if err := v.session.checkRoom(v.session.openOutlooks()); err != nil {
 		return err
 	}
 	v.page = mgl64.Vec2{float64(size[0]), float64(size[1])}.Mul(1 / scale)
@@ -110,6 +131,7 @@ func (v *View) reframe(tile, picture [2]int, scale float64) error {
 // both opaque layers and translucent kernels acquires again, between drawing the two.
 func (v *View) Draw(ctx context.Context, steps int) error {
 	s := v.session
+	defer s.watch.spend(steps, time.Now())
 	before := s.context.HostBytes()
 	defer func() { v.hostBytes += s.context.HostBytes() - before }()
 	var depths *scene.Buffer
@@ -183,8 +205,13 @@ func (v *View) readNumbers() (err error) {
 // Finish waits for the view's drawing.
 func (v *View) Finish() { v.renderer.Finish() }
 
-// Present puts the last frame in the window's back buffer.
-func (v *View) Present() error { return v.renderer.Present() }
+// Present puts the last frame in the window's back buffer, and lets over paint on it.
+func (v *View) Present(over func(ui.Painter)) error { return v.renderer.Present(over) }
+
+// Presentable reports whether the last frame is of the view's present size.
+func (v *View) Presentable() bool {
+	return v.frame.Vars[scene.WindowSlot] == float64(v.Size[0]) && v.frame.Vars[scene.WindowSlot+1] == float64(v.Size[1])
+}
 
 // Picture is the last frame.
 func (v *View) Picture() (*image.NRGBA, error) {

@@ -4,6 +4,7 @@ package glyphs
 
 import (
 	"image"
+	"image/color"
 	"image/draw"
 	"math"
 
@@ -18,6 +19,20 @@ const Side = 2048
 
 // CapHeight is the height of a capital or a digit, as a share of the font's size.
 const CapHeight = 0.69
+
+// Disc is the glyph of a filled circle whose diameter is the size, for round corners.
+const Disc rune = -1
+
+// disc is that glyph's picture.
+type disc int
+
+func (d disc) ColorModel() color.Model { return color.AlphaModel }
+func (d disc) Bounds() image.Rectangle { return image.Rect(0, 0, int(d), int(d)) }
+
+func (d disc) At(x, y int) color.Color {
+	radius := float64(d) / 2
+	return color.Alpha{uint8(255 * max(0, min(1, radius+0.5-math.Hypot(float64(x)+0.5-radius, float64(y)+0.5-radius))))}
+}
 
 // Atlas holds the glyphs that have been asked for.
 type Atlas struct {
@@ -80,7 +95,10 @@ func (a *Atlas) Glyph(r rune, size int) (Glyph, bool) {
 	if g, known := a.glyphs[key{r, size}]; known {
 		return g, true
 	}
-	bounds, mask, from, advance, _ := a.face(size).Glyph(fixed.Point26_6{}, r) // a missing one is the font's box
+	bounds, mask, from, advance := image.Rect(0, 0, size, size), image.Image(disc(size)), image.Point{}, fixed.Int26_6(0)
+	if r != Disc {
+		bounds, mask, from, advance, _ = a.face(size).Glyph(fixed.Point26_6{}, r) // a missing one is the font's box
+	}
 	if a.next.X+bounds.Dx() > Side {
 		a.next, a.row = image.Pt(0, a.next.Y+a.row), 0
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -21,11 +22,17 @@ type Link struct {
 	// If it is nil the failure is an error.
 	Fallback func(reason string)
 
+	// Costs, if set, is added to. Measuring takes further waits.
+	Costs *Costs
+
 	context *cl.Context
 	sharing bool
 	pairs   map[*cl.Mem]*pair
 	shared  []*cl.Mem
 }
+
+// Costs are the times that handing over takes.
+type Costs struct{ Acquire, Release, Copy time.Duration }
 
 type pair struct {
 	object object
@@ -70,6 +77,9 @@ func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, err
 	return mem, nil
 }
 
+// Drawable reports whether mem has a GL object.
+func (l *Link) Drawable(mem *cl.Mem) bool { return l.pairs[mem] != nil }
+
 // Copied reports whether mem has a second allocation on GL's side.
 func (l *Link) Copied(mem *cl.Mem) bool { return l.pairs[mem] != nil && !l.pairs[mem].shared }
 
@@ -87,13 +97,26 @@ func (l *Link) Free(mem *cl.Mem) {
 // The two finishes are the only ordering that every driver honours.
 func (l *Link) With(work func() error) error {
 	if len(l.shared) == 0 {
-		return cmp.Or(work(), l.context.Finish())
+		return cmp.Or(work(), l.context.Wait())
 	}
+	start := time.Now()
 	gl.Finish()
 	if err := l.context.Acquire(l.shared); err != nil {
 		return err
 	}
-	return cmp.Or(work(), l.context.Relinquish(l.shared), l.context.Finish())
+	var err error
+	if l.Costs != nil {
+		err = l.context.Finish()
+		l.Costs.Acquire += time.Since(start)
+	}
+	if err = cmp.Or(err, work()); l.Costs != nil || l.context.Busy() {
+		err = cmp.Or(err, l.context.Wait()) // before the release, after which GL must not run until the finish
+	}
+	start = time.Now()
+	if err = cmp.Or(err, l.context.Relinquish(l.shared), l.context.Finish()); l.Costs != nil {
+		l.Costs.Release += time.Since(start)
+	}
+	return err
 }
 
 // Publish gives the GL object of mem, copying to it if it is not shared and lacks this version.
@@ -104,10 +127,13 @@ func (l *Link) Publish(mem *cl.Mem, version uint64) (uint32, error) {
 		return 0, errors.New("interop: this memory has no GL object")
 	}
 	if !p.shared && p.copied != version {
+		start := time.Now()
 		if err := l.context.Map(mem, cl.Read, p.object.upload); err != nil {
 			return 0, err
 		}
-		p.copied = version
+		if p.copied = version; l.Costs != nil {
+			l.Costs.Copy += time.Since(start)
+		}
 	}
 	return p.object.name, nil
 }

@@ -4,20 +4,32 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/panel"
 	"tandem/internal/picture"
+	"tandem/internal/scene"
 )
 
 // controls is what a window remembers of the user's hands.
 type controls struct {
-	cursor     mgl64.Vec2
-	seen       bool // the cursor has been in the window
-	drag       drag
-	screenshot string // where the next frame is to be saved, without the extension
+	cursor                     mgl64.Vec2
+	seen                       bool // the cursor has been in the window
+	inside, onPanel, panelDown bool
+	down                       int // the buttons that went down on the picture
+	moved                      time.Time
+	drag                       drag
+	screenshot                 string // where the next frame is to be saved, without the extension
 }
+
+// stir notes that the mouse has done something in the window.
+func (c *controls) stir() { c.inside, c.moved = true, time.Now() }
+
+// hovering reports whether the cursor is on the picture, with no button down.
+func (c *controls) hovering() bool { return c.inside && c.seen && !c.onPanel && c.down == 0 }
 
 type drag int
 
@@ -33,13 +45,23 @@ func (w *window) handle(e event) error {
 	case closed:
 		w.closing = true
 	case exposed:
-		w.stale = true
+		w.stale, w.gauges.moment = true, 0
 	case iconified:
 		w.minimised = bool(e)
 	case resized:
 		w.size, w.scale, w.resized, w.stale = e.size, e.scale, true, true
 	case pressed:
-		return w.press(glfw.Key(e))
+		return w.press(e)
+	case panel.Command:
+		return w.obey(e)
+	case panel.Speed:
+		w.speed, w.repaint = float64(e), true
+	case panel.Edits:
+		w.editor.ask(e)
+	case panel.Open:
+		w.editor.ask(open(scene.Builtin(string(e))))
+	case dropped:
+		w.editor.ask(open{Path: string(e)})
 	case pointed:
 		w.point(mgl64.Vec2(e))
 	case clicked:
@@ -51,20 +73,41 @@ func (w *window) handle(e event) error {
 	return nil
 }
 
-func (w *window) press(key glfw.Key) error {
-	switch key {
+func (w *window) obey(command panel.Command) error {
+	switch command {
+	case panel.Play:
+		w.paused, w.halted = !w.paused, false
+		w.changed()
+	case panel.Step:
+		w.paused = true
+		w.owed++
+	case panel.Reset:
+		if w.halted || w.session.BlownUp() {
+			w.recover()
+		}
+		w.restarted()
+		return w.session.Reset()
+	case panel.Save:
+		w.editor.ask(save(w.cameraEdits()))
+	}
+	return nil
+}
+
+func (w *window) press(e pressed) error {
+	if e.key == glfw.KeyS && e.mods&(glfw.ModControl|glfw.ModSuper) != 0 {
+		return w.obey(panel.Save)
+	}
+	switch e.key {
 	case glfw.KeyEscape:
 		w.closing = true
 	case glfw.KeySpace:
-		w.paused = !w.paused
-		w.changed()
+		return w.obey(panel.Play)
 	case glfw.KeyN, glfw.KeyRight:
-		w.paused = true
-		w.owed++
+		return w.obey(panel.Step)
 	case glfw.KeyR:
-		w.owed, w.clicks, w.moved = 0, 0, [3]float64{}
-		w.changed()
-		return w.session.Reset()
+		return w.obey(panel.Reset)
+	case glfw.KeyF, glfw.KeyF11:
+		w.onMain(w.native.ToggleFullscreen)
 	case glfw.KeyC:
 		w.view.Refit()
 		w.stale = true

@@ -5,7 +5,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// event is a message from the main thread to a render thread: one of the types below.
+// event is a message from the main thread to a render thread: one of the types below, or
+// an action of the panel.
 type event any
 
 type (
@@ -16,7 +17,14 @@ type (
 		size  [2]int
 		scale float64
 	}
-	pressed  glfw.Key
+	pressed struct {
+		key   glfw.Key
+		mods  glfw.ModifierKey
+		again bool // it is being held
+	}
+	typed    rune
+	left     struct{} // the cursor, the window
+	dropped  string
 	pointed  mgl64.Vec2 // -1 to 1 each way, y upwards
 	scrolled float64
 	clicked  struct {
@@ -55,13 +63,20 @@ func (w *window) listen() {
 	n.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, mods glfw.ModifierKey) {
 		w.send(clicked{button, action == glfw.Press, mods})
 	})
-	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, _ glfw.ModifierKey) {
-		key = asLabelled(key, scancode)
-		switch {
-		case action == glfw.Press && (key == glfw.KeyF || key == glfw.KeyF11):
-			n.ToggleFullscreen()
-		case action == glfw.Press || action == glfw.Repeat && (key == glfw.KeyN || key == glfw.KeyRight):
-			w.send(pressed(key))
+	n.SetCursorEnterCallback(func(_ *glfw.Window, entered bool) {
+		if !entered {
+			w.send(left{})
+		}
+	})
+	n.SetCharCallback(func(_ *glfw.Window, r rune) { w.send(typed(r)) })
+	n.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		if len(paths) > 0 {
+			w.send(dropped(paths[0]))
+		}
+	})
+	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
+		if action != glfw.Release {
+			w.send(pressed{asLabelled(key, scancode), mods, action == glfw.Repeat})
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"tandem/internal/display"
 	"tandem/internal/engine"
+	"tandem/internal/scene"
 )
 
 // Options say what to show.
@@ -22,11 +23,15 @@ type Options struct {
 
 // desktop is the main thread's side.
 type desktop struct {
-	machine   *engine.Machine
-	options   Options
-	events    display.Events
-	errands   mailbox[func()]
-	remaining int // windows; only the main thread touches it
+	machine *engine.Machine
+	options Options
+	events  display.Events
+	errands mailbox[func()]
+
+	// Only the main thread touches these.
+	stages    []*stage
+	remaining int // windows
+	launch    func(engine.Job, *scene.Scene) error
 
 	onlyPen sync.Mutex // for all windows whose driver draws alone
 
@@ -44,40 +49,45 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 	d := &desktop{machine: machine, options: options}
 	ctx, d.cancel = context.WithCancel(ctx)
 	defer d.cancel()
-	stages := make([]*stage, len(options.Jobs))
-	outlooks := make([][]engine.Outlook, len(stages))
+	d.launch = func(job engine.Job, plan *scene.Scene) error { return d.start(ctx, job, plan) }
+	plans := make([]*scene.Scene, len(options.Jobs))
 	for i, job := range options.Jobs {
-		plan, err := machine.Read(ctx, job)
-		if err != nil {
+		var err error
+		if plans[i], err = machine.Read(ctx, job); err != nil {
 			return nil, err
 		}
-		stages[i], outlooks[i] = &stage{desktop: d, job: job, opened: make(chan struct{})}, job.Outlooks(plan, machine.Config.Size)
 	}
 	if err := display.Open(); err != nil {
 		return nil, err
 	}
-	// Every window is made before any context is current, as WGL demands of a share group.
-	for i, s := range stages {
-		if err := s.createWindows(outlooks[i]); err != nil {
-			return nil, err
-		}
-	}
-	for _, s := range stages {
-		s.guests.Add(len(s.windows) - 1)
-		for _, w := range s.windows {
-			d.remaining++
-			d.threads.Go(func() { w.run(ctx) })
-		}
+	for i := 0; i < len(plans) && ctx.Err() == nil; i++ {
+		d.fail(d.start(ctx, options.Jobs[i], plans[i]))
 	}
 	for d.remaining > 0 {
 		d.events.Wait(d.runErrands)
 	}
 	d.threads.Wait()
-	reports := make([]engine.Report, len(stages))
-	for i, s := range stages {
+	reports := make([]engine.Report, len(d.stages))
+	for i, s := range d.stages {
 		reports[i] = s.report
 	}
 	return reports, d.err
+}
+
+// start opens a scene's windows, all of them before any of their contexts is current, as WGL
+// demands of a share group. It runs on the main thread.
+func (d *desktop) start(ctx context.Context, job engine.Job, plan *scene.Scene) error {
+	s := &stage{desktop: d, job: job, opened: make(chan struct{}), speed: 1}
+	if err := s.createWindows(job.Outlooks(plan, d.machine.Config.Size)); err != nil {
+		return err
+	}
+	d.stages = append(d.stages, s)
+	s.guests.Add(len(s.windows) - 1)
+	for _, w := range s.windows {
+		d.remaining++
+		d.threads.Go(func() { w.work(ctx) })
+	}
+	return nil
 }
 
 // onMain has the main thread do something soon. Any thread may call it.

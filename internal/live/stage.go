@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"tandem/internal/display"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/panel"
 	"tandem/internal/scene"
 )
 
@@ -15,20 +17,29 @@ import (
 // the session, because its CL context is derived from that window's GL context.
 type stage struct {
 	*desktop
-	job     engine.Job
 	windows []*window
 	opened  chan struct{}  // closed once session is set, or never will be
 	guests  sync.WaitGroup // the windows after the first
 	report  engine.Report
 
-	mu      sync.Mutex // the scene's lock: it guards the session and what follows
-	session *engine.Session
-	paused  bool
-	owed    int    // single steps asked for
-	moment  uint64 // counts the changes that every window must show
-	mouse   scene.Mouse
-	moved   [3]float64 // by the mouse since the last step
-	clicks  int        // the buttons pressed since the last step, which may be up again
+	mu            sync.Mutex // the scene's lock: it guards the session and what follows
+	job           engine.Job
+	session       *engine.Session
+	editor        *editor
+	paused        bool
+	halted        bool      // it is paused by a problem
+	speed, credit float64   // a factor on the steps per frame, and the part of a step that is due
+	run           int       // counts the restarts
+	checked       time.Time // for a blow-up
+	owed          int       // single steps asked for
+	moment        uint64    // counts the changes that every window must show
+	mouse         scene.Mouse
+	moved         [3]float64 // by the mouse since the last step
+	clicks        int        // the buttons pressed since the last step, which may be up again
+
+	problem, note string
+	noted         time.Time
+	unsaved       bool
 }
 
 // createWindows runs on the main thread.
@@ -42,7 +53,7 @@ func (s *stage) createWindows(outlooks []engine.Outlook) error {
 		if i == 0 {
 			first = native
 		}
-		w := &window{stage: s, index: i, title: o.Window.Title, native: native, pen: new(sync.Mutex), wake: make(chan struct{}, 1)}
+		w := &window{stage: s, index: i, title: o.Window.Title, native: native, pen: new(sync.Mutex), wake: make(chan struct{}, 1), scale: 1, panel: panel.New(s.machine.Config.Panel)}
 		w.listen()
 		s.windows = append(s.windows, w)
 	}
@@ -58,15 +69,21 @@ func (s *stage) open(ctx context.Context, gl *display.Info) error {
 		session.Close()
 		return fault.Inputf(fault.Pos{File: s.job.File.String()}, "the scene changed while it was opening").Try("Run it again.")
 	}
-	s.session = session
+	s.session, s.editor = session, startEditor(session, s.job, s.machine.Log, s.rouseAll)
 	return nil
 }
 
 // close follows the end of every other window; view is the first one's, and may be nil.
 func (s *stage) close(view *engine.View) (err error) {
+	s.editor.close()
+	if s.options.Frames > 0 {
+		err = s.session.Check(context.Background())
+	}
 	if view != nil {
-		if s.options.Probes {
-			err = view.Sample()
+		if s.options.Probes && err == nil {
+			if _, err = view.Sync(); err == nil {
+				err = view.Sample()
+			}
 		}
 		view.Close()
 	}
@@ -86,6 +103,11 @@ func (s *stage) due(w *window) (steps int, err error) {
 		steps, s.owed = 1, s.owed-1
 	case !s.paused:
 		steps, err = s.session.StepsPerFrame()
+		s.credit += float64(steps) * s.speed
+		steps = int(s.credit)
+		if s.credit -= float64(steps); steps == 0 {
+			w.stale = true // the frames go on, and pace the steps
+		}
 	}
 	var move [3]float64
 	mouse := s.mouse
@@ -106,8 +128,21 @@ func (s *stage) due(w *window) (steps int, err error) {
 // changed has every window draw again.
 func (s *stage) changed() {
 	s.moment++
+	s.rouseAll()
+}
+
+// rouseAll may be called by any thread.
+func (s *stage) rouseAll() {
 	for _, w := range s.windows {
 		w.rouse()
+	}
+}
+
+// replace closes the stage's windows, and opens those of a scene that has another number of them.
+func (s *stage) replace(job engine.Job, plan *scene.Scene) {
+	s.onMain(func() { s.fail(s.launch(job, plan)) })
+	for _, w := range s.windows {
+		w.send(closed{})
 	}
 }
 

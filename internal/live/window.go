@@ -8,13 +8,13 @@ import (
 
 	"tandem/internal/display"
 	"tandem/internal/engine"
+	"tandem/internal/panel"
 )
 
 // window is one window and its render thread.
 type window struct {
 	*stage
 	index  int
-	title  string
 	native *display.Window
 	inbox  mailbox[event]
 	wake   chan struct{}
@@ -32,7 +32,14 @@ type window struct {
 	closing   bool
 	stale     bool   // it must draw again though the simulation has not changed
 	shown     uint64 // the stage's moment in its last frame
-	suffix    string // of its title
+	title     string
+
+	panel             *panel.Panel
+	gauges            gauges
+	unsorted, backlog []event
+	repaint           bool          // the panel has changed
+	slow              bool          // the last frame was
+	aside             time.Duration // of this frame, spent on the panel's figures and the watch
 }
 
 // rouse ends the render thread's sleep. Any thread may call it.
@@ -53,9 +60,9 @@ func (w *window) unlock() {
 	w.mu.Unlock()
 }
 
-// run is the render thread. The thread is never unlocked, so that it ends with the window and
+// work is the render thread. The thread is never unlocked, so that it ends with the window and
 // takes the driver's thread-local state along.
-func (w *window) run(ctx context.Context) {
+func (w *window) work(ctx context.Context) {
 	runtime.LockOSThread()
 	gl, err := w.native.Attach()
 	if err == nil && gl.DrawsAlone() {
@@ -118,24 +125,32 @@ func (w *window) show(ctx context.Context) (err error) {
 	w.native.SetVSync(w.machine.Config.VSync)
 	w.onMain(w.native.Show)
 	for err == nil && !w.closing && ctx.Err() == nil && (w.options.Frames == 0 || w.view.Frames() < w.options.Frames) {
-		var idle <-chan time.Time
-		var drew bool
+		var r rest
 		err = w.events.Draw(func() (err error) {
-			drew, idle, err = w.frame()
+			r, err = w.frame()
 			return err
 		})
 		switch {
 		case err != nil || w.closing:
-		case drew:
+		case r.shown:
 			w.native.Pace()
-		case idle != nil:
-			<-idle
+		case !r.pace.IsZero():
+			time.Sleep(time.Until(r.pace))
 		default:
-			select {
-			case <-w.wake:
-			case <-ctx.Done():
-			}
+			w.sleep(ctx, r.until)
 		}
 	}
 	return err
+}
+
+func (w *window) sleep(ctx context.Context, until time.Time) {
+	var alarm <-chan time.Time
+	if !until.IsZero() {
+		alarm = time.After(time.Until(until))
+	}
+	select {
+	case <-w.wake:
+	case <-alarm:
+	case <-ctx.Done():
+	}
 }

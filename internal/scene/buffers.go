@@ -27,6 +27,9 @@ type Buffer struct {
 	File   *Data
 	Load   *Data // replaces the contents after [[init]]
 
+	Watch     *Pass // looks for a blow-up; nil if it is not watched
+	unwatched bool
+
 	Private bool     // Tandem's own, with no name in the scene
 	Layers  []*Layer // of a private buffer: the layers that need it, if only they do
 }
@@ -126,6 +129,7 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 		d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
 		d.broken = n.Table() == nil || !d.readType(n, images)
 		d.size, d.fill, d.values, d.file, d.columns = n.Get("size"), n.Get("fill"), n.Get("values"), n.Get("file"), n.Get("columns")
+		d.unwatched = !n.Get("watch").Bool(true)
 		if !images {
 			d.planes = n.Get("planes")
 		}

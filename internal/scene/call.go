@@ -19,13 +19,16 @@ type Call struct {
 	Over         []*formula.Formula
 	Group        []int // the range is padded to it; nil to let the driver choose
 
-	// Args are by name, and may be more than the kernel takes. Each is a *Buffer, Lanes,
+	// Args are by name, and may be more than the kernel takes. Each is a *Buffer, Lanes, Words,
 	// a *formula.Formula, an int, a float64 or a bool.
 	Args map[string]any
 }
 
 // Lanes passes a buffer of vectors to a kernel that takes a pointer to their scalars.
 type Lanes struct{ *Buffer }
+
+// Words passes a buffer to a kernel that takes a pointer to ushort.
+type Words struct{ *Buffer }
 
 // NewCall starts the calls of a file.
 func NewCall(file string) Call {
@@ -48,6 +51,20 @@ func (c Call) With(name string, value any) Call {
 func (c Call) Define(name string, text any) Call {
 	c.Defines[name] = text
 	return c
+}
+
+// Sized adds the arguments of measure.h.
+func (c Call) Sized(m Measure) Call {
+	if m.By.Buffer != nil {
+		c.ReadsScalar("sizes", m.By)
+	}
+	return c.With("size", m.Scale)
+}
+
+// Round is c, with arguments of its own, for one of the two rounds of contest.h.
+func (c Call) Round(claiming bool) Call {
+	c.Args = maps.Clone(c.Args)
+	return c.With("claiming", claiming)
 }
 
 // Viewed adds the arguments of view.h.
@@ -108,6 +125,8 @@ func (l *loader) call(c Call, pos fault.Pos) *Pass {
 			a.Buffer = v
 		case Lanes:
 			a.Buffer, a.Type = v.Buffer, elem.Type{Scalar: v.Type.Scalar, Width: 1}
+		case Words:
+			a.Buffer, a.Type = v.Buffer, elem.Type{Scalar: elem.UShort, Width: 1}
 		case *formula.Formula:
 			a.Value = v
 		case int:

@@ -12,6 +12,7 @@ type Camera struct {
 	Eye, Target, Up, FOV *formula.Formula
 	Orthographic         bool
 	Turntable            *formula.Formula // steps for one turn round the target
+	Source               string           // as written, in a form that compares
 }
 
 // readCamera takes values that may follow the clock, for a camera that moves by itself.
@@ -21,6 +22,7 @@ func (l *loader) readCamera(n *tomldoc.Node) Camera {
 	s := scope{loader: l, allow: formula.Clock}
 	c := s.readPose(n)
 	c.Up, c.Turntable = s.vector(n.Get("up"), 3, 3), l.fixed().scalar(n.Get("turntable"))
+	c.Source = n.Source()
 	c.Orthographic = n.Get("projection").Choice("perspective", "orthographic") == "orthographic"
 	if c.Up != nil && Vec3(c.Up, l.scene.start) == [3]float64{} {
 		n.Get("up").Errorf("up has no direction").Try("As in: up = [0, 1, 0]")

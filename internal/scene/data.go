@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,15 +14,23 @@ import (
 
 // Data is a file matched to a buffer. Only its header has been read.
 type Data struct {
-	file   File
-	pos    fault.Pos
-	array  *data.Array
-	layout data.Layout
-	axes   []int // of its elements, slowest first
+	file    File
+	pos     fault.Pos
+	array   *data.Array
+	layout  data.Layout
+	edition string // tells one saving of the file from another
+	axes    []int  // of its elements, slowest first
 }
 
 // Read writes the file's components into contents, and leaves the others.
 func (d *Data) Read(contents []byte) error { return d.array.Read(contents, d.layout) }
+
+func (d *Data) stamp() string {
+	if d == nil {
+		return ""
+	}
+	return fmt.Sprint(d.file, d.edition, d.layout.Columns)
+}
 
 func (l *loader) readColumns(n *tomldoc.Node) []string {
 	var columns []string
@@ -37,7 +46,7 @@ func (l *loader) readColumns(n *tomldoc.Node) []string {
 
 // openData reads a file's header and decides which of its axes holds the components.
 func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []string) *Data {
-	if !file.Exists() {
+	if l.scene.Files = append(l.scene.Files, file); !file.Exists() {
 		l.errs.Inputf(pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
 		return nil
 	}
@@ -47,6 +56,9 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		return nil
 	}
 	f := &Data{file: file, pos: pos, array: array, axes: array.Shape, layout: data.Layout{Type: d.Type, Stride: 1}}
+	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
+		f.edition = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
 	if d.Format != nil && d.Format.Normalized {
 		f.layout.Scale = d.Format.Unit()
 	}

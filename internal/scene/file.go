@@ -64,6 +64,16 @@ func (f File) String() string {
 	return f.Path
 }
 
+// OnDisk are the paths of the files that are not built in.
+func OnDisk(files []File) (paths []string) {
+	for _, f := range files {
+		if !f.Builtin {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
 // Name is the file's name without folder or extension.
 func (f File) Name() string { return strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)) }
 

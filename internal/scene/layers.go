@@ -14,8 +14,10 @@ import (
 type Layer struct {
 	Name, Type string
 	Pos        fault.Pos
-	Drawing    any // what its LayerType made of it
+	Drawing    any  // what its LayerType made of it
+	Hidden     bool // it is in no window
 	Extent     Extent
+	Pick       Pick
 	Color      *Color // if it has a colour map
 
 	Opaque bool    // it hides what is behind it, so in a 3D view it is drawn first
@@ -48,7 +50,7 @@ func (l *loader) readLayers(list *tomldoc.Node) {
 	for i, n := range list.List() {
 		key := n.Table().Need("type", `"points"`)
 		name := key.Text("")
-		layer := &Layer{Name: n.Get("name").Text(""), Type: name, Pos: n.Pos}
+		layer := &Layer{Name: n.Get("name").Text(""), Type: name, Pos: n.Pos, Hidden: !n.Get("visible").Bool(true)}
 		if layer.Name != "" && l.layerNamed(layer.Name) != nil {
 			n.Get("name").Errorf("two layers are named %q", layer.Name).Try("Rename one of them.")
 		}
@@ -230,4 +232,8 @@ func (r *LayerReader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formu
 }
 
 // File is the file that n names.
-func (r *LayerReader) File(n *tomldoc.Node) File { return r.l.scene.File.Beside(n.Text("")) }
+func (r *LayerReader) File(n *tomldoc.Node) File {
+	file := r.l.scene.File.Beside(n.Text(""))
+	r.l.scene.Files = append(r.l.scene.Files, file)
+	return file
+}

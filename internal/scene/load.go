@@ -27,11 +27,20 @@ func Load(file File, options Options) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(file, string(text), options)
+	edited := string(text)
+	if options.Edits != nil {
+		if edited, err = tomldoc.Apply(tomldoc.Decode(edited), options.Edits...); err != nil {
+			if _, own := parse(file, string(text), options); own != nil { // which says where the file itself is wrong
+				err = own
+			}
+			return nil, err
+		}
+	}
+	return parse(file, edited, options)
 }
 
 func parse(file File, text string, options Options) (*Scene, error) {
-	s := &Scene{File: file, start: make(formula.Vars, builtinSlots)}
+	s := &Scene{File: file, Files: []File{file}, start: make(formula.Vars, builtinSlots)}
 	s.start[ScaleSlot] = 1
 	l := &loader{scene: s, options: options}
 	root := tomldoc.Parse(file.String(), text, &l.errs)
@@ -52,13 +61,16 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.applyLoads()
 	l.resolveAll(paramKind, bufferKind)
 	l.readTiming()
+	l.readPresets(root.Get("presets"))
 
 	l.readProgram(root.Get("program"))
 	s.Init = l.stage(root.Get("init"), false)
 	s.Prepare = l.stage(root.Get("prepare"), false)
 	s.Step = l.stage(root.Get("step"), false)
 	s.Derive = l.stage(root.Get("derive"), true)
+	s.StartText, s.StepText = root.Get("init").Source()+root.Get("prepare").Source(), root.Get("step").Source()
 	// From here on come the private passes, which read what the scene's own derive.
+	l.planWatch()
 	l.resolveAll(probeKind)
 	l.readLight(root)
 	l.readLayers(root.Get("layers"))

@@ -16,6 +16,12 @@ type Param struct {
 	Log        bool
 	Value      *formula.Formula // reads its slots
 
+	// How and where the scene writes it.
+	Form   Form
+	Source string
+	Path   []string
+	Pos    fault.Pos
+
 	slot       int
 	definition *formula.Formula
 }
@@ -25,6 +31,9 @@ func (p *Param) store(vars formula.Vars) {
 		vars[p.slot+i] = part(vars)
 	}
 }
+
+// Slots are the variables that hold its value.
+func (p *Param) Slots(vars formula.Vars) []float64 { return vars[p.slot:][:p.Value.Width()] }
 
 func (l *loader) declareParams(root *tomldoc.Node) {
 	for _, builtin := range []struct {
@@ -47,7 +56,10 @@ func (l *loader) declareParams(root *tomldoc.Node) {
 
 func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formula) {
 	s := l.perFrame()
-	p := &Param{Name: sym.name}
+	p := &Param{Name: sym.name, Path: []string{"params", sym.name}, Pos: sym.pos}
+	if reserved(p.Name) {
+		p.Path = p.Path[1:]
+	}
 	value := n
 	if n.IsTable() {
 		value = n.Need("value", "1")
@@ -56,7 +68,9 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 		}
 		p.Min, p.Max = l.fixed().value(n.Get("min")), l.fixed().value(n.Get("max"))
 		p.Log, p.Unit, p.Help = n.Get("log").Bool(false), n.Get("unit").Text(""), n.Get("help").Text("")
-		n.Done()
+		if n.Done(); value != nil {
+			p.Path = append(p.Path, value.Key)
+		}
 	}
 	f := s.value(value)
 	if n == nil {
@@ -75,7 +89,11 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 	p.Value = formula.Slots(p.slot, f.Width(), f.Needs)
 	p.Value.Real, p.Value.Exact, p.Value.Pos = f.Real, f.Exact, f.Pos
 	p.store(l.scene.start)
-	sym.value = p.Value
+	if sym.setting != nil {
+		value = sym.setting
+	}
+	p.Form, p.Source = formOf(value), value.Source()
+	sym.value, sym.param = p.Value, p
 	l.scene.Params = append(l.scene.Params, p)
 	if f.Needs != 0 {
 		l.scene.varying = append(l.scene.varying, p)

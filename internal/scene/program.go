@@ -55,6 +55,7 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 			s := common
 			s.Name, s.Pos, s.Binary = item.Text(""), item.Pos, key == "binary"
 			s.File = l.scene.File.Beside(s.Name)
+			l.scene.Files = append(l.scene.Files, s.File)
 			text, err := s.File.Read()
 			if s.Text = string(text); err != nil {
 				l.report(err, item.Pos)

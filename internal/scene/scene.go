@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/formula"
+	"tandem/internal/tomldoc"
 )
 
 // Scene is a plan. It does not change after Load; what changes in a run is in formula.Vars.
@@ -27,6 +28,13 @@ type Scene struct {
 	Windows []*Window // at least one
 	Probes  []*Probe  // each after those that it depends on
 	Tests   []*Test
+
+	Presets []Preset
+	Alarms  *Buffer // see Buffer.Watch; nil if no buffer has one
+
+	// For a reload: the files that it was read from, and its passes in a form that compares.
+	Files               []File
+	StartText, StepText string
 
 	DT, StepsPerFrame *formula.Formula
 
@@ -46,7 +54,8 @@ const (
 	ScaleSlot     = 27 // the picture's pixels per pixel of the scene: 2 on a HiDPI screen
 	PictureSlot   = 28 // the whole picture's size in the scene's pixels, of which the view may be one tile
 	LensSlot      = 30 // see kernels/engine/view.h
-	builtinSlots  = 46
+	CursorSlot    = 46 // -1 to 1 each way, while picking
+	builtinSlots  = 48
 
 	ViewSlots = builtinSlots - WindowSlot // each view has its own of these
 )
@@ -69,15 +78,20 @@ func (s *Scene) Drawn() []bool {
 			drawn[b.Index] = true
 		}
 	}
+	s.AddSwapped(drawn)
+	return drawn
+}
+
+// AddSwapped adds, to a set of buffers by index, those that swaps may put in their places.
+func (s *Scene) AddSwapped(set []bool) {
 	for grew := true; grew; {
 		grew = false
 		walk(slices.Concat(s.Init, s.Prepare, s.Step, s.Derive), func(p *Pass) {
-			if pair, ok := p.Action.(Swap); ok && drawn[pair[0].Index] != drawn[pair[1].Index] {
-				drawn[pair[0].Index], drawn[pair[1].Index], grew = true, true, true
+			if pair, ok := p.Action.(Swap); ok && set[pair[0].Index] != set[pair[1].Index] {
+				set[pair[0].Index], set[pair[1].Index], grew = true, true, true
 			}
 		})
 	}
-	return drawn
 }
 
 // Setting is a NAME=VALUE from a flag or a test.
@@ -90,6 +104,8 @@ type Setting struct {
 type Options struct {
 	Set, Load, Columns []Setting
 	Test               *Test // whose set and load apply, beneath the flags
+
+	Edits []tomldoc.Edit // made to the file's text before it is read
 
 	Layers map[string]LayerType
 	Live   bool // in a window

@@ -30,6 +30,7 @@ type symbol struct {
 	value  *formula.Formula
 	buffer *Buffer
 	probe  *Probe
+	param  *Param
 
 	setting *tomldoc.Node // of a param: replaces the scene's value
 	draft   *bufferDraft

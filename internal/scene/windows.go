@@ -2,6 +2,7 @@ package scene
 
 import (
 	"slices"
+	"strconv"
 
 	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
@@ -13,6 +14,9 @@ type Window struct {
 	Size   [2]int // zero for the default
 	Layers []*Layer
 	Camera Camera
+	Listed []*Layer // with the hidden ones
+
+	CameraPath []string // where its camera is written, or would be
 }
 
 // Occlusion is the image through which the window's translucent kernels learn the depth of its
@@ -54,13 +58,17 @@ func (l *loader) readLight(root *tomldoc.Node) {
 }
 
 func (l *loader) readWindows(list, camera *tomldoc.Node) {
-	common := Window{Title: l.scene.Title, Layers: l.scene.Layers, Camera: l.readCamera(camera)}
-	for _, n := range list.List() {
+	common := Window{Title: l.scene.Title, Layers: l.scene.Layers, Camera: l.readCamera(camera), CameraPath: []string{"camera"}}
+	for i, n := range list.List() {
 		n = n.Table()
 		w := common
 		w.Title, w.Size = n.Get("title").Text(w.Title), l.readPixels(n.Get("size"))
-		if own := n.Get("camera"); own != nil {
+		own := n.Get("camera")
+		if own != nil {
 			w.Camera = l.readCamera(own)
+		}
+		if own != nil || len(list.List()) > 1 {
+			w.CameraPath = []string{"windows", strconv.Itoa(i), "camera"}
 		}
 		if names := n.Get("layers"); names != nil {
 			w.Layers = l.readLayerNames(names)
@@ -70,6 +78,9 @@ func (l *loader) readWindows(list, camera *tomldoc.Node) {
 	}
 	if l.scene.Windows == nil {
 		l.scene.Windows = []*Window{&common}
+	}
+	for _, w := range l.scene.Windows {
+		w.Listed, w.Layers = w.Layers, slices.DeleteFunc(slices.Clone(w.Layers), func(layer *Layer) bool { return layer.Hidden })
 	}
 }
 

@@ -1,0 +1,133 @@
+package compute
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"tandem/internal/cl"
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// watched is a buffer of floats that the steps write.
+type watched struct {
+	buffer *scene.Buffer
+	pass   *pass
+	exempt bool // it was given NaN or infinity to start with
+}
+
+// Alarm is a buffer's first element that is NaN or infinite.
+type Alarm struct {
+	Buffer *scene.Buffer
+	Index  int
+}
+
+func (s *Simulation) planWatch(errs *fault.List) {
+	for _, b := range s.scene.Buffers {
+		if b.Watch != nil && slices.ContainsFunc(s.step, func(p *pass) bool { return slices.Contains(p.writes, b) }) {
+			s.watched = append(s.watched, watched{buffer: b, pass: s.compile([]*scene.Pass{b.Watch}, errs)[0]})
+		}
+	}
+}
+
+// Watches reports whether Check has anything to look at.
+func (s *Simulation) Watches() bool { return s.watched != nil }
+
+// Check looks for a blow-up, and waits for the device. At the start, a buffer whose given
+// contents are not finite is from then on left alone, and so is one that it is swapped with.
+func (s *Simulation) Check(start bool) (alarm *Alarm, err error) {
+	if s.watched == nil {
+		return nil, nil
+	}
+	hook, alarms := s.AfterPass, s.store(s.scene.Alarms)
+	s.AfterPass = nil
+	defer func() { s.AfterPass = hook }()
+	err = s.fill(alarms, []byte{255, 255, 255, 255})
+	for i := 0; i < len(s.watched) && err == nil; i++ {
+		if w := &s.watched[i]; start || !w.exempt {
+			w.exempt, err = false, s.runPass(w.pass)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = s.context.Map(alarms.mem, cl.Read, func(first []byte) error {
+		given := make([]bool, len(s.scene.Buffers))
+		for _, w := range s.watched {
+			switch index := binary.LittleEndian.Uint32(first[4*w.buffer.Index:]); {
+			case index == math.MaxUint32:
+			case start && w.buffer.Given():
+				given[w.buffer.Index] = true
+			case alarm == nil:
+				alarm = &Alarm{w.buffer, int(index)}
+			}
+		}
+		s.scene.AddSwapped(given)
+		for i, w := range s.watched {
+			s.watched[i].exempt = w.exempt || given[w.buffer.Index]
+		}
+		return nil
+	})
+	return alarm, err
+}
+
+// Snapshot is a copy, on the host, of the state at one step.
+type Snapshot struct {
+	clock    [2]float64
+	contents map[string][]byte
+}
+
+// Snapshot copies the state, unless that is more than limit bytes.
+func (s *Simulation) Snapshot(limit int64) (*Snapshot, error) {
+	state := slices.DeleteFunc(slices.Clone(s.scene.Buffers), func(b *scene.Buffer) bool { return b.Private || b.PerView() || s.Derived(b) })
+	for _, b := range state {
+		if limit -= s.store(b).shape.Bytes; limit < 0 {
+			return nil, nil
+		}
+	}
+	shot := &Snapshot{[2]float64(s.Vars[scene.StepSlot:]), map[string][]byte{}}
+	for _, b := range state {
+		err := s.context.Map(s.store(b).mem, cl.Read, func(contents []byte) error {
+			shot.contents[b.Name] = slices.Clone(contents)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return shot, nil
+}
+
+// Restore goes back to a snapshot.
+func (s *Simulation) Restore(shot *Snapshot) error {
+	copy(s.Vars[scene.StepSlot:], shot.clock[:])
+	s.changed()
+	for _, b := range s.scene.Buffers {
+		if contents := shot.contents[b.Name]; contents != nil && !b.Private && !b.PerView() {
+			if err := s.write(s.store(b), contents); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Params are the values of the params that do not change by themselves, by name.
+func (s *Simulation) Params() map[string][]float64 {
+	values := map[string][]float64{}
+	for _, p := range s.scene.Params {
+		if p.Value.Needs == 0 {
+			values[p.Name] = slices.Clone(p.Slots(s.Vars))
+		}
+	}
+	return values
+}
+
+// SetParams gives params the values that they had in another version of the scene.
+func (s *Simulation) SetParams(values map[string][]float64) {
+	for _, p := range s.scene.Params {
+		copy(p.Slots(s.Vars), values[p.Name])
+	}
+	s.changed()
+}

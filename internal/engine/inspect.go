@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/camera"
+	"tandem/internal/fault"
+	"tandem/internal/interop"
+	"tandem/internal/scene"
+)
+
+// Inspect describes the particle or cell at a place in the picture, -1 to 1 each way: a line for
+// each buffer that has an element there. Later layers come first.
+func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
+	const most = 6
+	s := v.session
+	if !slices.ContainsFunc(v.Window.Layers, func(l *scene.Layer) bool { return l.Pick.Of != nil }) {
+		return nil, nil
+	}
+	v.state.SetCursor(at)
+	err = s.link.With(func() error {
+		layer, index, err := v.pick(at)
+		if layer == nil {
+			return err
+		}
+		shown := []*scene.Buffer{layer.Pick.Of}
+		if layer.Color != nil && layer.Color.By.Buffer != shown[0] {
+			shown = append(shown, layer.Color.By.Buffer)
+		}
+		for _, b := range s.Scene.Buffers {
+			if !b.Private && !s.sim.Derived(b) && !slices.Contains(shown, b) && b.PerView() == shown[0].PerView() && slices.Equal(b.Axes(s.sim.Vars), shown[0].Axes(s.sim.Vars)) {
+				shown = append(shown, b)
+			}
+		}
+		for _, b := range shown[:min(len(shown), most)] {
+			values, err := s.sim.Element(v.state, b, index)
+			if err != nil {
+				return err
+			}
+			lines = append(lines, s.elementName(b, index)+" = "+numbers(values))
+		}
+		return nil
+	})
+	return lines, err
+}
+
+// pick finds the last layer's particle or, failing that, the nearest plane's cell.
+func (v *View) pick(at mgl64.Vec2) (best *scene.Layer, index int, err error) {
+	sim, nearest := v.session.sim, math.Inf(1)
+	for _, layer := range slices.Backward(v.Window.Layers) {
+		switch p := layer.Pick; {
+		case p.Found != nil:
+			found := 0
+			err = sim.Read(v.state, p.Found, func(picked []byte) error {
+				found = int(binary.LittleEndian.Uint32(picked[4:]))
+				return nil
+			})
+			if err != nil {
+				return nil, 0, err
+			}
+			if found > 0 {
+				return layer, found - 1, nil
+			}
+		case p.Of != nil:
+			if cell, distance := v.cellAt(layer, at); distance < nearest {
+				best, index, nearest = layer, cell, distance
+			}
+		}
+	}
+	return best, index, nil
+}
+
+// cellAt is the index of the cell in which the line of sight meets the layer's plane, and how far
+// that is; infinitely far if it misses.
+func (v *View) cellAt(layer *scene.Layer, at mgl64.Vec2) (index int, distance float64) {
+	p, vars := layer.Pick, v.frame.Vars
+	origin, direction := v.frame.Pose.Ray(at)
+	normal, box := mgl64.Vec3(scene.Vec3(p.Normal, vars)).Normalize(), camera.BoxOf(layer.Extent.Box, vars)
+	distance = (p.At.Value(vars) - normal.Dot(origin)) / normal.Dot(direction)
+	point, stride := origin.Add(direction.Mul(distance)), 1
+	for axis, size := range p.Of.Size {
+		share := (point[axis] - box.Low[axis]) / (box.High[axis] - box.Low[axis])
+		if p.Of.PerView() {
+			share, distance = (at[axis]+1)/2, math.MaxFloat64
+		}
+		if !(share >= 0 && share <= 1 && distance > 0) {
+			return 0, math.Inf(1)
+		}
+		n := int(size.Value(vars))
+		index, stride = index+stride*min(int(share*float64(n)), n-1), stride*n
+	}
+	return index, distance
+}
+
+// Range is the present automatic range of a layer's colour map.
+func (v *View) Range(color *scene.Color) (ends [2]float64, err error) {
+	err = v.read([]*scene.Buffer{color.Auto}, func() error {
+		ends, err = v.extremes(color.Auto)
+		return err
+	})
+	return ends, err
+}
+
+// Timing is the time that something took in one frame.
+type Timing struct {
+	Name string
+	Took time.Duration
+
+	pos fault.Pos
+}
+
+// Profile times the passes, the layers and the handing over in whatever frame does. It waits
+// after each, so a time includes the launch of its kernels.
+func (v *View) Profile(frame func() error) ([]Timing, error) {
+	s := v.session
+	var all []Timing
+	add := func(name string, pos fault.Pos, took time.Duration) {
+		if i := slices.IndexFunc(s.Scene.Layers, func(l *scene.Layer) bool { return l.Pos == pos }); i >= 0 {
+			name = fmt.Sprintf("layer %d, %s", i+1, s.Scene.Layers[i].Type)
+		}
+		i := slices.IndexFunc(all, func(t Timing) bool { return t.Name == name && t.pos == pos })
+		if i < 0 {
+			i, all = len(all), append(all, Timing{Name: name, pos: pos})
+		}
+		all[i].Took += took
+	}
+	var costs interop.Costs
+	var counted time.Duration
+	last := time.Now()
+	s.link.Costs, s.sim.AfterPass = &costs, func(name string, pos fault.Pos) error {
+		err := s.context.Wait()
+		handing := costs.Acquire + costs.Release + costs.Copy
+		if name != "swap" {
+			add(name, pos, time.Since(last)-(handing-counted))
+		}
+		last, counted = time.Now(), handing
+		return err
+	}
+	v.renderer.Timer = func(layer *scene.Layer, took time.Duration) {
+		add("", layer.Pos, took)
+		last, counted = time.Now(), costs.Acquire+costs.Release+costs.Copy
+	}
+	err := frame()
+	s.link.Costs, s.sim.AfterPass, v.renderer.Timer = nil, nil, nil
+	for i, took := range []time.Duration{costs.Acquire, costs.Release, costs.Copy} {
+		if took > 0 {
+			all = append(all, Timing{Name: []string{"acquire", "release", "copy to OpenGL"}[i], Took: took})
+		}
+	}
+	return all, err
+}

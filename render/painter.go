@@ -1,0 +1,68 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/glyphs"
+	"tandem/internal/scene"
+	"tandem/internal/ui"
+)
+
+// painter draws the panel on the overlay, whose y runs the other way.
+type painter struct{ *canvas }
+
+func (p painter) flip(x, y float64) mgl64.Vec2 { return mgl64.Vec2{x, p.page()[1] - y} }
+
+func (p painter) corners(r ui.Rect) (low, high mgl64.Vec2) {
+	return p.device(p.flip(r.X, r.Y+r.H)), p.device(p.flip(r.X+r.W, r.Y))
+}
+
+func (p painter) Size() (width, height float64) { return p.page().Elem() }
+
+// Fill cuts the rectangle in nine: quarters of a disc at the corners, and plain between them.
+func (p painter) Fill(r ui.Rect, radius float64, color ui.Color) {
+	low, high := p.corners(r)
+	round := math.Floor(min(radius*p.Vars[scene.ScaleSlot], (high[0]-low[0])/2, (high[1]-low[1])/2))
+	xs, ys := [4]float64{low[0], low[0] + round, high[0] - round, high[0]}, [4]float64{low[1], low[1] + round, high[1] - round, high[1]}
+	for i := range 9 {
+		x, y := i%3, i/3
+		if xs[x+1] <= xs[x] || ys[y+1] <= ys[y] {
+			continue
+		}
+		var quarter image.Rectangle
+		if n := int(round); x != 1 && y != 1 {
+			quarter = image.Rect(0, 0, n, n).Add(p.glyph(glyphs.Disc, 2*n).In.Min).Add(image.Pt(x/2*n, (1-y/2)*n))
+		}
+		p.quad(mgl64.Vec2{xs[x], ys[y]}, mgl64.Vec2{xs[x+1] - xs[x], 0}, mgl64.Vec2{0, ys[y+1] - ys[y]}, quarter, color, color)
+	}
+}
+
+func (p painter) Gradient(r ui.Rect, colors []ui.Color) {
+	low, high := p.corners(r)
+	step := (high[0] - low[0]) / float64(len(colors)-1)
+	for i := range len(colors) - 1 {
+		p.quad(mgl64.Vec2{low[0] + float64(i)*step, low[1]}, mgl64.Vec2{0, high[1] - low[1]}, mgl64.Vec2{step, 0}, image.Rectangle{}, colors[i], colors[i+1])
+	}
+}
+
+func (p painter) Text(text string, size, x, y, align float64, color ui.Color) {
+	p.write(text, size, p.flip(x, y), mgl64.Vec2{align, 0.5}, false, color)
+}
+
+func (p painter) Width(text string, size float64) float64 { return p.measure(text, size)[0] }
+
+func (p painter) Pixel() float64 { return 1 / p.Vars[scene.ScaleSlot] }
+
+func (p painter) Clip(r ui.Rect) {
+	if p.flushOverlay(); r == (ui.Rect{}) {
+		gl.Disable(gl.SCISSOR_TEST)
+		return
+	}
+	low, high := p.corners(r)
+	gl.Enable(gl.SCISSOR_TEST)
+	gl.Scissor(int32(low[0]), int32(low[1]), int32(max(0, high[0]-low[0])), int32(max(0, high[1]-low[1])))
+}
