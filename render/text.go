@@ -89,8 +89,9 @@ func (t *caption) draw(c *canvas) {
 		box = mgl64.Vec2{max(box[0], extent[0]), extent[1] + float64(len(lines)-1)*leading}
 	}
 	margin, pad := mgl64.Vec2{size, size}, mgl64.Vec2{size / 2, size / 2}
-	room := c.page().Sub(margin.Mul(2)).Sub(box)
-	low := margin.Add(mgl64.Vec2{room[0] * t.anchor[0], room[1] * t.anchor[1]})
+	covered := mgl64.Vec2{c.Pose.Covered, 0}
+	room := c.page().Sub(margin.Mul(2)).Sub(box).Sub(covered)
+	low := margin.Add(covered).Add(mgl64.Vec2{room[0] * t.anchor[0], room[1] * t.anchor[1]})
 	back := rgba(t.back, c.Vars)
 	c.rect(low.Sub(pad), low.Add(box).Add(pad), back, back)
 	for i, line := range lines {

@@ -14,6 +14,9 @@ import (
 
 // Camera is one view's camera.
 type Camera struct {
+	// Covered is how many pixels at the picture's left are hidden. The view is centred in the rest.
+	Covered float64
+
 	plan   scene.Camera
 	data   Box
 	margin float64
@@ -146,6 +149,8 @@ func (c *Camera) planned(vars formula.Vars, picture mgl64.Vec2) Pose {
 	if fit {
 		inset = c.inset
 	}
+	inset[0] += c.Covered
+	p.Covered = c.Covered
 	p.frame(picture, inset)
 	if p.Eye, p.Half = p.Target.Add(back), back.Len()*slope; fit {
 		p.Eye = p.Target.Add(back.Mul(1 + p.Target.Len())) // a step of 1 would be rounded away beside a large target

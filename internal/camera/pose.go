@@ -13,6 +13,7 @@ type Pose struct {
 	Orthographic    bool
 	Flat            bool // it looks straight down on layers that all lie in one plane
 	Data            Box
+	Covered         float64 // see Camera
 
 	// The view has this aspect, and goes to scale × it + offset in a picture from -1 to 1.
 	aspect        float64
@@ -94,8 +95,8 @@ func (p Pose) Ray(at mgl64.Vec2) (origin, direction mgl64.Vec3) {
 	return origin, point.Sub(origin)
 }
 
-// Plain is the camera that a scene would state for the same picture; fov is in degrees.
-func (p Pose) Plain() (eye, target mgl64.Vec3, fov float64) {
-	back, target := p.Eye.Sub(p.Target), p.Point(mgl64.Vec2{})
+// Plain is the camera that a scene would state for the same picture, of that width; fov is in degrees.
+func (p Pose) Plain(width float64) (eye, target mgl64.Vec3, fov float64) {
+	back, target := p.Eye.Sub(p.Target), p.Point(mgl64.Vec2{p.Covered / width, 0})
 	return target.Add(back), target, 2 * mgl64.RadToDeg(math.Atan(p.Half/p.scale[1]/back.Len()))
 }

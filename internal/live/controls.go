@@ -163,6 +163,7 @@ func (w *window) takeScreenshot() {
 	if w.controls.screenshot = ""; stem == "" {
 		return
 	}
+	w.send(exposed{}) // that frame made no room for the panel
 	var path string
 	for n := 1; ; n++ {
 		path = fmt.Sprintf("%s-%03d.png", stem, n)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"tandem/internal/panel"
 	"tandem/internal/ui"
 )
 
@@ -38,7 +39,9 @@ func (w *window) frame() (r rest, err error) {
 		w.slow = took > slowFrame
 	}
 	w.native.SwapBuffers()
-	w.takeScreenshot()
+	if drew {
+		w.takeScreenshot()
+	}
 	return rest{shown: true}, nil
 }
 
@@ -118,6 +121,10 @@ func (w *window) simulate() (drew bool, pace time.Time, err error) {
 }
 
 func (w *window) draw(steps int) (err error) {
+	w.view.Camera.Covered = 0
+	if w.panel.Visible && w.controls.screenshot == "" && float64(w.size[0])/w.scale > 2*panel.Width {
+		w.view.Camera.Covered = panel.Width
+	}
 	if steps > 0 && (w.pen == &w.onlyPen || w.slow) {
 		if steps, err = 0, w.advance(steps); err != nil {
 			return err

@@ -124,7 +124,7 @@ func (w *window) cameraEdits() (edits []tomldoc.Edit) {
 		return nil
 	}
 	pose := w.view.Aim()
-	eye, target, fov := pose.Plain()
+	eye, target, fov := pose.Plain(float64(w.size[0]) / w.scale)
 	// Enough digits to place it to a thousandth of what it sees.
 	digits := 4
 	for reach := max(eye.Len(), target.Len()); reach > pose.Half && digits < 15; reach /= 10 {
