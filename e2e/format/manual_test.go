@@ -4,6 +4,7 @@ package format
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 )
@@ -30,8 +31,9 @@ func TestScenesOfTheManual(t *testing.T) {
 func TestManualNamesEveryFlag(t *testing.T) {
 	b := newBox(t)
 	var manual string
-	for _, page := range []string{"commands", "testing"} {
-		text, err := os.ReadFile("../../docs/" + page + ".md")
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
 		}
