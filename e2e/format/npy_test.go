@@ -51,7 +51,12 @@ func decode[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | 
 // writeArray writes float64, as NumPy does by default.
 func (b box) writeArray(name, shape string, values ...float64) {
 	b.t.Helper()
-	header := fmt.Sprintf("%-117s\n", "{'descr': '<f8', 'fortran_order': False, 'shape': ("+shape+",), }")
+	b.writeTyped(name, "f8", shape, values)
+}
+
+func (b box) writeTyped(name, kind, shape string, values any) {
+	b.t.Helper()
+	header := fmt.Sprintf("%-117s\n", "{'descr': '<"+kind+"', 'fortran_order': False, 'shape': ("+shape+",), }")
 	file, err := binary.Append([]byte("\x93NUMPY\x01\x00\x76\x00"+header), binary.LittleEndian, values)
 	if err != nil {
 		b.t.Fatal(err)

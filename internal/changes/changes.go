@@ -91,7 +91,7 @@ func (w *Watcher) run() {
 			if w.matters(e) {
 				touched[e.Name], due = time.Now(), time.After(quiet)
 			}
-		case <-w.events.Errors: // events were lost
+		case <-w.events.Errors: //nolint:errcheck // whichever it is, events were lost
 			due = time.After(quiet)
 		case <-due:
 			due = nil

@@ -92,8 +92,8 @@ func (w *window) measure() (news bool, again time.Time, err error) {
 func (w *window) sample(hovering bool) (err error) {
 	g, m := &w.gauges, &w.gauges.model
 	plots, ranges, figures := w.panel.Shows()
-	if g.run != w.stage.run || m.Plots == nil {
-		g.run, m.Plots = w.stage.run, map[string][]float64{}
+	if g.run != w.run || m.Plots == nil {
+		g.run, m.Plots = w.run, map[string][]float64{}
 	}
 	if plots && len(m.Scene.Probes) > 0 && g.moment != w.moment {
 		err = w.view.Sample()

@@ -19,7 +19,7 @@ type Call struct {
 	Over         []*formula.Formula
 	Group        []int // the range is padded to it; nil to let the driver choose
 
-	// Args are by name, and may be more than the kernel takes. Each is a *Buffer, Lanes, Words,
+	// Args are by name, and may be more than the kernel takes. Each is a *Buffer, Lanes, Cast,
 	// a *formula.Formula, an int, a float64 or a bool.
 	Args map[string]any
 }
@@ -27,8 +27,11 @@ type Call struct {
 // Lanes passes a buffer of vectors to a kernel that takes a pointer to their scalars.
 type Lanes struct{ *Buffer }
 
-// Words passes a buffer to a kernel that takes a pointer to ushort.
-type Words struct{ *Buffer }
+// Cast passes a buffer to a kernel that sees its bytes as another type.
+type Cast struct {
+	*Buffer
+	As elem.Type
+}
 
 // NewCall starts the calls of a file.
 func NewCall(file string) Call {
@@ -52,6 +55,9 @@ func (c Call) Define(name string, text any) Call {
 	c.Defines[name] = text
 	return c
 }
+
+// Flag adds a macro that is 1 or 0.
+func (c Call) Flag(name string, on bool) Call { return c.Define(name, formula.Bool(on).Value(nil)) }
 
 // Sized adds the arguments of measure.h.
 func (c Call) Sized(m Measure) Call {
@@ -125,8 +131,8 @@ func (l *loader) call(c Call, pos fault.Pos) *Pass {
 			a.Buffer = v
 		case Lanes:
 			a.Buffer, a.Type = v.Buffer, elem.Type{Scalar: v.Type.Scalar, Width: 1}
-		case Words:
-			a.Buffer, a.Type = v.Buffer, elem.Type{Scalar: elem.UShort, Width: 1}
+		case Cast:
+			a.Buffer, a.Type = v.Buffer, v.As
 		case *formula.Formula:
 			a.Value = v
 		case int:

@@ -61,6 +61,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.applyLoads()
 	l.resolveAll(paramKind, bufferKind)
 	l.readTiming()
+	l.checkRequirements(root.Get("require"))
 	l.readPresets(root.Get("presets"))
 
 	l.readProgram(root.Get("program"))
@@ -89,6 +90,14 @@ func (l *loader) report(err error, pos fault.Pos) {
 	} else if err != nil && !errors.Is(err, formula.ErrReported) {
 		l.errs.Add(fault.Locate(err, pos))
 	}
+}
+
+// typicalVars stand for any view's, to compare sizes that follow the window.
+func (l *loader) typicalVars() formula.Vars {
+	vars := l.scene.NewVars()
+	vars[WindowSlot], vars[WindowSlot+1] = 1920, 1080
+	l.scene.Update(vars)
+	return vars
 }
 
 // newSlots makes room for width more variables.

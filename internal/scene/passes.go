@@ -17,7 +17,7 @@ type Pass struct {
 	When, Repeat *formula.Formula // nil for always and once
 	Counter      int              // its counter's slot; 0 for none
 
-	Writes []*Buffer // of a derive pass; nil for whatever it may change
+	Writes []*Buffer // of a derive pass or a block; nil for whatever it may change
 }
 
 // Swap makes two names trade places.
@@ -35,7 +35,7 @@ type Fill struct {
 // Group is passes that run, or repeat, together.
 type Group []*Pass
 
-var actions = []string{"kernel", "swap", "copy", "fill", "passes"}
+var actions = []string{"kernel", "swap", "copy", "fill", "sort", "scan", "reduce", "grid", "passes"}
 
 func (l *loader) stage(n *tomldoc.Node, derive bool) []*Pass {
 	s := scope{loader: l, allow: inSteps}
@@ -105,6 +105,12 @@ func (s scope) pass(n *tomldoc.Node, mayWrite bool) *Pass {
 		}
 	case "passes":
 		p.Action = Group(s.passes(key, false))
+	default:
+		read := map[string]func(*tomldoc.Node) block{"sort": s.sort, "scan": s.scan, "reduce": s.reduce, "grid": s.grid}[given[0]]
+		if b := read(key.Table()); b.passes != nil {
+			p.Action, p.Writes = b.passes, b.writes
+		}
+		key.Done()
 	}
 	n.Done()
 	return p
@@ -145,9 +151,7 @@ func (s scope) pair(n *tomldoc.Node) (pair [2]*Buffer, ok bool) {
 	if a == nil || b == nil {
 		return pair, false
 	}
-	vars := s.scene.NewVars()
-	vars[WindowSlot], vars[WindowSlot+1] = 1920, 1080
-	s.scene.Update(vars)
+	vars := s.typicalVars()
 	alike := a.Kind() == b.Kind() || n.Key == "copy" && a.Type == b.Type && (a.Format == nil || b.Format == nil)
 	switch {
 	case a == b:

@@ -48,9 +48,31 @@ type summary struct {
 	first, count *formula.Formula
 }
 
-// summarise plans s and gives the buffer of one vector of four that will hold the answer.
-// The work is split the same way on every run, so that a float sum is too.
+var reductions = []string{"sum", "mean", "min", "max", "rms"}
+
+// natural is the type that loses nothing of a reduction: whole numbers stay whole where they can.
+func (s summary) natural(reduction string) elem.Scalar {
+	switch scalar := s.of.Type.Scalar; {
+	case scalar == elem.Double:
+		return elem.Double
+	case scalar.Real() || s.of.Format != nil && s.of.Format.Normalized || s.component == Length || reduction == "rms":
+		return elem.Float
+	case scalar.Unsigned():
+		return elem.ULong
+	}
+	return elem.Long
+}
+
+// summarise is planSummary as a derive pass.
 func (l *loader) summarise(s summary) *Buffer {
+	result, passes := l.planSummary(s)
+	l.derive(s.pos, []*Buffer{result}, passes...)
+	return result
+}
+
+// planSummary gives the buffer of one vector of four that its passes leave the answer in.
+// The work is split the same way on every run, so that a float sum is too.
+func (l *loader) planSummary(s summary) (*Buffer, Group) {
 	const perItem, finalItems = 64, 256
 	most := 1 << 17
 	if l.options.CPU {
@@ -77,10 +99,11 @@ func (l *loader) summarise(s summary) *Buffer {
 		"source": Lanes{s.of}, "parts": parts, "first": s.first, "count": s.count, "component": int(s.component), "counts": s.counts,
 	})
 	scan.Action.(*Launch).Group = []*formula.Formula{formula.Const(64)}
-	l.derive(s.pos, []*Buffer{result}, scan,
+	return result, Group{
+		scan,
 		run("merge", formula.Const(finalItems), map[string]any{"parts": parts, "first": 0, "count": items, "out": parts, "at": most}),
-		run("merge", formula.Const(1), map[string]any{"parts": parts, "first": most, "count": finalItems, "out": result, "at": 0}))
-	return result
+		run("merge", formula.Const(1), map[string]any{"parts": parts, "first": most, "count": finalItems, "out": result, "at": 0}),
+	}
 }
 
 func readFunction(f *elem.Format) string {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
@@ -87,7 +86,7 @@ func (l *loader) declareProbes(table *tomldoc.Node) {
 func (l *loader) readMeasure(p *Probe, n *tomldoc.Node) {
 	defer n.Done()
 	of, reduce, at, component := l.buffer(n.Need("of", `"u"`)), n.Get("reduce"), n.Get("at"), n.Get("component")
-	p.reduce = reduce.Choice("sum", "mean", "min", "max", "rms")
+	p.reduce = reduce.Choice(reductions...)
 	if (reduce == nil) == (at == nil) {
 		n.Errorf("the probe %s needs either reduce or at", p.Name).Try(`As in reduce = "sum", or at = [10, 20].`)
 		return
@@ -95,16 +94,8 @@ func (l *loader) readMeasure(p *Probe, n *tomldoc.Node) {
 	if of == nil {
 		return
 	}
-	s := summary{name: "probe " + p.Name, pos: n.Pos, of: of, component: readComponent(component, of), in: elem.Float}
-	switch scalar := of.Type.Scalar; {
-	case scalar == elem.Double:
-		s.in = elem.Double
-	case scalar.Real() || of.Format != nil && of.Format.Normalized || s.component == Length || p.reduce == "rms":
-	case scalar.Unsigned():
-		s.in = elem.ULong
-	default:
-		s.in = elem.Long
-	}
+	s := summary{name: "probe " + p.Name, pos: n.Pos, of: of, component: readComponent(component, of)}
+	s.in = s.natural(p.reduce)
 	if p.formula = of.Len(); at != nil {
 		if s.first = l.readCell(at, of); s.first == nil {
 			p.formula = nil

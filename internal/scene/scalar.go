@@ -122,9 +122,7 @@ func (r *LayerReader) companion(n *tomldoc.Node, source *Buffer) *Buffer {
 	if by == nil || source == nil {
 		return nil
 	}
-	vars := r.l.scene.NewVars()
-	vars[WindowSlot], vars[WindowSlot+1] = 1920, 1080
-	r.l.scene.Update(vars)
+	vars := r.l.typicalVars()
 	matches := by.Len().Value(vars) == source.Len().Value(vars)
 	if isField {
 		matches = len(by.Size) == len(source.Size) && Vec3(by.Extent(), vars) == Vec3(source.Extent(), vars)

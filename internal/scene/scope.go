@@ -41,7 +41,7 @@ func (s scope) Value(name string) (*formula.Formula, error) {
 		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).Try("Its size is len(%s) or size(%[1]s).x.", name)
 	case sym.kind == probeKind && s.allow&formula.Probe == 0:
 		return nil, fault.Inputf(fault.Pos{}, "%q is a probe, which only other probes and tests can use", name).
-			Try("To use such a number in a kernel, compute it into a buffer of one element.")
+			Try("To use such a number in a kernel, give the scene a reduce pass.")
 	default:
 		if s.need(sym); sym.value == nil {
 			return nil, formula.ErrReported

@@ -17,7 +17,7 @@ func (l *loader) planWatch() {
 			continue
 		}
 		if s.Alarms == nil {
-			s.Alarms = l.private("blow-up watch", elem.Type{Scalar: elem.UInt, Width: 1}, b.Pos, formula.Const(float64(len(s.Buffers))))
+			s.Alarms = l.private("blow-up watch", uint1, b.Pos, formula.Const(float64(len(s.Buffers))))
 		}
 		call := NewCall("watch.cl").With("alarms", s.Alarms).With("slot", b.Index)
 		if b.Format != nil {
@@ -25,7 +25,7 @@ func (l *loader) planWatch() {
 			continue
 		}
 		exponent := map[elem.Scalar]int{elem.Half: 0x7C00, elem.Float: 0x7F80, elem.Double: 0x7FF0}[b.Type.Scalar]
-		call.With("source", Words{b}).With("count", b.Len()).With("exponent", exponent).
+		call.With("source", Cast{b, elem.Type{Scalar: elem.UShort, Width: 1}}).With("count", b.Len()).With("exponent", exponent).
 			With("words", b.Type.Scalar.Size()/2).With("lanes", b.Type.Lanes()).With("width", b.Type.Width)
 		b.Watch = l.call(call.Of("watch", []*formula.Formula{b.Len()}, 256), b.Pos)
 	}
