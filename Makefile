@@ -1,4 +1,4 @@
-.PHONY: build run lint test soak test-rusticl test-wayland test-wine
+.PHONY: build run lint test validate soak test-rusticl test-wayland test-wine
 
 build:
 	@scripts/setup build
@@ -20,7 +20,13 @@ test:
 	scripts/with-xvfb go test -race ./...
 	scripts/with-xvfb ./tandem test scenes docs/layers
 
-# The rest are too slow, or need too much, for every commit. docs/drivers.md describes them.
+# The rest are too slow, or need too much, for every commit. docs/validation.md and docs/drivers.md describe them.
+
+INTEROP = auto
+
+validate:
+	@scripts/setup test
+	scripts/with-xvfb go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation
 
 soak:
 	@scripts/setup test

@@ -39,7 +39,7 @@ func given[T any](b *batch, kind string, width int, values []T) (name string) {
 	if width > 1 {
 		kind, shape = fmt.Sprint(kind, width), fmt.Sprint(shape, ", ", width)
 	}
-	b.writeTyped(name+".npy", code, shape, values)
+	b.WriteTyped(name+".npy", code, shape, values)
 	fmt.Fprintf(&b.buffers, "%s = { type = %q, size = %d, file = '%[1]s.npy', watch = false }\n", name, kind, len(values)/width)
 	fmt.Fprintf(&b.flags, " --save %s=out/%[1]s.npy", name)
 	return name
@@ -52,7 +52,7 @@ func (b *batch) pass(format string, args ...any) {
 // expect has the buffer end as exactly these values.
 func (b *batch) expect(name, what string, values any) {
 	b.checks = append(b.checks, func() {
-		if want, _ := binary.Append(nil, binary.LittleEndian, values); !bytes.Equal(b.array("out/"+name+".npy").raw, want) {
+		if want, _ := binary.Append(nil, binary.LittleEndian, values); !bytes.Equal(b.Array("out/"+name+".npy").Raw, want) {
 			b.t.Errorf("%s: %s differs from Go's", what, name)
 		}
 	})
@@ -154,8 +154,8 @@ func TestReduceAtAnyLength(t *testing.T) {
 		b.pass("reduce = { of = %q, by = 'mean', component = 'y', into = %q }", p, mean)
 		b.pass("reduce = { of = %q, by = 'rms', into = %q }", p, rms)
 		b.checks = append(b.checks, func() {
-			b.near("the mean", b.array("out/" + mean + ".npy").values[0], sum/float64(n), 1e-6)
-			b.near("the rms", b.array("out/" + rms + ".npy").values[0], math.Sqrt(squares/float64(n)), 1e-6)
+			b.near("the mean", b.Array("out/" + mean + ".npy").Values[0], sum/float64(n), 1e-6)
+			b.near("the rms", b.Array("out/" + rms + ".npy").Values[0], math.Sqrt(squares/float64(n)), 1e-6)
 		})
 	}
 	b.run("", 1)
@@ -205,7 +205,7 @@ func TestGridFindsWhatBruteForceFinds(t *testing.T) {
 	// All of the third case's particles are in a few cells, where threads race for their turns.
 	b.flags.WriteString(" --save g2=grid.npy")
 	b.run(using("neighbours.cl"), 2)
-	grid := b.array("grid.npy").values
+	grid := b.Array("grid.npy").Values
 	cells := int(grid[0] * grid[1] * grid[2])
 	for cell, starts := 0, grid[4:]; cell < cells; cell++ {
 		if members := starts[cells+1:][int(starts[cell]):int(starts[cell+1])]; !slices.IsSorted(members) {

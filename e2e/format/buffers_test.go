@@ -23,7 +23,7 @@ func TestEveryScalarType(t *testing.T) {
 	}
 	scene, flags := "[buffers]\n", ""
 	for _, c := range types {
-		b.writeArray(c.name+".npy", "2", c.low, c.high)
+		b.WriteArray(c.name+".npy", "2", c.low, c.high)
 		scene += fmt.Sprintf(`%s_values = { type = "%[1]s", values = [%[2]g, %[3]g] }
 			%[1]s_file = { type = "%[1]s", file = "%[1]s.npy" }
 			%[1]s_three = { type = "%[1]s3", size = 2, fill = [%[2]g, 1, %[3]g] }
@@ -46,9 +46,9 @@ func TestEveryScalarType(t *testing.T) {
 
 func TestStartingContents(t *testing.T) {
 	b := newBox(t)
-	b.writeArray("table.npy", "2, 3", counting(6)...)
-	b.writeArray("cube.npy", "2, 3, 2", counting(12)...)
-	b.writeArray("unit.npy", "1, 3", 0, 0.2, 1)
+	b.WriteArray("table.npy", "2, 3", counting(6)...)
+	b.WriteArray("cube.npy", "2, 3, 2", counting(12)...)
+	b.WriteArray("unit.npy", "1, 3", 0, 0.2, 1)
 	cases := []struct {
 		name, table, entry, shape string
 		want                      []float64
@@ -78,18 +78,18 @@ func TestStartingContents(t *testing.T) {
 	}
 	b.render(scene, flags)
 	for _, c := range cases {
-		b.shaped(c.name+".npy", b.array(c.name+".npy").kind, c.shape)
+		b.shaped(c.name+".npy", b.Array(c.name+".npy").Kind, c.shape)
 		b.holds(c.name+".npy", c.want...)
 	}
-	if got := binary.LittleEndian.Uint64(b.array("exact.npy").raw); got != 1<<53+1 {
+	if got := binary.LittleEndian.Uint64(b.Array("exact.npy").Raw); got != 1<<53+1 {
 		t.Errorf("2^53 + 1 became %d", got)
 	}
 }
 
 func TestLoad(t *testing.T) {
 	b := newBox(t)
-	b.writeArray("table.npy", "3, 5", counting(15)...)
-	b.writeArray("wide.npy", "2, 3", counting(6)...)
+	b.WriteArray("table.npy", "3, 5", counting(15)...)
+	b.WriteArray("wide.npy", "2, 3", counting(6)...)
 	b.render(`params = { n = 100, w = 1, h = 1 }
 		[buffers]
 		pos = { type = "float4", size = "n" }
@@ -100,8 +100,8 @@ func TestLoad(t *testing.T) {
 	b.holds("twice.npy", 3, 3, 3, 3, 3, 3)
 	b.shaped("grid.npy", "f4", "2, 3")
 
-	b.writeArray("five.npy", "5", 1, 2, 3, 4.5, 5)
-	b.writeArray("four.npy", "4", 1, 2, 3, 4.5)
+	b.WriteArray("five.npy", "5", 1, 2, 3, 4.5, 5)
+	b.WriteArray("four.npy", "4", 1, 2, 3, 4.5)
 	b.Write("text.npy", "1 2 3\n")
 	b.Write("cut.npy", string(b.Read("five.npy")[:140]))
 	for flags, words := range map[string][]string{
@@ -149,8 +149,8 @@ func TestRealHalo(t *testing.T) {
 	b.MustRun("render", "halo.toml", "--load", "pos="+path, "--save", "pos=pos.npy")
 	b.shaped("pos.npy", "f4", "32314, 4")
 	var want []float64
-	for point := range slices.Chunk(b.array(path).values, 3) {
+	for point := range slices.Chunk(b.Array(path).Values, 3) {
 		want = append(want, point[0], point[1], point[2], float64(float32(1.0/32314)))
 	}
-	b.allNear("pos", b.array("pos.npy").values, want, 0)
+	b.allNear("pos", b.Array("pos.npy").Values, want, 0)
 }

@@ -77,7 +77,7 @@ func (b box) exists(name string) bool {
 // holds compares a .npy file's values exactly.
 func (b box) holds(name string, want ...float64) {
 	b.t.Helper()
-	if got := b.array(name).values; !slices.Equal(got, want) {
+	if got := b.Array(name).Values; !slices.Equal(got, want) {
 		b.t.Errorf("%s holds %v, want %v", name, got, want)
 	}
 }
@@ -131,4 +131,20 @@ func (r report) probe(name string) float64 {
 		return *v
 	}
 	return math.NaN()
+}
+
+func (b box) shaped(name, kind, shape string) {
+	b.t.Helper()
+	if a := b.Array(name); a.Kind != kind || a.Shape != shape {
+		b.t.Errorf("%s is %s (%s), want %s (%s)", name, a.Kind, a.Shape, kind, shape)
+	}
+}
+
+// counting is 0, 1, 2 and so on.
+func counting(n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = float64(i)
+	}
+	return values
 }

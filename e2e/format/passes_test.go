@@ -18,7 +18,7 @@ func note(value, keys string) string {
 
 func (b box) noted(want ...float64) {
 	b.t.Helper()
-	all := b.array("journal.npy").values
+	all := b.Array("journal.npy").Values
 	b.allNear("the journal", all[1:1+int(all[0])], want, 0)
 }
 
@@ -55,7 +55,7 @@ func TestPassOrder(t *testing.T) {
 
 func TestLoadComesBetweenInitAndPrepare(t *testing.T) {
 	b := newBox(t)
-	b.writeArray("three.npy", "1", 3)
+	b.WriteArray("three.npy", "1", 3)
 	b.render(journal+`buffers.u = { type = "float", size = 1, fill = 1 }
 		init = [{ kernel = "note_first", over = 1, args.of = "u" }, { fill = { buffer = "u", value = 2 } }]
 		prepare = [{ kernel = "note_first", over = 1, args.of = "u" }]`, "--load u=three.npy --save journal=journal.npy")

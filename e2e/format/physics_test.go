@@ -9,9 +9,9 @@ import (
 	"testing"
 )
 
-// laplacian is that of component c, of width, on an n by n grid that wraps.
-func laplacian(u []float64, n, width, cell, c int) float64 {
-	at := func(dx, dy int) float64 { return u[((cell/n+dy+n)%n*n+(cell%n+dx+n)%n)*width+c] }
+// laplacian is that on an n by n grid that wraps.
+func laplacian(u []float64, n, cell int) float64 {
+	at := func(dx, dy int) float64 { return u[(cell/n+dy+n)%n*n+(cell%n+dx+n)%n] }
 	return at(1, 0) + at(-1, 0) + at(0, 1) + at(0, -1) - 4*at(0, 0)
 }
 
@@ -24,36 +24,13 @@ func TestHeat(t *testing.T) {
 	for range steps {
 		next := make([]float64, len(u))
 		for i := range u {
-			next[i] = u[i] + 0.2*laplacian(u, n, 1, i, 0)
+			next[i] = u[i] + 0.2*laplacian(u, n, i)
 		}
 		u = next
 	}
-	b.allNear("u", b.array("u.npy").values, u, 1e-7)
+	b.allNear("u", b.Array("u.npy").Values, u, 1e-7)
 	b.must("test heat.toml --update")
 	b.says(b.must("test heat.toml").Stdout, "conserves heat", "1 passed, 0 failed")
-}
-
-func TestGrayScott(t *testing.T) {
-	b := newBox(t)
-	const n, steps, feed, kill = 24, 101, 0.026, 0.061
-	state := make([]float64, 2*n*n)
-	for i := range n * n {
-		if state[2*i] = 1; i%n < 7 && i/n > 18 { // across no axis of symmetry, and at the edges
-			state[2*i], state[2*i+1] = 0.5, 0.25
-		}
-	}
-	b.writeArray("start.npy", fmt.Sprintf("%d, %[1]d, 2", n), state...)
-	b.must(fmt.Sprintf("render gray-scott --load state=start.npy --steps %d --set F=%v --set k=%v --save state=end.npy", steps, feed, kill))
-	for range steps {
-		next := make([]float64, len(state))
-		for i := range n * n {
-			u, v := state[2*i], state[2*i+1]
-			next[2*i] = u + 0.2097*laplacian(state, n, 2, i, 0) - u*v*v + feed*(1-u)
-			next[2*i+1] = v + 0.1049*laplacian(state, n, 2, i, 1) + u*v*v - (feed+kill)*v
-		}
-		state = next
-	}
-	b.allNear("the state", b.array("end.npy").values, state, 1e-5)
 }
 
 // Chenciner and Montgomery, Ann. Math. 152 (2000) 881. After a third of the period, each body
@@ -62,20 +39,20 @@ func TestFigureEight(t *testing.T) {
 	b := newBox(t)
 	const x, y, vx, vy, period = 0.97000436, -0.24308753, -0.93240737, -0.86473146, 6.32591398
 	start := []float64{x, y, 0, 1, -x, -y, 0, 1, 0, 0, 0, 1}
-	b.writeArray("pos.npy", "3, 4", start...)
-	b.writeArray("vel.npy", "3, 2", -vx/2, -vy/2, -vx/2, -vy/2, vx, vy)
+	b.WriteArray("pos.npy", "3, 4", start...)
+	b.WriteArray("vel.npy", "3, 2", -vx/2, -vy/2, -vx/2, -vy/2, vx, vy)
 	command := fmt.Sprint("render nbody --load pos=pos.npy --load vel=vel.npy --set softening=0 --set steps_per_frame=100 --save pos=end.npy --set dt=", period/3000)
 	b.must(command + " --steps 1000")
-	b.allNear("pos after a third of the period", b.array("end.npy").values, []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}, 2e-4)
+	b.allNear("pos after a third of the period", b.Array("end.npy").Values, []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}, 2e-4)
 	b.must(command + " --steps 3000 --report report.json")
-	b.allNear("pos after the period", b.array("end.npy").values, start, 2e-4)
+	b.allNear("pos after the period", b.Array("end.npy").Values, start, 2e-4)
 	b.near("the energy", b.report().probe("energy"), 0.75*(vx*vx+vy*vy)-2.5/math.Hypot(x, y), 1e-5)
 }
 
 func TestLoneBodyCoasts(t *testing.T) {
 	b := newBox(t)
-	b.writeArray("pos.npy", "1, 3", 1, 2, 3)
-	b.writeArray("vel.npy", "1, 3", 1, 0, -2)
+	b.WriteArray("pos.npy", "1, 3", 1, 2, 3)
+	b.WriteArray("vel.npy", "1, 3", 1, 0, -2)
 	b.must("render nbody --load pos=pos.npy --load vel=vel.npy --set softening=0 --set dt=0.25 --steps 8 --save pos=end.npy")
 	b.holds("end.npy", 3, 2, -1, 1)
 }

@@ -37,7 +37,7 @@ func TestDistributions(t *testing.T) {
 		"normal":    {0, 1, 0, 3, 0, 15, 0, 105},
 		"direction": {0, 1 / 3., 0, 1 / 5., 0, 1 / 7., 0, 1 / 9.},
 	} {
-		values := b.array(name + ".npy").values
+		values := b.Array(name + ".npy").Values
 		width := len(values) / n
 		mean := func(of func(v []float64) float64) (sum float64) {
 			for v := range slices.Chunk(values, width) {
@@ -56,10 +56,10 @@ func TestDistributions(t *testing.T) {
 			}
 		}
 	}
-	if u := b.array("uniform.npy").values; slices.Min(u) <= 0 || slices.Max(u) >= 1 {
+	if u := b.Array("uniform.npy").Values; slices.Min(u) <= 0 || slices.Max(u) >= 1 {
 		t.Errorf("uniform numbers reach from %v to %v", slices.Min(u), slices.Max(u))
 	}
-	for d := range slices.Chunk(b.array("direction.npy").values, 3) {
+	for d := range slices.Chunk(b.Array("direction.npy").Values, 3) {
 		if length := math.Sqrt(d[0]*d[0] + d[1]*d[1] + d[2]*d[2]); math.Abs(length-1) > 1e-6 {
 			t.Fatalf("%v has the length %v", d, length)
 		}

@@ -34,8 +34,8 @@ func TestReferencePictures(t *testing.T) {
 		turn := float64(i) * 2.4
 		dots = append(dots, 32+float64(i)/12*math.Cos(turn), 32+float64(i)/12*math.Sin(turn))
 	}
-	b.writeArray("s/field.npy", "64, 64", field...)
-	b.writeArray("s/dots.npy", "300, 2", dots...)
+	b.WriteArray("s/field.npy", "64, 64", field...)
+	b.WriteArray("s/dots.npy", "300, 2", dots...)
 	b.Write("s/rings.toml", rings)
 
 	b.fails(1, "test s", "s/rings.toml:8: there is no reference", "--update")
@@ -69,7 +69,7 @@ func TestReferencePictures(t *testing.T) {
 
 func TestExpectationsAndJUnit(t *testing.T) {
 	b := newBox(t)
-	b.writeArray("s/seven.npy", "1", 7)
+	b.WriteArray("s/seven.npy", "1", 7)
 	b.Write("s/a.toml", `params.v = 1
 		buffers.u = { type = "float", size = 1, fill = "v" }
 		probes.p = { of = "u", at = 0 }
