@@ -45,13 +45,22 @@ func Load(defaults, path string) (Config, error) {
 		}
 		path = filepath.Join(dir, "tandem", "config.toml")
 	}
-	text, err := os.ReadFile(path)
+	text, err := readFile(path)
 	if err == nil {
 		c.read(tomldoc.Parse(path, string(text), &errs))
 	} else if !optional || !errors.Is(err, fs.ErrNotExist) {
 		errs.Inputf(fault.Pos{File: path}, "cannot read the settings: %v", errors.Unwrap(err)).Try("Check the path and its permissions.")
 	}
 	return c, errs.Err()
+}
+
+func readFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return tomldoc.ReadAll(f)
 }
 
 func (c *Config) read(root *tomldoc.Node) {

@@ -30,7 +30,7 @@ func write(t *testing.T, text string) string {
 
 func TestFirstFormatStillReads(t *testing.T) {
 	want := Config{
-		Scene: "julia", Device: "1", Interop: "copy", Size: [2]int{640, 480}, Samples: 1, Screenshots: "shots", TestResults: "failures",
+		Scene: "julia", Device: "1", Interop: "copy", Size: [2]int{640, 480}, Panel: true, Samples: 1, Screenshots: "shots", TestResults: "failures",
 		Limits: Limits{Driver: 1500 * time.Millisecond, Trial: 3 * time.Second, Replay: 4 * time.Second},
 	}
 	if got, err := load(t, "testdata/first.toml"); err != nil || got != want {

@@ -36,6 +36,9 @@ var (
 	suffixed = regexp.MustCompile(`(?:^|[^\pL\pN_.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFuUlL]+\b`)
 )
 
+// maxLength also bounds how deep the parser recurses.
+const maxLength = 4096
+
 // mark starts every name that the parser sees, so that none is one of its keywords or functions.
 const mark = "$"
 
@@ -43,6 +46,9 @@ const mark = "$"
 func Compile(text string, scope Scope) (*Formula, error) {
 	if strings.HasPrefix(text, "#") {
 		return Color(text)
+	}
+	if len(text) > maxLength {
+		return nil, fault.Inputf(fault.Pos{}, "the expression %.40q… is longer than %d characters", text, maxLength).Try("Give its parts names, as params.")
 	}
 	if found := foreign.FindStringSubmatch(text); found != nil {
 		return nil, outside(text, fmt.Sprintf("%q has no meaning", cmp.Or(found[1], found[0])))

@@ -42,7 +42,15 @@ const (
 
 // Parse reads text. It returns nil after recording a syntax error.
 func Parse(file, text string, errs *fault.List) *Node {
+	if len(text) > maxBytes {
+		errs.Add(tooLarge(file))
+		return nil
+	}
 	text = Decode(text)
+	if err := checkNesting(file, text); err != nil {
+		errs.Add(err)
+		return nil
+	}
 	var values map[string]any
 	if _, err := toml.Decode(text, &values); err != nil {
 		pos, what := fault.Pos{File: file}, err.Error()
@@ -66,6 +74,9 @@ func ParseValue(flag, key, text string, errs *fault.List) *Node {
 		value = "[" + text + "]" // expressions have lists too
 	}
 	for _, form := range []string{text, "[" + text + "]"} {
+		if checkNesting(flag, form) != nil {
+			break
+		}
 		var values map[string]any
 		if _, err := toml.Decode("v = "+form, &values); err == nil && len(values) == 1 {
 			value = values["v"]

@@ -1,0 +1,48 @@
+package tomldoc
+
+import (
+	"io"
+	"strings"
+
+	"tandem/internal/fault"
+)
+
+// The decoder recurses for each level, and takes time that grows with the square of their number.
+const (
+	maxBytes   = 4 << 20
+	maxNesting = 32
+)
+
+// ReadAll reads a file for Parse. Of one that is too large it reads only enough to tell so.
+func ReadAll(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, maxBytes+1)) }
+
+func tooLarge(file string) *fault.Error {
+	return fault.Inputf(fault.Pos{File: file}, "the file is larger than %s, the limit for TOML", fault.Bytes(maxBytes)).
+		Try("Keep data in a file of its own, and name that with a buffer's file key. To look at a data file, use tandem view.")
+}
+
+// checkNesting counts open brackets, and the dots of one key, in text that may not be TOML at all.
+func checkNesting(file, text string) *fault.Error {
+	s := &scanner{rest: text, pos: fault.Pos{File: file, Line: 1}}
+	for depth, dots := 0, 0; s.rest != ""; {
+		if _, quoted := s.quoted(); quoted {
+			continue
+		}
+		switch mark := s.until("\"'#[]{}.,=\n"); {
+		case mark == "#" && !strings.HasPrefix(s.rest, "\n"):
+			s.until("\n")
+		case mark == "[" || mark == "{":
+			depth++
+		case mark == "]" || mark == "}":
+			depth = max(depth-1, 0)
+		case mark == ".":
+			dots++
+		case mark == "," || mark == "=" || mark == "\n":
+			dots = 0
+		}
+		if depth > maxNesting || dots > maxNesting {
+			return fault.Inputf(s.pos, "tables or lists are nested more than %d deep", maxNesting).Try("Close every bracket.")
+		}
+	}
+	return nil
+}
