@@ -39,7 +39,7 @@ type supervisor struct {
 func (s *supervisor) close() { s.vendors.Close() }
 
 func (s *supervisor) child(args []string) guard.Child {
-	return guard.Child{Args: args, Env: s.env, Kernel: s.config.Limits.Kernel, Driver: s.config.Limits.Driver}
+	return guard.Child{Args: args, Env: append(driver.OclgrindEnv(), s.env...), Kernel: s.config.Limits.Kernel, Driver: s.config.Limits.Driver}
 }
 
 // run gives nil, the worker's exitCode, or an account of its crash.

@@ -86,15 +86,19 @@ type Machine struct {
 	host func() (*driver.Host, error)
 }
 
-// NewMachine loads nothing until a session needs it. With trace, every OpenCL call is logged.
+// NewMachine loads nothing but Oclgrind until a session needs it. With trace, every OpenCL call is logged.
 func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace bool) *Machine {
-	return &Machine{settings, board, log, sync.OnceValues(func() (*driver.Host, error) {
+	m := &Machine{settings, board, log, sync.OnceValues(func() (*driver.Host, error) {
 		var calls io.Writer
 		if trace {
 			calls = log
 		}
 		return driver.Open(board, calls, settings.Limits.Trial)
 	})}
+	if driver.PrecedesOpenGL() {
+		_, _ = m.host() // the first session gets the error
+	}
+	return m
 }
 
 // LiveObjects counts the OpenCL objects that have not been released.
