@@ -11,37 +11,28 @@ import (
 // converter stores the scalar at the start of src at the start of dst.
 type converter func(dst, src []byte) error
 
-func converterFor(from, to elem.Scalar, scale float64) converter {
-	switch {
-	case scale != 0:
-		return func(dst, src []byte) error { return to.Put(dst, math.Round(from.Get(src)*scale)) }
-	case from == to && from.Size() == 4:
+func (l *lane) converterFrom(from elem.Scalar) converter {
+	if l.whole = !from.Real(); l.whole {
+		l.scale = 0
+	}
+	switch plain := l.scale == 0 && l.origin == 0; {
+	case plain && from == l.to && from.Size() == 4:
 		return func(dst, src []byte) error {
 			*(*[4]byte)(dst) = [4]byte(src)
 			return nil
 		}
-	case from == to:
+	case plain && from == l.to && !l.measures:
 		size := from.Size()
 		return func(dst, src []byte) error {
 			copy(dst, src[:size])
 			return nil
 		}
-	case from == elem.Double && to == elem.Float:
-		return narrow
-	case (from == elem.Long || from == elem.ULong) && !to.Real():
-		return wide(from, to)
+	case from == elem.Double:
+		return func(dst, src []byte) error { return l.put(dst, math.Float64frombits(binary.LittleEndian.Uint64(src))) }
+	case plain && (from == elem.Long || from == elem.ULong) && !l.to.Real():
+		return wide(from, l.to)
 	}
-	return func(dst, src []byte) error { return to.Put(dst, from.Get(src)) }
-}
-
-// narrow is the common case, since NumPy's default is float64 and a GPU's is float32.
-func narrow(dst, src []byte) error {
-	v := math.Float64frombits(binary.LittleEndian.Uint64(src))
-	if math.Abs(v) > math.MaxFloat32 {
-		return elem.Float.Put(dst, v)
-	}
-	binary.LittleEndian.PutUint32(dst, math.Float32bits(float32(v)))
-	return nil
+	return func(dst, src []byte) error { return l.put(dst, from.Get(src)) }
 }
 
 // wide converts 64-bit integers, which a float64 on the way would round.

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"tandem/internal/fault"
 )
@@ -16,17 +12,6 @@ const cutShortRemedy = "The file is cut short. Save or copy it again."
 
 // Opener opens a file from its start. An Array calls it for the header, and again for each Read.
 type Opener func() (fs.File, error)
-
-// byExtension picks the parser of the file called name. kind says what the formats hold.
-func byExtension[P any](name, kind string, formats map[string]P) (P, error) {
-	parse, ok := formats[strings.ToLower(filepath.Ext(name))]
-	if !ok {
-		known := strings.Join(slices.Sorted(maps.Keys(formats)), ", ")
-		return parse, blame(name, refuse("cannot tell the format from the extension %q", filepath.Ext(name)).
-			Try("The %s formats are: %s.", kind, known))
-	}
-	return parse, nil
-}
 
 // withFile keeps the file open while use runs, and blames any error on it.
 func withFile(name string, open Opener, use func(r io.Reader, size int64) error) error {

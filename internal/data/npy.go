@@ -54,15 +54,16 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 			Try(cutShortRemedy)
 	}
 	values := func() (io.Reader, error) {
+		var err error
+		if order == "True" && len(shape) > 1 {
+			r, err = transpose(r, offset, shape, scalar.Size())
+		}
 		if descr[0] == '>' {
 			r = swapped{r, scalar.Size()}
 		}
-		if order == "True" && len(shape) > 1 {
-			return transpose(r, shape, scalar.Size())
-		}
-		return r, nil
+		return r, err
 	}
-	return contents{shape: shape, scalar: scalar, values: values}, nil
+	return contents{Header: Header{Kind: NumPy, Shape: shape, Scalar: scalar}, values: values}, nil
 }
 
 // npyHeader returns the header's Python dictionary, and where the values start.

@@ -30,8 +30,12 @@ type transposed struct {
 	at, left     int
 }
 
-// transpose has to hold the whole array, since each row is spread over all of the file.
-func transpose(r io.Reader, shape []int, size int) (io.Reader, error) {
+// transpose has to hold the whole array, since each row is spread over all of the file, unless
+// it has so few columns that each can be read on its own. r is at offset in the file.
+func transpose(r io.Reader, offset int64, shape []int, size int) (io.Reader, error) {
+	if file, ok := r.(io.ReaderAt); ok && len(shape) == 2 && shape[1] <= 256 {
+		return interleave(file, offset, shape[0], shape[1], size), nil
+	}
 	t := &transposed{size: size, shape: shape, index: make([]int, len(shape)), left: count(shape)}
 	step := size
 	for _, n := range shape {
@@ -61,4 +65,22 @@ func (t *transposed) Read(p []byte) (int, error) {
 	}
 	t.left -= n
 	return n * t.size, nil
+}
+
+// interleave gives the rows of a table that is stored a column at a time.
+func interleave(file io.ReaderAt, offset int64, rows, columns, size int) io.Reader {
+	var piece []byte
+	return newBatches(rows, columns*size, func(batch []byte) error {
+		piece = slices.Grow(piece[:0], len(batch)/columns)[:len(batch)/columns]
+		for c := range columns {
+			if n, err := file.ReadAt(piece, offset+int64(c)*int64(rows)*int64(size)); n < len(piece) {
+				return err
+			}
+			for from, to := 0, c*size; from < len(piece); from, to = from+size, to+columns*size {
+				copy(batch[to:to+size], piece[from:])
+			}
+		}
+		offset += int64(len(piece))
+		return nil
+	})
 }

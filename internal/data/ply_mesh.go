@@ -9,27 +9,26 @@ import (
 	"tandem/internal/elem"
 )
 
-func parsePLYMesh(r io.Reader, size int64) (*Mesh, error) {
+func parsePLYMesh(m *builder, r io.Reader, size int64) error {
 	f, err := openPLY(r, size)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	vertex, face := f.element("vertex"), f.element("face")
 	switch {
 	case face == nil || face.rows == 0:
-		return nil, noFaces()
+		return noFaces()
 	case vertex == nil || len(vertex.find("x", "y", "z")) < 3:
-		return nil, refuse("the file has no vertices with x, y and z").Try(plyRemedy)
+		return refuse("the file has no vertices with x, y and z").Try(plyRemedy)
 	case int64(vertex.rows) > maxVertices:
-		return nil, tooManyVertices(int64(vertex.rows))
+		return tooManyVertices(int64(vertex.rows))
 	}
 	corners := slices.IndexFunc(face.properties, func(p plyProperty) bool {
 		return p.length != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
 	})
 	if corners < 0 {
-		return nil, refuseLine(face.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
+		return refuseLine(face.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
 	}
-	m := &Mesh{}
 	for _, e := range f.elements {
 		switch rows := f.rowsOf(e); e {
 		case vertex:
@@ -41,13 +40,13 @@ func parsePLYMesh(r io.Reader, size int64) (*Mesh, error) {
 			err = rows.skip()
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return m, nil
+	return nil
 }
 
-func (m *Mesh) readPLYVertices(rows *plyRows) error {
+func (m *builder) readPLYVertices(rows *plyRows) error {
 	e := rows.of
 	axes, channels := e.find("x", "y", "z"), plyChannels(e)
 	m.Positions = make([][3]float32, 0, e.rows)
@@ -99,7 +98,7 @@ func colorByte(f field, row []byte) uint8 {
 }
 
 // readPLYFaces cuts polygons into fans. A face of fewer than three corners has no area, and adds nothing.
-func (m *Mesh) readPLYFaces(rows *plyRows, vertices int64) error {
+func (m *builder) readPLYFaces(rows *plyRows, vertices int64) error {
 	// The header's check allowed for empty lists, and a triangle takes four bytes at least.
 	m.Triangles = make([][3]uint32, 0, min(int64(rows.of.rows), rows.size/4))
 	return rows.each(func([]byte) error {

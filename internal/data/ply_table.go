@@ -17,14 +17,13 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 	if vertex == nil || len(vertex.columns) == 0 {
 		return contents{}, refuse("the file has no vertex properties").Try(`Export it with an "element vertex" that has x, y and z.`)
 	}
-	c := contents{
-		shape:    []int{vertex.rows, len(vertex.columns)},
-		scalar:   vertex.record[0].scalar,
-		columns:  vertex.columns,
-		defaults: vertex.find("x", "y", "z"),
-	}
-	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.scalar }) {
-		c.scalar, c.mixed = elem.Double, vertex.record
+	face := f.element("face")
+	c := contents{Header: Header{
+		Kind: Vertices, Shape: []int{vertex.rows, len(vertex.columns)}, Scalar: vertex.record[0].scalar,
+		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: face != nil && face.rows > 0,
+	}}
+	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.Scalar }) {
+		c.Scalar, c.mixed = elem.Double, vertex.record
 	}
 	c.values = func() (io.Reader, error) {
 		for _, e := range f.elements[:slices.Index(f.elements, vertex)] {

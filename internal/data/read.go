@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/fault"
 )
 
 // chunkBytes is how much of a file is in memory at once: little enough to stay in the cache.
@@ -16,44 +17,83 @@ type Layout struct {
 	Type    elem.Type
 	Columns []int // the column of each component; further components keep what they hold
 	Stride  int
-	Scale   float64 // unless 0, floating-point values are multiplied by it and rounded
+	Spread  bool      // of a table: each of the columns makes an element of its own
+	Scale   float64   // unless 0, floating-point values are multiplied by it and rounded
+	Origin  []float64 // is subtracted from the first components
+
+	stored bool // a picture's values do not run to 1, even in a float
 }
 
 // Read puts row i of the file in element i of dst, which has one element for each row.
 // A fraction bound for an integer, or an overflow, is an error that names the element.
 func (a *Array) Read(dst []byte, to Layout) error {
+	if err := to.check(count(a.Shape), len(dst)); err != nil {
+		return blame(a.name, err)
+	}
+	s := newSink(dst, to, a.warn)
+	err := a.pour(s)
+	if err == nil {
+		s.checkLoss(a.Label)
+	}
+	return err
+}
+
+// Centre reads the file for the Origin that brings its values close to zero.
+func (a *Array) Centre(to Layout) ([]float64, error) {
+	to.Type.Scalar, to.Scale, to.Origin = elem.Double, 0, nil
+	s := newSink(make([]byte, to.Type.Size()), to, func(*fault.Error) {})
+	s.step = 0
+	for c := range s.lanes {
+		s.lanes[c].measures = true
+	}
+	err := a.pour(s)
+	return s.centre(), err
+}
+
+func (a *Array) pour(s *sink) error {
 	return a.visit(func(c contents) error {
-		if c.scalar != a.Scalar || !slices.Equal(c.shape, a.Shape) || !slices.Equal(c.columns, a.Columns) {
-			return refuse("the file changed while it was being loaded").Try("Run again once it is complete.")
+		if c.Scalar != a.Scalar || !slices.Equal(c.Shape, a.Shape) || !slices.Equal(c.Columns, a.Columns) {
+			return changed()
 		}
-		if err := to.check(count(a.Shape), len(dst)); err != nil || len(dst) == 0 {
-			return err
+		if count(c.Shape) == 0 {
+			return nil
+		} else if c.pour != nil {
+			return c.pour(s)
 		}
 		r, err := c.values()
 		if err != nil {
 			return err
 		}
+		rows := count(c.Shape) / s.Stride
 		if c.mixed != nil {
-			if to.Stride == len(c.mixed) {
-				return to.stream(dst, r, c.mixed.size(), func(column int) field { return c.mixed[column] })
+			if s.Stride == len(c.mixed) {
+				return s.stream(r, rows, c.mixed.size(), func(column int) field { return c.mixed[column] })
 			}
-			r = c.mixed.widen(r, c.shape[0])
+			r = c.mixed.widen(r, c.Shape[0])
 		}
-		if to.verbatim(c.scalar) {
-			_, err := io.ReadFull(r, dst)
+		if s.step > 0 && s.verbatim(c.Scalar) {
+			_, err := io.ReadFull(r, s.dst)
 			return err
 		}
-		size := c.scalar.Size()
-		return to.stream(dst, r, to.Stride*size, func(column int) field { return field{c.scalar, column * size} })
+		size := c.Scalar.Size()
+		return s.stream(r, rows, s.Stride*size, func(column int) field { return field{c.Scalar, column * size} })
 	})
 }
 
+func changed() error {
+	return refuse("the file changed while it was being loaded").Try("Run again once it is complete.")
+}
+
 func (l Layout) check(scalars, bytes int) error {
-	if l.Stride < 1 || scalars%l.Stride != 0 || scalars/l.Stride*l.Type.Size() != bytes {
+	each := 1
+	if l.Spread {
+		each = len(l.Columns)
+	}
+	if l.Stride < 1 || scalars%l.Stride != 0 || scalars/l.Stride*each*l.Type.Size() != bytes {
 		return refuse("its %d values, in rows of %d, do not make %d elements of %s", scalars, l.Stride, bytes/l.Type.Size(), l.Type).
 			Try("Give the buffer the file's size.")
 	}
-	if len(l.Columns) > l.Type.Width {
+	if len(l.Columns) > each*l.Type.Width {
 		return refuse("%d columns do not fit in %s", len(l.Columns), l.Type).Try("Pick %d at most.", l.Type.Width)
 	}
 	for _, column := range l.Columns {
@@ -71,7 +111,7 @@ func (l Layout) verbatim(from elem.Scalar) bool {
 			return false
 		}
 	}
-	return from == l.Type.Scalar && l.scale(from) == 0 && l.Stride == l.Type.Lanes() && len(l.Columns) == l.Stride
+	return from == l.Type.Scalar && l.scale(from) == 0 && l.Origin == nil && l.Stride == l.Type.Lanes() && len(l.Columns) == l.Stride
 }
 
 // scale is what values of this type are multiplied by, or 0.
@@ -82,14 +122,12 @@ func (l Layout) scale(from elem.Scalar) float64 {
 	return 0
 }
 
-func (l Layout) stream(dst []byte, r io.Reader, rowBytes int, locate func(column int) field) error {
-	from, convert := make([]field, len(l.Columns)), make([]converter, len(l.Columns))
-	for c, column := range l.Columns {
+func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) field) error {
+	from, convert := make([]field, len(s.Columns)), make([]converter, len(s.Columns))
+	for c, column := range s.Columns {
 		from[c] = locate(column)
-		convert[c] = converterFor(from[c].scalar, l.Type.Scalar, l.scale(from[c].scalar))
+		convert[c] = s.lanes[c].converterFrom(from[c].scalar)
 	}
-	out, size := l.Type.Scalar.Size(), l.Type.Size()
-	rows := len(dst) / size
 	batch := min(rows, max(1, chunkBytes/rowBytes))
 	chunk := make([]byte, batch*rowBytes)
 	for first := 0; first < rows; first += batch {
@@ -98,10 +136,10 @@ func (l Layout) stream(dst []byte, r io.Reader, rowBytes int, locate func(column
 			return err
 		}
 		for i := range n {
-			row, element := chunk[i*rowBytes:], dst[(first+i)*size:]
-			for c, column := range l.Columns {
-				if err := convert[c](element[c*out:], row[from[c].offset:]); err != nil {
-					return l.misfit(first+i, column, from[c].scalar, err)
+			row, element := chunk[i*rowBytes:], s.at(first+i, 0)
+			for c, column := range s.Columns {
+				if err := convert[c](element[c*s.width:], row[from[c].offset:]); err != nil {
+					return s.misfit(first+i, column, from[c].scalar, err)
 				}
 			}
 		}

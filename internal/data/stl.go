@@ -16,45 +16,45 @@ const (
 )
 
 // parseSTL goes by size, since many binary files start with "solid" too.
-func parseSTL(r io.Reader, size int64) (*Mesh, error) {
+func parseSTL(m *builder, r io.Reader, size int64) error {
 	text := newLines(r, size)
 	lead, err := text.r.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// A binary file of the wrong size should not be refused as bad text.
 	isText := bytes.IndexByte(lead, 0) < 0
 	if size < stlHeaderBytes {
 		if isText {
-			return parseSTLText(text)
+			return parseSTLText(m, text)
 		}
-		return nil, io.ErrUnexpectedEOF
+		return io.ErrUnexpectedEOF
 	}
 	triangles := int64(binary.LittleEndian.Uint32(lead[stlHeaderBytes-4:]))
 	switch spare := size - stlHeaderBytes - triangles*stlFacetBytes; {
 	case spare != 0 && isText:
-		return parseSTLText(text)
+		return parseSTLText(m, text)
 	case spare < 0:
-		return nil, refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
+		return refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
 			Try(cutShortRemedy)
 	case spare >= stlFacetBytes: // less is padding
-		return nil, refuse("the header counts %d triangles, but the file has room for %d", triangles, triangles+spare/stlFacetBytes).
+		return refuse("the header counts %d triangles, but the file has room for %d", triangles, triangles+spare/stlFacetBytes).
 			Try(stlRemedy)
 	case 3*triangles > maxVertices:
-		return nil, tooManyVertices(3 * triangles)
+		return tooManyVertices(3 * triangles)
 	}
-	return parseSTLBinary(text.r, int(triangles))
+	return parseSTLBinary(m, text.r, int(triangles))
 }
 
-func parseSTLBinary(r io.Reader, triangles int) (*Mesh, error) {
+func parseSTLBinary(m *builder, r io.Reader, triangles int) error {
 	if _, err := io.CopyN(io.Discard, r, stlHeaderBytes); err != nil {
-		return nil, err
+		return err
 	}
-	m := &Mesh{Positions: make([][3]float32, 0, 3*triangles)}
+	m.Positions = make([][3]float32, 0, 3*triangles)
 	facet := make([]byte, stlFacetBytes)
 	for range triangles {
 		if _, err := io.ReadFull(r, facet); err != nil {
-			return nil, err
+			return err
 		}
 		for corner := 1; corner <= 3; corner++ {
 			var p [3]float64
@@ -62,12 +62,12 @@ func parseSTLBinary(r io.Reader, triangles int) (*Mesh, error) {
 				p[axis] = float64(math.Float32frombits(binary.LittleEndian.Uint32(facet[12*corner+4*axis:])))
 			}
 			if err := m.addVertex(p, 0); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
 	m.Triangles = unwelded(triangles)
-	return m, nil
+	return nil
 }
 
 // unwelded makes a triangle of each three vertices in turn.

@@ -10,30 +10,30 @@ import (
 // After an error its methods do nothing.
 type stlText struct {
 	lines *lines
-	mesh  Mesh
+	mesh  *builder
 	err   error
 }
 
-func parseSTLText(text *lines) (*Mesh, error) {
+func parseSTLText(m *builder, text *lines) error {
 	if err := text.next(); err != nil && !ended(err) {
-		return nil, err
+		return err
 	}
 	if !isKeyword(text.word(), "solid") {
-		return nil, refuse("this is not an STL file").Try(stlRemedy)
+		return refuse("this is not an STL file").Try(stlRemedy)
 	}
-	s := stlText{lines: text}
+	s := stlText{lines: text, mesh: m}
 	// An assembly has a solid for each part.
 	for s.solid(); s.err == nil; s.solid() {
 		if s.err = text.next(); ended(s.err) {
 			s.mesh.Triangles = unwelded(len(s.mesh.Positions) / 3)
-			return &s.mesh, nil
+			return nil
 		}
 		s.expect("solid")
 	}
 	if ended(s.err) {
-		return nil, refuseLine(text.number, "the file ends before endsolid").Try(cutShortRemedy)
+		return refuseLine(text.number, "the file ends before endsolid").Try(cutShortRemedy)
 	}
-	return nil, s.err
+	return s.err
 }
 
 func isKeyword(word []byte, keyword string) bool { return bytes.EqualFold(word, []byte(keyword)) }
@@ -87,7 +87,7 @@ func (s *stlText) expect(keywords ...string) {
 
 func (s *stlText) number() float64 {
 	word := s.word()
-	v, err := strconv.ParseFloat(string(word), 32)
+	v, err := strconv.ParseFloat(string(word), 64)
 	if errors.Is(err, strconv.ErrSyntax) { // an overflow is infinite, which addVertex refuses
 		s.unexpected(word, "a number")
 	}

@@ -117,6 +117,7 @@ func sizeText(axes []int) string {
 type bufferDraft struct {
 	*Buffer
 	size, planes, fill, values, file, columns *tomldoc.Node
+	read                                      reading
 	broken                                    bool
 }
 
@@ -129,7 +130,7 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 		d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
 		d.broken = n.Table() == nil || !d.readType(n, images)
 		d.size, d.fill, d.values, d.file, d.columns = n.Get("size"), n.Get("fill"), n.Get("values"), n.Get("file"), n.Get("columns")
-		d.unwatched = !n.Get("watch").Bool(true)
+		d.read, d.unwatched = newReading(n.Get("read")), !n.Get("watch").Bool(true)
 		if !images {
 			d.planes = n.Get("planes")
 		}

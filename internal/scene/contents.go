@@ -27,6 +27,11 @@ func (l *loader) readContents(d *bufferDraft) bool {
 		l.errs.Inputf(d.Pos, "%s is window-sized, so it cannot start from values or a file", d.Name).Try("Give it a fixed size.")
 		return false
 	}
+	if d.Size != nil && !d.PerView() && d.Load == nil && d.file == nil { // for their errors: the keys are kept for a later --load
+		l.dataOptions(d.read)
+		l.readOrigin(d.read["origin"], d.Type.Width)
+		l.fitting(d)
+	}
 	if d.Load != nil && !l.fitData(d, d.Load) {
 		return false
 	}

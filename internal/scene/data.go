@@ -2,10 +2,11 @@ package scene
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strconv"
-	"strings"
+	"sync"
 
 	"tandem/internal/data"
 	"tandem/internal/fault"
@@ -16,20 +17,52 @@ import (
 type Data struct {
 	file    File
 	pos     fault.Pos
+	edition string // tells one saving of the file, and one way to read it, from another
 	array   *data.Array
+	picked  []string // the user's columns
 	layout  data.Layout
-	edition string // tells one saving of the file from another
-	axes    []int  // of its elements, slowest first
+	axes    []int // of its elements, slowest first; nil for a mesh that becomes cells
+	centre  bool  // the origin is yet to be found
+
+	fitting *data.Fitting // nil where each element of the file is one of the buffer
+	say     func(label string, e *fault.Error)
 }
 
 // Read writes the file's components into contents, and leaves the others.
-func (d *Data) Read(contents []byte) error { return d.array.Read(contents, d.layout) }
+func (d *Data) Read(contents []byte) (err error) {
+	layout := d.layout
+	if d.centre {
+		if layout.Origin, err = d.array.Centre(layout); err != nil {
+			return err
+		}
+		d.say("note", fault.Inputf(fault.Pos{File: d.file.String()}, "recentred, with the origin at %s", data.List(layout.Origin)))
+	}
+	switch {
+	case d.axes == nil:
+		return d.array.Voxelise(contents, layout, *d.fitting)
+	case d.fitting != nil:
+		return d.array.Resample(contents, layout, d.axes, *d.fitting)
+	}
+	return d.array.Read(contents, layout)
+}
 
 func (d *Data) stamp() string {
 	if d == nil {
 		return ""
 	}
-	return fmt.Sprint(d.file, d.edition, d.layout.Columns)
+	return fmt.Sprint(d.file, d.edition, d.layout, d.centre, d.fitting)
+}
+
+// sayer writes each remark once, though a reset reads a file again. Any thread may call it.
+func sayer(log io.Writer) func(label string, e *fault.Error) {
+	var said sync.Map
+	return func(label string, e *fault.Error) {
+		if _, before := said.LoadOrStore(*e, true); !before && log != nil {
+			labelled := *e
+			labelled.What = label + ": " + e.What
+			fmt.Fprintln(log, &labelled)
+		}
+	}
 }
 
 func (l *loader) readColumns(n *tomldoc.Node) []string {
@@ -44,141 +77,117 @@ func (l *loader) readColumns(n *tomldoc.Node) []string {
 	return columns
 }
 
-// openData reads a file's header and decides which of its axes holds the components.
+// openData reads a file's header, and makes a first guess at its axes.
 func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []string) *Data {
 	if l.scene.Files = append(l.scene.Files, file); !file.Exists() {
 		l.errs.Inputf(pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
 		return nil
 	}
-	array, err := data.Open(file.String(), file.Open)
+	options := l.dataOptions(d.read)
+	array, err := options.Open(file.String(), file.Open)
 	if err != nil {
 		l.report(err, pos)
 		return nil
 	}
-	f := &Data{file: file, pos: pos, array: array, axes: array.Shape, layout: data.Layout{Type: d.Type, Stride: 1}}
+	d.read.checkKind(file, array.Kind)
+	f := &Data{file: file, pos: pos, array: array, picked: columns, say: sayer(l.options.Log)}
+	array.Warn = func(e *fault.Error) { f.say("warning", e) }
 	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
-		f.edition = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		f.edition = fmt.Sprint(info.Size(), info.ModTime().UnixNano(), options)
 	}
-	if d.Format != nil && d.Format.Normalized {
-		f.layout.Scale = d.Format.Unit()
-	}
-	stated := len(l.sizeEntries(d))
-	switch last := len(f.axes) - 1; {
-	case last < 0:
-		f.axes = []int{1}
-	case last > 0 && (d.Type.Width > 1 || columns != nil || array.Columns != nil || stated == last):
-		f.axes, f.layout.Stride = f.axes[:last], f.axes[last]
-	}
-	if err := f.pick(d.Buffer, columns); err != nil {
-		l.errs.Add(err.At(pos))
+	if err := f.arrange(d.Buffer, len(l.sizeEntries(d))); err != nil {
+		l.report(err, pos)
 		return nil
 	}
 	return f
 }
 
-func (d *Data) pick(b *Buffer, columns []string) *fault.Error {
-	if columns == nil {
-		for _, i := range d.array.Default {
-			columns = append(columns, d.array.Columns[i])
-		}
+// arrange decides which of the file's axes holds the components, and which columns they are,
+// for a buffer that states so many axes.
+func (d *Data) arrange(b *Buffer, stated int) error {
+	a, scalar := d.array, b.Type.Width == 1
+	d.axes, d.layout = a.Shape, data.Layout{Type: b.Type, Stride: 1}
+	if b.Format != nil && b.Format.Normalized {
+		d.layout.Scale = b.Format.Unit()
 	}
-	if columns == nil {
-		for i := range min(d.layout.Stride, 17) {
+	switch last := len(d.axes) - 1; {
+	case a.Faces && scalar && d.picked == nil:
+		d.axes = nil
+		return nil
+	case last < 0:
+		d.axes = []int{1}
+	case last > 0 && (!scalar || d.picked != nil || stated == last || a.Kind != data.NumPy && a.Kind != data.Raw):
+		d.axes, d.layout.Stride = d.axes[:last], d.axes[last]
+	}
+	if d.picked != nil {
+		var err *fault.Error
+		if d.layout.Columns, err = a.Pick(d.picked, d.layout.Stride); err != nil {
+			return err
+		}
+	} else if d.layout.Columns = a.Usual(b.Type.Width); d.layout.Columns == nil {
+		for i := range min(d.layout.Stride, b.Type.Width+1) {
 			d.layout.Columns = append(d.layout.Columns, i)
 		}
 	}
-	for _, name := range columns {
-		i := slices.IndexFunc(d.array.Columns, func(c string) bool { return strings.EqualFold(c, name) })
-		if number, err := strconv.Atoi(name); i < 0 && err == nil {
-			i = number
-		}
-		if i < 0 || i >= d.layout.Stride {
-			e := fault.Inputf(d.pos, "%s has no column %s", d.file, name)
-			if d.array.Columns != nil {
-				return e.Suggest(name, "columns", d.array.Columns)
-			}
-			return e.Try("Its columns are numbered 0 to %d.", d.layout.Stride-1)
-		}
-		d.layout.Columns = append(d.layout.Columns, i)
+	if a.Kind != data.Table || !scalar || len(d.layout.Columns) == 1 {
+		return nil
 	}
-	if len(d.layout.Columns) > b.Type.Width {
-		given := len(columns)
-		if columns == nil {
-			given = d.layout.Stride
-		}
-		return fault.Inputf(d.pos, "%s gives %d components for each element, and %s is %s", d.file, given, b.Name, fault.A(b.Kind())).
-			Try("Pick at most %d, with columns = [0] in the scene or --columns %s=0, or change the type.", b.Type.Width, b.Name)
+	if stated == 2 || stated == 0 && a.Columns == nil {
+		d.axes, d.layout.Spread = []int{a.Shape[0], len(d.layout.Columns)}, true
 	}
-	return nil
+	return a.Doubt()
 }
 
 // fitData holds a file to the buffer's size, or gives the buffer the file's.
 func (l *loader) fitData(d *bufferDraft, f *Data) bool {
+	if d.Size != nil { // one entry of the size may have been a vector
+		l.report(f.arrange(d.Buffer, len(d.Axes(l.scene.start))), f.pos)
+	}
+	if f.axes == nil && (len(d.Size) != 3 || d.Planes > 0) {
+		l.errs.Inputf(f.pos, "%s is a mesh, and %s is not a grid of three axes", f.file, d.Name).
+			Try("For a mask, give it a size such as [128, 64, 64]. For the vertices, make it a float4, or pick a column.")
+		return false
+	}
+	if given := len(f.layout.Columns); given > d.Type.Width && !f.layout.Spread {
+		if f.picked == nil && f.array.Usual(1) == nil {
+			given = f.layout.Stride
+		}
+		l.errs.Inputf(f.pos, "%s gives %d components for each element, and %s is %s", f.file, given, d.Name, fault.A(d.Kind())).
+			Try("Pick at most %d, with columns = [0] in the scene or --columns %s=0, or change the type.", d.Type.Width, d.Name)
+		return false
+	}
 	if d.Size == nil && !l.takeSize(d, f.axes, f.pos) {
 		return false
 	}
-	if !slices.Equal(d.Axes(l.scene.start), f.axes) {
-		l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, sizeText(f.axes), d.Name, l.describe(d.Buffer)).
-			Try("Make the sizes equal. The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)
+	if f.array.Kind != data.Picture {
+		f.layout.Origin, f.centre = l.readOrigin(d.read["origin"], d.Type.Width)
+	}
+	return l.placeData(d, f)
+}
+
+// placeData decides whether the file's elements are the buffer's own, or are to be fitted.
+func (l *loader) placeData(d *bufferDraft, f *Data) bool {
+	fitting, own, picture := l.fitting(d), d.Axes(l.scene.start), f.array.Kind == data.Picture
+	if !picture {
+		fitting.Mask = ""
+	}
+	same := slices.Equal(own, f.axes)
+	list := len(f.axes) == 1 && f.array.Kind != data.NumPy && float64(f.axes[0]) == d.Len().Value(l.scene.start)
+	fits := len(f.axes) == len(d.Size) && d.Planes == 0 && !slices.Contains(f.axes, 0)
+	switch {
+	case f.axes == nil:
+		f.fitting, f.centre = &fitting, false
+	case fits && picture && (d.read.resamples() || same && fitting.Mask != ""), fits && !same && d.read.resamples():
+		f.fitting = &fitting
+	case !same && !list:
+		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, sizeText(f.axes), d.Name, l.describe(d.Buffer)).Try("Make the sizes equal.")
+		if f.array.Kind == data.NumPy {
+			e.Fix += fmt.Sprintf(" The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)
+		}
+		if fits && len(own) > 1 {
+			e.Fix += fmt.Sprintf("\nTo resample the file, %s.", data.HowTo("fit", `"contain"`))
+		}
 		return false
 	}
 	return true
-}
-
-// sizeEntries are the nodes of a stated size, planes included, slowest first.
-func (l *loader) sizeEntries(d *bufferDraft) []*tomldoc.Node {
-	entries := slices.Clone(d.size.List())
-	if d.planes != nil && entries != nil {
-		entries = append(entries, d.planes)
-	}
-	slices.Reverse(entries)
-	return entries
-}
-
-// applyLoads opens the files of a test's load and of --load, before any param is evaluated,
-// since a size that is a bare param follows its file.
-func (l *loader) applyLoads() {
-	loads := slices.Clone(l.options.Load)
-	slices.Reverse(loads) // of several for one buffer the last flag wins, as with --set
-	if l.options.Test != nil {
-		loads = slices.Concat(loads, l.options.Test.load)
-	}
-	for _, pick := range l.options.Columns {
-		if !slices.ContainsFunc(loads, func(load Setting) bool { return load.Name == pick.Name }) {
-			l.errs.Inputf(pick.Pos, "nothing is loaded into %q", pick.Name).Try("Add --load %s=FILE.", pick.Name)
-		}
-	}
-	for _, load := range loads {
-		sym := l.named(load.Name, bufferKind, load.Pos)
-		if sym == nil || sym.draft.broken || sym.draft.Load != nil {
-			continue
-		}
-		d := sym.draft
-		columns := l.readColumns(d.columns)
-		for _, pick := range l.options.Columns {
-			if pick.Name == load.Name {
-				columns = strings.Split(strings.ReplaceAll(pick.Value, ", ", ","), ",")
-			}
-		}
-		file := File{Path: load.Value}
-		if load.Pos.Line != 0 { // from a test, not from a flag
-			file = l.scene.File.Beside(load.Value)
-		}
-		if d.Load = l.openData(d, file, load.Pos, columns); d.Load != nil {
-			l.followFile(d)
-		}
-	}
-}
-
-func (l *loader) followFile(d *bufferDraft) {
-	entries := l.sizeEntries(d)
-	if len(entries) != len(d.Load.axes) {
-		return
-	}
-	for i, entry := range entries {
-		name, _ := entry.AsText()
-		if sym := l.find(strings.TrimSpace(name)); sym != nil && sym.kind == paramKind && sym.setting == nil {
-			sym.setting = tomldoc.ParseValue(d.Load.pos.String(), sym.name, fmt.Sprint(d.Load.axes[i]), &l.errs)
-		}
-	}
 }

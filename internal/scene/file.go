@@ -110,12 +110,14 @@ func (f File) Exists() bool {
 }
 
 // Read gives the whole file. Its error has no place: the caller knows who named the file.
-func (f File) Read() ([]byte, error) {
+func (f File) Read() ([]byte, error) { return f.read(io.ReadAll) }
+
+func (f File) read(all func(io.Reader) ([]byte, error)) ([]byte, error) {
 	var contents []byte
 	r, err := f.Open()
 	if err == nil {
 		defer r.Close()
-		contents, err = io.ReadAll(r)
+		contents, err = all(r)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err

@@ -23,7 +23,7 @@ type loader struct {
 // Load reads and checks a scene. With errors it still gives the parts that are sound, unless
 // the file is not TOML at all, so that the kernels can be checked in the same go.
 func Load(file File, options Options) (*Scene, error) {
-	text, err := file.Read()
+	text, err := file.read(tomldoc.ReadAll)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@
 package scene
 
 import (
+	"io"
 	"slices"
 
 	"tandem/internal/fault"
@@ -102,10 +103,12 @@ type Setting struct {
 
 // Options are what a run adds to the file.
 type Options struct {
-	Set, Load, Columns []Setting
-	Test               *Test // whose set and load apply, beneath the flags
+	Set, Load, Columns, Read []Setting
+	Test                     *Test // whose set and load apply, beneath the flags
 
 	Edits []tomldoc.Edit // made to the file's text before it is read
+
+	Log io.Writer // for warnings about data files, now and when they are read; nil for none
 
 	Layers map[string]LayerType
 	Live   bool // in a window

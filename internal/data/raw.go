@@ -1,0 +1,40 @@
+package data
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"tandem/internal/fault"
+)
+
+// parseRaw wants the size to be exact, which is the only check that such a file allows.
+func (o Options) parseRaw(r io.Reader, size int64) (contents, error) {
+	element, body := int64(o.Raw.Width*o.Raw.Scalar.Size()), size-int64(o.Skip)
+	if body < element {
+		return contents{}, refuse("the file has %s, which leaves no %s after the %d to skip", fault.Count(int(size), "byte"), o.Raw, o.Skip).Try(cutShortRemedy)
+	}
+	shape := slices.Clone(o.RawShape)
+	if shape == nil {
+		shape = []int{int(body / element)}
+	}
+	slices.Reverse(shape)
+	asked := tuple(shape)
+	if slices.Reverse(shape); !holds(body, shape, int(element)) {
+		return contents{}, refuse("its %d bytes are too few for %s of %s", body, asked, o.Raw).Try("Check read.raw and read.size, and that the file is whole.")
+	}
+	if spare := body - int64(count(shape))*element; spare > 0 {
+		return contents{}, refuse("%s of %s leave %d of its bytes over", asked, o.Raw, spare).
+			Try("Check read.raw and read.size. If the file starts with a header, %s.", HowTo("skip", fmt.Sprint(int64(o.Skip)+spare)))
+	}
+	if o.Raw.Width > 1 {
+		shape = append(shape, o.Raw.Width)
+	}
+	return contents{Header: Header{Kind: Raw, Shape: shape, Scalar: o.Raw.Scalar}, values: func() (io.Reader, error) {
+		_, err := io.CopyN(io.Discard, r, int64(o.Skip))
+		if o.BigEndian {
+			r = swapped{r, o.Raw.Scalar.Size()}
+		}
+		return r, err
+	}}, nil
+}

@@ -1,0 +1,58 @@
+// Package grid fits pictures, arrays and meshes into a buffer's cells. It knows no file.
+//
+// Sizes have three axes, x fastest, and are 1 on those that a buffer lacks. Cell i reaches from
+// i to i + 1, and its value belongs to its middle.
+package grid
+
+import "math"
+
+// The ways to fit a thing into a box of another shape.
+const (
+	Contain = "contain" // all of it, in proportion
+	Cover   = "cover"   // all of the box, in proportion
+	Stretch = "stretch"
+)
+
+// Place says where in a grid something goes.
+type Place struct {
+	Size      [3]int
+	Dims      int // how many of the axes are the buffer's own
+	Low, High [3]float64
+	Fit       string
+	Align     [3]float64 // the share of the spare room that lies below it
+}
+
+// frame is where a thing of this extent starts, and how many cells one of its units takes.
+func (p Place) frame(extent [3]float64) (start, scale [3]float64) {
+	least, most := math.Inf(1), 0.0
+	for axis := range 3 {
+		if scale[axis] = 1; axis < p.Dims && extent[axis] > 0 {
+			scale[axis] = (p.High[axis] - p.Low[axis]) / extent[axis]
+			least, most = min(least, scale[axis]), max(most, scale[axis])
+		}
+	}
+	for axis := range p.Dims {
+		switch {
+		case extent[axis] == 0:
+		case p.Fit == Contain:
+			scale[axis] = least
+		case p.Fit == Cover:
+			scale[axis] = most
+		}
+		start[axis] = p.Low[axis] + p.Align[axis]*(p.High[axis]-p.Low[axis]-scale[axis]*extent[axis])
+	}
+	return start, scale
+}
+
+// cells are those of an axis whose middles lie from low up to high, and inside the place.
+func (p Place) cells(axis int, low, high float64) (first, end int) {
+	if axis >= p.Dims {
+		return 0, 1
+	}
+	at := func(x float64) int {
+		return int(min(max(math.Ceil(min(max(x, p.Low[axis]), p.High[axis])-0.5), 0), float64(p.Size[axis])))
+	}
+	return at(low), at(high)
+}
+
+func index(size [3]int, x, y, z int) int { return (z*size[1]+y)*size[0] + x }
