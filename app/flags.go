@@ -16,13 +16,14 @@ import (
 
 // sceneFlags are the flags that change a scene.
 type sceneFlags struct {
-	set, load, columns []string
+	set, load, columns, read []string
 }
 
 func (f *sceneFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "give a parameter, dt, seed or steps_per_frame a value: `NAME=VALUE`")
-	cmd.Flags().StringArrayVar(&f.load, "load", nil, "start a buffer from a .npy or .ply file: `NAME=FILE`")
+	cmd.Flags().StringArrayVar(&f.load, "load", nil, "start a buffer from an array, a table, a picture or a mesh: `NAME=FILE`")
 	cmd.Flags().StringArrayVar(&f.columns, "columns", nil, "pick a loaded file's columns: `NAME=2,3,4,1`")
+	cmd.Flags().StringArrayVar(&f.read, "read", nil, "say how a buffer's file is read, as its read table does: `NAME.KEY=VALUE`")
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return scene.Builtins(), cobra.ShellCompDirectiveDefault
 	}
@@ -30,9 +31,9 @@ func (f *sceneFlags) addTo(cmd *cobra.Command) {
 
 // args repeats the flags, for a child process.
 func (f *sceneFlags) args() (args []string) {
-	for i, values := range [][]string{f.set, f.load, f.columns} {
+	for i, values := range [][]string{f.set, f.load, f.columns, f.read} {
 		for _, value := range values {
-			args = append(args, []string{"--set=", "--load=", "--columns="}[i]+value)
+			args = append(args, []string{"--set=", "--load=", "--columns=", "--read="}[i]+value)
 		}
 	}
 	return args
@@ -41,6 +42,7 @@ func (f *sceneFlags) args() (args []string) {
 func (f *sceneFlags) job(name string) (engine.Job, error) {
 	var errs fault.List
 	job := engine.Job{Set: settings("--set", f.set, &errs), Load: settings("--load", f.load, &errs), Columns: settings("--columns", f.columns, &errs)}
+	job.Reading = settings("--read", f.read, &errs)
 	file, err := scene.Find(name)
 	errs.Add(err)
 	job.File = file

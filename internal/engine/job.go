@@ -21,17 +21,18 @@ import (
 type Job struct {
 	File               scene.File
 	Set, Load, Columns []scene.Setting
-	Test               int            // the [[tests]] entry that it runs, from 1; 0 for none
-	Size               [2]int         // of every view; zero for the scene's own
-	Supersample        int            // 0 for a window, which is never cut into tiles
-	Edits              []tomldoc.Edit // the panel's, not yet saved
+	Reading            []scene.Setting // of --read
+	Test               int             // the [[tests]] entry that it runs, from 1; 0 for none
+	Size               [2]int          // of every view; zero for the scene's own
+	Supersample        int             // 0 for a window, which is never cut into tiles
+	Edits              []tomldoc.Edit  // the panel's, not yet saved
 	Live               bool
 	Blind              bool // nothing is drawn
 	AllWindows         bool // else only the first, or the test's
 }
 
 // Read loads the scene as it is on a GPU. Like scene.Load, it may give a scene with its error.
-func (j Job) Read() (*scene.Scene, error) { return j.read(false) }
+func (j Job) Read() (*scene.Scene, error) { return j.read(false, nil) }
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.
 func (j Job) Files() []scene.File {
@@ -42,8 +43,9 @@ func (j Job) Files() []scene.File {
 	return filesOf(plan)
 }
 
-func (j Job) read(cpu bool) (*scene.Scene, error) {
+func (j Job) read(cpu bool, log io.Writer) (*scene.Scene, error) {
 	options := scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Edits: j.Edits, Layers: render.LayerTypes(), Live: j.Live, CPU: cpu, Blind: j.Blind}
+	options.Read, options.Log = j.Reading, log
 	s, err := scene.Load(j.File, options)
 	if err != nil || j.Test == 0 {
 		return s, err

@@ -28,7 +28,7 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 	r = &Revision{Job: job, context: s.context.Fork(slot)}
 	slot.Describe(r.context.Device.Name, nil)
 	var errs fault.List
-	r.Scene, err = job.read(r.context.Device.Type == "CPU")
+	r.Scene, err = job.read(r.context.Device.Type == "CPU", s.machine.Log)
 	if errs.Add(err); r.Scene == nil {
 		return nil, []scene.File{job.File}, err
 	}

@@ -46,7 +46,7 @@ func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Sess
 	s := &Session{machine: m, job: job, slot: m.Board.Slot(), gl: gl}
 	err := s.connect(ctx, gl)
 	if err == nil {
-		s.Scene, err = job.read(s.choice.Device.Type == "CPU")
+		s.Scene, err = job.read(s.choice.Device.Type == "CPU", m.Log)
 	}
 	if err == nil {
 		s.adopt(s.Scene)
