@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"tandem/internal/fault"
 )
@@ -56,6 +57,9 @@ func apply(text string, edit Edit) (string, error) {
 	}
 	if len(edit.Path) == 0 {
 		return refuse(d.root, "the path is empty", "Name a key.")
+	}
+	if !utf8.ValidString(strings.Join(edit.Path, ".")) {
+		return refuse(d.root, "the key is not UTF-8", "Name it otherwise.")
 	}
 	chain := d.root.follow(edit.Path)
 	last, missing := chain[len(chain)-1], edit.Path[len(chain)-1:]

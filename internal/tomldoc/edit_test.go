@@ -54,6 +54,7 @@ func TestApplyRefuses(t *testing.T) {
 		{"a = 1", "a", "magma", "not one TOML value"},
 		{"a = 1", "a", "1\nb = 2", "not one TOML value"},
 		{"a = 1", "a", "1 # c", "not one TOML value"},
+		{"", "\xeb", "0", "not UTF-8"},
 		{"a = 1", "a.b", "1", "a has no entry b"},
 		{"[[l]]", "l.1.b", "1", "l has no entry 1"},
 		{"[[l]]", "l.0", "1", "layout"},
