@@ -90,6 +90,10 @@ func (o Options) Open(name string, open Opener) (*Array, error) {
 	return a, nil
 }
 
+// otherFormats would be misread as tables, or deserve a better word than that they are not text.
+const otherFormats = ".obj .off .gltf .glb .vtk .vti .vtp .vtu .msh .step .stp .pdb .gro .pgm .ppm .svg .json .xml .html .toml .cl " +
+	".xls .xlsx .ods .parquet .h5 .hdf5 .nc .mat .fits .las .laz .nii .nrrd .dcm .tif .tiff .bmp .gif .webp .exr .gz .zip"
+
 const formatsRemedy = "Tandem reads .npy, .ply, .stl, .png, .jpg, tables of text such as .csv, and raw binary."
 
 func (o Options) parser(extension string) parser {
@@ -105,10 +109,12 @@ func (o Options) parser(extension string) parser {
 		return parsePicture
 	case o.Raw.Width > 0 && !among(".csv .tsv .xyz .txt"):
 		return o.parseRaw
+	case among(otherFormats):
+		return func(io.Reader, int64) (contents, error) {
+			return contents{}, refuse("%s is not a format that Tandem reads", extension).Try("Export it as another. " + formatsRemedy)
+		}
 	}
-	return func(io.Reader, int64) (contents, error) {
-		return contents{}, refuse("cannot tell the format from the extension %q", extension).Try(formatsRemedy)
-	}
+	return o.parseTable(extension == ".tsv")
 }
 
 // visit keeps the file open while use runs.

@@ -5,8 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-
-	"tandem/internal/fault"
 )
 
 const (
@@ -32,8 +30,7 @@ func (l *lines) next() error {
 	for {
 		line, err := l.r.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
-			return refuseLine(l.number+1, "the line is longer than %s", fault.Bytes(maxLine)).
-				Try("Export the file again, with LF or CRLF line ends.")
+			return longLine(l.number + 1)
 		}
 		if err != nil && (len(line) == 0 || !ended(err)) {
 			return err
