@@ -6,5 +6,5 @@ import "embed"
 
 // FS holds the sources.
 //
-//go:embed *.cl tandem engine
+//go:embed *.cl *.h tandem engine
 var FS embed.FS
