@@ -7,9 +7,12 @@
 // Distances are not negative, so their bits are in the same order as they are.
 void contest(global uint2 *sample, float distance, uint thing, int claiming) {
     volatile global uint *words = (volatile global uint *)sample;
-    uint nearness = ~as_uint(distance), best = words[0];
-    if (nearness > best && !claiming) atomic_max(words, nearness);
-    if (nearness == best && claiming) atomic_max(words + 1, thing + 1);
+    uint nearness = ~as_uint(distance);
+    if (!claiming) {
+        atomic_max(words, nearness); // with no look at it first, which would be a data race
+    } else if (nearness == words[0]) {
+        atomic_max(words + 1, thing + 1);
+    }
 }
 
 float winning_distance(uint2 sample) { return sample.y ? as_float(~sample.x) : INFINITY; }

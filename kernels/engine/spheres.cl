@@ -47,7 +47,7 @@ Ray sample_ray(int x, int y, VIEW_PARAMS) { return view_ray((float2)(x, y) + 0.5
 // By the centre's distance from the ray, which stays exact for a small, far sphere.
 void offer(const Sphere *s, uint i, int x, int y, VIEW_PARAMS, global uint2 *samples, int claiming) {
     global uint2 *sample = samples + (size_t)y * window.x * SIDE + x;
-    if (~as_uint(s->centre.z - s->radius * 1.01f) < sample->x && s->centre.z > s->radius * 1.01f) return; // wholly behind the best
+    if (claiming && ~as_uint(s->centre.z - s->radius * 1.01f) < *(global uint *)sample && s->centre.z > s->radius * 1.01f) return; // wholly behind the best
     Ray ray = sample_ray(x, y, VIEW_ARGS);
     float3 to = s->centre - ray.origin, d = ray.direction;
     float inverse = native_recip(d.x * d.x + d.y * d.y + 1), along = (to.x * d.x + to.y * d.y + to.z) * inverse;

@@ -3,14 +3,18 @@
 #include "common.h"
 
 // A half, a float and a double all have their exponent in their last 16 bits, of `words`.
+bool is_bad(global const ushort *source, size_t i, uint words, uint lanes, uint width, ushort exponent) {
+    bool bad = false;
+    for (uint c = 0; c < width; c++) bad |= (source[(i * lanes + c + 1) * words - 1] & exponent) == exponent;
+    return bad;
+}
+
 kernel void watch(global const ushort *source, ulong count, uint words, uint lanes, uint width, ushort exponent,
                   volatile global uint *alarms, uint slot) {
     size_t i = get_global_id(0);
-    if (i >= count) return;
-    bool bad = false;
-    for (uint c = 0; c < width; c++) bad |= (source[(i * lanes + c + 1) * words - 1] & exponent) == exponent;
-    uint index = min((ulong)i, (ulong)UINT_MAX - 1);
-    if (bad && index < alarms[slot]) atomic_min(alarms + slot, index);
+    if (i >= count || !is_bad(source, i, words, lanes, width, exponent)) return;
+    // Only the first of a run raises the alarm, or a buffer full of NaN would queue for one word.
+    if (i == 0 || !is_bad(source, i - 1, words, lanes, width, exponent)) atomic_min(alarms + slot, (uint)min((ulong)i, (ulong)UINT_MAX - 1));
 }
 
 #ifdef SOURCE_TYPE
