@@ -5,7 +5,6 @@ package format
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"testing"
 )
 
@@ -31,22 +30,6 @@ func TestHeat(t *testing.T) {
 	b.allNear("u", b.Array("u.npy").Values, u, 1e-7)
 	b.must("test heat.toml --update")
 	b.says(b.must("test heat.toml").Stdout, "conserves heat", "1 passed, 0 failed")
-}
-
-// Chenciner and Montgomery, Ann. Math. 152 (2000) 881. After a third of the period, each body
-// is where another started.
-func TestFigureEight(t *testing.T) {
-	b := newBox(t)
-	const x, y, vx, vy, period = 0.97000436, -0.24308753, -0.93240737, -0.86473146, 6.32591398
-	start := []float64{x, y, 0, 1, -x, -y, 0, 1, 0, 0, 0, 1}
-	b.WriteArray("pos.npy", "3, 4", start...)
-	b.WriteArray("vel.npy", "3, 2", -vx/2, -vy/2, -vx/2, -vy/2, vx, vy)
-	command := fmt.Sprint("render nbody --load pos=pos.npy --load vel=vel.npy --set softening=0 --set steps_per_frame=100 --save pos=end.npy --set dt=", period/3000)
-	b.must(command + " --steps 1000")
-	b.allNear("pos after a third of the period", b.Array("end.npy").Values, []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}, 2e-4)
-	b.must(command + " --steps 3000 --report report.json")
-	b.allNear("pos after the period", b.Array("end.npy").Values, start, 2e-4)
-	b.near("the energy", b.report().probe("energy"), 0.75*(vx*vx+vy*vy)-2.5/math.Hypot(x, y), 1e-5)
 }
 
 func TestLoneBodyCoasts(t *testing.T) {

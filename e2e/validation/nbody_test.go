@@ -1,0 +1,88 @@
+//go:build linux
+
+package validation
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Chenciner and Montgomery, Ann. Math. 152 (2000) 881. After a third of the period, each body
+// is where another started.
+func TestFigureEight(t *testing.T) {
+	l := newLab(t)
+	const x, y, vx, vy, period = 0.97000436, -0.24308753, -0.93240737, -0.86473146, 6.32591398
+	start := []float64{x, y, 0, 1, -x, -y, 0, 1, 0, 0, 0, 1}
+	l.WriteArray("pos.npy", "3, 4", start...)
+	l.WriteArray("vel.npy", "3, 2", -vx/2, -vy/2, -vx/2, -vy/2, vx, vy)
+	orbit := run{
+		scene: "nbody", steps: 1000, set: map[string]any{"softening": 0, "dt": period / 3000, "steps_per_frame": 100},
+		load: map[string]string{"pos": "pos.npy", "vel": "vel.npy"}, save: []string{"pos"},
+	}
+	l.atMost("figure-eight, gap after a third of the period", worstGap(l.run(orbit).saved["pos"], []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}), 2e-4)
+	orbit.steps = 3000
+	end := l.run(orbit)
+	l.atMost("figure-eight, gap after the period", worstGap(end.saved["pos"], start), 2e-4)
+	l.atMost("figure-eight, error of the energy", math.Abs(end.last("energy")-0.75*(vx*vx+vy*vy)+2.5/math.Hypot(x, y)), 1e-5)
+}
+
+func bodyAt(values []float64, i int) mgl64.Vec3 { return mgl64.Vec3(values[4*i:]) }
+
+// energyOf is that of softened bodies with G = 1.
+func energyOf(pos, vel []float64, softening float64) (energy float64) {
+	for i := range len(pos) / 4 {
+		own := bodyAt(vel, i).LenSqr() / 2
+		for j := range i {
+			own -= pos[4*j+3] / math.Sqrt(bodyAt(pos, i).Sub(bodyAt(pos, j)).LenSqr()+softening*softening)
+		}
+		energy += pos[4*i+3] * own
+	}
+	return energy
+}
+
+func TestPlummerSphere(t *testing.T) {
+	l := newLab(t)
+	const softening, halfMassRadius = 0.05, 0.768571
+	n := sized(601, 16381)
+	sphere := run{scene: "nbody", set: map[string]any{"plummer": true, "n": n, "softening": softening, "dt": 0.01, "steps_per_frame": 100}, save: []string{"pos", "vel"}}
+	start := l.run(sphere).saved
+	sphere.steps = 1000
+	end := l.run(sphere).saved
+	before, after := energyOf(start["pos"], start["vel"], softening), energyOf(end["pos"], end["vel"], softening)
+	l.atMost(fmt.Sprintf("Plummer sphere of %d, energy drift in ten time units", n), math.Abs(after/before-1), 1e-3)
+
+	var centre mgl64.Vec3
+	radii, noise := make([]float64, n), 4/math.Sqrt(float64(n)) // four times that of a sample of n
+	for i := range n {
+		centre = centre.Add(bodyAt(end["pos"], i).Mul(1 / float64(n)))
+	}
+	for i := range n {
+		radii[i] = bodyAt(end["pos"], i).Sub(centre).Len()
+	}
+	slices.Sort(radii)
+	l.between("its half-mass radius by then", radii[n/2], halfMassRadius*(1-noise), halfMassRadius*(1+noise))
+}
+
+func TestGravityAtAnyCount(t *testing.T) {
+	l := newLab(t)
+	worst := 0.0
+	for _, n := range []int{2, 5, 515, sized(1027, 9001)} {
+		got := l.run(run{scene: "nbody", set: map[string]any{"n": n, "softening": 0, "G": 2}, save: []string{"pos", "acc"}}).saved
+		for i := range n {
+			var want mgl64.Vec3
+			size := 0.0
+			for j := range n {
+				if d := bodyAt(got["pos"], j).Sub(bodyAt(got["pos"], i)); j != i {
+					pull := d.Mul(2 * got["pos"][4*j+3] / (d.LenSqr() * d.Len()))
+					want, size = want.Add(pull), size+pull.Len()
+				}
+			}
+			worst = max(worst, bodyAt(got["acc"], i).Sub(want).Len()/size)
+		}
+	}
+	l.atMost("worst error of a force, with no softening", worst, 1e-4)
+}
