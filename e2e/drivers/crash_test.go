@@ -13,12 +13,15 @@ import (
 
 const culprit = `crash.toml:20: the kernel culprit `
 
+// unattended makes a crash end the run, which would otherwise wait for a save.
+const unattended = "--frames=1000000000"
+
 // expectNamed has each command meet a kernel that fails in step 30, among others that do not.
 func (r rig) expectNamed(set, said string) {
 	r.Display()
 	scene := r.scene("crash")
 	r.Run("render", scene, "--steps=40", "--set", set).Expect(r.t, 1, said)
-	r.Run("run", scene, "--interop=copy", "--set", set).Expect(r.t, 1, said)
+	r.Run("run", scene, unattended, "--interop=copy", "--set", set).Expect(r.t, 1, said)
 	r.Run("test", scene, "--interop=copy", "--set", set).Expect(r.t, 1, `^FAIL .*goes far.*\n.*`+said, `^ok .*stops early`, "^1 passed, 1 failed")
 }
 
@@ -45,13 +48,13 @@ func TestCrashAmongScenesBlamesTheRightOne(t *testing.T) {
 	r.Display()
 	r.Write("crash.cl", string(r.Read(r.Fixture("crash.cl"))))
 	r.Write("crash.toml", strings.Replace(string(r.Read(r.scene("crash"))), "wild = -1", "wild = 30", 1))
-	r.Run("run", r.scene("vbo"), "crash.toml", r.scene("texture"), "--interop=copy").Expect(t, 1, culprit+`crashed on .*, in step 30 `)
+	r.Run("run", r.scene("vbo"), "crash.toml", r.scene("texture"), unattended, "--interop=copy").Expect(t, 1, culprit+`crashed on .*, in step 30 `)
 }
 
 func TestCrashThatDoesNotRecurListsTheKernelsInFlight(t *testing.T) {
 	r := newRig(t)
 	x := r.Display()
-	p := r.Start("run", r.scene("crash"), "--interop=copy")
+	p := r.Start("run", r.scene("crash"), unattended, "--interop=copy")
 	w := x.Window("Crash")
 	harness.Eventually(t, "some frames", func() bool { return w.Shot().NRGBAAt(48, 24).R == 255 })
 	w.Click(1, 10, 10) // a replay has no mouse

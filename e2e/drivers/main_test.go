@@ -25,7 +25,7 @@ func newRig(t *testing.T) rig {
 	t.Parallel()
 	r := rig{harness.New(t), t}
 	r.Software()
-	r.Config("[limits]\nkernel = 0\ntrial = 0\nreplay = 0") // a busy machine is no hang
+	r.Config("window.panel = false\n[limits]\nkernel = 0\ntrial = 0\nreplay = 0") // a busy machine is no hang
 	return r
 }
 
@@ -72,7 +72,7 @@ func (r rig) reports() []engine.Report {
 
 func (r rig) limit(name string, seconds float64) {
 	limits := map[string]float64{"kernel": 0, "trial": 0, "replay": 0, name: seconds}
-	text := "[limits]\n"
+	text := "window.panel = false\n[limits]\n"
 	for name, seconds := range limits {
 		text += fmt.Sprintln(name, "=", seconds)
 	}

@@ -5,9 +5,12 @@
 package soak
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -65,6 +68,53 @@ func TestCycles(t *testing.T) {
 		}
 		return all
 	})
+}
+
+// Each edit is to the scene and to a kernel, and every tenth changes a shape.
+func TestReloads(t *testing.T) {
+	inBothModes(t, func(t *testing.T, m *engine.Machine) (all []usage) {
+		dir, said := t.TempDir(), make(lines, 16)
+		save := func(i int) {
+			for _, name := range []string{"soak.cl", "soak.toml"} {
+				text, err := os.ReadFile(filepath.Join("testdata", name))
+				edited := strings.NewReplacer("EDITS 0", fmt.Sprint("EDITS ", i), "extra = 0", fmt.Sprint("extra = ", i/10%2)).Replace(string(text))
+				if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), []byte(edited), 0o644)); err != nil {
+					t.Error(err)
+				}
+			}
+		}
+		save(0)
+		ctx, stop := context.WithCancel(t.Context())
+		go func() {
+			defer stop()
+			<-said // the interop mode
+			time.Sleep(5 * time.Second)
+			for i := 1; i <= 200; i++ {
+				for len(said) > 0 {
+					<-said
+				}
+				save(i)
+				if line := <-said; !strings.HasPrefix(line, "re") {
+					t.Errorf("edit %d: %s", i, line)
+				}
+				time.Sleep(500 * time.Millisecond)
+				all = append(all, measure(m))
+			}
+		}()
+		m.Log, m.Config.Panel = said, true
+		job := engine.Job{File: scene.File{Path: filepath.Join(dir, "soak.toml")}, Live: true, AllWindows: true}
+		if _, err := live.Run(ctx, m, live.Options{Jobs: []engine.Job{job}}); err != nil || m.LiveObjects() != 0 {
+			t.Fatalf("%d objects are left: %v", m.LiveObjects(), err)
+		}
+		return all
+	})
+}
+
+type lines chan string
+
+func (l lines) Write(text []byte) (int, error) {
+	l <- string(text)
+	return len(text), nil
 }
 
 // show opens a scene of two windows, and closes it when each has drawn so many frames.

@@ -56,7 +56,7 @@ func TestScreenshotsKeepEarlierFiles(t *testing.T) {
 func TestFailedScreenshotKeepsTheRun(t *testing.T) {
 	d := newDesk(t)
 	d.Write("blocked", "")
-	d.Config("interop = 'copy'\n[folders]\nscreenshots = 'blocked'")
+	d.Config("interop = 'copy'\nwindow.panel = false\n[folders]\nscreenshots = 'blocked'")
 	p := d.run("ramp")
 	w := d.x.Window("Ramp")
 	w.Key("s")

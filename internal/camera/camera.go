@@ -152,7 +152,10 @@ func (c *Camera) planned(vars formula.Vars, picture mgl64.Vec2) Pose {
 	inset[0] += c.Covered
 	p.Covered = c.Covered
 	p.frame(picture, inset)
-	if p.Eye, p.Half = p.Target.Add(back), back.Len()*slope; fit {
+	if p.widened = 1; !fit { // a stated camera expects a wide picture, and what is left of it may be narrow
+		p.widened = max(1, min(picture[0]/picture[1], 4.0/3)/p.aspect)
+	}
+	if p.Eye, p.Half = p.Target.Add(back), back.Len()*slope*p.widened; fit {
 		p.Eye = p.Target.Add(back.Mul(1 + p.Target.Len())) // a step of 1 would be rounded away beside a large target
 		distance, half := c.fitting(p, slope)
 		p.Eye, p.Half = p.Target.Add(back.Mul(distance)), half

@@ -18,6 +18,7 @@ type Pose struct {
 	// The view has this aspect, and goes to scale × it + offset in a picture from -1 to 1.
 	aspect        float64
 	scale, offset mgl64.Vec2
+	widened       float64 // the factor on Half that makes up for Covered
 }
 
 // frame puts the view inside the picture's insets, which may take up to half of it.
@@ -98,5 +99,5 @@ func (p Pose) Ray(at mgl64.Vec2) (origin, direction mgl64.Vec3) {
 // Plain is the camera that a scene would state for the same picture, of that width; fov is in degrees.
 func (p Pose) Plain(width float64) (eye, target mgl64.Vec3, fov float64) {
 	back, target := p.Eye.Sub(p.Target), p.Point(mgl64.Vec2{p.Covered / width, 0})
-	return target.Add(back), target, 2 * mgl64.RadToDeg(math.Atan(p.Half/p.scale[1]/back.Len()))
+	return target.Add(back), target, 2 * mgl64.RadToDeg(math.Atan(p.Half/p.widened/p.scale[1]/back.Len()))
 }

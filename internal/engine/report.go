@@ -3,7 +3,6 @@ package engine
 import (
 	"encoding/json"
 	"math"
-	"slices"
 	"time"
 
 	"tandem/internal/formula"
@@ -55,8 +54,8 @@ func (n *Number) UnmarshalJSON(text []byte) error {
 // Probe is the latest sample of p.
 func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.sim.Vars) }
 
-// Vars are a copy of the run's variables.
-func (s *Session) Vars() formula.Vars { return slices.Clone(s.sim.Vars) }
+// Vars copies the run's variables, reusing the memory of into.
+func (s *Session) Vars(into formula.Vars) formula.Vars { return append(into[:0], s.sim.Vars...) }
 
 // TakesFraction reports whether a kernel takes a param as a floating-point number.
 func (s *Session) TakesFraction(p *scene.Param) bool { return s.sim.TakesFraction(p.Name) }

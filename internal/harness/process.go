@@ -25,6 +25,7 @@ type Process struct {
 	cmd            *exec.Cmd
 	stdout, stderr string // files, because a pipe would make Wait wait for orphans too
 	done           chan struct{}
+	waited         bool // the test has its result
 }
 
 var stackTrace = regexp.MustCompile(`goroutine \d+ .*\[.+\]:`)
@@ -52,13 +53,12 @@ func (s *Sandbox) Start(args ...string) *Process {
 	p := s.spawn(program, args...)
 	s.processes = append(s.processes, p)
 	s.t.Cleanup(func() {
-		running := !p.Exited()
 		p.kill()
 		switch stderr := p.Stderr(); {
 		case stackTrace.MatchString(stderr):
 			s.t.Errorf("%s printed a Go stack trace:\n%s", p, stderr)
-		case running && s.t.Failed():
-			s.t.Logf("%s was still running, and had said:\n%s", p, stderr)
+		case !p.waited && s.t.Failed():
+			s.t.Logf("%s had said:\n%s", p, stderr)
 		}
 	})
 	return p
@@ -101,6 +101,7 @@ func (p *Process) Wait() Result {
 	case <-time.After(runLimit):
 		p.s.t.Fatalf("%s did not end within %v", p, runLimit)
 	}
+	p.waited = true
 	r := Result{Code: p.cmd.ProcessState.ExitCode(), Stdout: p.Stdout(), Stderr: p.Stderr()}
 	if status := p.cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		r.Code = 128 + int(status.Signal())

@@ -5,6 +5,8 @@ package harness
 import (
 	"fmt"
 	"image"
+	"image/color"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,6 +93,28 @@ func (w Window) Key(name string) {
 	w.d.Xdotool("key", name)
 }
 
+// Type types text.
+func (w Window) Type(text string) {
+	w.d.s.t.Helper()
+	w.front()
+	w.d.Xdotool("type", "--", text)
+}
+
+// Drop drops a file on the window, as a file manager does.
+func (w Window) Drop(path string) {
+	w.d.s.t.Helper()
+	w.d.connected(func(x connection) {
+		w.await("take the file", x.drop(w.ID, (&url.URL{Scheme: "file", Path: path}).String()))
+	})
+}
+
+// Hover rests the pointer on a point.
+func (w Window) Hover(x, y int) {
+	w.d.s.t.Helper()
+	w.front()
+	w.d.Xdotool(pointTo(w.bounds().Min, x, y)...)
+}
+
 // Drag moves the pointer with a button held: 1 is left, 2 middle and 3 right.
 func (w Window) Drag(button, x0, y0, x1, y1 int) {
 	w.d.s.t.Helper()
@@ -132,6 +156,13 @@ func (w Window) Shot() *image.NRGBA {
 	picture, err := decodeXWD(dump)
 	w.d.s.check(err)
 	return picture
+}
+
+// Pixel is the colour at a point that no other window covers. It is far quicker than Shot.
+func (w Window) Pixel(x, y int) (c color.NRGBA) {
+	w.d.s.t.Helper()
+	w.d.connected(func(to connection) { c = to.pixel(w.ID, x, y) })
+	return c
 }
 
 func pointTo(origin image.Point, x, y int) []string {

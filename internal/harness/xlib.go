@@ -8,6 +8,7 @@ package harness
 #include <string.h>
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
+#include <X11/Xutil.h>
 
 // Xlib's own handler exits when a window has gone; the calls' results say enough.
 static int ignore_error(Display *display, XErrorEvent *error) { return 0; }
@@ -22,6 +23,46 @@ static void send_delete(Display *display, Window window) {
 	XSendEvent(display, window, False, NoEventMask, &event);
 }
 
+static void send_dnd(Display *display, Window from, Window to, const char *message, long a, long b, long c) {
+	XEvent event = {.xclient = {
+		.type = ClientMessage, .window = to, .format = 32,
+		.message_type = XInternAtom(display, message, False), .data.l = {from, a, b, 0, c},
+	}};
+	XSendEvent(display, to, False, NoEventMask, &event);
+}
+
+// The source's side of XDND: offer a list of URIs, and drop it.
+static void start_drop(Display *display, Window to) {
+	Window from = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
+	XSetSelectionOwner(display, XInternAtom(display, "XdndSelection", False), from, CurrentTime);
+	send_dnd(display, from, to, "XdndEnter", 5 << 24, XInternAtom(display, "text/uri-list", False), 0);
+	send_dnd(display, from, to, "XdndDrop", 0, CurrentTime, 0);
+}
+
+// Hands the list over, if the target has asked for it by now.
+static int serve_drop(Display *display, const char *uris) {
+	XEvent event;
+	if (!XCheckTypedEvent(display, SelectionRequest, &event)) return 0;
+	XSelectionRequestEvent r = event.xselectionrequest;
+	XChangeProperty(display, r.requestor, r.property, r.target, 8, PropModeReplace, (const unsigned char *)uris, strlen(uris));
+	XEvent answer = {.xselection = {.type = SelectionNotify, .requestor = r.requestor, .selection = r.selection, .target = r.target, .property = r.property}};
+	return XSendEvent(display, r.requestor, False, NoEventMask, &answer);
+}
+
+// GLFW reports back to the source, and dies if that has gone.
+static int drop_finished(Display *display) {
+	XEvent event;
+	return XCheckTypedEvent(display, ClientMessage, &event);
+}
+
+static long read_pixel(Display *display, Window window, int x, int y) {
+	XImage *image = XGetImage(display, window, x, y, 1, 1, AllPlanes, ZPixmap);
+	if (!image) return -1;
+	long pixel = XGetPixel(image, 0, 0) & 0xffffff;
+	XDestroyImage(image);
+	return pixel;
+}
+
 static void set_resources(Display *display, const char *text) {
 	XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace, (const unsigned char *)text, strlen(text));
 }
@@ -30,6 +71,7 @@ import "C"
 
 import (
 	"image"
+	"image/color"
 	"strconv"
 	"sync"
 	"unsafe"
@@ -83,6 +125,27 @@ func (x connection) setResources(resources string) {
 	text := C.CString(resources)
 	defer C.free(unsafe.Pointer(text))
 	C.set_resources(x.display, text)
+}
+
+// pixel is transparent if the window has gone.
+func (x connection) pixel(id string, left, top int) color.NRGBA {
+	window, _, _ := x.find(id)
+	if rgb := C.read_pixel(x.display, window, C.int(left), C.int(top)); rgb >= 0 {
+		return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}
+	}
+	return color.NRGBA{}
+}
+
+// drop starts to drop a file on a window. Call the result until it reports the end.
+func (x connection) drop(id, uri string) (done func() bool) {
+	window, _, _ := x.find(id)
+	C.start_drop(x.display, window)
+	return func() bool {
+		text := C.CString(uri + "\r\n")
+		defer C.free(unsafe.Pointer(text))
+		C.serve_drop(x.display, text)
+		return C.drop_finished(x.display) != 0
+	}
 }
 
 func (x connection) askToClose(id string) bool {

@@ -57,6 +57,7 @@ func (w *window) measure() (news bool, again time.Time, err error) {
 	news = m.Note != note || m.Problem != w.problem
 	m.Scene, m.Window, m.Note, m.Problem = w.session.Scene, w.view.Window, note, w.problem
 	m.Paused, m.Speed, m.Settled, m.Unsaved = w.paused, w.speed, w.editor.waiting.Load() == 0, w.unsaved || w.view.Camera.Moved()
+	defer w.readParams()
 	if !w.panel.Visible {
 		m.Hover = nil
 		return news, again, nil
@@ -78,7 +79,13 @@ func (w *window) measure() (news bool, again time.Time, err error) {
 		}
 		g.moment = w.moment
 	}
-	m.Vars = w.session.Vars()
+	return news, again, nil
+}
+
+// readParams runs for a hidden panel too, since Tab may show it in the middle of a slow frame.
+func (w *window) readParams() {
+	m := &w.gauges.model
+	m.Vars = w.session.Vars(m.Vars)
 	if m.Whole == nil {
 		m.Whole = map[string]bool{}
 		for _, p := range m.Scene.Params {
@@ -86,7 +93,6 @@ func (w *window) measure() (news bool, again time.Time, err error) {
 				p.Value.At(m.Vars, 0) == math.Trunc(p.Value.At(m.Vars, 0)) && p.Name != "dt"
 		}
 	}
-	return news, again, nil
 }
 
 func (w *window) sample(hovering bool) (err error) {

@@ -49,6 +49,7 @@ func (w *window) apply(o outcome) (applied bool) {
 		if w.problem != "" && err == nil {
 			fmt.Fprintln(w.machine.Log, "mended")
 		}
+		w.paused = w.paused && r.Job.File == w.job.File
 		w.job, w.unsaved = r.Job, len(r.Job.Edits) > 0
 		w.recover()
 	}

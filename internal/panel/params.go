@@ -92,7 +92,7 @@ func List(values []float64, digits int, whole bool) string {
 func brief(values []float64) string {
 	words := make([]string, len(values))
 	for i, v := range values {
-		if words[i] = fmt.Sprintf("%.4g", v); v == math.Trunc(v) && math.Abs(v) < 1e12 {
+		if words[i] = fmt.Sprintf("%.4g", v); v == math.Trunc(v) && math.Abs(v) < 1e9 {
 			words[i] = fmt.Sprintf("%.0f", v)
 		}
 	}

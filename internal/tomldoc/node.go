@@ -55,7 +55,9 @@ func Parse(file, text string, errs *fault.List) *Node {
 	if _, err := toml.Decode(text, &values); err != nil {
 		pos, what := fault.Pos{File: file}, err.Error()
 		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-			pos.Line, what = syntax.Position.Line, syntax.Message
+			if pos.Line, what = syntax.Position.Line, syntax.Message; strings.Contains(what, `got '\n'`) {
+				pos.Line = 1 + strings.Count(text[:max(0, min(syntax.Position.Start, len(text)))], "\n") // the library may have counted that one
+			}
 		}
 		errs.Inputf(pos, "not valid TOML: %s", what).Try("%s", remedy(text, pos.Line, what))
 		return nil

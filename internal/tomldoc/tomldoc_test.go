@@ -158,3 +158,12 @@ func TestParseValue(t *testing.T) {
 		t.Errorf("1,2 is %+v", list)
 	}
 }
+
+func TestALineThatEndsEarlyIsTheOneNamed(t *testing.T) {
+	for _, line := range []string{"[table", "[[list]", "[a.", "key", "key =", "key = 'text", "a.b"} {
+		var errs fault.List
+		if Parse("f", "x = 1\n"+line+"\ny = 2\n", &errs); !strings.HasPrefix(errs.Err().Error(), "f:2: ") {
+			t.Errorf("%s: %v", line, errs.Err())
+		}
+	}
+}

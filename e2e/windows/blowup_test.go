@@ -1,0 +1,56 @@
+//go:build linux
+
+package windows
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"tandem/internal/harness"
+)
+
+const blownUp = `grow.toml:25: u turned infinite in step %d, in the pass grow: first at u[5, 2] = +Inf`
+
+func TestBlowUpFailsRenderAndTest(t *testing.T) {
+	d := newDesk(t)
+	d.Write("grow.toml", string(d.Read(d.scene("bench/grow"))))
+	for _, command := range []string{"render grow.toml --steps=5000 --set=from=37", "test grow.toml"} {
+		if r := d.Run(strings.Fields(command)...); r.Code != 1 || !strings.Contains(r.Stdout+r.Stderr, fmt.Sprintf(blownUp, 38)) {
+			t.Errorf("%s: %+v", command, r)
+		}
+	}
+	d.Write("grow.toml", strings.Replace(string(d.Read("grow.toml")), "size = [8, 4]", "size = [8, 4], watch = false", 1))
+	d.MustRun("test", "grow.toml")
+}
+
+// Neither cause is in the scene's file, so only a replay with the logged input can find the pass.
+func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
+	b := newBench(t).open("grow.toml", "Grow")
+	blowUp := func(cause func()) {
+		step := b.pause(b.w)
+		cause()
+		b.w.Key("space")
+		b.awaitSaid(fmt.Sprintf(blownUp, step+1), 1)
+		b.awaitStep(b.w, step+1)
+		b.awaitAlarm(true)
+	}
+	blowUp(func() { b.w.Click(1, 500, 200) })
+	b.w.Key("r")
+	b.awaitAlarm(false)
+	b.await("the run to go on", func() bool { return b.w.Title() == "Grow" })
+	blowUp(func() {
+		b.w.Click(1, 220, 167)
+		b.enter("0")
+		b.await("Save to light up", func() bool { return b.w.Pixel(210, 62).B > 150 })
+	})
+	b.close()
+}
+
+func TestPrintfReachesTheTerminal(t *testing.T) {
+	d := newDesk(t)
+	d.Write("say.toml", `program.code = 'kernel void say(int step) { printf("at step %d\n", step); }'`+"\nstep = [{ kernel = 'say', over = 1 }]")
+	d.Run("render", "say.toml", "--steps=2").Expect(t, 0, "^at step 0\nat step 1$")
+	p := d.Start("run", "say.toml")
+	harness.Eventually(t, "a line", func() bool { return strings.Contains(p.Stdout(), "at step 3\n") })
+}

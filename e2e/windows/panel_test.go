@@ -1,0 +1,173 @@
+//go:build linux
+
+package windows
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"tandem/internal/harness"
+)
+
+func TestSliderTypingAndPresets(t *testing.T) {
+	b := openBench(t)
+	b.w.Drag(1, 78, 217, 193, 217) // its track runs from 20 to 252
+	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
+
+	b.w.Click(1, 220, 195)
+	b.enter("1 / 5") // in which the blanks must not pause
+	b.awaitCell(7, 0, color.NRGBA{51, 0, 0, 255})
+	b.w.Click(1, 220, 195)
+	b.enter("nonsense")
+	b.awaitSaid(`unknown name "nonsense"`, 1)
+	b.w.Click(1, 220, 268)
+	b.enter("00ff00")
+	b.awaitCell(7, 0, color.NRGBA{51, 255, 0, 255})
+
+	b.w.Click(1, 40, 166)
+	b.awaitCell(7, 0, color.NRGBA{255, 255, 255, 255})
+	b.w.Click(1, 20, 242)
+	b.awaitCell(7, 0, color.NRGBA{255, 255, 0, 255})
+	b.w.Click(1, 20, 334)
+	b.awaitCell(7, 0, color.NRGBA{0, 0, 0, 255})
+	if title := b.w.Title(); title != "Bench" {
+		t.Errorf("the title is %q", title)
+	}
+	if r := b.close(); r.Probes["red"] != 1 || r.Probes["inked"] != 0 {
+		t.Errorf("the level should be 1, and no click on the panel reach a kernel: %v", r.Probes)
+	}
+}
+
+func TestSaveKeepsCommentsAndTheView(t *testing.T) {
+	b := openBench(t)
+	before := string(b.Read("bench.toml"))
+	b.w.Click(1, 193, 217)
+	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
+	b.w.Click(1, 230, 72)
+	b.awaitSaid("saved bench.toml", 1)
+	want := strings.Replace(before, "value = 0.25", "value = 0.748", 1)
+	if got := string(b.Read("bench.toml")); got != want {
+		t.Errorf("the file is now:\n%s", got)
+	}
+
+	b.holding("alt", func() { b.w.Drag(1, 400, 200, 400, 100) })
+	b.awaitCell(7, 0, color.NRGBA{0, 0, 0, 255})
+	b.w.Key("ctrl+s")
+	b.awaitSaid("saved bench.toml", 2)
+	b.close()
+	b.MustRun("render", "bench.toml", "-o", "saved.png")
+	if box, _ := find(b.Picture("saved.png"), red); box != image.Rect(136, 0, 536, 300) || !strings.HasPrefix(string(b.Read("bench.toml")), want) {
+		t.Errorf("the field should be 100 pixels up, and is at %v, from:\n%s", box, b.Read("bench.toml"))
+	}
+}
+
+func TestPaintingAndHovering(t *testing.T) {
+	b := openBench(t)
+	x, y := centre(2, 5)
+	b.w.Hover(x, y)
+	b.await("the value's box", func() bool { return b.w.Pixel(x+20, y+30).B > 0 })
+	b.x.Xdotool("mousedown", "1")
+	for cell := 2; cell < 5; cell++ {
+		b.w.Hover(centre(cell, 5))
+		b.awaitCell(cell, 5, color.NRGBA{64, 255, 0, 255})
+	}
+	b.x.Xdotool("mouseup", "1")
+	if r := b.close(); r.Probes["inked"] != 3 {
+		t.Errorf("%v cells are inked", r.Probes["inked"])
+	}
+}
+
+func TestButtonsAndColourMaps(t *testing.T) {
+	b := newBench(t).open("grow.toml", "Grow")
+	b.w.Click(1, 168, 72)
+	b.w.Click(1, 40, 72)
+	b.await("a pause", func() bool { return strings.Contains(b.w.Title(), "paused") })
+	b.w.Click(1, 168, 72)
+	b.awaitStep(b.w, 0)
+	b.w.Click(1, 104, 72)
+	b.awaitStep(b.w, 1)
+
+	b.w.Click(1, 60, 284)
+	b.enter("0")
+	b.w.Click(1, 30, 258)
+	b.awaitCell(4, 4, color.NRGBA{0x44, 0x01, 0x54, 255}) // where viridis starts
+	b.close()
+}
+
+func TestDropAndChooseScenes(t *testing.T) {
+	b := openBench(t)
+	b.w.Drop(b.Write("a b é.toml", "not a scene"))
+	b.awaitSaid("a b é.toml:1: ", 1)
+	b.awaitCell(7, 0, quarterRed)
+	b.w.Drop(b.Path("grow.toml"))
+	b.await("the dropped scene", func() bool { return b.w.Title() == "Grow" })
+
+	// With the other sections closed, the list starts under their four headings and its own.
+	for _, y := range []int{138, 170, 202, 266, 292} {
+		b.w.Click(1, 30, y)
+	}
+	b.awaitSaid("restarted builtin:", 1)
+	b.close()
+}
+
+func TestPanelAnswersDuringSlowSteps(t *testing.T) {
+	d := newDesk(t)
+	d.run("paper", "--size=672x400", "--set=work=step < 2 ? 3e8 : 2e9")
+	b := &bench{desk: d, w: d.x.Window("Paper")}
+	b.w.Key("Tab")
+	b.await("the panel", b.hasPanel)
+	b.w.Hover(100, 72)
+	b.await("Step to light up", func() bool { return b.w.Pixel(80, 62).B > b.w.Pixel(144, 62).B })
+}
+
+func TestKeyList(t *testing.T) {
+	b := openBench(t)
+	b.w.Type("?")
+	b.await("the list", func() bool { return b.w.Pixel(centre(4, 4)) != quarterRed })
+	b.w.Key("Escape")
+	b.awaitCell(4, 4, quarterRed)
+	b.close()
+}
+
+func TestPausedWindowLeavesTheDeviceAlone(t *testing.T) {
+	b := newBench(t).open("bench.toml", "Bench", "--trace")
+	b.pause(b.w)
+	b.await("a second without a call", func() bool {
+		before := len(b.p.Stderr())
+		time.Sleep(time.Second)
+		return len(b.p.Stderr()) == before
+	})
+	b.close()
+}
+
+// BenchmarkPaused reports the CPU time of a paused window's processes, in ms a second.
+func BenchmarkPaused(bm *testing.B) {
+	s := harness.New(bm)
+	d := desk{s, bm, s.Display()}
+	p := s.Start("run", "nbody")
+	d.pause(d.x.Window("Galaxies"))
+	time.Sleep(2 * time.Second)
+	used := func() (ms float64) {
+		entries, _ := os.ReadDir("/proc")
+		for _, entry := range entries {
+			stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
+			if fields := strings.Fields(string(stat)); len(fields) > 14 && fields[4] == strconv.Itoa(p.Pid()) {
+				user, _ := strconv.ParseFloat(fields[13], 64)
+				system, _ := strconv.ParseFloat(fields[14], 64)
+				ms += 10 * (user + system)
+			}
+		}
+		return ms
+	}
+	before := used()
+	for bm.Loop() {
+		time.Sleep(time.Second)
+	}
+	bm.ReportMetric(math.Round((used()-before)/float64(bm.N)), "cpu-ms/s")
+}

@@ -1,0 +1,157 @@
+//go:build linux
+
+package windows
+
+import (
+	"fmt"
+	"image/color"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"tandem/internal/harness"
+)
+
+func TestEditsShowAndKeepTheState(t *testing.T) {
+	b := openBench(t)
+	b.paint()
+	step := b.pause(b.w)
+
+	b.edit("bench.toml", "value = 0.25", "value = 1.0")
+	b.awaitCell(1, 2, color.NRGBA{255, 255, 0, 255})
+	b.edit("shade.h", "0.0f", "1.0f")
+	b.awaitCell(1, 2, color.NRGBA{255, 255, 255, 255})
+
+	// As an editor that saves by renaming does, twice: the second needs the watch to have survived.
+	for _, red := range []uint8{0, 51} {
+		b.Write("bench.cl~", strings.Replace(string(b.Read(b.Fixture("bench/bench.cl"))), "(level,", fmt.Sprintf("(%d / 255.0f,", red), 1))
+		if err := os.Rename(b.Path("bench.cl~"), b.Path("bench.cl")); err != nil {
+			t.Fatal(err)
+		}
+		b.awaitCell(1, 2, color.NRGBA{red, 255, 255, 255})
+	}
+	if r := b.close(); r.Steps != step || r.Probes["inked"] != 1 || strings.Contains(b.p.Stderr(), "restarted") {
+		t.Errorf("paused at step %d with one cell inked, it ended as %+v:\n%s", step, r, b.p.Stderr())
+	}
+}
+
+func TestBrokenEditsLeaveTheLastGoodVersion(t *testing.T) {
+	b := openBench(t)
+	for i, c := range [][4]string{
+		{"bench.cl", "lit + SHADE", "lid + SHADE", "bench.cl:10: "},
+		{"shade.h", "#define", "#definitely", "shade.h:1: "},
+		{"bench.toml", `filter = `, `filtre = `, "bench.toml:31: "},
+		{"bench.toml", `[program]`, `[program`, "bench.toml:4: "},
+		{"bench.toml", `"bench.cl"`, `"absent.cl"`, "bench.toml:5: "},
+	} {
+		b.edit(c[0], c[1], c[2])
+		b.awaitSaid(c[3], 1)
+		if b.awaitAlarm(true); i == 0 {
+			b.paint()
+		}
+		b.edit(c[0], c[2], c[1])
+		b.awaitAlarm(false)
+	}
+	if r := b.close(); r.Probes["inked"] != 1 {
+		t.Errorf("the ink is lost: %+v", r)
+	}
+}
+
+func TestNewShapeOrStartRestarts(t *testing.T) {
+	b := openBench(t)
+	for _, c := range [][3]string{
+		{"paper = { type = \"float\", size = [8, 8]", "paper = { type = \"float\", size = [8, 9]", "the shape of paper changed"},
+		{"[[step]]", "[[init]]\nfill = { buffer = 'paper' }\n[[step]]", "the init passes changed"},
+	} {
+		b.paint()
+		b.edit("bench.toml", c[0], c[1])
+		b.awaitSaid("restarted bench.toml: "+c[2], 1)
+		b.awaitCell(1, 2, quarterRed)
+	}
+	b.close()
+}
+
+func TestShadersAndDataReload(t *testing.T) {
+	b := newBench(t)
+	const points = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\nend_header\n0 0 0\n"
+	b.Write("one.ply", points)
+	b.open("shaded.toml", "Shaded").awaitCell(4, 4, color.NRGBA{0, 0, 0, 255})
+	b.edit("flat.glsl", "0.0", "1.0")
+	b.awaitCell(4, 4, color.NRGBA{0, 0, 255, 255})
+	b.edit("flat.glsl", "1.0", "wrong")
+	b.awaitSaid("flat.glsl:2: ", 1)
+	b.awaitAlarm(true)
+	b.edit("flat.glsl", "wrong", "1.0")
+	b.edit("one.ply", "0 0 0", "1 0 0")
+	b.awaitCell(4, 4, color.NRGBA{255, 0, 255, 255})
+	b.close()
+}
+
+func TestAnotherWindowInTheSceneOpens(t *testing.T) {
+	b := openBench(t)
+	b.edit("bench.toml", "[probes]", "[[windows]]\ntitle = 'Second'\nsize = [80, 80]\n[probes]")
+	second := b.x.Window("Second")
+	b.await("its picture", func() bool { return second.Pixel(40, 40) == quarterRed })
+	b.p.Interrupt()
+	b.finish(b.p)
+}
+
+func TestRunWaitsForASaveAfterACrash(t *testing.T) {
+	d := newDesk(t)
+	if err := os.CopyFS(d.Path("."), os.DirFS("testdata/bench")); err != nil {
+		t.Fatal(err)
+	}
+	b := (&bench{desk: d}).open("bench.toml", "Bench")
+	const good, wild = "    if (buttons", "    paper[1L << 44] = 1;\n    if (buttons"
+	b.edit("bench.cl", good, wild)
+	b.awaitSaid("waiting: save", 1)
+	b.awaitSaid("bench.toml:20: the kernel ink crashed", 1)
+	b.edit("bench.cl", "1L << 44", "nonsense")
+	b.awaitSaid("waiting: save", 2)
+	b.edit("bench.cl", "paper[nonsense] = 1;", "")
+	b.w = b.x.Window("Bench")
+	b.await("the picture", func() bool { return b.w.Pixel(336, 200) == quarterRed })
+	b.close()
+}
+
+// BenchmarkReload times a save until the window's pixels have changed. compile-ms is what the
+// same kind of edit adds to a run with no window.
+func BenchmarkReload(bm *testing.B) {
+	for _, file := range []string{"bench.toml", "shade.h"} {
+		bm.Run(file, func(bm *testing.B) {
+			s := harness.New(bm)
+			x := s.Display()
+			s.Setenv("POCL_CACHE_DIR", bm.TempDir())
+			if err := os.CopyFS(s.Path("."), os.DirFS("testdata/bench")); err != nil {
+				bm.Fatal(err)
+			}
+			text, edits := string(s.Read(file)), 0
+			edit := func() {
+				edits++
+				value := fmt.Sprintf("%d.%06d", edits%2, time.Now().Nanosecond()%1000) // which no cache has seen
+				s.Write(file, strings.NewReplacer("0.25", value, "0.0f", value+"f").Replace(text))
+			}
+			timeRender := func() float64 {
+				start := time.Now()
+				s.MustRun("render", "bench.toml", "--steps=1", "--save=picture=picture.npy")
+				return time.Since(start).Seconds() * 1000
+			}
+			compile := 0.0
+			for timeRender(); edits < 6; compile += (timeRender() - timeRender()) / 6 {
+				edit()
+			}
+			s.Start("run", "bench.toml")
+			w := x.Window("Bench")
+			shown := func() bool { c := w.Pixel(500, 200); return c.G == 0 && (max(c.R, c.B) == 255) == (edits%2 == 1) }
+			edit()
+			harness.Eventually(bm, "the first picture", shown)
+			for bm.Loop() {
+				for edit(); !shown(); {
+					time.Sleep(time.Millisecond)
+				}
+			}
+			bm.ReportMetric(compile, "compile-ms")
+		})
+	}
+}
