@@ -93,13 +93,20 @@ func (a *Array) Usual(width int) []int {
 	case a.Kind != Table && a.Kind != Vertices:
 		return nil
 	}
-	numeric, n := a.Numeric(), len(a.Default)
-	switch w := a.Find("w"); {
-	case n == 3 && width > 3 && w >= 0 && a.Find("u") < 0 && len(numeric) != width: // with u and v, w is a velocity
+	numeric, n, w := a.Numeric(), len(a.Default), a.Find("w")
+	if a.Find("u") >= 0 && a.Find("v") >= 0 { // then w is a velocity
+		w = -1
+	}
+	if w < 0 && a.Kind == Table {
+		w = max(a.Find("mass"), a.Find("m"))
+	}
+	switch {
+	case n > 0 && len(numeric) == width && slices.Equal(numeric[:min(n, width)], a.Default) && (a.Kind == Table || w == 3):
+	case n == 3 && width > 3 && w >= 0:
 		return append(slices.Clone(a.Default), w)
-	case n > 0 && (len(numeric) != width || !slices.Equal(numeric[:min(n, len(numeric))], a.Default) || a.Kind == Vertices && w != 3):
+	case n > 0:
 		return a.Default
-	case n == 0 && a.Text != nil:
+	case a.Text != nil:
 		var labels []string
 		for _, c := range a.Text[:min(len(a.Text), 8)] {
 			labels = append(labels, a.Label(c))

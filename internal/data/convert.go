@@ -16,11 +16,6 @@ func (l *lane) converterFrom(from elem.Scalar) converter {
 		l.scale = 0
 	}
 	switch plain := l.scale == 0 && l.origin == 0; {
-	case plain && from == l.to && from.Size() == 4:
-		return func(dst, src []byte) error {
-			*(*[4]byte)(dst) = [4]byte(src)
-			return nil
-		}
 	case plain && from == l.to && !l.measures:
 		size := from.Size()
 		return func(dst, src []byte) error {

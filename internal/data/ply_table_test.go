@@ -94,22 +94,3 @@ func TestBadPLYTablesAreRefused(t *testing.T) {
 	a := openTable(t, []byte(strings.Replace(plyTriangle, "1.5", "one", 1)))
 	wantRefusal(t, a.Read(make([]byte, 36), whole(elem.Float, 1)), `a.ply:12: vertex 2: y is "one"`)
 }
-
-func BenchmarkPLYTable(b *testing.B) {
-	for _, format := range plyFormats() {
-		for _, rows := range []int{1e6, 1e7} {
-			b.Run(fmt.Sprint(format, "/", rows), func(b *testing.B) {
-				header, body, _ := bytes.Cut(pointCloud(format, 1000), []byte("end_header\n"))
-				header = bytes.Replace(header, []byte("1000"), fmt.Append(nil, rows), 1)
-				a := openTable(b, slices.Concat(header, []byte("end_header\n"), bytes.Repeat(body, rows/1000)))
-				dst := make([]byte, 16*rows)
-				b.ReportAllocs()
-				for b.Loop() {
-					if err := a.Read(dst, Layout{Type: elem.Type{Scalar: elem.Float, Width: 4}, Columns: a.Default, Stride: 4}); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
-	}
-}

@@ -124,8 +124,10 @@ func (l Layout) scale(from elem.Scalar) float64 {
 
 func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) field) error {
 	from, convert := make([]field, len(s.Columns)), make([]converter, len(s.Columns))
+	floats := s.Type.Scalar == elem.Float && s.Origin == nil
 	for c, column := range s.Columns {
 		from[c] = locate(column)
+		floats = floats && from[c].scalar == elem.Float
 		convert[c] = s.lanes[c].converterFrom(from[c].scalar)
 	}
 	batch := min(rows, max(1, chunkBytes/rowBytes))
@@ -134,6 +136,10 @@ func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) f
 		n := min(batch, rows-first)
 		if _, err := io.ReadFull(r, chunk[:n*rowBytes]); err != nil {
 			return err
+		}
+		if floats {
+			s.moveFloats(first, chunk[:n*rowBytes], rowBytes, from)
+			continue
 		}
 		for i := range n {
 			row, element := chunk[i*rowBytes:], s.at(first+i, 0)
@@ -145,6 +151,16 @@ func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) f
 		}
 	}
 	return nil
+}
+
+// moveFloats is the usual point cloud's way, with no call for each value.
+func (s *sink) moveFloats(first int, rows []byte, rowBytes int, from []field) {
+	for c, f := range from {
+		dst := s.at(first, c)
+		for at, to := f.offset, 0; at < len(rows); at, to = at+rowBytes, to+s.step {
+			*(*[4]byte)(dst[to:]) = [4]byte(rows[at:])
+		}
+	}
 }
 
 func (l Layout) misfit(element, column int, from elem.Scalar, err error) error {

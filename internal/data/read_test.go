@@ -88,13 +88,3 @@ func TestFileChangedAfterOpening(t *testing.T) {
 	file = plain("'<i4'", "(1,)", []int32{1})
 	wantRefusal(t, a.Read(make([]byte, 4), whole(elem.Float, 1)), "changed")
 }
-
-func BenchmarkFloat64ToFloat4(b *testing.B) {
-	file := plain("'<f8'", "(1000000, 4)", make([]byte, 32e6))
-	b.SetBytes(int64(len(file)))
-	for b.Loop() {
-		if _, err := load(file, whole(elem.Float, 4)); err != nil {
-			b.Fatal(err)
-		}
-	}
-}

@@ -125,7 +125,7 @@ func roundMiddle(low, high float64) float64 {
 	} else if low == high || middle == 0 {
 		return middle
 	}
-	digits := int(math.Floor(math.Log10(math.Abs(middle))) - math.Floor(math.Log10(high/2-low/2)) + 1)
+	digits := int(math.Floor(math.Log10(math.Abs(middle))) - math.Floor(math.Log10(high-low)) + 1)
 	if digits < 0 {
 		return 0
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,9 +46,9 @@ func (o Options) parseTable(tabs bool) parser {
 func (o Options) openTable(r io.Reader, size int64, tabs bool) (*table, error) {
 	in := &rows{r: decoded(r, size), end: '\n'}
 	head, _ := in.r.Peek(in.r.Size()) // a failure comes again with the rows
-	if bytes.IndexByte(head, 0) >= 0 || bytes.HasPrefix(head, []byte("PK\x03\x04")) {
-		return nil, refuse("this is not text, and the extension names no binary format").
-			Try("%s\nFor raw binary, state its type: %s.", formatsRemedy, HowTo("raw", `"float"`))
+	if zero := bytes.IndexByte(head, 0); zero >= 0 {
+		return nil, refuseLine(1+bytes.Count(head[:zero], []byte("\n")), "there is a zero byte, so this is not a table of text").
+			Try("%s\nSave a table as UTF-8. For raw binary, state its type: %s.", formatsRemedy, HowTo("raw", `"float"`))
 	}
 	if bytes.Count(head, []byte("\n")) <= 1 && bytes.Count(bytes.TrimRight(head, "\r\n"), []byte("\r")) > bytes.Count(head, []byte("\r\n")) {
 		in.end = '\r' // as Excel for Mac saves
@@ -121,6 +122,9 @@ func (t *table) pour(s *sink) error {
 			}
 		}
 	}
+	if err := t.checkTotals(); err != nil {
+		return err
+	}
 	if t.in.next() == nil {
 		return changed()
 	}
@@ -176,15 +180,27 @@ func (t *table) watchComments(s *sink) {
 		return
 	}
 	check := func(row sampleRow) {
-		if numbers, slips, words := t.tally(row); t.in.comment != nil && t.spans(row) && numbers > 0 && slips+words == 0 {
+		if numbers, slips, words := t.tally(row); t.in.comment != nil && row.tight && t.spans(row) && numbers > 0 && slips+words == 0 {
 			s.warn(refuseLine(row.line, "this looks like a row, and is left out as a comment").Try("To keep such rows, put their first cell in quotes."))
 			t.in.comment = nil
 		}
 	}
-	t.in.comment = func(text []byte) { check(newSampleRow(&rows{text: text, separator: t.separator, line: t.in.line})) }
+	t.in.comment = func(text []byte) { check(commentRow(text, t.separator, t.in.line)) }
 	for _, row := range t.comments {
 		check(row)
 	}
+}
+
+// checkTotals looks at the last row, where a spreadsheet sums up the others.
+func (t *table) checkTotals() error {
+	for c, cell := range t.in.cells {
+		label := strings.ToLower(strings.TrimSuffix(string(cell), ":"))
+		if t.Shape[0] > 2 && slices.Contains([]string{"total", "totals", "grand total", "sum", "mean", "average"}, label) {
+			return refuseLine(t.in.line, "%s holds %q, so this last row seems to sum up the others", t.Label(c), cell).
+				Try("Start the line with a # and a blank to leave it out, or rename it to keep it.")
+		}
+	}
+	return nil
 }
 
 // checkTitles warns of a lone number above the data, unless the file counts its rows there.

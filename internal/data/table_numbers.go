@@ -16,7 +16,7 @@ type notation struct {
 
 // number reads a cell. NaN and infinity are numbers; one that overflows a float64 is not.
 func (n notation) number(cell []byte) (float64, bool) {
-	if v, ok := n.short(cell); ok {
+	if v, ok := scan(cell, n.decimal); ok {
 		return v, true
 	}
 	var room [48]byte
@@ -31,36 +31,12 @@ func (n notation) number(cell []byte) (float64, bool) {
 			usual = false
 		}
 	}
-	if usual {
+	if usual && !bytes.HasSuffix(cell, []byte(",")) {
 		if v, err := strconv.ParseFloat(string(plain), 64); err == nil {
 			return v, true
 		}
 	}
 	return n.unusual(string(cell))
-}
-
-// short is for a number of up to 15 digits with no exponent: one exact division rounds it rightly.
-func (n notation) short(cell []byte) (float64, bool) {
-	sign := 1.0
-	if len(cell) > 0 && cell[0] == '-' {
-		sign, cell = -1, cell[1:]
-	}
-	digits, point := int64(0), -1
-	for i, c := range cell {
-		if d := c - '0'; d <= 9 {
-			digits = 10*digits + int64(d)
-		} else if c == n.decimal && point < 0 && i+1 < len(cell) {
-			point = i
-		} else {
-			return 0, false
-		}
-	}
-	if len(cell) == 0 || len(cell) > 15 {
-		return 0, false
-	} else if point < 0 {
-		return sign * float64(digits), true
-	}
-	return sign * float64(digits) / math.Pow10(len(cell)-1-point), true
 }
 
 var (
@@ -80,7 +56,7 @@ func (n notation) unusual(cell string) (float64, bool) {
 		cell = strings.ReplaceAll(cell, m[1], "")
 	}
 	if n.decimal == ',' {
-		if strings.Contains(cell, ".") {
+		if strings.Contains(cell, ".") || strings.HasSuffix(cell, ",") {
 			return 0, false
 		}
 		cell = strings.ReplaceAll(cell, ",", ".")

@@ -62,10 +62,10 @@ func (r *rows) next() (err error) {
 	}
 }
 
-// commentOf knows the marks of NumPy, MATLAB, C and Fortran. A spreadsheet's #N/A is a cell.
+// commentOf knows the marks of NumPy, MATLAB, C and Fortran, and Markdown's fence. A spreadsheet's #N/A is a cell.
 func commentOf(line []byte) (text []byte, is bool) {
 	if len(line) == 0 || line[0] > '/' || line[0] == '-' {
-		return nil, false
+		return nil, len(line) > 2 && string(line[:3]) == "```"
 	}
 	for _, cell := range [...]string{"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "####;", "####,"} {
 		if bytes.HasPrefix(line, []byte(cell)) {

@@ -28,6 +28,13 @@ type sampleRow struct {
 	cells     [][]byte
 	witnesses []witness
 	numbers   int
+	tight     bool // of a comment: no blank follows its mark
+}
+
+func commentRow(text []byte, separator byte, line int) sampleRow {
+	row := newSampleRow(&rows{text: text, separator: separator, line: line})
+	row.tight = len(text) > 0 && text[0] > ' '
+	return row
 }
 
 func newSampleRow(r *rows) sampleRow {
@@ -49,7 +56,7 @@ func takeSample(head []byte, skipped int, end, separator byte) *sample {
 	r := &rows{r: bufio.NewReaderSize(bytes.NewReader(head), len(head)+1), end: end, separator: separator, read: skipped}
 	r.comment = func(text []byte) {
 		if len(s.comments) < sampleRows {
-			s.comments = append(s.comments, newSampleRow(&rows{text: text, separator: separator, line: r.line}))
+			s.comments = append(s.comments, commentRow(text, separator, r.line))
 		}
 	}
 	votes := map[int]int{}
@@ -118,7 +125,7 @@ func bestSample(head []byte, skipped int, end byte, tabs bool, decimal byte) *sa
 
 func (s *sample) headed() bool {
 	first := s.start()
-	return first > 0 && s.heads(s.rows[first-1])
+	return first > 0 && s.heads(s.rows[first-1]) && len(s.rows[first-1].cells) >= s.width-1 && len(s.rows[first-1].cells) > 1
 }
 
 // spans reports whether a row has the table's cells. Where a mark separates them, empty ones at
@@ -170,7 +177,8 @@ func (s *sample) start() int {
 		numbers, slips, words := s.tally(row)
 		damaged := s.spans(row) && numbers+slips >= words && (filled(row.cells) >= s.needed() || numbers > 0) && (numbers > 0 || words == 0)
 		ragged := row.numbers > 1 && (row.numbers == filled(row.cells) || s.separator != blank && words == 0)
-		if !damaged && !ragged {
+		units := numbers+slips == 0 && first > 1 && bytes.Contains(bytes.Join(row.cells, nil), []byte("-"))
+		if units || !damaged && !ragged {
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -58,6 +59,7 @@ func sameTables() []string {
 		"# made by a, b and c\n% x\n// y\n! z\n\n1.5 -2 1000 # first\n\n#9 9 9\n4 0.25 6\n \n", "1.5,-2,1000 # first\n,,\n4,0.25,6",
 		"Survey of site A, 2024\n\n" + clean, "Survey,,\nSamples,two,\n,,\n" + clean, "Survey of site A, spring\n" + clean[6:], "Run 5\n1.5 -2 1000\n4 0.25 6",
 		"0\n2\n0.0\n1.5 -2 1000\n4 0.25 6", "Z,note,X,Y\n1000,a b,1.5,-2\n6,,4,0.25", "# z x y\n1000 1.5 -2\n6 4 0.25", "//Z,X,Y\n2\n1000,1.5,-2\n6,4,0.25",
+		"```csv\n" + clean + "```", "z,x,y\n-,-,-\n1000,1.5,-2\n6,4,0.25", "x y z name\n1,5 -2,0 1000,0 a\n4,0 0,25 6,0 b",
 		"z (m);x [m];y/m\n1000;1.5;-2\n6;4;0.25", "z x y\nm m m\n--- --- ---\n1000 1.5 -2\n6 4 0.25", "x,y,z,T \xb0C\n1.5,-2,1000,1\n4,0.25,6,2",
 		"name,x,y,z\n\"Smith, \"\"J\"\"\nand 1,2,3\n\",1.5,-2,1000\nHD 128620 A,4,0.25,6", "name\tx\ty\tz\nRun 1\t1.5\t-2\t1000\nRun 2\t4\t0.25\t6",
 		",x,y,z\n0,1.5,-2,1000\n1,4,0.25,6", "\"z\",\"x\",\"y\"\n\"1\",1000,1.5,-2\n\"2\",6,4,0.25", "x,y,z,note\n1.5,-2,1000\n4,0.25,6,last",
@@ -78,6 +80,7 @@ func badTables() map[string]string {
 	long := strings.Repeat("1;2\n", sampleRows)
 	return map[string]string{
 		"":                            "no rows of numbers",
+		"a,1,2\nb,3,4\nTotal,4,6":     `a.csv:3: column 0 holds "Total"`,
 		"x,y,z\n":                     "no rows of numbers",
 		"\x00\x01":                    "read.raw",
 		"x,y\n1,2\n3,\n":              "a.csv:3: column 1 (y) has no value",
@@ -158,13 +161,26 @@ func TestTableIntegersStayExact(t *testing.T) {
 
 func TestUsualColumns(t *testing.T) {
 	for header, want := range map[string]string{
-		"x,y,z,m": "[0 1 2 3]", "m,x,y,z": "[1 2 3]", "X,Y,Z,r,g,b": "[0 1 2]", "id,x,y,z,w": "[1 2 3 4]", "x,y,z,u,v,w": "[0 1 2]", "a,b,c,d,e": "[0 1 2 3 4]",
+		"x,y,z,m": "[0 1 2 3]", "Mass,z,y,x,age": "[3 2 1 0]", "id,x,y,z": "[1 2 3]", "x,y,z,radius": "[0 1 2 3]", "X,Y,Z,r,g,b": "[0 1 2]", "id,x,y,z,w": "[1 2 3 4]", "x,y,z,u,v,w": "[0 1 2]", "a,b,c,d,e": "[0 1 2 3 4]",
 	} {
 		a, err := Open("a.csv", inMemory([]byte(header+"\n"+strings.Repeat("0.5,", strings.Count(header, ",")+1))))
 		if err != nil || fmt.Sprint(a.Usual(4)) != want {
 			t.Errorf("%s gives %v, %v", header, a.Usual(4), err)
 		}
 	}
+}
+
+// FuzzScan holds the fast reading of numbers to strconv's.
+func FuzzScan(f *testing.F) {
+	for _, cell := range []string{"-1.234567890123456789e+02", "9007199254740993.0", ".5D-3", "1e22", "+7."} {
+		f.Add(cell)
+	}
+	f.Fuzz(func(t *testing.T, cell string) {
+		got, ok := scan([]byte(cell), '.')
+		if want, err := strconv.ParseFloat(strings.ReplaceAll(strings.ToLower(cell), "d", "e"), 64); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
+			t.Errorf("got %v, want %v, %v", got, want, err)
+		}
+	})
 }
 
 // FuzzTable holds that any text is refused with a place and a remedy, or read in full.

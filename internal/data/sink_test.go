@@ -1,0 +1,74 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+)
+
+func TestNarrowingIsWarnedOf(t *testing.T) {
+	for i, c := range []struct {
+		descr  string
+		values any
+		to     elem.Scalar
+		want   string
+	}{
+		{"'<f8'", []float64{5648340.49, 5648381.9}, elem.Float, "recentre them on [5648361]"},
+		{"'<f8'", []float64{5648340.001, 5648340.002}, elem.Float, "recentre"},
+		{"'<f8'", []float64{1e-50, 2e-50}, elem.Float, "change their unit"},
+		{"'<f8'", []float64{1e-50, 1e-50}, elem.Float, "change their unit"},
+		{"'<i4'", []int32{1, 1<<24 + 1}, elem.Float, "rounds its values by up to 1"},
+		{"'<f4'", []float32{1000.1, 1001.1}, elem.Half, "a half rounds"},
+		{"'<f8'", []float64{5648340.5, 5648381}, elem.Float, ""}, // which a float holds
+		{"'<f8'", []float64{-0.1, 1e9 + 0.1}, elem.Float, ""},
+		{"'<f8'", []float64{0.3, 0.30000000000000004}, elem.Float, ""},
+		{"'<f8'", []float64{0.1, 0.9}, elem.Half, ""},
+		{"'<f8'", []float64{5648340.49, 5648381.9}, elem.Double, ""},
+	} {
+		a, err := Open("a.npy", inMemory(plain(c.descr, "(2,)", c.values)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		said := ""
+		a.Warn = func(e *fault.Error) { said += e.Error() }
+		if err := a.Read(make([]byte, 2*c.to.Size()), whole(c.to, 1)); err != nil || !strings.Contains(said, c.want) || (said == "") != (c.want == "") {
+			t.Errorf("case %d: %v, %q; want %q", i, err, said, c.want)
+		}
+	}
+}
+
+func TestRecentring(t *testing.T) {
+	a, err := Open("a.npy", inMemory(plain("'<f8'", "(2, 4)", []float64{665171.375, -1, 7, 1000, 665187.875, 1, 7, 1002})))
+	if err != nil {
+		t.Fatal(err)
+	}
+	to := whole(elem.Float, 4)
+	if to.Origin, err = a.Centre(to); err != nil || fmt.Sprint(to.Origin) != "[665180 0 7]" {
+		t.Fatalf("the centre is %v, %v", to.Origin, err)
+	}
+	if got := numbers(elem.Float, readTable(t, a, to)); !slices.Equal(got, []float64{-8.625, -1, 0, 1000, 7.875, 1, 0, 1002}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFortranOrderOfSeveralChunks(t *testing.T) {
+	const rows = chunkBytes / 4
+	var columns []int32
+	for i := range int32(3 * rows) {
+		columns = append(columns, i%rows*3+i/rows)
+	}
+	file := appendBinary(npyFile(1, fmt.Sprintf("{'descr': '>i4', 'fortran_order': True, 'shape': (%d, 3)}", rows), nil), true, columns)
+	got, err := load(file, whole(elem.Int, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, v := range numbers(elem.Int, got) {
+		if v != float64(i) {
+			t.Fatalf("value %d is %v", i, v)
+		}
+	}
+}
