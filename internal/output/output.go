@@ -2,7 +2,6 @@
 package output
 
 import (
-	"bufio"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -18,17 +17,15 @@ import (
 // On failure the earlier file stays whole. A device, a pipe or the process's own standard
 // output cannot be replaced, and is written directly. A *fault.Error from fill is returned as it is.
 func Write(path string, fill func(io.Writer) error) error {
-	t, err := locate(path)
-	switch {
-	case err != nil:
-	case t.stream != nil:
-		err = buffered(t.stream, fill)
-	case t.special():
-		err = overwrite(t.path, fill)
-	default:
-		err = replace(t, fill)
+	f, err := Create(path)
+	if err != nil {
+		return err
 	}
-	return explain(path, err)
+	defer f.Discard()
+	if err := fill(f); err != nil {
+		return explain(path, err)
+	}
+	return f.Commit()
 }
 
 // Check finds, before a long run, what would make Write fail at its end. It leaves nothing behind.
@@ -45,51 +42,12 @@ func Check(path string) error {
 	return explain(path, err)
 }
 
-func buffered(f *os.File, fill func(io.Writer) error) error {
-	w := bufio.NewWriterSize(f, 1<<16)
-	if err := fill(w); err != nil {
-		return err
-	}
-	return w.Flush()
-}
-
-func overwrite(path string, fill func(io.Writer) error) error {
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	return errors.Join(buffered(f, fill), f.Close())
-}
-
-func replace(t target, fill func(io.Writer) error) error {
-	dir := filepath.Dir(t.path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	f, err := createIn(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { // both do nothing after the rename
-		_ = f.Close()
-		_ = os.Remove(f.Name())
-	}()
-	if t.info != nil {
-		_ = f.Chmod(t.info.Mode().Perm()) // some file systems have no modes
-	}
-	if err := buffered(f, fill); err != nil {
-		return err
-	}
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), t.path)
-}
-
 // createIn differs from os.CreateTemp in leaving the file's mode to the umask.
 func createIn(dir string) (*os.File, error) {
-	return os.OpenFile(filepath.Join(dir, ".tandem-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return os.OpenFile(temporaryIn(dir), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
+
+func temporaryIn(dir string) string { return filepath.Join(dir, ".tandem-"+rand.Text()+".tmp") }
 
 // explain words err for the user, who knows path and not the temporary file.
 func explain(path string, err error) error {
@@ -109,7 +67,7 @@ func explain(path string, err error) error {
 		fix = "A part of the path is a file, not a folder. Choose another path."
 	case errors.Is(err, fs.ErrPermission):
 		fix = "Choose a place where you may write, or change the permissions."
-	case errors.Is(err, syscall.ENOSPC):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		fix = "Free some space, or choose another disk."
 	}
 	return fault.Failedf("cannot write the file: %v", err).At(fault.Pos{File: path}).Try("%s", fix)

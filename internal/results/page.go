@@ -48,6 +48,9 @@ func WritePage(dir string, cases []Case) (page string, err error) {
 		failed = append(failed, s)
 	}
 	page = filepath.Join(dir, "index.html")
+	if err = output.Confine(dir, page); err != nil {
+		return "", err
+	}
 	err = output.Write(page, func(w io.Writer) error {
 		return layout.Execute(w, map[string]any{"Failed": failed, "Total": len(cases)})
 	})
@@ -68,7 +71,11 @@ func writeFigures(dir, id string, c Case) ([]figure, error) {
 		}
 		f := &figures[i]
 		f.File, f.Size = id+"."+f.Kind+".png", img.Rect.Size()
-		if err := picture.Write(filepath.Join(dir, f.File), img); err != nil {
+		path := filepath.Join(dir, f.File)
+		if err := output.Confine(dir, path); err != nil {
+			return nil, err
+		}
+		if err := picture.Write(path, img); err != nil {
 			return nil, err
 		}
 	}

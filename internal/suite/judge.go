@@ -14,6 +14,7 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/output"
 	"tandem/internal/picture"
 	"tandem/internal/results"
 	"tandem/internal/scene"
@@ -106,33 +107,16 @@ func (s *Suite) update(plan *scene.Scene, test *scene.Test, got *image.NRGBA) er
 	switch {
 	case plan.File.Builtin:
 		return fault.Inputf(test.Pos, "a built-in scene's pictures are inside the program").Try("Run --update on the scene's file.")
-	case !inside(filepath.Dir(plan.File.Path), path) || !strings.EqualFold(filepath.Ext(path), ".png"):
+	case output.Confine(filepath.Dir(plan.File.Path), path) != nil || !strings.EqualFold(filepath.Ext(path), ".png"):
 		return fault.Inputf(test.Pos, "--update will not write %s", path).Try("A reference is a .png file in the scene's folder, or below it.")
 	}
 	s.updated[path] = true
 	if old, err := readPicture(*test.Image); err == nil && old.Rect == got.Rect && bytes.Equal(old.Pix, got.Pix) {
 		return nil
 	}
-	if err := picture.Write(path, got); err != nil {
+	if err := picture.Write(path, got); err != nil { // without notes, which name the device
 		return err
 	}
 	fmt.Fprintln(s.Out, "wrote", path)
 	return nil
-}
-
-// inside reports whether path, once its links are followed, is in dir.
-func inside(dir, path string) bool {
-	resolve := func(p string) string {
-		p, _ = filepath.Abs(p) // without a working folder nothing is inside anything
-		for rest := ""; p != filepath.Dir(p); p, rest = filepath.Dir(p), filepath.Join(filepath.Base(p), rest) {
-			if target, err := filepath.EvalSymlinks(p); err == nil {
-				return filepath.Join(target, rest)
-			} else if _, err := os.Lstat(p); err == nil {
-				break // a link to nowhere
-			}
-		}
-		return ""
-	}
-	relative, err := filepath.Rel(resolve(dir), resolve(path))
-	return err == nil && relative != "." && filepath.IsLocal(relative)
 }
