@@ -21,7 +21,14 @@ type Config struct {
 	VSync                    bool
 	Samples                  int
 	Screenshots, TestResults string
+	Video                    Video
 	Limits                   Limits
+}
+
+// Video is how films are encoded.
+type Video struct {
+	FFmpeg, WindowFormat string
+	FPS, WindowFPS       float64
 }
 
 // Limits are how long things may take. Zero is no limit.
@@ -89,6 +96,13 @@ func (c *Config) read(root *tomldoc.Node) {
 	folders := root.Get("folders").Table()
 	c.Screenshots, c.TestResults = folders.Get("screenshots").Text(c.Screenshots), folders.Get("test_results").Text(c.TestResults)
 
+	video := root.Get("video").Table()
+	c.Video.FFmpeg = video.Get("ffmpeg").Text(c.Video.FFmpeg)
+	c.Video.FPS, c.Video.WindowFPS = video.Get("fps").Number(c.Video.FPS, 0), video.Get("window_fps").Number(c.Video.WindowFPS, 0)
+	if format := video.Get("window_format"); format != nil {
+		c.Video.WindowFormat = format.Choice("mp4", "webm", "gif")
+	}
+
 	limits := root.Get("limits").Table()
 	seconds := func(key string, d *time.Duration) {
 		*d = time.Duration(min(limits.Get(key).Number(d.Seconds(), 0), 1e9) * float64(time.Second))
@@ -97,7 +111,7 @@ func (c *Config) read(root *tomldoc.Node) {
 	seconds("driver", &c.Limits.Driver)
 	seconds("trial", &c.Limits.Trial)
 	seconds("replay", &c.Limits.Replay)
-	for _, table := range []*tomldoc.Node{root, window, folders, limits} {
+	for _, table := range []*tomldoc.Node{root, window, folders, video, limits} {
 		table.Done()
 	}
 }

@@ -40,6 +40,8 @@ func (t *text[Room]) String() string {
 type page struct {
 	done  atomic.Int64 // 1 more than the exit code, once the worker has ended in order
 	slots [maxSlots]record
+
+	steps, total, saving atomic.Int64 // see Progress and Saving
 }
 
 // record is what one OpenCL context is doing.

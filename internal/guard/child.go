@@ -17,6 +17,8 @@ type Child struct {
 	Env            []string // added to this process's
 	Stdout, Stderr io.Writer
 
+	Progress func(done, total int64) // if set, is told every tick what the worker last noted
+
 	// Limits on a call with kernels in flight, on any other call, and on the whole. Zero is none.
 	Kernel, Driver, Whole time.Duration
 }
@@ -99,6 +101,12 @@ func (c Child) watch(ctx context.Context, cmd *exec.Cmd, board *page, stop io.Wr
 			_, _ = stop.Write([]byte{0}) // fails only if the worker has ended already
 			asked, elapsed, c.Whole = nil, 0, grace
 		case <-ticker.C:
+			if c.Progress != nil {
+				c.Progress(board.steps.Load(), board.total.Load())
+			}
+			if board.saving.Load() > 0 {
+				elapsed = 0
+			}
 			if elapsed += tick; hang == nil && c.Whole > 0 && elapsed > c.Whole {
 				hang = &Crash{Limit: c.Whole, Overall: true, Places: board.places()}
 			}

@@ -2,10 +2,14 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/png"
 	"io"
+	"slices"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/output"
@@ -49,7 +53,45 @@ func unreadable(err error) error {
 	return fault.Inputf(fault.Pos{}, "cannot read the picture: %v", err).Try("It must be a complete PNG file.")
 }
 
+// Note is a line of text metadata. Its key is plain ASCII.
+type Note struct{ Key, Text string }
+
 // Write saves img as a PNG, whole or not at all.
-func Write(path string, img *image.NRGBA) error {
-	return output.Write(path, func(w io.Writer) error { return png.Encode(w, img) })
+func Write(path string, img *image.NRGBA, notes ...Note) error {
+	var chunks []byte
+	for _, n := range notes {
+		chunks = n.appendTo(chunks)
+	}
+	const header = 33 // the signature and IHDR, which must come first
+	return output.Write(path, func(w io.Writer) error { return png.Encode(&splicer{w, header, chunks}, img) })
+}
+
+// appendTo adds a tEXt chunk, which more programs read, or an iTXt one for text beyond ASCII.
+func (n Note) appendTo(chunks []byte) []byte {
+	text := strings.ReplaceAll(strings.ToValidUTF8(n.Text, "\uFFFD"), "\x00", "\uFFFD")
+	chunk := "tEXt" + n.Key + "\x00" + text
+	if strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+		chunk = "iTXt" + n.Key + "\x00\x00\x00\x00\x00" + text // not compressed, in no stated language
+	}
+	chunks = append(binary.BigEndian.AppendUint32(chunks, uint32(len(chunk)-4)), chunk...)
+	return binary.BigEndian.AppendUint32(chunks, crc32.ChecksumIEEE([]byte(chunk)))
+}
+
+// splicer inserts bytes into a stream, after so many.
+type splicer struct {
+	w      io.Writer
+	after  int
+	insert []byte
+}
+
+func (s *splicer) Write(p []byte) (int, error) {
+	out := p
+	if s.after >= 0 && s.after < len(p) {
+		out = slices.Concat(p[:s.after], s.insert, p[s.after:])
+	}
+	s.after = max(-1, s.after-len(p))
+	if _, err := s.w.Write(out); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

@@ -1,0 +1,149 @@
+package checkpoint
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"tandem/internal/fault"
+)
+
+// File is a checkpoint whose header is sound, and whose size is what the header says.
+type File struct {
+	Header
+	io.Closer
+
+	path    string
+	source  io.ReaderAt
+	offsets []int64 // by buffer
+}
+
+// Open reads the header of the checkpoint at path. The caller closes it.
+func Open(path string) (*File, error) {
+	f := &File{path: path}
+	// Before opening it, which would block on a pipe.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, f.refuse("this is not a plain file").Try("Name the file that --checkpoint wrote.")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, f.unreadable(err)
+	}
+	f.source, f.Closer = file, file
+	info, err := file.Stat()
+	if err == nil {
+		err = f.parse(info.Size())
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) parse(size int64) error {
+	lead := make([]byte, min(size, int64(leadBytes)))
+	if err := f.readAt(lead, 0); err != nil {
+		return err
+	}
+	if !strings.HasPrefix(magic, string(lead[:min(len(lead), len(magic))])) {
+		return f.refuse("this is not a checkpoint").Try("Name a file that --checkpoint wrote. To start a buffer from data, use --load NAME=FILE.")
+	}
+	if len(lead) < leadBytes {
+		return f.short(size, "its header")
+	}
+	if v := binary.LittleEndian.Uint32(lead[len(magic):]); v != version {
+		return f.refuse("the checkpoint has format %d, and this Tandem reads format %d", v, version).Try("Update Tandem. If none newer wrote it, the file is damaged.")
+	}
+	length := int64(binary.LittleEndian.Uint32(lead[len(magic)+4:]))
+	end := int64(leadBytes) + length
+	switch {
+	case length > maxHeader:
+		return f.damaged("its header claims %s", fault.Bytes(length))
+	case end+sumBytes > size:
+		return f.short(size, "its header")
+	}
+	head := make([]byte, end+sumBytes)
+	if err := f.readAt(head, 0); err != nil {
+		return err
+	}
+	if crc32.ChecksumIEEE(head[:end]) != binary.LittleEndian.Uint32(head[end:]) {
+		return f.damaged("its header fails its checksum")
+	}
+	if json.Unmarshal(head[leadBytes:end], &f.Header) != nil || f.Step < 0 || f.Step > 1<<53 {
+		return f.damaged("its header makes no sense")
+	}
+	return f.locate(end+sumBytes, size)
+}
+
+// locate finds the buffers' contents, which must fill the rest of the file.
+func (f *File) locate(offset, size int64) error {
+	seen := map[string]bool{}
+	for _, b := range f.Buffers {
+		switch {
+		case b.Bytes < 0 || seen[b.Name]:
+			return f.damaged("its header makes no sense")
+		case b.Bytes > size-offset-sumBytes:
+			return f.short(size, "the buffer "+b.Name)
+		}
+		f.offsets, seen[b.Name] = append(f.offsets, offset), true
+		offset += b.Bytes + sumBytes
+	}
+	if offset < size {
+		return f.damaged("it goes on for %s past its end", fault.Count(int(size-offset), "byte"))
+	}
+	return nil
+}
+
+// Contents has use read all of a buffer. What it has read is good only if there is no error.
+func (f *File) Contents(buffer int, use func(io.Reader) error) error {
+	b, offset := f.Buffers[buffer], f.offsets[buffer]
+	var t tally
+	if err := use(io.TeeReader(io.NewSectionReader(f.source, offset, b.Bytes), &t)); err != nil {
+		if _, ofFile := errors.AsType[*fs.PathError](err); ofFile || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+			return f.unreadable(err)
+		}
+		return err
+	}
+	var sum [sumBytes]byte
+	if err := f.readAt(sum[:], offset+b.Bytes); err != nil {
+		return err
+	}
+	if t.bytes != b.Bytes || t.sum != binary.LittleEndian.Uint32(sum[:]) {
+		return f.damaged("the buffer %s fails its checksum", b.Name)
+	}
+	return nil
+}
+
+func (f *File) readAt(p []byte, offset int64) error {
+	if n, err := f.source.ReadAt(p, offset); n < len(p) {
+		return f.unreadable(err)
+	}
+	return nil
+}
+
+func (f *File) refuse(format string, args ...any) *fault.Error {
+	return fault.Inputf(fault.Pos{File: f.path}, format, args...)
+}
+
+const copyAgain = "If it is a copy, copy it again. Otherwise resume from an earlier one."
+
+func (f *File) short(size int64, part string) error {
+	return f.refuse("the checkpoint is cut short: it ends in %s, after %s", part, fault.Count(int(size), "byte")).Try(copyAgain)
+}
+
+func (f *File) damaged(format string, args ...any) error {
+	return f.refuse("the checkpoint is damaged: "+format, args...).Try(copyAgain)
+}
+
+func (f *File) unreadable(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	return f.refuse("cannot read the checkpoint: %v", err).Try("Check the path and its permissions.")
+}

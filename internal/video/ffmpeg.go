@@ -1,0 +1,94 @@
+// Package video encodes pictures as MP4, WebM or GIF, through a pipe to ffmpeg.
+package video
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"tandem/internal/fault"
+)
+
+// Spec describes a video. Its path must be one that Is accepts.
+type Spec struct {
+	Path   string
+	Size   [2]int
+	FPS    float64
+	Title  string
+	FFmpeg string // the program
+	Live   bool   // speed counts for more than the file's size, and the rate is lowered to what the format allows
+}
+
+func (s Spec) pos() fault.Pos { return fault.Pos{File: s.Path} }
+
+// Check encodes one frame into nothing, to find before a run what ffmpeg cannot do.
+func (s Spec) Check() error {
+	f, _ := formatOf(s.Path)
+	if rate := s.rate(); !(rate >= 0.01 && rate <= f.fastest) {
+		return fault.Inputf(s.pos(), "this kind of video cannot show %v pictures a second", rate).Try("Give 0.01 to %v, with --fps or under [video] in config.toml.", f.fastest)
+	}
+	if _, err := exec.LookPath(s.FFmpeg); err != nil {
+		return fault.Machinef("a video needs ffmpeg, and there is no program %q", s.FFmpeg).At(s.pos()).
+			Try("Install it: `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`. If it is not on the PATH,\n" +
+				"set ffmpeg under [video] in config.toml. Numbered pictures need none: -o frame%%04d.png.")
+	}
+	p := s.process("null", "-")
+	p.Stdin = bytes.NewReader(make([]byte, 3*s.Size[0]*s.Size[1]))
+	switch said := p.complaint(p.Run()); {
+	case said == "":
+		return nil
+	case strings.Contains(said, "Unknown encoder") || strings.Contains(said, "Unrecognized option"):
+		return fault.Machinef("this ffmpeg has no encoder %s (%s)", f.encoder, said).At(s.pos()).Try("Install a full build of ffmpeg, or choose another of .mp4, .webm and .gif.")
+	default:
+		return fault.Machinef("ffmpeg cannot encode this at %dx%d: %s", s.Size[0], s.Size[1], said).At(s.pos()).Try("Choose another size or format, or numbered pictures: -o frame%%04d.png.")
+	}
+}
+
+// Caveat is what the user should know of the file, or "".
+func (s Spec) Caveat() string {
+	if f, _ := formatOf(s.Path); f.name == "mp4" && s.odd() {
+		return fmt.Sprintf("%s: %dx%d has an odd side, so the colour is stored as 4:4:4, which not every player shows", s.Path, s.Size[0], s.Size[1])
+	}
+	return ""
+}
+
+func (s Spec) rate() float64 {
+	if f, _ := formatOf(s.Path); s.Live {
+		return min(s.FPS, f.fastest)
+	}
+	return s.FPS
+}
+
+// process is one run of ffmpeg.
+type process struct {
+	*exec.Cmd
+	stderr bytes.Buffer
+}
+
+// process passes the user's text, the title and the target, as whole arguments that ffmpeg does not interpret.
+func (s Spec) process(container, target string) *process {
+	f, _ := formatOf(s.Path)
+	args := strings.Fields(fmt.Sprintf("-hide_banner -nostdin -xerror -y -loglevel level+error -f rawvideo -pix_fmt rgb24 -video_size %dx%d -framerate %f -i pipe:0 -c:v %s %s",
+		s.Size[0], s.Size[1], s.rate(), f.encoder, f.options(s)))
+	title := []rune(strings.ReplaceAll(s.Title, "\x00", ""))
+	p := &process{Cmd: exec.Command(s.FFmpeg, append(args, "-metadata", "title="+string(title[:min(len(title), 1000)]), "-f", container, target)...)}
+	p.Stderr, p.SysProcAttr = &p.stderr, ownGroup()
+	return p
+}
+
+var errorLine = regexp.MustCompile(`\[(?:error|fatal|panic)\] (.+)`)
+
+// complaint is "" if ffmpeg, which has ended with exit, did well. Some versions exit with 0 from a full disk.
+func (p *process) complaint(exit error) string {
+	if found := errorLine.FindStringSubmatch(p.stderr.String()); found != nil {
+		return strings.TrimSpace(found[1])
+	}
+	if exit == nil {
+		return ""
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(p.stderr.String()), "\n")
+	return cmp.Or(first, exit.Error())
+}
