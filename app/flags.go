@@ -5,9 +5,11 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/checkpoint"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/output"
@@ -47,6 +49,42 @@ func (f *sceneFlags) job(name string) (engine.Job, error) {
 	errs.Add(err)
 	job.File = file
 	return job, errs.Err()
+}
+
+// stateFlags say where a run starts from, and where it keeps its state.
+type stateFlags struct {
+	resume, checkpoint, every string
+}
+
+func (f *stateFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.resume, "resume", "", "go on from the checkpoint in `FILE`, with its parameters")
+	cmd.Flags().StringVar(&f.checkpoint, "checkpoint", "", "write the whole state to `FILE` at the end, and on Ctrl-C; %d in it takes the step")
+	cmd.Flags().StringVar(&f.every, "checkpoint-every", "", "also write it every `PERIOD`: steps, as in 5000, or a time, as in 10m")
+}
+
+// apply has the job resume, if that was asked for.
+func (f *stateFlags) apply(job engine.Job) (engine.Job, error) {
+	if f.resume == "" {
+		return job, nil
+	}
+	return job.Resuming(f.resume)
+}
+
+func (f *stateFlags) schedule(errs *fault.List) checkpoint.Schedule {
+	s := checkpoint.Schedule{Path: f.checkpoint}
+	if f.every == "" {
+		return s
+	}
+	pos := fault.Pos{File: "--checkpoint-every " + f.every}
+	if steps, err := strconv.Atoi(f.every); err == nil && steps > 0 {
+		s.Steps = steps
+	} else if s.Interval, err = time.ParseDuration(f.every); err != nil || s.Interval <= 0 {
+		errs.Inputf(pos, "this is not a period").Try("Give a number of steps, as in 5000, or a time, as in 90s, 10m or 2h.")
+	}
+	if s.Path == "" {
+		errs.Inputf(pos, "there is no file to write to").Try("Add --checkpoint FILE.")
+	}
+	return s
 }
 
 // settings splits the values of a flag that takes NAME=VALUE.

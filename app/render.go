@@ -8,10 +8,12 @@ import (
 
 	"tandem/internal/batch"
 	"tandem/internal/fault"
+	"tandem/internal/video"
 )
 
 func (a *app) renderCommand() *cobra.Command {
 	var flags sceneFlags
+	var state stateFlags
 	var order batch.Order
 	var saves []string
 	var size, report string
@@ -20,18 +22,20 @@ func (a *app) renderCommand() *cobra.Command {
 		Use:     "render SCENE --steps N",
 		Short:   "Run a scene with no window, and write pictures and data",
 		Long:    "Run a scene with no window, and write pictures and data. Without -o it needs no OpenGL.",
-		Example: "  tandem render nbody --steps 300 --size 3840x2160 -o galaxies.png\n  tandem render gray-scott --steps 5000 --save state=state.npy --probes probes.csv",
+		Example: "  tandem render nbody --steps 300 --size 3840x2160 -o galaxies.png\n  tandem render nbody --steps 1200 --every 2 -o galaxies.mp4\n  tandem render gray-scott --steps 5000 --save state=state.npy --probes probes.csv",
 		Args:    sceneArgs(true),
 	}
 	flags.addTo(cmd)
+	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	f := cmd.Flags()
-	f.IntVar(&order.Steps, "steps", 0, "run `N` steps")
-	f.StringVarP(&order.Picture, "output", "o", "", "draw to `FILE.png`; {window} in it draws every window, and with --every, %04d numbers the pictures")
-	f.IntVar(&order.Every, "every", 0, "draw a picture and sample the probes every `K` steps")
+	f.IntVar(&order.Steps, "steps", 0, "run `N` steps; with --resume, N more")
+	f.StringVarP(&order.Picture, "output", "o", "", "draw to `FILE`: .png, or with --every .mp4, .webm, .gif or name%04d.png; {window} in it draws every window")
+	f.IntVar(&order.Every, "every", 0, "draw, write the numbered saves and sample the probes every `K` steps")
+	f.Float64Var(&order.FPS, "fps", 0, "show `N` pictures a second in a video")
 	f.StringVar(&size, "size", "", "draw at `WxH` pixels")
 	f.IntVar(&supersample, "supersample", 1, "draw `N` times as large each way, and average")
-	f.StringArrayVar(&saves, "save", nil, "write a buffer to a .npy file at the end: `NAME=FILE`")
+	f.StringArrayVar(&saves, "save", nil, "write buffers as .npy, .csv, .ply, .vti or .vtp: `NAME,...=FILE`; with --every, %04d in FILE makes a series")
 	f.StringVar(&order.Probes, "probes", "", "write the probes' samples to `FILE.csv`")
 	f.IntVar(&test, "test", 0, "")
 	f.Lookup("test").Hidden = true // how `tandem test` runs each test in a process of its own
@@ -50,7 +54,16 @@ func (a *app) renderCommand() *cobra.Command {
 		notNegative("--test", test, &errs)
 		notNegative("--every", order.Every, &errs)
 		order.Job, order.Saves, order.Report = job, settings("--save", saves, &errs), report
+		if !cmd.Flags().Changed("fps") {
+			order.FPS = a.config.Video.FPS
+		} else if !video.Is(order.Picture) {
+			errs.Inputf(fault.Pos{File: fmt.Sprint("--fps ", order.FPS)}, "there is no video").Try("Add --every K and -o FILE.mp4.")
+		}
+		order.Checkpoint = state.schedule(&errs)
 		if err := errs.Err(); err != nil {
+			return err
+		}
+		if order.Job, err = state.apply(job); err != nil {
 			return err
 		}
 		result, err := batch.Run(ctx, a.machine(), order)

@@ -12,6 +12,7 @@ import (
 	"tandem/internal/display"
 	"tandem/internal/fault"
 	"tandem/internal/live"
+	"tandem/internal/output"
 	"tandem/internal/panel"
 	"tandem/internal/scene"
 )
@@ -26,6 +27,7 @@ func keysHelp() string {
 
 func (a *app) runCommand() *cobra.Command {
 	var flags sceneFlags
+	var state stateFlags
 	var options live.Options
 	var size, report string
 	cmd := &cobra.Command{
@@ -35,6 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 		Args:  cobra.ArbitraryArgs,
 	}
 	flags.addTo(cmd)
+	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	cmd.Flags().IntVar(&options.Frames, "frames", 0, "close each window after `N` frames")
 	cmd.Flags().StringVar(&size, "size", "", "open every window at `WxH`")
@@ -42,13 +45,22 @@ func (a *app) runCommand() *cobra.Command {
 		var errs fault.List
 		notNegative("--frames", options.Frames, &errs)
 		pixels := parseSize(size, &errs)
+		if options.Checkpoint = state.schedule(&errs); len(names) > 1 && state != (stateFlags{}) {
+			errs.Inputf(fault.Pos{File: "tandem run"}, "a checkpoint is of one scene, and %d were given", len(names)).Try("Run them one by one, or press K in a window.")
+		}
 		for _, name := range names {
 			job, err := flags.job(name)
 			errs.Add(err)
-			job.Live, job.AllWindows, job.Size = true, true, pixels
+			if job.Live, job.AllWindows, job.Size = true, true, pixels; errs.Len() == 0 {
+				job, err = state.apply(job)
+				errs.Add(err)
+			}
+			if state.checkpoint != "" && errs.Len() == 0 {
+				errs.Add(output.Spare(state.checkpoint, scene.OnDisk(job.Files())))
+			}
 			options.Jobs = append(options.Jobs, job)
 		}
-		if err := cmp.Or(errs.Err(), checkOutputs(report)); err != nil {
+		if err := cmp.Or(errs.Err(), checkOutputs(report, options.Checkpoint.PathAt(0))); err != nil {
 			return err
 		}
 		options.Probes = report != ""

@@ -13,6 +13,7 @@ import (
 	"tandem/internal/driver"
 	"tandem/internal/engine"
 	"tandem/internal/guard"
+	"tandem/internal/progress"
 )
 
 // supervised makes work run in a worker process: this same command line, run again as a child.
@@ -47,7 +48,12 @@ func (s *supervisor) run(ctx context.Context, args []string, stdout, stderr io.W
 	for {
 		child := s.child(args)
 		child.Stdout, child.Stderr = stdout, stderr
+		bar := progress.On(stderr)
+		if bar != nil {
+			child.Stderr, child.Progress = bar, bar.Show
+		}
 		code, crash, err := child.Run(ctx)
+		bar.Clear()
 		switch {
 		case err != nil:
 			return err

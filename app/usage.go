@@ -63,6 +63,8 @@ func flagError(cmd *cobra.Command, err error) error {
 		switch invalid.GetFlag().Value.Type() {
 		case "int":
 			return fault.Inputf(pos, "this is not a whole number").Try("Write it in digits, as in 1000.")
+		case "float64":
+			return fault.Inputf(pos, "this is not a number").Try("Write it in digits, as in 30 or 12.5.")
 		case "bool":
 			return fault.Inputf(pos, "this flag takes no value").Try("Give the flag alone.")
 		}

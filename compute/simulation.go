@@ -40,6 +40,8 @@ type Simulation struct {
 	state     uint64   // changes whenever anything that a derive pass may read does
 	derived   derivation
 	sampled   bool
+	recalled  map[*scene.Probe]bool // a checkpoint gave their history
+	torn      bool
 	watched   []watched
 	needs     formula.Needs // of all kernels together
 }
@@ -79,7 +81,7 @@ func (s *Simulation) Release() {
 // Start brings the state to step 0: contents, [[init]], loaded files, [[prepare]].
 func (s *Simulation) Start() error {
 	s.Vars[scene.StepSlot], s.Vars[scene.TimeSlot] = 0, 0
-	s.sampled = false
+	s.sampled, s.recalled, s.torn = false, nil, false
 	s.SetMouse(scene.Mouse{}, [3]float64{})
 	s.changed()
 	for _, b := range s.scene.Buffers {
@@ -106,6 +108,7 @@ func (s *Simulation) Start() error {
 func (s *Simulation) Step() error {
 	dt := s.scene.DT.Value(s.Vars)
 	if err := s.run(s.step); err != nil {
+		s.torn = true
 		return err
 	}
 	s.Vars[scene.StepSlot]++
@@ -142,11 +145,11 @@ func (s *Simulation) Sample(view *View) error {
 	s.use(view)
 	for _, p := range s.scene.Probes {
 		if p.Summary == nil {
-			p.Record(s.Vars, nil, !s.sampled)
+			p.Record(s.Vars, nil, !s.sampled && !s.recalled[p])
 			continue
 		}
 		err := s.Read(view, p.Summary, func(summary []byte) error {
-			p.Record(s.Vars, summary, !s.sampled)
+			p.Record(s.Vars, summary, !s.sampled && !s.recalled[p])
 			return nil
 		})
 		if err != nil {

@@ -80,7 +80,7 @@ type Snapshot struct {
 
 // Snapshot copies the state, unless that is more than limit bytes.
 func (s *Simulation) Snapshot(limit int64) (*Snapshot, error) {
-	state := slices.DeleteFunc(slices.Clone(s.scene.Buffers), func(b *scene.Buffer) bool { return b.Private || b.PerView() || s.Derived(b) })
+	state := slices.DeleteFunc(slices.Clone(s.scene.Buffers), func(b *scene.Buffer) bool { return !s.Stateful(b) })
 	for _, b := range state {
 		if limit -= s.store(b).shape.Bytes; limit < 0 {
 			return nil, nil

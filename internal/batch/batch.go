@@ -2,43 +2,48 @@
 package batch
 
 import (
+	"cmp"
 	"context"
-	"encoding/csv"
-	"slices"
 
+	"tandem/internal/checkpoint"
 	"tandem/internal/display"
 	"tandem/internal/engine"
-	"tandem/internal/picture"
+	"tandem/internal/fault"
 	"tandem/internal/scene"
 )
 
 // Order is one run and its outputs.
 type Order struct {
-	Job     engine.Job
-	Steps   int // a test has its own
-	Every   int // steps between pictures and samples; 0 for one picture at the end
-	Picture string
-	Saves   []scene.Setting
-	Probes  string
-	Report  string // where the caller will write the result; its probes are wanted
+	Job        engine.Job
+	Steps      int // from the start or the checkpoint; a test has its own
+	Every      int // steps between pictures, numbered saves and samples; 0 for the end alone
+	Picture    string
+	FPS        float64 // of a video
+	Saves      []scene.Setting
+	Probes     string
+	Checkpoint checkpoint.Schedule
+	Report     string // where the caller will write the result; its probes are wanted
 }
 
 type run struct {
 	Order
-	session  *engine.Session
-	views    []*engine.View
-	samples  *csv.Writer
-	pictures int
+	machine *engine.Machine
+	session *engine.Session
+	views   []*engine.View
 
-	nextStop, nextCheck int // the steps of the next output, and of the next look for a blow-up
+	end      int // the last step
+	saves    []*save
+	pictures *pictures
+	samples  *samples // nil without a file for them
 }
 
 // Run carries out the order. It must be called on the main thread.
 func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Report, error) {
 	order.Job.Blind, order.Job.AllWindows = order.Picture == "", drawsAllWindows(order.Picture)
+	r := &run{Order: order, machine: machine}
 	plan, err := machine.Read(ctx, order.Job)
 	if err == nil {
-		err = order.check(plan)
+		err = r.check(plan)
 	}
 	if err != nil {
 		return engine.Report{}, err
@@ -51,7 +56,6 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 		}
 		defer release()
 	}
-	r := &run{Order: order}
 	if r.session, err = machine.Open(ctx, order.Job, gl); err != nil {
 		return engine.Report{}, err
 	}
@@ -67,69 +71,66 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 	if order.Job.Test > 0 {
 		r.Steps = r.session.Scene.Tests[order.Job.Test-1].Steps
 	}
-	if err := r.withSamples(func() error { return r.simulate(ctx) }); err != nil {
+	if err := r.produce(ctx); err != nil {
 		return engine.Report{}, err
 	}
 	return r.session.Report()
 }
 
-// simulate stops only where something is wanted; the state does not depend on where that is.
-func (r *run) simulate(ctx context.Context) error {
-	plan := r.session.Scene
-	series := r.Every > 0 && r.Picture != ""
-	history := r.Probes != "" || r.Report != "" && slices.ContainsFunc(plan.Probes, func(p *scene.Probe) bool { return p.History })
-	for {
-		done := r.session.Steps() == r.Steps
-		// The checks are at fixed steps, so that no outcome depends on the clock.
-		if step := r.session.Steps(); done || step >= r.nextCheck || series && step == r.nextStop {
-			if err := r.session.Check(ctx); err != nil {
-				return err
-			}
-			r.nextCheck = step + min(max(step, 16), 1024)
-		}
-		if r.session.Steps() < r.nextStop && !done {
-			if err := r.session.Advance(ctx, min(r.nextStop, r.nextCheck)-r.session.Steps()); err != nil {
-				return err
-			}
-			continue
-		}
-		if history || done && r.Report != "" {
-			if err := r.sample(); err != nil {
-				return err
-			}
-		}
-		if series && r.session.Steps()%r.Every == 0 || done && !series && r.Picture != "" {
-			if err := r.draw(ctx); err != nil {
-				return err
-			}
-		}
-		if done {
-			return r.save()
-		}
-		stride, err := r.session.StepsPerFrame()
-		switch {
-		case r.Every > 0:
-			stride = r.Every
-		case !history:
-			stride = r.Steps
-		}
-		if err != nil {
+// produce runs with the outputs open. After a failure, those that grow during a run leave the
+// earlier files as they were.
+func (r *run) produce(ctx context.Context) (err error) {
+	if r.saves, err = r.planSaves(r.session.Scene); err != nil {
+		return err
+	}
+	for _, s := range r.saves {
+		s.carryOn(r.firstNumber())
+	}
+	r.pictures = newPictures(len(r.views))
+	defer r.pictures.discard()
+	if r.Probes != "" {
+		if r.samples, err = openSamples(r.Probes, r.session.Scene, r.session.Steps()); err != nil {
 			return err
 		}
-		r.nextStop = min(r.session.Steps()+stride, r.Steps)
+		defer r.samples.discard()
 	}
+	switch err = r.simulate(ctx); {
+	case err == nil:
+		return r.finish()
+	case ctx.Err() != nil && r.Checkpoint.Path != "" && !r.session.BlownUp():
+		return r.breakOff(ctx)
+	}
+	_ = r.index() // the files of a series so far are there; the first error says more
+	return err
 }
 
-func (r *run) draw(ctx context.Context) error {
-	for i, v := range r.views {
-		img, err := v.Photograph(ctx)
-		if err == nil {
-			err = picture.Write(r.picturePath(r.session.Scene, i, r.pictures), img)
-		}
-		if err != nil {
-			return err
-		}
+// breakOff ends an interrupted run so that it can be resumed.
+func (r *run) breakOff(ctx context.Context) error {
+	if err := cmp.Or(r.keep(context.WithoutCancel(ctx)), r.finish()); err != nil {
+		return err
 	}
-	r.pictures++
-	return nil
+	step := r.session.Steps()
+	return fault.Failedf("interrupted at step %d", step).Try("To go on: --resume %s --steps %d", r.Checkpoint.PathAt(step), r.end-step)
+}
+
+// keep writes a checkpoint, after all that a run resumed from it would not write again.
+func (r *run) keep(ctx context.Context) error {
+	defer r.machine.Board.Saving()()
+	step := r.session.Steps()
+	defer r.Checkpoint.Restart(step)
+	if err := r.session.Check(ctx); err != nil {
+		return err
+	}
+	return cmp.Or(r.pictures.wait(), r.index(), r.samples.publish(), r.session.Checkpoint(ctx, r.Checkpoint.PathAt(step)))
+}
+
+// finish puts in place the outputs that have grown during the run.
+func (r *run) finish() error {
+	defer r.machine.Board.Saving()()
+	return cmp.Or(r.samples.finish(), r.index(), r.pictures.finish())
+}
+
+// firstNumber is that of the run's first picture or numbered save, so that a resumed series goes on.
+func (r *run) firstNumber() int {
+	return (r.session.Steps() + r.Every - 1) / max(r.Every, 1)
 }

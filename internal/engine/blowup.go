@@ -15,7 +15,8 @@ import (
 
 // watch is what it takes to find a blow-up again: where to start from, and all input since.
 type watch struct {
-	origin *compute.Snapshot // nil for step 0
+	origin *compute.Snapshot // nil for step 0, or
+	stored stored            // a checkpoint
 	inputs []input
 	mouse  [7]float64
 	spent  time.Duration // on the steps since the origin
@@ -79,7 +80,7 @@ func (s *Session) Check(ctx context.Context) error {
 		}
 		w.tripped = true
 		limit := s.machine.Config.Limits.Replay
-		if w.lost || limit > 0 && w.spent > limit {
+		if w.lost || w.stored.gone() || limit > 0 && w.spent > limit {
 			return s.blowUp(alarm, fmt.Sprintf("between steps %d and %d", w.clean, s.Steps()), alarm.Buffer.Pos,
 				"The run is too long, or has changed too much, to be repeated for the exact place. Reset it, or raise replay under [limits] in config.toml.\n")
 		}
@@ -113,6 +114,8 @@ func (s *Session) replay(ctx context.Context, seen *compute.Alarm) (err error) {
 	inputs := w.inputs[1:]
 	if sim.SetParams(w.inputs[0].params); w.origin != nil {
 		err = sim.Restore(w.origin)
+	} else if w.stored.path != "" {
+		err = s.rewind()
 	} else {
 		if !w.begun {
 			sim.AfterPass = look

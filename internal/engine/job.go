@@ -26,6 +26,7 @@ type Job struct {
 	Size               [2]int          // of every view; zero for the scene's own
 	Supersample        int             // 0 for a window, which is never cut into tiles
 	Edits              []tomldoc.Edit  // the panel's, not yet saved
+	Resume             string          // a checkpoint to start from; see Resuming
 	Live               bool
 	Blind              bool // nothing is drawn
 	AllWindows         bool // else only the first, or the test's

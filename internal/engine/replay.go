@@ -33,7 +33,7 @@ func (m *Machine) Replay(ctx context.Context, r Replay, steps int) error {
 		defer v.Close()
 		views = append(views, v)
 	}
-	if err := s.Advance(ctx, steps); err != nil {
+	if err := s.Advance(ctx, steps-s.Steps()); err != nil {
 		return err
 	}
 	// Then everything that a frame, a probe or a save may have derived from that state.

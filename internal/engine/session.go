@@ -94,7 +94,9 @@ func (s *Session) connect(ctx context.Context, gl *display.Info) error {
 }
 
 func (s *Session) describe() {
-	again, _ := json.Marshal(Replay{s.job, s.choice.Device.Index}) // plain data always encodes
+	job := s.job
+	job.Resume = s.watch.stored.path
+	again, _ := json.Marshal(Replay{job, s.choice.Device.Index}) // plain data always encodes
 	s.slot.Describe(s.choice.Device.Name, again)
 }
 
@@ -117,7 +119,7 @@ func (s *Session) start() error {
 	if err := s.sim.Allocate(allocator{s}); err != nil {
 		return err
 	}
-	return s.Reset()
+	return s.begin()
 }
 
 func (s *Session) sayInterop() {
@@ -166,6 +168,7 @@ func (s *Session) Outlooks() []Outlook { return s.job.Outlooks(s.Scene, s.machin
 func (s *Session) Reset() error {
 	s.slot.Step(0)
 	s.watch = watch{inputs: []input{{params: s.sim.Params()}}}
+	s.describe()
 	return s.link.With(s.sim.Start)
 }
 

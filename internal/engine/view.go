@@ -54,7 +54,7 @@ func (s *Session) NewView(o Outlook) (v *View, err error) {
 	}
 	s.views = append(s.views, v)
 	if err = v.Resize(o.Size, 1); err == nil && v.probes && !s.sim.Sampled() {
-		err = v.Sample() // so that first() means step 0
+		err = v.Glance() // so that first() means step 0
 	}
 	if err != nil {
 		v.Close()
@@ -239,14 +239,6 @@ func (v *View) Sample() error {
 		}
 	}
 	return v.read(summaries, func() error { return v.session.sim.Sample(v.state) })
-}
-
-// Read lends the contents of a buffer to use, with its axes, slowest first.
-func (v *View) Read(b *scene.Buffer, use func(contents []byte, axes []int) error) error {
-	sim := v.session.sim
-	return v.read([]*scene.Buffer{b}, func() error {
-		return sim.Read(v.state, b, func(contents []byte) error { return use(contents, b.Axes(sim.Vars)) })
-	})
 }
 
 func (v *View) read(buffers []*scene.Buffer, work func() error) error {

@@ -2,13 +2,13 @@ package live
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/output"
 	"tandem/internal/panel"
 	"tandem/internal/picture"
 	"tandem/internal/scene"
@@ -60,6 +60,8 @@ func (w *window) handle(e event) error {
 		w.editor.ask(e)
 	case panel.Open:
 		w.editor.ask(open(scene.Builtin(string(e))))
+	case told:
+		w.say(string(e))
 	case dropped:
 		w.editor.ask(open{Path: string(e)})
 	case pointed:
@@ -108,6 +110,10 @@ func (w *window) press(e pressed) error {
 		return w.obey(panel.Reset)
 	case glfw.KeyF, glfw.KeyF11:
 		w.onMain(w.native.ToggleFullscreen)
+	case glfw.KeyV:
+		w.toggleRecording()
+	case glfw.KeyK:
+		w.keepNow()
 	case glfw.KeyC:
 		w.view.Refit()
 		w.stale = true
@@ -164,16 +170,10 @@ func (w *window) takeScreenshot() {
 		return
 	}
 	w.send(exposed{}) // that frame made no room for the panel
-	var path string
-	for n := 1; ; n++ {
-		path = fmt.Sprintf("%s-%03d.png", stem, n)
-		if _, err := os.Lstat(path); err != nil {
-			break
-		}
-	}
+	path := output.Unused(stem, ".png")
 	img, err := w.view.Picture()
 	if err == nil {
-		err = picture.Write(path, img)
+		err = picture.Write(path, img, w.recorder.notes...)
 	}
 	if err != nil {
 		fmt.Fprintln(w.machine.Log, err)

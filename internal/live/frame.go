@@ -41,6 +41,7 @@ func (w *window) frame() (r rest, err error) {
 	w.native.SwapBuffers()
 	if drew {
 		w.takeScreenshot()
+		w.record()
 	}
 	return rest{shown: true}, nil
 }
@@ -99,6 +100,7 @@ func (w *window) simulate() (drew bool, pace time.Time, err error) {
 	if err = w.lookForBlowUp(); err != nil {
 		return false, pace, err
 	}
+	w.keepIfDue()
 	w.aside = time.Since(start)
 	if w.watching = !w.minimised && w.size[0] > 0 && w.size[1] > 0; !w.watching {
 		pace, err = w.stepUnwatched()
@@ -122,7 +124,8 @@ func (w *window) simulate() (drew bool, pace time.Time, err error) {
 
 func (w *window) draw(steps int) (err error) {
 	w.view.Camera.Covered = 0
-	if w.panel.Visible && w.controls.screenshot == "" && float64(w.size[0])/w.scale > 2*panel.Width {
+	defer w.noteFrame()
+	if w.panel.Visible && w.controls.screenshot == "" && !w.recorder.on && float64(w.size[0])/w.scale > 2*panel.Width {
 		w.view.Camera.Covered = panel.Width
 	}
 	if steps > 0 && (w.pen == &w.onlyPen || w.slow) {
@@ -193,7 +196,7 @@ func (w *window) keepPanelAlive(done <-chan struct{}, takePen bool) {
 }
 
 func (w *window) retitle() {
-	if title := w.view.Window.Title + w.status(); title != w.title {
+	if title := w.view.Window.Title + w.recorder.status() + w.status(); title != w.title {
 		w.title = title
 		w.onMain(func() { w.native.SetTitle(title) })
 	}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"sync"
 
+	"tandem/internal/checkpoint"
 	"tandem/internal/display"
 	"tandem/internal/engine"
 	"tandem/internal/scene"
@@ -19,6 +20,8 @@ type Options struct {
 	Jobs   []engine.Job
 	Frames int  // after which each window closes; 0 for never
 	Probes bool // sample them at the start and at the end, for the report
+
+	Checkpoint checkpoint.Schedule // of the one job
 }
 
 // desktop is the main thread's side.

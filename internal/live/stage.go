@@ -26,6 +26,7 @@ type stage struct {
 	job           engine.Job
 	session       *engine.Session
 	editor        *editor
+	keeper        keeper
 	paused        bool
 	halted        bool      // it is paused by a problem
 	speed, credit float64   // a factor on the steps per frame, and the part of a step that is due
@@ -69,6 +70,8 @@ func (s *stage) open(ctx context.Context, gl *display.Info) error {
 		session.Close()
 		return fault.Inputf(fault.Pos{File: s.job.File.String()}, "the scene changed while it was opening").Try("Run it again.")
 	}
+	s.job.Resume = "" // only this start resumes
+	s.keeper = s.newKeeper(session)
 	s.session, s.editor = session, startEditor(session, s.job, s.machine.Log, s.rouseAll)
 	return nil
 }
@@ -78,6 +81,9 @@ func (s *stage) close(view *engine.View) (err error) {
 	s.editor.close()
 	if s.options.Frames > 0 {
 		err = s.session.Check(context.Background())
+	}
+	if view != nil && err == nil {
+		err = s.keepLast()
 	}
 	if view != nil {
 		if s.options.Probes && err == nil {

@@ -25,6 +25,7 @@ type window struct {
 	pen       *sync.Mutex // held while calling OpenGL, and taken after the scene's lock
 	view      *engine.View
 	controls  controls
+	recorder  recorder
 	size      [2]int
 	scale     float64
 	resized   bool
@@ -85,6 +86,7 @@ func (w *window) work(ctx context.Context) {
 		w.onMain(w.native.Withdraw)
 	}
 	w.leave()
+	w.endRecordings()
 	w.native.Detach()
 	w.onMain(func() {
 		w.native.Destroy()
@@ -118,8 +120,8 @@ func (w *window) leave() {
 func (w *window) show(ctx context.Context) (err error) {
 	w.lock()
 	w.view, err = w.session.NewView(w.session.Outlooks()[w.index])
-	if err == nil && w.index == 0 && w.options.Probes {
-		err = w.view.Sample()
+	if err == nil && w.index == 0 && (w.options.Probes || w.session.KeepsHistory()) {
+		err = w.view.Glance()
 	}
 	w.unlock()
 	w.native.SetVSync(w.machine.Config.VSync)

@@ -17,6 +17,8 @@ func Keys() []Row {
 		{"R", "reset"},
 		{"C", "camera back to its start"},
 		{"S, F12", "screenshot"},
+		{"V", "record a video, or stop"},
+		{"K", "checkpoint"},
 		{"Ctrl-S", "save the changed values and the camera"},
 		{"Tab", "show or hide the panel"},
 		{"F, F11", "fullscreen"},

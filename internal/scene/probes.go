@@ -11,10 +11,11 @@ import (
 
 // Probe is a number that describes the state.
 type Probe struct {
-	Name    string
-	Pos     fault.Pos
-	Summary *Buffer // what the device computes for it; nil for an expression
-	History bool    // another probe uses its earlier samples
+	Name     string
+	Pos      fault.Pos
+	Summary  *Buffer // what the device computes for it; nil for an expression
+	History  bool    // another probe uses its earlier samples
+	Extremes bool    // and not only the first
 
 	reduce  string
 	formula *formula.Formula // the expression, or the number of elements summarised
@@ -28,6 +29,9 @@ func (s *Scene) ListedProbes() []*Probe {
 
 // Value is the latest sample.
 func (p *Probe) Value(vars formula.Vars) float64 { return vars[p.slot] }
+
+// Earlier are the variables that hold its first, lowest and highest sample.
+func (p *Probe) Earlier(vars formula.Vars) []float64 { return vars[p.slot+1 : p.slot+4] }
 
 // Record takes a sample, given the contents of Summary.
 func (p *Probe) Record(vars formula.Vars, summary []byte, first bool) {
@@ -56,7 +60,7 @@ func (p *Probe) Record(vars formula.Vars, summary []byte, first bool) {
 }
 
 func (p *Probe) history(function string) *formula.Formula {
-	p.History = true
+	p.History, p.Extremes = true, p.Extremes || function != "first"
 	return formula.Slots(p.slot+1+slices.Index([]string{"first", "lowest", "highest"}, function), 1, formula.Probe)
 }
 
