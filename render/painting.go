@@ -1,6 +1,9 @@
 package render
 
 import (
+	"math"
+
+	"tandem/internal/formula"
 	"tandem/internal/scene"
 )
 
@@ -8,7 +11,8 @@ import (
 type painting struct {
 	color, depth *scene.Buffer
 	field        bool
-	only         string // INSIDE or EDGES, to draw just the pixels that it covers whole, or in part
+	only         string           // INSIDE or EDGES, to draw just the pixels that it covers whole, or in part
+	drawn        *formula.Formula // the pixels that kernels fill, from the corner; nil for all
 }
 
 // newPainting gives call the images to draw in.
@@ -37,16 +41,47 @@ func (p *painting) compute(r *scene.LayerReader, calls ...scene.Call) []drawing 
 	return []drawing{p}
 }
 
+// readResolution is the view's size in rays, or nil where there is one for each pixel.
+func readResolution(r *scene.LayerReader) *formula.Formula {
+	if r.Node.Get("resolution") == nil {
+		return nil
+	}
+	share := r.Number("resolution", 1)
+	var sides []*formula.Formula
+	for _, side := range scene.WindowSize() {
+		sides = append(sides, scene.Computed(func(v formula.Vars) float64 {
+			if rays := math.Ceil(side.Value(v) * share.Value(v)); rays < side.Value(v) {
+				return max(rays, 1)
+			}
+			return side.Value(v)
+		}, side, share))
+	}
+	return formula.Join(sides...)
+}
+
+// castRays is compute for kernels of call's file that run for each ray. They take the number of rays for the window's size.
+func (p *painting) castRays(r *scene.LayerReader, call scene.Call, rays *formula.Formula, kernels ...string) []drawing {
+	calls := make([]scene.Call, len(kernels))
+	for i, kernel := range kernels {
+		if calls[i] = eachPixel(call, kernel); rays != nil {
+			calls[i].With("window", rays)
+			calls[i].Over = []*formula.Formula{rays.Component(0), rays.Component(1)}
+		}
+	}
+	p.drawn = rays
+	return p.compute(r, calls...)
+}
+
 // eachPixel is a kernel of call's file over the view, in tiles whose rays stay close together.
 func eachPixel(call scene.Call, kernel string) scene.Call {
 	return call.Of(kernel, scene.WindowSize(), 16, 8)
 }
 
 // raycast plans a file that includes raycast.h.
-func raycast(r *scene.LayerReader, call scene.Call, field bool) []drawing {
+func raycast(r *scene.LayerReader, call scene.Call, rays *formula.Formula, field bool) []drawing {
 	p := newPainting(r, call.With("hits", r.Shared("ray hits", float4, scene.WindowSize()...)), true)
 	p.field = field
-	return p.compute(r, eachPixel(call, "cast"), eachPixel(call, "smooth"))
+	return p.castRays(r, call, rays, "cast", "smooth")
 }
 
 func (p *painting) traits() traits {
@@ -54,7 +89,10 @@ func (p *painting) traits() traits {
 }
 
 func (p *painting) draw(c *canvas) {
-	c.layer("picture.glsl", flag("DEPTH", p.depth != nil), p.only)
+	c.layer("picture.glsl", flag("DEPTH", p.depth != nil), flag("STRETCH", p.drawn != nil), p.only)
+	if p.drawn != nil {
+		c.value("drawn", p.drawn)
+	}
 	c.source("colors", p.color, p.color.Type)
 	if p.depth != nil {
 		c.source("depths", p.depth, p.depth.Type)

@@ -36,5 +36,5 @@ func readSlice(r *scene.LayerReader) []drawing {
 	r.Layer.Pick = scene.Pick{Of: source, Normal: normal, At: at}
 	call := scene.NewCall("slice.cl").Field(source, bounds).With("normal", normal).With("at", at).With("blocky", nearest)
 	addColor(r, color, call)
-	return raycast(r, call, true)
+	return raycast(r, call, nil, true)
 }

@@ -12,6 +12,7 @@ func readVolume(r *scene.LayerReader) []drawing {
 	value, color := r.Scalar(source), r.Color(source, scene.Own)
 	density := r.Vector(r.Node.Get("density"), 1, 1)
 	call := scene.NewCall("volume.cl").With("sampling", r.Number("sampling", 1))
+	rays := readResolution(r)
 	if readTransfer(r, call); r.Failed() {
 		return nil
 	}
@@ -19,7 +20,7 @@ func readVolume(r *scene.LayerReader) []drawing {
 		density = formula.Const(8 / longestSide(r, bounds))
 	}
 	addColor(r, color, call.Field(source, bounds).ReadsScalar("source", value).With("density", density))
-	return newPainting(r, call, false).compute(r, eachPixel(call, "volume"))
+	return newPainting(r, call, false).castRays(r, call, rays, "volume")
 }
 
 // readTransfer reads pairs of a value and its opacity, which fit in one float16.

@@ -76,6 +76,19 @@ func TestASpheresIsosurfaceHasItsOutline(t *testing.T) {
 	}
 }
 
+// A red ball is seen only where it stands out of thick green fog.
+func TestFewerRaysKeepOutlinesAndDepth(t *testing.T) {
+	b := newBox(t)
+	centre := vec{0.2, -0.1, 0.1}
+	head := b.field("u", "float", []int{32, 28, 24}, func(p vec) []float64 { return is(p.Sub(centre).Len()) })
+	const fog = "type = 'volume'; source = 'u'; color = '#00ff00'; density = 1e5; resolution = 0.4; bounds = [[-1, -1, -1], [1, 1, 0.5]]"
+	s := b.draw(head, "", see(above, "type = 'isosurface'; source = 'u'; level = 0.7; color = '#ff0000'; resolution = 0.5"+inCube, fog))[0]
+	s.regions(2.5, func(x, y float64) hue { // the width of one of the fog's rays
+		r := above.ray(x, y)
+		return nearest(r.sphere(centre, 0.7), r.plane(vec{0, 0, 1}, 0.5))
+	})
+}
+
 func TestA3DFieldNeverCrossesTheHost(t *testing.T) {
 	b := newBox(t)
 	var crossed []float64

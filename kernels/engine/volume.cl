@@ -19,7 +19,7 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, SOURCE_TYPE source, 
     PIXEL;
     Ray ray = world_ray(convert_float2(p) + 0.5f, VIEW_ARGS);
     float2 span = through_box(ray, low, high, camera, lens);
-    span.y = fmin(span.y, from_depth(OPAQUE_DEPTH(p), camera, lens));
+    span.y = fmin(span.y, from_depth(OPAQUE_DEPTH((2 * p + 1) * get_image_dim(picture) / (2 * window)), camera, lens));
     float3 light = 0, way = ray.direction * cell_density(FIELD_ARGS);
     float clear = 1, dz = 1 / (length(way) * clamp(sampling, 0.01f, 64.0f));
     float steps = fmin((span.y - span.x) / dz, 65536.0f), thickness = density * dz * length(ray.direction);
