@@ -1,14 +1,16 @@
 // Gray-Scott reaction and diffusion on a grid that wraps: U + 2V -> 3V, with U fed in and V
 // taken away (Pearson, Science 261, 1993). A cell holds (u, v).
 
+#include "tandem/noise.h"
 #include "tandem/random.h"
 
-// Pure U, with a drop of V in some blocks of 12 x 12 cells, and a little noise to break symmetry.
+// Pure U, with a drop of V in some blocks of 12 x 12 cells. Noise bends the blocks out of shape.
 kernel void sow(global float2 *state, int n, ulong seed, float drops) {
     int x = get_global_id(0), y = get_global_id(1);
-    bool drop = random_uniform(seed, y / 12 * n + x / 12, 0, 0).x < drops;
-    float2 noise = 1 + 0.02f * (random_uniform(seed, y * n + x, 0, 1).xy - 0.5f);
-    state[y * n + x] = drop ? (float2)(0.5f, 0.25f) * noise : (float2)(1, 0);
+    float2 p = (float2)(x, y) / 12;
+    int2 block = convert_int2_rtn(p + 0.6f * noise_curl(seed, (float3)(p / 2, 0.5f)).xy);
+    bool drop = random_uniform(seed, block.x, block.y, 0).x < drops;
+    state[y * n + x] = drop ? (float2)(0.5f, 0.25f) : (float2)(1, 0);
 }
 
 kernel void react(global const float2 *state, global float2 *next, int n, float dt,
