@@ -37,6 +37,7 @@ func TestGrayScott(t *testing.T) {
 		dt             float64
 	}{
 		{"gray-scott", 2, sized(37, 509), sized(101, 300), 1},
+		{"gray-scott-3d", 3, sized(19, 67), sized(101, 300), 0.7},
 	} {
 		t.Run(c.scene, func(t *testing.T) {
 			l := newLab(t)
@@ -59,7 +60,7 @@ func TestGrayScott(t *testing.T) {
 				load: map[string]string{"state": "start.npy"}, save: []string{"state"},
 			})
 			l.atMost(fmt.Sprintf("largest difference from a float64 solver in Go, %d cells a side, %d steps", c.n, c.steps),
-				worstGap(got.saved["state"], react(start, c.n, c.axes, c.steps, c.dt, feed, kill)), sized(1e-5, 1e-4))
+				worstGap(got.saved["state"], react(start, c.n, c.axes, c.steps, c.dt, feed, kill)), 1e-5)
 		})
 	}
 }
