@@ -81,16 +81,23 @@ func (l *lab) run(r run) outcome {
 	}
 	l.MustRun(args...)
 
-	var report struct {
-		Scenes []struct{ Device, Interop string }
-	}
-	l.JSON("report.json", &report)
-	l.scene, l.record.Device, l.record.Interop = r.scene, report.Scenes[0].Device, report.Scenes[0].Interop
+	report := l.report()
+	l.scene, l.record.Device, l.record.Interop = r.scene, report.Device, report.Interop
 	o := outcome{saved: map[string][]float64{}, probes: l.columns("probes.csv")}
 	for _, name := range r.save {
 		o.saved[name] = l.Array("saved/" + name + ".npy").Values
 	}
 	return o
+}
+
+type report struct{ Device, Interop string }
+
+// report reads report.json.
+func (l *lab) report() report {
+	l.t.Helper()
+	var file struct{ Scenes []report }
+	l.JSON("report.json", &file)
+	return file.Scenes[0]
 }
 
 // pairs repeats a flag for each NAME=VALUE.

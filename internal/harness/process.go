@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -30,6 +31,9 @@ type Process struct {
 
 var stackTrace = regexp.MustCompile(`goroutine \d+ .*\[.+\]:`)
 
+// Under has another command start tandem from now on.
+func (s *Sandbox) Under(command ...string) { s.wrapper = command }
+
 // Run runs tandem to its end.
 func (s *Sandbox) Run(args ...string) Result {
 	s.t.Helper()
@@ -50,7 +54,8 @@ func (s *Sandbox) MustRun(args ...string) Result {
 // and a Go stack trace on its stderr fails the test.
 func (s *Sandbox) Start(args ...string) *Process {
 	s.t.Helper()
-	p := s.spawn(program, args...)
+	command := slices.Concat(s.wrapper, []string{program}, args)
+	p := s.spawn(command[0], command[1:]...)
 	s.processes = append(s.processes, p)
 	s.t.Cleanup(func() {
 		p.kill()

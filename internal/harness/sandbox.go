@@ -19,6 +19,7 @@ type Sandbox struct {
 	t         testing.TB
 	root      string // holds the working folder and, out of its sight, settings, caches and logs
 	env       []string
+	wrapper   []string
 	display   *Display
 	processes []*Process
 }
