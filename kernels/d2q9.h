@@ -8,6 +8,7 @@ constant int OPPOSITE[9] = {0, 2, 1, 4, 3, 6, 5, 8, 7};
 constant float WEIGHT[9] = {4 / 9.f, 1 / 9.f, 1 / 9.f, 1 / 9.f, 1 / 9.f, 1 / 36.f, 1 / 36.f, 1 / 36.f, 1 / 36.f};
 
 #define EACH_DIRECTION(i) _Pragma("unroll") for (int i = 0; i < 9; i++)
+#define INLINE __attribute__((always_inline)) static // a CPU runs several cells at once only in a kernel without calls
 
 // The moments of a cell's populations: density less 1, velocity, and momentum flux less pressure.
 typedef struct {
@@ -15,9 +16,9 @@ typedef struct {
 } Fluid;
 
 // The incompressible form: density stands only for pressure.
-Fluid equilibrium(float rho, float u, float v) { return (Fluid){rho, u, v, u * u, v * v, u * v}; }
+INLINE Fluid equilibrium(float rho, float u, float v) { return (Fluid){rho, u, v, u * u, v * v, u * v}; }
 
-Fluid moments(const float *f) {
+INLINE Fluid moments(const float *f) {
     float corners = f[5] + f[6] + f[7] + f[8], rho = f[0] + f[1] + f[2] + f[3] + f[4] + corners;
     float rising = f[5] - f[6], falling = f[7] - f[8];
     return (Fluid){rho, f[1] - f[2] + rising + falling, f[3] - f[4] + rising - falling,
@@ -25,30 +26,34 @@ Fluid moments(const float *f) {
 }
 
 // A regularised collision: shear relaxes at the rate that gives the viscosity, and all else at once,
-// which damps noise and sound. Where the shear is too sharp for the cells, an eddy viscosity in
-// proportion to it takes over; a flow that the lattice resolves never feels that.
-Fluid collide(Fluid c, float viscosity) {
-    Fluid e = equilibrium(c.rho, c.u, c.v);
-    float stretch = (c.xx - e.xx - c.yy + e.yy) / 2, shear = c.xy - e.xy;
+// which damps noise. Two guards act only on a flow that the lattice cannot resolve: an eddy viscosity
+// takes over where the shear is too sharp, and a jet is braked before it nears the speed of sound.
+INLINE Fluid collide(Fluid c, float viscosity) {
+    float stretch = (c.xx - c.u * c.u - c.yy + c.v * c.v) / 2, shear = c.xy - c.u * c.v;
     float kept = 1 - 1 / (3 * max(viscosity, 0.3f * sqrt(stretch * stretch + shear * shear)) + 0.5f);
-    return (Fluid){c.rho, c.u, c.v, e.xx + kept * stretch, e.yy - kept * stretch, e.xy + kept * shear};
+    float squared = c.u * c.u + c.v * c.v, brake = squared > 0.1f ? 0.1f / squared : 1;
+    Fluid e = equilibrium(c.rho, brake * c.u, brake * c.v);
+    return (Fluid){e.rho, e.u, e.v, e.xx + kept * stretch, e.yy - kept * stretch, e.xy + kept * shear};
 }
 
-float population(Fluid c, int i) {
-    float x = CX[i], y = CY[i], flux = (x * x - 1 / 3.f) * c.xx + (y * y - 1 / 3.f) * c.yy + 2 * x * y * c.xy;
-    return WEIGHT[i] * (c.rho + 3 * (x * c.u + y * c.v) + 4.5f * flux);
+// A Hermite series. Its third-order terms follow from the lower ones; without them, fast flow breaks into ripples.
+INLINE float population(Fluid c, int i) {
+    float x = CX[i], y = CY[i], xx = x * x - 1 / 3.f, yy = y * y - 1 / 3.f;
+    float shear = 2 * (c.xy - c.u * c.v), xxy = c.u * shear + c.v * c.xx, xyy = c.v * shear + c.u * c.yy;
+    return WEIGHT[i] * (c.rho + 3 * (x * c.u + y * c.v) + 4.5f * (xx * c.xx + yy * c.yy + 2 * x * y * c.xy)
+                        + 13.5f * (xx * y * xxy + x * yy * xyy));
 }
 
 // What a wall that moves along x, or an inlet, adds to a population that bounces off it in direction i.
-float wall_push(float speed, int i) { return 6 * WEIGHT[i] * CX[i] * speed; }
+INLINE float wall_push(float speed, int i) { return 6 * WEIGHT[i] * CX[i] * speed; }
 
-Fluid fluid_of(global const float *f, int cell, int cells) {
+INLINE Fluid fluid_of(global const float *f, int cell, int cells) {
     float own[9];
     EACH_DIRECTION(i) own[i] = f[i * cells + cell];
     return moments(own);
 }
 
-void put_fluid(global float *f, int cell, int cells, Fluid c) { EACH_DIRECTION(i) f[i * cells + cell] = population(c, i); }
+INLINE void put_fluid(global float *f, int cell, int cells, Fluid c) { EACH_DIRECTION(i) f[i * cells + cell] = population(c, i); }
 
 // The velocity in units of some speed.
 kernel void measure(global const float *f, global float2 *velocity, float unit) {
