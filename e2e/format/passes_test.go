@@ -74,7 +74,8 @@ func TestDeriveRunsOnlyWhenNeeded(t *testing.T) {
 		probes.notes = { of = "journal", at = 0 }`
 	b.Write("scene.toml", scene)
 	for flags, want := range map[string]int{"": 5, "--save tenfold=a.npy --save tenfold=b.npy": 6} {
-		if got := strings.Count(b.must("render scene.toml --steps 5 --trace "+flags).Stderr, "clEnqueueNDRangeKernel"); got != want {
+		trace := b.must("render scene.toml --steps 5 --trace " + flags).Stderr
+		if got := strings.Count(trace, "clEnqueueNDRangeKernel") - strings.Count(trace, "kernel=watch, work_dim"); got != want {
 			t.Errorf("with %q there were %d launches, want %d", flags, got, want)
 		}
 	}

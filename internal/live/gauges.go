@@ -16,6 +16,7 @@ type gauges struct {
 	run      int       // of the stage, to which the plots belong
 	moment   uint64    // of the last sample
 	due      time.Time // of the next
+	plotted  time.Time // until which the probes rest
 	profiled time.Time
 	hovered  uint64 // the moment of Hover; 0 when the cursor has moved since
 	frames   int
@@ -73,10 +74,7 @@ func (w *window) measure() (news bool, again time.Time, err error) {
 		if news, err = true, w.sample(hovering); err != nil {
 			return news, again, err
 		}
-		// A slow probe is sampled seldom, so that it takes a fiftieth of the time at most.
-		if g.due = now.Add(sampleInterval); !w.paused && len(m.Plots) > 0 && g.moment != 0 {
-			g.due = now.Add(max(sampleInterval, min(50*time.Since(now), 5*time.Second)))
-		}
+		g.due = now.Add(sampleInterval)
 		g.moment = w.moment
 	}
 	return news, again, nil
@@ -101,8 +99,11 @@ func (w *window) sample(hovering bool) (err error) {
 	if g.run != w.run || m.Plots == nil {
 		g.run, m.Plots = w.run, map[string][]float64{}
 	}
-	if plots && len(m.Scene.Probes) > 0 && g.moment != w.moment {
-		err = w.view.Sample()
+	if start := time.Now(); plots && len(m.Scene.Probes) > 0 && g.moment != w.moment && (w.paused || start.After(g.plotted)) {
+		// A slow probe is sampled seldom, so that it takes a fiftieth of the time at most. The first sample compiles.
+		if err = w.view.Sample(); g.moment != 0 {
+			g.plotted = start.Add(min(50*time.Since(start), 5*time.Second))
+		}
 		for _, p := range m.Scene.Probes {
 			if v, values := w.session.Probe(p), m.Plots[p.Name]; !math.IsNaN(v) && !math.IsInf(v, 0) {
 				m.Plots[p.Name] = append(values[max(0, len(values)+1-plotLength):], v)
