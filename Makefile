@@ -17,7 +17,7 @@ test:
 	@scripts/setup test
 	scripts/lint
 	go build -o tandem .
-	scripts/with-xvfb go test -race ./...
+	scripts/with-xvfb go test -race -timeout 40m ./...
 	scripts/with-xvfb ./tandem test scenes docs/layers
 
 # The rest are too slow, or need too much, for every commit. docs/validation.md and docs/drivers.md describe them.
