@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -18,6 +19,11 @@ import (
 
 	"tandem/internal/fault"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can still give another
+	m.Run()
+}
 
 func decode(file []byte) (h Header, contents [][]byte, err error) {
 	f := &File{path: "sample", source: bytes.NewReader(file)}

@@ -21,6 +21,9 @@ func plyPoints(fields []Field) *fault.Error {
 func writePLY(w io.Writer, s Set) error {
 	columns, rest := splitPoints(s.Fields)
 	columns = renamed(columns, "x", "y", "z")
+	if s.Fields[0].Type.Width == 4 {
+		rest[0].columns = renamed(rest[0].columns, "w")
+	}
 	colored := false
 	for _, a := range rest {
 		if n := len(a.columns); !colored && a.columns[0].scalar == elem.UChar && (n == 3 || n == 4) {

@@ -61,7 +61,7 @@ equal(array(cloud, "RGBA"), given["color"])
 header, body = open("out/cloud.ply", "rb").read().split(b"end_header\n", 1)
 kinds = {"float": "<f4", "uchar": "u1"}
 table = np.frombuffer(body, [(w[2], kinds[w[1]]) for w in map(str.split, header.decode().splitlines()) if w[0] == "property"])
-equal(table["pos_w"], given["pos"][:, 3])
+equal(table["w"], given["pos"][:, 3])
 equal(table["vel_z"], given["vel"][:, 2])
 
 grid = read("out/grid.vti")

@@ -1,0 +1,55 @@
+package output
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestGrowingFileShowsOnlyWhenCommitted(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "out")
+	must(t, Write(path, text("old")))
+	for _, want := range []string{"old", "new"} {
+		f, err := Create(path)
+		must(t, err)
+		must(t, os.WriteFile(f.Name(), []byte("new"), 0o666)) // as another program would
+		if wantFile(t, path, "old"); f.nameless {
+			wantEntries(t, dir, 1)
+		}
+		if want == "new" {
+			must(t, f.Commit())
+		}
+		f.Discard()
+		wantFile(t, path, want)
+		wantEntries(t, dir, 1)
+	}
+}
+
+func TestConfineFollowsLinks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.MkdirAll("in/sub", 0o777))
+	must(t, os.Mkdir("out", 0o777))
+	for link, target := range map[string]string{"alias": "in", "in/away": "../out", "in/unborn": "../out/new", "in/near": "sub/new"} {
+		must(t, os.Symlink(target, link))
+	}
+	for path, inside := range map[string]bool{
+		"in/a": true, "alias/new/deep/a": true, "in/near": true, "in/sub/../a": true,
+		"in": false, "in/../a": false, "in/away/a": false, "in/away/new/a": false, "in/unborn": false, "in/away/../a": false, "inner/a": false,
+	} {
+		if err := Confine("alias", path); inside != (err == nil) {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+	if Confine("", "in/a") != nil || Confine("", "../a") == nil {
+		t.Error("no folder should mean the working one")
+	}
+}
+
+func TestNumber(t *testing.T) {
+	for path, want := range map[string]string{"a%d": "a7", "%03d/%010d.png": "007/0000000007.png", "100%.png": "100%.png", "%s%d": "%s7"} {
+		if got := Number(path, 7); got != want {
+			t.Errorf("%s gave %s", path, got)
+		}
+	}
+}
