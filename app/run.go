@@ -75,7 +75,7 @@ func (a *app) runCommand() *cobra.Command {
 		if len(names) == 0 {
 			names = []string{a.config.Scene}
 		}
-		if a.board != nil || options.Frames != 0 {
+		if a.board != nil || options.Frames != 0 || state.checkpoint != "" { // a fresh start would replace the checkpoint
 			return show(cmd, names)
 		}
 		return a.runUntilClosed(cmd.Context(), func() (files []scene.File) {

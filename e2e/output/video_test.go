@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	"os"
 	"strings"
 	"testing"
 )
@@ -104,10 +103,7 @@ func TestVideoProblemsAreFoundBeforeTheRun(t *testing.T) {
 // The limit on a file's size stands in for a full disk, for ffmpeg alone.
 func TestFailingEncoderKeepsTheEarlierVideo(t *testing.T) {
 	b := newBench(t)
-	if err := os.Chmod(b.Write("cramped", "#!/bin/sh\ntrap '' XFSZ\nulimit -f 1\nexec ffmpeg \"$@\"\n"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	b.Config(settings + "video.ffmpeg = './cramped'")
+	b.ffmpegAfter("trap '' XFSZ; ulimit -f 1")
 	for _, name := range []string{"out/a.gif", "out/a.mp4", "out/a.webm"} {
 		b.Write(name, "earlier")
 		b.render("walk.toml --steps 20 --every 1 -o "+name).Expect(t, 1, "^"+name+`: ffmpeg could not write the video: .*too large`)

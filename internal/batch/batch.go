@@ -94,6 +94,9 @@ func (r *run) produce(ctx context.Context) (err error) {
 		}
 		defer r.samples.discard()
 	}
+	if r.Checkpoint.Path != "" { // after Ctrl-C, a slow step or file must not cost the checkpoint
+		defer r.machine.Board.Saving()()
+	}
 	switch err = r.simulate(ctx); {
 	case err == nil:
 		return r.finish()
@@ -115,7 +118,6 @@ func (r *run) breakOff(ctx context.Context) error {
 
 // keep writes a checkpoint, after all that a run resumed from it would not write again.
 func (r *run) keep(ctx context.Context) error {
-	defer r.machine.Board.Saving()()
 	step := r.session.Steps()
 	defer r.Checkpoint.Restart(step)
 	if err := r.session.Check(ctx); err != nil {
