@@ -15,7 +15,7 @@ func readSpheres(r *scene.LayerReader) []drawing {
 	r.Node.Need("radius", "0.01")
 	radius, color := r.Measure("radius", 1, position), r.Color(position, "#9db8d9")
 	call := scene.NewCall("spheres.cl").With("occlusion", r.Number("occlusion", 0.7))
-	antialias := r.Node.Get("antialias")
+	antialias := r.Number("antialias", 1)
 	drawings := readTrails(r, position, color, "alpha")
 	if r.Failed() {
 		return nil
@@ -26,7 +26,7 @@ func readSpheres(r *scene.LayerReader) []drawing {
 		r.Layer.Extent.Pads = r.Summary(radius.By)
 	}
 	side := 1.0
-	if antialias.Bool(r.Now(position.Len()) <= 1<<20) {
+	if r.Now(antialias) != 0 && (r.Node.Get("antialias") != nil || r.Now(position.Len()) <= 1<<20) {
 		side = 2
 	}
 	var samples []*formula.Formula

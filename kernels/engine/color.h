@@ -5,7 +5,7 @@
 #include "common.h"
 
 float4 to_linear(float4 c) {
-    float3 curve = native_powr((fmax(c.xyz, 0.0f) + 0.055f) / 1.055f, (float3)2.4f);
+    float3 curve = native_exp(2.4f * native_log((fmax(c.xyz, 0.0f) + 0.055f) / 1.055f)); // on a CPU, powr is far slower
     return (float4)(select(c.xyz / 12.92f, curve, c.xyz > 0.04045f), c.w);
 }
 

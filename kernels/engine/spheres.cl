@@ -89,15 +89,16 @@ kernel void clear(global uint2 *samples) { samples[get_global_id(1) * get_global
 float hidden(float3 point, float3 normal, float radius, int2 at, VIEW_PARAMS, global const uint2 *samples) {
     const int taps = 12;
     float reach = 2.5f * radius / (orthographic(camera) ? 1 : point.z) / lens.sd * window.y * SIDE / 2, sum = 0;
-    for (int k = 0; k < taps; k++) {
-        float turn = 0.763932f * k + 0.5f * (at.x % 2 + 2 * (at.y % 2));
-        float2 offset = fmax(reach, 2.0f) * native_sqrt((k + 0.5f) / taps) * (float2)(native_cos(M_PI_F * turn), native_sin(M_PI_F * turn));
-        int2 tap = clamp(at + convert_int2_sat_rte(fmin(fmax(offset, -1e6f), 1e6f)), (int2)0, window * SIDE - 1);
+    // The taps turn by the golden angle, and each of four samples starts a quarter turn further on.
+    float2 arm = (at.x % 2 ? (float2)(0, 1) : (float2)(1, 0)) * (at.y % 2 ? -1.0f : 1.0f) * fmin(fmax(reach, 2.0f), 1e6f);
+    for (int k = 0; k < taps; k++, arm = -0.7373689f * arm + 0.6754903f * (float2)(-arm.y, arm.x)) {
+        float2 place = convert_float2(at) + 0.5f + arm * native_sqrt((k + 0.5f) / taps);
+        int2 tap = clamp((int2)((int)place.x, (int)place.y), (int2)0, window * SIDE - 1);
         float z = winning_distance(samples[(size_t)tap.y * window.x * SIDE + tap.x]);
         Ray ray = sample_ray(tap.x, tap.y, VIEW_ARGS);
         float3 to = ray.origin + z * ray.direction - point;
-        float distance = length(to);
-        if (z < INFINITY && distance > 0) sum += fmax(dot(normal, to) / distance - 0.1f, 0.0f) / (1 + distance * distance / (36 * radius * radius));
+        float squared = to.x * to.x + to.y * to.y + to.z * to.z, rise = (normal.x * to.x + normal.y * to.y + normal.z * to.z) * native_rsqrt(squared);
+        if (z < INFINITY && squared > 0 && rise > 0.1f) sum += (rise - 0.1f) / (1 + squared / (36 * radius * radius));
     }
     return fmin(2.4f * sum / taps, 1.0f);
 }

@@ -76,6 +76,12 @@ float2 through_box(Ray ray, float3 low, float3 high, float16 camera, float16 len
     return (float2)(fmax(fmax(in.x, in.y), fmax(in.z, from_depth(0, camera, lens))), fmin(fmin(out.x, out.y), out.z));
 }
 
+// x to the 60th. On a CPU, pown costs more than all the rest of a pixel. Below 0.5 nothing shows, and the products would be denormal.
+float sharpen(float x) {
+    float x2 = x > 0.5f ? x * x : 0, x4 = x2 * x2, x12 = x4 * x4 * x4, x24 = x12 * x12;
+    return x24 * x24 * x12;
+}
+
 // Lights that move with the camera. The normal is in its space, and either side may be seen.
 // shaders/light.glsl is the same.
 float3 lit(float3 color, float3 normal, float3 sight) {
@@ -83,7 +89,7 @@ float3 lit(float3 color, float3 normal, float3 sight) {
     normal = dot(normal, normal) > 0 ? normalize(normal) : -sight;
     if (dot(normal, sight) > 0) normal = -normal;
     const float3 key = (float3)(-0.42f, 0.62f, -0.663f);
-    float facing = -dot(normal, sight), gloss = pown(fmax(dot(normal, normalize(key - sight)), 0.0f), 60);
+    float facing = -dot(normal, sight), gloss = sharpen(dot(normal, normalize(key - sight))), rim = (1 - facing) * (1 - facing);
     float diffuse = 0.16f + 0.07f * normal.y + 0.64f * fmax(dot(normal, key), 0.0f) + 0.2f * facing;
-    return color * diffuse + 0.13f * gloss + 0.05f * pown(1 - facing, 4);
+    return color * diffuse + 0.13f * gloss + 0.05f * rim * rim;
 }
