@@ -14,8 +14,7 @@ kernel void sow(global float2 *state, int n, ulong seed, float spread) {
     state[INDEX] = clump ? (float2)(0.5f, 0.25f) : (float2)(1, 0);
 }
 
-kernel void react(global const float2 *state, global float2 *next, int n, float dt,
-                  float Du, float Dv, float F, float k, float3 mouse, int buttons) {
+kernel void react(global const float2 *state, global float2 *next, int n, float dt, float Du, float Dv, float F, float k) {
     int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), i = INDEX;
     int row = n, plane = n * n, last = n - 1;
     float2 c = state[i];
@@ -23,12 +22,7 @@ kernel void react(global const float2 *state, global float2 *next, int n, float 
                      + state[y ? i - row : i + last * row] + state[y < last ? i + row : i - last * row]
                      + state[z ? i - plane : i + last * plane] + state[z < last ? i + plane : i - last * plane] - 6 * c;
     float reaction = c.x * c.y * c.y;
-    c += dt * ((float2)(Du, Dv) * laplacian + (float2)(F * (1 - c.x) - reaction, reaction - (F + k) * c.y));
-
-    // The left button plants V, and any other digs a hollow.
-    float3 d = (float3)(x, y, z) + 0.5f - mouse;
-    if (buttons && d.x * d.x + d.y * d.y + d.z * d.z < (buttons & 1 ? 36 : plane / 9)) c = buttons & 1 ? (float2)(0.5f, 0.25f) : (float2)(1, 0);
-    next[i] = c;
+    next[i] = c + dt * ((float2)(Du, Dv) * laplacian + (float2)(F * (1 - c.x) - reaction, reaction - (F + k) * c.y));
 }
 
 // Only a ball is shown. v fades at its edge, so that the surface closes there.
