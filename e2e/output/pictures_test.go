@@ -96,7 +96,7 @@ func TestSceneCannotNameAFileOutsideItsFolder(t *testing.T) {
 	b.Write("private/kept.png", "earlier")
 	b.Write("scene/dots.toml", fmt.Sprintf(scene, "../../private/%d {window}"))
 	b.Write("scene/linked.toml", fmt.Sprintf(scene, "Linked"))
-	for link, target := range map[string]string{"Linked.png": "../private/kept.png", "away": "../private"} {
+	for link, target := range map[string]string{"Linked.png": "../private/kept.png", "u.pvd": "../private/kept.png", "away": "../private"} {
 		if err := os.Symlink(target, b.Path("scene/"+link)); err != nil {
 			t.Fatal(err)
 		}
@@ -104,6 +104,7 @@ func TestSceneCannotNameAFileOutsideItsFolder(t *testing.T) {
 	b.must("scene/dots.toml -o out/{window}.png")
 	b.holds("out", "private-d-window.png")
 	b.render("scene/linked.toml -o scene/{window}.png").Expect(t, 2, `^scene/Linked.png: a symbolic link leads from here out of the folder scene$`)
+	b.render("scene/linked.toml --every 1 --save u=scene/%d.vti").Expect(t, 2, `^scene/u.pvd: a symbolic link`)
 	b.Run("test", "scene/linked.toml", "--update").Expect(t, 2, `1 passed, 3 failed`)
 	if b.holds("private", "kept.png"); string(b.Read("private/kept.png")) != "earlier" {
 		t.Error("the linked file was replaced")

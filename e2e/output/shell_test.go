@@ -64,10 +64,9 @@ func TestProgressShowsOnATerminalAlone(t *testing.T) {
 func TestFullDiskKeepsTheEarlierFiles(t *testing.T) {
 	b := newBench(t)
 	b.Write("big.toml", `buffers.u = { type = "float4", size = 400000, fill = 0.123 }`)
-	for _, flag := range []string{"--checkpoint out/a", "--save u=out/b.csv", "--save u=out/c.vtp"} {
-		name := flag[strings.Index(flag, "out/"):]
+	for name, flag := range map[string]string{"out/a": "--checkpoint=", "out/b.csv": "--save u=", "out/c.vtp": "--save u="} {
 		b.Write(name, "earlier")
-		b.Shell("ulimit -f 4096; tandem render big.toml "+flag).Expect(t, 1, `\A`+name+`: cannot write the file: file too large`)
+		b.Shell("ulimit -f 4096; tandem render big.toml "+flag+name).Expect(t, 1, `\A`+name+`: cannot write the file: file too large`)
 		if got := string(b.Read(name)); got != "earlier" {
 			t.Errorf("%s holds %.20q", name, got)
 		}

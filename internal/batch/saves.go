@@ -48,6 +48,7 @@ func (o *Order) planSaves(plan *scene.Scene) (saves []*save, err error) {
 		if s.numbered && s.format.VTK {
 			folder, stem := filepath.Split(output.Stem(s.path))
 			s.index = folder + cmp.Or(strings.TrimRight(stem, "-_. "), s.buffers[0].Name) + ".pvd"
+			errs.Add(output.Confine(folder, s.index))
 		}
 		saves = append(saves, s)
 	}
