@@ -54,18 +54,17 @@ func (s *Simulation) Check(start bool) (alarm *Alarm, err error) {
 	}
 	err = s.context.Map(alarms.mem, cl.Read, func(first []byte) error {
 		given := make([]bool, len(s.scene.Buffers))
+		found := func(w watched) uint32 { return binary.LittleEndian.Uint32(first[4*w.buffer.Index:]) }
 		for _, w := range s.watched {
-			switch index := binary.LittleEndian.Uint32(first[4*w.buffer.Index:]); {
-			case index == math.MaxUint32:
-			case start && w.buffer.Given():
-				given[w.buffer.Index] = true
-			case alarm == nil:
-				alarm = &Alarm{w.buffer, int(index)}
-			}
+			given[w.buffer.Index] = start && found(w) != math.MaxUint32 && w.buffer.Given()
 		}
 		s.scene.AddSwapped(given)
 		for i, w := range s.watched {
-			s.watched[i].exempt = w.exempt || given[w.buffer.Index]
+			if given[w.buffer.Index] {
+				s.watched[i].exempt = true
+			} else if alarm == nil && found(w) != math.MaxUint32 {
+				alarm = &Alarm{w.buffer, int(found(w))}
+			}
 		}
 		return nil
 	})

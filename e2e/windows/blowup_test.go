@@ -24,6 +24,15 @@ func TestBlowUpFailsRenderAndTest(t *testing.T) {
 	d.MustRun("test", "grow.toml")
 }
 
+func TestMeantNaNIsLeftAloneInSwapPartnersToo(t *testing.T) {
+	d := newDesk(t)
+	const passes = "prepare = [{ copy = ['u', 'next'] }]\nstep = [{ swap = ['u', 'next'] }]\nbuffers.next = { type = 'float', size = 2 }\n"
+	for _, u := range []string{"fill = nan }", "watch = false }\ninit = [{ fill = { buffer = 'u', value = nan } }]"} {
+		d.Write("meant.toml", passes+"buffers.u = { type = 'float', size = 2, "+u)
+		d.MustRun("render", "meant.toml", "--steps=3")
+	}
+}
+
 // Neither cause is in the scene's file, so only a replay with the logged input can find the pass.
 func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
 	b := newBench(t).open("grow.toml", "Grow")

@@ -12,8 +12,13 @@ import (
 // infinity. It leaves the first such index in Alarms, at the buffer's own index.
 func (l *loader) planWatch() {
 	s := l.scene
-	for _, b := range s.Buffers {
-		if b.unwatched || !b.Type.Scalar.Real() || b.PerView() || s.Step == nil {
+	exempt := make([]bool, len(s.Buffers))
+	for i, b := range s.Buffers {
+		exempt[i] = b.unwatched
+	}
+	s.AddSwapped(exempt)
+	for i, b := range s.Buffers {
+		if exempt[i] || !b.Type.Scalar.Real() || b.PerView() || s.Step == nil {
 			continue
 		}
 		if s.Alarms == nil {
