@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/data"
 	"tandem/internal/elem"
 	"tandem/internal/formula"
 	"tandem/internal/scene"
@@ -56,8 +55,7 @@ func readMesh(r *scene.LayerReader) []drawing {
 
 // readFile takes the mesh from a file, and gives its colours if it has any.
 func (m *mesh) readFile(r *scene.LayerReader, n *tomldoc.Node) (colors *scene.Buffer) {
-	file := r.File(n)
-	loaded, err := data.ReadMesh(file.String(), file.Open)
+	loaded, err := r.Mesh(n)
 	if err != nil {
 		r.Fail(err, n.Pos)
 		return nil

@@ -1,3 +1,5 @@
+//go:build unix
+
 package data
 
 import (
@@ -12,6 +14,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"tandem/internal/elem"
@@ -19,6 +22,7 @@ import (
 
 // BenchmarkLoad opens a file of random points, allocates a float4 buffer and reads the one into
 // the other. x-buffer is all that it allocates, as a multiple of that buffer, and so bounds the peak.
+// cpu-s is the user and system time, which other work on the machine changes less than the clock's.
 func BenchmarkLoad(b *testing.B) {
 	const ply = "ply\nformat %s 1.0\nelement vertex %%d\nproperty float x\nproperty float y\nproperty float z\nend_header\n"
 	npy := func(descr, fortran string) func(int) string {
@@ -82,6 +86,7 @@ func writePoints(b *testing.B, path, header string, points int, value func([]byt
 func benchmarkLoad(b *testing.B, path string, points int) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
+	start := cpuSeconds(b)
 	for b.Loop() {
 		a, err := Open(path, func() (fs.File, error) { return os.Open(path) })
 		if err == nil {
@@ -93,5 +98,13 @@ func benchmarkLoad(b *testing.B, path string, points int) {
 	}
 	runtime.ReadMemStats(&after)
 	b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(b.N*16*points), "x-buffer")
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*points), "ns/point")
+	b.ReportMetric((cpuSeconds(b)-start)/float64(b.N), "cpu-s/op")
+}
+
+func cpuSeconds(b *testing.B) float64 {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }

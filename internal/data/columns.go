@@ -52,6 +52,20 @@ func (h Header) FindAll(names ...string) (found []int) {
 	return found
 }
 
+// Channels are the columns of red, green, blue and perhaps alpha; or nil.
+func (h Header) Channels() []int {
+	for _, names := range [][]string{
+		{"red", "green", "blue", "alpha"},
+		{"diffuse_red", "diffuse_green", "diffuse_blue", "diffuse_alpha"},
+		{"r", "g", "b", "a"},
+	} {
+		if found := h.FindAll(names...); len(found) >= 3 {
+			return found
+		}
+	}
+	return nil
+}
+
 // Pick finds columns by name, or by number among the stride values of a row. Its error has no place.
 func (a *Array) Pick(names []string, stride int) ([]int, *fault.Error) {
 	var picked []int

@@ -25,10 +25,11 @@ type Mesh struct {
 // builder gathers a mesh, and narrows its positions.
 type builder struct {
 	Mesh
-	narrow *sink
-	floats bool // the first vertex is to be the origin
-	keep   bool // the positions are wanted in exact too, as doubles
-	exact  []byte
+	faceColors [][4]uint8 // by triangle
+	narrow     *sink
+	floats     bool // the first vertex is to be the origin
+	keep       bool // the positions are wanted in exact too, as doubles
+	exact      []byte
 }
 
 type meshParser func(m *builder, r io.Reader, size int64) error

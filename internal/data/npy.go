@@ -53,6 +53,10 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 		return contents{}, refuse("the header promises %s values of %s, but only %s follow", tuple(shape), scalar, fault.Bytes(size-offset)).
 			Try(cutShortRemedy)
 	}
+	if spare := size - offset - int64(count(shape)*scalar.Size()); spare >= 64 { // less is padding
+		return contents{}, refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), tuple(shape), scalar).
+			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
+	}
 	values := func() (io.Reader, error) {
 		var err error
 		if order == "True" && len(shape) > 1 {

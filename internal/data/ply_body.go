@@ -58,6 +58,24 @@ func (r *plyRows) each(use func(row []byte) error) error {
 
 func (r *plyRows) skip() error { return r.each(func([]byte) error { return nil }) }
 
+// checkEnd refuses rows beyond those that the header counts, if none are due after this element's.
+func (r *plyRows) checkEnd() error {
+	if slices.ContainsFunc(r.elements[slices.Index(r.elements, r.of)+1:], func(e *plyElement) bool { return e.rows > 0 }) {
+		return nil
+	}
+	more := false
+	if r.format == plyASCII {
+		more = r.lines.next() == nil
+	} else { // a line end or padding is shorter than a point
+		_, err := r.lines.r.Peek(max(12, int(r.leastRowBytes(r.of))))
+		more = err == nil
+	}
+	if more {
+		return refuseLine(r.line(), "the header counts %d of element %.40s, but more data follows", r.of.rows, r.of.name).Try(plyRemedy)
+	}
+	return nil
+}
+
 // fill reads as many records as batch holds.
 func (r *plyRows) fill(batch []byte) error {
 	size := r.of.record.size()
@@ -166,10 +184,6 @@ func (r *plyRows) scalar(dst []byte, s elem.Scalar, name string) error {
 // putWord stores a number written as text, and reports whether it is one that s holds.
 func putWord(dst []byte, s elem.Scalar, word []byte) bool {
 	switch s {
-	case elem.Float:
-		v, err := strconv.ParseFloat(string(word), 32)
-		binary.LittleEndian.PutUint32(dst, math.Float32bits(float32(v)))
-		return err == nil
 	case elem.Long:
 		v, err := strconv.ParseInt(string(word), 10, 64)
 		binary.LittleEndian.PutUint64(dst, uint64(v))
@@ -180,6 +194,6 @@ func putWord(dst []byte, s elem.Scalar, word []byte) bool {
 		return err == nil
 	}
 	// Integers too, since some writers print a colour as 255.0.
-	v, err := strconv.ParseFloat(string(word), 64)
-	return err == nil && s.Put(dst, v) == nil
+	v, ok := wordNumber(word)
+	return ok && s.Put(dst, v) == nil
 }

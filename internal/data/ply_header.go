@@ -43,12 +43,12 @@ type plyProperty struct {
 
 // openPLY reads the header, and refuses one that promises more than size bytes.
 func openPLY(r io.Reader, size int64) (*plyFile, error) {
-	f := &plyFile{lines: newLines(r, size), size: size}
-	lead, err := f.lines.r.Peek(int(min(size, 8)))
-	if err != nil {
+	f := &plyFile{lines: &lines{r: decoded(r, size)}, size: size}
+	lead, err := f.lines.r.Peek(len("ply"))
+	if err != nil && !ended(err) {
 		return nil, err
 	}
-	if !strings.HasPrefix(strings.ToLower(strings.TrimPrefix(string(lead), byteOrderMark)), "ply") {
+	if !strings.HasPrefix(strings.ToLower(string(lead)), "ply") {
 		return nil, refuse("this is not a PLY file").Try("Export it again as PLY.")
 	}
 	for err = f.lines.next(); err == nil; {
@@ -119,6 +119,9 @@ func (f *plyFile) declareProperty(words []string) error {
 		if p.length, p.scalar = p.scalar, plyScalar(name); p.scalar == "" {
 			return f.badHeader("%.40q is not a PLY type", name)
 		}
+	}
+	if f.format == plyASCII && p.scalar == elem.Float { // the text may have more digits, as of map coordinates
+		p.scalar = elem.Double
 	}
 	e.properties = append(e.properties, p)
 	if !isList {
@@ -200,16 +203,6 @@ func (f *plyFile) element(name string) *plyElement {
 }
 
 // find gives the columns of these names, up to the first that is missing.
-func (e *plyElement) find(names ...string) []int {
-	var found []int
-	for _, name := range names {
-		i := slices.IndexFunc(e.columns, func(c string) bool { return strings.EqualFold(c, name) })
-		if i < 0 {
-			break
-		}
-		found = append(found, i)
-	}
-	return found
-}
+func (e *plyElement) find(names ...string) []int { return Header{Columns: e.columns}.FindAll(names...) }
 
 func (e *plyElement) hasLists() bool { return len(e.properties) > len(e.record) }

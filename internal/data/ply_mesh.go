@@ -30,7 +30,8 @@ func parsePLYMesh(m *builder, r io.Reader, size int64) error {
 		return refuseLine(face.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
 	}
 	for _, e := range f.elements {
-		switch rows := f.rowsOf(e); e {
+		rows := f.rowsOf(e)
+		switch e {
 		case vertex:
 			err = m.readPLYVertices(rows)
 		case face:
@@ -39,27 +40,41 @@ func parsePLYMesh(m *builder, r io.Reader, size int64) error {
 		default:
 			err = rows.skip()
 		}
+		if err == nil {
+			err = rows.checkEnd()
+		}
 		if err != nil {
 			return err
 		}
 	}
+	if m.Colors == nil && m.faceColors != nil {
+		m.paintFaces()
+	}
 	return nil
+}
+
+// paintFaces gives each triangle vertices of its own, since only those have colours.
+func (m *builder) paintFaces() {
+	shared := m.Positions
+	m.Positions = make([][3]float32, 0, 3*len(m.Triangles))
+	for i, corners := range m.Triangles {
+		for _, corner := range corners {
+			m.Positions, m.Colors = append(m.Positions, shared[corner]), append(m.Colors, m.faceColors[i])
+		}
+	}
+	m.Triangles = unwelded(len(m.Triangles))
 }
 
 func (m *builder) readPLYVertices(rows *plyRows) error {
 	e := rows.of
-	axes, channels := e.find("x", "y", "z"), plyChannels(e)
+	axes, channels := e.find("x", "y", "z"), Header{Columns: e.columns}.Channels()
 	m.Positions = make([][3]float32, 0, e.rows)
 	if channels != nil {
 		m.Colors = make([][4]uint8, 0, e.rows)
 	}
 	return rows.each(func(row []byte) error {
 		if channels != nil {
-			color := [4]uint8{3: 255}
-			for c, column := range channels {
-				color[c] = colorByte(e.record[column], row)
-			}
-			m.Colors = append(m.Colors, color)
+			m.Colors = append(m.Colors, e.color(channels, row))
 		}
 		var p [3]float64
 		for axis, column := range axes {
@@ -69,18 +84,12 @@ func (m *builder) readPLYVertices(rows *plyRows) error {
 	})
 }
 
-// plyChannels gives the columns of red, green, blue and perhaps alpha; or nil.
-func plyChannels(e *plyElement) []int {
-	for _, names := range [][]string{
-		{"red", "green", "blue", "alpha"},
-		{"diffuse_red", "diffuse_green", "diffuse_blue", "diffuse_alpha"},
-		{"r", "g", "b", "a"},
-	} {
-		if found := e.find(names...); len(found) >= 3 {
-			return found
-		}
+func (e *plyElement) color(channels []int, row []byte) [4]uint8 {
+	color := [4]uint8{3: 255}
+	for c, column := range channels {
+		color[c] = colorByte(e.record[column], row)
 	}
-	return nil
+	return color
 }
 
 // colorByte takes full brightness to be 1 in a float, 65535 in a ushort and 255 in other integers.
@@ -101,7 +110,8 @@ func colorByte(f field, row []byte) uint8 {
 func (m *builder) readPLYFaces(rows *plyRows, vertices int64) error {
 	// The header's check allowed for empty lists, and a triangle takes four bytes at least.
 	m.Triangles = make([][3]uint32, 0, min(int64(rows.of.rows), rows.size/4))
-	return rows.each(func([]byte) error {
+	channels := Header{Columns: rows.of.columns}.Channels()
+	return rows.each(func(row []byte) error {
 		corners := rows.items
 		for i, corner := range corners {
 			if !isIndex(corner, vertices) {
@@ -110,6 +120,9 @@ func (m *builder) readPLYFaces(rows *plyRows, vertices int64) error {
 			}
 			if i >= 2 {
 				m.Triangles = append(m.Triangles, [3]uint32{uint32(corners[0]), uint32(corners[i-1]), uint32(corner)})
+				if channels != nil {
+					m.faceColors = append(m.faceColors, rows.of.color(channels, row))
+				}
 			}
 		}
 		return nil

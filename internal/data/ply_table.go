@@ -31,7 +31,13 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 				return nil, err
 			}
 		}
-		return newBatches(vertex.rows, vertex.record.size(), f.rowsOf(vertex).fill), nil
+		rows := f.rowsOf(vertex)
+		return newBatches(vertex.rows, vertex.record.size(), func(batch []byte) error {
+			if err := rows.fill(batch); err != nil || rows.done < vertex.rows {
+				return err
+			}
+			return rows.checkEnd()
+		}), nil
 	}
 	return c, nil
 }

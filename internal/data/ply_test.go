@@ -126,7 +126,7 @@ func badPLYs() map[string]string {
 		"cannot have -1 items":                       edit("uchar int", "char int", "3 0 1 2", "-1 0"),
 		"a.ply:12: vertex 2: the line lacks a value": edit("1.5 0", "1.5"),
 		"a.ply:12: vertex 2: the line has more":      edit("1.5", "1 5"),
-		`a.ply:12: vertex 2: y is "1,5"`:             edit("1.5", "1,5"),
+		`a.ply:12: vertex 2: y is "1;5"`:             edit("1.5", "1;5"),
 		"not a value of type uchar":                  edit("float y", "uchar y"),
 		"a.ply:12: vertex 2 is at [0 NaN 0]":         edit("1.5", "nan"),
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
-	"tandem/internal/fault"
 )
 
 // chunkBytes is how much of a file is in memory at once: little enough to stay in the cache.
@@ -38,18 +37,6 @@ func (a *Array) Read(dst []byte, to Layout) error {
 	return err
 }
 
-// Centre reads the file for the Origin that brings its values close to zero.
-func (a *Array) Centre(to Layout) ([]float64, error) {
-	to.Type.Scalar, to.Scale, to.Origin = elem.Double, 0, nil
-	s := newSink(make([]byte, to.Type.Size()), to, func(*fault.Error) {})
-	s.step = 0
-	for c := range s.lanes {
-		s.lanes[c].measures = true
-	}
-	err := a.pour(s)
-	return s.centre(), err
-}
-
 func (a *Array) pour(s *sink) error {
 	return a.visit(func(c contents) error {
 		if c.Scalar != a.Scalar || !slices.Equal(c.Shape, a.Shape) || !slices.Equal(c.Columns, a.Columns) {
@@ -71,7 +58,7 @@ func (a *Array) pour(s *sink) error {
 			}
 			r = c.mixed.widen(r, c.Shape[0])
 		}
-		if s.step > 0 && s.verbatim(c.Scalar) {
+		if !s.lanes[0].measures && s.verbatim(c.Scalar) {
 			_, err := io.ReadFull(r, s.dst)
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"tandem/internal/elem"
@@ -15,7 +14,8 @@ import (
 type sink struct {
 	Layout
 	dst         []byte
-	step, width int // the bytes of an element, or 0 where all go to one; and of a component
+	step, width int   // the bytes of an element, and of a component
+	thin        uint8 // of each 2^thin elements, only the last is kept
 	lanes       []lane
 	warn        func(*fault.Error)
 }
@@ -43,7 +43,9 @@ func newSink(dst []byte, to Layout, warn func(*fault.Error)) *sink {
 	return s
 }
 
-func (s *sink) at(element, component int) []byte { return s.dst[element*s.step+component*s.width:] }
+func (s *sink) at(element, component int) []byte {
+	return s.dst[element>>(s.thin&63)*s.step+component*s.width:]
+}
 
 func (s *sink) put(element, component int, v float64) error {
 	return s.lanes[component].put(s.at(element, component), v)
@@ -106,31 +108,7 @@ func (s *sink) checkLoss(label func(column int) string) {
 		s.warn(e.Try("Use a type that holds them, or change their unit."))
 		return
 	}
-	s.warn(e.Try("To keep them apart, recentre them on %s: %s.", List(s.centre()), HowTo("origin", `"centre"`)))
-}
-
-// centre is a round number near the middle of each of the first three components.
-func (s *sink) centre() []float64 {
-	var all []float64
-	for _, l := range s.lanes[:min(len(s.lanes), len(s.Columns), 3)] {
-		all = append(all, roundMiddle(l.low+l.origin, l.high+l.origin))
-	}
-	return all
-}
-
-func roundMiddle(low, high float64) float64 {
-	middle := low/2 + high/2
-	if !(low <= high) {
-		return 0
-	} else if low == high || middle == 0 {
-		return middle
-	}
-	digits := int(math.Floor(math.Log10(math.Abs(middle))) - math.Floor(math.Log10(high-low)) + 1)
-	if digits < 0 {
-		return 0
-	}
-	round, _ := strconv.ParseFloat(strconv.FormatFloat(middle, 'e', min(digits, 17), 64), 64) // an overflow is infinite, which put refuses
-	return round
+	s.warn(e.Try("To keep them apart, recentre them on %s: %s.", List(s.survey().Centre()), HowTo("origin", `"centre"`)))
 }
 
 // List prints numbers as a scene writes them.

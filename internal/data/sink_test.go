@@ -17,7 +17,7 @@ func TestNarrowingIsWarnedOf(t *testing.T) {
 		to     elem.Scalar
 		want   string
 	}{
-		{"'<f8'", []float64{5648340.49, 5648381.9}, elem.Float, "recentre them on [5648361]"},
+		{"'<f8'", []float64{5648340.49, 5648381.9}, elem.Float, "recentre them on [5648360]"},
 		{"'<f8'", []float64{5648340.001, 5648340.002}, elem.Float, "recentre"},
 		{"'<f8'", []float64{1e-50, 2e-50}, elem.Float, "change their unit"},
 		{"'<f8'", []float64{1e-50, 1e-50}, elem.Float, "change their unit"},
@@ -47,7 +47,8 @@ func TestRecentring(t *testing.T) {
 		t.Fatal(err)
 	}
 	to := whole(elem.Float, 4)
-	if to.Origin, err = a.Centre(to); err != nil || fmt.Sprint(to.Origin) != "[665180 0 7]" {
+	survey, err := a.Survey(to, 1)
+	if to.Origin = survey.Centre(); err != nil || fmt.Sprint(to.Origin) != "[665180 0 7]" {
 		t.Fatalf("the centre is %v, %v", to.Origin, err)
 	}
 	if got := numbers(elem.Float, readTable(t, a, to)); !slices.Equal(got, []float64{-8.625, -1, 0, 1000, 7.875, 1, 0, 1002}) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"strings"
 
 	"tandem/internal/fault"
 )
@@ -21,6 +22,9 @@ func parseSTL(m *builder, r io.Reader, size int64) error {
 	lead, err := text.r.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
 	if err != nil {
 		return err
+	}
+	if start := string(lead[:min(len(lead), 6)]); strings.EqualFold(start[min(len(start), 2):], "s\x00o\x00") && start[:2] == "\xff\xfe" {
+		return parseSTLText(m, &lines{r: decoded(text.r, size)}) // UTF-16, as PowerShell writes
 	}
 	// A binary file of the wrong size should not be refused as bad text.
 	isText := bytes.IndexByte(lead, 0) < 0

@@ -75,7 +75,7 @@ func badSTLs() map[string]string {
 		"counts 0 triangles, but the file has":   binarySTL("", 0, positions),
 		"a.stl: vertex 1 is at [0 NaN 0]":        binarySTL("", 1, [][3]float32{{}, {1: float32(math.NaN())}, {}}),
 		"a.stl:6: vertex 2 is at [0 1e+39 0]":    edit("1.5", "1e39"),
-		`a.stl:6: expected a number, not "1,5"`:  edit("1.5", "1,5"),
+		`a.stl:6: expected a number, not "1;5"`:  edit("1.5", "1;5"),
 		`a.stl:7: expected endloop, not "vertex`: edit("endloop", "vertex 1 1 1"),
 		"a.stl:2: expected facet or endsolid":    edit("facet", "face"),
 		"a.stl:15: the file ends before":         edit("endsolid two parts\n", ""),

@@ -1,10 +1,6 @@
 package data
 
-import (
-	"bytes"
-	"errors"
-	"strconv"
-)
+import "bytes"
 
 // stlText reads ASCII STL by words, since writers differ in where they break lines.
 // After an error its methods do nothing.
@@ -87,8 +83,8 @@ func (s *stlText) expect(keywords ...string) {
 
 func (s *stlText) number() float64 {
 	word := s.word()
-	v, err := strconv.ParseFloat(string(word), 64)
-	if errors.Is(err, strconv.ErrSyntax) { // an overflow is infinite, which addVertex refuses
+	v, ok := wordNumber(word)
+	if !ok {
 		s.unexpected(word, "a number")
 	}
 	return v

@@ -36,7 +36,7 @@ func (o Options) parseTable(tabs bool) parser {
 			return contents{}, err
 		}
 		t.Kind, t.Scalar, t.Shape = Table, elem.Double, []int{known, t.width}
-		if int64(known)*int64(t.needed()) > 4*size && !o.Fills { // a cell takes a byte, or two in UTF-16
+		if int64(known)*int64(t.needed()) > 32*size { // or the missing cells could fill any memory
 			return contents{}, refuse("most of the %d rows are far shorter than the first, which have %d cells", known, t.width).Try("Give every row the same cells.")
 		}
 		return contents{Header: t.Header, pour: t.pour}, nil

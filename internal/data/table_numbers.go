@@ -39,6 +39,14 @@ func (n notation) number(cell []byte) (float64, bool) {
 	return n.unusual(string(cell))
 }
 
+// wordNumber is for formats with blanks between numbers, which some programs write in their locale.
+func wordNumber(word []byte) (float64, bool) {
+	if bytes.IndexByte(word, ',') >= 0 {
+		return notation{decimal: ','}.number(word)
+	}
+	return notation{decimal: '.'}.number(word)
+}
+
 var (
 	thousands    = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,'’ \x{a0}\x{202f}])\d{3}(?:[.,'’ \x{a0}\x{202f}]\d{3})*(?:[.,]\d*)?$`)
 	spelt        = regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdDqQ][-+]?\d+)?$|^(?i:[-+]?(?:inf|infinity|nan))$`)

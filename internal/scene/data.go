@@ -32,10 +32,9 @@ type Data struct {
 func (d *Data) Read(contents []byte) (err error) {
 	layout := d.layout
 	if d.centre {
-		if layout.Origin, err = d.array.Centre(layout); err != nil {
+		if layout.Origin, err = d.findCentre(); err != nil {
 			return err
 		}
-		d.say("note", fault.Inputf(fault.Pos{File: d.file.String()}, "recentred, with the origin at %s", data.List(layout.Origin)))
 	}
 	switch {
 	case d.axes == nil:
@@ -44,6 +43,15 @@ func (d *Data) Read(contents []byte) (err error) {
 		return d.array.Resample(contents, layout, d.axes, *d.fitting)
 	}
 	return d.array.Read(contents, layout)
+}
+
+func (d *Data) findCentre() ([]float64, error) {
+	survey, err := d.array.Survey(d.layout, 1)
+	if err != nil {
+		return nil, err
+	}
+	d.say("note", fault.Inputf(fault.Pos{File: d.file.String()}, "recentred, with the origin at %s", data.List(survey.Centre())))
+	return survey.Centre(), nil
 }
 
 func (d *Data) stamp() string {
@@ -171,7 +179,7 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 	if !picture {
 		fitting.Mask = ""
 	}
-	same := slices.Equal(own, f.axes)
+	same := slices.Equal(longAxes(own), longAxes(f.axes))
 	list := len(f.axes) == 1 && f.array.Kind != data.NumPy && float64(f.axes[0]) == d.Len().Value(l.scene.start)
 	fits := len(f.axes) == len(d.Size) && d.Planes == 0 && !slices.Contains(f.axes, 0)
 	switch {
@@ -179,7 +187,7 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 		f.fitting, f.centre = &fitting, false
 	case fits && picture && (d.read.resamples() || same && fitting.Mask != ""), fits && !same && d.read.resamples():
 		f.fitting = &fitting
-	case !same && !list:
+	case !same && !list || fitting.Mask != "":
 		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, sizeText(f.axes), d.Name, l.describe(d.Buffer)).Try("Make the sizes equal.")
 		if f.array.Kind == data.NumPy {
 			e.Fix += fmt.Sprintf(" The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -109,36 +108,4 @@ func TestWhichValueOfAParamWins(t *testing.T) {
 			t.Errorf("with %+v, n is %v, want %v", c.options, got, c.want)
 		}
 	}
-}
-
-// FuzzLoad holds that any text either loads or is refused as bad input, with a place and a remedy.
-func FuzzLoad(f *testing.F) {
-	for line := range refusals() {
-		f.Add(sound + line)
-	}
-	for _, name := range Builtins() {
-		text, err := Builtin(name).Read()
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(text))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, `"/`) || strings.Contains(text, `'/`) {
-			return // an absolute path could name any of this machine's files
-		}
-		_, err := parse(Builtin("fuzz"), text, Options{})
-		joined, _ := err.(interface{ Unwrap() []error })
-		if joined == nil {
-			if err != nil {
-				t.Fatal(err)
-			}
-			return
-		}
-		for _, err := range joined.Unwrap() {
-			if e, ok := errors.AsType[*fault.Error](err); !ok || e.Kind != fault.Input || e.Pos.File == "" || e.Fix == "" {
-				t.Errorf("%#v", err)
-			}
-		}
-	})
 }

@@ -82,7 +82,9 @@ func (r reading) checkKind(file File, kind data.Kind) {
 func DataOptions(flags []Setting) (data.Options, error) {
 	l, r := &loader{scene: &Scene{start: make(formula.Vars, builtinSlots)}}, reading{}
 	for _, flag := range flags {
-		r.set(flag.Name, flag, &l.errs)
+		if r.set(flag.Name, flag, &l.errs); slices.Contains(strings.Fields("fit place align turn mask threshold origin"), flag.Name) {
+			l.errs.Inputf(flag.Pos, "%s is for a scene's buffer", flag.Name).Try("Leave it out, or write a scene with --scene and add it there.")
+		}
 	}
 	options := l.dataOptions(r)
 	return options, l.errs.Err()

@@ -39,12 +39,9 @@ func splitValues(n *tomldoc.Node, width int) (elements [][]*tomldoc.Node, axes [
 
 // readValues takes one list of all elements, or rows that have the buffer's shape.
 func (l *loader) readValues(d *bufferDraft, elements [][]*tomldoc.Node, axes []int) {
-	long := func(axes []int) []int {
-		return slices.DeleteFunc(slices.Clone(axes), func(n int) bool { return n == 1 })
-	}
 	counted := float64(len(elements)) == d.Len().Value(l.scene.start)
 	switch own := d.Axes(l.scene.start); {
-	case counted && (len(axes) == 1 || len(own) == 1 || slices.Equal(long(axes), long(own))):
+	case counted && (len(axes) == 1 || len(own) == 1 || slices.Equal(longAxes(axes), longAxes(own))):
 	case d.Load != nil: // which may have changed the size, and replaces the values
 		return
 	case counted:
@@ -69,4 +66,9 @@ func (l *loader) readValues(d *bufferDraft, elements [][]*tomldoc.Node, axes []i
 			}
 		}
 	}
+}
+
+// longAxes leaves out those of one cell, which do not change the order of the elements.
+func longAxes(axes []int) []int {
+	return slices.DeleteFunc(slices.Clone(axes), func(n int) bool { return n == 1 })
 }
