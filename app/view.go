@@ -1,0 +1,109 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tandem/internal/fault"
+	"tandem/internal/output"
+	"tandem/internal/scene"
+	"tandem/internal/view"
+)
+
+// viewFlags are those of `tandem view`.
+type viewFlags struct {
+	view.Request
+	read                        []string
+	picture, size, keep, report string
+	frames                      int
+}
+
+func (a *app) viewCommand() *cobra.Command {
+	var v viewFlags
+	cmd := &cobra.Command{
+		Use:     "view FILE",
+		Short:   "Show a data file as points, a mesh, a field or a volume",
+		Example: "  tandem view scan.ply\n  tandem view stars.csv --columns x,y,z --color mass -o stars.png\n  tandem view head.raw --read raw=ushort --read size=256,256,113",
+		Args:    cobra.ExactArgs(1),
+	}
+	f := cmd.Flags()
+	f.StringVarP(&v.picture, "output", "o", "", "draw to `FILE.png`, with no window")
+	f.StringVar(&v.size, "size", "", "draw at `WxH` pixels")
+	f.StringVar(&v.Form, "as", "", "show it as `FORM`: "+strings.Join(view.Forms(), ", "))
+	f.StringSliceVar(&v.Columns, "columns", nil, "take the points' places, or a grid's components, from these: `2,3,4`")
+	f.StringVar(&v.Color, "color", "", "colour points by this `COLUMN`")
+	f.StringArrayVar(&v.read, "read", nil, "say how the file is read: `KEY=VALUE`")
+	f.StringVar(&v.keep, "scene", "", "write the scene to a new `FILE.toml`, to edit and run, and open no window")
+	f.IntVar(&v.frames, "frames", 0, "close the window after `N` frames")
+	addReportFlag(cmd, &v.report)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		v.Path = args[0]
+		return a.view(cmd, v)
+	}
+	return cmd
+}
+
+// view writes a scene, and has a worker run or render it like any other.
+func (a *app) view(cmd *cobra.Command, v viewFlags) error {
+	if err := v.check(); err != nil {
+		return err
+	}
+	path, folder := v.keep, filepath.Dir(v.keep)
+	if path == "" {
+		scratch, err := os.MkdirTemp("", "tandem-view-")
+		if err != nil {
+			return fault.Failedf("cannot make a folder for the scene: %v", err).Try("Name a file for it with --scene.")
+		}
+		defer os.RemoveAll(scratch) //nolint:errcheck // a stray folder there does no harm
+		path, folder = filepath.Join(scratch, scene.File{Path: v.Path}.Name()+".toml"), ""
+	}
+	draft, err := view.Write(v.Request, folder)
+	if err != nil {
+		return err
+	}
+	if err := output.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, draft.Text); return err }); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "%s: %s\n", v.Path, draft.Summary)
+	command := []string{"run", fmt.Sprint("--frames=", v.frames)}
+	if v.picture != "" {
+		command = []string{"render", "--output=" + v.picture}
+	} else if v.keep != "" {
+		return nil
+	}
+	s := &supervisor{app: a}
+	defer s.close()
+	return s.run(cmd.Context(), slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, "--report=" + v.report, "--", path}), a.stdout, a.stderr)
+}
+
+// check finds what is wrong with the flags before a large file is read.
+func (v *viewFlags) check() error {
+	var errs fault.List
+	parseSize(v.size, &errs)
+	notNegative("--frames", v.frames, &errs)
+	v.Read = settings("--read", v.read, &errs)
+	for i, column := range v.Columns {
+		v.Columns[i] = strings.TrimSpace(column)
+	}
+	if v.Form != "" && !slices.Contains(view.Forms(), v.Form) {
+		errs.Inputf(fault.Pos{File: "--as " + v.Form}, "unknown form").Suggest(v.Form, "forms", view.Forms())
+	}
+	if strings.EqualFold(filepath.Ext(v.Path), ".toml") {
+		errs.Inputf(fault.Pos{File: v.Path}, "this is a scene, not a data file").Try("Show it with: tandem run %s", v.Path)
+	}
+	if _, err := os.Lstat(v.keep); err == nil {
+		errs.Inputf(fault.Pos{File: v.keep}, "this exists already").Try("Choose another name, or remove it.")
+	}
+	source, _ := os.Stat(v.Path) // reading it says what is wrong
+	if target, err := os.Stat(v.picture); err == nil && source != nil && os.SameFile(source, target) {
+		errs.Inputf(fault.Pos{File: "-o " + v.picture}, "this would replace the file that is shown").Try("Choose another name.")
+	}
+	return cmp.Or(errs.Err(), checkOutputs(v.keep, v.report))
+}
