@@ -143,6 +143,9 @@ func (d *Data) arrange(b *Buffer, stated int) error {
 	if stated == 2 || stated == 0 && a.Columns == nil {
 		d.axes, d.layout.Spread = []int{a.Shape[0], len(d.layout.Columns)}, true
 	}
+	if stated == 2 { // the size tells how many columns there are
+		return nil
+	}
 	return a.Doubt()
 }
 

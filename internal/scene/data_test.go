@@ -66,6 +66,7 @@ func soundData() map[string][]float64 {
 		grid + `, size = "[3, 2]"`:            {1, 2, 3, 4, 5, 6},
 		grid + `, size = [1, 2], columns = 2`: {3, 6},
 		grid + `, size = [1, 2], read.fit = "stretch"`:                                                        {2, 5},
+		`type = "int", file = "pairs.csv", size = [2, 2]`:                                                     {1, 5, 2, 25},
 		`type = "int2", file = "pairs.csv"`:                                                                   {1, 5, 2, 25},
 		`type = "float", file = "pairs.csv", read.decimal = "comma"`:                                          {1.5, 2.25},
 		`type = "int", file = "six.raw", size = [2, 3], read.raw = "uchar"`:                                   {1, 2, 3, 4, 5, 6},

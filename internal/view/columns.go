@@ -38,6 +38,8 @@ func (d *drafter) roles() (roles, error) {
 		}
 	case len(a.Default) > 1:
 		r.position = a.Default
+	case lettered(a.Columns) != nil:
+		r.position = lettered(a.Columns)
 	case len(numeric) == 2 || len(numeric) == 3:
 		r.position = numeric
 	case a.Columns != nil:
@@ -51,6 +53,22 @@ func (d *drafter) roles() (roles, error) {
 		return d.guess(r, numeric[:min(len(numeric), 16)])
 	}
 	return r, nil
+}
+
+// lettered are the first neighbours whose names differ only in x, y and perhaps z, as pos_x and pos_y do.
+func lettered(names []string) []int {
+	for c, name := range names {
+		name = strings.ToLower(name)
+		follows := func(n int, letter string) bool {
+			return c+n < len(names) && strings.Contains(name, "x") && strings.EqualFold(names[c+n], strings.Replace(name, "x", letter, 1))
+		}
+		if follows(1, "y") && follows(2, "z") {
+			return []int{c, c + 1, c + 2}
+		} else if follows(1, "y") {
+			return []int{c, c + 1}
+		}
+	}
+	return nil
 }
 
 // guess finds x, y and z among columns without names: they follow any that count the rows or

@@ -79,6 +79,7 @@ func TestWhatIsChosen(t *testing.T) {
 		"an id and a mass": {Request{Path: "a.dat"}, rows(40, func(i int) string { return fmt.Sprint(i+1, 0.5, even(0), even(0), even(0)) }), []string{"columns = [2, 3, 4]"}},
 		"a survey":         {Request{Path: "a.xyz"}, rows(40, func(i int) string { return fmt.Sprint(665000.1+even(0), even(0), even(0), i, 3, 200) }), []string{"origin = [665000.6", "uchar4", "x − 665000.6", "#eef0f4"}},
 		"names":            {Request{Path: "a.csv", Color: "t"}, "T,who,Y,X\n1,a,2,3\n4,b,5,7", []string{`columns = ["X", "Y"]`, `label = "T"`}},
+		"saved columns":    {Request{Path: "a.csv"}, "id,pos_x,pos_y,pos_z,vel_x\n1,2,3,4,5\n5,6,7,8,9", []string{`["pos_x", "pos_y", "pos_z"]`}},
 		"picks":            {Request{Path: "a.csv", Columns: []string{"c", "0"}}, "a,b,c,d\n1,2,3,4\n5,6,7,8", []string{`columns = ["c", "a"]`}},
 		"a far mesh":       {Request{Path: "a.STL"}, triangle, []string{`"mesh"`, "origin = [5648341"}},
 		"its vertices":     {Request{Path: "a.stl", Form: "points"}, triangle, []string{"3 points"}},
