@@ -63,7 +63,7 @@ func (r *plyRows) checkEnd() error {
 	if slices.ContainsFunc(r.elements[slices.Index(r.elements, r.of)+1:], func(e *plyElement) bool { return e.rows > 0 }) {
 		return nil
 	}
-	more := false
+	var more bool
 	if r.format == plyASCII {
 		more = r.lines.next() == nil
 	} else { // a line end or padding is shorter than a point

@@ -131,7 +131,9 @@ func (t *table) pour(s *sink) error {
 	if gaps > 0 {
 		s.warn(refuse("%s became %v", fault.Count(gaps, "empty cell"), t.Missing))
 	}
-	t.checkTitles(s)
+	if t.checkTitles(s); t.stray != nil {
+		s.warn(t.stray)
+	}
 	return nil
 }
 
@@ -207,7 +209,7 @@ func (t *table) checkTotals() error {
 func (t *table) checkTitles(s *sink) {
 	lone := slices.DeleteFunc(slices.Clone(t.titles), func(row sampleRow) bool { return row.numbers < filled(row.cells) || row.numbers == 0 })
 	counts := func(row sampleRow) bool { return string(row.cells[0]) == strconv.Itoa(t.Shape[0]) }
-	if len(lone) > 0 && t.Columns == nil && !slices.ContainsFunc(lone, counts) {
+	if len(lone) > 0 && !slices.ContainsFunc(lone, counts) {
 		s.warn(refuseLine(lone[0].line, "this line is left out as a title, though it holds a number").Try("To say that it is one, %s.", skipping(t.data[0].line-1)))
 	}
 }

@@ -3,11 +3,6 @@ package data
 import (
 	"bytes"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"tandem/internal/fault"
 )
@@ -18,7 +13,8 @@ type form struct {
 	notation
 	Header
 	data   []sampleRow
-	titles []sampleRow // what comes before the header, or the data
+	titles []sampleRow  // what comes before the header, or the data
+	stray  *fault.Error // a warning of names that fit no columns
 }
 
 func newForm(s *sample, decimal byte) (*form, error) {
@@ -34,63 +30,14 @@ func newForm(s *sample, decimal byte) (*form, error) {
 	if err := f.findNames(); err != nil {
 		return nil, err
 	}
+	if !hasXY(f.Columns) {
+		f.findAxes()
+	}
 	f.findColumns()
 	if err := f.findDecimal(decimal); err != nil {
 		return nil, err
 	}
 	return f, f.checkCommas()
-}
-
-// findNames takes the line above the data, or the one above its units; else a comment there, as NumPy writes.
-func (f *form) findNames() error {
-	above := len(f.titles) - 1
-	if above >= 0 && f.heads(f.titles[above]) {
-		for above > 0 && f.heads(f.titles[above-1]) && looksLikeUnits(f.titles[above], f.titles[above-1]) {
-			above--
-		}
-		f.Columns, f.titles = namesOf(f.titles[above]), f.titles[:above]
-		return nil
-	}
-	if above >= 0 && f.separator != blank {
-		names, first := namesOf(f.titles[above]), f.data[0]
-		switch prose := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, " ") }); {
-		case len(names) < 2 || f.titles[above].numbers > 0 || prose && !f.allWhole():
-		case len(names) == f.width-1 && !f.allWhole(): // R has no name above the rows' own
-			f.Columns = append([]string{""}, names...)
-			return nil
-		default:
-			return refuseLine(first.line, "the row has %d cells, and the header on line %d has %d", filled(first.cells), f.titles[above].line, len(names)).
-				Try("If commas are decimal marks too, save it with semicolons between the cells. If that line is a title, %s.", skipping(f.titles[above].line))
-		}
-	}
-	for _, comment := range slices.Backward(f.comments) {
-		if comment.line < f.data[0].line {
-			if f.heads(comment) && filled(comment.cells) <= f.width && f.width > 1 {
-				f.Columns = namesOf(comment)
-			}
-			break
-		}
-	}
-	return nil
-}
-
-func skipping(lines int) string { return HowTo("skip", strconv.Itoa(lines)) }
-
-func namesOf(row sampleRow) (names []string) {
-	for _, cell := range row.cells[:filled(row.cells)] {
-		if !utf8.Valid(cell) { // Excel's CSV; every byte has a meaning in it
-			cell, _ = charmap.Windows1252.NewDecoder().Bytes(cell)
-		}
-		names = append(names, strings.TrimSpace(strings.Trim(string(cell), "'")))
-	}
-	return names
-}
-
-// looksLikeUnits tells a line of units or dashes from the names above it.
-func looksLikeUnits(row, above sampleRow) bool {
-	names := namesOf(row)
-	hasXY := func(names []string) bool { return len(Header{Columns: names}.FindAll("x", "y")) == 2 }
-	return !hasXY(names) && (hasXY(namesOf(above)) || len(slices.Compact(slices.Clone(names))) < len(names) || strings.IndexAny(names[len(names)-1], "([-=") == 0)
 }
 
 // findColumns settles the width. Empty columns without a name at the end are none.

@@ -60,7 +60,10 @@ func (n notation) unusual(cell string) (float64, bool) {
 		return 0, false
 	}
 	cell = strings.ReplaceAll(cell, "−", "-")
-	if m := thousands.FindStringSubmatch(cell); m != nil && m[1][0] != n.decimal && (n.grouped || !strings.Contains(".,", m[1])) {
+	if !strings.ContainsAny(cell, "([") || !strings.ContainsAny(cell, ")]") { // an end of a printed list, and not an accountant's (5)
+		cell = strings.TrimRight(strings.TrimLeft(cell, "(["), ")]")
+	}
+	if m := thousands.FindStringSubmatch(cell); m != nil && m[1][0] != n.decimal && (n.grouped || m[1] != "." && m[1] != ",") {
 		cell = strings.ReplaceAll(cell, m[1], "")
 	}
 	if n.decimal == ',' {

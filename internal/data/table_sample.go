@@ -25,6 +25,7 @@ type sample struct {
 
 type sampleRow struct {
 	line      int
+	text      []byte
 	cells     [][]byte
 	witnesses []witness
 	numbers   int
@@ -40,7 +41,7 @@ func commentRow(text []byte, separator byte, line int) sampleRow {
 func newSampleRow(r *rows) sampleRow {
 	r.text = bytes.Clone(r.text)
 	r.split()
-	row := sampleRow{line: r.line, cells: slices.Clone(r.cells)}
+	row := sampleRow{line: r.line, text: r.text, cells: slices.Clone(r.cells)}
 	for _, cell := range row.cells {
 		w := witnessOf(cell)
 		if row.witnesses = append(row.witnesses, w); w != noNumber {
@@ -175,7 +176,7 @@ func (s *sample) start() int {
 	for ; first > 0; first-- {
 		row := s.rows[first-1]
 		numbers, slips, words := s.tally(row)
-		damaged := s.spans(row) && numbers+slips >= words && (filled(row.cells) >= s.needed() || numbers > 0) && (numbers > 0 || words == 0)
+		damaged := s.spans(row) && (numbers+slips >= words || s.separator != blank) && (filled(row.cells) >= s.needed() || numbers > 0) && (numbers > 0 || words == 0)
 		ragged := row.numbers > 1 && (row.numbers == filled(row.cells) || s.separator != blank && words == 0)
 		units := numbers+slips == 0 && first > 1 && bytes.Contains(bytes.Join(row.cells, nil), []byte("-"))
 		if units || !damaged && !ragged {
@@ -194,5 +195,5 @@ func (s *sample) heads(row sampleRow) bool {
 		}
 	}
 	return len(row.cells) >= s.needed() && (filled(row.cells) <= s.width || s.separator != blank) &&
-		named >= min(s.needed(), max(2, s.needed()-1)) && row.numbers*2 < named
+		named >= min(s.needed(), max(2, s.needed()-1)) && row.numbers == 0
 }

@@ -60,6 +60,8 @@ func sameTables() []string {
 		"Survey of site A, 2024\n\n" + clean, "Survey,,\nSamples,two,\n,,\n" + clean, "Survey of site A, spring\n" + clean[6:], "Run 5\n1.5 -2 1000\n4 0.25 6",
 		"0\n2\n0.0\n1.5 -2 1000\n4 0.25 6", "Z,note,X,Y\n1000,a b,1.5,-2\n6,,4,0.25", "# z x y\n1000 1.5 -2\n6 4 0.25", "//Z,X,Y\n2\n1000,1.5,-2\n6,4,0.25",
 		"```csv\n" + clean + "```", "z,x,y\n-,-,-\n1000,1.5,-2\n6,4,0.25", "x y z name\n1,5 -2,0 1000,0 a\n4,0 0,25 6,0 b",
+		"z (m)  x (m)  y (m)\n1000 1.5 -2\n6 4 0.25", "# Columns: z, x, y\n# units: m\n1000 1.5 -2\n6 4 0.25", "z,x,y\nexported today\n1000,1.5,-2\n6,4,0.25",
+		"\"z\" \"x\" \"y\"\n\"1\" 1000 1.5 -2\n\"2\" 6 4 0.25", "[[1.5, -2, 1000],\n [4, 0.25, 6]],", "(1.5 -2 1000)\n(4 0.25 6)",
 		"z (m);x [m];y/m\n1000;1.5;-2\n6;4;0.25", "z x y\nm m m\n--- --- ---\n1000 1.5 -2\n6 4 0.25", "x,y,z,T \xb0C\n1.5,-2,1000,1\n4,0.25,6,2",
 		"name,x,y,z\n\"Smith, \"\"J\"\"\nand 1,2,3\n\",1.5,-2,1000\nHD 128620 A,4,0.25,6", "name\tx\ty\tz\nRun 1\t1.5\t-2\t1000\nRun 2\t4\t0.25\t6",
 		",x,y,z\n0,1.5,-2,1000\n1,4,0.25,6", "\"z\",\"x\",\"y\"\n\"1\",1000,1.5,-2\n\"2\",6,4,0.25", "x,y,z,note\n1.5,-2,1000\n4,0.25,6,last",
@@ -81,6 +83,8 @@ func badTables() map[string]string {
 	return map[string]string{
 		"":                            "no rows of numbers",
 		"a,1,2\nb,3,4\nTotal,4,6":     `a.csv:3: column 0 holds "Total"`,
+		"x,y,z\na,b,3\n1,2,3\n4,5,6":  `a.csv:2: column 0 (x) holds "a"`,
+		"1,2\n(3),4\n5,6":             `a.csv:2: column 0 holds "(3)"`,
 		"x,y,z\n":                     "no rows of numbers",
 		"\x00\x01":                    "read.raw",
 		"x,y\n1,2\n3,\n":              "a.csv:3: column 1 (y) has no value",
@@ -138,6 +142,7 @@ func TestTableOptionsAndWarnings(t *testing.T) {
 		{Options{}, "2\nwater\nO 0 0 1\nH 1 0 0", "numbers: column 0", []float64{0, 0, 1, 1, 0, 0}},
 		{Options{}, "a,b,c\n1,2 kg,3", "column 1 (b)", []float64{1, 3}},
 		{Options{}, ",a,b\n0,5,6\n1,7,8", "column 0", []float64{5, 6, 7, 8}},
+		{Options{}, "y x\n1 2 3", "a.dat:1: this line names 2 columns and the rows have 3", []float64{1, 2, 3}},
 		{Options{}, "7\n1 2\n3 4", "a.dat:1: this line is left out as a title", []float64{1, 2, 3, 4}},
 		{Options{}, "c,x,y\nred,1,2\n#ff8800,3,4", "a.dat:3: this looks like a row", []float64{1, 2}},
 	} {
