@@ -2,11 +2,11 @@ package data
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"image"
 	"image/png"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,19 +18,16 @@ import (
 	"tandem/internal/elem"
 )
 
-// seeded runs a property on the same 200 cases each time.
-func seeded(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	check := rapid.MakeFuzz(property)
-	for seed := range 200 {
-		choices := make([]byte, 1<<15)
-		_, _ = rand.NewChaCha8([32]byte{byte(seed)}).Read(choices) // it never fails
-		t.Run(strconv.Itoa(seed), func(t *testing.T) { check(t, choices) })
+// TestMain gives the properties the same cases each time. -rapid.seed=0 draws new ones.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
 	}
+	m.Run()
 }
 
 func TestTableRoundTrip(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		maybe := func(what string) bool { return rapid.Bool().Draw(t, what) }
 		separator, end := rapid.SampledFrom([]string{",", ", ", ";", "\t", "|", " ", "   "}).Draw(t, "separator"), rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "end")
 		width, comma, fortran, labels := rapid.IntRange(2, 5).Draw(t, "width"), separator[0] != ',' && maybe("comma"), maybe("fortran"), maybe("labels")
@@ -78,7 +75,7 @@ func TestTableRoundTrip(t *testing.T) {
 func TestNumbersRoundAsStrconvDoes(t *testing.T) {
 	// These lie at and beside the middle between two floats.
 	halves := []string{"9007199254740993.0", "9007199254740993.001", "9007199254740992.999", "9007199254740995.0", "4503599627370497.5", "-0.0", "1e23"}
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		for _, cell := range append(halves, rapid.SliceOfN(rapid.StringMatching(`[-+]?[0-9]{0,9}\.[0-9]{1,12}([eE][-+]?[0-2]?[0-9])?`), 20, 20).Draw(t, "cells")...) {
 			want, _ := strconv.ParseFloat(cell, 64)
 			if got, ok := (notation{decimal: '.'}).number([]byte(cell)); !ok || math.Float64bits(got) != math.Float64bits(want) {
@@ -89,7 +86,7 @@ func TestNumbersRoundAsStrconvDoes(t *testing.T) {
 }
 
 func TestMeshRoundTrip(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 4).Draw(t, "triangles")
 		want, text := &Mesh{Triangles: unwelded(n)}, "solid\n"
 		var rows [][]any
@@ -118,7 +115,7 @@ func TestMeshRoundTrip(t *testing.T) {
 }
 
 func TestRawRoundTrip(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		o := Options{Raw: rapid.SampledFrom(elem.Types()).Draw(t, "type"), BigEndian: rapid.Bool().Draw(t, "big"), Skip: rapid.IntRange(0, 9).Draw(t, "skip")}
 		o.RawShape = rapid.SliceOfN(rapid.IntRange(1, 2), 1, 3).Draw(t, "shape")
 		n := count(o.RawShape) * o.Raw.Width * o.Raw.Scalar.Size()
@@ -138,7 +135,7 @@ func TestRawRoundTrip(t *testing.T) {
 }
 
 func TestPNGRoundTrip(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		img := image.NewNRGBA64(image.Rect(0, 0, rapid.IntRange(1, 5).Draw(t, "w"), rapid.IntRange(1, 5).Draw(t, "h")))
 		img.Pix = rapid.SliceOfN(rapid.Byte(), len(img.Pix), len(img.Pix)).Draw(t, "pixels")
 		var want []byte

@@ -1,12 +1,18 @@
 package grid
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // rapid declares it
+	m.Run()
+}
 
 func whole(fit string, size ...int) Place {
 	p := Place{Size: [3]int{1, 1, 1}, Dims: len(size), Fit: fit, Align: [3]float64{0.5, 0.5, 0.5}}

@@ -159,3 +159,12 @@ func FuzzBufferKeys(f *testing.F) {
 		}
 	})
 }
+
+func TestLoadFromHome(t *testing.T) {
+	dir := dataFolder(t)
+	t.Setenv("HOME", dir)
+	t.Setenv("USERPROFILE", dir)
+	if got, _, err := readBuffer(t.TempDir(), `type = "int2"`, Options{Load: []Setting{{Name: "b", Value: "~/pairs.csv"}}}); err != nil || len(got) != 4 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

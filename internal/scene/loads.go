@@ -2,6 +2,8 @@ package scene
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +47,9 @@ func (l *loader) applyLoads() {
 			}
 		}
 		file := File{Path: load.Value}
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(load.Value, "~/") { // which not every shell expands after NAME=
+			file.Path = filepath.Join(home, load.Value[2:])
+		}
 		if load.Pos.Line != 0 { // from a test, not from a flag
 			file = l.scene.File.Beside(load.Value)
 		}
