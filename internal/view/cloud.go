@@ -57,14 +57,15 @@ func (c cloud) measure(of func(mgl64.Vec3) float64) spread {
 
 // clustered tells a dense core with a thin halo, as of stars, from a scan or a filled box.
 func (c cloud) clustered() bool {
+	peaked := 0
 	for axis := range 3 {
 		// The ratio of these two spans is 1.8 for points spread evenly, and 2.4 for a bell curve.
 		s := c.measure(func(p mgl64.Vec3) float64 { return p[axis] })
-		if inner := s.at(0.75) - s.at(0.25); inner == 0 || s.at(0.95)-s.at(0.05) < 2.2*inner {
-			return false
+		if inner := s.at(0.75) - s.at(0.25); inner > 0 && s.at(0.95)-s.at(0.05) > 2.2*inner {
+			peaked++
 		}
 	}
-	return len(c.points) >= 300
+	return len(c.points) >= 300 && peaked >= 2 && c.radii.at(0.9) > 2*c.radii.at(0.25)
 }
 
 // spacing is the usual distance to the nearest of all n points, if they lie on a surface.

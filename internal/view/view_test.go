@@ -73,6 +73,7 @@ func TestWhatIsChosen(t *testing.T) {
 	}{
 		"a filled box":     {Request{Path: "a.npy"}, npy(even, 2000, 3), []string{`"spheres"`, `component = "z"`}},
 		"a cluster":        {Request{Path: "a.npy"}, npy(bell, 2000, 3), []string{`shape = "soft"`, "filmic"}},
+		"two cores":        {Request{Path: "a.npy"}, npy(func(i int) float64 { return math.Pow(bell(i), 3)/3 + float64(i%6/5) }, 2000, 3), []string{`shape = "soft"`}},
 		"a scatter":        {Request{Path: "a.npy"}, npy(bell, 50, 2), []string{`blend = "alpha"`}},
 		"a fourth column":  {Request{Path: "a.npy"}, npy(even, 50, 4), []string{"coloured by column 3", "colorbar"}},
 		"one point":        {Request{Path: "a.csv"}, "1.5,2,3", []string{"1 point from"}},
