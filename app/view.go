@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -31,7 +32,12 @@ func (a *app) viewCommand() *cobra.Command {
 		Use:     "view FILE",
 		Short:   "Show a data file as points, a mesh, a field or a volume",
 		Example: "  tandem view scan.ply\n  tandem view stars.csv --columns x,y,z --color mass -o stars.png\n  tandem view head.raw --read raw=ushort --read size=256,256,113",
-		Args:    cobra.ExactArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "it takes one FILE, and got %d", len(args)).Try("Name a data file, in quotes if its path has blanks.")
+			}
+			return nil
+		},
 	}
 	f := cmd.Flags()
 	f.StringVarP(&v.picture, "output", "o", "", "draw to `FILE.png`, with no window")
@@ -80,7 +86,11 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 	}
 	s := &supervisor{app: a}
 	defer s.close()
-	return s.run(cmd.Context(), slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, "--report=" + v.report, "--", path}), a.stdout, a.stderr)
+	err = s.run(cmd.Context(), slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, "--report=" + v.report, "--", path}), a.stdout, a.stderr)
+	if v.picture == "" && errors.Is(err, exitCode(fault.Machine)) { // the worker's remedy speaks of a scene
+		fmt.Fprintf(a.stderr, "  To draw this file without a window: tandem view %q -o picture.png\n", v.Path)
+	}
+	return err
 }
 
 // check finds what is wrong with the flags before a large file is read.

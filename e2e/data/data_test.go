@@ -108,6 +108,8 @@ func TestViewDrawsAPictureUpright(t *testing.T) {
 	s.Run("view", "in.png", "--scene", "kept.toml").Expect(t, 2, "exists already")
 	s.Run("view", "in.png", "-o", "./in.png").Expect(t, 2, "would replace the file")
 	s.Run("view", "kept.toml").Expect(t, 2, "tandem run kept.toml")
+	s.Run("view").Expect(t, 2, "one FILE")
+	s.Run("view", "in.png").Expect(t, 3, `tandem view "in.png" -o`)
 	s.Run("view", "absent.csv").Expect(t, 2, "^absent.csv: cannot read")
 }
 
@@ -122,6 +124,8 @@ func TestViewFollowsASavedFile(t *testing.T) {
 	w := display.Window("heat.txt")
 	shows := func(want color.NRGBA) func() bool { return func() bool { return w.Pixel(170, 110) == want } }
 	harness.Eventually(t, "the foot of viridis", shows(color.NRGBA{68, 1, 84, 255}))
+	s.Write("heat.txt", grid("9")[:len(grid("9"))-3]+"O\n")
+	harness.Eventually(t, "the slip's place", func() bool { return strings.Contains(p.Stderr(), `heat.txt:4: column 3 holds "O"`) })
 	s.Write("heat.txt", grid("9.0"))
 	harness.Eventually(t, "the top of viridis", shows(color.NRGBA{253, 231, 37, 255}))
 	w.Key("Escape")
