@@ -56,6 +56,27 @@ func TestKernelsGetTheMouseUnlessAltIsHeld(t *testing.T) {
 	}
 }
 
+func TestADragLeavesAWholeStroke(t *testing.T) {
+	d := newDesk(t)
+	p := d.run("paper", "--set", "steps_per_frame=16")
+	w := d.x.Window("Paper")
+	for _, c := range []struct {
+		xdotool []string
+		ink     image.Rectangle
+	}{
+		{[]string{"mousemove", "--window", w.ID, "24", "24", "mousedown", "1"}, image.Rect(16, 16, 32, 32)},
+		{[]string{"mousemove", "--window", w.ID, "104", "24"}, image.Rect(16, 16, 112, 32)},
+	} {
+		d.x.Xdotool(c.xdotool...)
+		harness.Eventually(t, fmt.Sprint("ink at ", c.ink), func() bool { box, _ := find(w.Shot(), red); return box == c.ink })
+	}
+	d.x.Xdotool("mouseup", "1")
+	w.Close()
+	if got := d.finish(p)[0].Probes["inked"]; got != 6 {
+		t.Errorf("%v cells are inked, want the 6 that the mouse jumped along", got)
+	}
+}
+
 func (d desk) holding(key string, do func()) {
 	d.x.Xdotool("keydown", key)
 	do()

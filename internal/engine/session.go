@@ -37,7 +37,8 @@ type Session struct {
 
 	views []*View // closed ones too, for the report
 	peak  int64
-	mouse scene.Mouse // in the last step of a test
+	mouse scene.Mouse // in the last step
+	hand  hand
 }
 
 // Compile gets a scene ready to run, on the thread where gl is current, and allocates nothing.
@@ -189,9 +190,6 @@ func (s *Session) StepsPerFrame() (int, error) {
 // ReadsMouse reports whether the scene's passes do.
 func (s *Session) ReadsMouse() bool { return s.sim.ReadsMouse() }
 
-// SetMouse says where the mouse is, and how far it moves in each of the next steps.
-func (s *Session) SetMouse(m scene.Mouse, move [3]float64) { s.sim.SetMouse(m, move) }
-
 // Advance runs steps and draws nothing. It stops early, with an error, when ctx ends.
 func (s *Session) Advance(ctx context.Context, steps int) error {
 	defer s.watch.spend(steps, time.Now())
@@ -202,12 +200,15 @@ func (s *Session) Advance(ctx context.Context, steps int) error {
 func (s *Session) While(work func(done <-chan struct{})) { s.context.While(work) }
 
 func (s *Session) advance(ctx context.Context, steps int) error {
-	for range steps {
+	dragging := s.mouse.Buttons&s.hand.Buttons != 0
+	for i := range steps {
 		if err := s.interrupted(ctx); err != nil {
 			return err
 		}
 		if s.job.Test > 0 {
 			s.playMouse(s.Scene.Tests[s.job.Test-1].Mouse)
+		} else {
+			s.followHand(dragging, steps-1-i)
 		}
 		s.slot.Step(s.Steps() + 1)
 		s.logMouse()
@@ -223,19 +224,6 @@ func (s *Session) interrupted(ctx context.Context) error {
 		return fault.Failedf("interrupted at step %d", s.Steps())
 	}
 	return nil
-}
-
-// playMouse follows a test's list, after whose end the mouse rests with no button held.
-func (s *Session) playMouse(path []scene.Mouse) {
-	now, move := scene.Mouse{At: s.mouse.At}, [3]float64{}
-	if step := s.Steps(); step < len(path) {
-		now = path[step]
-		for i := 0; i < 3 && step > 0; i++ {
-			move[i] = now.At[i] - s.mouse.At[i]
-		}
-	}
-	s.mouse = now
-	s.sim.SetMouse(now, move)
 }
 
 // Buffer finds one of the scene's own buffers or images.
