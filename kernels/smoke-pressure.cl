@@ -12,6 +12,7 @@ int index_of(int2 c, int level, int2 size) { return (2 * size.y - (2 * size.y >>
 
 // Of cell i along an axis of n fine cells, in those.
 float width(int i, int level, int n) { return n - (i << level) < 1 << level ? n - (i << level) : 1 << level; }
+float middle(int i, int level, int n) { return (i << level) + width(i, level, n) / 2; }
 
 // Gives the neighbours' pressures, each weighted by the face's length over the distance, and the sum of the weights.
 float2 neighbours(global const float *pressure, int2 c, int level, int2 size) {
@@ -60,12 +61,20 @@ kernel void coarsen(global float *pressure, global float *source, int2 size, int
     pressure[index_of(CELL, level + 1, size)] = 0;
 }
 
+// How far the middle of cell i lies from that of the coarser cell `near` towards that of `far`.
+float towards(int i, int near, int far, int level, int n) {
+    float from = middle(near, level + 1, n);
+    return far == near ? 0 : (middle(i, level, n) - from) / (middle(far, level + 1, n) - from);
+}
+
 // Adds the coarser level's correction, blended from its four nearest cells.
 kernel void refine(global float *pressure, int2 size, int level) {
-    if (outside(CELL, level, size)) return;
-    int2 near = CELL >> 1, far = clamp(near + 2 * (CELL & 1) - 1, (int2)0, cells_of(level + 1, size) - 1);
+    int2 c = CELL;
+    if (outside(c, level, size)) return;
+    int2 near = c >> 1, far = clamp(near + 2 * (c & 1) - 1, (int2)0, cells_of(level + 1, size) - 1);
+    float s = towards(c.x, near.x, far.x, level, size.x), t = towards(c.y, near.y, far.y, level, size.y);
     global const float *row = pressure + index_of((int2)(0, near.y), level + 1, size), *other = row + (far.y - near.y) * size.x;
-    pressure[index_of(CELL, level, size)] += (9 * row[near.x] + 3 * (row[far.x] + other[near.x]) + other[far.x]) / 16;
+    pressure[index_of(c, level, size)] += mix(mix(row[near.x], row[far.x], s), mix(other[near.x], other[far.x], s), t);
 }
 
 kernel void project(global const float2 *moved, global const float *pressure, global float2 *velocity, int2 size) {
