@@ -24,9 +24,12 @@ test:
 
 INTEROP = auto
 
+# Misses are published too.
 validate:
 	@scripts/setup test
-	scripts/with-xvfb go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation
+	rm -rf build/validation
+	scripts/with-xvfb go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation; \
+		verdict=$$?; go run ./internal/validation/publish build/validation docs/validation.md && exit $$verdict
 
 soak:
 	@scripts/setup test

@@ -46,7 +46,7 @@ type lab struct {
 func newLab(t *testing.T) *lab {
 	t.Helper()
 	t.Parallel()
-	l := &lab{Sandbox: harness.New(t), t: t}
+	l := &lab{Sandbox: harness.New(t), t: t, record: validation.Record{Full: *full}}
 	t.Cleanup(l.writeRecord)
 	return l
 }

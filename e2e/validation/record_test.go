@@ -60,8 +60,10 @@ func (l *lab) writeRecord() {
 		l.t.Fatal(err)
 	}
 	text, err := json.Marshal(l.record)
-	if err != nil {
-		l.t.Fatal(err)
+	if err != nil { // a curve has a NaN, and the figures must still be shown
+		l.t.Error(err)
+		l.record.Plots = nil
+		text, _ = json.Marshal(l.record)
 	}
 	l.Write(path, string(text))
 }

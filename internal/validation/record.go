@@ -5,6 +5,7 @@ package validation
 type Record struct {
 	Device  string
 	Interop string
+	Full    bool // at the full sizes
 	Figures []Figure
 	Plots   []Plot
 }

@@ -1,0 +1,58 @@
+package validation
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestPublish(t *testing.T) {
+	folder := t.TempDir()
+	page := filepath.Join(folder, "page.md")
+	write := func(name string, contents []byte) {
+		if err := os.WriteFile(filepath.Join(folder, name), contents, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const old = "# Mine\n\n## Results\n\nstale\n"
+	write("page.md", []byte(old))
+	if err := Publish(folder, page); err == nil || string(must(os.ReadFile(page))) != old {
+		t.Fatalf("with no results, the page changed, or the error is %v", err)
+	}
+	write("a.json", must(json.Marshal(Record{
+		Device: "Card", Interop: "shared", Full: true,
+		Figures: []Figure{{"b", "|x|", "2", "at most 1", false}, {"a", "y", "1", "1", true}},
+		Plots: []Plot{{Name: "p", Title: "a < b", LogY: true, Curves: []Curve{
+			{X: []float64{0, 1, 1.5, 2}, Y: []float64{1, 10, 0, 100}}, {Known: true, X: []float64{1}, Y: []float64{10}},
+		}}},
+	})))
+	if err := Publish(folder, page); err != nil {
+		t.Fatal(err)
+	}
+	const want = "# Mine\n\n## Results\n\nMeasured at the full sizes on Card, with interop `shared`. 1 of the 2 figures hold.\n\n" +
+		"| Scene | Figure | Measured | Must be |\n|---|---|---|---|\n| `a` | y | 1 | 1 |\n| `b` | \\|x\\| | **2, a miss** | at most 1 |\n\n![a < b](page/p.svg)\n"
+	if got := string(must(os.ReadFile(page))); got != want {
+		t.Errorf("the page is:\n%s", got)
+	}
+
+	svg := must(os.ReadFile(filepath.Join(folder, "page", "p.svg")))
+	if err := xml.Unmarshal(svg, new(struct{})); err != nil {
+		t.Error(err)
+	}
+	// The middle point is in the middle of the frame, and the one that has no logarithm is left out.
+	for _, mark := range []string{`points="70.8,224.6 231.0,132.0 391.2,39.4 "`, `<circle cx="231.0" cy="132.0"`} {
+		if !strings.Contains(string(svg), mark) {
+			t.Errorf("%s is missing from:\n%s", mark, svg)
+		}
+	}
+}
