@@ -28,7 +28,7 @@ INTEROP = auto
 validate:
 	@scripts/setup test
 	rm -rf build/validation
-	scripts/with-xvfb go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation; \
+	go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation; \
 		verdict=$$?; go run ./internal/validation/publish build/validation docs/validation.md && exit $$verdict
 
 soak:

@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"testing"
@@ -47,6 +48,9 @@ func newLab(t *testing.T) *lab {
 	t.Helper()
 	t.Parallel()
 	l := &lab{Sandbox: harness.New(t), t: t, record: validation.Record{Full: *full}}
+	if *full { // NVIDIA shares only with a context of its own display; no window is shown there
+		l.Setenv("DISPLAY", os.Getenv("DISPLAY"))
+	}
 	t.Cleanup(l.writeRecord)
 	return l
 }
