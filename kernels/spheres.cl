@@ -3,12 +3,13 @@
 #include "tandem/grid.h"
 #include "tandem/random.h"
 
-// A loose block above the dish, with a wheel of colours round its axis.
-kernel void stack(global float4 *pos, global uchar4 *color, int n, ulong seed, float radius) {
+// A loose block above the ball, with a wheel of colours round its axis.
+kernel void stack(global float4 *pos, global float4 *vel, global uchar4 *color, int n, ulong seed, float radius, float ball_radius) {
     int i = get_global_id(0), side = (int)(1.3f * cbrt((float)n) + 0.01f);
     float3 at = (float3)(i % side - (side - 1) / 2.0f, i / side / side + 0.5f, i / side % side - (side - 1) / 2.0f);
     float4 u = random_uniform(seed, i, 0, 0) - 0.5f;
-    pos[i] = (float4)(radius * (2.2f * at + 0.19f * u.xyz) + (float3)(0, 0.48f, 0), 1);
+    pos[i] = (float4)(radius * (2.2f * at + 0.19f * u.xyz) + (float3)(0, 2 * ball_radius, 0), 1);
+    vel[i] = 0;
     float2 way = normalize(at.xz + 0.12f * side * u.xw);
     float3 tint = (float3)(0.64f, 0.6f, 0.6f) + way.x * (float3)(0.4f, -0.04f, -0.34f) + way.y * (float3)(0.05f, 0.27f, -0.17f);
     color[i] = convert_uchar4_sat(255 * (float4)(tint * (1 + 0.2f * u.y), 1));
@@ -59,7 +60,7 @@ kernel void collide(global const float4 *sorted_pos, global const float4 *sorted
 
     float3 to_ball = ball[0].xyz - p;
     float gap = length(to_ball), out = length(p.xz);
-    if (gap < radius + ball_radius && gap > 0) a += contact(to_ball / gap, radius + ball_radius - gap, ball[1].xyz - v, law);
+    if (gap < radius + ball_radius && gap > 0) a += contact(to_ball / gap, fmin(radius + ball_radius - gap, radius), ball[1].xyz - v, law);
     if (out > 1 - radius) a += contact((float3)(p.x, 0, p.z) / out, out - 1 + radius, -v, law);
     if (p.y < radius) a += contact((float3)(0, -1, 0), radius - p.y, -v, law);
 

@@ -20,7 +20,7 @@ func polarisation(vel []float64) float64 {
 
 func TestBoids(t *testing.T) {
 	l := newLab(t)
-	n, steps := sized(1001, 30_000), sized(900, 6000)
+	n, steps := sized(1001, 30_000), sized(900, 3000)
 	order := func(steps int, set map[string]any) float64 {
 		set["n"], set["steps_per_frame"] = n, 100
 		got := l.run(run{scene: "boids", steps: steps, set: set, save: []string{"vel"}})

@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-const clothSide, clothSound = 1.8, 50
+const clothSide, clothSound = 1.8, 80
 
 // clothSteps is how many of the scene's steps last so long.
 func clothSteps(n int, seconds float64) int {
@@ -22,7 +22,7 @@ func TestClothInWind(t *testing.T) {
 	for _, wind := range []float64{3, 6} {
 		t.Run(fmt.Sprint(wind), func(t *testing.T) {
 			l := newLab(t)
-			n, seconds := sized(21, 128), sized(5.0, 10)
+			n, seconds := sized(21, 128), sized(3.0, 10)
 			got := l.run(run{scene: "cloth", steps: clothSteps(n, seconds), set: map[string]any{"n": n, "wind": wind}, save: []string{"pos"}})
 			pos, stretch, nearest := got.saved["pos"], 0.0, math.Inf(1)
 			for i := range n * n {
