@@ -59,6 +59,6 @@ func TestClothHangs(t *testing.T) {
 	for _, hem := range hems {
 		sag += (-hem - clothSide) / float64(len(hems))
 	}
-	want := 9.81 * float64(n*(n-1)) / 2 * math.Pow(spacing/clothSound, 2)
+	want := 9.81 * float64(n*(n-1)) / 2 * (spacing * spacing) / (clothSound * clothSound)
 	l.between(fmt.Sprintf("sag under its own weight, over Hooke's law's, %d masses a side", n), sag/want, 0.99, 1.01)
 }
