@@ -2,10 +2,12 @@ package compute
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 
 	"tandem/internal/fault"
+	"tandem/internal/formula"
 	"tandem/internal/scene"
 )
 
@@ -63,7 +65,22 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 	if s.scene.StartText != old.scene.StartText || !slices.Equal(s.initBodies(), old.initBodies()) {
 		return "the init passes changed"
 	}
+	rest := func(s *Simulation) []uint64 { return s.givenTo(slices.Concat(s.prepare, s.step, s.derive)) }
+	if !slices.Equal(s.givenTo(s.init), old.givenTo(old.init)) && slices.Equal(rest(s), rest(old)) && s.StepsLike(old) {
+		return "a value that only the init passes use changed"
+	}
 	return ""
+}
+
+// givenTo is every number that passes are given at the start of a run.
+func (s *Simulation) givenTo(passes []*pass) (bits []uint64) {
+	vars := s.scene.NewVars()
+	for _, p := range passes {
+		for _, part := range formula.Join(p.formulas...).Parts {
+			bits = append(bits, math.Float64bits(part(vars)))
+		}
+	}
+	return bits
 }
 
 // initBodies are the texts of the kernels that only [[init]] runs. An edit to one would

@@ -20,19 +20,21 @@ type pass struct {
 type effects struct {
 	uses, writes []*scene.Buffer
 	launches     []*launch
+	formulas     []*formula.Formula
 	needs        formula.Needs
 	partial      bool // a kernel is not bound in full, so there may be more
 }
 
 func (e *effects) add(other effects) {
 	e.uses, e.writes, e.needs = append(e.uses, other.uses...), append(e.writes, other.writes...), e.needs|other.needs
+	e.formulas = append(e.formulas, other.formulas...)
 	e.launches, e.partial = append(e.launches, other.launches...), e.partial || other.partial
 }
 
 func (e *effects) depend(formulas ...*formula.Formula) {
 	for _, f := range formulas {
 		if f != nil {
-			e.needs |= f.Needs
+			e.needs, e.formulas = e.needs|f.Needs, append(e.formulas, f)
 		}
 	}
 }

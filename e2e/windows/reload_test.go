@@ -62,7 +62,8 @@ func TestNewShapeOrStartRestarts(t *testing.T) {
 	b := openBench(t)
 	for _, c := range [][3]string{
 		{"paper = { type = \"float\", size = [8, 8]", "paper = { type = \"float\", size = [8, 9]", "the shape of paper changed"},
-		{"[[step]]", "[[init]]\nfill = { buffer = 'paper' }\n[[step]]", "the init passes changed"},
+		{"[[step]]", "[params.start]\nvalue = 0\n[[init]]\nfill = { buffer = 'paper', value = 'start' }\n[[step]]", "the init passes changed"},
+		{"value = 0\n", "value = -1\n", "a value that only the init passes use changed"},
 	} {
 		b.paint()
 		b.edit("bench.toml", c[0], c[1])
