@@ -30,14 +30,12 @@ func TestFigureEight(t *testing.T) {
 	l.atMost("figure-eight, error of the energy", math.Abs(end.last("energy")-0.75*(vx*vx+vy*vy)+2.5/math.Hypot(x, y)), 1e-5)
 }
 
-func bodyAt(values []float64, i int) mgl64.Vec3 { return mgl64.Vec3(values[4*i:]) }
-
 // energyOf is that of softened bodies with G = 1.
 func energyOf(pos, vel []float64, softening float64) (energy float64) {
 	for i := range len(pos) / 4 {
-		own := bodyAt(vel, i).LenSqr() / 2
+		own := xyz(vel, i).LenSqr() / 2
 		for j := range i {
-			own -= pos[4*j+3] / math.Sqrt(bodyAt(pos, i).Sub(bodyAt(pos, j)).LenSqr()+softening*softening)
+			own -= pos[4*j+3] / math.Sqrt(xyz(pos, i).Sub(xyz(pos, j)).LenSqr()+softening*softening)
 		}
 		energy += pos[4*i+3] * own
 	}
@@ -55,16 +53,14 @@ func TestPlummerSphere(t *testing.T) {
 	before, after := energyOf(start["pos"], start["vel"], softening), energyOf(end["pos"], end["vel"], softening)
 	l.atMost(fmt.Sprintf("Plummer sphere of %d, energy drift in ten time units", n), math.Abs(after/before-1), 1e-3)
 
-	var centre mgl64.Vec3
-	radii, noise := make([]float64, n), 4/math.Sqrt(float64(n)) // four times that of a sample of n
+	// The published figures are of a sphere with no softening, so they hold at the start. With it, the sphere swells a little.
+	radii, kinetic, noise := make([]float64, n), 0.0, 4/math.Sqrt(float64(n)) // four times that of a sample of n
 	for i := range n {
-		centre = centre.Add(bodyAt(end["pos"], i).Mul(1 / float64(n)))
-	}
-	for i := range n {
-		radii[i] = bodyAt(end["pos"], i).Sub(centre).Len()
+		radii[i], kinetic = xyz(start["pos"], i).Len(), kinetic+xyz(start["vel"], i).LenSqr()/2/float64(n)
 	}
 	slices.Sort(radii)
-	l.between("its half-mass radius by then", radii[n/2], halfMassRadius*(1-noise), halfMassRadius*(1+noise))
+	l.between("its half-mass radius at the start", radii[n/2], halfMassRadius*(1-noise), halfMassRadius*(1+noise))
+	l.between("its kinetic energy at the start", kinetic, 0.25*(1-noise), 0.25*(1+noise))
 }
 
 func TestGravityAtAnyCount(t *testing.T) {
@@ -76,12 +72,12 @@ func TestGravityAtAnyCount(t *testing.T) {
 			var want mgl64.Vec3
 			size := 0.0
 			for j := range n {
-				if d := bodyAt(got["pos"], j).Sub(bodyAt(got["pos"], i)); j != i {
+				if d := xyz(got["pos"], j).Sub(xyz(got["pos"], i)); j != i {
 					pull := d.Mul(2 * got["pos"][4*j+3] / (d.LenSqr() * d.Len()))
 					want, size = want.Add(pull), size+pull.Len()
 				}
 			}
-			worst = max(worst, bodyAt(got["acc"], i).Sub(want).Len()/size)
+			worst = max(worst, xyz(got["acc"], i).Sub(want).Len()/size)
 		}
 	}
 	l.atMost("worst error of a force, with no softening", worst, 1e-4)
