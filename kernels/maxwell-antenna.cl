@@ -4,9 +4,9 @@
 #define HERE ((float3)(get_global_id(0), get_global_id(1), get_global_id(2)) + 0.5f)
 
 // A cell that the ball's surface cuts gets its share of glass.
-kernel void build(global float2 *material, int n, global const float2 *ball) {
-    float share = clamp(0.5f + ball->x * n - distance(HERE, n * (float3)(0.44f - ball->x, 0.5f, 0.5f)), 0.0f, 1.0f);
-    material[INDEX] = (float2)(mix(1, ball->y * ball->y, share), 0);
+kernel void build(global float2 *material, int n, float radius, float index) {
+    float share = clamp(0.5f + radius * n - distance(HERE, n * (float3)(0.44f - radius, 0.5f, 0.5f)), 0.0f, 1.0f);
+    material[INDEX] = (float2)(mix(1, index * index, share), 0);
 }
 
 // A small ball of current, over a range of 7³ cells round the antenna. With a twist of 1 it turns in the plane of x and y.

@@ -5,8 +5,7 @@ int3 here(void) { return (int3)(get_global_id(0), get_global_id(1), get_global_i
 // The nearest cell of the lattice.
 int cell_near(int x, int y, int z) { return (clamp(z, 0, NZ - 1) * NY + clamp(y, 0, NY - 1)) * NX + clamp(x, 0, NX - 1); }
 
-kernel void carve(global uchar *solid, global const float2 *pose) {
-    float shape = pose[0].x, pitch = pose[0].y;
+kernel void carve(global uchar *solid, int shape, float pitch) {
     int3 c = here();
     float3 at = (convert_float3(c) + 0.5f - (float3)(0.6f * NZ, 0.55f * NY, 0.5f * NZ)) / NZ;
     float cosine = cospi(pitch / 180), sine = sinpi(pitch / 180);
