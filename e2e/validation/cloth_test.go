@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-const clothSide, clothSound = 1.8, 140
+const clothSide, clothSound = 1.8, 80
 
 // clothSteps is how many of the scene's steps last so long.
 func clothSteps(n int, seconds float64) int {
