@@ -45,25 +45,28 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 	if descr == "" || order == "" || !ok {
 		return contents{}, refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
 	}
-	scalar, err := npyScalar(descr)
+	scalar, width, err := npyScalar(descr)
 	if err != nil {
 		return contents{}, err
 	}
-	if !holds(size-offset, shape, scalar.Size()) {
+	if !holds(size-offset, shape, width) {
 		return contents{}, refuse("the header promises %s values of %s, but only %s follow", tuple(shape), scalar, fault.Bytes(size-offset)).
 			Try(cutShortRemedy)
 	}
-	if spare := size - offset - int64(count(shape)*scalar.Size()); spare >= 64 { // less is padding
+	if spare := size - offset - int64(count(shape)*width); spare >= 64 { // less is padding
 		return contents{}, refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), tuple(shape), scalar).
 			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
 	}
 	values := func() (io.Reader, error) {
 		var err error
 		if order == "True" && len(shape) > 1 {
-			r, err = transpose(r, offset, shape, scalar.Size())
+			r, err = transpose(r, offset, shape, width)
 		}
 		if descr[0] == '>' {
-			r = swapped{r, scalar.Size()}
+			r = swapped{r, width}
+		}
+		if width > scalar.Size() && err == nil {
+			return narrowLongDoubles(r, count(shape), width)
 		}
 		return r, err
 	}
@@ -123,26 +126,28 @@ func npyShape(text string) (shape []int, ok bool) {
 	return shape, text != ""
 }
 
-func npyScalar(descr string) (elem.Scalar, error) {
+// npyScalar gives the type that values are read as, and the bytes of one in the file.
+func npyScalar(descr string) (elem.Scalar, int, error) {
 	code := strings.TrimLeft(descr, "<>|=")
 	for _, t := range elem.Types() {
 		if npyCode(t.Scalar) == code {
-			return t.Scalar, nil
+			return t.Scalar, t.Scalar.Size(), nil
 		}
 	}
 	switch {
 	case code == "b1" || code == "?":
-		return elem.UChar, nil
-	case code == "f12" || code == "f16":
-		return "", refuse("the array holds long doubles (%q), whose format depends on the machine that wrote them", descr).
-			Try("Save a.astype(numpy.float64).")
+		return elem.UChar, 1, nil
+	case code == "f12":
+		return elem.Double, 12, nil
+	case code == "f16":
+		return elem.Double, 16, nil
 	case strings.HasPrefix(code, "c"):
-		return "", refuse("the array holds complex numbers (%q)", descr).
+		return "", 0, refuse("the array holds complex numbers (%q)", descr).
 			Try("Save the parts as two columns: numpy.stack([a.real, a.imag], axis=-1).")
 	case strings.HasPrefix(code, "O"):
-		return "", refuse("the array holds pickled Python objects").Try("Save an array of numbers, with rows of equal length.")
+		return "", 0, refuse("the array holds pickled Python objects").Try("Save an array of numbers, with rows of equal length.")
 	}
-	return "", refuse("the array's type %q is not a number", descr).Try("Save integers, floats or booleans.")
+	return "", 0, refuse("the array's type %q is not a number", descr).Try("Save integers, floats or booleans.")
 }
 
 // holds reports whether bytes are enough for the shape. It divides, since a product may overflow.

@@ -81,7 +81,6 @@ func badFiles() map[string][]byte {
 		"header is damaged":  plain("'<f4'", "(-1,)", []byte{}),
 		"complex":            plain("'<c8'", "(0,)", []byte{}),
 		"objects":            plain("'|O'", "(0,)", []byte{}),
-		"long doubles":       plain("'<f16'", "(0,)", []byte{}),
 		"not a number":       plain("'<U3'", "(0,)", []byte{}),
 		"structured":         plain("[('x', '<f4'), ('y', '<f4', (2,))]", "(0,)", []byte{}),
 		"only 7 B":           plain("'<f4'", "(2,)", make([]byte, 7)),
