@@ -116,43 +116,36 @@ func TestRunWaitsForASaveAfterACrash(t *testing.T) {
 	b.close()
 }
 
-// BenchmarkReload times a save until the window's pixels have changed. compile-ms is what the
-// same kind of edit adds to a run with no window.
+// BenchmarkReload times a save until the window's pixels have changed. A kernel that the
+// driver has cached shows all but the compiler's share.
 func BenchmarkReload(bm *testing.B) {
-	for _, file := range []string{"bench.toml", "shade.h"} {
-		bm.Run(file, func(bm *testing.B) {
+	for _, c := range [][2]string{{"scene", "bench.toml"}, {"cached kernel", "shade.h"}, {"new kernel", "shade.h"}} {
+		bm.Run(c[0], func(bm *testing.B) {
 			s := harness.New(bm)
 			x := s.Display()
 			s.Setenv("POCL_CACHE_DIR", bm.TempDir())
 			if err := os.CopyFS(s.Path("."), os.DirFS("testdata/bench")); err != nil {
 				bm.Fatal(err)
 			}
-			text, edits := string(s.Read(file)), 0
+			s.Start("run", "bench.toml")
+			w, text, edits := x.Window("Bench"), string(s.Read(c[1])), 0
 			edit := func() {
 				edits++
-				value := fmt.Sprintf("%d.%06d", edits%2, time.Now().Nanosecond()%1000) // which no cache has seen
-				s.Write(file, strings.NewReplacer("0.25", value, "0.0f", value+"f").Replace(text))
-			}
-			timeRender := func() float64 {
-				start := time.Now()
-				s.MustRun("render", "bench.toml", "--steps=1", "--save=picture=picture.npy")
-				return time.Since(start).Seconds() * 1000
-			}
-			compile := 0.0
-			for timeRender(); edits < 6; compile += (timeRender() - timeRender()) / 6 {
-				edit()
-			}
-			s.Start("run", "bench.toml")
-			w := x.Window("Bench")
-			shown := func() bool { c := w.Pixel(500, 200); return c.G == 0 && (max(c.R, c.B) == 255) == (edits%2 == 1) }
-			edit()
-			harness.Eventually(bm, "the first picture", shown)
-			for bm.Loop() {
-				for edit(); !shown(); {
+				value := fmt.Sprintf("%d.000", edits%2)
+				if c[0] == "new kernel" {
+					value += fmt.Sprintf("%04d", edits)
+				}
+				s.Write(c[1], strings.NewReplacer("0.25", value, "0.0f", value+"f").Replace(text))
+				for p := w.Pixel(500, 200); (max(p.R, p.B) == 255) != (edits%2 == 1); p = w.Pixel(500, 200) {
 					time.Sleep(time.Millisecond)
 				}
 			}
-			bm.ReportMetric(compile, "compile-ms")
+			harness.Eventually(bm, "the first picture", func() bool { return w.Pixel(500, 200) == quarterRed })
+			edit()
+			edit()
+			for bm.Loop() {
+				edit()
+			}
 		})
 	}
 }
