@@ -70,15 +70,17 @@ func TestCycles(t *testing.T) {
 	})
 }
 
-// Each edit is to the scene and to a kernel, and every tenth changes a shape.
+// Each edit is to the scene and to a kernel, and every tenth changes a shape. The kernel goes round
+// eight versions, since PoCL itself keeps memory for every new source that it compiles.
 func TestReloads(t *testing.T) {
 	inBothModes(t, func(t *testing.T, m *engine.Machine) (all []usage) {
 		dir, said := t.TempDir(), make(lines, 16)
 		save := func(i int) {
 			for _, name := range []string{"soak.cl", "soak.toml"} {
 				text, err := os.ReadFile(filepath.Join("testdata", name))
-				edited := strings.NewReplacer("EDITS 0", fmt.Sprint("EDITS ", i), "extra = 0", fmt.Sprint("extra = ", i/10%2)).Replace(string(text))
-				if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), []byte(edited), 0o644)); err != nil {
+				edited := strings.NewReplacer("EDITS 0", fmt.Sprint("EDITS ", i%8), "extra = 0", fmt.Sprint("extra = ", i/10%2)).Replace(string(text))
+				path := filepath.Join(dir, name)
+				if err = cmp.Or(err, os.WriteFile(path+"~", []byte(edited), 0o644), os.Rename(path+"~", path)); err != nil {
 					t.Error(err)
 				}
 			}
