@@ -120,14 +120,14 @@ func (l *launch) ranges() (global, group [3]int, err error) {
 		}
 		return global, group, err
 	}
-	// Tandem's own kernels work with any group, so they take a smaller one over failing.
-	for l.Source != nil && group[0] > 1 && !l.fits(group) {
-		group[0] /= 2
+	stated := group
+	if l.Source != nil || l.program.groupBlind {
+		group = l.shrunk(group)
 	}
 	if err = l.checkGroup(group); err != nil {
 		return global, group, err
 	}
-	for i, n := range group {
+	for i, n := range stated {
 		rest := global[i] % n
 		if rest != 0 && !l.Pad {
 			return global, group, fault.Inputf(l.pos, "the range of %s, %d, is no multiple of its group, %d", l.Kernel, global[i], n).
@@ -136,6 +136,21 @@ func (l *launch) ranges() (global, group [3]int, err error) {
 		global[i] += (n - rest) % n
 	}
 	return global, group, nil
+}
+
+// shrunk is a group that divides the given one and, if halving gets there, fits the device.
+// It is for Tandem's own kernels, and those that cannot tell.
+func (l *launch) shrunk(group [3]int) [3]int {
+	small := group
+	for axis := 2; axis >= 0; axis-- {
+		for small[axis]%2 == 0 && !l.fits(small) {
+			small[axis] /= 2
+		}
+	}
+	if l.fits(small) && l.kernel.RequiredGroup[0] == 0 {
+		return small
+	}
+	return group
 }
 
 func (l *launch) fits(group [3]int) bool {

@@ -3,6 +3,7 @@ package compute
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,11 @@ type program struct {
 	options string
 	types   map[string]resolvedType
 	entry   *cached
+
+	groupBlind bool // nothing in its text can tell the size of a work-group
 }
+
+var groupWords = regexp.MustCompile(`\b(_*local\b|get_(local|enqueued|group|num_groups)|barrier)|(work|sub)_group|\basm\b`)
 
 // programs are the scene's own, and those of Tandem's that it has needed so far.
 type programs struct {
@@ -66,6 +71,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		options = append(options, "-w") // compilers print their count of warnings past us
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
+	p.groupBlind = !unit.computed && !groupWords.MatchString(withoutComments(p.text)+p.options)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
 	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // the second is NVIDIA's

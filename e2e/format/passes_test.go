@@ -114,3 +114,14 @@ func TestMouse(t *testing.T) {
 	b.must("render scene.toml --test 1 --save seen=seen.npy")
 	b.holds("seen.npy", 1, 2, 0, 0, 0, 0, 1, 0, 4, 6, 1, 3, 4, 1, 1, 0, 5, 5, 0, 1, -1, -1, 6, 0, 5, 5, 0, 0, 0, 0, 0, 0)
 }
+
+func TestGroupTooLargeShrinksOnlyIfTheKernelCannotTell(t *testing.T) {
+	b := newBox(t)
+	const scene = `program.code = "kernel void k(global int *u) { if (get_global_id(0) == 0) u[0] = get_global_size(0); }"
+		buffers.u = { type = "int", size = 1 }
+		step = [{ kernel = "k", over = 5, group = 49152, pad = true }]`
+	b.render(scene, "--steps 1 --save u=u.npy")
+	b.holds("u.npy", 49152)
+	b.Write("scene.toml", strings.Replace(scene, "get_global_size", "get_local_size", 1))
+	b.fails(3, "render scene.toml --steps 1", "a group of [49152] is too large")
+}
