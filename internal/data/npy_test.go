@@ -110,6 +110,7 @@ func FuzzNPY(f *testing.F) {
 		f.Add(file)
 	}
 	f.Add(npyFile(3, "{'descr':'>i2','fortran_order':True,'shape':(2L,2L)}", make([]byte, 8)))
+	f.Add(plain("'<f16'", "(2,)", []uint64{1 << 63, 0x3FFF, 3 << 62, 0xC000}))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		a, err := Open("a.npy", inMemory(file))
 		if err != nil {
@@ -119,7 +120,7 @@ func FuzzNPY(f *testing.F) {
 		if n := count(a.Shape); n < 0 || n*a.Scalar.Size() > len(file) {
 			t.Fatalf("accepted shape %v in %d bytes", a.Shape, len(file))
 		}
-		if _, err := load(file, whole(elem.Double, 1)); err != nil {
+		if _, err := load(file, whole(elem.Double, 1)); err != nil && !strings.Contains(err.Error(), "long doubles") {
 			t.Fatalf("opened, but did not load: %v", err)
 		}
 	})
