@@ -148,16 +148,17 @@ func inBothModes(t *testing.T, soak func(*testing.T, *engine.Machine) []usage) {
 }
 
 // usage is what the process holds, in the order of quantities.
-type usage [5]int64
+type usage [6]int64
 
 // Caches and thread pools fill for a while, so each quantity may grow a little.
 var quantities = [len(usage{})]struct {
 	name  string
 	slack int64
-}{{"resident KiB", 4 << 10}, {"Go heap KiB", 256}, {"threads", 3}, {"open files", 0}, {"OpenCL objects", 0}}
+}{{"resident KiB", 4 << 10}, {"Go heap KiB", 256}, {"C heap KiB", 1024}, {"threads", 3}, {"open files", 0}, {"OpenCL objects", 0}}
 
 func measure(m *engine.Machine) usage {
 	debug.FreeOSMemory()
+	malloced := trimC()
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	status, _ := os.ReadFile("/proc/self/status") // expectFlat refuses a zero
@@ -167,13 +168,13 @@ func measure(m *engine.Machine) usage {
 		return value
 	}
 	files, _ := os.ReadDir("/proc/self/fd")
-	return usage{field("VmRSS"), int64(heap.HeapAlloc >> 10), field("Threads"), int64(len(files)), m.LiveObjects()}
+	return usage{field("VmRSS"), int64(heap.HeapAlloc >> 10), malloced >> 10, field("Threads"), int64(len(files)), m.LiveObjects()}
 }
 
 // expectFlat compares the medians of the second and the last fifth of the samples.
 func expectFlat(t *testing.T, all []usage) {
 	fifth := len(all) / 5
-	if fifth == 0 || slices.Contains(all[fifth][:4], 0) {
+	if fifth == 0 || slices.Contains(all[fifth][:5], 0) {
 		t.Fatalf("these samples show nothing: %v", all)
 	}
 	for i, q := range quantities {
