@@ -1,12 +1,14 @@
-.PHONY: build run lint test validate soak test-rusticl test-wayland test-wine
+.PHONY: build run lint test dist validate soak test-rusticl test-wayland test-wine
+
+BUILD = go build -ldflags "-X tandem/app.stamp=$$(scripts/version)" -o tandem .
 
 build:
 	@scripts/setup build
-	go build -o tandem .
+	$(BUILD)
 
 run:
 	@scripts/setup run
-	go build -o tandem .
+	$(BUILD)
 	@scripts/run
 
 lint:
@@ -16,9 +18,13 @@ lint:
 test:
 	@scripts/setup test
 	scripts/lint
-	go build -o tandem .
+	$(BUILD)
 	scripts/with-xvfb go test -race -timeout 40m ./...
 	scripts/with-xvfb ./tandem test scenes docs/layers
+
+dist:
+	@scripts/setup dist
+	scripts/dist
 
 # The rest are too slow, or need too much, for every commit. docs/validation.md and docs/drivers.md describe them.
 

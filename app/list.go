@@ -2,8 +2,6 @@ package app
 
 import (
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -27,20 +25,4 @@ func (a *app) listCommand() *cobra.Command {
 			return table.Flush()
 		},
 	}
-}
-
-func (a *app) versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "tandem", version()) },
-	}
-}
-
-// version is what the Go tool stamped on the build: a tag, or the commit's date and hash.
-func version() string {
-	stamp := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		stamp = info.Main.Version
-	}
-	return fmt.Sprintf("%s %s %s/%s", stamp, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
