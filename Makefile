@@ -1,4 +1,4 @@
-.PHONY: build run lint test dist validate soak test-rusticl test-wayland test-wine
+.PHONY: build run lint test dist pictures validate soak test-rusticl test-wayland test-wine
 
 BUILD = go build -ldflags "-X tandem/app.stamp=$$(scripts/version)" -o tandem .
 
@@ -25,6 +25,14 @@ test:
 dist:
 	@scripts/setup dist
 	scripts/dist
+
+TANDEM ?= ./tandem
+
+pictures: build
+	@scripts/setup pictures
+	rm -rf build/pictures
+	TANDEM=$(TANDEM) $(if $(DISPLAY),,scripts/with-xvfb) scripts/draw-pictures build/pictures $(ONLY)
+	scripts/shrink-pictures build/pictures
 
 # The rest are too slow, or need too much, for every commit. docs/validation.md and docs/drivers.md describe them.
 
