@@ -56,7 +56,7 @@ func asJSON(t *testing.T, text string) any {
 func TestEverySceneIsValid(t *testing.T) {
 	schema, repository := compile(t), os.DirFS("../..")
 	block := regexp.MustCompile("(?s)```toml\n(.*?)```")
-	pages := regexp.MustCompile(`/(scenes|kernels|layers|testing|windows)\.md$`) // the others may show settings
+	pages := regexp.MustCompile(`/(blocks|data|kernels|layers|scenes|testing|tutorial|windows)\.md$`) // the others may show settings
 	for _, dir := range []string{"scenes", "docs", "e2e/format/testdata/format1", "internal/starter/template", "internal/schema/testdata"} {
 		count := 0
 		check := func(file, text string) {

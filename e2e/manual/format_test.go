@@ -1,0 +1,121 @@
+//go:build linux
+
+package manual
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"tandem/internal/schema"
+)
+
+// homes are the sections that explain each of the schema's definitions. Its own tests hold the schema to the parser.
+var homes = map[string]string{
+	"":              "scenes.md",
+	"program":       "kernels.md#the-program",
+	"param":         "scenes.md#params",
+	"requirement":   "scenes.md#params",
+	"buffer":        "scenes.md#buffers-and-images",
+	"image":         "scenes.md#buffers-and-images",
+	"read":          "data.md#the-read-table data.md#tables data.md#raw-binary",
+	"pass":          "scenes.md#passes",
+	"derivePass":    "scenes.md#passes scenes.md#stages",
+	"fill":          "scenes.md#passes",
+	"argumentTable": "kernels.md#arguments",
+	"member":        "kernels.md#arguments",
+	"sampler":       "kernels.md#arguments",
+	"sort":          "blocks.md#sort",
+	"scan":          "blocks.md#scan",
+	"reduce":        "blocks.md#reduce",
+	"grid":          "blocks.md#grid",
+	"probe":         "scenes.md#probes",
+	"layer":         "layers.md#layers",
+	"blend":         "layers.md#points",
+	"measure":       "layers.md#points layers.md#colour",
+	"trails":        "layers.md#trails",
+	"color":         "layers.md#colour",
+	"component":     "layers.md#colour",
+	"quantity":      "layers.md#colour",
+	"light":         "layers.md#light",
+	"camera":        "layers.md#camera",
+	"keyframe":      "layers.md#camera",
+	"window":        "windows.md#several-views-of-one-simulation",
+	"test":          "testing.md#a-test",
+	"mouse":         "testing.md#a-test",
+}
+
+// vocabulary is the keys and the choices in a part of the schema. Types are given by a rule, not a list.
+func vocabulary(part any) (words []string) {
+	switch v := part.(type) {
+	case []any:
+		for _, item := range v {
+			words = append(words, vocabulary(item)...)
+		}
+	case map[string]any:
+		keys, _ := v["properties"].(map[string]any)
+		for key, value := range keys {
+			if words = append(words, key); key != "type" && key != "format" {
+				words = append(words, vocabulary(value)...)
+			}
+		}
+		choices, _ := v["enum"].([]any)
+		for _, choice := range choices {
+			words = append(words, choice.(string))
+		}
+		for keyword, value := range v {
+			if keyword != "properties" && keyword != "definitions" {
+				words = append(words, vocabulary(value)...)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(words)))
+}
+
+// aboutLayer is a layer's section or row, with what is said above it of all layers and of its group.
+func aboutLayer(t *testing.T, name string) string {
+	row := regexp.MustCompile("(?m)^\\| `" + name + "` \\|.*")
+	var above [7]string
+	for _, s := range sections(t, "docs/layers.md") {
+		above[s.level] = s.text
+		if s.anchor == name {
+			return strings.Join(above[:s.level+1], "")
+		}
+		if s.anchor == "for-a-figure" && row.MatchString(s.text) {
+			return above[1] + row.FindString(s.text) + regexp.MustCompile(`(?m)^\|.*`).ReplaceAllString(s.text, "")
+		}
+	}
+	return ""
+}
+
+func TestEverySceneKeyIsDocumented(t *testing.T) {
+	var document map[string]any
+	if err := json.Unmarshal([]byte(schema.JSON()), &document); err != nil {
+		t.Fatal(err)
+	}
+	parts := document["definitions"].(map[string]any)
+	parts[""] = document
+	delete(parts, "type")
+	for name, part := range parts {
+		text, home := "", homes[name]
+		for target := range strings.FieldsSeq(home) {
+			more, _ := at(t, "docs/"+target)
+			text += more
+		}
+		if layer, isLayer := strings.CutSuffix(name, "Layer"); isLayer {
+			text, home = aboutLayer(t, layer), "layers.md, under "+layer+","
+		}
+		words := vocabulary(part)
+		if home == "" && len(words) > 0 {
+			t.Errorf("homes does not say where %s is documented, which has %v", name, words)
+			continue
+		}
+		for _, word := range words {
+			if !names(text, word) {
+				t.Errorf("%s lacks `%s`", home, word)
+			}
+		}
+	}
+}
