@@ -1,4 +1,4 @@
-.PHONY: build run lint test dist pictures validate soak test-rusticl test-wayland test-wine
+.PHONY: build run lint test dist pictures validate soak test-rusticl test-wayland test-wine test-install
 
 BUILD = go build -ldflags "-X tandem/app.stamp=$$(scripts/version)" -o tandem .
 
@@ -34,7 +34,7 @@ pictures: build
 	TANDEM=$(TANDEM) $(if $(DISPLAY),,scripts/with-xvfb) scripts/draw-pictures build/pictures $(ONLY)
 	scripts/shrink-pictures build/pictures
 
-# The rest are too slow, or need too much, for every commit. docs/validation.md and docs/drivers.md describe them.
+# The rest are too slow, or need too much, for every commit. docs/validation.md, drivers.md and install.md describe them.
 
 INTEROP = auto
 
@@ -53,6 +53,8 @@ test-rusticl: build
 	@scripts/setup $@
 	scripts/$@
 
-test-wayland test-wine:
+test-install: dist
+
+test-wayland test-wine test-install:
 	@scripts/setup $@
 	scripts/with-xvfb scripts/$@
