@@ -135,7 +135,11 @@ func nameOf(node ast.Node) string {
 func (c compiler) operator(table map[string]operation, symbol string, operands ...ast.Node) (*Formula, error) {
 	op, ok := table[symbol]
 	if !ok {
-		return nil, outside(c.text, fmt.Sprintf("%q has no meaning", symbol))
+		e := outside(c.text, fmt.Sprintf("%q has no meaning", symbol))
+		if symbol == "**" {
+			e.Try("Write a ** b as a^b.")
+		}
+		return nil, e
 	}
 	return c.apply(op, operands...)
 }
@@ -189,7 +193,7 @@ func (c compiler) call(name string, args []ast.Node) (*Formula, error) {
 		}
 		return c.scope.About(name, nameOf(args[0]))
 	case !known:
-		return nil, outside(c.text, fmt.Sprintf("there is no function %q", name))
+		return nil, missing(c.text, name)
 	case op.variadic && len(args) < 2:
 		return nil, outside(c.text, name+" takes two or more values")
 	case !op.variadic && len(args) != 1:

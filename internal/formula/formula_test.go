@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -67,6 +68,7 @@ func TestRefusals(t *testing.T) {
 		"7 // 2": `"//"`, "1..3": `".."`, "n ?? 1": `"??"`, "n ?: 1": `"?:"`, "n | abs()": `"|"`, "n & 1": "&", "'a'": `"'"`, "n; 1": `";"`, "n and 1": `"and"`, "n = 1": `"="`,
 		"0.5f": "Write 0.5.", "2 * 1e3F": "Write 1e3.", "tan(1)": `no function "tan"`, "sqrt(1, 2)": "one value", "min(1)": "two or more", "len(1)": "one name",
 		"v.w": "no .w", "v.xy": "a component is", "v[0]": "a component is", "v + [1, 2]": "mixes vectors", "[]": "1 to 16", "#12345": "not a colour",
+		"n ** 2": "as a^b", "pow(n, 2)": "Write pow(a, b) as a^b", "mean(p)": "Over time", "erf(1)": "Expressions have",
 		"p + q": "unknown p\nunknown q",
 	} {
 		if _, err := Compile(text, names{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), mark) {
@@ -104,5 +106,21 @@ func TestEvaluationAllocatesNothing(t *testing.T) {
 	f, vars := compile(t, "n > 1 ? max(v.x, sqrt(n)) : 0"), variables()
 	if n := testing.AllocsPerRun(10, func() { f.Value(vars) }); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestSubstitutesGiveWhatTheyStandFor(t *testing.T) {
+	const a, b, c = 0.75, 0.5, 0.625
+	want := map[string]float64{
+		"pow": math.Pow(a, b), "fabs": a, "fmod": 0.25, "mod": 0.25, "int": 0, "sign": 1, "clamp": c, "mix": a*(1-c) + b*c,
+		"ln": math.Log(a), "log10": math.Log10(a), "tan": math.Tan(a), "sinh": math.Sinh(a), "cosh": math.Cosh(a), "tanh": math.Tanh(a),
+		"radians": 0.013089969389957471, "degrees": 42.97183463481174, "hypot": math.Hypot(a, b), "length": math.Sqrt(14),
+	}
+	numbers := map[string]string{"a": "0.75", "b": "0.5", "c": "0.625"}
+	for call, substitute := range substitutes {
+		text := word.ReplaceAllStringFunc(substitute, func(w string) string { return cmp.Or(numbers[w], w) })
+		if got := compile(t, text).Value(variables()); math.Abs(got-want[Names(call)[0]]) > 1e-12 {
+			t.Errorf("%s as %s is %v", call, text, got)
+		}
 	}
 }
