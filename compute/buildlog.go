@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -35,7 +36,7 @@ func (u *unit) errors(log string) error {
 	for _, match := range unlinked.FindAllStringSubmatch(log, -1) {
 		if i := slices.IndexFunc(code, regexp.MustCompile(`\b`+match[1]+`\b`).MatchString); i >= 0 {
 			errs.Inputf(u.places[i], "the function %s is called, and has no body here", match[1]).
-				Try("Each source is a program of its own: #include the file that defines it. An inline function must also be static.")
+				Try("%s", cmp.Or(includeFor(match[1]), "Each source is a program of its own: #include the file that defines it. An inline function must also be static."))
 		}
 	}
 	if errs.Len() == 0 {
@@ -45,14 +46,15 @@ func (u *unit) errors(log string) error {
 }
 
 func (u *unit) locate(file, number, message string) *fault.Error {
-	line, _ := strconv.Atoi(number) // the pattern matched digits
+	line, _ := strconv.Atoi(number)                     // the pattern matched digits
+	message = strings.ReplaceAll(message, "'_cl_", "'") // PoCL renames the built-in functions
 	if slices.ContainsFunc(u.searched(), func(dir string) bool { return strings.HasPrefix(file, dir+"/") }) {
 		return fault.Inputf(fault.Pos{File: file, Line: line}, "%s", message)
 	}
 	i := min(max(line, 1), len(u.lines)) - 1
 	e := fault.Inputf(u.places[i], "%s", message).Try("| %s", strings.TrimSpace(u.lines[i]))
-	if strings.HasSuffix(message, "file not found") {
-		e.Fix += "\nHeaders are looked for beside the source, in the folders of options = \"-I FOLDER\", and in the built-in tandem/."
+	if advice := advise(message, u.lines[i]); advice != "" {
+		e.Fix += "\n" + advice
 	}
 	return e
 }

@@ -140,6 +140,13 @@ func (all *programs) find(l *scene.Launch, pos fault.Pos) (*program, string, err
 	case len(all.own) == 0:
 		return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Try(`The scene has no sources: add [program] with sources = ["FILE.cl"].`)
 	}
+	plain := regexp.MustCompile(`\bvoid\s+` + regexp.QuoteMeta(name) + `\s*\(`)
+	for _, p := range all.own {
+		code := withoutComments(p.text)
+		if _, isKernel := kernelBodies(code)[name]; !isKernel && plain.MatchString(code) {
+			return nil, "", fault.Inputf(pos, "%s in %s is a function, and not a kernel", name, p.source.Name).Try("Declare it as: kernel void %s(...)", name)
+		}
+	}
 	slices.Sort(known)
 	return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Suggest(l.Kernel, "kernels", slices.Compact(known))
 }

@@ -159,7 +159,7 @@ func (s *Session) blowUp(alarm *compute.Alarm, when string, pos fault.Pos, note 
 		what = "NaN"
 	}
 	return fault.Failedf("%s turned %s %s: first at %s = %s", b.Name, what, when, s.elementName(b, alarm.Index), numbers(values)).At(pos).
-		Try("%sLook for too large a dt, a division by zero, or the root of a negative number. If it is meant, give %s watch = false.", note, b.Name)
+		Try("%sLook for too large a dt, a division by zero, the root of a negative number, or a read beyond a buffer's edge. If it is meant, give %s watch = false.", note, b.Name)
 }
 
 // elementName is as in "u[3, 4]".

@@ -61,6 +61,7 @@ func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Sess
 		s.Close()
 		return nil, err
 	}
+	s.SayDoubts()
 	return s, nil
 }
 

@@ -51,7 +51,9 @@ func (w *window) apply(o outcome) (applied bool) {
 		}
 		w.paused = w.paused && r.Job.File == w.job.File
 		w.job, w.unsaved = r.Job, len(r.Job.Edits) > 0
-		w.recover()
+		if w.recover(); o.saved {
+			w.session.SayDoubts()
+		}
 	}
 	switch {
 	case err != nil && o.passing:

@@ -1,0 +1,88 @@
+package compute
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+var (
+	kernelHead = regexp.MustCompile(`\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\([^{;]*\{`)
+	asksForID  = regexp.MustCompile(`\bget_(?:global|local|group)_(?:linear_)?id\b(?:\s*\(\s*([012])\s*\))?`)
+)
+
+// kernelBodies gives where each kernel's body starts and ends, in code without comments.
+func kernelBodies(code string) map[string][2]int {
+	bodies := map[string][2]int{}
+	for _, head := range kernelHead.FindAllStringSubmatchIndex(code, -1) {
+		end := head[1]
+		for depth := 1; depth > 0 && end < len(code); end++ {
+			switch code[end] {
+			case '{':
+				depth++
+			case '}':
+				depth--
+			}
+		}
+		bodies[code[head[2]:head[3]]] = [2]int{head[1], end}
+	}
+	return bodies
+}
+
+// axesRead counts the axes up to the last whose id the code asks for: all three if it computes one.
+func axesRead(code string) (literal, possible int) {
+	for _, match := range asksForID.FindAllStringSubmatch(code, -1) {
+		if match[1] == "" {
+			possible = 3
+		} else {
+			literal = max(literal, int(match[1][0]-'0')+1)
+		}
+	}
+	return literal, max(literal, possible)
+}
+
+// Doubts are the passes whose range has other axes than their kernel reads. OpenCL runs those
+// without a word, on one row of the data. The source is read as text, so they are no errors.
+func (s *Simulation) Doubts() error {
+	var doubts fault.List
+	for _, l := range s.launches {
+		if l.Source == nil && l.kernel != nil {
+			doubts.Add(l.doubt())
+		}
+	}
+	return doubts.Err()
+}
+
+func (l *launch) doubt() error {
+	code := withoutComments(l.program.text)
+	bodies := kernelBodies(code)
+	span, found := bodies[l.Kernel[strings.LastIndex(l.Kernel, ":")+1:]]
+	if !found {
+		return nil
+	}
+	body := code[span[0]:span[1]]
+	reachable := []byte(code + l.program.options) // all but the kernels that it does not call
+	for name, other := range bodies {
+		if other != span && !strings.Contains(body, name+"(") {
+			clear(reachable[other[0]:other[1]])
+		}
+	}
+	surely, _ := axesRead(body)
+	_, perhaps := axesRead(string(reachable))
+	axes := len(l.Over)
+	for axes > 1 && l.Over[axes-1].Needs == 0 && l.Over[axes-1].Value(l.sim.Vars) == 1 {
+		axes--
+	}
+	switch {
+	case perhaps > 0 && perhaps < axes:
+		return fault.Inputf(l.pos, "warning: over has %d axes, and %s never reads get_global_id(%d), so it does the same work many times", axes, l.Kernel, axes-1).
+			Try(`Read the id of each axis or, for one index into a whole buffer u, write over = "len(u)".`)
+	case surely > len(l.Over) && slices.ContainsFunc(l.uses, func(b *scene.Buffer) bool { return len(b.Size) >= surely }):
+		return fault.Inputf(l.pos, "warning: %s reads get_global_id(%d), which is always 0, since over has no such axis", l.Kernel, surely-1).
+			Try("Give over a buffer's name, or a list of %d sizes.", surely)
+	}
+	return nil
+}

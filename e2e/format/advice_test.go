@@ -1,0 +1,66 @@
+//go:build linux
+
+package format
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// oneKernel writes a scene that runs code's kernel k over something, on line 2.
+func (b box) oneKernel(code, over string) {
+	b.Write("k.cl", code)
+	b.Write("k.toml", using("k.cl")+fmt.Sprintf("step = [{ kernel = 'k', over = %s }]\nbuffers.u = { type = 'float', size = [4, 4] }", over))
+}
+
+func TestCompilerErrorsHaveRemedies(t *testing.T) {
+	b := newBox(t)
+	b.oneKernel(`kernel void k(global float *u) {
+		u[0] = random_uniform(0, 0, 0, 0).x;
+		u[1] = BOUNDARY_WRAP;
+		u[2] = interpolate_2d_float(u);
+		u[3] = rand();
+		u[4] = rate;
+		atomic_add(u, 1.0f);
+		u[5] = mine(1);
+	}`, "1")
+	r := b.fails(2, "check k.toml", `Add #include "tandem/random.h"`, `Add #include "tandem/boundary.h"`, `Add #include "tandem/interpolate.h"`,
+		"no random numbers", "If rate is the scene's", "'atomic_add'", "scale them to integers")
+	if strings.Contains(r.Stderr, "If mine") {
+		t.Error("a function is taken for an argument")
+	}
+	b.oneKernel("void k(global float *u) {}\nkernel void other(global float *u) {}", "1")
+	b.fails(2, "check k.toml", "k.toml:2: k in k.cl is a function", "kernel void k(")
+}
+
+func TestRangesThatDoNotSuitTheKernel(t *testing.T) {
+	b := newBox(t)
+	const (
+		row  = "kernel void k(global float *u) { u[get_global_id(0)] = 1; }\n"
+		grid = "kernel void k(global float *u) { if (u) { u[0] = 0; } u[get_global_id(1) * 4 + get_global_id(0)] = 1; }\n"
+	)
+	for _, c := range []struct{ code, over, want string }{
+		{row + "kernel void other(global float *u) { u[get_global_id(1)] = 1; }", "'u'", "k never reads get_global_id(1)"},
+		{row, "'len(u)'", ""},
+		{row, "[16, 1]", ""},
+		{grid, "4", "k reads get_global_id(1), which is always 0"},
+		{grid, "'u'", ""},
+		{"int y(void) { return get_global_id(1); }\nkernel void k(global float *u) { u[y() * 4 + get_global_id(0)] = 1; }", "'u'", ""},
+		{"kernel void k(global float *u) { for (int i = 0; i < 2; i++) u[get_global_id(0)] += get_global_id(i); }", "'u'", ""},
+	} {
+		b.oneKernel(c.code, c.over)
+		if said := b.must("check k.toml").Stderr; (said == "") != (c.want == "") || !strings.Contains(said, c.want) || said != "" && !strings.HasPrefix(said, "k.toml:2: warning: ") {
+			t.Errorf("over = %s of %s: it said %q, want %q", c.over, c.code, said, c.want)
+		}
+	}
+}
+
+func TestABlankPictureIsExplained(t *testing.T) {
+	b := newBox(t)
+	b.Write("bare.toml", "title = 'Bare'")
+	b.says(b.must("render bare.toml --size 8x8 -o a.png").Stderr, "bare.toml: warning: the scene has no layers")
+	if said := b.must("render heat.toml --size 8x8 -o a.png").Stderr + b.must("check bare.toml").Stderr; strings.Contains(said, "warning") {
+		t.Error(said)
+	}
+}
