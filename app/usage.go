@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,7 +18,10 @@ func noStrayWord(root *cobra.Command, args []string) error {
 		return nil
 	}
 	e := fault.Inputf(fault.Pos{File: root.Name()}, "unknown command %q", args[0])
-	if _, err := scene.Find(args[0]); err == nil {
+	if file, err := scene.Find(args[0]); err == nil {
+		if remedy := file.OtherUse(); remedy != "" {
+			return e.Try("%s", remedy)
+		}
 		return e.Try("To show that scene: tandem run %s", args[0])
 	}
 	var names []string
@@ -56,7 +60,11 @@ func flagError(cmd *cobra.Command, err error) error {
 		if short := unknown.GetSpecifiedShortnames(); short != "" {
 			word = "-" + short
 		}
-		return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "unknown flag %s", word).Suggest(word, "flags", names)
+		e := fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "unknown flag %s", word).Suggest(word, "flags", names)
+		if others := commandsWith(cmd.Root(), word); others != nil {
+			e.Fix = fmt.Sprintf("It belongs to tandem %s. %s", strings.Join(others, " and "), e.Fix)
+		}
+		return e
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		pos := fault.Pos{File: "--" + invalid.GetFlag().Name + " " + invalid.GetValue()}
@@ -70,4 +78,16 @@ func flagError(cmd *cobra.Command, err error) error {
 		}
 	}
 	return err
+}
+
+// commandsWith names the commands that have a flag, given with its dashes.
+func commandsWith(root *cobra.Command, flag string) (names []string) {
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(func(f *pflag.Flag) {
+			if !cmd.Hidden && !f.Hidden && (flag == "--"+f.Name || flag == "-"+f.Shorthand) {
+				names = append(names, cmd.Name())
+			}
+		})
+	}
+	return names
 }

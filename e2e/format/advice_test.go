@@ -64,3 +64,11 @@ func TestABlankPictureIsExplained(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestARunWithNoOutputSaysSo(t *testing.T) {
+	b := newBox(t)
+	b.says(b.must("render heat.toml --steps 1").Stderr, "writes nothing")
+	if said := b.must("render heat.toml --steps 1 --report report.json").Stderr; said != "" {
+		t.Error(said)
+	}
+}

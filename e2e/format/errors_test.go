@@ -131,6 +131,7 @@ func TestCompilerErrorsPointAtTheUsersLines(t *testing.T) {
 
 func TestBadFlags(t *testing.T) {
 	b := newBox(t)
+	b.Write("points.csv", "x,y\n1,2\n")
 	for command, word := range map[string]string{
 		"rendr heat.toml":                                "render",
 		"heat.toml":                                      "tandem run heat.toml",
@@ -138,7 +139,12 @@ func TestBadFlags(t *testing.T) {
 		"render heat.toml nbody":                         "one SCENE",
 		"check":                                          "SCENE",
 		"render nbdy":                                    `Did you mean "nbody"?`,
-		"render heat.cl":                                 "heat.cl:1: not valid TOML",
+		"render heat.cl":                                 "heat.cl: this is not a scene",
+		"run points.csv":                                 "tandem view points.csv",
+		"points.csv":                                     "tandem view points.csv",
+		"run heat.toml --steps 1":                        "It belongs to tandem render. The flags",
+		"run heat.toml -o a.png":                         "It belongs to tandem render and view.",
+		"render heat.toml --frames 1":                    "run and view. The flags",
 		"render vendor":                                  "folder",
 		"render heat.toml --stpes 1":                     `Did you mean "--steps"?`,
 		"render heat.toml --steps many":                  "whole number",

@@ -26,7 +26,7 @@ func (e *Error) Suggest(word, plural string, known []string) *Error {
 func nearest(word string, known []string) string {
 	word = strings.ToLower(word)
 	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
-	allowed := (len(word) + 1) / 3
+	allowed := (len(strings.TrimLeft(word, "-")) + 1) / 3 // a flag's dashes are no likeness
 	best, least := "", allowed+1
 	for _, k := range known {
 		lower := strings.ToLower(k)

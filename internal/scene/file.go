@@ -77,6 +77,24 @@ func OnDisk(files []File) (paths []string) {
 // Name is the file's name without folder or extension.
 func (f File) Name() string { return strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)) }
 
+// OtherUse says what to do with a file whose name is not a scene's, and is "" for one whose name is.
+func (f File) OtherUse() string {
+	switch {
+	case f.IsData():
+		return "To show a data file: tandem view " + f.Path
+	case f.endsIn(".cl", ".h"):
+		return "Kernels run from a .toml scene that lists them under [program]. To start one: tandem new NAME"
+	}
+	return ""
+}
+
+// IsData reports whether the file's name is neither a scene's nor a kernel's.
+func (f File) IsData() bool { return !f.endsIn(".toml", "", ".cl", ".h") }
+
+func (f File) endsIn(extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(f.Path)))
+}
+
 // Beside resolves a path that is written in f.
 func (f File) Beside(name string) File {
 	switch {

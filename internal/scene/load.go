@@ -23,6 +23,14 @@ type loader struct {
 // Load reads and checks a scene. With errors it still gives the parts that are sound, unless
 // the file is not TOML at all, so that the kernels can be checked in the same go.
 func Load(file File, options Options) (*Scene, error) {
+	s, err := load(file, options)
+	if remedy := file.OtherUse(); s == nil && remedy != "" && file.Exists() {
+		err = fault.Inputf(fault.Pos{File: file.String()}, "this is not a scene").Try("%s", remedy)
+	}
+	return s, err
+}
+
+func load(file File, options Options) (*Scene, error) {
 	text, err := file.read(tomldoc.ReadAll)
 	if err != nil {
 		return nil, err
