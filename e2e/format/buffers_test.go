@@ -154,3 +154,14 @@ func TestRealHalo(t *testing.T) {
 	}
 	b.allNear("pos", b.Array("pos.npy").Values, want, 0)
 }
+
+func TestASizeMayBeAnotherBuffers(t *testing.T) {
+	b := newBox(t)
+	b.render(`buffers.named = { type = "float", size = "u" }
+		buffers.called = { type = "float", size = "size(u)" }
+		buffers.u = { type = "float", values = [[1, 2, 3], [4, 5, 6]] }
+		step = [{ swap = ["u", "named"] }, { swap = ["named", "called"] }]`, "--steps 1 --save called=called.npy")
+	b.holds("called.npy", 1, 2, 3, 4, 5, 6)
+	b.Write("circle.toml", `buffers = { a = { type = "float", size = "b" }, b = { type = "float", size = "a" } }`)
+	b.fails(2, "check circle.toml", "circle.toml:1: ", "a cycle")
+}

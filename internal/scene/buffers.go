@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"tandem/internal/elem"
@@ -180,12 +181,22 @@ func (l *loader) addBuffer(b *Buffer) *Buffer {
 	return b
 }
 
+// wholeSize matches size(u), which as a size means u's own axes, and not always three.
+var wholeSize = regexp.MustCompile(`^\s*size\(\s*(\w+)\s*\)\s*$`)
+
 // readSize reads the size and the planes, where they are stated.
 func (l *loader) readSize(d *bufferDraft) bool {
 	if planes := l.ints(d.planes, 1, 1, "the number of planes of "+d.Name); planes != nil {
 		d.Planes = planes[0]
 	}
-	d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)
+	text, _ := d.size.AsText()
+	if like := l.find(wholeSize.ReplaceAllString(text, "$1")); like != nil && like.kind == bufferKind {
+		if l.need(like); like.buffer != nil {
+			d.Size = like.buffer.Size
+		}
+	} else {
+		d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)
+	}
 	return (d.planes == nil || d.Planes > 0) && (d.size == nil || d.Size != nil)
 }
 
