@@ -86,6 +86,15 @@ func TestEveryErrorInOneGo(t *testing.T) {
 			{ kernel = "scale", over = 1, args = ["u", "late", 1] },
 			{ kernel = "note_first", over = 1, args.of = "late", writes = ["journal", "late"] }, #! writes names late
 			]`,
+		"guessed forms": `buffers.u = { type = "float", size = 1 }
+			probes = { a = "1", b = "2" }
+			step = [
+			{ fill = "u" }, #! fill = { buffer = "u", value = 0 }
+			{ sort = "u" }, #! sort = { keys =
+			]
+			[[tests]]
+			expect.a = "< 0.01" #! [-inf, 0.01]
+			expect.b = { value = 2, tolerance = 0.1 } #! [low, high]`,
 		"missing source": `program.sources = ["absent.cl"] #! cannot read absent.cl
 			init = [{ kernel = "any", over = 1 }]`,
 		"options": `program.sources = ["heat.cl"]

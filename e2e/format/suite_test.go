@@ -119,3 +119,11 @@ func TestUpdateWritesOnlyBelowTheScene(t *testing.T) {
 		t.Error("it wrote outside the scene's folder")
 	}
 }
+
+func TestExpectationsFollowTheTestsParams(t *testing.T) {
+	b := newBox(t)
+	b.Write("s.toml", `params.a = 1
+		probes = { twice = "2 * a", third = "a / 3" }
+		tests = [{ set.a = 5, expect = { twice = ["2 * a - 0.1", inf], third = [-inf, "a / 2"] } }, { expect.third = 0.333 }]`)
+	b.fails(1, "test s.toml", "ok    s.toml: test 1", "should be exactly 0.333", "[low, high]", "1 passed, 1 failed")
+}

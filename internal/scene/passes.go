@@ -37,6 +37,15 @@ type Group []*Pass
 
 var actions = []string{"kernel", "swap", "copy", "fill", "sort", "scan", "reduce", "grid", "passes"}
 
+// tableExamples show the actions that take a table.
+var tableExamples = map[string]string{
+	"fill":   `buffer = "u", value = 0`,
+	"sort":   `keys = "depth", values = ["pos"]`,
+	"scan":   `of = "alive", into = "offsets"`,
+	"reduce": `of = "vel", by = "max", into = "fastest"`,
+	"grid":   `position = "pos", radius = 0.1, into = "grid"`,
+}
+
 func (l *loader) stage(n *tomldoc.Node, derive bool) []*Pass {
 	s := scope{loader: l, allow: inSteps}
 	if derive {
@@ -86,6 +95,10 @@ func (s scope) pass(n *tomldoc.Node, mayWrite bool) *Pass {
 		return p
 	}
 	key := n.Get(given[0])
+	if example := tableExamples[given[0]]; example != "" && !key.IsTable() {
+		key.Errorf("%s must be a table", key.Key).Try("As in: %s = { %s }", key.Key, example)
+		return p
+	}
 	switch p.Pos = key.Pos; given[0] {
 	case "kernel":
 		if launch := s.launch(n); key.NeedText() {
@@ -107,7 +120,7 @@ func (s scope) pass(n *tomldoc.Node, mayWrite bool) *Pass {
 		p.Action = Group(s.passes(key, false))
 	default:
 		read := map[string]func(*tomldoc.Node) block{"sort": s.sort, "scan": s.scan, "reduce": s.reduce, "grid": s.grid}[given[0]]
-		if b := read(key.Table()); b.passes != nil {
+		if b := read(key); b.passes != nil {
 			p.Action, p.Writes = b.passes, b.writes
 		}
 		key.Done()
@@ -165,7 +178,6 @@ func (s scope) pair(n *tomldoc.Node) (pair [2]*Buffer, ok bool) {
 }
 
 func (s scope) fill(n *tomldoc.Node) (Fill, bool) {
-	n = n.Table()
 	defer n.Done()
 	b, value := s.usable(n.Need("buffer", `"u"`)), n.Get("value")
 	if b == nil {

@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/formula"
@@ -94,7 +95,9 @@ func (l *loader) readWindowTitle(n *tomldoc.Node) int {
 func (l *loader) readExpectation(n *tomldoc.Node) Expectation {
 	e := Expectation{Probe: n.Key, Pos: n.Pos}
 	l.named(n.Key, probeKind, n.Pos)
-	if f := l.fixed().vector(n, 1, 2); f != nil {
+	if text, _ := n.AsText(); n.IsTable() || strings.IndexAny(strings.TrimSpace(text), "<>=~") == 0 {
+		n.Errorf("expect takes a range for %s", n.Key).Try(`Write it as [low, high], as in [0.9, 1.1], [-inf, 0.01] or ["exact - 0.01", "exact + 0.01"].`)
+	} else if f := l.fixed().vector(n, 1, 2); f != nil {
 		if e.Low, e.High = f.At(l.scene.start, 0), f.At(l.scene.start, 1); !(e.Low <= e.High) {
 			n.Errorf("no value lies from %v to %v", e.Low, e.High).Try("Write the range as [low, high].")
 		}
