@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -143,4 +144,20 @@ func TestFlagsOverUserSettingsOverDefaults(t *testing.T) {
 	b.sized("flag.png", 5, 6)
 	b.Config("\n[window]\nvsinc = false")
 	b.fails(2, "check scene.toml", "config.toml:3: ", `Did you mean "vsync"?`)
+}
+
+func TestCheckNamesItsOwnMemoryByWhatItServes(t *testing.T) {
+	b := newBox(t)
+	b.Write("scene.toml", `buffers.u = { type = "float", size = [8, 8, 8] }
+		step = [{ sort.keys = "u" }]
+		probes = { a = { of = "u", reduce = "sum" }, b = { of = "u", reduce = "max" } }
+		layers = [{ type = "isosurface", source = "u", level = 0 }, { type = "volume", source = "u", name = "fog" }]`)
+	var names []string
+	for _, match := range regexp.MustCompile(`(?m)B  (.*)$`).FindAllStringSubmatch(b.must("check scene.toml").Stdout, -1) {
+		names = append(names, match[1])
+	}
+	slices.Sort(names)
+	if want := []string{"for layer 1, isosurface", "for layer 2, fog", "for the blow-up watch", "for the probes", "for the sort on line 2", "picture", "u"}; !slices.Equal(names, want) {
+		t.Errorf("check lists %q, want %q", names, want)
+	}
 }

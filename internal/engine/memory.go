@@ -18,7 +18,7 @@ type Memory struct {
 	Items    []Item `json:"items"`
 }
 
-// Item is one allocation. One that is shared counts once.
+// Item is one of the scene's buffers, or all that Tandem adds for one purpose. What is shared counts once.
 type Item struct {
 	Name  string `json:"name"`
 	Bytes int64  `json:"bytes"`
@@ -32,7 +32,27 @@ func (i Item) Private() bool { return i.buffer == nil || i.buffer.Private }
 
 // Memory is what the session needs with these views.
 func (s *Session) Memory(views []Outlook) (Memory, error) {
-	m := Memory{Capacity: s.choice.Device.Memory, Items: []Item{}}
+	m, err := s.allocations(views)
+	return m.gathered(), err
+}
+
+// gathered joins the items of one name.
+func (m Memory) gathered() Memory {
+	items := []Item{}
+	for _, item := range m.Items {
+		if i := slices.IndexFunc(items, func(other Item) bool { return other.Name == item.Name }); i >= 0 {
+			items[i].Bytes = min(items[i].Bytes+item.Bytes, 1<<62)
+		} else {
+			items = append(items, item)
+		}
+	}
+	m.Items = items
+	return m
+}
+
+// allocations has an item for each. Tandem's own are named by what they serve.
+func (s *Session) allocations(views []Outlook) (Memory, error) {
+	m := Memory{Capacity: s.choice.Device.Memory}
 	vars := s.Scene.NewVars()
 	add := func(perView bool, window *scene.Window, suffix string) error {
 		for _, b := range s.Scene.Buffers {
@@ -43,9 +63,14 @@ func (s *Session) Memory(views []Outlook) (Memory, error) {
 			if err != nil {
 				return err
 			}
-			m.Items = append(m.Items, Item{b.Name + suffix, shape.Bytes, b, shape.Size})
+			name, copyName := b.Name+suffix, b.Name+suffix+", OpenGL's copy"
+			if b.Private {
+				name = "for " + b.Serves + suffix
+				copyName = name
+			}
+			m.Items = append(m.Items, Item{name, shape.Bytes, b, shape.Size})
 			if s.copied[b.Index] {
-				m.Items = append(m.Items, Item{Name: b.Name + suffix + ", OpenGL's copy", Bytes: shape.Bytes})
+				m.Items = append(m.Items, Item{Name: copyName, Bytes: shape.Bytes})
 			}
 		}
 		return nil
@@ -72,13 +97,14 @@ func (s *Session) Memory(views []Outlook) (Memory, error) {
 
 // checkRoom refuses what the device cannot hold, before anything is allocated.
 func (s *Session) checkRoom(views []Outlook) error {
-	m, err := s.Memory(views)
+	m, err := s.allocations(views)
 	if err != nil {
 		return err
 	}
 	device := s.choice.Device
 	const smaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
 	if m.Total > m.Capacity {
+		m = m.gathered()
 		slices.SortStableFunc(m.Items, func(a, b Item) int { return int(b.Bytes - a.Bytes) })
 		var largest []string
 		for _, item := range m.Items[:min(3, len(m.Items))] {
@@ -93,6 +119,9 @@ func (s *Session) checkRoom(views []Outlook) error {
 	}
 	var errs fault.List
 	for _, item := range m.Items {
+		if item.Private() {
+			item.Name = "the working space " + item.Name
+		}
 		switch b := item.buffer; {
 		case b == nil:
 		case item.Bytes > device.LargestBuffer:

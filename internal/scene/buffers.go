@@ -32,6 +32,7 @@ type Buffer struct {
 	unwatched bool
 
 	Private bool     // Tandem's own, with no name in the scene
+	Serves  string   // of a private buffer: the part of the scene that first needed it
 	Layers  []*Layer // of a private buffer: the layers that need it, if only they do
 }
 
@@ -176,7 +177,9 @@ func readType(n *tomldoc.Node) (elem.Type, bool) {
 }
 
 func (l *loader) addBuffer(b *Buffer) *Buffer {
-	b.Index = len(l.scene.Buffers)
+	if b.Index = len(l.scene.Buffers); b.Private {
+		b.Serves = l.serving
+	}
 	l.scene.Buffers = append(l.scene.Buffers, b)
 	return b
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -63,13 +64,14 @@ func (l *loader) readLayers(list *tomldoc.Node) {
 			continue
 		}
 		r := &LayerReader{Node: n, Layer: layer, CPU: l.options.CPU, l: l, label: fmt.Sprintf("layer %d", i+1)}
+		l.serving = r.title()
 		layer.Drawing = read(r)
 		n.Done()
 		readers = append(readers, r)
 	}
 	hides := slices.ContainsFunc(l.scene.Layers, func(layer *Layer) bool { return layer.Opaque })
 	for _, r := range readers {
-		if r.later != nil {
+		if l.serving = r.title(); r.later != nil {
 			if hides {
 				r.Layer.Behind = r.Draws(r.image("depth of the opaque layers", "r32f"))
 				r.l.report(r.Layer.Behind.Encode(r.Layer.Behind.Fill, formula.Const(1), nil), r.Layer.Pos)
@@ -78,6 +80,9 @@ func (l *loader) readLayers(list *tomldoc.Node) {
 		}
 	}
 }
+
+// title is as in "layer 2, volume".
+func (r *LayerReader) title() string { return r.label + ", " + cmp.Or(r.Layer.Name, r.Layer.Type) }
 
 func (l *loader) layerNamed(name string) *Layer {
 	for _, layer := range l.scene.Layers {

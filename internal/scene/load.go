@@ -18,6 +18,7 @@ type loader struct {
 
 	symbols   []*symbol
 	resolving []*symbol // the chain being resolved, to name a cycle
+	serving   string    // the part of the scene that private buffers are now being added for
 }
 
 // Load reads and checks a scene. With errors it still gives the parts that are sound, unless
@@ -79,7 +80,9 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	s.Derive = l.stage(root.Get("derive"), true)
 	s.StartText, s.StepText = root.Get("init").Source()+root.Get("prepare").Source(), root.Get("step").Source()
 	// From here on come the private passes, which read what the scene's own derive.
+	l.serving = "the blow-up watch"
 	l.planWatch()
+	l.serving = "the probes"
 	l.resolveAll(probeKind)
 	l.readLight(root)
 	l.readLayers(root.Get("layers"))

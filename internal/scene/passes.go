@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -119,6 +120,7 @@ func (s scope) pass(n *tomldoc.Node, mayWrite bool) *Pass {
 	case "passes":
 		p.Action = Group(s.passes(key, false))
 	default:
+		s.serving = fmt.Sprintf("the %s on line %d", key.Key, key.Pos.Line)
 		read := map[string]func(*tomldoc.Node) block{"sort": s.sort, "scan": s.scan, "reduce": s.reduce, "grid": s.grid}[given[0]]
 		if b := read(key); b.passes != nil {
 			p.Action, p.Writes = b.passes, b.writes
