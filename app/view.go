@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,8 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/fault"
-	"tandem/internal/output"
-	"tandem/internal/scene"
 	"tandem/internal/view"
 )
 
@@ -61,20 +58,10 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 	if err := v.check(); err != nil {
 		return err
 	}
-	path, folder := v.keep, filepath.Dir(v.keep)
-	if path == "" {
-		scratch, err := os.MkdirTemp("", "tandem-view-")
-		if err != nil {
-			return fault.Failedf("cannot make a folder for the scene: %v", err).Try("Name a file for it with --scene.")
-		}
-		defer os.RemoveAll(scratch) //nolint:errcheck // a stray folder there does no harm
-		path, folder = filepath.Join(scratch, scene.File{Path: v.Path}.Name()+".toml"), ""
-	}
-	draft, err := view.Write(v.Request, folder)
+	var scratch view.Scratch
+	defer scratch.Remove()
+	path, draft, err := v.write(&scratch)
 	if err != nil {
-		return err
-	}
-	if err := output.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, draft.Text); return err }); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "%s: %s\n", v.Path, draft.Summary)
@@ -91,6 +78,17 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 		fmt.Fprintf(a.stderr, "  To draw this file without a window: tandem view %q -o picture.png\n", v.Path)
 	}
 	return err
+}
+
+// write saves the scene where --scene says, or else in scratch.
+func (v *viewFlags) write(scratch *view.Scratch) (path string, draft view.Draft, err error) {
+	if v.keep == "" {
+		return scratch.Write(v.Request)
+	}
+	if draft, err = view.Write(v.Request, filepath.Dir(v.keep)); err == nil {
+		err = draft.Save(v.keep)
+	}
+	return v.keep, draft, err
 }
 
 // check finds what is wrong with the flags before a large file is read.

@@ -7,12 +7,14 @@ import (
 	"image/color"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"tandem/internal/harness"
+	"tandem/internal/picture"
 )
 
 func TestSliderTypingAndPresets(t *testing.T) {
@@ -114,6 +116,30 @@ func TestDropAndChooseScenes(t *testing.T) {
 	}
 	b.awaitSaid("restarted builtin:", 1)
 	b.close()
+}
+
+func TestDroppedDataIsShownAsByView(t *testing.T) {
+	b := newBench(t)
+	b.Write("temp/keep", "")
+	b.Setenv("TMPDIR", b.Path("temp"))
+	b.open("bench.toml", "Bench")
+	b.w.Drop(b.Write("cut.npy", "no array"))
+	b.awaitSaid("cut.npy: ", 1)
+	b.awaitCell(7, 0, quarterRed)
+
+	b.MustRun("view", b.Write("a field.csv", "1,2,3,4\n5,6,7,8\n9,8,7,6\n"), "--size=672x400", "-o", "view.png")
+	b.w.Drop(b.Path("a field.csv"))
+	b.awaitSaid("a field.csv: a field of 4 x 3", 1)
+	b.w.Key("Tab")
+	b.await("the picture of tandem view", func() bool { return picture.Compare(b.Picture("view.png"), b.w.Shot()).Same })
+
+	b.Write("folder/folder.toml", "title = 'In a folder'")
+	b.w.Drop(b.Path("folder"))
+	b.await("the folder's scene", func() bool { return b.w.Title() == "In a folder" })
+	b.close()
+	if left, _ := filepath.Glob(b.Path("temp/tandem-view-*")); left != nil {
+		t.Errorf("it left %v", left)
+	}
 }
 
 func TestPanelAnswersDuringSlowSteps(t *testing.T) {

@@ -63,7 +63,7 @@ func (w *window) handle(e event) error {
 	case told:
 		w.say(string(e))
 	case dropped:
-		w.editor.ask(open{Path: string(e)})
+		w.editor.ask(e)
 	case pointed:
 		w.point(mgl64.Vec2(e))
 	case clicked:

@@ -14,12 +14,13 @@ import (
 	"tandem/internal/panel"
 	"tandem/internal/scene"
 	"tandem/internal/tomldoc"
+	"tandem/internal/view"
 )
 
 // editor makes new versions of a stage's scene on a thread of its own, from saved files and from
 // the panel, whose controls edit the scene's text in memory. The windows apply what it makes.
 type editor struct {
-	requests mailbox[any] // panel.Edits, save or open
+	requests mailbox[any] // panel.Edits, save, open or dropped
 	wake     chan struct{}
 	results  chan outcome // each is answered on verdicts
 	verdicts chan bool    // whether it was applied
@@ -30,6 +31,7 @@ type editor struct {
 	// The rest is the editor's own.
 	session *engine.Session
 	rouse   func()
+	scratch *view.Scratch
 	watcher *changes.Watcher // nil where the system has none to give
 	job     engine.Job
 	text    string // of the scene's file, as last read
@@ -53,10 +55,10 @@ type outcome struct {
 }
 
 // startEditor runs on the thread that has the session.
-func startEditor(session *engine.Session, job engine.Job, log io.Writer, rouse func()) *editor {
+func startEditor(session *engine.Session, job engine.Job, scratch *view.Scratch, log io.Writer, rouse func()) *editor {
 	e := &editor{
 		wake: make(chan struct{}, 1), results: make(chan outcome, 1), verdicts: make(chan bool, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
-		session: session, rouse: rouse, job: job, files: session.Files(),
+		session: session, rouse: rouse, scratch: scratch, job: job, files: session.Files(),
 	}
 	var err error
 	if e.watcher, err = changes.New(); err != nil {
@@ -132,9 +134,16 @@ func (e *editor) serve(o *outcome) (changed bool) {
 			changed = true
 			e.edit(r)
 		case open:
-			e.job = engine.Job{File: scene.File(r), Live: true, AllWindows: true, Size: e.job.Size}
 			changed = true
-			e.reread()
+			e.open(scene.File(r))
+		case dropped:
+			file, note, err := e.sceneFor(string(r))
+			if o.note = note; err != nil {
+				o.note = err.Error() // the scene that is running has no fault
+				continue
+			}
+			changed = true
+			e.open(file)
 		case save:
 			e.edit(r)
 			changed = changed || len(e.job.Edits) > 0
@@ -145,6 +154,20 @@ func (e *editor) serve(o *outcome) (changed bool) {
 		}
 	}
 	return changed
+}
+
+func (e *editor) open(file scene.File) {
+	e.job = engine.Job{File: file, Live: true, AllWindows: true, Size: e.job.Size}
+	e.reread()
+}
+
+// sceneFor is the scene that a dropped path stands for: that of `tandem run`, or of `tandem view`.
+func (e *editor) sceneFor(path string) (file scene.File, note string, err error) {
+	if file, err = scene.Find(path); err != nil || !file.IsData() {
+		return file, "", err
+	}
+	written, draft, err := e.scratch.Write(view.Request{Path: path})
+	return scene.File{Path: written}, path + ": " + draft.Summary, err
 }
 
 func (e *editor) edit(edits []tomldoc.Edit) {

@@ -13,6 +13,7 @@ import (
 	"tandem/internal/display"
 	"tandem/internal/engine"
 	"tandem/internal/scene"
+	"tandem/internal/view"
 )
 
 // Options say what to show.
@@ -30,6 +31,7 @@ type desktop struct {
 	options Options
 	events  display.Events
 	errands mailbox[func()]
+	scratch view.Scratch // the scenes of dropped data files
 
 	// Only the main thread touches these.
 	stages    []*stage
@@ -52,6 +54,7 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 	d := &desktop{machine: machine, options: options}
 	ctx, d.cancel = context.WithCancel(ctx)
 	defer d.cancel()
+	defer d.scratch.Remove()
 	d.launch = func(job engine.Job, plan *scene.Scene) error { return d.start(ctx, job, plan) }
 	plans := make([]*scene.Scene, len(options.Jobs))
 	for i, job := range options.Jobs {

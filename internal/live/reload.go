@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ func (w *window) apply(o outcome) (applied bool) {
 		w.complain(err)
 	case restart != "":
 		w.restarted()
-		w.say("restarted " + w.job.File.String() + ": " + restart)
+		w.say(cmp.Or(o.note, "restarted "+w.job.File.String()+": "+restart))
 	case o.note != "":
 		w.say(o.note)
 	case o.saved:

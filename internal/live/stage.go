@@ -72,7 +72,7 @@ func (s *stage) open(ctx context.Context, gl *display.Info) error {
 	}
 	s.job.Resume = "" // only this start resumes
 	s.keeper = s.newKeeper(session)
-	s.session, s.editor = session, startEditor(session, s.job, s.machine.Log, s.rouseAll)
+	s.session, s.editor = session, startEditor(session, s.job, &s.scratch, s.machine.Log, s.rouseAll)
 	return nil
 }
 
