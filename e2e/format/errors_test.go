@@ -92,6 +92,12 @@ func TestEveryErrorInOneGo(t *testing.T) {
 			{ fill = "u" }, #! fill = { buffer = "u", value = 0 }
 			{ sort = "u" }, #! sort = { keys =
 			]
+			buffers.f = { type = "float", size = [2, 2] }
+			layers = [
+			{ type = "image", source = "f", color.map = "RdBu" }, #! coolwarm | your own colours
+			{ type = "image", source = "f", color.map = ["#ffffff"] }, #! map has 1 colour
+			{ type = "image", source = "f", color.map = ["#ffffff", "#00000080"] }, #! no transparency
+			]
 			[[tests]]
 			expect.a = "< 0.01" #! [-inf, 0.01]
 			expect.b = { value = 2, tolerance = 0.1 } #! [low, high]`,

@@ -134,3 +134,13 @@ step = [{ kernel = 'move', over = 1, args = { p = 'u', by = ['step % 2 == 0 ? 0.
 		b.near(s.name+": the greatest value", s.rgb(0, 0)[0], one*(2.1-0.1*float64(i%2)), 3*rounding)
 	}
 }
+
+func TestAMapMayBeAListOfColours(t *testing.T) {
+	b := newBox(t)
+	head := "params.top = '#0000ff'\n" + b.cells("u", "float", []int{4, 3}, func(at vec) []float64 { return is(index(at)) })
+	s := b.draw(head, "", see(fitted{64, 36}, "type = 'image'; source = 'u'; color = { map = ['#c80000', [0, 1, 0], 'top'], range = [0, 11] }"))[0]
+	s.showsCells(rounding, func(i float64) rgb {
+		up, down := max(i/5.5-1, 0), max(1-i/5.5, 0)
+		return rgb{200 * down, 255 * (1 - up - down), 255 * up}
+	})
+}

@@ -4,6 +4,7 @@ package colormap
 import (
 	_ "embed"
 	"encoding/hex"
+	"math"
 	"strings"
 )
 
@@ -20,8 +21,37 @@ func Names() []string {
 	return names
 }
 
+// Through names the map that blends evenly through two or more sRGB colours.
+func Through(colors [][3]uint8) string {
+	name := "#"
+	for _, c := range colors {
+		name += hex.EncodeToString(c[:])
+	}
+	return name
+}
+
+func blend(digits string) (table [256][3]uint8, ok bool) {
+	rgb, err := hex.DecodeString(digits)
+	spans := len(rgb)/3 - 1
+	if err != nil || spans < 1 {
+		return table, false
+	}
+	for i := range table {
+		at := float64(i*spans) / 255
+		span := min(int(at), spans-1)
+		for k := range 3 {
+			from, to := float64(rgb[3*span+k]), float64(rgb[3*span+3+k])
+			table[i][k] = uint8(math.Round(from + (to-from)*(at-float64(span))))
+		}
+	}
+	return table, true
+}
+
 // Table is the map's sRGB colours, lowest value first, and whether there is such a map.
 func Table(name string) ([256][3]uint8, bool) {
+	if digits, own := strings.CutPrefix(name, "#"); own {
+		return blend(digits)
+	}
 	if name == "gray" {
 		name = "grey"
 	}

@@ -1,10 +1,12 @@
 package scene
 
 import (
+	"math"
 	"strings"
 
 	"tandem/internal/colormap"
 	"tandem/internal/elem"
+	"tandem/internal/fault"
 	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
 )
@@ -108,12 +110,7 @@ func (r *LayerReader) mapped(n *tomldoc.Node, source *Buffer) Color {
 	if c.NaN == nil {
 		c.NaN = formula.Const(1, 0, 1, 1)
 	}
-	key := n.Get("map")
-	c.Map = strings.ToLower(key.Text("viridis"))
-	if _, ok := colormap.Table(c.Map); !ok {
-		key.Errorf("unknown colour map %q", c.Map).Suggest(c.Map, "maps", colormap.Names())
-		r.failed = true
-	}
+	c.Map = r.readMap(n.Get("map"))
 	if c.Range != nil && c.Range.Needs == 0 {
 		low, high := r.Now(c.Range.Component(0)), r.Now(c.Range.Component(1))
 		if low == high || c.Log && min(low, high) <= 0 {
@@ -133,4 +130,36 @@ func (r *LayerReader) mapped(n *tomldoc.Node, source *Buffer) Color {
 	}
 	r.Layer.Color = &c
 	return c
+}
+
+// readMap reads a colour map's name, or a list of colours to blend through.
+func (r *LayerReader) readMap(n *tomldoc.Node) string {
+	const list = `a list of your own colours, as in map = ["#000000", "#ff8000", "#ffffff"]`
+	if !n.IsArray() {
+		name := strings.ToLower(n.Text("viridis"))
+		if _, ok := colormap.Table(name); !ok || strings.HasPrefix(name, "#") {
+			n.Errorf("unknown colour map %q", name).Suggest(name, "maps", colormap.Names()).Fix += "\nOr give " + list + "."
+			r.failed = true
+		}
+		return name
+	}
+	if len(n.Items) < 2 || len(n.Items) > 256 {
+		n.Errorf("map has %s", fault.Count(len(n.Items), "colour")).Try("Give 2 to 256 in %s.", list)
+		r.failed = true
+	}
+	colors := make([][3]uint8, len(n.Items))
+	for i, item := range n.Items {
+		f := r.l.fixed().color(item)
+		if f == nil {
+			r.failed = true
+			continue
+		}
+		if r.Now(f.Component(3)) != 1 {
+			item.Errorf("a colour map has no transparency").Try("Leave the alpha out, and use the layer's opacity or transfer.")
+		}
+		for k := range colors[i] {
+			colors[i][k] = uint8(math.Round(255 * min(max(r.Now(f.Component(k)), 0), 1)))
+		}
+	}
+	return colormap.Through(colors)
 }
