@@ -42,3 +42,15 @@ static inline void boundary_bounce(float3 *point, float3 *velocity, float3 low, 
     *velocity = select(*velocity, -bounce * *velocity, sign(beyond) * *velocity > 0);
     *point = clamp(*point - (1 + bounce) * beyond, low, high);
 }
+
+// The same three, in a plane.
+static inline float2 boundary_wrap_2d(float2 point, float2 low, float2 high) { return boundary_wrap(point.xyy, low.xyy, high.xyy).xy; }
+
+static inline float2 boundary_shortest_2d(float2 offset, float2 size) { return boundary_shortest(offset.xyy, size.xyy).xy; }
+
+static inline void boundary_bounce_2d(float2 *point, float2 *velocity, float2 low, float2 high, float bounce) {
+    float3 p = (*point).xyy, v = (*velocity).xyy;
+    boundary_bounce(&p, &v, low.xyy, high.xyy, bounce);
+    *point = p.xy;
+    *velocity = v.xy;
+}

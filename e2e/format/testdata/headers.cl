@@ -16,7 +16,13 @@ kernel void particles(global const float4 *in, global float4 *wrapped, global fl
     wrapped[i].xyz = boundary_wrap(p, low, high);
     shortest[i].xyz = boundary_shortest(p, high - low);
     boundary_bounce(&p, &v, low, high, 0.5f);
+    float2 flat = in[i].xy, speed = vel[i].xy;
     pos[i].xyz = p, vel[i].xyz = v;
+    if (i % 2 == 0) return; // the others get x and y from the functions for a plane
+    wrapped[i].xy = boundary_wrap_2d(flat, low.xy, high.xy);
+    shortest[i].xy = boundary_shortest_2d(flat, high.xy - low.xy);
+    boundary_bounce_2d(&flat, &speed, low.xy, high.xy, 0.5f);
+    pos[i].xy = flat, vel[i].xy = speed;
 }
 
 #define SAMPLE(T)                                                                                      \
