@@ -67,7 +67,7 @@ func TestABlankPictureIsExplained(t *testing.T) {
 
 func TestARunWithNoOutputSaysSo(t *testing.T) {
 	b := newBox(t)
-	b.says(b.must("render heat.toml --steps 1").Stderr, "writes nothing")
+	b.says(b.must("render heat.toml --steps 1").Stderr, "ran 1 step, and wrote nothing")
 	if said := b.must("render heat.toml --steps 1 --report report.json").Stderr; said != "" {
 		t.Error(said)
 	}

@@ -4,6 +4,7 @@ package batch
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"tandem/internal/checkpoint"
 	"tandem/internal/display"
@@ -73,6 +74,9 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 	}
 	if err := r.produce(ctx); err != nil {
 		return engine.Report{}, err
+	}
+	if r.Picture+r.Probes+r.Report+r.Checkpoint.Path == "" && len(r.Saves) == 0 {
+		fmt.Fprintf(machine.Log, "ran %s, and wrote nothing; for a result, add -o, --save or --probes\n", fault.Count(r.Steps, "step"))
 	}
 	return r.session.Report()
 }

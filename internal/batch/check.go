@@ -31,9 +31,6 @@ func (r *run) check(plan *scene.Scene) (err error) {
 		}
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
-	if len(paths) == 0 && errs.Len() == 0 && r.Job.Test == 0 {
-		fmt.Fprintln(r.machine.Log, "this run writes nothing; for a result, add -o, --save or --probes")
-	}
 	for i, path := range paths {
 		if slices.ContainsFunc(paths[:i], func(other string) bool { return output.Same(path, other) }) {
 			errs.Inputf(fault.Pos{File: path}, "two outputs have this path").Try("Give each its own. Buffers share a file as in --save pos,vel=FILE.vtp.")
