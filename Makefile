@@ -20,7 +20,7 @@ test:
 	scripts/lint
 	$(BUILD)
 	scripts/with-xvfb go test -race -timeout 40m ./...
-	scripts/with-xvfb ./tandem test scenes docs/layers
+	scripts/with-xvfb ./tandem test scenes docs/layers examples
 
 dist:
 	@scripts/setup dist
