@@ -9,30 +9,10 @@ import (
 	"tandem/internal/scene"
 )
 
-var (
-	kernelHead = regexp.MustCompile(`\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\([^{;]*\{`)
-	asksForID  = regexp.MustCompile(`\bget_(?:global|local|group)_(?:linear_)?id\b(?:\s*\(\s*([012])\s*\))?`)
-)
+var asksForID = regexp.MustCompile(`\bget_(?:global|local|group)_(?:linear_)?id\b(?:\s*\(\s*([012])\s*\))?`)
 
-// kernelBodies gives where each kernel's body starts and ends, in code without comments.
-func kernelBodies(code string) map[string][2]int {
-	bodies := map[string][2]int{}
-	for _, head := range kernelHead.FindAllStringSubmatchIndex(code, -1) {
-		end := head[1]
-		for depth := 1; depth > 0 && end < len(code); end++ {
-			switch code[end] {
-			case '{':
-				depth++
-			case '}':
-				depth--
-			}
-		}
-		bodies[code[head[2]:head[3]]] = [2]int{head[1], end}
-	}
-	return bodies
-}
-
-// axesRead counts the axes up to the last whose id the code asks for: all three if it computes one.
+// axesRead counts the axes up to the last whose id the code asks for by number. If it computes an
+// axis, all three are possible.
 func axesRead(code string) (literal, possible int) {
 	for _, match := range asksForID.FindAllStringSubmatch(code, -1) {
 		if match[1] == "" {
@@ -58,15 +38,15 @@ func (s *Simulation) Doubts() error {
 
 func (l *launch) doubt() error {
 	code := withoutComments(l.program.text)
-	bodies := kernelBodies(code)
-	span, found := bodies[l.Kernel[strings.LastIndex(l.Kernel, ":")+1:]]
+	bodies := voidFunctions(code)
+	span, found := bodies[l.kernel.Name]
 	if !found {
 		return nil
 	}
 	body := code[span[0]:span[1]]
 	reachable := []byte(code + l.program.options) // all but the kernels that it does not call
 	for name, other := range bodies {
-		if other != span && !strings.Contains(body, name+"(") {
+		if other != span && slices.Contains(l.program.Kernels, name) && !strings.Contains(body, name+"(") {
 			clear(reachable[other[0]:other[1]])
 		}
 	}

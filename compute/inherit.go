@@ -3,7 +3,6 @@ package compute
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"tandem/internal/fault"
@@ -65,9 +64,9 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 	if s.scene.StartText != old.scene.StartText || !slices.Equal(s.initBodies(), old.initBodies()) {
 		return "the init passes changed"
 	}
-	rest := func(s *Simulation) []uint64 { return s.givenTo(slices.Concat(s.prepare, s.step, s.derive)) }
+	rest := func(s *Simulation) []uint64 { return s.givenTo(slices.Concat(s.prepare, s.step)) } // derive passes do not touch the state
 	if !slices.Equal(s.givenTo(s.init), old.givenTo(old.init)) && slices.Equal(rest(s), rest(old)) && s.StepsLike(old) {
-		return "a value that only the init passes use changed"
+		return "a value that the init passes use, and no step, changed"
 	}
 	return ""
 }
@@ -95,24 +94,12 @@ func (s *Simulation) initBodies() (bodies []string) {
 	}
 	for _, l := range start.launches {
 		if !slices.ContainsFunc(rest.launches, func(other *launch) bool { return other.Kernel == l.Kernel }) {
-			bodies = append(bodies, bodyOf(l.kernel.Name, withoutComments(l.program.text)))
+			code := withoutComments(l.program.text)
+			span := voidFunctions(code)[l.kernel.Name]
+			bodies = append(bodies, blanks.ReplaceAllString(code[span[0]:span[1]], ""))
 		}
 	}
 	return bodies
-}
-
-var blanks = regexp.MustCompile(`\s+`)
-
-func bodyOf(kernel, code string) string {
-	at := regexp.MustCompile(`\bvoid\s+` + regexp.QuoteMeta(kernel) + `\s*\([^;{]*\{`).FindStringIndex(code)
-	if at == nil {
-		return ""
-	}
-	end := at[1]
-	for depth := 1; depth > 0 && end < len(code); end++ {
-		depth += map[byte]int{'{': 1, '}': -1}[code[end]]
-	}
-	return blanks.ReplaceAllString(code[at[0]:end], "")
 }
 
 // StepsLike reports whether two versions of a scene take the same steps, given the same params.

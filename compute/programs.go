@@ -140,11 +140,9 @@ func (all *programs) find(l *scene.Launch, pos fault.Pos) (*program, string, err
 	case len(all.own) == 0:
 		return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Try(`The scene has no sources: add [program] with sources = ["FILE.cl"].`)
 	}
-	plain := regexp.MustCompile(`\bvoid\s+` + regexp.QuoteMeta(name) + `\s*\(`)
 	for _, p := range all.own {
-		code := withoutComments(p.text)
-		if _, isKernel := kernelBodies(code)[name]; !isKernel && plain.MatchString(code) {
-			return nil, "", fault.Inputf(pos, "%s in %s is a function, and not a kernel", name, p.source.Name).Try("Declare it as: kernel void %s(...)", name)
+		if _, defined := voidFunctions(withoutComments(p.text))[name]; defined && !slices.Contains(p.Kernels, name) {
+			return nil, "", fault.Inputf(pos, "%s in %s is not compiled as a kernel", name, p.source.Name).Try("Declare it as kernel void %s(...), outside any #if that is false.", name)
 		}
 	}
 	slices.Sort(known)

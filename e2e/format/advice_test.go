@@ -31,7 +31,7 @@ func TestCompilerErrorsHaveRemedies(t *testing.T) {
 		t.Error("a function is taken for an argument")
 	}
 	b.oneKernel("void k(global float *u) {}\nkernel void other(global float *u) {}", "1")
-	b.fails(2, "check k.toml", "k.toml:2: k in k.cl is a function", "kernel void k(")
+	b.fails(2, "check k.toml", "k.toml:2: k in k.cl is not compiled as a kernel", "kernel void k(")
 }
 
 func TestRangesThatDoNotSuitTheKernel(t *testing.T) {

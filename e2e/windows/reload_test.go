@@ -63,11 +63,15 @@ func TestNewShapeOrStartRestarts(t *testing.T) {
 	for _, c := range [][3]string{
 		{"paper = { type = \"float\", size = [8, 8]", "paper = { type = \"float\", size = [8, 9]", "the shape of paper changed"},
 		{"[[step]]", "[params.start]\nvalue = 0\n[[init]]\nfill = { buffer = 'paper', value = 'start' }\n[[step]]", "the init passes changed"},
-		{"value = 0\n", "value = -1\n", "a value that only the init passes use changed"},
+		{"value = 0\n", "value = -1\n", "a value that the init passes use, and no step, changed"},
+		{"value = 'start'", "value = '-level'", "the init passes changed"},
+		{"value = 0.25,", "value = 0.2501,", "a value that the init passes use, and no step, changed"}, // though a derive pass does
 	} {
 		b.paint()
+		said := "restarted bench.toml: " + c[2]
+		before := strings.Count(b.p.Stderr(), said)
 		b.edit("bench.toml", c[0], c[1])
-		b.awaitSaid("restarted bench.toml: "+c[2], 1)
+		b.awaitSaid(said, before+1)
 		b.awaitCell(1, 2, quarterRed)
 	}
 	b.close()
