@@ -22,6 +22,10 @@ type launch struct {
 	program   *program
 	kernel    *cl.Kernel
 	arguments []*argument
+
+	fixed         bool   // its range depends on params alone
+	global, group [3]int // as of the params' version
+	version       uint64
 }
 
 func (s *Simulation) newLaunch(plan *scene.Launch, pos fault.Pos, errs *fault.List) *launch {
@@ -54,7 +58,7 @@ func (l *launch) prepare() error {
 	}
 	var errs fault.List
 	l.bind(&errs)
-	if l.Over != nil && formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0 {
+	if l.fixed = formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0; l.fixed && l.Over != nil {
 		_, _, err = l.ranges()
 		errs.Add(err)
 	}
@@ -70,22 +74,27 @@ func (l *launch) release() {
 	}
 }
 
-func (l *launch) run() error {
+func (l *launch) run() (err error) {
 	s := l.sim
 	if l.kernel == nil {
-		if err := l.prepare(); err != nil {
+		if err = l.prepare(); err != nil {
 			return err
 		}
 	}
-	global, group, err := l.ranges()
-	if err != nil || slices.Contains(global[:], 0) {
-		return err
+	if !l.fixed || l.version != s.params {
+		if l.global, l.group, err = l.ranges(); err != nil {
+			return err
+		}
+		l.version = s.params
+	}
+	if slices.Contains(l.global[:], 0) {
+		return nil
 	}
 	if err = l.setArguments(); err != nil {
 		return err
 	}
 	wait := s.observer != nil && s.observer.Launch(l.label)
-	if err = l.kernel.Launch(len(l.Over), global, group); err == nil && wait {
+	if err = l.kernel.Launch(len(l.Over), l.global, l.group); err == nil && wait {
 		err = s.context.Wait()
 	}
 	if err != nil {

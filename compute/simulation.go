@@ -38,6 +38,7 @@ type Simulation struct {
 	stores    []*store // by buffer; nil for a per-view one
 	view      *View    // whose buffers and variables are in use
 	state     uint64   // changes whenever anything that a derive pass may read does
+	params    uint64   // changes whenever SetParams is called
 	derived   derivation
 	sampled   bool
 	recalled  map[*scene.Probe]bool // a checkpoint gave their history
@@ -49,7 +50,7 @@ type Simulation struct {
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
 // buffers. The observer may be nil.
 func Compile(context *cl.Context, cache *Cache, s *scene.Scene, observer Observer) (*Simulation, error) {
-	sim := &Simulation{scene: s, context: context, observer: observer, Vars: s.NewVars(), state: 1}
+	sim := &Simulation{scene: s, context: context, observer: observer, Vars: s.NewVars(), state: 1, params: 1}
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}
 	sim.programs.buildOwn(s.Program, &errs)

@@ -3,6 +3,7 @@ package compute
 import (
 	"slices"
 
+	"tandem/internal/cl"
 	"tandem/internal/scene"
 )
 
@@ -27,6 +28,16 @@ func (s *Simulation) ReleaseView(v *View) {
 		s.free(st)
 		v.stores[i] = nil
 	}
+}
+
+// AppendMemory appends that of the view's buffers.
+func (v *View) AppendMemory(to []*cl.Mem) []*cl.Mem {
+	for _, st := range v.stores {
+		if st != nil {
+			to = append(to, st.mem)
+		}
+	}
+	return to
 }
 
 // Resize gives the view its size in device pixels, and its buffers theirs. It is all or a tile of

@@ -128,5 +128,6 @@ func (s *Simulation) SetParams(values map[string][]float64) {
 	for _, p := range s.scene.Params {
 		copy(p.Slots(s.Vars), values[p.Name])
 	}
+	s.params++
 	s.changed()
 }

@@ -52,7 +52,7 @@ func (b *boundingBox) where(c *canvas) camera.Box {
 	return c.Pose.Data
 }
 
-func (b *boundingBox) traits() traits { return traits{field: true} }
+func (b *boundingBox) traits() traits { return traits{sparse: true, field: true} }
 
 func (b *boundingBox) draw(c *canvas) {
 	if c.Pose.Flat {

@@ -36,6 +36,8 @@ func (b *bloom) spread(c *canvas, light uint32, size [2]int) {
 		}
 		b.size = size
 	}
+	gl.BindSampler(0, c.smooth) // the light may be a shared image, which does not interpolate by itself
+	defer gl.BindSampler(0, 0)
 	blur := func(from uint32, to *target, reach float64) {
 		to.bind()
 		c.use("blur.glsl")

@@ -37,7 +37,7 @@ func readContours(r *scene.LayerReader) []drawing {
 	return []drawing{k}
 }
 
-func (k *contours) traits() traits { return traits{field: true} }
+func (k *contours) traits() traits { return traits{sparse: true, field: true} }
 
 func (k *contours) draw(c *canvas) {
 	k.use(c, "contours.glsl", flag("LISTED", k.levels != nil))

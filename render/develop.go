@@ -7,6 +7,7 @@ import (
 
 	"tandem/internal/formula"
 	"tandem/internal/ogl"
+	"tandem/internal/picture"
 	"tandem/internal/scene"
 )
 
@@ -34,8 +35,13 @@ func (r *Renderer) develop() error {
 		e.bloom = 0
 	}
 	gl.Viewport(0, 0, int32(size[0]), int32(size[1]))
-	c.use("develop.glsl", flag("FIELDS", r.film.format.fields), flag("BLOOM", e.bloom > 0), flag("FILMIC", e.filmic))
-	c.floats("background", e.background[:]...)
+	c.use("develop.glsl", flag("FIELDS", r.film.format.fields), flag("BLOOM", e.bloom > 0), flag("FILMIC", e.filmic), flag("TRANSPARENT", e.background[3] < 1))
+	linear, blank := e.background, e.background
+	for i := range 3 {
+		linear[i], blank[i] = picture.ToLinear(linear[i])*linear[3], blank[i]*blank[3]
+	}
+	c.floats("background", linear[:]...)
+	c.floats("blank", blank[:]...)
 	c.floats("exposure", e.gain)
 	c.texture("light", gl.TEXTURE_2D, r.film.light())
 	if r.film.format.fields {
@@ -49,6 +55,7 @@ func (r *Renderer) develop() error {
 	}
 	c.fullScreen()
 	c.overlay.bars = 0
+	c.record(&c.overlay.scene)
 	for _, p := range r.orders[c.Pose.Flat].overlays {
 		p.draw(c)
 	}

@@ -1,66 +1,20 @@
 package render
 
 import (
+	"cmp"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/ogl"
 )
 
-// target is a framebuffer with its textures.
-type target struct {
-	framebuffer uint32
-	colors      []uint32
-	depth       uint32
-	size        [2]int
-}
-
-// newTarget creates and binds a target with one colour texture for each format.
-func newTarget(size [2]int, samples int, depth bool, formats ...uint32) target {
-	t := target{size: size}
-	gl.GenFramebuffers(1, &t.framebuffer)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
-	attach := func(attachment, format, channels uint32) (texture uint32) {
-		if samples > 1 {
-			gl.GenTextures(1, &texture)
-			gl.BindTexture(gl.TEXTURE_2D_MULTISAMPLE, texture)
-			gl.TexImage2DMultisample(gl.TEXTURE_2D_MULTISAMPLE, int32(samples), format, int32(size[0]), int32(size[1]), true)
-		} else {
-			texture = ogl.NewTexture(gl.TEXTURE_2D, gl.LINEAR)
-			gl.TexImage2D(gl.TEXTURE_2D, 0, int32(format), int32(size[0]), int32(size[1]), 0, channels, gl.FLOAT, nil)
-		}
-		gl.FramebufferTexture(gl.FRAMEBUFFER, attachment, texture, 0)
-		return texture
-	}
-	for i, format := range formats {
-		t.colors = append(t.colors, attach(gl.COLOR_ATTACHMENT0+uint32(i), format, gl.RGBA))
-	}
-	if depth {
-		t.depth = attach(gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT)
-	}
-	return t
-}
-
-func (t *target) bind() {
-	attachments := [2]uint32{gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
-	gl.DrawBuffers(int32(len(t.colors)), &attachments[0])
-	gl.Viewport(0, 0, int32(t.size[0]), int32(t.size[1]))
-}
-
-func (t *target) release() {
-	if t.framebuffer != 0 {
-		textures := append([]uint32{t.depth}, t.colors...)
-		gl.DeleteFramebuffers(1, &t.framebuffer)
-		gl.DeleteTextures(int32(len(textures)), &textures[0])
-	}
-	*t = target{}
-}
-
-// filmFormat is no more than a view needs: on a CPU every plane costs milliseconds.
+// filmFormat is no more than a view needs: on a CPU every plane costs milliseconds, and on a
+// GPU that is made for computing, a tenth of that.
 type filmFormat struct {
 	size    [2]int
 	samples int
 	depth   bool
+	fine    bool // its planes are 32-bit, in which millions of faint points still add up
 	fields  bool // fields have a plane of their own, which the exposure does not touch
 }
 
@@ -73,16 +27,17 @@ func formatFor(o order, light exposure, flat bool, size [2]int, samples int) fil
 				f.samples = samples
 			}
 			f.fields = f.fields || t.field && !light.neutral()
+			f.fine = f.fine || !t.opaque && !t.pixels && !t.sparse
 		}
 	}
+	f.fine = f.fine && f.samples == 1
 	return f
 }
 
-// planes are 32-bit, in which millions of faint points still add up, unless multisampled.
 func (f filmFormat) planes() []uint32 {
-	plane := uint32(gl.RGBA32F)
-	if f.samples > 1 {
-		plane = gl.RGBA16F
+	plane := uint32(gl.RGBA16F)
+	if f.fine {
+		plane = gl.RGBA32F
 	}
 	if f.fields {
 		return []uint32{plane, plane}
@@ -91,9 +46,11 @@ func (f filmFormat) planes() []uint32 {
 }
 
 func (f filmFormat) bytes() int64 {
-	perPixel := 16 * len(f.planes())
-	if f.samples > 1 {
-		perPixel = 8 * (f.samples + 1) * len(f.planes())
+	perPixel := 8 * len(f.planes())
+	if f.fine {
+		perPixel *= 2
+	} else if f.samples > 1 {
+		perPixel *= f.samples + 1
 	}
 	if f.depth {
 		perPixel += 4 * f.samples
@@ -105,10 +62,12 @@ func (f filmFormat) bytes() int64 {
 type film struct {
 	format          filmFormat
 	drawn, resolved target // the second only where the first is multisampled
-	outlet          uint32 // the framebuffer of copyDepth
+	outlet          uint32 // a framebuffer for textures that are not the film's
+	lent            uint32 // a texture that is all of the light, and stands in for it until keep
 }
 
-func (f *film) begin(format filmFormat) error {
+// begin makes the film blank or, if lent is not 0, has it be that texture.
+func (f *film) begin(format filmFormat, lent uint32) error {
 	if f.format != format {
 		f.release()
 		f.drawn = newTarget(format.size, format.samples, format.depth, format.planes()...)
@@ -120,14 +79,31 @@ func (f *film) begin(format filmFormat) error {
 		}
 		f.format = format
 	}
-	f.drawn.bind()
-	gl.DepthMask(true)
-	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	if f.lent = lent; lent == 0 {
+		f.drawn.bind()
+		gl.DepthMask(true)
+		gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	}
 	return nil
 }
 
-// copyDepth writes the depth of what has been drawn into a texture of floats.
-func (f *film) copyDepth(c *canvas, texture uint32) {
+// keep copies what the film was lent.
+func (f *film) keep() {
+	if f.lent != 0 {
+		defer f.attach(f.lent)()
+		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, f.drawn.framebuffer)
+		f.blit()
+		f.lent = 0
+	}
+}
+
+func (f *film) blit() {
+	w, h := int32(f.format.size[0]), int32(f.format.size[1])
+	gl.BlitFramebuffer(0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+}
+
+// attach binds the outlet with a texture in it.
+func (f *film) attach(texture uint32) (detach func()) {
 	if f.outlet == 0 {
 		var framebuffer uint32
 		gl.GenFramebuffers(1, &framebuffer)
@@ -135,6 +111,12 @@ func (f *film) copyDepth(c *canvas, texture uint32) {
 	}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, f.outlet)
 	gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, texture, 0)
+	return func() { gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0) }
+}
+
+// copyDepth writes the depth of what has been drawn into a texture of floats.
+func (f *film) copyDepth(c *canvas, texture uint32) {
+	defer f.attach(texture)()
 	if f.format.samples > 1 {
 		c.use("depth.glsl", "DEPTHS sampler2DMS")
 		c.texture("depths", gl.TEXTURE_2D_MULTISAMPLE, f.drawn.depth)
@@ -143,7 +125,6 @@ func (f *film) copyDepth(c *canvas, texture uint32) {
 		c.texture("depths", gl.TEXTURE_2D, f.drawn.depth)
 	}
 	c.fullScreen()
-	gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0)
 }
 
 // resolve averages the samples, and has what follows drawn on the result.
@@ -152,12 +133,11 @@ func (f *film) resolve() {
 		return
 	}
 	defer f.resolved.bind()
-	w, h := int32(f.format.size[0]), int32(f.format.size[1])
 	for i := range f.resolved.colors {
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, f.resolved.framebuffer)
 		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
 		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
-		gl.BlitFramebuffer(0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+		f.blit()
 	}
 }
 
@@ -169,7 +149,7 @@ func (f *film) planes() []uint32 {
 	return f.drawn.colors
 }
 
-func (f *film) light() uint32 { return f.planes()[0] }
+func (f *film) light() uint32 { return cmp.Or(f.lent, f.planes()[0]) }
 
 func (f *film) release() {
 	f.drawn.release()

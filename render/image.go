@@ -27,7 +27,7 @@ func readImage(r *scene.LayerReader) []drawing {
 	return []drawing{f}
 }
 
-func (f *colorField) traits() traits { return traits{opaque: f.opaque, field: true} }
+func (f *colorField) traits() traits { return traits{opaque: f.opaque, sparse: true, field: true} }
 
 func (f *colorField) draw(c *canvas) {
 	f.use(c, "image.glsl", flag("SMOOTH", f.smooth))

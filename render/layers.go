@@ -36,6 +36,7 @@ type traits struct {
 	opaque  bool // it hides what is behind it, and so is drawn first in a 3D view
 	edges   bool // it has polygon edges that need multisampling, even in a flat view
 	pixels  bool // it is a picture that kernels drew, with depth and smoothing of its own
+	sparse  bool // it draws on a pixel a few times at most
 	field   bool // its colours are data: exposure, tone mapping and bloom leave them alone
 	overlay bool // it goes over the finished picture
 }
@@ -58,6 +59,17 @@ func partsOf(layers []*scene.Layer) (parts []part) {
 // order is the sequence in which a view's parts are drawn.
 type order struct {
 	opaque, translucent, overlays []part
+}
+
+// lone is the image of a painting that is all there is to draw, pixel for pixel; or nil.
+func (o order) lone() *scene.Buffer {
+	if len(o.opaque)+len(o.translucent) != 1 {
+		return nil
+	}
+	if p, ok := slices.Concat(o.opaque, o.translucent)[0].drawing.(*painting); ok && p.drawn == nil {
+		return p.color
+	}
+	return nil
 }
 
 // orderOf keeps the file's order in a flat view. In 3D, geometry goes before the opaque

@@ -8,25 +8,36 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/glyphs"
-	"tandem/internal/ogl"
 	"tandem/internal/scene"
 )
 
 // overlay gathers text and flat shapes into one draw. Its callers give places in the scene's
 // pixels, from the bottom left of the whole picture.
 type overlay struct {
-	vertices        []float32
-	atlas           *glyphs.Atlas
-	texture, buffer uint32
-	bars            float64 // the width that the picture's colour bars have taken so far
+	vertices     []vertex
+	atlas        *glyphs.Atlas
+	texture      uint32
+	clip         image.Rectangle // in device pixels; zero for none
+	tape         *tape           // what is being drawn: one of the two below
+	scene, panel tape
+	bars         float64 // the width that the picture's colour bars have taken so far
 }
 
 type tint = [4]float64
 
+// vertex has the two attributes of overlay.glsl.
+type vertex struct{ x, y, u, v, r, g, b, a float32 }
+
+func (p *vertex) set(x, y float64, u, v int, t *tint) {
+	p.x, p.y, p.u, p.v = float32(x), float32(y), float32(u), float32(v)
+	p.r, p.g, p.b, p.a = float32(t[0]), float32(t[1]), float32(t[2]), float32(t[3])
+}
+
 func (o *overlay) release() {
-	texture, buffer := o.texture, o.buffer
+	texture := o.texture
 	gl.DeleteTextures(1, &texture)
-	gl.DeleteBuffers(1, &buffer)
+	o.scene.release()
+	o.panel.release()
 }
 
 // page is the size of the whole picture.
@@ -53,22 +64,26 @@ func (c *canvas) device(at mgl64.Vec2) mgl64.Vec2 {
 // in a rectangle of the atlas, or is solid where that is empty, and goes from one tint to the
 // other along its second side.
 func (c *canvas) quad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bottom, top tint) {
-	for _, k := range [6]int{0, 1, 2, 2, 1, 3} {
-		x, y := k&1, k>>1
-		at, t := corner.Add(across.Mul(float64(x))).Add(up.Mul(float64(y))), [2]tint{bottom, top}[y]
-		u, v := glyph.Min.X+x*glyph.Dx(), glyph.Max.Y-y*glyph.Dy()
-		if glyph.Empty() {
-			u = -1
-		}
-		c.overlay.vertices = append(c.overlay.vertices,
-			float32(at[0]), float32(at[1]), float32(u), float32(v), float32(t[0]), float32(t[1]), float32(t[2]), float32(t[3]))
+	if glyph.Empty() {
+		glyph.Min.X, glyph.Max.X = -1, -1
 	}
+	// A panel has a thousand of these in every frame, so they are written in place.
+	o := &c.overlay
+	o.vertices = append(o.vertices, make([]vertex, 6)...)
+	v := (*[6]vertex)(o.vertices[len(o.vertices)-6:])
+	x, y := corner[0], corner[1]
+	v[0].set(x, y, glyph.Min.X, glyph.Max.Y, &bottom)
+	v[1].set(x+across[0], y+across[1], glyph.Max.X, glyph.Max.Y, &bottom)
+	v[2].set(x+up[0], y+up[1], glyph.Min.X, glyph.Min.Y, &top)
+	v[5].set(x+across[0]+up[0], y+across[1]+up[1], glyph.Max.X, glyph.Min.Y, &top)
+	v[3], v[4] = v[2], v[1]
 }
 
 // rect fills a rectangle, from one tint at its bottom to the other at its top.
 func (c *canvas) rect(low, high mgl64.Vec2, bottom, top tint) {
-	a, b := c.device(low), c.device(high)
-	c.quad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, bottom, top)
+	if a, b := c.device(low), c.device(high); a[0] < b[0] && a[1] < b[1] {
+		c.quad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, bottom, top)
+	}
 }
 
 // rule draws a line one pixel of the scene wide.
@@ -97,6 +112,7 @@ func (c *canvas) glyph(r rune, pixels int) glyphs.Glyph {
 	if !ok {
 		c.flushOverlay()
 		c.atlas().Clear()
+		c.overlay.panel.size = [2]int{} // its glyphs are gone
 		g, _ = c.atlas().Glyph(r, pixels)
 	}
 	return g
@@ -123,35 +139,4 @@ func (c *canvas) write(text string, size float64, at, anchor mgl64.Vec2, upright
 		c.quad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, t, t)
 		pen += g.Advance
 	}
-}
-
-func (c *canvas) flushOverlay() {
-	o := &c.overlay
-	if len(o.vertices) == 0 {
-		return
-	}
-	c.use("overlay.glsl")
-	c.floats("window", float64(c.Size[0]), float64(c.Size[1]))
-	if o.texture == 0 {
-		var buffer uint32
-		gl.GenBuffers(1, &buffer)
-		o.buffer, o.texture = buffer, ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
-		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, glyphs.Side, glyphs.Side, 0, gl.RED, gl.UNSIGNED_BYTE, nil)
-	}
-	c.texture("atlas", gl.TEXTURE_2D, o.texture)
-	if a := c.atlas(); !a.Dirty.Empty() {
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), glyphs.Side, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*glyphs.Side:]))
-		a.Dirty = image.Rectangle{}
-	}
-	gl.BindBuffer(gl.ARRAY_BUFFER, o.buffer)
-	gl.BufferData(gl.ARRAY_BUFFER, 4*len(o.vertices), gl.Ptr(o.vertices), gl.STREAM_DRAW)
-	for i := range uint32(2) {
-		gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, 32, uintptr(16*i))
-		gl.EnableVertexAttribArray(i)
-		defer gl.DisableVertexAttribArray(i)
-	}
-	blend()
-	c.arrays(gl.TRIANGLES, len(o.vertices)/8)
-	c.endLayers()
-	o.vertices = o.vertices[:0]
 }

@@ -4,7 +4,6 @@ import (
 	"image"
 	"math"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/glyphs"
@@ -25,6 +24,10 @@ func (p painter) Size() (width, height float64) { return p.page().Elem() }
 
 // Fill cuts the rectangle in nine: quarters of a disc at the corners, and plain between them.
 func (p painter) Fill(r ui.Rect, radius float64, color ui.Color) {
+	if radius == 0 {
+		p.rect(p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y), color, color)
+		return
+	}
 	low, high := p.corners(r)
 	round := math.Floor(min(radius*p.Vars[scene.ScaleSlot], (high[0]-low[0])/2, (high[1]-low[1])/2))
 	xs, ys := [4]float64{low[0], low[0] + round, high[0] - round, high[0]}, [4]float64{low[1], low[1] + round, high[1] - round, high[1]}
@@ -58,11 +61,15 @@ func (p painter) Width(text string, size float64) float64 { return p.measure(tex
 func (p painter) Pixel() float64 { return 1 / p.Vars[scene.ScaleSlot] }
 
 func (p painter) Clip(r ui.Rect) {
-	if p.flushOverlay(); r == (ui.Rect{}) {
-		gl.Disable(gl.SCISSOR_TEST)
-		return
+	p.flushOverlay()
+	p.overlay.clip = p.pixels(r)
+}
+
+// pixels keeps the zero rectangle as it is.
+func (p painter) pixels(r ui.Rect) image.Rectangle {
+	if r == (ui.Rect{}) {
+		return image.Rectangle{}
 	}
 	low, high := p.corners(r)
-	gl.Enable(gl.SCISSOR_TEST)
-	gl.Scissor(int32(low[0]), int32(low[1]), int32(max(0, high[0]-low[0])), int32(max(0, high[1]-low[1])))
+	return image.Rectangle{image.Pt(int(low[0]), int(low[1])), image.Pt(int(high[0]), int(high[1]))}
 }

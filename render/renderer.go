@@ -46,6 +46,7 @@ type Renderer struct {
 	canvas canvas
 	film   film
 	bloom  bloom
+	print  target
 	shown  exposure // of the last frame
 }
 
@@ -91,6 +92,7 @@ func (r *Renderer) Compile(layers []*scene.Layer) error {
 func (r *Renderer) Release() {
 	r.film.release()
 	r.bloom.release()
+	r.print.release()
 	r.canvas.release()
 }
 
@@ -112,20 +114,38 @@ func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
 	}
 	c, o := &r.canvas, r.orders[frame.Pose.Flat]
 	r.shown = exposureOf(r.light, frame.Vars)
-	if err := r.film.begin(formatFor(o, r.shown, frame.Pose.Flat, frame.Size, r.samples)); err != nil {
+	format, lent := formatFor(o, r.shown, frame.Pose.Flat, frame.Size, r.samples), uint32(0)
+	if image := o.lone(); image != nil && !format.fields { // spares a clear and a copy of every pixel
+		lent = frame.Objects[image.Index]
+	}
+	if err := r.film.begin(format, lent); err != nil {
 		return err
 	}
-	c.begin(frame)
+	if c.begin(frame); lent != 0 {
+		return nil
+	}
 	if r.drawAll(o.opaque); depths != nil && c.err == nil {
 		r.film.copyDepth(c, frame.Objects[depths.Index])
 	}
 	return c.err
 }
 
-// End draws the translucent layers. After it, the frame's objects are no longer needed.
+// End draws the translucent layers. After it, only the frame's window-sized objects are still needed, until Keep.
 func (r *Renderer) End() error {
 	c := &r.canvas
-	parts := r.orders[c.Pose.Flat].translucent
+	if r.film.lent == 0 {
+		r.drawTranslucent(r.orders[c.Pose.Flat].translucent)
+	}
+	if r.shown.bloom > 0 && c.Size == c.Picture {
+		r.bloom.spread(c, r.film.light(), c.Size)
+	}
+	return cmp.Or(c.err, ogl.Check("drawing"))
+}
+
+// Keep lets the last frame be shown after its objects are gone.
+func (r *Renderer) Keep() { r.film.keep() }
+
+func (r *Renderer) drawTranslucent(parts []part) {
 	// Pictures need neither depth nor samples, so the last ones go on the resolved film.
 	geometry := len(parts)
 	for geometry > 0 && parts[geometry-1].traits().pixels {
@@ -135,10 +155,6 @@ func (r *Renderer) End() error {
 	r.drawAll(parts[:geometry])
 	r.film.resolve()
 	r.drawAll(parts[geometry:])
-	if r.shown.bloom > 0 && c.Size == c.Picture {
-		r.bloom.spread(c, r.film.light(), c.Size)
-	}
-	return cmp.Or(c.err, ogl.Check("drawing"))
 }
 
 func (r *Renderer) drawAll(parts []part) {
@@ -157,26 +173,45 @@ func (r *Renderer) drawAll(parts []part) {
 	c.endLayers()
 }
 
-// Present turns the last frame into the window's picture, and lets over, if not nil, paint on that.
-func (r *Renderer) Present(over func(ui.Painter)) error {
+// Present turns the last frame into the window's picture, and lets over paint on that. It leaves
+// out a strip at the left, of so many of the scene's pixels, which over must cover. With same, it
+// may show what over painted last time, and not call it.
+func (r *Renderer) Present(strip float64, same bool, over func(ui.Painter)) error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	if err := r.develop(); err != nil || over == nil {
+	p, last := painter{&r.canvas}, &r.canvas.overlay.panel
+	width, height := p.Size()
+	scissor(p.pixels(ui.Rect{X: strip, W: width - strip, H: height}))
+	err := r.develop()
+	switch scissor(image.Rectangle{}); {
+	case err != nil:
 		return err
+	case !same || last.size != p.canvas.Size:
+		p.record(last)
+		over(p)
+		p.Clip(ui.Rect{})
+	case last.used > 0:
+		p.play(last.draws[:last.used]...)
 	}
-	p := painter{&r.canvas}
-	over(p)
-	p.Clip(ui.Rect{})
 	return cmp.Or(p.err, ogl.Check("drawing the panel"))
+}
+
+// Print is Present into a picture of the renderer's own, which it leaves bound.
+func (r *Renderer) Print() error {
+	if size := r.film.format.size; r.print.size != size {
+		r.print.release()
+		r.print = newTarget(size, 1, false, gl.RGBA8)
+	}
+	r.print.bind()
+	return r.develop()
 }
 
 // Picture is what Present would show.
 func (r *Renderer) Picture() (*image.RGBA, error) {
-	size := r.film.format.size
-	out := newTarget(size, 1, false, gl.RGBA8)
-	defer out.release()
-	if err := r.develop(); err != nil {
+	defer r.print.release()
+	if err := r.Print(); err != nil {
 		return nil, err
 	}
+	size := r.print.size
 	img := image.NewRGBA(image.Rect(0, 0, size[0], size[1]))
 	gl.ReadPixels(0, 0, int32(size[0]), int32(size[1]), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(img.Pix))
 	for y := range size[1] / 2 { // GL's first row is the bottom one

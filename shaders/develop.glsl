@@ -5,7 +5,7 @@
 
 #ifdef FRAGMENT
 uniform sampler2D light, fields, glow;
-uniform vec4 background;
+uniform vec4 background, blank; // premultiplied: linear, and in sRGB
 uniform vec4 tile; // the corner and the size of this part of the picture, as shares of the whole
 uniform float exposure, bloom;
 out vec4 color;
@@ -22,6 +22,12 @@ void main() {
 #ifdef BLOOM
     c.rgb += bloom * textureLod(glow, tile.xy + uv * tile.zw, 0.0).rgb;
 #endif
+#ifndef FIELDS
+    if (c == vec4(0.0)) {
+        color = blank;
+        return;
+    }
+#endif
     c.rgb *= exposure;
 #ifdef FILMIC
     c.rgb = filmic(c.rgb);
@@ -29,9 +35,13 @@ void main() {
 #ifdef FIELDS
     c.rgb += texelFetch(fields, pixel, 0).rgb;
 #endif
-    c = clamp(c + vec4(to_linear(background.rgb), 1.0) * background.a * (1.0 - c.a), 0.0, 1.0);
+    c = clamp(c + background * (1.0 - c.a), 0.0, 1.0);
+#ifndef TRANSPARENT
+    color = vec4(to_srgb(c.rgb), 1.0);
+#else
     // On a transparent background, added light is as opaque as it is bright.
     float alpha = max(c.a, max(c.r, max(c.g, c.b)));
     color = vec4(to_srgb(c.rgb / max(alpha, 1e-6)), 1.0) * alpha;
+#endif
 }
 #endif

@@ -153,3 +153,25 @@ func BenchmarkReload(bm *testing.B) {
 		})
 	}
 }
+
+// A view of one splat shows the kernel's own image, which the edit frees, and the other window's frames must not acquire.
+func TestALoneSplatOutlivesItsImage(t *testing.T) {
+	d := newDesk(t)
+	d.share()
+	const scene = `buffers.p = { type = "float4", size = 1 }
+		layers = [{ type = "points", position = "p", color = "#00ff00", size = 40, method = "%s" }]
+		camera = { eye = [0, 0, 3], target = [0, 0, 0] }
+		windows = [{ title = "One", size = [400, 400] }, { title = "Two", size = [90, 90] }]
+		step = [{ fill = { buffer = "p", value = 0 }, repeat = "%s" }]`
+	p := d.Start("run", d.Write("lone.toml", fmt.Sprintf(scene, "splat", "1")))
+	one, two := d.x.Window("One"), d.x.Window("Two")
+	harness.Eventually(t, "both points", func() bool { return at(one.Shot(), green, 200, 200) && at(two.Shot(), green, 45, 45) })
+	two.Close()
+	d.Write("lone.toml", fmt.Sprintf(scene, "raster", "-step"))
+	harness.Eventually(t, "the error, beside the point", func() bool {
+		_, alarm := find(one.Shot(), red)
+		return alarm && strings.Contains(p.Stderr(), "repeat is") && one.Pixel(200, 200) == color.NRGBA{0, 255, 0, 255}
+	})
+	one.Close()
+	p.Wait()
+}

@@ -3,6 +3,7 @@ package cl
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -42,7 +43,7 @@ func (c *caller) at(address uintptr, f function, status *Status, args []uintptr)
 	}
 	c.leave(code)
 	if c.lib.trace != nil {
-		c.lib.trace.call(c.context, f, args, code)
+		c.lib.trace.call(c.context, f, slices.Clone(args), code) // or args would be on the heap in every call
 	}
 	if code != success {
 		return 0, &Error{Call: f.name(), Status: code}
@@ -54,6 +55,13 @@ func (c *caller) at(address uintptr, f function, status *Status, args []uintptr)
 //
 //go:uintptrescapes
 func (c *caller) do(f function, args ...uintptr) error {
+	_, err := c.at(c.lib.functions[f], f, nil, args)
+	return err
+}
+
+// quick is do without its allocation, for the calls of every launch. Its pointers must be into the
+// heap, where nothing moves, and to what the caller keeps alive.
+func (c *caller) quick(f function, args ...uintptr) error {
 	_, err := c.at(c.lib.functions[f], f, nil, args)
 	return err
 }

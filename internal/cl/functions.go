@@ -20,6 +20,7 @@ const (
 	getSupportedImageFormats
 	createFromGLBuffer
 	createFromGLTexture
+	getMemObjectInfo
 	releaseMemObject
 	createSampler
 	releaseSampler
@@ -70,6 +71,7 @@ var signatures = [functionCount]struct{ name, args string }{
 	getSupportedImageFormats: {"clGetSupportedImageFormats", "context flags image_type num_entries"},
 	createFromGLBuffer:       {"clCreateFromGLBuffer", "context flags bufobj"},
 	createFromGLTexture:      {"clCreateFromGLTexture", "context flags target miplevel texture"},
+	getMemObjectInfo:         {"clGetMemObjectInfo", "memobj param_name size value"},
 	releaseMemObject:         {"clReleaseMemObject", "memobj"},
 	createSampler:            {"clCreateSampler", "context normalized_coords addressing_mode filter_mode"},
 	releaseSampler:           {"clReleaseSampler", "sampler"},

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"runtime"
 	"strings"
 	"unsafe"
 )
@@ -39,6 +40,7 @@ type Kernel struct {
 
 	// Passed to the driver by address; here they cost no allocation per launch.
 	global, group [3]int
+	value         []byte
 }
 
 // NewKernel creates a kernel object; name must be one of p.Kernels.
@@ -81,12 +83,15 @@ func (k *Kernel) describe(index int) Arg {
 	return a
 }
 
-// SetValue passes bytes by value. They should be on the heap already, or each call allocates.
+// SetValue passes bytes by value.
 func (k *Kernel) SetValue(index int, value []byte) error {
+	k.value = append(k.value[:0], value...)
+	value = k.value
+	defer runtime.KeepAlive(k)
 	if t := k.c.lib.trace; t != nil {
 		defer t.show(unsafe.Pointer(&value[0]), "[% x]", value)()
 	}
-	return k.c.do(setKernelArg, k.id, uintptr(index), uintptr(len(value)), uintptr(unsafe.Pointer(&value[0])))
+	return k.c.quick(setKernelArg, k.id, uintptr(index), uintptr(len(value)), uintptr(unsafe.Pointer(&value[0])))
 }
 
 // SetMem passes a buffer or an image.
@@ -118,7 +123,8 @@ func (k *Kernel) Launch(dims int, global, group [3]int) error {
 		defer t.show(unsafe.Pointer(&k.global), "%v", k.global[:dims])()
 		defer t.show(local, "%v", k.group[:dims])()
 	}
-	return k.c.do(enqueueNDRangeKernel, k.c.queue, k.id, uintptr(dims), 0, uintptr(unsafe.Pointer(&k.global)), uintptr(local), 0, 0, 0)
+	defer runtime.KeepAlive(k)
+	return k.c.quick(enqueueNDRangeKernel, k.c.queue, k.id, uintptr(dims), 0, uintptr(unsafe.Pointer(&k.global)), uintptr(local), 0, 0, 0)
 }
 
 // Release frees the kernel object.

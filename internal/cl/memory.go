@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"fmt"
 	"slices"
 	"unsafe"
 
@@ -74,6 +75,9 @@ func (c *Context) WrapGL(name string, l Layout, object uint32) (*Mem, error) {
 	var err error
 	if l.Format == nil {
 		m.id, err = c.create(createFromGLBuffer, name, &c.status, c.context, readWrite, uintptr(object), uintptr(unsafe.Pointer(&c.status)))
+		if err == nil {
+			err = c.checkWhole(m)
+		}
 		return m, err
 	}
 	target := uintptr(texture2D)
@@ -82,6 +86,19 @@ func (c *Context) WrapGL(name string, l Layout, object uint32) (*Mem, error) {
 	}
 	m.id, err = c.create(createFromGLTexture, name, &c.status, c.context, readWrite, target, 0, uintptr(object), uintptr(unsafe.Pointer(&c.status)))
 	return m, err
+}
+
+// checkWhole frees a wrapped buffer of which the driver has only a part. NVIDIA's keeps the size in 32 signed bits.
+func (c *Context) checkWhole(m *Mem) error {
+	const size = 0x1102
+	q := c.query(getMemObjectInfo, m.id)
+	if got := q.number(size); q.err == nil && got < m.Bytes {
+		q.err = fmt.Errorf("the driver takes its %d bytes for %d", m.Bytes, got)
+	}
+	if q.err != nil {
+		c.Free(m)
+	}
+	return q.err
 }
 
 // Free releases m.

@@ -24,7 +24,7 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 		return nil, nil
 	}
 	v.state.SetCursor(at)
-	err = s.link.With(func() error {
+	err = v.with(func() error {
 		layer, index, err := v.pick(at)
 		if layer == nil {
 			return err
@@ -122,7 +122,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 	var all []Timing
 	add := func(name string, pos fault.Pos, took time.Duration) {
 		if i := slices.IndexFunc(s.Scene.Layers, func(l *scene.Layer) bool { return l.Pos == pos }); i >= 0 {
-			name = fmt.Sprintf("layer %d, %s", i+1, s.Scene.Layers[i].Type)
+			name = fmt.Sprintf("layer %d, %s", i+1, name)
 		}
 		i := slices.IndexFunc(all, func(t Timing) bool { return t.Name == name && t.pos == pos })
 		if i < 0 {
@@ -142,12 +142,15 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 		last, counted = time.Now(), handing
 		return err
 	}
-	v.renderer.Timer = func(layer *scene.Layer, took time.Duration) {
-		add("", layer.Pos, took)
-		last, counted = time.Now(), costs.Acquire+costs.Release+costs.Copy
+	if v.renderer != nil {
+		v.renderer.Timer = func(layer *scene.Layer, took time.Duration) {
+			add(layer.Type, layer.Pos, took)
+			last, counted = time.Now(), costs.Acquire+costs.Release+costs.Copy
+		}
+		defer func() { v.renderer.Timer = nil }()
 	}
 	err := frame()
-	s.link.Costs, s.sim.AfterPass, v.renderer.Timer = nil, nil, nil
+	s.link.Costs, s.sim.AfterPass = nil, nil
 	for i, took := range []time.Duration{costs.Acquire, costs.Release, costs.Copy} {
 		if took > 0 {
 			all = append(all, Timing{Name: []string{"acquire", "release", "copy to OpenGL"}[i], Took: took})

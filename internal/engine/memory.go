@@ -124,6 +124,9 @@ func (s *Session) checkRoom(views []Outlook) error {
 		}
 		switch b := item.buffer; {
 		case b == nil:
+		case b.Format == nil && s.drawn[b.Index] && item.Bytes >= 1<<32: // NVIDIA's would draw zeros, and say nothing
+			errs.Add(fault.Machinef("%s needs %s, and a buffer that OpenGL reads must stay under 4 GiB", item.Name, fault.Bytes(item.Bytes)).At(b.Pos).
+				Try(`Draw points with method = "splat", which has no such limit, or draw a smaller buffer that a [[derive]] pass fills.`))
 		case item.Bytes > device.LargestBuffer:
 			errs.Add(fault.Machinef("%s needs %s, and one buffer on %s may have %s", item.Name, fault.Bytes(item.Bytes), device.Name, fault.Bytes(device.LargestBuffer)).At(b.Pos).Try(smaller))
 		case b.Format != nil:

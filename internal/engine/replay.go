@@ -43,7 +43,7 @@ func (m *Machine) Replay(ctx context.Context, r Replay, steps int) error {
 		}
 		for _, b := range s.Scene.Buffers {
 			if err == nil && b.Layers == nil {
-				err = s.link.With(func() error { return s.sim.Refresh(v.state, b) })
+				err = v.with(func() error { return s.sim.Refresh(v.state, b) })
 			}
 		}
 	}

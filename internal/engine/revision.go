@@ -111,6 +111,7 @@ func (v *View) Sync() (changed bool, err error) {
 	if window == v.Window {
 		return false, nil
 	}
+	v.renderer.Keep()
 	fresh := camera.New(window)
 	if window.Camera.Source == v.Window.Camera.Source && !v.strange {
 		fresh.Inherit(v.Camera)

@@ -112,16 +112,21 @@ func (s *Session) adopt(plan *scene.Scene) {
 
 func (s *Session) start() error {
 	s.link = interop.New(s.context, s.choice.Interop == "shared")
-	if s.machine.Config.Interop != "shared" {
-		s.link.Fallback = func(reason string) {
-			s.choice.Interop, s.choice.Reason = "copy", reason
-			s.sayInterop()
-		}
-	}
+	s.link.Fallback = s.fallBack
 	if err := s.sim.Allocate(allocator{s}); err != nil {
 		return err
 	}
 	return s.begin()
+}
+
+func (s *Session) fallBack(name string, why error) error {
+	reason := fmt.Sprintf("%s could not be shared: %v", name, why)
+	if s.machine.Config.Interop == "shared" {
+		return fault.Machinef("sharing was required, but %s", reason).Try("Leave out --interop shared to copy through the host.")
+	}
+	s.choice.Interop, s.choice.Reason = "copy", reason
+	s.sayInterop()
+	return nil
 }
 
 func (s *Session) sayInterop() {
@@ -133,13 +138,12 @@ type allocator struct{ *Session }
 
 func (a allocator) Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error) {
 	mem, err := a.link.Allocate(b.Name, layout, a.gl != nil && a.drawn[b.Index])
-	if e, isCL := err.(*cl.Error); isCL && a.choice.Interop == "shared" && a.drawn[b.Index] { //nolint:errorlint // only the link's own, unwrapped
-		return nil, fault.Machinef("sharing was required, but %s could not be shared: %v", b.Name, e).At(b.Pos).Try("Leave out --interop shared to copy through the host.")
-	}
 	if err != nil {
 		return nil, fault.Locate(err, b.Pos)
 	}
-	a.copied[b.Index] = a.link.Copied(mem)
+	if a.copied[b.Index] = a.link.Copied(mem); b.PerView() {
+		a.link.SetApart(mem)
+	}
 	return mem, nil
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"tandem/compute"
 	"tandem/internal/camera"
+	"tandem/internal/cl"
 	"tandem/internal/picture"
 	"tandem/internal/scene"
 	"tandem/internal/ui"
@@ -26,6 +27,7 @@ type View struct {
 	session  *Session
 	index    int // of its window
 	state    *compute.View
+	own      []*cl.Mem        // with's scratch space
 	renderer *render.Renderer // nil without OpenGL
 	frame    render.Frame
 	scale    float64    // device pixels in one of the scene's
@@ -123,6 +125,9 @@ func (v *View) Resize(size [2]int, scale float64) error {
 
 // reframe makes the frame a tile of a picture, both in device pixels.
 func (v *View) reframe(tile, picture [2]int, scale float64) error {
+	if v.renderer != nil {
+		v.renderer.Keep()
+	}
 	v.frame.Size, v.frame.Picture, v.frame.Corner, v.scale = tile, picture, [2]int{}, scale
 	return v.session.sim.Resize(v.state, tile, scale, v.page)
 }
@@ -135,7 +140,7 @@ func (v *View) Draw(ctx context.Context, steps int) error {
 	before := s.context.HostBytes()
 	defer func() { v.hostBytes += s.context.HostBytes() - before }()
 	var depths *scene.Buffer
-	err := s.link.With(func() error {
+	err := v.with(func() error {
 		err := s.advance(ctx, steps)
 		unfitted := s.context.HostBytes()
 		if err = cmp.Or(err, v.aim()); err != nil {
@@ -157,7 +162,7 @@ func (v *View) Draw(ctx context.Context, steps int) error {
 		return err
 	}
 	if err = v.inGL(func() error { return v.renderer.Begin(&v.frame, depths) }); err == nil && depths != nil {
-		err = s.link.With(func() error {
+		err = v.with(func() error {
 			mem, _ := s.sim.Memory(v.state, depths)
 			if err := s.link.Collect(mem); err != nil {
 				return err
@@ -169,6 +174,12 @@ func (v *View) Draw(ctx context.Context, steps int) error {
 		return err
 	}
 	return v.inGL(v.renderer.End)
+}
+
+// with acquires the view's own memory too. Nothing else does, so its last picture can be shown at any time.
+func (v *View) with(work func() error) error {
+	v.own = v.state.AppendMemory(v.own[:0])
+	return v.session.link.With(work, v.own...)
 }
 
 func (v *View) inGL(draw func() error) error {
@@ -205,8 +216,13 @@ func (v *View) readNumbers() (err error) {
 // Finish waits for the view's drawing.
 func (v *View) Finish() { v.renderer.Finish() }
 
-// Present puts the last frame in the window's back buffer, and lets over paint on it.
-func (v *View) Present(over func(ui.Painter)) error { return v.renderer.Present(over) }
+// Present puts the last frame in the window's back buffer, and lets over paint on it; see render.Renderer.Present.
+func (v *View) Present(strip float64, same bool, over func(ui.Painter)) error {
+	return v.renderer.Present(strip, same, over)
+}
+
+// Print is Present for a view without a window.
+func (v *View) Print() error { return v.renderer.Print() }
 
 // Presentable reports whether the last frame is of the view's present size.
 func (v *View) Presentable() bool {
@@ -242,7 +258,7 @@ func (v *View) Sample() error {
 }
 
 func (v *View) read(buffers []*scene.Buffer, work func() error) error {
-	return v.session.link.With(func() error {
+	return v.with(func() error {
 		if slices.ContainsFunc(buffers, v.session.sim.FollowsView) {
 			if err := v.aim(); err != nil {
 				return err

@@ -84,8 +84,12 @@ func (a *Atlas) face(size int) font.Face {
 // Width is that of a line of text.
 func (a *Atlas) Width(text string, size int) (width float64) {
 	for _, r := range text {
-		advance, _ := a.face(size).GlyphAdvance(r)
-		width += float64(advance) / 64
+		if g, known := a.glyphs[key{r, size}]; known { // far faster than asking the font
+			width += g.Advance
+		} else {
+			advance, _ := a.face(size).GlyphAdvance(r)
+			width += float64(advance) / 64
+		}
 	}
 	return width
 }

@@ -7,7 +7,6 @@ package interop
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -18,9 +17,8 @@ import (
 
 // Link allocates a scene's memory, and hands what is drawn back and forth.
 type Link struct {
-	// Fallback is told why, when wrapping an object fails and the link goes on by copying.
-	// If it is nil the failure is an error.
-	Fallback func(reason string)
+	// Fallback is told why wrapping an object has failed. Unless it gives an error, the link goes on by copying.
+	Fallback func(name string, why error) error
 
 	// Costs, if set, is added to. Measuring takes further waits.
 	Costs *Costs
@@ -28,7 +26,8 @@ type Link struct {
 	context *cl.Context
 	sharing bool
 	pairs   map[*cl.Mem]*pair
-	shared  []*cl.Mem
+	common  []*cl.Mem // shared, and not set apart
+	held    []*cl.Mem // With's scratch space
 }
 
 // Costs are the times that handing over takes.
@@ -42,7 +41,7 @@ type pair struct {
 
 // New makes a link. With sharing, context must have been derived from the current GL context.
 func New(context *cl.Context, sharing bool) *Link {
-	return &Link{context: context, sharing: sharing, pairs: map[*cl.Mem]*pair{}}
+	return &Link{Fallback: func(_ string, why error) error { return why }, context: context, sharing: sharing, pairs: map[*cl.Mem]*pair{}}
 }
 
 // Allocate makes memory that, if drawn, has a GL object too. Call it outside With.
@@ -58,13 +57,14 @@ func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, err
 	if l.sharing {
 		gl.Finish()
 		if mem, err = l.context.WrapGL(name, layout, o.name); err == nil {
-			l.pairs[mem], l.shared = &pair{object: o, shared: true}, append(l.shared, mem)
+			l.pairs[mem], l.common = &pair{object: o, shared: true}, append(l.common, mem)
 			return mem, nil
 		}
 	}
-	if err != nil && l.Fallback != nil {
-		l.Fallback(fmt.Sprintf("%s could not be shared: %v", name, err))
-		l.sharing, err = false, nil
+	if err != nil {
+		if err = l.Fallback(name, err); err == nil {
+			l.sharing = false
+		}
 	}
 	if err == nil {
 		mem, err = l.context.NewMem(name, layout)
@@ -75,6 +75,11 @@ func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, err
 	}
 	l.pairs[mem] = &pair{object: o}
 	return mem, nil
+}
+
+// SetApart has With take mem only when it is named, so that GL may go on reading it at other times.
+func (l *Link) SetApart(mem *cl.Mem) {
+	l.common = slices.DeleteFunc(l.common, func(m *cl.Mem) bool { return m == mem })
 }
 
 // Drawable reports whether mem has a GL object.
@@ -89,19 +94,26 @@ func (l *Link) Free(mem *cl.Mem) {
 	if p := l.pairs[mem]; p != nil {
 		p.object.release()
 		delete(l.pairs, mem)
-		l.shared = slices.DeleteFunc(l.shared, func(m *cl.Mem) bool { return m == mem })
+		l.SetApart(mem)
 	}
 }
 
 // With gives the shared memory to OpenCL for the length of work, and waits for that to finish.
-// The two finishes are the only ordering that every driver honours.
-func (l *Link) With(work func() error) error {
-	if len(l.shared) == 0 {
+// Of what is set apart, it gives only apart. The two finishes are the only ordering that every
+// driver honours, and on NVIDIA's, leaving them to cl_khr_gl_event gains nothing.
+func (l *Link) With(work func() error, apart ...*cl.Mem) error {
+	l.held = append(l.held[:0], l.common...)
+	for _, mem := range apart {
+		if p := l.pairs[mem]; p != nil && p.shared {
+			l.held = append(l.held, mem)
+		}
+	}
+	if len(l.held) == 0 {
 		return cmp.Or(work(), l.context.Wait())
 	}
 	start := time.Now()
 	gl.Finish()
-	if err := l.context.Acquire(l.shared); err != nil {
+	if err := l.context.Acquire(l.held); err != nil {
 		return err
 	}
 	var err error
@@ -113,7 +125,7 @@ func (l *Link) With(work func() error) error {
 		err = cmp.Or(err, l.context.Wait()) // before the release, after which GL must not run until the finish
 	}
 	start = time.Now()
-	if err = cmp.Or(err, l.context.Relinquish(l.shared), l.context.Finish()); l.Costs != nil {
+	if err = cmp.Or(err, l.context.Relinquish(l.held), l.context.Finish()); l.Costs != nil {
 		l.Costs.Release += time.Since(start)
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 
 const (
 	unwatchedFrame = time.Second / 60       // paces a simulation whose windows are all minimised
+	paintInterval  = 50 * time.Millisecond  // of a panel in which only the figures change
 	slowFrame      = 150 * time.Millisecond // past this, the panel is kept alive during the steps
 )
 
@@ -25,12 +26,12 @@ func (w *window) frame() (r rest, err error) {
 	w.view.Finish() // the last swap, which must not be waited for under the lock
 	start := time.Now()
 	drew, r, err := w.turn()
-	if err != nil || w.closing || !w.watching || !drew && (!w.repaint || w.view.Frames() == 0) {
+	if err != nil || w.closing || !w.watching || !drew && (!w.repaint && !w.behind || w.view.Frames() == 0) {
 		return r, err
 	}
 	w.pen.Lock()
 	defer w.pen.Unlock()
-	if err = w.present(); err != nil {
+	if err = w.present(drew && !w.repaint && time.Since(w.painted) < paintInterval); err != nil {
 		return r, err
 	}
 	if took := time.Since(start) - w.aside; drew {
@@ -47,10 +48,16 @@ func (w *window) frame() (r rest, err error) {
 }
 
 // present needs only the pen. What the user does to the panel comes back through the inbox.
-func (w *window) present() error {
+// With same, the panel may be shown as it last was.
+func (w *window) present(same bool) error {
 	defer w.view.Finish()
-	w.repaint = false
-	return w.view.Present(func(p ui.Painter) {
+	w.repaint, w.behind = false, true
+	strip := 0.0
+	if w.panel.Visible {
+		strip = panel.Width
+	}
+	return w.view.Present(strip, same, func(p ui.Painter) {
+		w.painted, w.behind = time.Now(), false
 		for _, action := range w.panel.Paint(p, &w.gauges.model) {
 			w.send(action)
 		}
@@ -186,7 +193,7 @@ func (w *window) keepPanelAlive(done <-chan struct{}, takePen bool) {
 			w.pen.Lock()
 		}
 		w.gauges.model.Settled = false
-		if err := w.present(); err == nil { // the next frame meets the same error, and reports it
+		if err := w.present(false); err == nil { // the next frame meets the same error, and reports it
 			w.native.SwapBuffers()
 		}
 		if takePen {

@@ -38,7 +38,9 @@ type window struct {
 	panel             *panel.Panel
 	gauges            gauges
 	unsorted, backlog []event
-	repaint           bool          // the panel has changed
+	repaint           bool // the panel has changed
+	behind            bool // its figures are those of an earlier frame
+	painted           time.Time
 	slow              bool          // the last frame was
 	aside             time.Duration // of this frame, spent on the panel's figures and the watch
 }

@@ -37,6 +37,7 @@ const (
 	EmptyPlatformFirst  Fault = "empty-platform-first"  // "Empty stand-in" has no device
 	BrokenPlatformFirst Fault = "broken-platform-first" // "Broken stand-in" answers clGetDeviceIDs with -6
 	Accelerator         Fault = "accelerator"           // every device is an accelerator
+	WrapsHalf           Fault = "wraps-half"            // a wrapped buffer has half its size; NVIDIA's driver gets one of 2 GiB wrong
 	NoBinaryArgNames    Fault = "no-binary-arg-names"   // clGetKernelArgInfo gives -19 for a program from a binary
 )
 

@@ -7,7 +7,7 @@ const FontSize = 13
 
 // The palette.
 var (
-	Backdrop = Color{0.075, 0.082, 0.102, 0.98}
+	Backdrop = Color{0.075, 0.082, 0.102, 1}
 	Well     = Color{1, 1, 1, 0.06}
 	Raised   = Color{1, 1, 1, 0.11}
 	Lit      = Color{1, 1, 1, 0.19}

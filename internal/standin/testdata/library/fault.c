@@ -8,7 +8,7 @@ _Atomic bool device_lost;
 
 static const char *const known[] = {
 	"shared-context-crashes", "gl-on-other-gpu", "opencl-1.1", "unknown-error", "buffers-abort", "textures-read-zero",
-	"platforms-crash", "stale-data", "wrap-fails-after", "late-release-crashes", "leaked-events-slow",
+	"platforms-crash", "stale-data", "wraps-half", "wrap-fails-after", "late-release-crashes", "leaked-events-slow",
 	"create-context-fails", "create-context-crashes", "create-shared-context-fails", "create-shared-context-crashes",
 	"gl-info-hangs", "empty-platform-first", "broken-platform-first", "accelerator", "no-binary-arg-names",
 	"lost-after", "fail", "crash", "hang",

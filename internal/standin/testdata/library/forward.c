@@ -17,7 +17,6 @@
 
 QUERY(clGetContextInfo, cl_context, CONTEXT)
 QUERY(clGetCommandQueueInfo, cl_command_queue, QUEUE)
-QUERY(clGetMemObjectInfo, cl_mem, MEMORY)
 QUERY(clGetImageInfo, cl_mem, MEMORY)
 QUERY(clGetProgramInfo, cl_program, PROGRAM)
 QUERY(clGetKernelInfo, cl_kernel, KERNEL)

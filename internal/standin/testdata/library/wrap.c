@@ -34,6 +34,16 @@ cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum t
 	return wrap(context, flags, target, texture, err);
 }
 
+cl_int clGetMemObjectInfo(cl_mem handle, cl_mem_info what, size_t size, void *value, size_t *size_ret) {
+	ENTER;
+	Object *memory;
+	TRY(need(handle, MEMORY, &memory));
+	bool halved = memory->share && what == CL_MEM_SIZE && value && fault("wraps-half");
+	TRY(UNLOCKED(REAL(clGetMemObjectInfo)(handle, what, size, value, size_ret)));
+	if (halved) *(size_t *)value /= 2;
+	return CL_SUCCESS;
+}
+
 cl_int check_unwrap(const Object *memory) {
 	const Share *share = memory->share;
 	// A lost device cannot hand anything back.

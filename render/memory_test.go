@@ -1,0 +1,53 @@
+package render
+
+import (
+	"path/filepath"
+	"testing"
+
+	"tandem/internal/scene"
+)
+
+// ownBytes is what a scene's first window needs at 1080p, besides the scene's buffers and its passes' scratch space.
+func ownBytes(t *testing.T, file scene.File, set ...scene.Setting) int64 {
+	s, err := scene.Load(file, scene.Options{Layers: LayerTypes(), Set: set})
+	if err != nil {
+		t.Fatal(err)
+	}
+	vars, window := s.NewVars(), s.Windows[0]
+	vars[scene.WindowSlot], vars[scene.WindowSlot+1] = 1920, 1080
+	s.Update(vars)
+	total := Bytes(s, window, [2]int{1920, 1080}, 4)
+	for _, b := range s.Buffers {
+		if shape, _ := b.Shape(vars); b.Layers != nil && window.Has(b) {
+			total += shape.Bytes
+		}
+	}
+	return total
+}
+
+func TestAViewNeedsUnder256MB(t *testing.T) {
+	var files []scene.File
+	for _, name := range scene.Builtins() {
+		files = append(files, scene.Builtin(name))
+	}
+	paths, _ := filepath.Glob("../docs/layers/*.toml")
+	for _, path := range paths {
+		files = append(files, scene.File{Path: path})
+	}
+	for _, file := range files {
+		if bytes := ownBytes(t, file); bytes > 256e6 {
+			t.Errorf("%s needs %d MB", file, bytes/1e6)
+		} else {
+			t.Log(file, bytes/1e6, "MB")
+		}
+	}
+}
+
+func TestAViewsMemoryIgnoresTheCount(t *testing.T) {
+	for _, name := range []string{"swirl", "fountain", "spheres", "cosmos"} {
+		at := func(n string) int64 { return ownBytes(t, scene.Builtin(name), scene.Setting{Name: "n", Value: n}) }
+		if few, many := at("1_000_000"), at("100_000_000"); few != many {
+			t.Errorf("%s needs %d bytes for a million, and %d for a hundred million", name, few, many)
+		}
+	}
+}
