@@ -13,7 +13,7 @@ import (
 
 // Stateful reports whether the following steps may depend on b's contents.
 func (s *Simulation) Stateful(b *scene.Buffer) bool {
-	return !b.Private && !b.PerView() && !s.Derived(b)
+	return !b.Private && !b.Scratch && !b.PerView() && !s.Derived(b)
 }
 
 // Torn reports whether a step has failed half way.

@@ -4,6 +4,8 @@
 // The tree takes them 8 at a time, then those groups 8 at a time, and so on. It needs no pointers:
 // block 0 is the root, member k of block b sums up block 8b + 1 + k, and the bodies' own blocks come last.
 
+#include "rsqrt.h"
+
 typedef struct {
     float x[8], y[8], z[8], mass[8];
     float radius[8]; // round the centre of mass, holding all the member's bodies
@@ -69,7 +71,7 @@ kernel void gravity(global const Block *tree, global const uint *order, global f
         float8 x = block[0] - p.x, y = block[1] - p.y, z = block[2] - p.z, radius = block[4];
         float8 squared = x * x + y * y + z * z;
         int8 open = squared * (theta * theta) < radius * radius;
-        float8 inverse = select(native_rsqrt(squared + softening * softening), (float8)0, open | (squared == 0)); // a body does not pull itself
+        float8 inverse = select(rsqrt8(squared + softening * softening), (float8)0, open | (squared == 0)); // a body does not pull itself
         float8 well = block[3] * inverse, pull = well * inverse * inverse;
         ax += pull * x, ay += pull * y, az += pull * z, potential -= well, tide += pull;
 

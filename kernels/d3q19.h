@@ -4,7 +4,6 @@
 // Population 0 rests. Then, for each axis a with the next one b, six move along
 // +a, -a, +a+b, -a-b, +a-b and -a+b, so that each odd one is opposite to the one after it.
 
-#define CELLS ((size_t)NX * NY * NZ)
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < count; i++)
 #define INLINE __attribute__((always_inline)) static
 
@@ -37,12 +36,15 @@ INLINE uint moved(uint at, int by, uint size) { return by > 0 ? (at + 1 == size 
 
 INLINE uint cell_at(uint x, uint y, uint z) { return (z * NY + y) * NX + x; }
 
+// A row of cells keeps its 19 rows of populations together, so that a work-group stays within a few pages of memory.
+INLINE size_t slot(int i, uint x, uint y, uint z) { return (size_t)(z * NY + y) * (19 * NX) + x + i * NX; }
+
 // Where the population that arrives in direction i lies. A cell leaves its new populations in the
 // places that it has read, each in that of its opposite, so one copy of the lattice is enough (the AA
 // pattern). Even steps use the cell's own places, and odd steps its neighbours'.
 INLINE size_t place(int i, uint x, uint y, uint z, bool odd) {
-    if (!odd) return i * CELLS + cell_at(x, y, z);
-    return opposite(i) * CELLS + cell_at(moved(x, -DIRECTION[i][0], NX), moved(y, -DIRECTION[i][1], NY), moved(z, -DIRECTION[i][2], NZ));
+    if (!odd) return slot(i, x, y, z);
+    return slot(opposite(i), moved(x, -DIRECTION[i][0], NX), moved(y, -DIRECTION[i][1], NY), moved(z, -DIRECTION[i][2], NZ));
 }
 
 // Density less 1, velocity, and momentum flux less pressure: xx, yy, zz, and xy, yz, zx.

@@ -1,35 +1,71 @@
 // Gravity between all pairs of bodies, by kick-drift-kick leapfrog. pos.w is a body's mass.
+//
+// A pair is worked out once, and pulls both of its bodies. The bodies are cut into blocks of 8 x TILE,
+// and each block meets itself and the half of all blocks that follow it, round the end. Every such
+// meeting is a work-group. Those of one launch add to different places in `parts`, so no atomics are needed.
 
+#include "rsqrt.h"
 #include "tandem/random.h"
 
-// Four bodies side by side. A work-item has four, so that each body that it reads serves them all.
-typedef struct { float4 x, y, z; } Four;
+// Eight bodies side by side, and the pull on them. A work-item has eight, so that each body that it reads serves them all.
+typedef struct { float8 x, y, z, mass, ax, ay, az; } Eight;
 
-Four four_from(global const float4 *pos, int first, int n) {
-    float4 a = pos[min(first, n - 1)], b = pos[min(first + 1, n - 1)], c = pos[min(first + 2, n - 1)], d = pos[min(first + 3, n - 1)];
-    return (Four){(float4)(a.x, b.x, c.x, d.x), (float4)(a.y, b.y, c.y, d.y), (float4)(a.z, b.z, c.z, d.z)};
-}
+// Past the end, a body has no mass.
+float4 body(global const float4 *pos, int i, int n) { return i < n ? pos[i] : (float4)0; }
 
-// Each group takes the bodies a tile at a time into local memory, where all its items read them.
-kernel void gravity(global const float4 *pos, global float4 *acc, local float4 *tile, int n, float G, float softening) {
-    int i = 4 * get_global_id(0), lane = get_local_id(0), width = get_local_size(0);
-    Four p = four_from(pos, i, n), a = {(float4)(0), (float4)(0), (float4)(0)};
-    for (int first = 0; first < n; first += width) {
-        tile[lane] = pos[min(first + lane, n - 1)];
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (int j = 0; j < min(width, n - first); j++) {
-            float4 other = tile[j], dx = other.x - p.x, dy = other.y - p.y, dz = other.z - p.z;
-            float4 r2 = softening * softening + dx * dx + dy * dy + dz * dz;
-            float4 inverse = r2 > 0 ? native_rsqrt(r2) : 0; // a body does not pull itself
-            float4 pull = other.w * inverse * inverse * inverse;
-            a.x += dx * pull, a.y += dy * pull, a.z += dz * pull;
-        }
+// Taken one by one, each product and its subtraction are a single instruction on a GPU.
+float less_all(float from, float8 v) { return from - v.s0 - v.s1 - v.s2 - v.s3 - v.s4 - v.s5 - v.s6 - v.s7; }
+
+// The items pass round a tile of other bodies, so that each has one to itself at a time.
+__attribute__((always_inline)) static void meet(Eight *own, local const float4 *tile, local float4 *pulled, float softening) {
+    int at = get_local_id(0);
+#pragma unroll 4
+    for (int turn = 0; turn < TILE; turn++, at = (at + 1u) % TILE) {
+        float4 other = tile[at], a = pulled[at];
+        float8 dx = other.x - own->x, dy = other.y - own->y, dz = other.z - own->z;
+        float8 r2 = softening * softening + dx * dx + dy * dy + dz * dz, inverse = rsqrt8(r2);
+        if (!SOFT) inverse = r2 > FLT_MIN ? inverse : 0; // a body does not pull itself
+        float8 cube = inverse * inverse * inverse, pull = other.w * cube, back = own->mass * cube;
+        own->ax += dx * pull, own->ay += dy * pull, own->az += dz * pull;
+        pulled[at] = (float4)(less_all(a.x, dx * back), less_all(a.y, dy * back), less_all(a.z, dz * back), a.w);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (i < n) acc[i] = G * (float4)(a.x.s0, a.y.s0, a.z.s0, 0);
-    if (i + 1 < n) acc[i + 1] = G * (float4)(a.x.s1, a.y.s1, a.z.s1, 0);
-    if (i + 2 < n) acc[i + 2] = G * (float4)(a.x.s2, a.y.s2, a.z.s2, 0);
-    if (i + 3 < n) acc[i + 3] = G * (float4)(a.x.s3, a.y.s3, a.z.s3, 0);
+}
+
+void add_part(global float4 *plane, int i, int n, int lap, float4 a) {
+    if (i < n) plane[i] = lap ? plane[i] + a : a;
+}
+
+// The range is the blocks' items by the slices. Each slice has two planes of `parts`: the pull on its own block, and that on the other.
+kernel __attribute__((reqd_work_group_size(TILE, 1, 1)))
+void gravity(global const float4 *pos, global float4 *parts, int n, int lap, float softening) {
+    local float4 tile[TILE], pulled[TILE];
+    int lane = get_local_id(0), blocks = get_num_groups(0), slice = get_group_id(1), ahead = lap * get_num_groups(1) + slice;
+    if (2 * ahead > blocks) return;
+    int first = get_group_id(0) * 8 * TILE + lane, others = (get_group_id(0) + ahead) % blocks * 8 * TILE;
+    global float4 *on_own = parts + (size_t)2 * slice * n, *on_others = on_own + n;
+    bool both_ways = ahead > 0 && 2 * ahead < blocks; // else the other block has this same meeting
+
+    float4 p[8];
+    for (int k = 0; k < 8; k++) p[k] = body(pos, first + k * TILE, n);
+#define ALL(c) (float8)(p[0].c, p[1].c, p[2].c, p[3].c, p[4].c, p[5].c, p[6].c, p[7].c)
+    Eight own = {ALL(x), ALL(y), ALL(z), ALL(w), (float8)0, (float8)0, (float8)0};
+    for (int j = others; j < min(others + 8 * TILE, n); j += TILE) {
+        tile[lane] = body(pos, j + lane, n);
+        pulled[lane] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        meet(&own, tile, pulled, softening);
+        add_part(on_others, j + lane, n, lap, both_ways ? pulled[lane] : (float4)0);
+    }
+#define PART(k) add_part(on_own, first + k * TILE, n, lap, (float4)(own.ax.s##k, own.ay.s##k, own.az.s##k, 0))
+    PART(0), PART(1), PART(2), PART(3), PART(4), PART(5), PART(6), PART(7);
+}
+
+kernel void total(global const float4 *parts, global float4 *acc, int n, int slices, float G) {
+    size_t i = get_global_id(0);
+    float4 sum = 0;
+    for (int plane = 0; plane < 2 * slices; plane++) sum += parts[(size_t)plane * n + i];
+    acc[i] = G * sum;
 }
 
 kernel void kick(global float4 *vel, global const float4 *acc, float dt) {

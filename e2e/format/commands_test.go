@@ -117,7 +117,9 @@ func TestTooBigForTheDevice(t *testing.T) {
 		t.Error("it allocated before it refused")
 	}
 	b.fails(3, "check heat.toml --set n=2^40", "of memory")
-	b.fails(3, "render nbody --set tile=2^24", "local memory")
+	b.Write("tiles.toml", using("arguments.cl")+`buffers = { in = { type = "float", size = 4 }, out = { type = "double", size = 1 } }
+		init = [{ kernel = "group_sums", over = "in", group = 4, args.tile.local = "2 ^ 28" }]`)
+	b.fails(3, "render tiles.toml", "local memory")
 	b.Write("wide.toml", `images.wide = { format = "r8", size = [4000000, 1] }`)
 	b.fails(3, "check wide.toml", "wide.toml:1: ", "end at")
 }

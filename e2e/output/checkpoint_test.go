@@ -220,3 +220,16 @@ func TestFormat1StillResumes(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
+
+func TestScratchIsNeitherKeptNorWatched(t *testing.T) {
+	b := newBench(t)
+	b.Write("scratch.toml", `buffers = { u = { type = "float", size = 1 }, work = { type = "float", size = 1, scratch = true } }
+		program.code = "kernel void spoil(global float *work) { *work = NAN; }"
+		step = [{ fill = { buffer = "work", value = "step" } }, { copy = ["work", "u"] }, { kernel = "spoil", over = 1 }]
+		probes.last = { of = "u", at = [0] }`)
+	b.must("scratch.toml --steps 3 --checkpoint c")
+	b.must("scratch.toml --steps 3 --resume c --report r.json")
+	if kept, last := b.header("c").Buffers, b.report("r.json").Probes["last"]; len(kept) != 1 || kept[0].Name != "u" || last != 5 {
+		t.Errorf("it kept %v, and ended with %v", kept, last)
+	}
+}

@@ -66,19 +66,24 @@ func TestPlummerSphere(t *testing.T) {
 func TestGravityAtAnyCount(t *testing.T) {
 	l := newLab(t)
 	worst := 0.0
-	for _, n := range []int{2, 5, 515, sized(1027, 9001)} {
-		got := l.run(run{scene: "nbody", set: map[string]any{"n": n, "softening": 0, "G": 2}, save: []string{"pos", "acc"}}).saved
-		for i := range n {
+	// One block, an odd and an even number of them, and meetings that take one launch or several.
+	for _, c := range []struct {
+		n, slices int
+		softening float64
+	}{{2, 1, 0}, {5, 1, 0}, {515, 9, 0}, {545, 4, 0.1}, {sized(1027, 9001), 5, 0}, {sized(64, 33001), 2, 0.1}} {
+		n := c.n
+		got := l.run(run{scene: "nbody", set: map[string]any{"n": n, "slices": c.slices, "softening": c.softening, "G": 2}, save: []string{"pos", "acc"}}).saved
+		for i := 0; i < n; i += 1 + n/2000 {
 			var want mgl64.Vec3
 			size := 0.0
 			for j := range n {
 				if d := xyz(got["pos"], j).Sub(xyz(got["pos"], i)); j != i {
-					pull := d.Mul(2 * got["pos"][4*j+3] / (d.LenSqr() * d.Len()))
+					pull := d.Mul(2 * got["pos"][4*j+3] / math.Pow(d.LenSqr()+c.softening*c.softening, 1.5))
 					want, size = want.Add(pull), size+pull.Len()
 				}
 			}
 			worst = max(worst, xyz(got["acc"], i).Sub(want).Len()/size)
 		}
 	}
-	l.atMost("worst error of a force, with no softening", worst, 1e-4)
+	l.atMost("worst error of a force", worst, 1e-4)
 }

@@ -28,6 +28,7 @@ type Buffer struct {
 	File   *Data
 	Load   *Data // replaces the contents after [[init]]
 
+	Scratch   bool  // no step reads what an earlier one left in it
 	Watch     *Pass // looks for a blow-up; nil if it is not watched
 	unwatched bool
 
@@ -132,7 +133,8 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 		d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
 		d.broken = n.Table() == nil || !d.readType(n, images)
 		d.size, d.fill, d.values, d.file, d.columns = n.Get("size"), n.Get("fill"), n.Get("values"), n.Get("file"), n.Get("columns")
-		d.read, d.unwatched = newReading(n.Get("read")), !n.Get("watch").Bool(true)
+		d.read, d.Scratch = newReading(n.Get("read")), n.Get("scratch").Bool(false)
+		d.unwatched = !n.Get("watch").Bool(!d.Scratch)
 		if !images {
 			d.planes = n.Get("planes")
 		}

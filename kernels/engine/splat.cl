@@ -51,15 +51,35 @@ float coverage(const Sprite *s, int x, int y) {
 #endif
 }
 
-#define SPRITE                                                                                       \
-    Sprite s;                                                                                        \
-    if (!place(&s, get_global_id(0), position, count, camera, window, SIZE_ARGS, pixel_scale)) return
+#define POINT_ARGS position, count, camera, window, SIZE_ARGS, pixel_scale
+
+// A CPU's atomic waits for its cache line and lets nothing pass, so a later point's is asked for in good time.
+void look_ahead(global const uint2 *sums, ulong i, POINT_PARAMS) {
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)) // OpenCL's own prefetch does nothing on PoCL
+    if (i + 16 >= count) return;
+    float4 clip = camera_clip(camera, POSITION_LOAD(i + 16, 0).xyz);
+    float2 at = (clip.xy / clip.w * 0.5f + 0.5f) * convert_float2(window);
+    if (at.x > 0 && at.y > 0 && at.x < window.x && at.y < window.y) __builtin_prefetch((void *)(size_t)(sums + (int)at.y * window.x + (int)at.x), 1);
+#endif
+}
+
+#define SPRITE                                      \
+    Sprite s;                                       \
+    look_ahead(sums, get_global_id(0), POINT_ARGS); \
+    if (!place(&s, get_global_id(0), POINT_ARGS)) return
 
 #define EACH_PIXEL                            \
     for (int y = s.low.y; y <= s.high.y; y++) \
         for (int x = s.low.x; x <= s.high.x; x++)
 
 #ifndef OPAQUE
+
+// Where a pixel's tally is. A GPU's atomics queue for 32 bytes at a time, so a crowd is spread over all of the
+// memory, by a prime. That makes `resolve` slower, which only a great many points repay.
+uint tally_place(int x, int y, int2 window, ulong count) {
+    uint pixel = y * window.x + x, pixels = window.x * window.y;
+    return count > 128ul * pixels ? pixel * 2654435761ul % pixels : pixel;
+}
 
 kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums, global uint4 *carries BEHIND_PARAM) {
     SPRITE;
@@ -68,17 +88,17 @@ kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums,
         if (s.depth > OPAQUE_DEPTH((int2)(x, y))) continue;
         float alpha = color.w * coverage(&s, x, y);
 #ifdef ADD // opacity waits for the sum, where it costs no precision
-        tally_add(sums, carries, y * window.x + x, (float4)(color.xyz * alpha, 0));
+        tally_add(sums, carries, tally_place(x, y, window, count), (float4)(color.xyz * alpha, 0));
 #else // optical depths add, whatever their order
         float thickness = -log(1 - clamp(alpha * opacity, 0.0f, 0.9996f));
-        tally_add(sums, carries, y * window.x + x, (float4)(fmin(color.xyz, 1.0f), 1) * thickness);
+        tally_add(sums, carries, tally_place(x, y, window, count), (float4)(fmin(color.xyz, 1.0f), 1) * thickness);
 #endif
     }
 }
 
-kernel void resolve(global uint2 *sums, global uint4 *carries, int2 window, float opacity, write_only image2d_t picture) {
+kernel void resolve(global uint2 *sums, global uint4 *carries, ulong count, int2 window, float opacity, write_only image2d_t picture) {
     PIXEL;
-    float4 sum = tally_take(sums, carries, p.y * window.x + p.x);
+    float4 sum = tally_take(sums, carries, tally_place(p.x, p.y, window, count));
 #ifdef ADD
     sum = clamp(sum * opacity, 0.0f, 60000.0f);
 #else
