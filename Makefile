@@ -33,6 +33,7 @@ pictures: build
 	rm -rf build/pictures
 	TANDEM=$(TANDEM) $(if $(DISPLAY),,scripts/with-xvfb) scripts/draw-pictures build/pictures $(ONLY)
 	scripts/shrink-pictures build/pictures
+	scripts/speed-chart
 
 # The rest are too slow, or need too much, for every commit. docs/validation.md, drivers.md and install.md describe them.
 

@@ -106,7 +106,7 @@ func (a *app) commands() *cobra.Command {
 		return a.configure()
 	}
 	root.AddCommand(a.runCommand(), a.renderCommand(), a.testCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.versionCommand())
-	root.AddCommand(a.viewCommand(), a.newCommand(), a.schemaCommand())
+	root.AddCommand(a.viewCommand(), a.newCommand(), a.schemaCommand(), a.benchCommand())
 	root.AddCommand(a.replayCommand(), &cobra.Command{
 		Use: driver.Command, Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0], a.stdout) }),

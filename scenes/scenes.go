@@ -1,9 +1,9 @@
-// Package scenes embeds the built-in scenes and their reference pictures.
+// Package scenes embeds the built-in scenes, their reference pictures, and the loads of `tandem bench`.
 package scenes
 
 import "embed"
 
 // FS holds the scenes.
 //
-//go:embed *.toml references
+//go:embed *.toml references bench
 var FS embed.FS
