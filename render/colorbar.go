@@ -66,11 +66,11 @@ func (b *colorbar) draw(c *canvas) {
 	left, height := edge-(barRoom-1.2)*b.size, 0.7*page[1]
 	right, bottom := left+1.1*b.size, (page[1]-height)/2
 	table, _ := colormap.Table(b.of.Map) // the scene has checked the name
-	entry := func(i int) tint {
-		return tint{float64(table[i][0]) / 255, float64(table[i][1]) / 255, float64(table[i][2]) / 255, 1}
-	}
-	for i := range 255 {
-		c.rect(mgl64.Vec2{left, bottom + height*float64(i)/255}, mgl64.Vec2{right, bottom + height*float64(i+1)/255}, entry(i), entry(i+1))
+	// Solid bands: a blend has ties between two levels, which a window and a PNG round differently.
+	level := func(at float64) float64 { return bottom + height*min(max(at, 0), 255)/255 }
+	for i, entry := range table {
+		band := tint{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
+		c.rect(mgl64.Vec2{left, level(float64(i) - 0.5)}, mgl64.Vec2{right, level(float64(i) + 0.5)}, band, band)
 	}
 	for _, x := range []float64{left - 0.5, right + 0.5} {
 		c.rule(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, ink)

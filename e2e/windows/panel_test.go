@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"tandem/internal/harness"
-	"tandem/internal/picture"
 )
 
 func TestSliderTypingAndPresets(t *testing.T) {
@@ -131,7 +130,7 @@ func TestDroppedDataIsShownAsByView(t *testing.T) {
 	b.w.Drop(b.Path("a field.csv"))
 	b.awaitSaid("a field.csv: a field of 4 x 3", 1)
 	b.w.Key("Tab")
-	b.await("the picture of tandem view", func() bool { return picture.Compare(b.Picture("view.png"), b.w.Shot()).Same })
+	b.awaitPicture(b.w, b.Picture("view.png"))
 
 	b.Write("folder/folder.toml", "title = 'In a folder'")
 	b.w.Drop(b.Path("folder"))
