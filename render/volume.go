@@ -1,6 +1,7 @@
 package render
 
 import (
+	"tandem/internal/colormap"
 	"tandem/internal/formula"
 	"tandem/internal/scene"
 )
@@ -18,6 +19,9 @@ func readVolume(r *scene.LayerReader) []drawing {
 	}
 	if density == nil {
 		density = formula.Const(8 / longestSide(r, bounds))
+	}
+	if colormap.Diverges(color.Map) {
+		call.Define("DIVERGING", 1)
 	}
 	addColor(r, color, call.Field(source, bounds).ReadsScalar("source", value).With("density", density))
 	return newPainting(r, call, false).castRays(r, call, rays, "volume")

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"tandem/internal/picture"
 )
 
 func TestASliceShowsItsValuesAndMoves(t *testing.T) {
@@ -103,5 +105,15 @@ func TestA3DFieldNeverCrossesTheHost(t *testing.T) {
 	}
 	if crossed[0] == 0 || crossed[0] != crossed[1] {
 		t.Errorf("%v bytes a frame cross the host for fields of 8³ and 64³", crossed)
+	}
+}
+
+func TestASignedVolumeIsClearAtZero(t *testing.T) {
+	b := newBox(t)
+	head := b.field("u", "float", []int{96, 2, 4}, func(p vec) []float64 { return is(p[0]) })
+	const layer = "type = 'volume'; source = 'u'; density = 1; color = { map = 'coolwarm', range = [-1, 1] }" + inCube
+	shots := b.draw(head, "", see(above, layer), see(above, layer+"; transfer = [[-1, 1], [0, 0], [1, 1]]"))
+	if !picture.Compare(shots[1].NRGBA, shots[0].NRGBA).Same {
+		t.Error("by default, its opacity is not the size of the value")
 	}
 }

@@ -21,6 +21,9 @@ func Names() []string {
 	return names
 }
 
+// Diverges reports whether a map is neutral in its middle, and strongest at both ends.
+func Diverges(name string) bool { return name == "coolwarm" }
+
 // Through names the map that blends evenly through two or more sRGB colours.
 func Through(colors [][3]uint8) string {
 	name := "#"

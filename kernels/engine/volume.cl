@@ -36,6 +36,9 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, SOURCE_TYPE source, 
 #elif defined(MAP)
         float4 element = element_at(at, cells, COLOR_ARGS);
         float opacity = map_position(element, COLOR_ARGS);
+#ifdef DIVERGING
+        opacity = fabs(2 * opacity - 1);
+#endif
         if (isnan(PICK(element, BY_COMPONENT))) opacity = 1;
         if (!(opacity > 0)) continue;
         float4 color = shade(element, COLOR_ARGS);
