@@ -1,8 +1,6 @@
 package app
 
 import (
-	"encoding/json"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -12,7 +10,6 @@ import (
 	"tandem/internal/checkpoint"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
-	"tandem/internal/output"
 	"tandem/internal/scene"
 )
 
@@ -120,38 +117,4 @@ func notNegative(flag string, value int, errs *fault.List) {
 	if value < 0 {
 		errs.Inputf(fault.Pos{File: flag + " " + strconv.Itoa(value)}, "this cannot be negative").Try("Give a whole number from 0.")
 	}
-}
-
-// reportFile is the JSON of --report.
-type reportFile struct {
-	Scenes []engine.Report `json:"scenes"`
-}
-
-func addReportFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "report", "", "write device, interop mode, timings, probes and memory to `FILE.json`")
-}
-
-// checkOutputs finds, before a long run, the paths that cannot be written. Empty ones are skipped.
-func checkOutputs(paths ...string) error {
-	var errs fault.List
-	for _, path := range paths {
-		if path != "" {
-			errs.Add(output.Check(path))
-		}
-	}
-	return errs.Err()
-}
-
-func writeReport(path string, scenes ...engine.Report) error {
-	if path == "" {
-		return nil
-	}
-	return output.Write(path, func(w io.Writer) error { return writeJSON(w, reportFile{append([]engine.Report{}, scenes...)}) })
-}
-
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
 )
@@ -37,8 +38,8 @@ func (s *Simulation) Doubts() error {
 }
 
 func (l *launch) doubt() error {
-	code := withoutComments(l.program.text)
-	bodies := voidFunctions(code)
+	code := ctext.WithoutComments(l.program.text)
+	bodies := ctext.VoidFunctions(code)
 	span, found := bodies[l.kernel.Name]
 	if !found {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tandem/internal/ctext"
 	"tandem/internal/fault"
 )
 
@@ -32,7 +33,7 @@ func (u *unit) errors(log string) error {
 			}
 		}
 	}
-	code := strings.Split(withoutComments(u.text()), "\n")
+	code := strings.Split(ctext.WithoutComments(u.text()), "\n")
 	for _, match := range unlinked.FindAllStringSubmatch(log, -1) {
 		if i := slices.IndexFunc(code, regexp.MustCompile(`\b`+match[1]+`\b`).MatchString); i >= 0 {
 			errs.Inputf(u.places[i], "the function %s is called, and has no body here", match[1]).

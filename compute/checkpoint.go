@@ -8,6 +8,7 @@ import (
 
 	"tandem/internal/checkpoint"
 	"tandem/internal/cl"
+	"tandem/internal/ctext"
 	"tandem/internal/scene"
 )
 
@@ -24,7 +25,7 @@ func (s *Simulation) Code() string {
 	digest := sha256.New()
 	fmt.Fprint(digest, s.scene.StepText)
 	for _, p := range s.programs.own {
-		fmt.Fprint(digest, blanks.ReplaceAllString(withoutComments(p.text), ""))
+		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(p.text)))
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8])
 }
@@ -88,32 +89,4 @@ func (s *Simulation) stream(st *store, r io.Reader) error {
 		_, err := io.ReadFull(r, piece)
 		return err
 	})
-}
-
-// History is the first, lowest and highest sample of the probes that have had any, and whose
-// earlier samples the scene uses.
-func (s *Simulation) History() map[string][3]checkpoint.Number {
-	history := map[string][3]checkpoint.Number{}
-	for _, p := range s.scene.Probes {
-		if v := p.Earlier(s.Vars); p.History && (s.sampled || s.recalled[p]) {
-			if !p.Extremes { // so that the file does not depend on samples that nothing needs
-				v = []float64{v[0], v[0], v[0]}
-			}
-			history[p.Name] = [3]checkpoint.Number{checkpoint.Number(v[0]), checkpoint.Number(v[1]), checkpoint.Number(v[2])}
-		}
-	}
-	return history
-}
-
-// Recall has the next samples go on from a History.
-func (s *Simulation) Recall(history map[string][3]checkpoint.Number) {
-	s.recalled = map[*scene.Probe]bool{}
-	for _, p := range s.scene.Probes {
-		if values, known := history[p.Name]; known {
-			s.recalled[p] = true
-			for i, v := range values {
-				p.Earlier(s.Vars)[i] = float64(v)
-			}
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
 	"tandem/internal/tomldoc"
@@ -34,8 +35,6 @@ var (
 	onceLine    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b`)
 	numberLine  = regexp.MustCompile(`^\s*#\s*(line\s+)?\d+(\s+"[^"]*"( \d)*)?`)
 	ifLine      = regexp.MustCompile(`^\s*#\s*(if|endif)`)
-	// Comments, and the literals inside which nothing starts one.
-	commentOrText = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 )
 
 func expand(source *scene.Source) (*unit, error) {
@@ -65,8 +64,8 @@ func (u *unit) add(line string, pos fault.Pos) {
 func (u *unit) text() string { return strings.Join(u.lines, "\n") + "\n" }
 
 func (u *unit) file(file scene.File, text string, firstLine int) error {
-	text = strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(text)
-	bare := withoutComments(text)
+	text = ctext.Plain(text)
+	bare := ctext.WithoutComments(text)
 	code, guard := strings.Split(bare, "\n"), ""
 	if start := (fault.Pos{File: file.String(), Line: firstLine}); onceLine.MatchString(bare) {
 		guard = u.guard(file)
@@ -135,22 +134,6 @@ func (u *unit) guard(header scene.File) string {
 
 func replaceDirective(line, code string, end int, with string) string {
 	return line[:strings.IndexByte(code, '#')] + with + line[end:]
-}
-
-// withoutComments blanks comments, and keeps every other byte where it is.
-func withoutComments(text string) string {
-	return commentOrText.ReplaceAllStringFunc(text, func(found string) string {
-		if found[0] != '/' {
-			return found
-		}
-		blank := []byte(found)
-		for i, c := range blank {
-			if c != '\n' {
-				blank[i] = ' '
-			}
-		}
-		return string(blank)
-	})
 }
 
 // find looks beside the including file, the source and the scene, in the -I folders, and in

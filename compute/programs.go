@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tandem/internal/cl"
+	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
 )
@@ -71,7 +72,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		options = append(options, "-w") // compilers print their count of warnings past us
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
-	p.groupBlind = !unit.computed && !groupWords.MatchString(withoutComments(p.text)+p.options)
+	p.groupBlind = !unit.computed && !groupWords.MatchString(ctext.WithoutComments(p.text)+p.options)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
 	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // the second is NVIDIA's
@@ -141,7 +142,7 @@ func (all *programs) find(l *scene.Launch, pos fault.Pos) (*program, string, err
 		return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Try(`The scene has no sources: add [program] with sources = ["FILE.cl"].`)
 	}
 	for _, p := range all.own {
-		if _, defined := voidFunctions(withoutComments(p.text))[name]; defined && !slices.Contains(p.Kernels, name) {
+		if _, defined := ctext.VoidFunctions(ctext.WithoutComments(p.text))[name]; defined && !slices.Contains(p.Kernels, name) {
 			return nil, "", fault.Inputf(pos, "%s in %s is not compiled as a kernel", name, p.source.Name).Try("Declare it as kernel void %s(...), outside any #if that is false.", name)
 		}
 	}

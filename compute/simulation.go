@@ -6,6 +6,8 @@
 package compute
 
 import (
+	"slices"
+
 	"tandem/internal/cl"
 	"tandem/internal/fault"
 	"tandem/internal/formula"
@@ -138,25 +140,39 @@ func (s *Simulation) changed() {
 	s.scene.Update(s.Vars)
 }
 
-// Sampled reports whether the probes have been sampled since Start.
-func (s *Simulation) Sampled() bool { return s.sampled }
+// Observe replaces the observer.
+func (s *Simulation) Observe(observer Observer) { s.observer = observer }
 
-// Sample takes a sample of every probe. It waits for the device.
-func (s *Simulation) Sample(view *View) error {
-	s.use(view)
-	for _, p := range s.scene.Probes {
-		if p.Summary == nil {
-			p.Record(s.Vars, nil, !s.sampled && !s.recalled[p])
-			continue
-		}
-		err := s.Read(view, p.Summary, func(summary []byte) error {
-			p.Record(s.Vars, summary, !s.sampled && !s.recalled[p])
-			return nil
+// TakesFraction reports whether a kernel takes the param of that name as a floating-point number.
+func (s *Simulation) TakesFraction(name string) bool {
+	return slices.ContainsFunc(s.launches, func(l *launch) bool {
+		return l.Source == nil && slices.ContainsFunc(l.arguments, func(a *argument) bool {
+			return a.given.Text == name && len(a.fields) == 1 && a.fields[0].Type.Scalar.Real()
 		})
-		if err != nil {
-			return err
+	})
+}
+
+// Warm builds those of Tandem's own kernels that the steps and the layers need, which would
+// otherwise be built in the first frame.
+func (s *Simulation) Warm() error {
+	wanted := s.scene.Drawn()
+	var all effects
+	for _, p := range slices.Backward(s.derive) {
+		if slices.ContainsFunc(p.writes, func(b *scene.Buffer) bool { return wanted[b.Index] }) {
+			all.add(p.effects)
+			for _, b := range p.uses {
+				wanted[b.Index] = true
+			}
 		}
 	}
-	s.sampled = true
-	return nil
+	for _, p := range s.step {
+		all.add(p.effects)
+	}
+	var errs fault.List
+	for _, l := range all.launches {
+		if l.kernel == nil {
+			errs.Add(l.prepare())
+		}
+	}
+	return errs.Err()
 }

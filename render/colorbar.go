@@ -70,7 +70,7 @@ func (b *colorbar) draw(c *canvas) {
 	level := func(at float64) float64 { return bottom + height*min(max(at, 0), 255)/255 }
 	for i, entry := range table {
 		band := tint{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
-		c.rect(mgl64.Vec2{left, level(float64(i) - 0.5)}, mgl64.Vec2{right, level(float64(i) + 0.5)}, band, band)
+		c.rect(mgl64.Vec2{left, level(float64(i) - 0.5)}, mgl64.Vec2{right, level(float64(i) + 0.5)}, band)
 	}
 	for _, x := range []float64{left - 0.5, right + 0.5} {
 		c.rule(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, ink)

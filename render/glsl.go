@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
 )
@@ -24,7 +25,6 @@ type declaration struct {
 }
 
 var (
-	glslComment = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
 	versionLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version.*\n?`)
 	// Declarations must follow the last #extension, and any #endif that closes its test.
 	preamble  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:version|extension).*\n?(?:\s*#[ \t]*endif.*\n)*`)
@@ -34,16 +34,8 @@ var (
 )
 
 func newStage(file scene.File, contents []byte) *stage {
-	text := strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(string(contents))
-	return &stage{file, text, glslComment.ReplaceAllStringFunc(text, func(comment string) string {
-		blank := []byte(comment)
-		for i, c := range blank {
-			if c != '\n' {
-				blank[i] = ' '
-			}
-		}
-		return string(blank)
-	})}
+	text := ctext.Plain(string(contents))
+	return &stage{file, text, ctext.WithoutComments(text)}
 }
 
 // declared lists the stage's variables of one qualifier. The scene must know them before there

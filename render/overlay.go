@@ -79,10 +79,9 @@ func (c *canvas) quad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bott
 	v[3], v[4] = v[2], v[1]
 }
 
-// rect fills a rectangle, from one tint at its bottom to the other at its top.
-func (c *canvas) rect(low, high mgl64.Vec2, bottom, top tint) {
+func (c *canvas) rect(low, high mgl64.Vec2, t tint) {
 	if a, b := c.device(low), c.device(high); a[0] < b[0] && a[1] < b[1] {
-		c.quad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, bottom, top)
+		c.quad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, t, t)
 	}
 }
 

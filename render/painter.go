@@ -25,7 +25,7 @@ func (p painter) Size() (width, height float64) { return p.page().Elem() }
 // Fill cuts the rectangle in nine: quarters of a disc at the corners, and plain between them.
 func (p painter) Fill(r ui.Rect, radius float64, color ui.Color) {
 	if radius == 0 {
-		p.rect(p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y), color, color)
+		p.rect(p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y), color)
 		return
 	}
 	low, high := p.corners(r)

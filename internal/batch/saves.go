@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/engine"
 	"tandem/internal/export"
 	"tandem/internal/fault"
 	"tandem/internal/formula"
@@ -57,7 +56,7 @@ func (o *Order) planSaves(plan *scene.Scene) (saves []*save, err error) {
 
 func buffersNamed(plan *scene.Scene, flag scene.Setting) (buffers []*scene.Buffer, err error) {
 	for name := range strings.SplitSeq(flag.Name, ",") {
-		b, err := engine.Buffer(plan, strings.TrimSpace(name), flag.Pos)
+		b, err := bufferNamed(plan, strings.TrimSpace(name), flag.Pos)
 		if err != nil {
 			return nil, err
 		}
@@ -152,4 +151,17 @@ func (r *run) index() (err error) {
 		}
 	}
 	return err
+}
+
+// bufferNamed finds one of the scene's own buffers or images.
+func bufferNamed(plan *scene.Scene, name string, pos fault.Pos) (*scene.Buffer, error) {
+	var names []string
+	own := slices.DeleteFunc(slices.Clone(plan.Buffers), func(b *scene.Buffer) bool { return b.Private })
+	for _, b := range own {
+		if b.Name == name {
+			return b, nil
+		}
+		names = append(names, b.Name)
+	}
+	return nil, fault.Inputf(pos, "unknown buffer %q", name).Suggest(name, "buffers", names)
 }

@@ -2,16 +2,12 @@ package engine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/camera"
-	"tandem/internal/fault"
-	"tandem/internal/interop"
 	"tandem/internal/scene"
 )
 
@@ -105,56 +101,4 @@ func (v *View) Range(color *scene.Color) (ends [2]float64, err error) {
 		return err
 	})
 	return ends, err
-}
-
-// Timing is the time that something took in one frame.
-type Timing struct {
-	Name string
-	Took time.Duration
-
-	pos fault.Pos
-}
-
-// Profile times the passes, the layers and the handing over in whatever frame does. It waits
-// after each, so a time includes the launch of its kernels.
-func (v *View) Profile(frame func() error) ([]Timing, error) {
-	s := v.session
-	var all []Timing
-	add := func(name string, pos fault.Pos, took time.Duration) {
-		if i := slices.IndexFunc(s.Scene.Layers, func(l *scene.Layer) bool { return l.Pos == pos }); i >= 0 {
-			name = fmt.Sprintf("layer %d, %s", i+1, name)
-		}
-		i := slices.IndexFunc(all, func(t Timing) bool { return t.Name == name && t.pos == pos })
-		if i < 0 {
-			i, all = len(all), append(all, Timing{Name: name, pos: pos})
-		}
-		all[i].Took += took
-	}
-	var costs interop.Costs
-	var counted time.Duration
-	last := time.Now()
-	s.link.Costs, s.sim.AfterPass = &costs, func(name string, pos fault.Pos) error {
-		err := s.context.Wait()
-		handing := costs.Acquire + costs.Release + costs.Copy
-		if name != "swap" {
-			add(name, pos, time.Since(last)-(handing-counted))
-		}
-		last, counted = time.Now(), handing
-		return err
-	}
-	if v.renderer != nil {
-		v.renderer.Timer = func(layer *scene.Layer, took time.Duration) {
-			add(layer.Type, layer.Pos, took)
-			last, counted = time.Now(), costs.Acquire+costs.Release+costs.Copy
-		}
-		defer func() { v.renderer.Timer = nil }()
-	}
-	err := frame()
-	s.link.Costs, s.sim.AfterPass = nil, nil
-	for i, took := range []time.Duration{costs.Acquire, costs.Release, costs.Copy} {
-		if took > 0 {
-			all = append(all, Timing{Name: []string{"acquire", "release", "copy to OpenGL"}[i], Took: took})
-		}
-	}
-	return all, err
 }

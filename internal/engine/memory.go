@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func (s *Session) checkRoom(views []Outlook) error {
 	const smaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
 	if m.Total > m.Capacity {
 		m = m.gathered()
-		slices.SortStableFunc(m.Items, func(a, b Item) int { return int(b.Bytes - a.Bytes) })
+		slices.SortStableFunc(m.Items, func(a, b Item) int { return cmp.Compare(b.Bytes, a.Bytes) })
 		var largest []string
 		for _, item := range m.Items[:min(3, len(m.Items))] {
 			largest = append(largest, item.Name+" "+fault.Bytes(item.Bytes))

@@ -6,10 +6,8 @@ import (
 	"math"
 	"time"
 
-	"tandem/internal/display"
 	"tandem/internal/picture"
 	"tandem/internal/scene"
-	"tandem/render"
 )
 
 // Outlook is a window of the scene at a size.
@@ -90,21 +88,4 @@ func (v *View) overview(ctx context.Context) error {
 		return err
 	}
 	return v.reframe(tile, whole, scale)
-}
-
-// CheckShaders compiles the scene's own GLSL, if it has any. It must be called on the main thread.
-func (m *Machine) CheckShaders(plan *scene.Scene) error {
-	if !render.HasShaders(plan) {
-		return nil
-	}
-	_, release, err := display.Offscreen()
-	if err != nil {
-		return err
-	}
-	defer release()
-	r, err := render.New(plan, &scene.Window{Layers: plan.Layers}, 1)
-	if err == nil {
-		r.Release()
-	}
-	return err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"tandem/compute"
@@ -133,27 +132,6 @@ func (s *Session) sayInterop() {
 	fmt.Fprintf(s.machine.Log, "interop: %s (%s)\n", s.choice.Interop, s.choice.Reason)
 }
 
-// allocator gives GL a side of whatever it draws.
-type allocator struct{ *Session }
-
-func (a allocator) Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error) {
-	mem, err := a.link.Allocate(b.Name, layout, a.gl != nil && a.drawn[b.Index])
-	if err != nil {
-		return nil, fault.Locate(err, b.Pos)
-	}
-	if a.copied[b.Index] = a.link.Copied(mem); b.PerView() {
-		a.link.SetApart(mem)
-	}
-	return mem, nil
-}
-
-func (a allocator) Suits(b *scene.Buffer, mem *cl.Mem) bool {
-	a.copied[b.Index] = a.link.Copied(mem)
-	return a.link.Drawable(mem) == (a.gl != nil && a.drawn[b.Index])
-}
-
-func (a allocator) Free(mem *cl.Mem) { a.link.Free(mem) }
-
 // Close releases the session: CL objects, then the context. Its views must have been closed,
 // and its GL context must outlive it.
 func (s *Session) Close() {
@@ -229,17 +207,4 @@ func (s *Session) interrupted(ctx context.Context) error {
 		return fault.Failedf("interrupted at step %d", s.Steps())
 	}
 	return nil
-}
-
-// Buffer finds one of the scene's own buffers or images.
-func Buffer(plan *scene.Scene, name string, pos fault.Pos) (*scene.Buffer, error) {
-	var names []string
-	own := slices.DeleteFunc(slices.Clone(plan.Buffers), func(b *scene.Buffer) bool { return b.Private })
-	for _, b := range own {
-		if b.Name == name {
-			return b, nil
-		}
-		names = append(names, b.Name)
-	}
-	return nil, fault.Inputf(pos, "unknown buffer %q", name).Suggest(name, "buffers", names)
 }

@@ -1,0 +1,61 @@
+// Package ctext reads OpenCL C and GLSL as text, for what must be known without a compiler.
+package ctext
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Plain takes out what editors add and compilers may refuse. Lines keep their numbers.
+func Plain(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(text)
+}
+
+// Comments, and the literals inside which nothing starts one.
+var commentOrText = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+
+// WithoutComments blanks comments, and keeps every other byte where it is.
+func WithoutComments(text string) string {
+	return commentOrText.ReplaceAllStringFunc(text, func(found string) string {
+		if found[0] != '/' {
+			return found
+		}
+		blank := []byte(found)
+		for i, c := range blank {
+			if c != '\n' {
+				blank[i] = ' '
+			}
+		}
+		return string(blank)
+	})
+}
+
+var blanks = regexp.MustCompile(`\s+`)
+
+// WithoutBlanks is the same for two texts that differ only in their layout.
+func WithoutBlanks(code string) string { return blanks.ReplaceAllString(code, "") }
+
+// A macro may stand for the word kernel, so any function without a result is taken.
+var voidHead = regexp.MustCompile(`\bvoid\s+(\w+)\s*\([^;{]*\{`)
+
+// VoidFunctions gives where each kernel, or other function without a result, starts and ends in
+// code without comments.
+func VoidFunctions(code string) map[string][2]int {
+	spans := map[string][2]int{}
+	for _, head := range voidHead.FindAllStringSubmatchIndex(code, -1) {
+		end := head[1]
+		for depth := 1; depth > 0 && end < len(code); end++ {
+			switch code[end] {
+			case '{':
+				depth++
+			case '}':
+				depth--
+			}
+		}
+		name := code[head[2]:head[3]]
+		if _, twice := spans[name]; !twice {
+			spans[name] = [2]int{head[0], end}
+		}
+	}
+	return spans
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"tandem/compute"
+	"tandem/internal/config"
+	"tandem/internal/display"
+	"tandem/internal/driver"
+	"tandem/internal/fault"
+	"tandem/internal/guard"
+	"tandem/internal/scene"
+	"tandem/render"
+)
+
+// Machine is what the sessions of a process have in common. Any thread may use it.
+type Machine struct {
+	Config config.Config
+	Board  *guard.Board
+	Log    io.Writer
+
+	host func() (*driver.Host, error)
+}
+
+// NewMachine loads nothing but Oclgrind until a session needs it. With trace, every OpenCL call is logged.
+func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace bool) *Machine {
+	m := &Machine{settings, board, log, sync.OnceValues(func() (*driver.Host, error) {
+		var calls io.Writer
+		if trace {
+			calls = log
+		}
+		return driver.Open(board, calls, settings.Limits.Trial)
+	})}
+	if driver.PrecedesOpenGL() {
+		_, _ = m.host() // the first session gets the error
+	}
+	return m
+}
+
+// LiveObjects counts the OpenCL objects that have not been released.
+func (m *Machine) LiveObjects() int64 {
+	host, err := m.host()
+	if err != nil {
+		return 0
+	}
+	return host.Library.Live()
+}
+
+// Read is Job.Read, except that to a scene's errors it adds those of its kernels, where this
+// machine can compile them.
+func (m *Machine) Read(ctx context.Context, job Job) (*scene.Scene, error) {
+	plan, err := job.Read()
+	if err == nil || plan == nil {
+		return plan, err
+	}
+	var errs fault.List
+	errs.Add(err)
+	s := &Session{machine: m, job: job, slot: m.Board.Slot()}
+	defer s.Close()
+	if s.connect(ctx, nil) == nil {
+		s.sim, err = compute.Compile(s.context, &s.programs, plan, s.slot)
+		errs.Add(err)
+	}
+	return nil, errs.Err()
+}
+
+// CheckShaders compiles the scene's own GLSL, if it has any. It must be called on the main thread.
+func (m *Machine) CheckShaders(plan *scene.Scene) error {
+	if !render.HasShaders(plan) {
+		return nil
+	}
+	_, release, err := display.Offscreen()
+	if err != nil {
+		return err
+	}
+	defer release()
+	r, err := render.New(plan, &scene.Window{Layers: plan.Layers}, 1)
+	if err == nil {
+		r.Release()
+	}
+	return err
+}
