@@ -36,13 +36,22 @@ func (b *bench) open(ctx context.Context, row *Row, size int) (t *trial, err err
 		t.start = time.Since(begun)
 	}
 	for i := 0; i < 3 && err == nil; i++ {
-		t.pace, err = t.sample(ctx, 1)
+		t.pace, err = t.measurePace(ctx)
 	}
 	if err != nil {
 		t.close()
 		return nil, err
 	}
 	return t, nil
+}
+
+// measurePace is the mean of as many frames or steps as the clock needs to move: Windows' goes in ticks of up to 16 ms.
+func (t *trial) measurePace(ctx context.Context) (mean time.Duration, err error) {
+	start, runs := time.Now(), time.Duration(0)
+	for ; err == nil && (runs == 0 || time.Since(start) == 0); runs++ {
+		_, err = t.sample(ctx, 1)
+	}
+	return max(time.Since(start)/runs, time.Microsecond), err
 }
 
 // affords reports whether, at a larger size, span would hold a few samples, and the start and the warm-up not be much longer.
