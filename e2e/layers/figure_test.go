@@ -112,7 +112,7 @@ probes.gain = 'total - first(total)'`
 func TestTextGoesWhereItIsPut(t *testing.T) {
 	b := newBox(t)
 	var views []view
-	for _, at := range []string{"bottom left", "bottom", "bottom right", "left", "centre", "right", "top left", "top", "top right"} {
+	for _, at := range []string{"bottom left", "bottom", "bottom right", "left", "center", "right", "top left", "top", "top right"} {
 		views = append(views, see(fitted{150, 150}, "type = 'text'; text = 'HH'; at = '"+at+"'"))
 	}
 	for i, s := range b.draw("", "", views...) {
