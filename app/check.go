@@ -26,7 +26,7 @@ func (a *app) checkCommand() *cobra.Command {
 		var errs fault.List
 		var reports []engine.Report
 		machine, pixels := a.machine(), parseSize(size, &errs)
-		if errs.Len() > 0 {
+		if errs.Add(flags.checkOutputs(names, report)); errs.Len() > 0 {
 			return errs.Err()
 		}
 		for _, name := range names {

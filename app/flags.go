@@ -48,6 +48,24 @@ func (f *sceneFlags) job(name string) (engine.Job, error) {
 	return job, errs.Err()
 }
 
+// files are those that the scenes read, as far as they load.
+func (f *sceneFlags) files(names []string) (paths []string) {
+	for _, name := range names {
+		if job, err := f.job(name); err == nil {
+			paths = append(paths, scene.OnDisk(job.Files())...)
+		}
+	}
+	return paths
+}
+
+// checkOutputs reads the scenes only if there is an output.
+func (f *sceneFlags) checkOutputs(names []string, paths ...string) error {
+	if strings.Join(paths, "") == "" {
+		return nil
+	}
+	return checkOutputs(f.files(names), paths...)
+}
+
 // stateFlags say where a run starts from, and where it keeps its state.
 type stateFlags struct {
 	resume, checkpoint, every string

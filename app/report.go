@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 
@@ -20,12 +21,12 @@ func addReportFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "report", "", "write device, interop mode, timings, probes and memory to `FILE.json`")
 }
 
-// checkOutputs finds, before a long run, the paths that cannot be written. Empty ones are skipped.
-func checkOutputs(paths ...string) error {
+// checkOutputs finds, before a long run, the paths that cannot or must not be written. Empty ones are skipped.
+func checkOutputs(inputs []string, paths ...string) error {
 	var errs fault.List
 	for _, path := range paths {
 		if path != "" {
-			errs.Add(output.Check(path))
+			errs.Add(cmp.Or(output.Spare(path, inputs), output.Check(path)))
 		}
 	}
 	return errs.Err()

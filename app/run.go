@@ -12,9 +12,7 @@ import (
 	"tandem/internal/display"
 	"tandem/internal/fault"
 	"tandem/internal/live"
-	"tandem/internal/output"
 	"tandem/internal/panel"
-	"tandem/internal/scene"
 )
 
 func keysHelp() string {
@@ -55,12 +53,9 @@ func (a *app) runCommand() *cobra.Command {
 				job, err = state.apply(job)
 				errs.Add(err)
 			}
-			if state.checkpoint != "" && errs.Len() == 0 {
-				errs.Add(output.Spare(state.checkpoint, scene.OnDisk(job.Files())))
-			}
 			options.Jobs = append(options.Jobs, job)
 		}
-		if err := cmp.Or(errs.Err(), checkOutputs(report, options.Checkpoint.PathAt(0))); err != nil {
+		if err := cmp.Or(errs.Err(), flags.checkOutputs(names, report, options.Checkpoint.PathAt(0))); err != nil {
 			return err
 		}
 		options.Probes = report != ""
@@ -78,26 +73,19 @@ func (a *app) runCommand() *cobra.Command {
 		if a.board != nil || options.Frames != 0 || state.checkpoint != "" { // a fresh start would replace the checkpoint
 			return show(cmd, names)
 		}
-		return a.runUntilClosed(cmd.Context(), func() (files []scene.File) {
-			for _, name := range names {
-				if job, err := flags.job(name); err == nil {
-					files = append(files, job.Files()...)
-				}
-			}
-			return files
-		})
+		return a.runUntilClosed(cmd.Context(), func() []string { return flags.files(names) })
 	}
 	return cmd
 }
 
 // runUntilClosed supervises a live run. After a crash it waits for the scenes' files to be
 // saved, and starts again.
-func (a *app) runUntilClosed(ctx context.Context, files func() []scene.File) error {
+func (a *app) runUntilClosed(ctx context.Context, files func() []string) error {
 	s := &supervisor{app: a}
 	defer s.close()
 	var watcher *changes.Watcher
 	s.crashed = func() {
-		if paths := scene.OnDisk(files()); watcher == nil && paths != nil {
+		if paths := files(); watcher == nil && paths != nil {
 			if watcher, _ = changes.New(); watcher != nil { // without one, the crash simply ends the run
 				watcher.Watch(paths, true)
 			}

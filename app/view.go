@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/fault"
+	"tandem/internal/output"
 	"tandem/internal/view"
 )
 
@@ -109,9 +110,8 @@ func (v *viewFlags) check() error {
 	if _, err := os.Lstat(v.keep); err == nil {
 		errs.Inputf(fault.Pos{File: v.keep}, "this exists already").Try("Choose another name, or remove it.")
 	}
-	source, _ := os.Stat(v.Path) // reading it says what is wrong
-	if target, err := os.Stat(v.picture); err == nil && source != nil && os.SameFile(source, target) {
+	if v.picture != "" && output.Same(v.picture, v.Path) {
 		errs.Inputf(fault.Pos{File: "-o " + v.picture}, "this would replace the file that is shown").Try("Choose another name.")
 	}
-	return cmp.Or(errs.Err(), checkOutputs(v.keep, v.report))
+	return cmp.Or(errs.Err(), checkOutputs([]string{v.Path}, v.keep, v.report))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"tandem/internal/fault"
+	"tandem/internal/output"
 )
 
 // Watcher watches files through their folders, since many editors save by renaming a new file
@@ -75,8 +76,7 @@ func (w *Watcher) Watch(paths []string, wide bool) {
 func (w *Watcher) matters(e fsnotify.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	source := map[string]bool{".cl": true, ".h": true, ".clh": true, ".inc": true, ".glsl": true, ".toml": true}[filepath.Ext(e.Name)]
-	return e.Op != fsnotify.Chmod && (w.files[e.Name] || w.wide && source)
+	return e.Op != fsnotify.Chmod && (w.files[e.Name] || w.wide && output.IsSource(e.Name))
 }
 
 func (w *Watcher) run() {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tandem/internal/fault"
 )
@@ -70,10 +71,20 @@ func resolve(path string) string {
 	}
 }
 
-// Spare refuses an output that would replace one of the files that a run reads.
+// Spare refuses an output that would replace one of the files that a run reads, or any scene or
+// source: a flag whose FILE was forgotten takes the next word.
 func Spare(path string, inputs []string) error {
+	pos := fault.Pos{File: path}
 	if slices.ContainsFunc(inputs, func(input string) bool { return Same(path, input) }) {
-		return fault.Inputf(fault.Pos{File: path}, "this output would replace one of the scene's own files").Try("Choose another name.")
+		return fault.Inputf(pos, "this output would replace one of the scene's own files").Try("Choose another name.")
+	}
+	if _, err := os.Stat(path); err == nil && IsSource(path) {
+		return fault.Inputf(pos, "this output would replace a scene or a source").Try("Put the output's own name after its flag.")
 	}
 	return nil
+}
+
+// IsSource reports whether a name is that of a scene, a kernel, a header or a shader.
+func IsSource(path string) bool {
+	return slices.Contains([]string{".toml", ".cl", ".h", ".clh", ".inc", ".glsl"}, strings.ToLower(filepath.Ext(path)))
 }
