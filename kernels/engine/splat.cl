@@ -74,12 +74,12 @@ void look_ahead(global const uint2 *sums, ulong i, POINT_PARAMS) {
 
 #ifndef OPAQUE
 
-// Where a pixel's tally is. A GPU's atomics queue for 32 bytes at a time, so a crowd is spread over all of the
+// Where a pixel's sum is. A GPU's atomics queue for 32 bytes at a time, so a crowd is spread over all of the
 // memory, by a prime. That makes `resolve` slower, which only a great many points repay.
-uint tally_place(int x, int y, int2 window, ulong count) {
-    uint pixel = y * window.x + x, pixels = window.x * window.y;
-    return count > 128ul * pixels ? pixel * 2654435761ul % pixels : pixel;
-}
+uint sum_place(uint pixel, uint pixels, ulong count) { return count > 128ul * pixels ? pixel * 2654435761ul % pixels : pixel; }
+
+// The two arguments that tally.h takes for a pixel.
+#define TALLY(column, row) sums + sum_place(row * window.x + column, window.x * window.y, count), carries + row * window.x + column
 
 kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums, global uint4 *carries BEHIND_PARAM) {
     SPRITE;
@@ -88,17 +88,17 @@ kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums,
         if (s.depth > OPAQUE_DEPTH((int2)(x, y))) continue;
         float alpha = color.w * coverage(&s, x, y);
 #ifdef ADD // opacity waits for the sum, where it costs no precision
-        tally_add(sums, carries, tally_place(x, y, window, count), (float4)(color.xyz * alpha, 0));
+        tally_add(TALLY(x, y), (float4)(color.xyz * alpha, 0));
 #else // optical depths add, whatever their order
         float thickness = -log(1 - clamp(alpha * opacity, 0.0f, 0.9996f));
-        tally_add(sums, carries, tally_place(x, y, window, count), (float4)(fmin(color.xyz, 1.0f), 1) * thickness);
+        tally_add(TALLY(x, y), (float4)(fmin(color.xyz, 1.0f), 1) * thickness);
 #endif
     }
 }
 
 kernel void resolve(global uint2 *sums, global uint4 *carries, ulong count, int2 window, float opacity, write_only image2d_t picture) {
     PIXEL;
-    float4 sum = tally_take(sums, carries, tally_place(p.x, p.y, window, count));
+    float4 sum = tally_take(TALLY(p.x, p.y));
 #ifdef ADD
     sum = clamp(sum * opacity, 0.0f, 60000.0f);
 #else

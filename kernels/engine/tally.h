@@ -23,18 +23,18 @@
 
 uint4 tally_fields(ulong sum) { return (uint4)(sum, sum >> BITS, sum >> 2 * BITS, sum >> 3 * BITS) & ((1 << BITS) - 1); }
 
-void tally_add(global uint2 *sums, global uint4 *carries, uint pixel, float4 color) {
+void tally_add(global uint2 *sum, global uint4 *carries, float4 color) {
     ulong4 v = convert_ulong4(convert_int4(clamp(color * TALLY_ONE + 0.5f, 0.0f, 65535.0f)));
     ulong add = v.x | v.y << BITS | v.z << 2 * BITS | v.w << 3 * BITS;
     if (!add) return;
 #if WIDE
-    uint4 old = tally_fields(atom_add((volatile global ulong *)(sums + pixel), add));
+    uint4 old = tally_fields(atom_add((volatile global ulong *)sum, add));
 #else
-    volatile global uint *words = (volatile global uint *)(sums + pixel);
+    volatile global uint *words = (volatile global uint *)sum;
     uint4 old = tally_fields(upsample(atomic_add(words + 1, (uint)(add >> 32)), atomic_add(words, (uint)add)));
 #endif
     uint r = (old.x + v.x) >> BITS, g = (old.y + v.y + r) >> BITS, b = (old.z + v.z + WIDE * g) >> BITS, a = (old.w + v.w + b) >> BITS;
-    volatile global uint *counts = (volatile global uint *)(carries + pixel);
+    volatile global uint *counts = (volatile global uint *)carries;
     if (r) atomic_inc(counts);
     if (g) atomic_inc(counts + 1);
     if (b) atomic_inc(counts + 2);
@@ -42,11 +42,11 @@ void tally_add(global uint2 *sums, global uint4 *carries, uint pixel, float4 col
 }
 
 // Gives the pixel's sum, and leaves it zero for the next picture.
-float4 tally_take(global uint2 *sums, global uint4 *carries, uint pixel) {
-    ulong sum = as_ulong(sums[pixel]);
-    uint4 out = carries[pixel];
-    if (sum) sums[pixel] = 0;
-    if (out.x | out.y | out.z | out.w) carries[pixel] = 0;
+float4 tally_take(global uint2 *sum, global uint4 *carries) {
+    ulong fields = as_ulong(*sum);
+    uint4 out = *carries;
+    if (fields) *sum = 0;
+    if (out.x | out.y | out.z | out.w) *carries = 0;
     float4 in = convert_float4((uint4)(0, out.x, WIDE * out.y, out.z));
-    return fmax(convert_float4(out) * (1 << BITS) - in + convert_float4(tally_fields(sum)), 0.0f) * (1 / TALLY_ONE);
+    return fmax(convert_float4(out) * (1 << BITS) - in + convert_float4(tally_fields(fields)), 0.0f) * (1 / TALLY_ONE);
 }
