@@ -6,10 +6,11 @@
 #include "tandem/noise.h"
 #include "tandem/random.h"
 
-#define IS(value, want) if (!(fabs((float)(value) - (want)) < 1e-3f)) *wrong = __LINE__
+#define IS(value, want) if (checks++, !(fabs((float)(value) - (want)) < 1e-3f)) *wrong = checks
 
-// The fields are 4 x 1 cells that hold 0, 1, 4 and 9. `wrong` gets the last line whose value is off.
+// The fields are 4 x 1 cells that hold 0, 1, 4 and 9. `wrong` gets the number of the last check that fails.
 kernel void call(global int *wrong, global const float *one, global const float2 *two, global const float4 *four) {
+    int checks = 0;
     IS(boundary_cell(-2, 3, BOUNDARY_WRAP), 1);
     IS(boundary_cell(-2, 3, BOUNDARY_CLAMP), 0);
     IS(boundary_cell(3, 3, BOUNDARY_MIRROR), 2);
