@@ -32,7 +32,7 @@ var (
 
 func readText(r *scene.LayerReader) []drawing {
 	t := &caption{size: r.Number("size", 18), ink: r.Tint("color", scene.Ink), back: r.Tint("background", "#00000000"), anchor: mgl64.Vec2{0.5, 0.5}}
-	for _, word := range strings.Fields(r.Node.Get("at").Choice("top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right")) {
+	for _, word := range strings.Fields(r.Node.Get("at").Choice("top left", "top", "top right", "left", "centre", "center", "right", "bottom left", "bottom", "bottom right")) {
 		t.anchor = t.anchor.Add(map[string]mgl64.Vec2{"left": {-0.5, 0}, "right": {0.5, 0}, "bottom": {0, -0.5}, "top": {0, 0.5}}[word])
 	}
 	n := r.Node.Need("text", `"t = {time:.2f}"`)
@@ -93,7 +93,7 @@ func (t *caption) draw(c *canvas) {
 	room := c.page().Sub(margin.Mul(2)).Sub(box).Sub(covered)
 	low := margin.Add(covered).Add(mgl64.Vec2{room[0] * t.anchor[0], room[1] * t.anchor[1]})
 	back := rgba(t.back, c.Vars)
-	c.rect(low.Sub(pad), low.Add(box).Add(pad), back, back)
+	c.rect(low.Sub(pad), low.Add(box).Add(pad), back)
 	for i, line := range lines {
 		at := low.Add(mgl64.Vec2{box[0] * t.anchor[0], float64(len(lines)-1-i) * leading})
 		c.write(line, size, at, mgl64.Vec2{t.anchor[0], 0}, false, rgba(t.ink, c.Vars))
