@@ -40,8 +40,8 @@ func (h Header) Find(name string) int {
 	return -1
 }
 
-// FindAll gives the columns of these names, up to the first that is missing.
-func (h Header) FindAll(names ...string) (found []int) {
+// findAll gives the columns of these names, up to the first that is missing.
+func (h Header) findAll(names ...string) (found []int) {
 	for _, name := range names {
 		i := h.Find(name)
 		if i < 0 {
@@ -59,7 +59,7 @@ func (h Header) Channels() []int {
 		{"diffuse_red", "diffuse_green", "diffuse_blue", "diffuse_alpha"},
 		{"r", "g", "b", "a"},
 	} {
-		if found := h.FindAll(names...); len(found) >= 3 {
+		if found := h.findAll(names...); len(found) >= 3 {
 			return found
 		}
 	}

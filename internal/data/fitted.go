@@ -107,7 +107,7 @@ func (a *Array) mask(s *sink, level, cover grid.Field, f Fitting) error {
 
 // Voxelise sets to 1 the cells of dst that are inside the file's mesh.
 func (a *Array) Voxelise(dst []byte, to Layout, f Fitting) error {
-	m, err := ReadMeshAbout(a.name, a.open, nil, nil)
+	m, err := ReadMesh(a.name, a.open, nil, nil)
 	if err != nil {
 		return err
 	}

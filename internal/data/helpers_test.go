@@ -66,3 +66,7 @@ func appendBinary(file []byte, big bool, v any) []byte {
 	}
 	return file
 }
+
+func readMesh(name string, open Opener) (*Mesh, error) {
+	return ReadMesh(name, open, []float64{0, 0, 0}, nil)
+}

@@ -5,6 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -63,4 +66,17 @@ func (l *lines) word() []byte {
 	word := l.rest[:n]
 	l.rest = l.rest[n:]
 	return word
+}
+
+// decoded gives UTF-8 without a byte order mark. Most files are that already, and are not copied.
+func decoded(r io.Reader, size int64) *bufio.Reader {
+	room := int(min(2*size+16, maxLine))
+	text := bufio.NewReaderSize(r, room)
+	lead, _ := text.Peek(len(byteOrderMark))
+	if string(lead) == byteOrderMark {
+		_, _ = text.Discard(len(lead)) // they are in the buffer
+	} else if len(lead) > 0 && lead[0] >= 0xFE {
+		return bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), room)
+	}
+	return text
 }

@@ -34,15 +34,10 @@ type builder struct {
 
 type meshParser func(m *builder, r io.Reader, size int64) error
 
-// ReadMesh reads the file called name, whose extension tells the format.
+// ReadMesh reads the file called name, whose extension tells the format. It subtracts origin from
+// the positions or, if that is nil, the first of them. warn, unless nil, is told if floats blur them.
 // The triangles of an STL file share no vertices.
-func ReadMesh(name string, open Opener) (*Mesh, error) {
-	return ReadMeshAbout(name, open, []float64{0, 0, 0}, nil)
-}
-
-// ReadMeshAbout subtracts origin from the positions or, if that is nil, the first of them.
-// warn, unless nil, is told if floats blur them.
-func ReadMeshAbout(name string, open Opener, origin []float64, warn func(*fault.Error)) (*Mesh, error) {
+func ReadMesh(name string, open Opener, origin []float64, warn func(*fault.Error)) (*Mesh, error) {
 	parse := map[string]meshParser{".ply": parsePLYMesh, ".stl": parseSTL}[strings.ToLower(filepath.Ext(name))]
 	if parse == nil {
 		return nil, blame(name, refuse("cannot tell the format from the extension %q", filepath.Ext(name)).Try("The mesh formats are: .ply, .stl."))

@@ -45,7 +45,7 @@ func checkSampleMesh(t *testing.T, name string, open Opener, want meshFacts) {
 	for corners, faces := range want.Faces {
 		want.Triangles += (corners - 2) * faces
 	}
-	m, err := ReadMesh(name, open)
+	m, err := readMesh(name, open)
 	if want.Triangles == 0 {
 		wantRefusal(t, err, "no faces")
 		return

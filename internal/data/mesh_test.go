@@ -11,7 +11,7 @@ import (
 
 func wantMesh(t *testing.T, name string, file []byte, want *Mesh) {
 	t.Helper()
-	if got, err := ReadMesh(name, inMemory(file)); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := readMesh(name, inMemory(file)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%s: got %v, %v; want %v", name, got, err, want)
 	}
 }
@@ -22,7 +22,7 @@ func wantRefusals(t *testing.T, name string, files map[string]string) {
 	for words, file := range files {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := ReadMesh(name, inMemory([]byte(file)))
+		_, err := readMesh(name, inMemory([]byte(file)))
 		runtime.ReadMemStats(&after)
 		wantRefusal(t, err, words)
 		if spent := after.TotalAlloc - before.TotalAlloc; spent > 8<<20 {
@@ -33,7 +33,7 @@ func wantRefusals(t *testing.T, name string, files map[string]string) {
 
 // checkAnyMesh holds whatever is accepted to the promises of Mesh.
 func checkAnyMesh(t *testing.T, name string, file []byte) {
-	m, err := ReadMesh(name, inMemory(file))
+	m, err := readMesh(name, inMemory(file))
 	if err != nil {
 		wantRefusal(t, err, name)
 		return
@@ -54,9 +54,9 @@ func checkAnyMesh(t *testing.T, name string, file []byte) {
 }
 
 func TestUnreadableMeshes(t *testing.T) {
-	_, err := ReadMesh("a.obj", inMemory(nil))
+	_, err := readMesh("a.obj", inMemory(nil))
 	wantRefusal(t, err, "mesh formats are: .ply, .stl")
-	_, err = ReadMesh("a.stl", func() (fs.File, error) { return nil, fs.ErrNotExist })
+	_, err = readMesh("a.stl", func() (fs.File, error) { return nil, fs.ErrNotExist })
 	wantRefusal(t, err, "a.stl: cannot read")
 	wantRefusals(t, "a.stl", map[string]string{"a.stl:2: the line is longer": "solid\n" + strings.Repeat("x", 2*maxLine)})
 }

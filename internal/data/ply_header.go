@@ -203,6 +203,6 @@ func (f *plyFile) element(name string) *plyElement {
 }
 
 // find gives the columns of these names, up to the first that is missing.
-func (e *plyElement) find(names ...string) []int { return Header{Columns: e.columns}.FindAll(names...) }
+func (e *plyElement) find(names ...string) []int { return Header{Columns: e.columns}.findAll(names...) }
 
 func (e *plyElement) hasLists() bool { return len(e.properties) > len(e.record) }

@@ -141,7 +141,7 @@ func TestPLYCutAnywhereIsRefused(t *testing.T) {
 	for _, format := range plyFormats() {
 		file := bytes.TrimSuffix(awkwardPLY(format), []byte("\n"))
 		for n := range file {
-			_, err := ReadMesh("a.ply", inMemory(file[:n]))
+			_, err := readMesh("a.ply", inMemory(file[:n]))
 			wantRefusal(t, err, "a.ply")
 		}
 	}

@@ -107,7 +107,7 @@ func TestMeshRoundTrip(t *testing.T) {
 			"text.stl": text + "endsolid", "binary.stl": binarySTL("solid", uint32(n), want.Positions),
 			"a.ply": string(plyOf(rapid.SampledFrom(plyFormats()).Draw(t, "format"), header, rows...)),
 		} {
-			if got, err := ReadMesh(name, inMemory([]byte(file))); err != nil || !slices.Equal(got.Positions, want.Positions) || !slices.Equal(got.Triangles, want.Triangles) {
+			if got, err := readMesh(name, inMemory([]byte(file))); err != nil || !slices.Equal(got.Positions, want.Positions) || !slices.Equal(got.Triangles, want.Triangles) {
 				t.Fatalf("%s gives %v, %v; want %v", name, got, err, want)
 			}
 		}

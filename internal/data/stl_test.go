@@ -94,7 +94,7 @@ func TestBadSTLIsRefused(t *testing.T) { wantRefusals(t, "a.stl", badSTLs()) }
 func TestSTLCutAnywhereIsRefused(t *testing.T) {
 	for _, file := range []string{strings.TrimSuffix(stlTwoFacets, " two parts\n"), goodSTLs()["solid.Stl"]} {
 		for n := range len(file) {
-			_, err := ReadMesh("a.stl", inMemory([]byte(file[:n])))
+			_, err := readMesh("a.stl", inMemory([]byte(file[:n])))
 			wantRefusal(t, err, "a.stl")
 		}
 	}

@@ -58,7 +58,7 @@ func (f *form) findColumns() {
 			f.Text = append(f.Text, c)
 		}
 	}
-	if axes := f.FindAll("x", "y", "z"); len(axes) > 1 {
+	if axes := f.findAll("x", "y", "z"); len(axes) > 1 {
 		f.Default = axes
 	}
 }

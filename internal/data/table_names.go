@@ -62,7 +62,7 @@ func looksLikeUnits(row, above sampleRow) bool {
 	return !hasXY(names) && (hasXY(namesOf(above)) || len(slices.Compact(slices.Clone(names))) < len(names) || strings.IndexAny(names[len(names)-1], "([-=") == 0)
 }
 
-func hasXY(names []string) bool { return len(Header{Columns: names}.FindAll("x", "y")) == 2 }
+func hasXY(names []string) bool { return len(Header{Columns: names}.findAll("x", "y")) == 2 }
 
 // looseName is a word, and the unit in brackets that may follow it.
 var looseName = regexp.MustCompile(`[^\s,;|"'(\[]+(?: ?[(\[][^)\]]*[)\]])?`)

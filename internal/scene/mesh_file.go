@@ -20,7 +20,7 @@ func (r *LayerReader) Mesh(n *tomldoc.Node) (mesh *data.Mesh, err error) {
 			return nil, err
 		}
 	}
-	return data.ReadMeshAbout(d.file.String(), d.file.Open, append(origin, 0, 0, 0), func(e *fault.Error) {
+	return data.ReadMesh(d.file.String(), d.file.Open, append(origin, 0, 0, 0), func(e *fault.Error) {
 		d.say("warning", e.Try(`To keep them apart, give the layer origin = "centre".`))
 	})
 }

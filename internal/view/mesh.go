@@ -12,7 +12,7 @@ import (
 )
 
 func (d *drafter) mesh() error {
-	m, err := data.ReadMeshAbout(d.Path, scene.File{Path: d.Path}.Open, nil, nil)
+	m, err := data.ReadMesh(d.Path, scene.File{Path: d.Path}.Open, nil, nil)
 	if err != nil {
 		return err
 	}
