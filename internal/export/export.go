@@ -2,7 +2,6 @@
 package export
 
 import (
-	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
@@ -71,7 +70,7 @@ func single(fields []Field) *fault.Error {
 func alike(fields []Field) *fault.Error {
 	for _, f := range fields {
 		if !slices.Equal(f.Axes, fields[0].Axes) {
-			return refuse("%s has the size %s, and %s has %s", fields[0].Name, fields[0].size(), f.Name, f.size()).Try("Only buffers of one size can share a file.")
+			return refuse("%s has the size %s, and %s has %s", fields[0].Name, fault.Size(fields[0].Axes), f.Name, fault.Size(f.Axes)).Try("Only buffers of one size can share a file.")
 		}
 	}
 	return nil
@@ -83,14 +82,6 @@ func points(fields []Field) *fault.Error {
 			Try("Name the positions first, as in pos,%s=FILE. A field goes into .vti, .npy or .csv.", f.Name)
 	}
 	return alike(fields)
-}
-
-func (f Field) size() string {
-	var words []string
-	for _, n := range slices.Backward(f.Axes) {
-		words = append(words, fmt.Sprint(n))
-	}
-	return strings.Join(words, " x ")
 }
 
 // count is the number of elements in a plane.

@@ -32,3 +32,12 @@ func Bytes(n int64) string {
 	}
 	return fmt.Sprintf("%.1f %ciB", size, "KMGTPE"[unit])
 }
+
+// Size prints axes, slowest first, as a scene writes a size.
+func Size(axes []int) string {
+	words := make([]string, len(axes))
+	for i, n := range axes {
+		words[len(axes)-1-i] = fmt.Sprint(n)
+	}
+	return strings.Join(words, " x ")
+}

@@ -76,12 +76,9 @@ func (s scope) arg(n *tomldoc.Node) Arg {
 	if n.Value != nil {
 		a.Text = fmt.Sprint(n.Value)
 	}
-	switch {
-	case s.isBuffer(name):
+	if s.isBuffer(name) {
 		a.Buffer = s.usable(n)
-	case identifier.MatchString(name) && s.find(name) == nil && s.counters[name] == nil && BuiltinValue(name) == nil:
-		n.Errorf("unknown name %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
-	default:
+	} else if !s.refuseUnknown(n) {
 		a.Value = s.value(n)
 	}
 	return a

@@ -104,16 +104,7 @@ func (l *loader) describe(b *Buffer) string {
 	if b.PerView() {
 		return "a window-sized " + b.Kind()
 	}
-	return fmt.Sprintf("%s of %s", fault.A(b.Kind()), sizeText(b.Axes(l.scene.start)))
-}
-
-// sizeText prints axes, slowest first, as the scene writes a size.
-func sizeText(axes []int) string {
-	words := make([]string, len(axes))
-	for i, n := range axes {
-		words[len(axes)-1-i] = fmt.Sprint(n)
-	}
-	return strings.Join(words, " x ")
+	return fmt.Sprintf("%s of %s", fault.A(b.Kind()), fault.Size(b.Axes(l.scene.start)))
 }
 
 // bufferDraft is what is known of a buffer before any expression is evaluated.

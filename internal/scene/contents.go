@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func (l *loader) takeSize(d *bufferDraft, axes []int, pos fault.Pos) bool {
 		axes = axes[1:]
 	}
 	if len(axes) > 3 || slices.Contains(axes, 0) {
-		l.errs.Inputf(pos, "%s would get the size %s", d.Name, sizeText(axes)).Try("A buffer has one to three axes, none of them empty.")
+		l.errs.Inputf(pos, "%s would get the size %s", d.Name, fault.Size(axes)).Try("A buffer has one to three axes, none of them empty.")
 		return false
 	}
 	for _, n := range slices.Backward(axes) {
@@ -124,4 +125,9 @@ func Encode(dst []byte, t elem.Type, f *formula.Formula, vars formula.Vars) erro
 		}
 	}
 	return nil
+}
+
+// StartsLike reports whether two versions of a buffer have the same starting contents.
+func (b *Buffer) StartsLike(other *Buffer) bool {
+	return bytes.Equal(b.Fill, other.Fill) && bytes.Equal(b.Values, other.Values) && b.File.stamp() == other.File.stamp() && b.Load.stamp() == other.Load.stamp()
 }

@@ -103,7 +103,7 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
 		f.edition = fmt.Sprint(info.Size(), info.ModTime().UnixNano(), options)
 	}
-	if err := f.arrange(d.Buffer, len(l.sizeEntries(d))); err != nil {
+	if err := f.arrange(d.Buffer, len(d.sizeEntries())); err != nil {
 		l.report(err, pos)
 		return nil
 	}
@@ -191,7 +191,7 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 	case fits && picture && (d.read.resamples() || same && fitting.Mask != ""), fits && !same && d.read.resamples():
 		f.fitting = &fitting
 	case !same && !list || fitting.Mask != "":
-		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, sizeText(f.axes), d.Name, l.describe(d.Buffer)).Try("Make the sizes equal.")
+		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, fault.Size(f.axes), d.Name, l.describe(d.Buffer)).Try("Make the sizes equal.")
 		if f.array.Kind == data.NumPy {
 			e.Fix += fmt.Sprintf(" The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)
 		}

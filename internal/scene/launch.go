@@ -33,9 +33,7 @@ func (s scope) launch(n *tomldoc.Node) *Launch {
 		if b := s.usable(over); b != nil {
 			k.Over = b.Size
 		}
-	} else if identifier.MatchString(name) && s.find(name) == nil && s.counters[name] == nil && BuiltinValue(name) == nil {
-		over.Errorf("unknown name %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
-	} else {
+	} else if !s.refuseUnknown(over) {
 		k.Over = s.counts(over, 3, 1, "the range of "+k.Kernel)
 	}
 	group := n.Get("group")
@@ -58,11 +56,6 @@ func (s scope) launch(n *tomldoc.Node) *Launch {
 	return k
 }
 
-func (s scope) isBuffer(name string) bool {
-	sym := s.find(name)
-	return sym != nil && sym.kind == bufferKind
-}
-
 // Named finds what binds to the kernel's argument of that name: an entry of args, or else
 // whatever has the name in the scene. The Arg is empty where the user has the error already.
 func (k *Launch) Named(name string, pos fault.Pos) (Arg, error) {
@@ -73,7 +66,7 @@ func (k *Launch) Named(name string, pos fault.Pos) (Arg, error) {
 	if s == nil {
 		return a, fault.Failedf("the built-in kernel %s lacks its argument %s", k.Kernel, name)
 	}
-	if s.counters[name] == nil && s.find(name) == nil && BuiltinValue(name) == nil {
+	if !s.has(name) {
 		e := fault.Inputf(pos, "nothing to bind to the argument %q of %s", name, k.Kernel).Suggest(name, "names here", s.known(bufferKind, paramKind))
 		return a, e.Try("%s\nDeclare %s in the scene, or give it in the pass: args = { %[2]s = ... }", e.Fix, name)
 	}

@@ -224,7 +224,7 @@ func (r *LayerReader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formu
 		r.failed = r.failed || b == nil
 		return b, nil
 	}
-	if r.l.find(name) == nil && BuiltinValue(name) == nil {
+	if !s.has(name) {
 		r.Fail(fault.Inputf(pos, "the scene has nothing named %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind)), pos)
 		return nil, nil
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // sizeEntries are the nodes of a stated size, planes included, slowest first.
-func (l *loader) sizeEntries(d *bufferDraft) []*tomldoc.Node {
+func (d *bufferDraft) sizeEntries() []*tomldoc.Node {
 	entries := slices.Clone(d.size.List())
 	if d.planes != nil && entries != nil {
 		entries = append(entries, d.planes)
@@ -60,7 +60,7 @@ func (l *loader) applyLoads() {
 }
 
 func (l *loader) followFile(d *bufferDraft) {
-	entries := l.sizeEntries(d)
+	entries := d.sizeEntries()
 	if len(entries) != len(d.Load.axes) || d.read.resamples() {
 		return
 	}

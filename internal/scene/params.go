@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/formula"
@@ -135,4 +136,33 @@ func (l *loader) readTiming() {
 	}
 	_, err := l.scene.StepsPerFrame.Count(l.scene.start, 1, "steps_per_frame")
 	l.report(err, fault.Pos{})
+}
+
+// Form is how a param's value is written, which decides what edits it.
+type Form int
+
+// The forms.
+const (
+	Numbers Form = iota
+	Truth
+	Colour
+	Expression // of other names, which a slider would overwrite
+)
+
+func formOf(n *tomldoc.Node) Form {
+	for _, item := range n.List() {
+		text, isText := item.AsText()
+		if _, isBool := item.Value.(bool); isBool && !n.IsArray() {
+			return Truth
+		}
+		if strings.HasPrefix(text, "#") {
+			return Colour
+		}
+		for _, word := range formula.Names(text) {
+			if isText && identifier.MatchString(word) && word != "pi" {
+				return Expression
+			}
+		}
+	}
+	return Numbers
 }

@@ -1,9 +1,6 @@
 package scene
 
 import (
-	"strings"
-
-	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
 )
 
@@ -24,33 +21,4 @@ func (l *loader) readPresets(table *tomldoc.Node) {
 		}
 		l.scene.Presets = append(l.scene.Presets, preset)
 	}
-}
-
-// Form is how a param's value is written, which decides what edits it.
-type Form int
-
-// The forms.
-const (
-	Numbers Form = iota
-	Truth
-	Colour
-	Expression // of other names, which a slider would overwrite
-)
-
-func formOf(n *tomldoc.Node) Form {
-	for _, item := range n.List() {
-		text, isText := item.AsText()
-		if _, isBool := item.Value.(bool); isBool && !n.IsArray() {
-			return Truth
-		}
-		if strings.HasPrefix(text, "#") {
-			return Colour
-		}
-		for _, word := range formula.Names(text) {
-			if isText && identifier.MatchString(word) && word != "pi" {
-				return Expression
-			}
-		}
-	}
-	return Numbers
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"math"
 
 	"tandem/internal/elem"
@@ -17,6 +18,13 @@ func (l *loader) private(name string, t elem.Type, pos fault.Pos, size ...*formu
 		}
 	}
 	return l.addBuffer(&Buffer{Name: name, Pos: pos, Type: t, Size: size, Fill: make([]byte, t.Size()), Private: true})
+}
+
+// scratch is working space, which all passes that ask for the same share.
+func (l *loader) scratch(use string, t elem.Type, pos fault.Pos, count float64) *Buffer {
+	b := l.private(fmt.Sprintf("%s (%.0f %s)", use, count, t), t, pos, formula.Const(count))
+	b.unwatched = true
+	return b
 }
 
 // derive adds private passes that run, together, when one of writes is needed.

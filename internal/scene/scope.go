@@ -88,6 +88,25 @@ func (s scope) permit(name string, needs formula.Needs) error {
 	return fault.Inputf(fault.Pos{}, "%q changes during a run, and this value is fixed before it starts", name).Try("Use only parameters and numbers here.")
 }
 
+func (s scope) has(name string) bool {
+	return s.counters[name] != nil || s.find(name) != nil || BuiltinValue(name) != nil
+}
+
+func (s scope) isBuffer(name string) bool {
+	sym := s.find(name)
+	return sym != nil && sym.kind == bufferKind
+}
+
+// refuseUnknown records a bare name that means nothing here. Unlike an expression's error, it offers the buffers too.
+func (s scope) refuseUnknown(n *tomldoc.Node) bool {
+	name, _ := n.AsText()
+	unknown := identifier.MatchString(name) && !s.has(name)
+	if unknown {
+		n.Errorf("unknown name %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
+	}
+	return unknown
+}
+
 func (s scope) known(kinds ...symbolKind) []string {
 	if s.allow&formula.Probe != 0 {
 		kinds = append(kinds, probeKind)

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -86,13 +85,6 @@ func (l *loader) planSort(pos fault.Pos, keys *Buffer, values []*Buffer, bits in
 		passes = append(passes, l.call(call.Of("gather", over, 256), pos), &Pass{Pos: pos, Action: Copy{sorted, b}})
 	}
 	return passes
-}
-
-// scratch is working space, which all passes that ask for the same share.
-func (l *loader) scratch(use string, t elem.Type, pos fault.Pos, count float64) *Buffer {
-	b := l.private(fmt.Sprintf("%s (%.0f %s)", use, count, t), t, pos, formula.Const(count))
-	b.unwatched = true
-	return b
 }
 
 // bytesOf is an unsigned type of the size of t.

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"bytes"
 	"math"
 
 	"tandem/internal/elem"
@@ -44,9 +43,4 @@ func (b *Buffer) Given() bool {
 		}
 	}
 	return b.Values != nil || b.File != nil || b.Load != nil
-}
-
-// StartsLike reports whether two versions of a buffer have the same starting contents.
-func (b *Buffer) StartsLike(other *Buffer) bool {
-	return bytes.Equal(b.Fill, other.Fill) && bytes.Equal(b.Values, other.Values) && b.File.stamp() == other.File.stamp() && b.Load.stamp() == other.Load.stamp()
 }

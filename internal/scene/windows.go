@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"tandem/internal/formula"
 	"tandem/internal/tomldoc"
 )
 
@@ -33,28 +32,6 @@ func (w *Window) Occlusion() *Buffer {
 // Has reports whether a view in this window needs b.
 func (w *Window) Has(b *Buffer) bool {
 	return b.Layers == nil || slices.ContainsFunc(b.Layers, func(l *Layer) bool { return slices.Contains(w.Layers, l) })
-}
-
-// Light says how the layers' light becomes a picture.
-type Light struct {
-	Background      *formula.Formula // sRGB and alpha
-	Exposure, Bloom *formula.Formula
-	Filmic          bool
-}
-
-func (l *loader) readLight(root *tomldoc.Node) {
-	s, n := l.perFrame(), root.Get("light").Table()
-	defer n.Done()
-	light := Light{
-		Background: s.color(root.Get("background")),
-		Exposure:   s.number(n.Get("exposure"), 1),
-		Bloom:      s.number(n.Get("bloom"), 0),
-		Filmic:     n.Get("tonemap").Choice("none", "filmic") == "filmic",
-	}
-	if light.Background == nil {
-		light.Background = formula.Const(0, 0, 0, 1)
-	}
-	l.scene.Light = light
 }
 
 func (l *loader) readWindows(list, camera *tomldoc.Node) {

@@ -1,0 +1,28 @@
+package scene
+
+import (
+	"tandem/internal/formula"
+	"tandem/internal/tomldoc"
+)
+
+// Light says how the layers' light becomes a picture.
+type Light struct {
+	Background      *formula.Formula // sRGB and alpha
+	Exposure, Bloom *formula.Formula
+	Filmic          bool
+}
+
+func (l *loader) readLight(root *tomldoc.Node) {
+	s, n := l.perFrame(), root.Get("light").Table()
+	defer n.Done()
+	light := Light{
+		Background: s.color(root.Get("background")),
+		Exposure:   s.number(n.Get("exposure"), 1),
+		Bloom:      s.number(n.Get("bloom"), 0),
+		Filmic:     n.Get("tonemap").Choice("none", "filmic") == "filmic",
+	}
+	if light.Background == nil {
+		light.Background = formula.Const(0, 0, 0, 1)
+	}
+	l.scene.Light = light
+}
