@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -28,6 +29,9 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 	copy(c.low[:], s.Low)
 	copy(c.high[:], s.High)
 	c.low, c.high = c.low.Sub(origin), c.high.Sub(origin)
+	if far := max(-slices.Min(c.low[:]), slices.Max(c.high[:])); far > math.MaxFloat32 {
+		return c, refuse("a coordinate reaches %g, which is more than a float holds", far).Try("Remove that point, or change the unit.")
+	}
 	for i := range s.Samples[0] {
 		var p mgl64.Vec3
 		for axis, values := range s.Samples {

@@ -91,7 +91,7 @@ func (d *drafter) cells() (g cells, err error) {
 
 func (d *drafter) scalars(g cells, values spread, low, high float64) {
 	kind, more, colormap, label := "float", "", "viridis", "value"
-	var read []string
+	var origin []float64
 	switch {
 	case d.array.Kind == data.Picture: // whose own integers mean more to its owner than shares of white
 		if kind, label = string(d.array.Scalar), d.name(g.picks[0]); label != "index" {
@@ -105,15 +105,11 @@ func (d *drafter) scalars(g cells, values spread, low, high float64) {
 	case g.layout.Spread && d.array.Columns != nil:
 		more = fmt.Sprintf(", size = [%d, %d]", g.size[0], g.size[1])
 	}
-	if d.array.Kind != data.Picture && low < high && max(-low, high) > 1000*(high-low) {
-		origin := data.Survey{Low: []float64{low}, High: []float64{high}}.Centre()
-		read, label = []string{"origin = " + data.List(origin)}, cloud{origin: origin}.label(0, label)
-		low, high = low-origin[0], high-origin[0]
-		for i := range values {
-			values[i] -= origin[0]
-		}
+	if d.array.Kind != data.Picture {
+		origin, low, high = values.recentre(low, high)
 	}
-	c := scaleOf(values, low, high)
+	read, label := less(origin), shifted(label, origin, 0)
+	c := scaleOf(values, low, high, origin)
 	if d.summary += fmt.Sprintf(", %s from %.6g to %.6g", label, low, high); c.log {
 		colormap = "magma"
 	}

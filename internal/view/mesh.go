@@ -28,7 +28,7 @@ func (d *drafter) mesh() error {
 	keys := []string{"file = " + d.file}
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
-		keys = append(keys, "origin = "+data.List(c.origin))
+		keys = append(keys, less(c.origin)...)
 	}
 	if m.Colors == nil {
 		keys = append(keys, `color = "#d9b38c"`)
@@ -37,7 +37,7 @@ func (d *drafter) mesh() error {
 		keys = append(keys, `shading = "flat"`)
 	}
 	d.layer("mesh", keys...)
-	d.layer("axes", fmt.Sprintf("labels = [%q, %q, %q]", c.label(0, "x"), c.label(1, "y"), c.label(2, "z")), d.quiet())
+	d.layer("axes", fmt.Sprintf("labels = [%q, %q, %q]", shifted("x", c.origin, 0), shifted("y", c.origin, 1), shifted("z", c.origin, 2)), d.quiet())
 	// CAD and maps have z up, and the modellers and scanners that write PLY mostly y.
 	if c.low[2] < c.high[2] && (c.origin != nil || strings.HasSuffix(strings.ToLower(d.Path), ".stl")) {
 		d.table("[camera]", "up = [0, 0, 1]")

@@ -35,16 +35,15 @@ func (d *drafter) points() error {
 		return err
 	}
 	n, flat := d.array.Shape[0], c.low[2] == 0 && c.high[2] == 0
-	var names, labels, read []string
+	var names, labels []string
 	for axis, column := range r.position {
 		names = append(names, d.name(column))
-		labels = append(labels, tomldoc.Quote(c.label(axis, d.axisName(axis, column))))
+		labels = append(labels, tomldoc.Quote(shifted(d.axisName(axis, column), c.origin, axis)))
 	}
 	if d.summary = fmt.Sprintf("%s from columns %s", fault.Count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", "")); c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
-		read = []string{"origin = " + data.List(c.origin)}
 	}
-	d.buffer("pos", "float4", r.position, "", read...)
+	d.buffer("pos", "float4", r.position, "", less(c.origin)...)
 	color, bar, err := d.paint(r)
 	if err != nil {
 		return err
@@ -71,17 +70,6 @@ func (d *drafter) axisName(axis, column int) string {
 	return d.name(column)
 }
 
-// label says what has been subtracted along an axis, so that its ticks stay true.
-func (c cloud) label(axis int, name string) string {
-	if c.origin == nil || c.origin[axis] == 0 {
-		return name
-	}
-	if c.origin[axis] < 0 {
-		return fmt.Sprintf("%s + %.15g", name, -c.origin[axis])
-	}
-	return fmt.Sprintf("%s − %.15g", name, c.origin[axis])
-}
-
 // paint gives the color key for the file's own colours or a column's, with a label for the bar.
 func (d *drafter) paint(r roles) (color, bar string, err error) {
 	columns := r.rgb
@@ -96,15 +84,18 @@ func (d *drafter) paint(r roles) (color, bar string, err error) {
 	}
 	if r.value >= 0 {
 		d.summary += ", coloured by " + d.name(r.value)
-		d.buffer("value", "float", columns, "")
-		return scaleOf(spreadOf(s.Samples[0]), s.Low[0], s.High[0]).color(`by = "value"`, "viridis"), d.name(r.value), nil
+		values := spreadOf(s.Samples[0])
+		origin, low, high := values.recentre(s.Low[0], s.High[0])
+		d.buffer("value", "float", columns, "", less(origin)...)
+		return scaleOf(values, low, high, origin).color(`by = "value"`, "viridis"), shifted(d.name(r.value), origin, 0), nil
 	}
 	white := 1.0
 	switch top := slices.Max(s.High); {
+	case slices.Min(s.Low) < -0.1 || top < 0 || top > 65535, // a filter may leave a colour just below zero
+		top > 1 && slices.ContainsFunc(s.Samples, func(v []float64) bool { return !spread(v).whole() }):
+		return "", "", nil // they are no colours after all
 	case top <= 1:
 		d.buffer("colours", "float4", columns[:3], ", fill = 1")
-	case slices.Min(s.Low) < 0 || top > 65535 || slices.ContainsFunc(s.Samples, func(v []float64) bool { return !spread(v).whole() }):
-		return "", "", nil // they are no colours after all
 	case top <= 255:
 		white = 255
 		d.buffer("colours", "uchar4", columns[:3], ", fill = 255")

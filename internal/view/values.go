@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tandem/internal/data"
 )
 
 // spread is a sample's finite values, in order.
@@ -29,6 +31,38 @@ func (s spread) whole() bool {
 	return !slices.ContainsFunc(s, func(v float64) bool { return v != math.Trunc(v) })
 }
 
+// recentre takes a round origin off values whose differences a float would lose. It gives that, or
+// nil, and their new ends.
+func (s spread) recentre(low, high float64) (origin []float64, newLow, newHigh float64) {
+	if !(low < high && max(-low, high) > 1000*(high-low)) {
+		return nil, low, high
+	}
+	origin = data.Survey{Low: []float64{low}, High: []float64{high}}.Centre()
+	for i := range s {
+		s[i] -= origin[0]
+	}
+	return origin, low - origin[0], high - origin[0]
+}
+
+// less is the entries of a read table that subtract an origin, which may be nil.
+func less(origin []float64) []string {
+	if origin == nil {
+		return nil
+	}
+	return []string{"origin = " + data.List(origin)}
+}
+
+// shifted says what has been subtracted along an axis, so that its ticks stay true.
+func shifted(name string, origin []float64, axis int) string {
+	switch {
+	case origin == nil || origin[axis] == 0:
+		return name
+	case origin[axis] < 0:
+		return fmt.Sprintf("%s + %.15g", name, -origin[axis])
+	}
+	return fmt.Sprintf("%s − %.15g", name, origin[axis])
+}
+
 // scale is how values become colours.
 type scale struct {
 	low, high   float64
@@ -36,8 +70,10 @@ type scale struct {
 }
 
 // scaleOf centres values of both signs on zero, and takes logarithms of those that span decades.
-func scaleOf(s spread, low, high float64) scale {
+// The zero of values that have had an origin taken off means nothing.
+func scaleOf(s spread, low, high float64, origin []float64) scale {
 	switch reach := max(-low, high); {
+	case origin != nil:
 	case !(low < high):
 		return scale{low: s.at(0) - max(1, math.Abs(s.at(0))), high: s.at(0) + max(1, math.Abs(s.at(0)))}
 	case min(-low, high) > reach/4:
