@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tandem/internal/checkpoint"
 	"tandem/internal/fault"
@@ -114,17 +113,11 @@ func (s *Session) fits(path string, f *checkpoint.File) error {
 	return errs.Err()
 }
 
-func shapeOf(b checkpoint.Buffer) string {
-	var size []string
-	for _, n := range slices.Backward(b.Shape) {
-		size = append(size, fmt.Sprint(n))
-	}
-	return fault.A(b.Kind) + " of " + strings.Join(size, " x ")
-}
-
 // Glance is Sample, except that a history that has begun stays as it was. A run that starts
 // between two of its samples then goes on as if it had never stopped.
 func (v *View) Glance() error {
 	defer v.session.sim.Recall(v.session.sim.History())
 	return v.Sample()
 }
+
+func shapeOf(b checkpoint.Buffer) string { return fault.A(b.Kind) + " of " + fault.Size(b.Shape) }

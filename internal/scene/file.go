@@ -145,3 +145,8 @@ func (f File) read(all func(io.Reader) ([]byte, error)) ([]byte, error) {
 	}
 	return contents, nil
 }
+
+// OtherTOML reports whether a file's name is well known to be that of something else than a scene.
+func OtherTOML(name string) bool {
+	return slices.Contains([]string{"config.toml", "Cargo.toml", "pyproject.toml"}, name)
+}

@@ -37,7 +37,7 @@ func Write(dir, from string) ([]string, error) {
 		return nil, fault.Inputf(pos, "this cannot name a new scene").Try("Use letters, digits, - and _, as in: tandem new my-scene")
 	case strings.EqualFold(filepath.Ext(name), ".toml"):
 		return nil, fault.Inputf(pos, "NAME is a folder, not a file").Try("Leave out the .toml.")
-	case name == "config" || name == "Cargo" || name == "pyproject":
+	case scene.OtherTOML(name + ".toml"):
 		return nil, fault.Inputf(pos, "`tandem test` would not take %s.toml for a scene", name).Try("Choose another name.")
 	case from != "" && !slices.Contains(scene.Builtins(), from):
 		return nil, fault.Inputf(fault.Pos{File: "--from " + from}, "no built-in scene has this name").Suggest(from, "built-in scenes", scene.Builtins())

@@ -15,6 +15,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/results"
+	"tandem/internal/scene"
 )
 
 // Suite is one run of tests.
@@ -67,7 +68,6 @@ func (s *Suite) Run(ctx context.Context, paths []string) (err error) {
 // scenesIn lists what each path stands for: a scene, or the TOML files under a folder that are
 // not well known to be something else.
 func scenesIn(paths []string) (names []string, err error) {
-	others := map[string]bool{"config.toml": true, "Cargo.toml": true, "pyproject.toml": true}
 	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			names = append(names, root)
@@ -81,7 +81,7 @@ func scenesIn(paths []string) (names []string, err error) {
 				if entry.IsDir() {
 					return fs.SkipDir
 				}
-			case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml") && !others[entry.Name()]:
+			case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml") && !scene.OtherTOML(entry.Name()):
 				names = append(names, path)
 			}
 			return nil
