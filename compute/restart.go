@@ -26,16 +26,35 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 	if s.scene.StartText != old.scene.StartText || !slices.Equal(s.initBodies(), old.initBodies()) {
 		return "the init passes changed"
 	}
-	rest := func(s *Simulation) []uint64 { return s.givenTo(slices.Concat(s.prepare, s.step)) } // derive passes do not touch the state
-	if !slices.Equal(s.givenTo(s.init), old.givenTo(old.init)) && slices.Equal(rest(s), rest(old)) && s.StepsLike(old) {
+	if name := s.startingParam(old); name != "" {
+		return name + " changed, which the init passes use, and no step"
+	}
+	if now, before := s.scene.NewVars(), old.scene.NewVars(); s.StepsLike(old) && onlyStartDiffers(s, now, old, before) {
 		return "a value that the init passes use, and no step, changed"
 	}
 	return ""
 }
 
-// givenTo is every number that passes are given at the start of a run.
-func (s *Simulation) givenTo(passes []*pass) (bits []uint64) {
-	vars := s.scene.NewVars()
+// startingParam names an edited param that only the start depends on. Each is tried alone, since a
+// preset edits others with it.
+func (s *Simulation) startingParam(old *Simulation) string {
+	for _, p := range s.scene.Params {
+		i := slices.IndexFunc(old.scene.Params, func(o *scene.Param) bool { return o.Name == p.Name && o.Source != p.Source })
+		if i >= 0 && onlyStartDiffers(s, s.scene.NewVars(), s, s.scene.VarsWith(p, old.scene.Params[i].Slots(old.scene.NewVars()))) {
+			return p.Name
+		}
+	}
+	return ""
+}
+
+// onlyStartDiffers compares two runs. Their derive passes do not touch the state.
+func onlyStartDiffers(a *Simulation, aVars formula.Vars, b *Simulation, bVars formula.Vars) bool {
+	return !slices.Equal(givenTo(aVars, a.init...), givenTo(bVars, b.init...)) &&
+		slices.Equal(givenTo(aVars, slices.Concat(a.prepare, a.step)...), givenTo(bVars, slices.Concat(b.prepare, b.step)...))
+}
+
+// givenTo is every number that passes are given.
+func givenTo(vars formula.Vars, passes ...*pass) (bits []uint64) {
 	for _, p := range passes {
 		for _, part := range formula.Join(p.formulas...).Parts {
 			bits = append(bits, math.Float64bits(part(vars)))

@@ -4,8 +4,7 @@
 #define HERE ((float3)(get_global_id(0), get_global_id(1), get_global_id(2)) + 0.5f)
 
 // A cell that the ball's surface cuts gets its share of glass.
-kernel void build(global float2 *material, global const float2 *ball, int n) {
-    float radius = ball->x, index = ball->y;
+kernel void build(global float2 *material, int n, float radius, float index) {
     float share = clamp(0.5f + radius * n - distance(HERE, n * (float3)(0.44f - radius, 0.5f, 0.5f)), 0.0f, 1.0f);
     material[INDEX] = (float2)(mix(1, index * index, share), 0);
 }

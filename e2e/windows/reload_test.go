@@ -63,9 +63,9 @@ func TestNewShapeOrStartRestarts(t *testing.T) {
 	for _, c := range [][3]string{
 		{"paper = { type = \"float\", size = [8, 8]", "paper = { type = \"float\", size = [8, 9]", "the shape of paper changed"},
 		{"[[step]]", "[params.start]\nvalue = 0\n[[init]]\nfill = { buffer = 'paper', value = 'start' }\n[[step]]", "the init passes changed"},
-		{"value = 0\n", "value = -1\n", "a value that the init passes use, and no step, changed"},
+		{"value = 0\n", "value = -1\n", "start changed, which the init passes use, and no step"},
 		{"value = 'start'", "value = '-level'", "the init passes changed"},
-		{"value = 0.25,", "value = 0.2501,", "a value that the init passes use, and no step, changed"}, // though a derive pass does
+		{"value = 0.25,", "value = 0.2501,", "level changed, which the init passes use, and no step"}, // though a derive pass does
 	} {
 		b.paint()
 		said := "restarted bench.toml: " + c[2]
@@ -74,6 +74,23 @@ func TestNewShapeOrStartRestarts(t *testing.T) {
 		b.awaitSaid(said, before+1)
 		b.awaitCell(1, 2, quarterRed)
 	}
+	b.close()
+}
+
+func TestAnEditOfSeveralParamsRestartsForOne(t *testing.T) {
+	b := openBench(t)
+	b.edit("bench.toml", "lit = false", "lit = false\nstart = 1\npace = 1\ntwice = '2 * pace'\nleft = false\nright = false")
+	b.awaitSaid("reloaded", 1)
+	b.edit("bench.toml", "[[step]]", "spare = { type = 'float', size = 1 }\n[[init]]\nfill = { buffer = 'spare', value = 'start + twice + (left || right ? 1 : 0)' }\n"+
+		"[[step]]\nfill = { buffer = 'spare', value = 'pace' }\n[[step]]")
+	b.awaitSaid("restarted", 1)
+
+	b.edit("bench.toml", "pace = 1", "pace = 2") // a step uses it, though not by way of twice
+	b.awaitSaid("reloaded", 2)
+	b.edit("bench.toml", "start = 1\npace = 2", "start = 2\npace = 3")
+	b.awaitSaid("restarted bench.toml: start changed", 1)
+	b.edit("bench.toml", "left = false\nright = false", "left = true\nright = true") // neither makes the difference alone
+	b.awaitSaid("restarted bench.toml: a value that the init passes use", 1)
 	b.close()
 }
 

@@ -64,6 +64,16 @@ const (
 // NewVars gives the variables as they are when a run starts.
 func (s *Scene) NewVars() formula.Vars { return slices.Clone(s.start) }
 
+// VarsWith are NewVars as they would be if p had other values.
+func (s *Scene) VarsWith(p *Param, values []float64) formula.Vars {
+	vars := s.NewVars()
+	copy(p.Slots(vars), values)
+	for _, later := range s.Params[slices.Index(s.Params, p)+1:] { // a param follows those that it uses
+		later.store(vars)
+	}
+	return vars
+}
+
 // Update recomputes the params that depend on built-in values, after one of those changed.
 func (s *Scene) Update(vars formula.Vars) {
 	for _, p := range s.varying {
