@@ -45,6 +45,15 @@ func TestSliderTypingAndPresets(t *testing.T) {
 	}
 }
 
+func TestAHiddenParamHasNoRow(t *testing.T) {
+	b := openBench(t)
+	b.edit("bench.toml", "[params]", "[params]\nunseen = { value = 0.5, min = 0, max = 1, visible = false }")
+	b.awaitSaid("reloaded", 1)
+	b.w.Drag(1, 78, 217, 193, 217) // the first slider is still level's
+	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
+	b.close()
+}
+
 func TestSaveKeepsCommentsAndTheView(t *testing.T) {
 	b := openBench(t)
 	before := string(b.Read("bench.toml"))

@@ -23,7 +23,7 @@ func (p *Panel) params() {
 		p.do(Edits(s.Presets[i].Edits))
 	}
 	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return order(a) - order(b) }) {
-		if param.Source == "" { // a reserved one that the scene does not mention
+		if param.Hidden || param.Source == "" { // the second is a reserved one that the scene does not mention
 			continue
 		}
 		top, values := p.y, slices.Clone(param.Slots(p.m.Vars))

@@ -15,6 +15,7 @@ type Param struct {
 	Unit, Help string
 	Min, Max   *formula.Formula // a slider's ends, not limits; nil when absent
 	Log        bool
+	Hidden     bool             // from the panel
 	Value      *formula.Formula // reads its slots
 
 	// How and where the scene writes it.
@@ -69,6 +70,7 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 		}
 		p.Min, p.Max = l.fixed().value(n.Get("min")), l.fixed().value(n.Get("max"))
 		p.Log, p.Unit, p.Help = n.Get("log").Bool(false), n.Get("unit").Text(""), n.Get("help").Text("")
+		p.Hidden = !n.Get("visible").Bool(true)
 		if n.Done(); value != nil {
 			p.Path = append(p.Path, value.Key)
 		}
