@@ -26,7 +26,14 @@ type program struct {
 	groupBlind bool // nothing in its text can tell the size of a work-group
 }
 
-var groupWords = regexp.MustCompile(`\b(_*local\b|get_(local|enqueued|group|num_groups)|barrier)|(work|sub)_group|\basm\b`)
+var groupWords = regexp.MustCompile(`\b(_*local\b|get_(local|enqueued|group|num_groups)|barrier)|(work|sub)_group`)
+
+var assembly = regexp.MustCompile(`\b_*asm_*\b`)
+
+// seesGroup reports whether source text might. Assembly can where groups are in the hardware, which on a CPU they are not.
+func seesGroup(text string, device *cl.Device) bool {
+	return groupWords.MatchString(text) || device.Type != "CPU" && assembly.MatchString(text)
+}
 
 // programs are the scene's own, and those of Tandem's that it has needed so far.
 type programs struct {
@@ -72,7 +79,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		options = append(options, "-w") // compilers print their count of warnings past us
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
-	p.groupBlind = !unit.computed && !groupWords.MatchString(ctext.WithoutComments(p.text)+p.options)
+	p.groupBlind = !unit.computed && !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
 	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // the second is NVIDIA's

@@ -122,6 +122,8 @@ func TestGroupTooLargeShrinksOnlyIfTheKernelCannotTell(t *testing.T) {
 		step = [{ kernel = "k", over = 5, group = 49152, pad = true }]`
 	b.render(scene, "--steps 1 --save u=u.npy")
 	b.holds("u.npy", 49152)
+	b.render(strings.Replace(scene, `"kernel`, `"#if 0\nasm();\n#endif\nkernel`, 1), "--steps 1 --save u=other.npy") // as a GPU's fast path is, here
+	b.holds("other.npy", 49152)
 	b.Write("scene.toml", strings.Replace(scene, "get_global_size", "get_local_size", 1))
 	b.fails(3, "render scene.toml --steps 1", "a group of [49152] is too large")
 }
