@@ -52,6 +52,9 @@ func (s *Simulation) claim(b *scene.Buffer, old *scene.Scene, stores []*store) *
 // Resume goes on from old's state and clock, after Inherit.
 func (s *Simulation) Resume(old *Simulation) error {
 	copy(s.Vars[:scene.WindowSlot], old.Vars)
+	if s.scene.ProbeText == old.scene.ProbeText { // else a name may mean something new
+		s.Recall(old.History())
+	}
 	s.changed()
 	for _, b := range s.scene.Buffers {
 		var err error

@@ -35,7 +35,9 @@ func TestMeantNaNIsLeftAloneInSwapPartnersToo(t *testing.T) {
 
 // Neither cause is in the scene's file, so only a replay with the logged input can find the pass.
 func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
-	b := newBench(t).open("grow.toml", "Grow")
+	b := newBench(t)
+	b.edit("grow.toml", "[probes]", "[probes]\nnow = 'step'\nbegan = 'first(now)'")
+	b.open("grow.toml", "Grow")
 	blowUp := func(cause func()) {
 		step := b.pause(b.w)
 		cause()
@@ -53,7 +55,9 @@ func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
 		b.enter("0")
 		b.await("Save to light up", func() bool { return b.w.Pixel(210, 62).B > 150 })
 	})
-	b.close()
+	if r := b.close(); r.Probes["began"] != 0 || r.Probes["now"] == 0 {
+		t.Errorf("the replay should keep the first sample, of step 0: %v", r.Probes)
+	}
 }
 
 func TestPrintfReachesTheTerminal(t *testing.T) {

@@ -192,3 +192,49 @@ func TestALoneSplatOutlivesItsImage(t *testing.T) {
 	one.Close()
 	p.Wait()
 }
+
+func TestEarlierSamplesOutlastAnyEditButOfTheProbes(t *testing.T) {
+	for _, c := range []struct {
+		from, to string
+		want     float64
+	}{{"value = 0.25", "value = 0.5", 7}, {"step + 7", "9", 9}} {
+		t.Run(c.to, func(t *testing.T) {
+			b := newBench(t)
+			b.edit("bench.toml", "[probes]", "[probes]\nnow = 'step + 7'\nbegan = 'first(now)'")
+			b.open("bench.toml", "Bench")
+			step := b.pause(b.w)
+			b.w.Key("n")
+			b.awaitStep(b.w, step+1)
+			b.edit("bench.toml", c.from, c.to)
+			b.awaitSaid("reloaded", 1)
+			if r := b.close(); float64(r.Probes["began"]) != c.want {
+				t.Errorf("began should be %v: %v", c.want, r.Probes)
+			}
+		})
+	}
+}
+
+// With no panel, nothing else samples a probe before the end.
+func TestFirstMeansStepZeroAfterARestart(t *testing.T) {
+	for name, restart := range map[string]func(*bench){
+		"by the key": func(b *bench) { b.w.Key("r") },
+		"by an edit": func(b *bench) { b.edit("bench.toml", "[[step]]", "[[init]]\nfill = { buffer = 'paper', value = 0 }\n[[step]]") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			b.edit("bench.toml", "[probes]", "[probes]\nnow = 'step'\nbegan = 'first(now)'")
+			b.p = b.Start("run", "bench.toml", "--report=report.json")
+			b.w = b.x.Window("Bench")
+			step := b.pause(b.w)
+			b.w.Key("n") // so that step 0 can only be the restart's
+			b.awaitStep(b.w, step+1)
+			restart(b)
+			b.awaitStep(b.w, 0)
+			b.w.Key("n")
+			b.awaitStep(b.w, 1)
+			if r := b.close(); r.Probes["began"] != 0 || r.Probes["now"] != 1 {
+				t.Errorf("the first sample should be of step 0, and the last of step 1: %v", r.Probes)
+			}
+		})
+	}
+}

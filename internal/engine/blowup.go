@@ -97,6 +97,7 @@ func (s *Session) replay(ctx context.Context, seen *compute.Alarm) (err error) {
 	vague := s.blowUp(seen, fmt.Sprintf("between steps %d and %d", w.clean, last), seen.Buffer.Pos,
 		"It did not when the steps were run again, so a kernel has a race, or reads what nothing wrote.\n")
 	defer sim.SetParams(sim.Params())
+	defer sim.Recall(sim.History()) // which a new start forgets
 	defer func() { sim.AfterPass = nil }()
 	var found error
 	starting := true

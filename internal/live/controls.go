@@ -88,7 +88,10 @@ func (w *window) obey(command panel.Command) error {
 			w.recover()
 		}
 		w.restarted()
-		return w.session.Reset()
+		if err := w.session.Reset(); err != nil {
+			return err
+		}
+		return w.sampleStart()
 	case panel.Save:
 		w.editor.ask(save(w.cameraEdits()))
 	}

@@ -93,6 +93,14 @@ func (w *window) readParams() {
 	}
 }
 
+// sampleStart comes before a run's first step, so that first() means step 0 whether or not a panel samples then.
+func (w *window) sampleStart() error {
+	if w.options.Probes || w.session.KeepsHistory() {
+		return w.view.Glance()
+	}
+	return nil
+}
+
 func (w *window) sample(hovering bool) (err error) {
 	g, m := &w.gauges, &w.gauges.model
 	plots, ranges, figures := w.panel.Shows()

@@ -20,6 +20,7 @@ const noteTime = 3 * time.Second
 
 // catchUp applies what the editor has ready, and brings the window's view up to the scene.
 func (w *window) catchUp() error {
+	run := w.run
 	select {
 	case o := <-w.editor.results:
 		applied := w.apply(o)
@@ -31,6 +32,9 @@ func (w *window) catchUp() error {
 	changed, err := w.view.Sync()
 	if w.stale = w.stale || changed; changed {
 		w.gauges.forget()
+	}
+	if err == nil && w.run != run {
+		err = w.sampleStart()
 	}
 	return err
 }

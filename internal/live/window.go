@@ -122,8 +122,8 @@ func (w *window) leave() {
 func (w *window) show(ctx context.Context) (err error) {
 	w.lock()
 	w.view, err = w.session.NewView(w.session.Outlooks()[w.index])
-	if err == nil && w.index == 0 && (w.options.Probes || w.session.KeepsHistory()) {
-		err = w.view.Glance()
+	if err == nil && w.index == 0 {
+		err = w.sampleStart()
 	}
 	w.unlock()
 	w.native.SetVSync(w.machine.Config.VSync)

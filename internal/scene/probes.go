@@ -65,6 +65,7 @@ func (p *Probe) history(function string) *formula.Formula {
 }
 
 func (l *loader) declareProbes(table *tomldoc.Node) {
+	l.scene.ProbeText = table.Source()
 	for _, n := range table.Entries() {
 		sym := l.declare(n, probeKind)
 		if sym == nil {

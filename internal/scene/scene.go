@@ -33,9 +33,10 @@ type Scene struct {
 	Presets []Preset
 	Alarms  *Buffer // see Buffer.Watch; nil if no buffer has one
 
-	// For a reload: the files that it was read from, and its passes in a form that compares.
+	// For a reload: the files that it was read from, and its passes and probes in a form that compares.
 	Files               []File
 	StartText, StepText string
+	ProbeText           string
 
 	DT, StepsPerFrame *formula.Formula
 
