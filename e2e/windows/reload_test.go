@@ -218,7 +218,9 @@ func TestEarlierSamplesOutlastAnyEditButOfTheProbes(t *testing.T) {
 func TestFirstMeansStepZeroAfterARestart(t *testing.T) {
 	for name, restart := range map[string]func(*bench){
 		"by the key": func(b *bench) { b.w.Key("r") },
-		"by an edit": func(b *bench) { b.edit("bench.toml", "[[step]]", "[[init]]\nfill = { buffer = 'paper', value = 0 }\n[[step]]") },
+		"by an edit": func(b *bench) {
+			b.edit("bench.toml", "[[step]]", "[[init]]\nfill = { buffer = 'paper', value = 0 }\n[[step]]")
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t)
