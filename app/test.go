@@ -29,9 +29,7 @@ func (a *app) testCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&tests.Update, "update", false, "make what is drawn the reference picture")
 	cmd.Flags().StringVar(&junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := flags.checkOutputs(paths, junit, report); err != nil {
-			return err
-		}
+		tests.Before = func(scenes []string) error { return flags.checkOutputs(scenes, junit, report) }
 		s := &supervisor{app: a}
 		defer s.close()
 		said := map[string]bool{}

@@ -13,6 +13,8 @@ func TestNoOutputReplacesASceneOrItsData(t *testing.T) {
 	b.Write("other.toml", string(b.Read("walk.toml")))
 	b.Write("unused.h", "#define A 1\n")
 	b.Write("x.csv", "1\n2\n3\n4\n")
+	b.Write("d/e/y.csv", "1\n2\n")
+	b.Write("d/e/deep.toml", "buffers.y = { type = 'float', file = 'y.csv' }\nprobes.sum = { of = 'y', reduce = 'sum' }\ntests = [{ expect = { sum = 3 } }]")
 	for _, words := range []string{
 		"other.toml check walk.toml --report",
 		"other.toml test walk.toml --junit",
@@ -25,6 +27,8 @@ func TestNoOutputReplacesASceneOrItsData(t *testing.T) {
 		"x.csv run walk.toml --frames 1 --load x=x.csv --report",
 		"x.csv render walk.toml --load x=x.csv --report",
 		"x.csv test walk.toml --load x=x.csv --report",
+		"x.csv test --load x=x.csv --report",
+		"d/e/y.csv test d --junit",
 		"x.csv view x.csv -o x.png --report",
 	} {
 		file, command, _ := strings.Cut(words, " ")

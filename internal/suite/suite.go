@@ -22,6 +22,7 @@ import (
 type Suite struct {
 	Job    func(scene string) (engine.Job, error)
 	Tandem func(ctx context.Context, args ...string) error // runs a command in a child process
+	Before func(scenes []string) error                     // may refuse the run, once the folders have been searched
 	Update bool
 	Out    io.Writer
 
@@ -39,6 +40,9 @@ func (s *Suite) Run(ctx context.Context, paths []string) (err error) {
 		paths = []string{"."}
 	}
 	names, err := scenesIn(paths)
+	if err == nil {
+		err = s.Before(names)
+	}
 	if err != nil {
 		return err
 	}
