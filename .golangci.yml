@@ -34,7 +34,7 @@ linters:
       require-specific: true
   exclusions:
     rules:
-      # Files are written through internal/output, which checks Close. The rest are only read.
+      # Files are written through internal/files/output, which checks Close. The rest are only read.
       - linters: [errcheck]
         source: '^\s*defer [\w.]+\.Close\(\)'
 

@@ -44,7 +44,7 @@ validate:
 	@scripts/setup test
 	rm -rf build/validation
 	go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation; \
-		verdict=$$?; go run ./internal/validation/publish build/validation docs/validation.md && exit $$verdict
+		verdict=$$?; go run ./e2e/internal/validation/publish build/validation docs/validation.md && exit $$verdict
 
 soak:
 	@scripts/setup test

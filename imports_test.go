@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	openCL = "tandem/internal/cl"
+	openCL = "tandem/internal/gpu/cl"
 	openGL = "github.com/go-gl/gl/v4.1-core/gl"
 	glfw   = "github.com/go-gl/glfw/v3.3/glfw"
 )
@@ -67,8 +67,8 @@ func TestImportRules(t *testing.T) {
 		}
 	}
 	for pkg, imports := range graph {
-		callsGL := slices.Contains(imports, openGL) || slices.Contains(imports, "tandem/internal/ogl")
-		if both := callsGL && slices.Contains(imports, openCL); both != (pkg == "tandem/internal/interop") {
+		callsGL := slices.Contains(imports, openGL) || slices.Contains(imports, "tandem/internal/gpu/ogl")
+		if both := callsGL && slices.Contains(imports, openCL); both != (pkg == "tandem/internal/gpu/interop") {
 			t.Errorf("interop, and it alone, calls both OpenGL and OpenCL; for %s that is %v", pkg, both)
 		}
 	}

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/config"
-	"tandem/internal/driver"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
-	"tandem/internal/guard"
+	"tandem/internal/gpu/driver"
+	"tandem/internal/gpu/guard"
 )
 
 // app is one invocation.

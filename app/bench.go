@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/bench"
 	"tandem/internal/fault"
+	"tandem/internal/front/bench"
 	"tandem/internal/scene"
 )
 

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tandem/internal/driver"
 	"tandem/internal/fault"
-	"tandem/internal/guard"
-	"tandem/internal/output"
+	"tandem/internal/files/output"
+	"tandem/internal/gpu/driver"
+	"tandem/internal/gpu/guard"
 )
 
 // explain turns a worker's crash into an error that names the kernel or the call.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/cl"
-	"tandem/internal/driver"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
+	"tandem/internal/gpu/driver"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

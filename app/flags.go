@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/checkpoint"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/files/checkpoint"
 	"tandem/internal/scene"
 )
 

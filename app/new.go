@@ -10,8 +10,8 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/scene"
-	"tandem/internal/schema"
-	"tandem/internal/starter"
+	"tandem/internal/scene/schema"
+	"tandem/internal/scene/starter"
 )
 
 func (a *app) newCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/batch"
 	"tandem/internal/fault"
-	"tandem/internal/video"
+	"tandem/internal/files/video"
+	"tandem/internal/front/batch"
 )
 
 func (a *app) renderCommand() *cobra.Command {

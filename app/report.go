@@ -9,7 +9,7 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
-	"tandem/internal/output"
+	"tandem/internal/files/output"
 )
 
 // reportFile is the JSON of --report.

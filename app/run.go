@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/changes"
-	"tandem/internal/display"
 	"tandem/internal/fault"
-	"tandem/internal/live"
-	"tandem/internal/panel"
+	"tandem/internal/files/changes"
+	"tandem/internal/front/window"
+	"tandem/internal/gpu/display"
+	"tandem/internal/ui/panel"
 )
 
 func keysHelp() string {
@@ -26,7 +26,7 @@ func keysHelp() string {
 func (a *app) runCommand() *cobra.Command {
 	var flags sceneFlags
 	var state stateFlags
-	var options live.Options
+	var options window.Options
 	var size, report string
 	cmd := &cobra.Command{
 		Use:   "run SCENE...",
@@ -60,7 +60,7 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.Probes = report != ""
 		defer display.Close()
-		reports, err := live.Run(ctx, a.machine(), options)
+		reports, err := window.Run(ctx, a.machine(), options)
 		if err != nil {
 			return err
 		}

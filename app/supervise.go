@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/driver"
 	"tandem/internal/engine"
-	"tandem/internal/guard"
-	"tandem/internal/progress"
+	"tandem/internal/front/progress"
+	"tandem/internal/gpu/driver"
+	"tandem/internal/gpu/guard"
 )
 
 // supervised makes work run in a worker process: this same command line, run again as a child.

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/fault"
-	"tandem/internal/results"
-	"tandem/internal/suite"
+	"tandem/internal/front/results"
+	"tandem/internal/front/suite"
 )
 
 func (a *app) testCommand() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/fault"
-	"tandem/internal/output"
-	"tandem/internal/view"
+	"tandem/internal/files/output"
+	"tandem/internal/scene/view"
 )
 
 // viewFlags are those of `tandem view`.

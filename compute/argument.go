@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 
-	"tandem/internal/cl"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
 )
 
 var asksForID = regexp.MustCompile(`\bget_(?:global|local|group)_(?:linear_)?id\b(?:\s*\(\s*([012])\s*\))?`)

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/cl"
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

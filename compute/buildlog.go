@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"tandem/internal/ctext"
 	"tandem/internal/fault"
+	"tandem/internal/scene/ctext"
 )
 
 // The forms of a compiler's error: clang's, in which most drivers differ only by the file's

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"tandem/internal/cl"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

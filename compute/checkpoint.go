@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
-	"tandem/internal/checkpoint"
-	"tandem/internal/cl"
-	"tandem/internal/ctext"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
 )
 
 // Stateful reports whether the following steps may depend on b's contents.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // derivation decides which derive passes run. All its slices are by buffer, except chosen.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/ctext"
+	"tandem/internal/scene/tomldoc"
 )
 
 // unit is a source with its includes written out. Tandem resolves them itself because drivers

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"tandem/internal/cl"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // launch is one pass's use of a kernel. It has a kernel object of its own, so that an argument

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // pass is a scene.Pass that can run.

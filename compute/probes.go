@@ -1,7 +1,7 @@
 package compute
 
 import (
-	"tandem/internal/checkpoint"
+	"tandem/internal/files/checkpoint"
 	"tandem/internal/scene"
 )
 

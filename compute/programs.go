@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/cl"
-	"tandem/internal/ctext"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
 )
 
 // program is a built source.

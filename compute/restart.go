@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"tandem/internal/ctext"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
+	"tandem/internal/scene/formula"
 )
 
 // MustRestart says why the state of an earlier version of the scene cannot go on; "" if it can.

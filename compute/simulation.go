@@ -8,10 +8,10 @@ package compute
 import (
 	"slices"
 
-	"tandem/internal/cl"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // Observer hears of each of the scene's kernels before it is queued, so that a crash can be

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 
-	"tandem/internal/cl"
 	"tandem/internal/elem"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/cl"
 	"tandem/internal/elem"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

@@ -3,7 +3,7 @@ package compute
 import (
 	"slices"
 
-	"tandem/internal/cl"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

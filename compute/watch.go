@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"tandem/internal/cl"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // arrows shows a vector field at the points of an even grid.

@@ -6,10 +6,10 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/camera"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
-	"tandem/internal/ticks"
+	"tandem/internal/scene/camera"
+	"tandem/internal/scene/formula"
+	"tandem/internal/ui/ticks"
 )
 
 // boundingBox outlines the data, or bounds of its own.

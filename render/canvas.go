@@ -4,7 +4,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/fault"
-	"tandem/internal/ogl"
+	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
 )
 

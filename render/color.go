@@ -8,12 +8,12 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/colormap"
 	"tandem/internal/elem"
-	"tandem/internal/formula"
-	"tandem/internal/ogl"
-	"tandem/internal/picture"
+	"tandem/internal/files/picture"
+	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/colormap"
+	"tandem/internal/scene/formula"
 )
 
 var (

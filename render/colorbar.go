@@ -5,10 +5,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/colormap"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
-	"tandem/internal/ticks"
+	"tandem/internal/scene/colormap"
+	"tandem/internal/scene/formula"
+	"tandem/internal/ui/ticks"
 )
 
 // colorbar is the legend of another layer's colour map, at the picture's right.

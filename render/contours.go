@@ -3,8 +3,8 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // contours draws a 2D field's lines of equal value: at listed levels, or at a number of them

@@ -5,10 +5,10 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/formula"
-	"tandem/internal/ogl"
-	"tandem/internal/picture"
+	"tandem/internal/files/picture"
+	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // exposure is the scene's light for one picture.

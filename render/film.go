@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/ogl"
+	"tandem/internal/gpu/ogl"
 )
 
 // filmFormat is no more than a view needs: on a CPU every plane costs milliseconds, and on a

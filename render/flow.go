@@ -1,8 +1,8 @@
 package render
 
 import (
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // flow is what arrows and streamlines have in common: a kernel reads the field where it lies,

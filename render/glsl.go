@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"tandem/internal/ctext"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
 )
 
 // stage is one of the user's GLSL files.

@@ -3,8 +3,8 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // colorField draws a 2D buffer or image. A window-sized one is drawn pixel for pixel, wherever

@@ -7,9 +7,9 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // mesh draws lit triangles: as indices say, over a 2D buffer's grid, or from each three positions.

@@ -7,8 +7,8 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/glyphs"
 	"tandem/internal/scene"
+	"tandem/internal/ui/glyphs"
 )
 
 // overlay gathers text and flat shapes into one draw. Its callers give places in the scene's

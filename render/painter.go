@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/glyphs"
 	"tandem/internal/scene"
 	"tandem/internal/ui"
+	"tandem/internal/ui/glyphs"
 )
 
 // painter draws the panel on the overlay, whose y runs the other way.

@@ -3,8 +3,8 @@ package render
 import (
 	"math"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // painting is a layer that kernels draw: premultiplied linear colour, and depth if it is opaque.

@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // From these counts on, points are drawn by a kernel unless the scene says otherwise.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/camera"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/ogl"
+	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
+	"tandem/internal/scene/formula"
 	"tandem/internal/ui"
 )
 

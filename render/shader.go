@@ -11,9 +11,9 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // userShader draws with the user's GLSL, whose uniforms and vertex inputs bind by name.

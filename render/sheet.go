@@ -1,9 +1,9 @@
 package render
 
 import (
-	"tandem/internal/camera"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
+	"tandem/internal/scene/formula"
 )
 
 // sheet is a 2D field for shaders that include field.glsl, which read it where it lies.

@@ -3,9 +3,9 @@ package render
 import (
 	"math"
 
-	"tandem/internal/camera"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
+	"tandem/internal/scene/formula"
 )
 
 // readSlice plans a plane through a 3D field, at a distance `at` from the origin along its normal.

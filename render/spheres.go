@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // readSpheres plans lit spheres, drawn by kernels.

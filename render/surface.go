@@ -3,8 +3,8 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // surface draws a 2D field as a lit height map, with z upwards.

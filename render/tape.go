@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/glyphs"
-	"tandem/internal/ogl"
+	"tandem/internal/gpu/ogl"
+	"tandem/internal/ui/glyphs"
 )
 
 // tape is the overlay's draws, kept so that they can be played again.

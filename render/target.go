@@ -3,7 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/ogl"
+	"tandem/internal/gpu/ogl"
 )
 
 // target is a framebuffer with its textures.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
-	"tandem/internal/ticks"
+	"tandem/internal/scene/formula"
+	"tandem/internal/ui/ticks"
 )
 
 // caption is text over the picture, which may show the time, params and probes.

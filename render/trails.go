@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // trails draws where particles have been. They are recorded in the steps, not in the frames, so

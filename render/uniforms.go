@@ -8,9 +8,9 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/ogl"
+	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 func (c *canvas) uniform(name string) int32 {

@@ -1,9 +1,9 @@
 package render
 
 import (
-	"tandem/internal/colormap"
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/colormap"
+	"tandem/internal/scene/formula"
 )
 
 // readVolume plans a 3D field as a fog that glows and absorbs.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"tandem/internal/bench"
+	"tandem/internal/front/bench"
 )
 
 func (r rig) bench(args ...string) (report bench.Report) {

@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tandem/internal/harness"
-	"tandem/internal/standin"
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/standin"
 )
 
 const culprit = `crash.toml:20: the kernel culprit `

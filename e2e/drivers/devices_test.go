@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/cl"
-	"tandem/internal/driver"
-	"tandem/internal/harness"
-	"tandem/internal/standin"
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/standin"
+	"tandem/internal/gpu/cl"
+	"tandem/internal/gpu/driver"
 )
 
 // twoDevices has PoCL offer its one-thread device as 0 and its usual one as 1.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"tandem/internal/standin"
+	"tandem/e2e/internal/standin"
 )
 
 func TestDoctorListsAndChecks(t *testing.T) {

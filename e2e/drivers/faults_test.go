@@ -5,7 +5,7 @@ package drivers
 import (
 	"testing"
 
-	"tandem/internal/standin"
+	"tandem/e2e/internal/standin"
 )
 
 func TestDriversThatCannotShare(t *testing.T) {

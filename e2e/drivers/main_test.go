@@ -8,9 +8,9 @@ import (
 	"image"
 	"testing"
 
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/standin"
 	"tandem/internal/engine"
-	"tandem/internal/harness"
-	"tandem/internal/standin"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

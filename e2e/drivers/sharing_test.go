@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/standin"
+	"tandem/e2e/internal/standin"
 )
 
 func TestSharingCopiesNothingAndDrawsTheSame(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/standin"
+	"tandem/e2e/internal/standin"
 )
 
 func TestTrace(t *testing.T) {

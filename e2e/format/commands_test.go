@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // quarters is red at the bottom left, green beside it and blue above it. Each step swaps it with white.

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // rings draws faint points over a smooth field.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"testing"
 
-	"tandem/internal/standin"
+	"tandem/e2e/internal/standin"
 )
 
 // solid is an opaque layer that cuts through the others, and the distance to it along a ray.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // marks are the middles of the red pixels among n, which at gives.

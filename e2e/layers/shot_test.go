@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"tandem/internal/colormap"
+	"tandem/internal/scene/colormap"
 )
 
 // shot is a picture under test. Its pixels count from the bottom left.

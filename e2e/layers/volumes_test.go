@@ -7,7 +7,7 @@ import (
 	"math"
 	"testing"
 
-	"tandem/internal/picture"
+	"tandem/internal/files/picture"
 )
 
 func TestASliceShowsItsValuesAndMoves(t *testing.T) {

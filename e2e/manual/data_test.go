@@ -10,7 +10,7 @@ func (r *reader) bringData(page string) {
 	for name, write := range map[string]func(name string){
 		"stars.csv": func(name string) { r.Write(name, "B,V,Dist\n1,2,3\n2,1,5\n4,3,4\n") },
 		"head.raw":  func(name string) { r.Write(name, strings.Repeat("\x00\x00\x01\x00\x02\x00\x03\x00", 64*64*28/4)) },
-		"car.stl":   func(name string) { r.Write(name, read(r.t, "internal/schema/testdata/triangle.stl")) },
+		"car.stl":   func(name string) { r.Write(name, read(r.t, "internal/scene/schema/testdata/triangle.stl")) },
 		"shape.png": func(name string) { r.Write(name, read(r.t, "scenes/references/life.png")) },
 		"scan.ply": func(name string) {
 			r.Write(name, "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nend_header\n"+points)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // A block whose first line is a file's name in a comment is that file, an addition to it, or a diff of it.

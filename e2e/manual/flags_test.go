@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 const commandsPage = "docs/commands.md"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/schema"
+	"tandem/internal/scene/schema"
 )
 
 // homes are the sections that explain each of the schema's definitions. Its own tests hold the schema to the parser.

@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // The keys come from the code that handles them, since a list could lack one as the manual does.
 func TestEveryKeyboardKeyIsDocumented(t *testing.T) {
 	t.Parallel()
 	var source string
-	for _, file := range files(t, "internal/live/*.go") {
+	for _, file := range files(t, "internal/front/window/*.go") {
 		if !strings.HasSuffix(file, "/events.go") { // it only translates the keyboard's layout
 			source += read(t, file)
 		}

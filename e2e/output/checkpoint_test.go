@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"testing"
 
-	"tandem/internal/checkpoint"
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/standin"
 	"tandem/internal/engine"
-	"tandem/internal/harness"
-	"tandem/internal/standin"
+	"tandem/internal/files/checkpoint"
 )
 
 func (b bench) header(name string) checkpoint.Header {
@@ -210,7 +210,7 @@ func TestKillLeavesAWholeCheckpoint(t *testing.T) {
 func TestFormat1StillResumes(t *testing.T) {
 	b := newBench(t)
 	b.bring("format1.toml")
-	sample, err := os.ReadFile("../../internal/checkpoint/testdata/format1.checkpoint")
+	sample, err := os.ReadFile("../../internal/files/checkpoint/testdata/format1.checkpoint")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // ffmpegAfter has Tandem run ffmpeg through a script that does something first.

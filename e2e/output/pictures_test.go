@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // notes reads a PNG's text chunks, after Go's decoder has checked the file.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // window opens walk.toml live.

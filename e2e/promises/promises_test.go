@@ -14,12 +14,12 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/bench"
-	"tandem/internal/driver"
+	"tandem/e2e/internal/harness"
 	"tandem/internal/engine"
-	"tandem/internal/harness"
+	"tandem/internal/front/bench"
+	"tandem/internal/gpu/driver"
 	"tandem/internal/scene"
-	"tandem/internal/schema"
+	"tandem/internal/scene/schema"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

@@ -19,14 +19,14 @@ import (
 	"time"
 
 	"tandem/app"
+	"tandem/e2e/internal/standin"
 	"tandem/internal/config"
-	"tandem/internal/display"
-	"tandem/internal/driver"
 	"tandem/internal/engine"
-	"tandem/internal/guard"
-	"tandem/internal/live"
+	"tandem/internal/front/window"
+	"tandem/internal/gpu/display"
+	"tandem/internal/gpu/driver"
+	"tandem/internal/gpu/guard"
 	"tandem/internal/scene"
-	"tandem/internal/standin"
 )
 
 func TestMain(m *testing.M) {
@@ -105,7 +105,7 @@ func TestReloads(t *testing.T) {
 		}()
 		m.Log, m.Config.Panel = said, true
 		job := engine.Job{File: scene.File{Path: filepath.Join(dir, "soak.toml")}, Live: true, AllWindows: true}
-		if _, err := live.Run(ctx, m, live.Options{Jobs: []engine.Job{job}}); err != nil || m.LiveObjects() != 0 {
+		if _, err := window.Run(ctx, m, window.Options{Jobs: []engine.Job{job}}); err != nil || m.LiveObjects() != 0 {
 			t.Fatalf("%d objects are left: %v", m.LiveObjects(), err)
 		}
 		return all
@@ -122,7 +122,7 @@ func (l lines) Write(text []byte) (int, error) {
 // show opens a scene of two windows, and closes it when each has drawn so many frames.
 func show(t *testing.T, m *engine.Machine, frames int) {
 	job := engine.Job{File: scene.File{Path: "testdata/soak.toml"}, Live: true, AllWindows: true}
-	reports, err := live.Run(t.Context(), m, live.Options{Jobs: []engine.Job{job}, Frames: frames, Probes: true})
+	reports, err := window.Run(t.Context(), m, window.Options{Jobs: []engine.Job{job}, Frames: frames, Probes: true})
 	if err != nil {
 		t.Fatal(err)
 	}

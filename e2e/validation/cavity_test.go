@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"tandem/internal/validation"
+	"tandem/e2e/internal/validation"
 )
 
 // centreLine is a table of Ghia, Ghia and Shin, J. Comput. Phys. 48 (1982) 387, less its ends on the walls.

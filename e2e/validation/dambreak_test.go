@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"tandem/internal/validation"
+	"tandem/e2e/internal/validation"
 )
 
 func TestDamBreak(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"testing"
 
-	"tandem/internal/harness"
-	"tandem/internal/validation"
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/validation"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/validation"
+	"tandem/e2e/internal/validation"
 )
 
 // chamber is the box of a maxwell scene, with its antenna off.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tandem/internal/validation"
+	"tandem/e2e/internal/validation"
 )
 
 // These check a figure and record it as a row of docs/validation.md, under the scene of the last run.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"tandem/internal/validation"
+	"tandem/e2e/internal/validation"
 )
 
 // staggered is a flow through the left and bottom faces of each cell, in a closed box.

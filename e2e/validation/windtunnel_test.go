@@ -7,7 +7,7 @@ import (
 	"math"
 	"testing"
 
-	"tandem/internal/validation"
+	"tandem/e2e/internal/validation"
 )
 
 // The energy of Taylor and Green's vortices falls as exp(-4 ν k² t).

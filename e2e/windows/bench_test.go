@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"tandem/e2e/internal/harness"
 	"tandem/internal/engine"
-	"tandem/internal/harness"
 )
 
 // bench is a running scene whose files the test edits, shared through the stand-in.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 const blownUp = `grow.toml:25: u turned infinite in step %d, in the pass grow: first at u[5, 2] = +Inf`

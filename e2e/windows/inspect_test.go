@@ -11,9 +11,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/config"
-	"tandem/internal/display"
 	"tandem/internal/engine"
-	"tandem/internal/guard"
+	"tandem/internal/gpu/display"
+	"tandem/internal/gpu/guard"
 	"tandem/internal/scene"
 )
 

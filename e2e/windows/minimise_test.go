@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 func TestMinimisedWindowSleepsWhileTheSimulationGoesOn(t *testing.T) {

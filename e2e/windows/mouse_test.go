@@ -7,7 +7,7 @@ import (
 	"image"
 	"testing"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 // From 5 away with a field of 40°, one unit is 33 of the window's 120 pixels.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 func TestSliderTypingAndPresets(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"tandem/internal/harness"
+	"tandem/e2e/internal/harness"
 )
 
 func TestEditsShowAndKeepTheState(t *testing.T) {

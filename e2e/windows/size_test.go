@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tandem/internal/harness"
-	"tandem/internal/standin"
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/standin"
 )
 
 func TestWindowSizedImageFollowsAResize(t *testing.T) {

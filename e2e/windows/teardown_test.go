@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tandem/internal/harness"
-	"tandem/internal/standin"
+	"tandem/e2e/internal/harness"
+	"tandem/e2e/internal/standin"
 )
 
 func TestFourWindowsInRandomOrders(t *testing.T) {

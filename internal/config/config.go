@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tandem/internal/fault"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Config is every setting. The repository's config.toml explains each, and holds its default.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"tandem/internal/fault"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 )
 
 const clean = "device = 1\n[window]\nsize = [640, 480]\nsamples = 2\n[folders]\nscreenshots = 'Mes vidéos'\n[limits]\nkernel = 3.0\n"

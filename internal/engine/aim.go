@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/camera"
 	"tandem/internal/elem"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 )
 
 // Refit has the next frame fit the camera to the data again, and undoes the user's moves.

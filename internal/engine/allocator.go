@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"tandem/internal/cl"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 

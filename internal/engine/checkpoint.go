@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"tandem/internal/checkpoint"
 	"tandem/internal/fault"
-	"tandem/internal/output"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/output"
 )
 
 // Checkpoint writes the whole state to path. A state that has blown up, or whose last step

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/camera"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 )
 
 // Inspect describes the particle or cell at a place in the picture, -1 to 1 each way: a line for

@@ -7,7 +7,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/scene"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 	"tandem/render"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"tandem/compute"
 	"tandem/internal/config"
-	"tandem/internal/display"
-	"tandem/internal/driver"
 	"tandem/internal/fault"
-	"tandem/internal/guard"
+	"tandem/internal/gpu/display"
+	"tandem/internal/gpu/driver"
+	"tandem/internal/gpu/guard"
 	"tandem/internal/scene"
 	"tandem/render"
 )

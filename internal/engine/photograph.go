@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"tandem/internal/picture"
+	"tandem/internal/files/picture"
 	"tandem/internal/scene"
 )
 

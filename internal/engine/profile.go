@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tandem/internal/fault"
-	"tandem/internal/interop"
+	"tandem/internal/gpu/interop"
 	"tandem/internal/scene"
 )
 

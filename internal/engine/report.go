@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"tandem/internal/formula"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // Report describes a run of one scene. Its JSON fields are a promise.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tandem/internal/picture"
+	"tandem/internal/files/picture"
 	"tandem/internal/scene"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tandem/internal/checkpoint"
 	"tandem/internal/fault"
+	"tandem/internal/files/checkpoint"
 	"tandem/internal/scene"
 )
 

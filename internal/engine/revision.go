@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"tandem/compute"
-	"tandem/internal/camera"
-	"tandem/internal/cl"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 )
 
 // Revision is a new version of a session's scene, or another scene, compiled and ready to take over.

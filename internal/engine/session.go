@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"tandem/compute"
-	"tandem/internal/cl"
-	"tandem/internal/display"
-	"tandem/internal/driver"
 	"tandem/internal/fault"
-	"tandem/internal/guard"
-	"tandem/internal/interop"
+	"tandem/internal/gpu/cl"
+	"tandem/internal/gpu/display"
+	"tandem/internal/gpu/driver"
+	"tandem/internal/gpu/guard"
+	"tandem/internal/gpu/interop"
 	"tandem/internal/scene"
 )
 

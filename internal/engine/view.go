@@ -10,10 +10,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/compute"
-	"tandem/internal/camera"
-	"tandem/internal/cl"
-	"tandem/internal/picture"
+	"tandem/internal/files/picture"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 	"tandem/internal/ui"
 	"tandem/render"
 )

@@ -5,8 +5,8 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Arg is what a pass gives to one argument of a kernel. One of Buffer, Value, Local, Struct

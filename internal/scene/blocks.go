@@ -6,8 +6,8 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // block is a pass that Tandem's own kernels carry out: sort, scan, reduce or grid.

@@ -8,8 +8,8 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Buffer is a buffer or, where Format is set, an image.

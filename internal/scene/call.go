@@ -8,7 +8,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
+	"tandem/internal/scene/formula"
 )
 
 // Call is a launch of one of Tandem's own kernels. Calls made by Of share their defines and

@@ -3,8 +3,8 @@ package scene
 import (
 	"slices"
 
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Camera is a view as the scene states it. A part that is nil is chosen to fit the data.

@@ -4,11 +4,11 @@ import (
 	"math"
 	"strings"
 
-	"tandem/internal/colormap"
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/colormap"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Color says how a layer's elements are coloured: all alike, each by its own RGBA, or by a map.

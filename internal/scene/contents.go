@@ -8,8 +8,8 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // readContents reads values and file, and holds them and a load to the buffer's size.

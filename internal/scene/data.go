@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"sync"
 
-	"tandem/internal/data"
 	"tandem/internal/fault"
-	"tandem/internal/tomldoc"
+	"tandem/internal/files/data"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Data is a file matched to a buffer. Only its header has been read.

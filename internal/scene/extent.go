@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
+	"tandem/internal/scene/formula"
 )
 
 // Extent is where a layer lies, for a camera that fits the data. Without Box or Axes it lies nowhere.

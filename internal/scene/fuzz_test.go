@@ -18,7 +18,7 @@ func FuzzLoad(f *testing.F) {
 		f.Add(text)
 	}
 	paths, _ := filepath.Glob("../../scenes/*.toml")
-	for _, path := range append(paths, "../schema/testdata/every.toml") {
+	for _, path := range append(paths, "schema/testdata/every.toml") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			f.Fatal(err)

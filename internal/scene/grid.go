@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // gridHead is GRID_HEAD of kernels/tandem/grid.h, which has the layout.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
+	"tandem/internal/scene/formula"
 )
 
 // Blind reports whether nothing is drawn, so that what the layer plans will not be there.

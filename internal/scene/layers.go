@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Layer is one thing drawn.

@@ -1,8 +1,8 @@
 package scene
 
 import (
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Light says how the layers' light becomes a picture.

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // newestFormat is the latest version of the scene format that this build reads.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 )
 
 // sizeEntries are the nodes of a stated size, planes included, slowest first.

@@ -1,10 +1,10 @@
 package scene
 
 import (
-	"tandem/internal/data"
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/tomldoc"
+	"tandem/internal/files/data"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Mesh reads the file that n names, less the layer's origin.

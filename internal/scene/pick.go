@@ -2,7 +2,7 @@ package scene
 
 import (
 	"tandem/internal/elem"
-	"tandem/internal/formula"
+	"tandem/internal/scene/formula"
 )
 
 // Pick says how to find the element of a layer that is under the cursor.

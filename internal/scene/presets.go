@@ -1,7 +1,7 @@
 package scene
 
 import (
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Preset is a named set of values for params.

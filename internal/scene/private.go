@@ -6,7 +6,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
+	"tandem/internal/scene/formula"
 )
 
 // private adds a zeroed buffer of Tandem's own. Asking again for a name gives the same buffer,

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Program is the scene's own kernels.

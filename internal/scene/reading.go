@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/data"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/grid"
-	"tandem/internal/tomldoc"
+	"tandem/internal/files/data"
+	"tandem/internal/files/grid"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // readingKeys are those of a buffer's read table, with the kinds of file that each is for.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // checkRequirements refuses params that the scene itself rules out.

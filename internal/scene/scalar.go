@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Scalar is one number for each element of a buffer.

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Scene is a plan. It does not change after Load; what changes in a run is in formula.Vars.

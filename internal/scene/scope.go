@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // scope is a place where values are written: it says what they may depend on there.

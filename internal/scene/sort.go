@@ -6,8 +6,8 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/formula"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // indexable reports whether b's elements can be numbered in 31 bits, as those of a sort or a grid are.

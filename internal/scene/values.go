@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 )
 
 // splitValues cuts nested lists into elements, each a list of components, and gives their axes,

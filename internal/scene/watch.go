@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"tandem/internal/elem"
-	"tandem/internal/formula"
+	"tandem/internal/scene/formula"
 )
 
 // planWatch gives each buffer of floats that has not opted out a pass that looks for NaN and

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"tandem/internal/tomldoc"
+	"tandem/internal/scene/tomldoc"
 )
 
 // Window is one view of the simulation.

@@ -1,0 +1,91 @@
+package validation
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tandem/internal/files/output"
+)
+
+// heading starts the page's last section, which Publish owns.
+const heading = "\n## Results\n"
+
+// Publish rewrites the results in a page from the records in a folder. Plots go in a folder named as the page.
+func Publish(folder, page string) error {
+	records, err := readRecords(folder)
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	plots := strings.TrimSuffix(page, filepath.Ext(page))
+	manual, _, _ := strings.Cut(string(text), heading)
+	manual += heading + "\n" + table(records) + "\n"
+	for _, r := range records {
+		for _, p := range r.Plots {
+			manual += fmt.Sprintf("![%s](%s/%s.svg)\n", p.Title, filepath.Base(plots), p.Name)
+			if err := write(filepath.Join(plots, p.Name+".svg"), p.svg()); err != nil {
+				return err
+			}
+		}
+	}
+	return write(page, []byte(manual))
+}
+
+func write(path string, contents []byte) error {
+	return output.Write(path, func(w io.Writer) error {
+		_, err := w.Write(contents)
+		return err
+	})
+}
+
+func readRecords(folder string) ([]Record, error) {
+	files, _ := filepath.Glob(filepath.Join(folder, "*.json"))
+	if files == nil {
+		return nil, fmt.Errorf("%s holds no results: run the tests of e2e/validation with -results", folder)
+	}
+	records := make([]Record, len(files))
+	for i, file := range files {
+		text, err := os.ReadFile(file)
+		if err == nil {
+			err = json.Unmarshal(text, &records[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return records, nil
+}
+
+func table(records []Record) string {
+	var figures []Figure
+	var machines []string
+	for _, r := range records {
+		figures = append(figures, r.Figures...)
+		sizes := "at the small sizes"
+		if r.Full {
+			sizes = "at the full sizes"
+		}
+		machines = append(machines, fmt.Sprintf("%s on %s, with interop `%s`", sizes, r.Device, r.Interop))
+	}
+	slices.Sort(machines)
+	slices.SortStableFunc(figures, func(a, b Figure) int { return cmp.Compare(a.Scene, b.Scene) })
+	rows, misses := "", 0
+	for _, f := range figures {
+		if !f.Holds {
+			f.Measured = "**" + f.Measured + ", a miss**"
+			misses++
+		}
+		rows += fmt.Sprintf("| `%s` | %s | %s | %s |\n", f.Scene, strings.ReplaceAll(f.What, "|", `\|`), f.Measured, f.Expected)
+	}
+	return fmt.Sprintf("Measured %s. %d of the %d figures hold.\n\n| Scene | Figure | Measured | Must be |\n|---|---|---|---|\n%s",
+		strings.Join(slices.Compact(machines), "; and "), len(figures)-misses, len(figures), rows)
+}

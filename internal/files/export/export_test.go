@@ -1,0 +1,148 @@
+package export
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"pgregory.net/rapid"
+
+	"tandem/internal/elem"
+	"tandem/internal/files/data"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can still give another
+	m.Run()
+}
+
+// field has any bits in its components, except that a NaN's payload need not survive as text.
+func field(t *rapid.T, name string, kind elem.Type, axes []int) Field {
+	f := Field{Name: name, Type: kind, Axes: axes}
+	size := kind.Scalar.Size()
+	for range f.count() {
+		for range kind.Width {
+			lane := rapid.SliceOfN(rapid.Byte(), size, size).Filter(func(b []byte) bool { return !math.IsNaN(kind.Scalar.Get(b)) })
+			f.Contents = append(f.Contents, lane.Draw(t, "lane")...)
+		}
+		f.Contents = append(f.Contents, make([]byte, (kind.Lanes()-kind.Width)*size)...)
+	}
+	return f
+}
+
+func written(t rapid.TB, name string, fields ...Field) []byte {
+	var file bytes.Buffer
+	format, err := For(name, fields)
+	if err == nil {
+		err = format.Write(&file, Set{Fields: fields})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+// readsBack has Tandem's reader take a field from a file's columns, starting at first.
+func readsBack(t *rapid.T, name string, file []byte, f Field, first, stride int) {
+	files := fstest.MapFS{name: {Data: file}}
+	array, err := data.Options{Separator: ',', Decimal: '.'}.Open(name, func() (fs.File, error) { return files.Open(name) })
+	if err != nil {
+		t.Fatalf("%v\n%q", err, file)
+	}
+	layout, got := data.Layout{Type: f.Type, Stride: stride}, make([]byte, len(f.Contents))
+	for i := range f.Type.Width {
+		layout.Columns = append(layout.Columns, first+i)
+	}
+	if err := array.Read(got, layout); err != nil || !bytes.Equal(got, f.Contents) {
+		t.Fatalf("%s %s came back as %v (%v), and was %v\n%q", f.Type, f.Name, got, err, f.Contents, file)
+	}
+}
+
+var (
+	anyType = rapid.SampledFrom(elem.Types())
+	anyAxes = rapid.SliceOfN(rapid.IntRange(1, 3), 1, 3)
+)
+
+func TestNPYRoundTrip(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		f := field(t, "a", anyType.Draw(t, "type"), anyAxes.Draw(t, "axes"))
+		readsBack(t, "a.npy", written(t, "a.npy", f), f, 0, f.Type.Width)
+	})
+}
+
+func TestCSVRoundTrip(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		axes, cells := anyAxes.Draw(t, "axes"), 0
+		if len(axes) > 1 {
+			cells = len(axes)
+		}
+		a, b := field(t, "a", anyType.Draw(t, "type"), axes), field(t, "b", anyType.Draw(t, "type"), axes)
+		file, stride := written(t, "a.csv", a, b), cells+a.Type.Width+b.Type.Width
+		readsBack(t, "a.csv", file, a, cells, stride)
+		readsBack(t, "a.csv", file, b, cells+a.Type.Width, stride)
+	})
+}
+
+func TestPLYRoundTrip(t *testing.T) {
+	fitting := anyType.Filter(func(t elem.Type) bool { return t.Scalar.Real() || t.Scalar.Size() < 8 })
+	rapid.Check(t, func(t *rapid.T) {
+		axes := anyAxes.Draw(t, "axes")
+		pos := field(t, "pos", fitting.Filter(func(t elem.Type) bool { return t.Width >= 2 && t.Width <= 4 }).Draw(t, "position"), axes)
+		other, first := field(t, "other", fitting.Draw(t, "type"), axes), max(3, pos.Type.Width)
+		file := written(t, "a.ply", pos, other)
+		readsBack(t, "a.ply", file, pos, 0, first+other.Type.Width)
+		readsBack(t, "a.ply", file, other, first, first+other.Type.Width)
+	})
+}
+
+func TestPVDRoundTrip(t *testing.T) {
+	// XML has no way to write the other control characters.
+	name := rapid.StringMatching(`[\t\n\r -~é熱]*`)
+	rapid.Check(t, func(t *rapid.T) {
+		entries := rapid.SliceOf(rapid.Custom(func(t *rapid.T) Entry { return Entry{rapid.Float64().Draw(t, "time"), name.Draw(t, "file")} })).Draw(t, "entries")
+		var file bytes.Buffer
+		if err := WritePVD(&file, entries); err != nil {
+			t.Fatal(err)
+		}
+		if back, err := ReadPVD(&file); err != nil || !slices.Equal(back, entries) {
+			t.Fatalf("got %v, %v", back, err)
+		}
+	})
+}
+
+func TestColumnsGetNamesOfTheirOwn(t *testing.T) {
+	zeros := func(name string, width int) Field {
+		return Field{Name: name, Type: elem.Type{Scalar: elem.Int, Width: width}, Axes: []int{1, 1}, Contents: make([]byte, 4*width)}
+	}
+	if got, want := string(written(t, "a.CSV", zeros("i", 1), zeros("u", 2), zeros("u_x", 1))), "i,j,i_,u_x,u_y,u_x_\n0,0,0,0,0,0\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := string(written(t, "a.ply", zeros("pos", 2), zeros("x", 1))); !strings.Contains(got, "int x\nproperty int y\nproperty int z\nproperty int x_\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func BenchmarkMillionPoints(b *testing.B) {
+	f := Field{Name: "pos", Type: elem.Type{Scalar: elem.Float, Width: 4}, Axes: []int{1e6}, Contents: make([]byte, 16e6)}
+	for i := range 4_000_000 {
+		_ = elem.Float.Put(f.Contents[4*i:], math.Sin(float64(i))) // a sine fits
+	}
+	for _, extension := range []string{"ply", "vtp", "vti", "csv"} {
+		b.Run(extension, func(b *testing.B) {
+			format, err := For(fmt.Sprint("a.", extension), []Field{f})
+			for b.SetBytes(16e6); err == nil && b.Loop(); {
+				err = format.Write(io.Discard, Set{Fields: []Field{f}})
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}

@@ -1,0 +1,88 @@
+package view
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/files/data"
+)
+
+// cloud is the shape of some points, less its origin.
+type cloud struct {
+	origin    []float64 // nil where floats hold the points as they are
+	low, high mgl64.Vec3
+	points    []mgl64.Vec3 // a sample of the finite ones
+	middle    mgl64.Vec3   // their median
+	radii     spread       // their distances from it
+}
+
+func cloudOf(s data.Survey) (c cloud, err error) {
+	var origin mgl64.Vec3
+	for axis, low := range s.Low {
+		if high := s.High[axis]; low < high && max(-low, high) > 100*(high-low) {
+			c.origin = s.Centre()
+		}
+	}
+	copy(origin[:], c.origin)
+	copy(c.low[:], s.Low)
+	copy(c.high[:], s.High)
+	c.low, c.high = c.low.Sub(origin), c.high.Sub(origin)
+	if far := max(-slices.Min(c.low[:]), slices.Max(c.high[:])); far > math.MaxFloat32 {
+		return c, refuse("a coordinate reaches %g, which is more than a float holds", far).Try("Remove that point, or change the unit.")
+	}
+	for i := range s.Samples[0] {
+		var p mgl64.Vec3
+		for axis, values := range s.Samples {
+			p[axis] = values[i] - origin[axis]
+		}
+		if p.Len() < math.Inf(1) {
+			c.points = append(c.points, p)
+		}
+	}
+	if c.points == nil {
+		return c, refuse("no point has a finite place").Try("Pick other columns.")
+	}
+	for axis := range c.middle {
+		c.middle[axis] = c.measure(func(p mgl64.Vec3) float64 { return p[axis] }).at(0.5)
+	}
+	c.radii = c.measure(func(p mgl64.Vec3) float64 { return p.Sub(c.middle).Len() })
+	return c, nil
+}
+
+func (c cloud) measure(of func(mgl64.Vec3) float64) spread {
+	values := make([]float64, len(c.points))
+	for i, p := range c.points {
+		values[i] = of(p)
+	}
+	return spreadOf(values)
+}
+
+// clustered tells a dense core with a thin halo, as of stars, from a scan or a filled box.
+func (c cloud) clustered() bool {
+	peaked := 0
+	for axis := range 3 {
+		// The ratio of these two spans is 1.8 for points spread evenly, and 2.4 for a bell curve.
+		s := c.measure(func(p mgl64.Vec3) float64 { return p[axis] })
+		if inner := s.at(0.75) - s.at(0.25); inner > 0 && s.at(0.95)-s.at(0.05) > 2.2*inner {
+			peaked++
+		}
+	}
+	return len(c.points) >= 300 && peaked >= 2 && c.radii.at(0.9) > 2*c.radii.at(0.25)
+}
+
+// spacing is the usual distance to the nearest of all n points, if they lie on a surface.
+func (c cloud) spacing(n int) float64 {
+	var nearest []float64
+	for i := 0; i < len(c.points); i += len(c.points)/100 + 1 {
+		least := math.Inf(1)
+		for _, q := range c.points {
+			if d := q.Sub(c.points[i]).LenSqr(); d > 0 && d < least {
+				least = d
+			}
+		}
+		nearest = append(nearest, math.Sqrt(least))
+	}
+	return spreadOf(nearest).at(0.5) * math.Sqrt(float64(len(c.points))/float64(n))
+}

@@ -1,0 +1,103 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"tandem/internal/files/data"
+)
+
+// roles are the columns of a point cloud.
+type roles struct {
+	position, rgb []int
+	value         int // the column that colours the points, or -1
+}
+
+func (d *drafter) roles() (roles, error) {
+	a, r := d.array, roles{value: -1}
+	if len(a.Shape) != 2 || a.Shape[1] < 2 {
+		return r, refuse("points are rows of two numbers or more, and this is %s of the shape %v", a.Kind, a.Shape).Try("Leave out --as and --color.")
+	}
+	if d.Color != "" {
+		value, err := a.Pick([]string{d.Color}, a.Shape[1])
+		if err != nil {
+			return r, err
+		}
+		r.value = value[0]
+	}
+	r.rgb = a.Channels()
+	switch numeric := a.Numeric(); {
+	case d.Columns != nil:
+		if len(d.Columns) < 2 || len(d.Columns) > 3 {
+			return r, refuse("a point's position is two or three columns").Try("Pick that many, and a further one with --color.")
+		}
+		position, err := a.Pick(d.Columns, a.Shape[1])
+		if r.position = position; err != nil {
+			return r, err
+		}
+	case len(a.Default) > 1:
+		r.position = a.Default
+	case lettered(a.Columns) != nil:
+		r.position = lettered(a.Columns)
+	case len(numeric) == 2 || len(numeric) == 3:
+		r.position = numeric
+	case a.Columns != nil:
+		var names []string
+		for _, c := range numeric[:min(len(numeric), 40)] {
+			names = append(names, d.name(c))
+		}
+		return r, refuse("no columns are called x and y, so the points have no place").
+			Try("Pick two or three for the axes, as in --columns '%s'.\nThose of plain numbers are: %s.", strings.Join(names[:min(len(names), 3)], ","), strings.Join(names, ", "))
+	default:
+		return d.guess(r, numeric[:min(len(numeric), 16)])
+	}
+	return r, nil
+}
+
+// lettered are the first neighbours whose names differ only in x, y and perhaps z, as pos_x and pos_y do.
+func lettered(names []string) []int {
+	for c, name := range names {
+		name = strings.ToLower(name)
+		follows := func(n int, letter string) bool {
+			return c+n < len(names) && strings.Contains(name, "x") && strings.EqualFold(names[c+n], strings.Replace(name, "x", letter, 1))
+		}
+		if follows(1, "y") && follows(2, "z") {
+			return []int{c, c + 1, c + 2}
+		} else if follows(1, "y") {
+			return []int{c, c + 1}
+		}
+	}
+	return nil
+}
+
+// guess finds x, y and z among columns without names: they follow any that count the rows or
+// are all alike, as an id and a mass do. Three columns of bytes after them are a colour.
+func (d *drafter) guess(r roles, numeric []int) (roles, error) {
+	s, err := d.survey(numeric, d.array.Shape[1])
+	if err != nil {
+		return r, err
+	}
+	first := 0
+	for first+3 < len(numeric) && (s.Low[first] == s.High[first] || counts(s, first, d.array.Shape[0])) {
+		first++
+	}
+	r.position = numeric[first:min(first+3, len(numeric))]
+	bytes := func(c int) bool {
+		return s.Low[c] >= 0 && s.High[c] > 1 && s.High[c] <= 255 && spreadOf(s.Samples[c]).whole()
+	}
+	for c := first + 3; c+2 < len(numeric) && r.rgb == nil; c++ {
+		if bytes(c) && bytes(c+1) && bytes(c+2) {
+			r.rgb = numeric[c : c+3]
+		}
+	}
+	if last := len(numeric) - 1; last == first+3 && r.value < 0 && s.Low[last] < s.High[last] {
+		r.value = numeric[last]
+	}
+	return r, nil
+}
+
+func counts(s data.Survey, column, rows int) bool {
+	values := s.Samples[column]
+	return math.Abs(s.High[column]-s.Low[column]) == float64(rows-1) && slices.IsSorted(values) && spread(values).whole()
+}

@@ -1,0 +1,66 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"tandem/internal/fault"
+	"tandem/internal/files/data"
+	"tandem/internal/scene"
+)
+
+func (d *drafter) mesh() error {
+	m, err := data.ReadMesh(d.Path, scene.File{Path: d.Path}.Open, nil, nil)
+	if err != nil {
+		return err
+	}
+	s, err := d.survey(d.array.Default, d.array.Shape[1])
+	if err != nil {
+		return err
+	}
+	c, err := cloudOf(s)
+	if err != nil {
+		return err
+	}
+	d.summary = "a mesh of " + fault.Count(len(m.Triangles), "triangle")
+	keys := []string{"file = " + d.file}
+	if c.origin != nil {
+		d.summary += ", less " + data.List(c.origin)
+		keys = append(keys, less(c.origin)...)
+	}
+	if m.Colors == nil {
+		keys = append(keys, `color = "#d9b38c"`)
+	}
+	if angular(m) {
+		keys = append(keys, `shading = "flat"`)
+	}
+	d.layer("mesh", keys...)
+	d.layer("axes", fmt.Sprintf("labels = [%q, %q, %q]", shifted("x", c.origin, 0), shifted("y", c.origin, 1), shifted("z", c.origin, 2)), d.quiet())
+	// CAD and maps have z up, and the modellers and scanners that write PLY mostly y.
+	if c.low[2] < c.high[2] && (c.origin != nil || strings.HasSuffix(strings.ToLower(d.Path), ".stl")) {
+		d.table("[camera]", "up = [0, 0, 1]")
+	}
+	return nil
+}
+
+// angular reports whether smooth shading would bend the light by some 25° on average, and so blur real edges.
+func angular(m *data.Mesh) bool {
+	normal := func(t [3]uint32) mgl32.Vec3 {
+		a := mgl32.Vec3(m.Positions[t[0]])
+		return mgl32.Vec3(m.Positions[t[1]]).Sub(a).Cross(mgl32.Vec3(m.Positions[t[2]]).Sub(a))
+	}
+	sums, area := make([]mgl32.Vec3, len(m.Positions)), 0.0
+	for _, t := range m.Triangles {
+		n := normal(t)
+		for _, corner := range t {
+			sums[corner], area = sums[corner].Add(n), area+float64(n.Len())
+		}
+	}
+	agreed := 0.0
+	for _, sum := range sums {
+		agreed += float64(sum.Len())
+	}
+	return agreed < 0.9*area
+}
