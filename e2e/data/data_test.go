@@ -86,7 +86,7 @@ func TestLoadsAsTheSceneSays(t *testing.T) {
 	s.JSON("r.json", &report)
 	// The blend rounds the red quarter's inner corner to a hyperbola: 192 + 128 (1 - ln 2) is 231.3 cells.
 	for name, want := range map[string][2]float64{"corner": {1, 1}, "area": {228, 235}, "volume": {47500, 48500}, "foot": {1, 1}, "east": {0.3899, 0.3901}} {
-		if got := report.Scenes[0].Probes[name]; got < want[0] || got > want[1] {
+		if got := report.Scenes[0].Probes[name]; !(want[0] <= got && got <= want[1]) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"tandem/e2e/internal/harness"
 	"tandem/internal/front/bench"
 )
 
@@ -36,7 +37,7 @@ func TestBenchScalesDownAndMovesOnePicture(t *testing.T) {
 	if picture := int64(1920 * 1080 * 8); few.HostBytes != picture || many.HostBytes != picture || field.HostBytes != 0 {
 		t.Errorf("%d, %d and %d bytes a frame pass the host, and a picture has %d", few.HostBytes, many.HostBytes, field.HostBytes, picture)
 	}
-	if want := 16 * field.Value / report.Results[0].Value; field.Share < 0.999*want || field.Share > 1.001*want {
+	if want := 16 * field.Value / report.Results[0].Value; !harness.Near(field.Share, want, 0.001*want) {
 		t.Errorf("at 16 bytes a cell, %v of the bandwidth is used, not %v", want, field.Share)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"tandem/e2e/internal/harness"
 )
 
 const wrap, clamp, mirror = 0, 1, 2
@@ -63,10 +65,10 @@ func TestBoundaries(t *testing.T) {
 		}
 		x, speed, from, to := float64(points[i]), float64(speeds[i]), float64(low[i%4]), float64(high[i%4])
 		inside := from <= x && x < to
-		if !(from <= w[i] && w[i] < to) || inside && w[i] != x || math.Abs(math.Remainder(w[i]-x, to-from)) > 1e-5 {
+		if !(from <= w[i] && w[i] < to) || inside && w[i] != x || !harness.Near(math.Remainder(w[i]-x, to-from), 0, 1e-5) {
 			t.Fatalf("%v wraps to %v in [%v, %v)", x, w[i], from, to)
 		}
-		if !(math.Abs(s[i]) <= (to-from)/2+1e-5) || math.Abs(math.Remainder(s[i]-x, to-from)) > 1e-5 {
+		if !harness.Near(s[i], 0, (to-from)/2+1e-5) || !harness.Near(math.Remainder(s[i]-x, to-from), 0, 1e-5) {
 			t.Fatalf("the shortest way to %v is %v in a box of %v", x, s[i], to-from)
 		}
 		if x < from && speed < 0 || x > to && speed > 0 {

@@ -84,14 +84,14 @@ func (b box) holds(name string, want ...float64) {
 
 func (b box) near(what string, got, want, tolerance float64) {
 	b.t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
+	if !harness.Near(got, want, tolerance) {
 		b.t.Errorf("%s is %v, want %v within %v", what, got, want, tolerance)
 	}
 }
 
 func (b box) allNear(what string, got, want []float64, tolerance float64) {
 	b.t.Helper()
-	if !slices.EqualFunc(got, want, func(g, w float64) bool { return math.Abs(g-w) <= tolerance }) {
+	if !slices.EqualFunc(got, want, func(g, w float64) bool { return harness.Near(g, w, tolerance) }) {
 		b.t.Errorf("%s is not within %v:\n got %.6g\nwant %.6g", what, tolerance, got[:min(len(got), 64)], want[:min(len(want), 64)])
 	}
 }

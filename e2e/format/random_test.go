@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"tandem/e2e/internal/harness"
 )
 
 // The known answers of Random123.
@@ -56,11 +58,11 @@ func TestDistributions(t *testing.T) {
 			}
 		}
 	}
-	if u := b.Array("uniform.npy").Values; slices.Min(u) <= 0 || slices.Max(u) >= 1 {
+	if u := b.Array("uniform.npy").Values; !(0 < slices.Min(u) && slices.Max(u) < 1) {
 		t.Errorf("uniform numbers reach from %v to %v", slices.Min(u), slices.Max(u))
 	}
 	for d := range slices.Chunk(b.Array("direction.npy").Values, 3) {
-		if length := math.Sqrt(d[0]*d[0] + d[1]*d[1] + d[2]*d[2]); math.Abs(length-1) > 1e-6 {
+		if length := math.Sqrt(d[0]*d[0] + d[1]*d[1] + d[2]*d[2]); !harness.Near(length, 1, 1e-6) {
 			t.Fatalf("%v has the length %v", d, length)
 		}
 	}

@@ -5,7 +5,6 @@ package layers
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -112,7 +111,7 @@ func (b box) must(command string) {
 
 func (b box) near(what string, got, want, tolerance float64) {
 	b.t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
+	if !harness.Near(got, want, tolerance) {
 		b.t.Errorf("%s is %.5g, want %.5g within %.3g", what, got, want, tolerance)
 	}
 }

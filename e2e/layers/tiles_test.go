@@ -68,7 +68,7 @@ func TestBloomCrossesTiles(t *testing.T) {
 			across, _, _ := s.weigh(join-32*i, 0, join+32-32*i, 64)
 			b.near(fmt.Sprint("the light at ", join), sum/(0.4*25*math.Pi), 2, 0.1)
 			b.near(fmt.Sprint("its centre at ", join), x, float64(join+12*i-6), 0.25)
-			if across < sum/50 {
+			if !(across >= sum/50) {
 				t.Errorf("%.2g of the light crosses x = %d", across/sum, join)
 			}
 		}

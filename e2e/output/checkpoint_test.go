@@ -4,6 +4,7 @@ package output
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"strconv"
@@ -44,7 +45,7 @@ func TestResumeKeepsParamsClockImagesAndHistory(t *testing.T) {
 	b.same("whole.checkpoint", "parts.checkpoint")
 	b.same("whole.npy", "parts.npy")
 	whole, parts := b.report("whole.json"), b.report("parts.json")
-	if fmt.Sprint(whole.Probes) != fmt.Sprint(parts.Probes) || parts.Steps != 30 || float32(parts.Probes["start"]) != 0.1 {
+	if !maps.Equal(whole.Probes, parts.Probes) || parts.Steps != 30 || float32(parts.Probes["start"]) != 0.1 {
 		t.Errorf("unbroken: %v\nresumed: %v, at step %d", whole.Probes, parts.Probes, parts.Steps)
 	}
 }

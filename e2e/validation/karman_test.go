@@ -4,6 +4,8 @@ package validation
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"testing"
 )
 
@@ -27,6 +29,9 @@ func TestKarman(t *testing.T) {
 		"ny": ny, "speed": speed, "re": 100, "aspect": "2.2 / 0.41", "blockage": "0.1 / 0.41",
 		"steps_per_frame": int(passage / 10), "stride": 1000, // the smoke plays no part
 	}})
+	if slices.ContainsFunc(got.probes["lift"], math.IsNaN) {
+		t.Fatalf("the lift has a NaN, which hides a crossing: %v", got.probes["lift"])
+	}
 	rises := upCrossings(got.probes["step"], got.probes["lift"])
 	if len(rises) <= swings {
 		t.Fatalf("the lift rises through zero only at steps %v", rises)

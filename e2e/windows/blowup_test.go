@@ -55,7 +55,7 @@ func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
 		b.enter("0")
 		b.await("Save to light up", func() bool { return b.w.Pixel(210, 62).B > 150 })
 	})
-	if r := b.close(); r.Probes["began"] != 0 || r.Probes["now"] == 0 {
+	if r := b.close(); r.Probes["began"] != 0 || !(r.Probes["now"] > 0) {
 		t.Errorf("the replay should keep the first sample, of step 0: %v", r.Probes)
 	}
 }

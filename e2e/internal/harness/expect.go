@@ -5,6 +5,7 @@ package harness
 import (
 	"bytes"
 	"image"
+	"math"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -37,6 +38,10 @@ func (r Result) Expect(t testing.TB, code int, patterns ...string) {
 		}
 	}
 }
+
+// Near reports whether got is within tolerance of want. It is false if any of them is NaN,
+// which a test that fails on math.Abs(got-want) > tolerance would let pass.
+func Near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance }
 
 // Same reports whether two pictures agree in every pixel.
 func Same(a, b *image.NRGBA) bool { return a.Rect == b.Rect && bytes.Equal(a.Pix, b.Pix) }

@@ -122,7 +122,7 @@ func TestSampleVolumes(t *testing.T) {
 		for _, solid := range cells {
 			volume += float64(solid) / float64(len(cells)) * (want.Max[0] - want.Min[0]) * (want.Max[1] - want.Min[1]) * (want.Max[2] - want.Min[2])
 		}
-		if t.Log(volume); closed != want.Closed || closed && math.Abs(volume/want.Volume-1) > 0.005 {
+		if t.Log(volume); closed != want.Closed || closed && !(math.Abs(volume/want.Volume-1) <= 0.005) {
 			t.Errorf("closed is %v, and the volume %v; want %v", closed, volume, want.Volume)
 		}
 	})

@@ -59,7 +59,7 @@ func checkSampleMesh(t *testing.T, name string, open Opener, want meshFacts) {
 	if c := m.Colors; c != nil && (len(c) != want.Count || c[0] != want.FirstColor || c[len(c)-1] != want.LastColor) {
 		t.Errorf("got %d colours, from %v to %v", len(c), c[0], c[len(c)-1])
 	}
-	if want.Area != 0 && (distinct(m.Positions) != want.Vertices || math.Abs(area(m)/want.Area-1) > 1e-5) {
+	if want.Area != 0 && (distinct(m.Positions) != want.Vertices || !(math.Abs(area(m)/want.Area-1) <= 1e-5)) {
 		t.Errorf("got %d distinct vertices and the area %v, want %d and %v", distinct(m.Positions), area(m), want.Vertices, want.Area)
 	}
 	var points []float64

@@ -58,7 +58,7 @@ func TestShrinkingKeepsTheMean(t *testing.T) {
 		w, h := rapid.IntRange(1, 20).Draw(t, "w"), rapid.IntRange(1, 20).Draw(t, "h")
 		values := rapid.SliceOfN(rapid.Float64Range(0, 1), w*h, w*h).Draw(t, "values")
 		got := resample(whole(Stretch, rapid.IntRange(1, w).Draw(t, "x"), rapid.IntRange(1, h).Draw(t, "y")), w, false, values...)
-		if math.Abs(mean(got)-mean(values)) > 1e-12 {
+		if !(math.Abs(mean(got)-mean(values)) <= 1e-12) {
 			t.Errorf("the mean went from %v to %v", mean(values), mean(got))
 		}
 	})
@@ -134,7 +134,7 @@ func TestVoxeliseKeepsTheVolume(t *testing.T) {
 		copy(b.Turn[:], rapid.SliceOfN(rapid.Float64Range(20, 40), 3, 3).Draw(t, "turn"))
 		corners, cells := p.lay(*b), 0.0
 		closed := p.Voxelise(*b, func(int) { cells++ })
-		if want := math.Pow(corners[1].Sub(corners[0]).Len(), 3); !closed || math.Abs(cells/want-1) > 0.04 {
+		if want := math.Pow(corners[1].Sub(corners[0]).Len(), 3); !closed || !(math.Abs(cells/want-1) <= 0.04) {
 			t.Errorf("%v cells, want %v; closed is %v", cells, want, closed)
 		}
 	})

@@ -36,7 +36,7 @@ func TestRowsCountTheirWork(t *testing.T) {
 			t.Fatal("there is no row", name)
 		}
 		got := summarise(rows[name], rows[name].Size, []time.Duration{10 * time.Millisecond})
-		if math.Abs(got.Value/want.value-1) > 1e-5 || got.Unit != want.unit {
+		if !(math.Abs(got.Value/want.value-1) <= 1e-5) || got.Unit != want.unit {
 			t.Errorf("%s is %v %s, want %v", name, got.Value, got.Unit, want)
 		}
 	}

@@ -49,7 +49,7 @@ func TestAGivenCameraKeepsItsWidthBesideThePanel(t *testing.T) {
 	p := c.Pose(atStep(0), mgl64.Vec2{400, 300})
 	expectAt(t, "the left edge", seen(p, mgl64.Vec3{-4, 0, 0}), -0.5, 0)
 	expectAt(t, "the upper right corner", seen(p, mgl64.Vec3{4, 3, 0}), 1, 0.75)
-	if _, _, fov := p.Plain(400); math.Abs(fov-90) > 1e-9 {
+	if _, _, fov := p.Plain(400); !(math.Abs(fov-90) <= 1e-9) {
 		t.Errorf("it would be saved with a field of %v", fov)
 	}
 }
@@ -132,7 +132,7 @@ func TestOrbitingKeepsItsDistanceAndStopsAtThePoles(t *testing.T) {
 		before := c.Pose(atStep(0), wide)
 		c.Orbit(before, mgl64.Vec2{0.4, 10 * way})
 		back := c.Pose(atStep(0), wide).Eye.Sub(before.Target)
-		if height := -way * back.Normalize().Y(); math.Abs(back.Len()-before.Eye.Sub(before.Target).Len()) > 1e-9 || height < 0.999 || height >= 1 {
+		if height := -way * back.Normalize().Y(); !(math.Abs(back.Len()-before.Eye.Sub(before.Target).Len()) <= 1e-9 && 0.999 <= height && height < 1) {
 			t.Errorf("after a drag of %v the eye is at %v from the target", 10*way, back)
 		}
 	}

@@ -119,7 +119,7 @@ func TestSubstitutesGiveWhatTheyStandFor(t *testing.T) {
 	numbers := map[string]string{"a": "0.75", "b": "0.5", "c": "0.625"}
 	for call, substitute := range substitutes {
 		text := word.ReplaceAllStringFunc(substitute, func(w string) string { return cmp.Or(numbers[w], w) })
-		if got := compile(t, text).Value(variables()); math.Abs(got-want[Names(call)[0]]) > 1e-12 {
+		if got := compile(t, text).Value(variables()); !(math.Abs(got-want[Names(call)[0]]) <= 1e-12) {
 			t.Errorf("%s as %s is %v", call, text, got)
 		}
 	}
