@@ -43,8 +43,8 @@ var homes = map[string]string{
 	"camera":        "layers.md#camera",
 	"keyframe":      "layers.md#camera",
 	"window":        "windows.md#several-views-of-one-simulation",
-	"test":          "testing.md#a-test",
-	"mouse":         "testing.md#a-test",
+	"test":          "testing.md#test-keys",
+	"mouse":         "testing.md#test-keys",
 }
 
 // vocabulary is the keys and the choices in a part of the schema. Types are given by a rule, not a list.
