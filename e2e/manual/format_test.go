@@ -4,7 +4,6 @@ package manual
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,17 +73,13 @@ func vocabulary(part any) (words []string) {
 	return slices.Compact(slices.Sorted(slices.Values(words)))
 }
 
-// aboutLayer is a layer's section or row, with what is said above it of all layers and of its group.
+// aboutLayer is a layer's section, with what is said above it of all layers and of its group.
 func aboutLayer(t *testing.T, name string) string {
-	row := regexp.MustCompile("(?m)^\\| `" + name + "` \\|.*")
 	var above [7]string
 	for _, s := range sections(t, "docs/layers.md") {
 		above[s.level] = s.text
 		if s.anchor == name {
 			return strings.Join(above[:s.level+1], "")
-		}
-		if s.anchor == "for-a-figure" && row.MatchString(s.text) {
-			return above[1] + row.FindString(s.text) + regexp.MustCompile(`(?m)^\|.*`).ReplaceAllString(s.text, "")
 		}
 	}
 	return ""
