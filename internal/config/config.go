@@ -7,13 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"tandem/internal/fault"
 	"tandem/internal/scene/tomldoc"
 )
 
-// Config is every setting. The repository's config.toml explains each, and holds its default.
+// Config holds every setting. The repository's config.toml explains each one, and gives its default.
+// In the settings that are paths, a leading ~ has been replaced by the home folder.
 type Config struct {
 	Scene, Device, Interop   string
 	Size                     [2]int
@@ -25,13 +27,13 @@ type Config struct {
 	Limits                   Limits
 }
 
-// Video is how films are encoded.
+// Video says how videos are encoded.
 type Video struct {
 	FFmpeg, WindowFormat string
 	FPS, WindowFPS       float64
 }
 
-// Limits are how long things may take. Zero is no limit.
+// Limits are the time limits. Zero means no limit.
 type Limits struct {
 	Kernel, Driver, Trial, Replay time.Duration
 }
@@ -39,7 +41,8 @@ type Limits struct {
 // InteropModes are the values of the interop setting.
 func InteropModes() []string { return []string{"auto", "shared", "copy"} }
 
-// Load reads defaults, then the file at path or, if that is empty, the user's own if there is one.
+// Load reads the default settings, and then the file at path over them. If path is empty, it reads
+// the user's own config.toml, which need not exist.
 func Load(defaults, path string) (Config, error) {
 	var c Config
 	var errs fault.List
@@ -53,9 +56,10 @@ func Load(defaults, path string) (Config, error) {
 		path = filepath.Join(dir, "tandem", "config.toml")
 	}
 	text, err := readFile(path)
-	if err == nil {
+	switch {
+	case err == nil:
 		c.read(tomldoc.Parse(path, string(text), &errs))
-	} else if !optional || !errors.Is(err, fs.ErrNotExist) {
+	case !optional || !errors.Is(err, fs.ErrNotExist):
 		errs.Inputf(fault.Pos{File: path}, "cannot read the settings: %v", errors.Unwrap(err)).Try("Check the path and its permissions.")
 	}
 	return c, errs.Err()
@@ -70,8 +74,9 @@ func readFile(path string) ([]byte, error) {
 	return tomldoc.ReadAll(f)
 }
 
+// read overrides the settings that a file gives, and keeps the others.
 func (c *Config) read(root *tomldoc.Node) {
-	c.Scene = root.Get("scene").Text(c.Scene)
+	c.Scene = readPath(root.Get("scene"), c.Scene)
 	if device := root.Get("device"); device != nil {
 		if index, isIndex := device.Value.(int64); isIndex {
 			c.Device = strconv.FormatInt(index, 10)
@@ -89,29 +94,55 @@ func (c *Config) read(root *tomldoc.Node) {
 	} else if size != nil {
 		size.Errorf("size takes a width and a height").Try("As in: size = [1280, 720]")
 	}
-	c.VSync, c.Samples = window.Get("vsync").Bool(c.VSync), window.Get("samples").Int(c.Samples, 1)
-
+	c.VSync = window.Get("vsync").Bool(c.VSync)
+	c.Samples = window.Get("samples").Int(c.Samples, 1)
 	c.Panel = window.Get("panel").Bool(c.Panel)
 
 	folders := root.Get("folders").Table()
-	c.Screenshots, c.TestResults = folders.Get("screenshots").Text(c.Screenshots), folders.Get("test_results").Text(c.TestResults)
+	c.Screenshots = readPath(folders.Get("screenshots"), c.Screenshots)
+	c.TestResults = readPath(folders.Get("test_results"), c.TestResults)
 
 	video := root.Get("video").Table()
-	c.Video.FFmpeg = video.Get("ffmpeg").Text(c.Video.FFmpeg)
-	c.Video.FPS, c.Video.WindowFPS = video.Get("fps").Number(c.Video.FPS, 0), video.Get("window_fps").Number(c.Video.WindowFPS, 0)
+	c.Video.FFmpeg = readPath(video.Get("ffmpeg"), c.Video.FFmpeg)
+	c.Video.FPS = video.Get("fps").Number(c.Video.FPS, 0)
+	c.Video.WindowFPS = video.Get("window_fps").Number(c.Video.WindowFPS, 0)
 	if format := video.Get("window_format"); format != nil {
 		c.Video.WindowFormat = format.Choice("mp4", "webm", "gif")
 	}
 
 	limits := root.Get("limits").Table()
-	seconds := func(key string, d *time.Duration) {
-		*d = time.Duration(min(limits.Get(key).Number(d.Seconds(), 0), 1e9) * float64(time.Second))
-	}
-	seconds("kernel", &c.Limits.Kernel)
-	seconds("driver", &c.Limits.Driver)
-	seconds("trial", &c.Limits.Trial)
-	seconds("replay", &c.Limits.Replay)
+	c.Limits.Kernel = readSeconds(limits.Get("kernel"), c.Limits.Kernel)
+	c.Limits.Driver = readSeconds(limits.Get("driver"), c.Limits.Driver)
+	c.Limits.Trial = readSeconds(limits.Get("trial"), c.Limits.Trial)
+	c.Limits.Replay = readSeconds(limits.Get("replay"), c.Limits.Replay)
+
 	for _, table := range []*tomldoc.Node{root, window, folders, video, limits} {
 		table.Done()
 	}
+}
+
+// readPath reads a setting that is a path. No shell expands the text of a file, so readPath
+// itself replaces a first folder called ~ with the home folder.
+func readPath(setting *tomldoc.Node, fallback string) string {
+	if !setting.NeedText() {
+		return fallback
+	}
+	path := setting.Text(fallback)
+	first, rest, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if first != "~" {
+		return path
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		setting.Errorf("%s starts with ~, and there is no home folder: %v", setting.Key, err).Try("Write the whole path.")
+		return fallback
+	}
+	return filepath.Join(home, rest)
+}
+
+// readSeconds reads a time limit.
+func readSeconds(setting *tomldoc.Node, fallback time.Duration) time.Duration {
+	const maxSeconds = 1e9 // Much more would overflow a Duration.
+	seconds := min(setting.Number(fallback.Seconds(), 0), maxSeconds)
+	return time.Duration(seconds * float64(time.Second))
 }

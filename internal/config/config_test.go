@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -58,5 +59,38 @@ func TestEveryErrorInOneGo(t *testing.T) {
 	want := regexp.MustCompile(`(?s):1: .*mean "copy".*:2: .*at least 0.*:4: .*a width and a height.*:5: .*at least 1.*:6: .*move it to the top`)
 	if fault.ExitCode(err) != 2 || !want.MatchString(err.Error()) {
 		t.Errorf("the errors are:\n%v", err)
+	}
+}
+
+func setHome(t *testing.T, home string) {
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+}
+
+func TestTildeIsTheHomeFolderInEveryPath(t *testing.T) {
+	home := t.TempDir()
+	setHome(t, home)
+	const settings = "scene = 'PATH'\nfolders = { screenshots = 'PATH', test_results = 'PATH' }\nvideo.ffmpeg = 'PATH'"
+	for written, want := range map[string]string{
+		"~":       home,
+		"~/":      home,
+		"~/a/b":   filepath.Join(home, "a", "b"),
+		"~backup": "~backup",
+		"a/~/b":   "a/~/b",
+		"./~":     "./~",
+	} {
+		c, err := load(t, write(t, strings.ReplaceAll(settings, "PATH", written)))
+		got := [4]string{c.Scene, c.Screenshots, c.TestResults, c.Video.FFmpeg}
+		if err != nil || got != [4]string{want, want, want, want} {
+			t.Errorf("%s gives %q, %v; want %q", written, got, err, want)
+		}
+	}
+}
+
+func TestTildeWithoutAHomeFolderIsRefused(t *testing.T) {
+	setHome(t, "")
+	_, err := load(t, write(t, "[folders]\nscreenshots = '~/Pictures'"))
+	if fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), ":2: screenshots starts with ~") {
+		t.Errorf("got %v", err)
 	}
 }
