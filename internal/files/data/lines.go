@@ -2,7 +2,6 @@ package data
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 
@@ -10,10 +9,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const (
-	maxLine       = 1 << 20
-	byteOrderMark = "\xef\xbb\xbf"
-)
+// maxLine is the most bytes that a line of text may have.
+const maxLine = 1 << 20
 
 // lines splits text into lines and words without allocating.
 // It leaves r at the start of the next line, where binary data may follow.
@@ -24,8 +21,17 @@ type lines struct {
 	offset int64 // of the next line
 }
 
-func newLines(r io.Reader, size int64) *lines {
-	return &lines{r: bufio.NewReaderSize(r, int(min(size+1, maxLine)))}
+// newLines reads r, which holds a file of size bytes.
+func newLines(r io.Reader, size int64) *lines { return &lines{r: newLineReader(r, size)} }
+
+// newLineReader has room for the longest line of a file of size bytes, which may treble as UTF-8.
+func newLineReader(r io.Reader, size int64) *bufio.Reader {
+	return bufio.NewReaderSize(r, int(min(3*size+16, maxLine)))
+}
+
+// withoutBOM returns the text of a file that may start with a byte order mark, as UTF-8.
+func withoutBOM(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // next moves to the next line that is not blank, or returns io.EOF.
@@ -39,10 +45,9 @@ func (l *lines) next() error {
 			return err
 		}
 		l.offset += int64(len(line))
-		if l.number++; l.number == 1 {
-			line = bytes.TrimPrefix(line, []byte(byteOrderMark))
-		}
-		if l.rest = line; l.more() {
+		l.number++
+		l.rest = line
+		if l.more() {
 			return nil
 		}
 	}
@@ -66,17 +71,4 @@ func (l *lines) word() []byte {
 	word := l.rest[:n]
 	l.rest = l.rest[n:]
 	return word
-}
-
-// decoded gives UTF-8 without a byte order mark. Most files are that already, and are not copied.
-func decoded(r io.Reader, size int64) *bufio.Reader {
-	room := int(min(2*size+16, maxLine))
-	text := bufio.NewReaderSize(r, room)
-	lead, _ := text.Peek(len(byteOrderMark))
-	if string(lead) == byteOrderMark {
-		_, _ = text.Discard(len(lead)) // they are in the buffer
-	} else if len(lead) > 0 && lead[0] >= 0xFE {
-		return bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), room)
-	}
-	return text
 }

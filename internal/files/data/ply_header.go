@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bufio"
 	"io"
 	"slices"
 	"strconv"
@@ -43,14 +44,18 @@ type plyProperty struct {
 
 // openPLY reads the header, and refuses one that promises more than size bytes.
 func openPLY(r io.Reader, size int64) (*plyFile, error) {
-	f := &plyFile{lines: &lines{r: decoded(r, size)}, size: size}
-	lead, err := f.lines.r.Peek(len("ply"))
-	if err != nil && !ended(err) {
+	f := &plyFile{lines: newLines(r, size), size: size}
+	if !startsWithPLY(f.lines.r) {
+		// Only text has a byte order mark before the word, so a binary body never passes through the decoder.
+		f.lines = newLines(withoutBOM(f.lines.r), size)
+	}
+	if _, err := f.lines.r.Peek(1); err != nil && !ended(err) {
 		return nil, err
 	}
-	if !strings.HasPrefix(strings.ToLower(string(lead)), "ply") {
+	if !startsWithPLY(f.lines.r) {
 		return nil, refuse("this is not a PLY file").Try("Export it again as PLY.")
 	}
+	var err error
 	for err = f.lines.next(); err == nil; {
 		if err = f.lines.next(); err != nil {
 			break
@@ -68,6 +73,11 @@ func openPLY(r io.Reader, size int64) (*plyFile, error) {
 		return nil, refuseLine(f.lines.number, "the file ends before end_header").Try(cutShortRemedy)
 	}
 	return nil, err
+}
+
+func startsWithPLY(r *bufio.Reader) bool {
+	start, _ := r.Peek(len("ply")) // A failure leaves it short.
+	return strings.EqualFold(string(start), "ply")
 }
 
 func (f *plyFile) badHeader(format string, args ...any) error {

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
-	"strings"
 
 	"tandem/internal/fault"
 )
@@ -18,26 +17,27 @@ const (
 
 // parseSTL goes by size, since many binary files start with "solid" too.
 func parseSTL(m *builder, r io.Reader, size int64) error {
-	text := newLines(r, size)
-	lead, err := text.r.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
+	file := newLineReader(r, size)
+	lead, err := file.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
 	if err != nil {
 		return err
 	}
-	if start := string(lead[:min(len(lead), 6)]); strings.EqualFold(start[min(len(start), 2):], "s\x00o\x00") && start[:2] == "\xff\xfe" {
-		return parseSTLText(m, &lines{r: decoded(text.r, size)}) // UTF-16, as PowerShell writes
-	}
 	// A binary file of the wrong size should not be refused as bad text.
-	isText := bytes.IndexByte(lead, 0) < 0
+	leadText, err := io.ReadAll(withoutBOM(bytes.NewReader(lead)))
+	if err != nil {
+		return err
+	}
+	isText := bytes.IndexByte(leadText, 0) < 0
 	if size < stlHeaderBytes {
 		if isText {
-			return parseSTLText(m, text)
+			return parseSTLText(m, newLines(withoutBOM(file), size))
 		}
 		return io.ErrUnexpectedEOF
 	}
 	triangles := int64(binary.LittleEndian.Uint32(lead[stlHeaderBytes-4:]))
 	switch spare := size - stlHeaderBytes - triangles*stlFacetBytes; {
 	case spare != 0 && isText:
-		return parseSTLText(m, text)
+		return parseSTLText(m, newLines(withoutBOM(file), size))
 	case spare < 0:
 		return refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
 			Try(cutShortRemedy)
@@ -47,7 +47,7 @@ func parseSTL(m *builder, r io.Reader, size int64) error {
 	case 3*triangles > maxVertices:
 		return tooManyVertices(3 * triangles)
 	}
-	return parseSTLBinary(m, text.r, int(triangles))
+	return parseSTLBinary(m, file, int(triangles))
 }
 
 func parseSTLBinary(m *builder, r io.Reader, triangles int) error {

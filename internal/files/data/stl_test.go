@@ -52,7 +52,7 @@ func goodSTLs() map[string]string {
 	positions := twoFacets().Positions
 	return map[string]string{
 		"ascii.stl":    stlTwoFacets,
-		"windows.STL":  byteOrderMark + strings.ToUpper(strings.ReplaceAll(stlTwoFacets, "\n", "\r\n\r\n")),
+		"windows.STL":  "\uFEFF" + strings.ToUpper(strings.ReplaceAll(stlTwoFacets, "\n", "\r\n\r\n")),
 		"assembly.stl": strings.Replace(stlTwoFacets, "endfacet\n", "endfacet\nendsolid a\nsolid b\n", 1),
 		"joined.stl":   strings.TrimSpace(strings.ReplaceAll(stlTwoFacets, "\n ", "\t")),
 		"binary.stl":   binarySTL("", 2, positions),

@@ -1,8 +1,11 @@
 package data
 
 import (
+	"bufio"
 	"bytes"
 	"io"
+
+	"golang.org/x/net/html/charset"
 
 	"tandem/internal/elem"
 )
@@ -34,7 +37,11 @@ func (o Options) parseTable(tabs bool) parser {
 }
 
 func (o Options) openTable(r io.Reader, size int64, tabs bool) (*table, error) {
-	in := &rows{r: decoded(r, size), end: '\n'}
+	text, err := decodeTable(r, size)
+	if err != nil {
+		return nil, err
+	}
+	in := &rows{r: text, end: '\n'}
 	head, _ := in.r.Peek(in.r.Size()) // a failure comes again with the rows
 	if zero := bytes.IndexByte(head, 0); zero >= 0 {
 		return nil, refuseLine(1+bytes.Count(head[:zero], []byte("\n")), "there is a zero byte, so this is not a table of text").
@@ -64,4 +71,17 @@ func (o Options) openTable(r io.Reader, size int64, tabs bool) (*table, error) {
 	}
 	in.separator = s.separator
 	return &table{f, o, in}, in.skipTo(f.data[0].line)
+}
+
+// decodeTable returns a table's text as UTF-8. The file may be UTF-8, Windows-1252, or UTF-16 with
+// a byte order mark, and its first 1,024 bytes decide which.
+func decodeTable(r io.Reader, size int64) (*bufio.Reader, error) {
+	if size == 0 { // The decoder takes an empty file for an error.
+		return newLineReader(r, size), nil
+	}
+	decoded, err := charset.NewReader(bufio.NewReaderSize(r, 1<<16), "")
+	if err != nil {
+		return nil, err
+	}
+	return newLineReader(withoutBOM(decoded), size), nil // The decoder leaves the mark in the text.
 }

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // findNames takes the line above the data, or the one above its units; else a comment there, as NumPy writes.
@@ -48,9 +45,6 @@ func skipping(lines int) string { return HowTo("skip", strconv.Itoa(lines)) }
 
 func namesOf(row sampleRow) (names []string) {
 	for _, cell := range row.cells[:filled(row.cells)] {
-		if !utf8.Valid(cell) { // Excel's CSV; every byte has a meaning in it
-			cell, _ = charmap.Windows1252.NewDecoder().Bytes(cell)
-		}
 		names = append(names, strings.TrimSpace(strings.Trim(string(cell), "'")))
 	}
 	return names

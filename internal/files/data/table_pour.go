@@ -1,11 +1,13 @@
 package data
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -84,6 +86,9 @@ func (t *table) noNumber(column int, cell []byte) error {
 	case w != noNumber:
 		e.What += fmt.Sprintf(" where the decimal mark is %q", t.decimal)
 		return e.Try("Use one mark throughout, or say which: %s; or point.", HowTo("decimal", `"comma"`))
+	case bytes.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII }):
+		return e.Try("Write it as a plain number, or pick other columns. If the file has other characters than these, "+
+			"save it as UTF-8 with a BOM: without one, its first 1,024 bytes decide the encoding.%s", t.ifTitle())
 	case !t.numeric[column]:
 		return e.Try("Pick other columns, or convert this one to plain numbers.")
 	}

@@ -54,6 +54,7 @@ func sameTables() []string {
 		strings.ReplaceAll(clean, ",", ";"), strings.ReplaceAll(clean, ",", "\t"), strings.ReplaceAll(clean, ",", "|"),
 		strings.ReplaceAll(clean, ",", "   "), strings.ReplaceAll(clean, ",", " , "), strings.ReplaceAll(clean, "\n", ",\n"),
 		"1,5;-2;1000\n4;0,25;6", "1,5\t-2\t1000\n4\t0,25\t6", "1,5 -2,0 1000,0\n4,0 0,25 6,0", "\"1,5\",-2,1000\n4,\"0,25\",6",
+		"1,5;-2;1\xa0000,0\n4;0,25;6", // Excel's thousands in French, in Windows-1252
 		"sep=;\nX;Y;Z\n1,5;-2;1.000\n4;0,25;6", "x,y,z\n1.5,-2,\"1,000\"\n4,0.25,6", "1,5;−2;1\u00a0000,0\n4;0,25;6", "1.5;-2;1'000\n4;0.25;6",
 		" 1.5D+00 -2.d0 1.0D+03\n 0.4Q1 .25 +6", "1.5E0 -0.002+003 1e3\n4. 2.5e-1 6", "1.5\t-2 1000\n4 0.25\t6", "1.5\t\t-2\t1000\n4\t0.25\t6",
 		"# made by a, b and c\n% x\n// y\n! z\n\n1.5 -2 1000 # first\n\n#9 9 9\n4 0.25 6\n \n", "1.5,-2,1000 # first\n,,\n4,0.25,6",
@@ -74,6 +75,16 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		l, err := loadColumns(Options{}, "a.TXT", text)
 		if err != nil || !slices.Equal(l.values, []float64{1.5, -2, 1000, 4, 0.25, 6}) || l.warnings != "" {
 			t.Errorf("%q gives %v, %v %s", text, l.values, err, l.warnings)
+		}
+	}
+}
+
+func TestColumnNamesInEveryEncoding(t *testing.T) {
+	const text = "x,T °C\n1,20.5\n"
+	for _, saved := range []string{text, "\uFEFF" + text, "x,T \xb0C\n1,20.5\n", utf16(unicode.LittleEndian, text), utf16(unicode.BigEndian, text)} {
+		l, err := loadColumns(Options{}, "a.csv", saved, "x", "T °C")
+		if err != nil || !slices.Equal(l.values, []float64{1, 20.5}) {
+			t.Errorf("%q gives %v, %v", saved, l.values, err)
 		}
 	}
 }
@@ -107,6 +118,7 @@ func badTables() map[string]string {
 		"987;1.234\n":                 `a.csv:1: column 1 holds "1.234", whose mark`,
 		"1,5;2,5\n3.5;4,5":            `a.csv:2: column 0 holds "3.5", which is not a number where the decimal mark is ','`,
 		long + "1,234;5":              `a.csv:501: column 0 holds "1,234"`,
+		long + "3;−4":                 "save it as UTF-8 with a BOM",
 		"mass\n1,5\n2,25":             `a.csv:2: "1,5" may be columns 0 and 1, or one number`,
 		"1,5\n2,05":                   "a.csv:1: \"1,5\" may be",
 		"1,2,a\n3,4,\"b\n5,6,c\n":     "a.csv:2: column 2 opens a quote that is not closed",

@@ -4,11 +4,16 @@ package ctext
 import (
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Plain takes out what editors add and compilers may refuse. Lines keep their numbers.
-func Plain(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\uFEFF", "", "\x00", " ").Replace(text)
+// Plain returns a source file as every compiler takes it: in UTF-8 without a byte order mark, with
+// LF line ends, and without the zero bytes at which a C string would end. Lines keep their numbers.
+func Plain(raw string) string {
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw) // Bad bytes are replaced, and are no error.
+	return strings.NewReplacer("\r\n", "\n", "\x00", " ").Replace(text)
 }
 
 // Comments, and the literals inside which nothing starts one.

@@ -15,17 +15,23 @@ type Edit struct {
 	Value string   // TOML source; empty removes the key, if it is there
 }
 
-// Apply makes the edits in order, and keeps the rest of a file's raw text as it is, encoding included.
-// It fails rather than give text that means anything else. An error has a line but no file.
-func Apply(text string, edits ...Edit) (string, error) {
-	edited := Decode(text)
+// Apply makes the edits in order, and keeps the rest of a file's text as it is. It returns raw
+// itself if the edits change nothing, and otherwise UTF-8, as TOML requires.
+// It fails rather than return text that means anything else. Its errors have a line but no file.
+func Apply(raw string, edits ...Edit) (string, error) {
+	original := Decode(raw)
+	text := original
 	for _, edit := range edits {
-		var err error
-		if edited, err = apply(edited, edit); err != nil {
+		edited, err := apply(text, edit)
+		if err != nil {
 			return "", err
 		}
+		text = edited
 	}
-	return encodeLike(text, edited)
+	if text == original {
+		return raw, nil
+	}
+	return text, nil
 }
 
 // Lookup gives the value at path as it is written. A table that is spread over lines of its own

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 )
 
@@ -32,17 +34,27 @@ func TestApplyWritesWhereAPersonWould(t *testing.T) {
 		{"a.b = 1\n", "a.b", "", "a = {}\n"},
 		{"[[l]]\na = 1\n[[l]]\na = 2\n", "l.0", "", "[[l]]\na = 2\n"},
 	} {
-		for _, mark := range []string{"", "\uFEFF", "\xFF\xFE", "\xFE\xFF"} {
-			raw := func(text string) string {
-				if mark != "" && strings.Contains(c.text, "\n") {
-					text = strings.ReplaceAll(text, "\n", "\r\n")
-				}
-				text, _ = encodeLike(mark, text)
-				return text
+		for _, saved := range []struct {
+			encoding encoding.Encoding
+			lineEnd  string
+		}{
+			{unicode.UTF8, "\n"},
+			{unicode.UTF8BOM, "\r\n"},
+			{unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "\r\n"},
+			{unicode.UTF16(unicode.BigEndian, unicode.UseBOM), "\r\n"},
+		} {
+			raw, err := saved.encoding.NewEncoder().String(strings.ReplaceAll(c.text, "\n", saved.lineEnd))
+			if err != nil {
+				t.Fatal(err)
 			}
-			got, err := Apply(raw(c.text), Edit{strings.Split(c.path, "."), c.value})
-			if err != nil || got != raw(c.want) || !strings.HasPrefix(got, mark) {
-				t.Errorf("%s = %s in %q gives %q, %v; want %q", c.path, c.value, raw(c.text), got, err, raw(c.want))
+			want := c.want
+			if c.want == c.text {
+				want = raw
+			} else if strings.Contains(c.text, "\n") {
+				want = strings.ReplaceAll(want, "\n", saved.lineEnd)
+			}
+			if got, err := Apply(raw, Edit{strings.Split(c.path, "."), c.value}); err != nil || got != want {
+				t.Errorf("%s = %s in %q gives %q, %v; want %q", c.path, c.value, raw, got, err, want)
 			}
 		}
 	}
