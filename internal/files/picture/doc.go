@@ -1,4 +1,4 @@
-// Package picture reads and writes PNG files, and compares a rendered picture with its reference.
+// Package picture reads PNG and JPEG files, writes PNG files, and compares a rendered picture with its reference.
 //
 // Drivers differ in rounding, in multisample patterns, in which pixel a point lands on, and in
 // single pixels of anything chaotic. No one tolerance admits those and still notices a faint layer,

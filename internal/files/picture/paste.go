@@ -18,12 +18,12 @@ func Paste(dst *image.NRGBA, src *image.RGBA, at image.Point, factor int) {
 			out := (*[4]uint8)(dst.Pix[dst.PixOffset(x, y):])
 			first := src.PixOffset((x-at.X)*factor, (y-at.Y)*factor)
 			if factor == 1 {
-				*out = straight(src.Pix[first:])
+				*out = unpremultiply(src.Pix[first:])
 				continue
 			}
 			var sum [4]float64
 			for i := range factor * factor {
-				p := straight(src.Pix[first+i/factor*src.Stride+i%factor*4:])
+				p := unpremultiply(src.Pix[first+i/factor*src.Stride+i%factor*4:])
 				for c := range 3 {
 					sum[c] += light[p[c]] * float64(p[3])
 				}
@@ -37,7 +37,7 @@ func Paste(dst *image.NRGBA, src *image.RGBA, at image.Point, factor int) {
 	}
 }
 
-func straight(premultiplied []uint8) [4]uint8 {
+func unpremultiply(premultiplied []uint8) [4]uint8 {
 	p := [4]uint8(premultiplied)
 	if a := int(p[3]); a != 255 && a != 0 {
 		for c := range 3 {

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"image/jpeg"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -66,7 +67,13 @@ func TestBadFiles(t *testing.T) {
 	huge := bytes.Clone(good)
 	binary.BigEndian.PutUint64(huge[16:], 1<<52|1<<20)
 	binary.BigEndian.PutUint32(huge[29:], crc32.ChecksumIEEE(huge[12:29]))
-	for words, file := range map[string][]byte{"not a PNG": []byte("some other file"), "complete": good[:60], "too large": huge} {
+	var photo bytes.Buffer
+	if err := jpeg.Encode(&photo, paint(), nil); err != nil {
+		t.Fatal(err)
+	}
+	for words, file := range map[string][]byte{
+		"neither a PNG": []byte("some other file"), "not a PNG": photo.Bytes(), "complete": good[:60], "promises 1048576 x 1048576 pixels": huge,
+	} {
 		if _, err := Read(bytes.NewReader(file)); fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want bad input and %q", err, words)
 		}
