@@ -1,15 +1,19 @@
-// Follows a user's fragment shader, whose main has been renamed. It takes TANDEM_OUT from sRGB
-// with straight alpha to what the film holds.
+// This follows a user's fragment shader, whose main has been renamed. It converts TANDEM_OUT from
+// sRGB with straight alpha to the premultiplied linear colour that the render target holds.
 
 #undef main
+
+// The user's shader may have a function or a macro called to_linear of its own.
+#undef to_linear
+#define to_linear tandem_to_linear
+#include "srgb.glsl"
 
 uniform bool tandem_is_field;
 out vec4 tandem_field;
 
 void main() {
     tandem_main();
-    vec4 c = max(TANDEM_OUT, 0.0);
-    c.rgb = mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045)));
+    vec4 c = to_linear(max(TANDEM_OUT, 0.0));
 #if defined(TANDEM_ADD)
     c = vec4(c.rgb * c.a, 0.0);
 #elif defined(TANDEM_ALPHA)
