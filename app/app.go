@@ -51,7 +51,11 @@ func Main(args []string, defaults string) int {
 	}
 	if a.board == nil {
 		context.AfterFunc(ctx, stop) // a second Ctrl-C ends this process, and so its worker, at once
-		return a.execute(ctx)
+		code, err := a.execute(ctx)
+		if err != nil {
+			fmt.Fprintln(a.stderr, err)
+		}
+		return code
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -59,27 +63,26 @@ func Main(args []string, defaults string) int {
 		<-a.board.Stop()
 		cancel()
 	}()
-	code := a.execute(ctx)
+	a.stderr = a.board.Log()
+	code, err := a.execute(ctx)
 	if !a.board.Faulted() {
-		a.board.Done(code)
+		a.board.Done(code, err)
 	}
 	return code
 }
 
-func (a *app) execute(ctx context.Context) int {
+// execute gives the exit code, and the error that the user has yet to see.
+func (a *app) execute(ctx context.Context) (int, error) {
 	root := a.commands()
 	root.SetArgs(append([]string{}, a.args...))
 	cmd, err := root.ExecuteContextC(ctx)
-	if code, silent := errors.AsType[exitCode](err); silent {
-		return int(code)
+	if code, shown := errors.AsType[exitCode](err); shown {
+		return int(code), nil
 	}
 	if _, ours := errors.AsType[*fault.Error](err); err != nil && !ours && !a.started {
 		err = fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "%v", err).Try("See `%s --help`.", cmd.CommandPath())
 	}
-	if err != nil && (a.board == nil || !a.board.Faulted()) {
-		fmt.Fprintln(a.stderr, err)
-	}
-	return fault.ExitCode(err)
+	return fault.ExitCode(err), err
 }
 
 func (a *app) commands() *cobra.Command {
@@ -109,7 +112,7 @@ func (a *app) commands() *cobra.Command {
 	root.AddCommand(a.viewCommand(), a.newCommand(), a.schemaCommand(), a.benchCommand())
 	root.AddCommand(a.replayCommand(), &cobra.Command{
 		Use: driver.Command, Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0], a.stdout) }),
+		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0]) }),
 	})
 	return root
 }

@@ -29,7 +29,7 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 			busy = append(busy, place)
 		}
 	}
-	if busy == nil || strings.HasPrefix(crash.Trace, "panic: ") {
+	if busy == nil || strings.HasPrefix(crash.Dump, "panic: ") {
 		return outsideKernels(crash)
 	}
 	if len(crash.Places) == 1 && len(busy[0].Kernels) == 1 {
@@ -92,10 +92,10 @@ func inKernel(crash *guard.Crash, place guard.Place) error {
 func outsideKernels(crash *guard.Crash) error {
 	details := ""
 	path := filepath.Join(driver.CacheDir(), "crash.log")
-	if crash.Trace != "" && output.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, crash.Trace); return err }) == nil {
+	if crash.Dump != "" && output.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, crash.Dump); return err }) == nil {
 		details = " The details are in " + path + "."
 	}
-	first, _, _ := strings.Cut(crash.Trace, "\n")
+	first, _, _ := strings.Cut(crash.Dump, "\n")
 	how, panicked := strings.CutPrefix(first, "panic: ")
 	if !panicked {
 		how = crash.How

@@ -2,15 +2,12 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"tandem/internal/engine"
 	"tandem/internal/front/progress"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
@@ -40,36 +37,53 @@ type supervisor struct {
 func (s *supervisor) close() { s.vendors.Close() }
 
 func (s *supervisor) child(args []string) guard.Child {
-	return guard.Child{Args: args, Env: append(driver.OclgrindEnv(), s.env...), Kernel: s.config.Limits.Kernel, Driver: s.config.Limits.Driver}
+	return guard.Child{Args: args, Env: s.environment(), Kernel: s.config.Limits.Kernel, Driver: s.config.Limits.Driver}
 }
 
-// run gives nil, the worker's exitCode, or an account of its crash.
+// environment is what a worker needs besides this process's own environment.
+func (s *supervisor) environment() []string { return append(driver.OclgrindEnv(), s.env...) }
+
+// run runs a worker, and prints its messages and its error on stderr. It gives nil, the worker's
+// exitCode, or an account of its crash.
 func (s *supervisor) run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	child := s.child(args)
+	child.Stdout = stdout
+	bar := progress.On(stderr)
+	if bar != nil {
+		stderr, child.Progress = bar, bar.Show
+	}
+	child.Show = func(m guard.Message) { fmt.Fprint(stderr, m.Text) }
+	outcome, err := s.runChild(ctx, child, bar.Clear)
+	if err != nil || outcome.Code == 0 {
+		return err
+	}
+	if outcome.Err != nil {
+		fmt.Fprintln(stderr, outcome.Err)
+	}
+	return exitCode(outcome.Code)
+}
+
+// runChild runs a worker until it ends in order, and tries again after a crash that has a workaround.
+// Any other crash becomes the error. It calls ended after each try.
+func (s *supervisor) runChild(ctx context.Context, child guard.Child, ended func()) (guard.Outcome, error) {
 	for {
-		child := s.child(args)
-		child.Stdout, child.Stderr = stdout, stderr
-		bar := progress.On(stderr)
-		if bar != nil {
-			child.Stderr, child.Progress = bar, bar.Show
+		child.Env = s.environment()
+		outcome, err := child.Run(ctx)
+		ended()
+		if err != nil || outcome.Crash == nil {
+			return outcome, err
 		}
-		code, crash, err := child.Run(ctx)
-		bar.Clear()
-		switch {
-		case err != nil:
-			return err
-		case crash == nil && code == 0:
-			return nil
-		case crash == nil:
-			return exitCode(code)
+		again, err := s.workAround(ctx, outcome.Crash)
+		if err != nil {
+			return outcome, err
 		}
-		if again, err := s.workAround(ctx, crash); err != nil {
-			return err
-		} else if !again {
-			if s.crashed != nil && slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return p.Kernels != nil }) {
-				s.crashed()
-			}
-			return s.explain(ctx, crash)
+		if again {
+			continue
 		}
+		if s.crashed != nil && slices.ContainsFunc(outcome.Crash.Places, func(p guard.Place) bool { return p.Kernels != nil }) {
+			s.crashed()
+		}
+		return outcome, s.explain(ctx, outcome.Crash)
 	}
 }
 
@@ -95,11 +109,13 @@ func (s *supervisor) workAround(ctx context.Context, crash *guard.Crash) (again 
 
 const replayName = "__replay"
 
-// replay runs a crashed context's job again, one kernel at a time. It gives the crash if it recurs.
+// replay repeats what a crashed context's journal holds, one kernel at a time. It gives the crash if it recurs.
 func (s *supervisor) replay(ctx context.Context, place guard.Place) *guard.Crash {
-	child := s.child([]string{replayName, "--config=" + s.configPath, string(place.Job), strconv.Itoa(place.Step)})
+	child := s.child([]string{replayName, "--config=" + s.configPath})
+	child.Input = guard.Input{Journal: place.Journal, Steps: place.Step}
 	child.Whole = s.config.Limits.Replay
-	_, crash, _ := child.Run(ctx) // a replay that cannot start names nothing, like one that passes
+	outcome, _ := child.Run(ctx) // A replay that cannot start names no kernel, like one that passes.
+	crash := outcome.Crash
 	if crash == nil || crash.Overall || len(crash.Places) != 1 || len(crash.Places[0].Kernels) != 1 {
 		return nil
 	}
@@ -108,17 +124,10 @@ func (s *supervisor) replay(ctx context.Context, place guard.Place) *guard.Crash
 
 func (a *app) replayCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: replayName, Hidden: true, Args: cobra.ExactArgs(2),
-		RunE: a.supervised(func(ctx context.Context, args []string) error {
-			var r engine.Replay
-			steps, err := strconv.Atoi(args[1])
-			if err == nil {
-				err = json.Unmarshal([]byte(args[0]), &r)
-			}
-			if err != nil {
-				return err
-			}
-			return a.machine().Replay(ctx, r, steps)
+		Use: replayName, Hidden: true, Args: cobra.NoArgs,
+		RunE: a.supervised(func(ctx context.Context, _ []string) error {
+			input := a.board.Input()
+			return a.machine().Replay(ctx, input.Journal, input.Steps)
 		}),
 	}
 }

@@ -1,10 +1,8 @@
 package app
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/front/results"
 	"tandem/internal/front/suite"
+	"tandem/internal/gpu/guard"
 )
 
 func (a *app) testCommand() *cobra.Command {
@@ -51,24 +50,35 @@ func (a *app) testCommand() *cobra.Command {
 	return cmd
 }
 
-// capture runs a worker, and makes what it says on failing into the error. What it says on
-// the way is passed on, each line once.
+// capture runs a worker for a test, and gives its error. The worker's warnings, and what its drivers
+// wrote, go in front of that error. Its other messages are printed, each only if said lacks it.
 func (s *supervisor) capture(ctx context.Context, args []string, said map[string]bool) error {
-	var stderr bytes.Buffer
-	err := s.run(ctx, args, s.stdout, &stderr)
-	code, exited := errors.AsType[exitCode](err)
-	var message strings.Builder
-	for line := range strings.Lines(stderr.String()) {
-		switch traced := strings.HasPrefix(line, "cl context="); {
-		case exited && !traced && !strings.HasPrefix(line, "interop: "):
-			message.WriteString(line)
-		case traced || !said[line]:
-			said[line] = !traced
-			fmt.Fprint(s.stderr, line)
+	var messages []guard.Message
+	child := s.child(args)
+	child.Stdout = s.stdout
+	child.Show = func(m guard.Message) { messages = append(messages, m) }
+	outcome, err := s.runChild(ctx, child, func() {})
+	failed := err == nil && outcome.Code != 0
+	var failure strings.Builder
+	for _, m := range messages {
+		switch {
+		case m.Kind == guard.Trace:
+			fmt.Fprint(s.stderr, m.Text)
+		case failed && m.Kind != guard.Status:
+			failure.WriteString(m.Text)
+		case !said[m.Text]:
+			said[m.Text] = true
+			fmt.Fprint(s.stderr, m.Text)
 		}
 	}
-	if exited {
-		return &fault.Error{Kind: fault.Kind(code), What: strings.TrimSpace(message.String())}
+	if !failed {
+		return err
 	}
-	return err
+	if outcome.Err != nil && failure.Len() == 0 {
+		return outcome.Err
+	}
+	if outcome.Err != nil {
+		failure.WriteString(outcome.Err.Error())
+	}
+	return &fault.Error{Kind: fault.Kind(outcome.Code), What: strings.TrimSpace(failure.String())}
 }

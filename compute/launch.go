@@ -95,7 +95,7 @@ func (l *launch) run() (err error) {
 	}
 	wait := s.observer != nil && s.observer.Launch(l.label)
 	if err = l.kernel.Launch(len(l.Over), l.global, l.group); err == nil && wait {
-		err = s.context.Wait()
+		err = s.Wait()
 	}
 	if err != nil {
 		e := fault.Locate(err, l.pos)

@@ -28,6 +28,9 @@ type Simulation struct {
 	// AfterPass, if set, is called when a pass has been queued, with its name and place.
 	AfterPass func(name string, pos fault.Pos) error
 
+	// Wait waits for the device, where the observer asks for that. It starts as the context's Finish.
+	Wait func() error
+
 	scene    *scene.Scene
 	context  *cl.Context
 	observer Observer
@@ -52,7 +55,7 @@ type Simulation struct {
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
 // buffers. The observer may be nil.
 func Compile(context *cl.Context, cache *Cache, s *scene.Scene, observer Observer) (*Simulation, error) {
-	sim := &Simulation{scene: s, context: context, observer: observer, Vars: s.NewVars(), state: 1, params: 1}
+	sim := &Simulation{scene: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1}
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}
 	sim.programs.buildOwn(s.Program, &errs)

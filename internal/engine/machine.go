@@ -29,7 +29,7 @@ func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace
 	m := &Machine{settings, board, log, sync.OnceValues(func() (*driver.Host, error) {
 		var calls io.Writer
 		if trace {
-			calls = log
+			calls = guard.As(guard.Trace, log)
 		}
 		return driver.Open(board, calls, settings.Limits.Trial)
 	})}

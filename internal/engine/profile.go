@@ -37,7 +37,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 	var counted time.Duration
 	last := time.Now()
 	s.link.Costs, s.sim.AfterPass = &costs, func(name string, pos fault.Pos) error {
-		err := s.context.Wait()
+		err := s.wait()
 		handing := costs.Acquire + costs.Release + costs.Copy
 		if name != "swap" {
 			add(name, pos, time.Since(last)-(handing-counted))

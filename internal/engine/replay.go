@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"strconv"
 )
 
@@ -13,7 +15,14 @@ type Replay struct {
 
 // Replay runs a job again up to a step, without OpenGL and with a wait after every kernel. If
 // the crash recurs, the board then names the one kernel in flight.
-func (m *Machine) Replay(ctx context.Context, r Replay, steps int) error {
+func (m *Machine) Replay(ctx context.Context, journal [][]byte, steps int) error {
+	if len(journal) == 0 {
+		return errors.New("the journal is empty")
+	}
+	var r Replay
+	if err := json.Unmarshal(journal[0], &r); err != nil {
+		return err
+	}
 	m.Config.Device = strconv.Itoa(r.Device)
 	s, err := m.Compile(ctx, r.Job, nil)
 	if err != nil {

@@ -26,7 +26,7 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 	slot := s.machine.Board.Slot()
 	defer slot.Release()
 	r = &Revision{Job: job, context: s.context.Fork(slot)}
-	slot.Describe(r.context.Device.Name, nil)
+	slot.Describe(r.context.Device.Name)
 	var errs fault.List
 	r.Scene, err = job.read(r.context.Device.Type == "CPU", s.machine.Log)
 	if errs.Add(err); r.Scene == nil {
@@ -64,6 +64,7 @@ func (s *Session) Discard(r *Revision) {
 func (s *Session) Apply(r *Revision, by *View) (restart string, applied bool, err error) {
 	r.context.Join(s.context)
 	r.sim.Observe(s.slot)
+	r.sim.Wait = s.wait
 	old, earlier := s.sim, s.Scene
 	s.adopt(r.Scene)
 	if err = by.renderer.Compile(r.Scene.Layers); err == nil {

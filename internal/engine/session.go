@@ -38,6 +38,7 @@ type Session struct {
 	peak  int64
 	mouse scene.Mouse // in the last step
 	hand  hand
+	while func(done <-chan struct{})
 }
 
 // Compile gets a scene ready to run, on the thread where gl is current, and allocates nothing.
@@ -98,7 +99,8 @@ func (s *Session) describe() {
 	job := s.job
 	job.Resume = s.watch.stored.path
 	again, _ := json.Marshal(Replay{job, s.choice.Device.Index}) // plain data always encodes
-	s.slot.Describe(s.choice.Device.Name, again)
+	s.slot.Describe(s.choice.Device.Name)
+	s.slot.BeginJournal(again)
 }
 
 // adopt makes plan the session's scene.
@@ -112,6 +114,7 @@ func (s *Session) adopt(plan *scene.Scene) {
 func (s *Session) start() error {
 	s.link = interop.New(s.context, s.choice.Interop == "shared")
 	s.link.Fallback = s.fallBack
+	s.sim.Wait = s.wait
 	if err := s.sim.Allocate(allocator{s}); err != nil {
 		return err
 	}
@@ -129,7 +132,7 @@ func (s *Session) fallBack(name string, why error) error {
 }
 
 func (s *Session) sayInterop() {
-	fmt.Fprintf(s.machine.Log, "interop: %s (%s)\n", s.choice.Interop, s.choice.Reason)
+	fmt.Fprintf(guard.As(guard.Status, s.machine.Log), "interop: %s (%s)\n", s.choice.Interop, s.choice.Reason)
 }
 
 // Close releases the session: CL objects, then the context. Its views must have been closed,
@@ -179,8 +182,30 @@ func (s *Session) Advance(ctx context.Context, steps int) error {
 	return s.link.With(func() error { return s.advance(ctx, steps) })
 }
 
-// While gives the thread something to do during Advance's waits for the device; see cl.Context.While.
-func (s *Session) While(work func(done <-chan struct{})) { s.context.While(work) }
+// While gives the thread something to do whenever the session waits for the device. The work must
+// return when done is closed, and may not call OpenCL. Nil turns that off.
+func (s *Session) While(work func(done <-chan struct{})) {
+	s.while = work
+	s.link.Wait = nil
+	if work != nil {
+		s.link.Wait = s.wait
+	}
+}
+
+// wait waits for the device, and meanwhile does the work that While was given.
+func (s *Session) wait() (err error) {
+	if s.while == nil {
+		return s.context.Finish()
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = s.context.Finish()
+	}()
+	s.while(done)
+	<-done
+	return err
+}
 
 func (s *Session) advance(ctx context.Context, steps int) error {
 	dragging := s.mouse.Buttons&s.hand.Buttons != 0

@@ -3,7 +3,6 @@ package cl
 // tally is what a context and the forks that have joined it have in common.
 type tally struct {
 	hostBytes int64
-	while     func(done <-chan struct{})
 }
 
 // Fork is the same context and queue for another thread, which OpenCL allows. It needs no
@@ -19,26 +18,4 @@ func (c *Context) Join(to *Context) { c.watch, c.tally = to.watch, to.tally }
 func (p Program) In(c *Context) *Program {
 	p.c = c
 	return &p
-}
-
-// While has Wait call work, which must return when done is closed and may not call OpenCL.
-// Nil turns that off.
-func (c *Context) While(work func(done <-chan struct{})) { c.while = work }
-
-// Busy reports whether While has given the thread something to do.
-func (c *Context) Busy() bool { return c.while != nil }
-
-// Wait is Finish, except that the thread is free meanwhile for what While was given.
-func (c *Context) Wait() (err error) {
-	if c.while == nil {
-		return c.Finish()
-	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		err = c.Finish()
-	}()
-	c.while(done)
-	<-done
-	return err
 }

@@ -1,13 +1,11 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"tandem/internal/fault"
@@ -28,7 +26,7 @@ type request struct {
 	Trace    bool
 }
 
-// answer is printed again whenever it grows, so that a crash loses only the rest.
+// answer is sent again whenever it grows, so that a crash loses only the rest.
 type answer struct {
 	Library   string
 	Platforms []*cl.Platform
@@ -44,9 +42,6 @@ type answer struct {
 	unsure bool // the failure may be the machine's, and not the driver's
 }
 
-// marker tells answers from whatever a driver prints.
-const marker = "tandem-answer "
-
 // Trials say how the child processes that try a driver are run.
 type Trials struct {
 	Limit time.Duration // on each
@@ -59,13 +54,15 @@ func (t Trials) ask(ctx context.Context, r request) answer {
 	a := answer{Behind: -1}
 	r.Trace = t.Trace != nil
 	question, _ := json.Marshal(r) // plain data always encodes
-	var out bytes.Buffer
-	_, crash, err := guard.Child{Args: []string{Command, string(question)}, Env: t.env, Stdout: &out, Stderr: t.Trace, Whole: t.Limit}.Run(ctx)
-	for line := range strings.Lines(out.String()) {
-		if _, text, found := strings.Cut(line, marker); found {
-			err = json.Unmarshal([]byte(text), &a)
-		}
+	child := guard.Child{Args: []string{Command, string(question)}, Env: t.env, Whole: t.Limit}
+	if t.Trace != nil {
+		child.Show = func(m guard.Message) { fmt.Fprint(t.Trace, m.Text) }
 	}
+	outcome, err := child.Run(ctx)
+	if outcome.Reply != nil {
+		err = json.Unmarshal(outcome.Reply, &a)
+	}
+	crash := outcome.Crash
 	switch {
 	case crash != nil:
 		a.Failure, a.crash, a.unsure = Describe(crash), crash, crash.Limit > 0 || crash.How == "killed"
@@ -93,12 +90,12 @@ func Describe(crash *guard.Crash) string {
 }
 
 // Answer serves one request in a child process, on its main thread.
-func Answer(board *guard.Board, question string, out io.Writer) error {
+func Answer(board *guard.Board, question string) error {
 	var r request
 	if err := json.Unmarshal([]byte(question), &r); err != nil {
 		return err
 	}
-	t := &trial{request: r, answer: answer{Behind: -1}, board: board, slot: board.Slot(), out: out}
+	t := &trial{request: r, answer: answer{Behind: -1}, board: board, slot: board.Slot()}
 	if err := t.run(); err != nil {
 		t.Failure = err.Error()
 		if e, ok := errors.AsType[*fault.Error](err); ok {

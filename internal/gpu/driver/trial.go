@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"tandem/internal/elem"
@@ -34,14 +33,13 @@ type trial struct {
 
 	board   *guard.Board
 	slot    *guard.Slot
-	out     io.Writer
 	context *cl.Context
 	program *cl.Program
 }
 
 func (t *trial) tell() {
 	text, _ := json.Marshal(t.answer) // plain data always encodes
-	fmt.Fprintf(t.out, "%s%s\n", marker, text)
+	t.board.Reply(text)
 }
 
 func (t *trial) run() error {
@@ -60,7 +58,7 @@ func (t *trial) run() error {
 	}
 	var trace io.Writer
 	if t.request.Trace {
-		trace = os.Stderr
+		trace = guard.As(guard.Trace, t.board.Log())
 	}
 	host, err := Open(t.board, trace, 0)
 	if err != nil {

@@ -1,120 +1,158 @@
-// Package guard runs work in a child process, so that a driver or a kernel that kills or hangs
-// it ends in a message and not in a segfault.
+// Package guard runs work in a child process, so that a driver or a kernel that crashes or hangs
+// ends in a message and not in a segfault.
 //
-// The child, or worker, notes what it is doing on a board in shared memory, which costs it a few
-// stores for each call. The supervisor reads the board for hangs, and after a death.
+// The child is the worker, and its parent is the supervisor. They are joined in four ways:
+//
+//   - The worker notes each driver call and kernel in a page of shared memory, which costs it a few
+//     stores. The supervisor watches the page for hangs, and reads it after a crash.
+//   - The worker sends typed records through a pipe: messages, journals, and how it ended.
+//   - The supervisor sends commands to the worker's standard input. Its end tells the worker that the supervisor has died.
+//   - The worker's standard error, where drivers and the Go runtime write, passes through the supervisor.
 package guard
 
 import (
+	"encoding/gob"
 	"io"
 	"os"
 	"sync"
-	"sync/atomic"
-	"unsafe"
-
-	"github.com/edsrzf/mmap-go"
 )
 
+// A worker finds the shared page and the pipe for its records through these environment variables.
 const (
-	boardVariable = "TANDEM_BOARD"
-	maxSlots      = 32
-	maxKernels    = 12
+	pageVariable    = "TANDEM_BOARD"
+	recordsVariable = "TANDEM_RECORDS"
 )
 
-// text is a string of fixed room, cut if need be.
-type text[Room [120]byte | [248]byte | [32760]byte] struct {
-	length int64
-	bytes  Room
-}
-
-func (t *text[Room]) room() []byte { return unsafe.Slice(&t.bytes[0], len(t.bytes)) }
-
-func (t *text[Room]) set(s string) { t.length = int64(copy(t.room(), s)) }
-
-// String trusts nothing: a wild write may have hit the board too.
-func (t *text[Room]) String() string {
-	return string(t.room()[:min(max(t.length, 0), int64(len(t.bytes)))])
-}
-
-// page is the shared memory.
-type page struct {
-	done  atomic.Int64 // 1 more than the exit code, once the worker has ended in order
-	slots [maxSlots]record
-
-	steps, total, saving atomic.Int64 // see Progress and Saving
-}
-
-// record is what one OpenCL context is doing.
-type record struct {
-	turns    atomic.Int64 // odd while inside a call
-	inFlight atomic.Int64 // how many of kernels have been queued and not waited for
-	from     int64        // the step of the first of them
-	step     int64
-	call     text[[120]byte]
-	fault    text[[120]byte]
-	device   text[[120]byte]
-	kernels  [maxKernels]text[[248]byte]
-	job      text[[32760]byte]
-}
-
-func mapPage(file *os.File) (mmap.MMap, *page, error) {
-	memory, err := mmap.MapRegion(file, int(unsafe.Sizeof(page{})), mmap.RDWR, 0, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	return memory, (*page)(unsafe.Pointer(&memory[0])), nil
-}
-
-// Board is the worker's side.
+// Board is the worker's link to its supervisor. Any thread may use it.
 type Board struct {
-	page *page
-	stop chan struct{}
+	page    *page
+	records *gob.Encoder // This is nil without a supervisor.
+	input   Input
+	stop    chan struct{}
 
-	mu    sync.Mutex
-	taken [maxSlots]bool
+	showing sync.Mutex // The thread that waits for shown holds this.
+	shown   chan struct{}
+
+	claiming sync.Mutex
+	claimed  [maxSlots]bool
 }
 
 // Join gives the board of this process's supervisor, or nil if it has none.
 func Join() (*Board, error) {
-	path := os.Getenv(boardVariable)
+	path := os.Getenv(pageVariable)
 	if path == "" {
 		return nil, nil
 	}
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	shared, err := openPage(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	b := &Board{stop: make(chan struct{})}
-	if _, b.page, err = mapPage(file); err != nil {
+	_ = os.Remove(path) // Where the system allows this, a supervisor that is killed leaves no file behind.
+	pipe, err := inheritedPipe(os.Getenv(recordsVariable))
+	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(path) // where the system allows it, so that a killed supervisor leaves nothing
 	hideStdin()
-	go b.listen(os.Stdin)
+	commands := gob.NewDecoder(os.Stdin)
+	var first command
+	if err := commands.Decode(&first); err != nil {
+		return nil, err
+	}
+	b := &Board{page: shared.page, records: gob.NewEncoder(pipe), input: first.Input, stop: make(chan struct{}), shown: make(chan struct{}, 1)}
+	go b.obey(commands)
 	return b, nil
 }
 
 // NewBoard makes a board that nobody reads, for work that runs without a supervisor.
 func NewBoard() *Board { return &Board{page: new(page), stop: make(chan struct{})} }
 
-// listen takes a byte as the request to stop, and the pipe's end as the supervisor's death.
-func (b *Board) listen(pipe io.Reader) {
-	if n, _ := pipe.Read(make([]byte, 1)); n == 1 {
-		close(b.stop)
-		_, _ = io.Copy(io.Discard, pipe)
+// obey carries out the supervisor's commands, and ends the process when the supervisor dies.
+func (b *Board) obey(commands *gob.Decoder) {
+	for {
+		var c command
+		if err := commands.Decode(&c); err != nil {
+			os.Exit(1)
+		}
+		if c.Stop {
+			close(b.stop)
+		}
+		if c.Shown {
+			select {
+			case b.shown <- struct{}{}:
+			default: // Nobody waits once the worker has been asked to stop.
+			}
+		}
 	}
-	os.Exit(1)
 }
+
+// send passes a record to the supervisor, if there is one.
+func (b *Board) send(r record) {
+	if b.records == nil {
+		return
+	}
+	if !r.Kind.inOrder() {
+		_ = b.records.Encode(r) // This fails only if the supervisor has died, and then obey ends the process.
+		return
+	}
+	b.showing.Lock()
+	defer b.showing.Unlock()
+	_ = b.records.Encode(r)
+	select {
+	case <-b.shown:
+	case <-b.stop: // A terminal that takes no more text must not hold up the last save.
+	}
+}
+
+// Log gives a writer that sends each write to the supervisor as one Notice.
+func (b *Board) Log() io.Writer { return messageWriter{b, Notice} }
+
+// As gives a writer that sends another kind of message, if log came from Board.Log. Otherwise it gives log.
+func As(kind Kind, log io.Writer) io.Writer {
+	if w, ok := log.(messageWriter); ok {
+		return messageWriter{w.board, kind}
+	}
+	return log
+}
+
+type messageWriter struct {
+	board *Board
+	kind  Kind
+}
+
+func (w messageWriter) Write(text []byte) (int, error) {
+	w.board.send(record{Kind: w.kind, Data: text})
+	return len(text), nil
+}
+
+// Input is what the supervisor gave as Child.Input.
+func (b *Board) Input() Input { return b.input }
+
+// Reply sets Outcome.Reply, in place of any earlier reply. It arrives even if the worker then crashes.
+func (b *Board) Reply(data []byte) { b.send(record{Kind: reply, Data: data}) }
 
 // Stop is closed when the supervisor asks the worker to end.
 func (b *Board) Stop() <-chan struct{} { return b.stop }
 
-// Done says that the worker is ending in order, with this exit code.
-func (b *Board) Done(code int) { b.page.done.Store(int64(code) + 1) }
+// Done says that the worker is ending in order, with this exit code. The supervisor shows err, which may be nil.
+func (b *Board) Done(code int, err error) {
+	b.send(record{Kind: exit, Code: code, Errors: splitError(err)})
+}
 
-// Faulted reports whether the driver has said that a kernel faulted. The worker then just
-// exits, and leaves the message to the supervisor, which can find the kernel.
+// Progress notes how many of a run's steps are done, for the supervisor to show.
+func (b *Board) Progress(done, total int) {
+	b.page.stepsDone.Store(int64(done))
+	b.page.stepsTotal.Store(int64(total))
+}
+
+// Saving says that the worker is writing what would otherwise be lost, until done is called.
+// That time does not count against a worker that has been asked to stop.
+func (b *Board) Saving() (done func()) {
+	b.page.saving.Add(1)
+	return func() { b.page.saving.Add(-1) }
+}
+
+// Faulted reports whether the driver has said that a kernel faulted. The worker then exits
+// without calling Done, and leaves the message to the supervisor, which can find the kernel.
 func (b *Board) Faulted() bool {
 	for i := range b.page.slots {
 		if b.page.slots[i].fault.length != 0 {
@@ -124,19 +162,21 @@ func (b *Board) Faulted() bool {
 	return false
 }
 
-// Slot claims a place on the board. Past the last one, the work goes on unwatched.
+// Slot claims a place on the board. When all are taken, it gives one that nobody watches.
 func (b *Board) Slot() *Slot {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for i, taken := range b.taken {
-		if !taken {
-			b.taken[i] = true
-			return &Slot{record: &b.page.slots[i], budget: 1, free: func() {
-				b.mu.Lock()
-				defer b.mu.Unlock()
-				b.taken[i] = false
-			}}
+	b.claiming.Lock()
+	defer b.claiming.Unlock()
+	for i, claimed := range b.claimed {
+		if !claimed {
+			b.claimed[i] = true
+			return &Slot{board: b, index: i, state: &b.page.slots[i], budget: 1}
 		}
 	}
-	return &Slot{record: new(record), budget: 1, free: func() {}}
+	return NewBoard().Slot()
+}
+
+func (b *Board) release(index int) {
+	b.claiming.Lock()
+	defer b.claiming.Unlock()
+	b.claimed[index] = false
 }

@@ -9,44 +9,48 @@ import (
 
 // Crash is how a worker ended, when that was not in order.
 type Crash struct {
-	How     string        // the signal or the exit status; empty after a hang or a fault
-	Limit   time.Duration // the limit that it ran past; 0 if it ended by itself
-	Overall bool          // that was the limit on the whole
-	Trace   string        // what the Go runtime printed
+	How     string        // This names the signal or the exit status. It is empty after a hang.
+	Limit   time.Duration // The worker was killed for running past this limit. It is 0 if the worker ended by itself.
+	Overall bool          // That limit was the one on the whole run.
+	Dump    string        // This is what the Go runtime printed.
 	Places  []Place
 }
 
-// Place is what one context was doing.
+// Place is what one OpenCL context was doing.
 type Place struct {
-	Call    string // empty if it was between calls
-	Fault   string // the driver's answer to Call, if the process lived
+	Call    string // This is empty if the context was between two calls.
+	Fault   string // This is the driver's answer to Call, if the process lived to get one.
 	Device  string
-	Kernels []string // in flight
-	From    int      // the step of the earliest of them
-	Step    int      // the last one queued
-	Job     []byte
+	Kernels []string // These were in flight.
+	From    int      // The earliest of them belongs to this step.
+	Step    int      // This step was the last to be queued.
+	Journal [][]byte // These are the entries since the slot's last BeginJournal.
+
+	slot int
 }
 
 // RunsKernels reports whether kernels may be to blame. A compiler can fail by itself, whatever
 // is running meanwhile.
 func (p Place) RunsKernels() bool { return p.Kernels != nil && p.Call != "clBuildProgram" }
 
-func (r *record) place() Place {
-	p := Place{Fault: r.fault.String(), Device: r.device.String(), From: int(r.from), Step: int(r.step), Job: []byte(r.job.String())}
-	if r.turns.Load()%2 == 1 || p.Fault != "" {
-		p.Call = r.call.String()
+// place reads a slot. The journal is not on the page, and is left out.
+func (p *page) place(slot int) Place {
+	state := &p.slots[slot]
+	place := Place{Fault: state.fault.String(), Device: state.device.String(), From: int(state.firstStep), Step: int(state.step), slot: slot}
+	if state.crossings.Load()%2 == 1 || place.Fault != "" {
+		place.Call = state.call.String()
 	}
-	for i := range min(r.inFlight.Load(), maxKernels) {
-		p.Kernels = append(p.Kernels, r.kernels[i].String())
+	for i := range min(state.inFlight.Load(), maxKernels) {
+		place.Kernels = append(place.Kernels, state.kernels[i].String())
 	}
-	return p
+	return place
 }
 
-// places lists the contexts that were busy; one whose driver reported a fault stands alone.
+// places lists the contexts that were busy. If the driver reported a fault in one, it gives that one alone.
 func (p *page) places() []Place {
 	var places []Place
-	for i := range p.slots {
-		switch place := p.slots[i].place(); {
+	for slot := range p.slots {
+		switch place := p.place(slot); {
 		case place.Fault != "":
 			return []Place{place}
 		case place.Call != "" || place.Kernels != nil:
@@ -56,28 +60,29 @@ func (p *page) places() []Place {
 	return places
 }
 
-// suspects lists a context that has hung and, if it waits for kernels, the others that have some
-// in flight: one endless kernel holds up a whole device.
+// suspects lists a context that has hung. If it waits for kernels, the other contexts with kernels
+// in flight follow, because one endless kernel holds up a whole device.
 func (p *page) suspects(hung int) []Place {
-	places := []Place{p.slots[hung].place()}
-	for i := range p.slots {
-		if other := p.slots[i].place(); i != hung && places[0].RunsKernels() && other.RunsKernels() {
+	places := []Place{p.place(hung)}
+	for slot := range p.slots {
+		if other := p.place(slot); slot != hung && places[0].RunsKernels() && other.RunsKernels() {
 			places = append(places, other)
 		}
 	}
 	return places
 }
 
-// howItEnded names the signal. One that arrives on a Go thread shows only in the trace.
-func howItEnded(state *os.ProcessState, trace string) string {
-	const accessViolation = 0xc0000005 // Windows
-	if uint32(state.ExitCode()) == accessViolation || strings.HasPrefix(trace, fmt.Sprintf("Exception %#x", uint32(accessViolation))) {
+// howItEnded names the signal or the exit status. A signal that arrives on a Go thread shows only in the dump.
+func howItEnded(state *os.ProcessState, dump string) string {
+	const windowsAccessViolation uint32 = 0xc0000005
+	if uint32(state.ExitCode()) == windowsAccessViolation || strings.HasPrefix(dump, fmt.Sprintf("Exception %#x", windowsAccessViolation)) {
 		return "access violation"
 	}
-	for _, line := range strings.SplitN(trace, "\n", 8) {
-		if _, cause, found := strings.Cut(line, ": "); found && (strings.HasPrefix(line, "SIG") || strings.HasPrefix(line, "[signal SIG")) {
+	for _, line := range strings.SplitN(dump, "\n", 8) {
+		_, cause, found := strings.Cut(line, ": ")
+		if found && (strings.HasPrefix(line, "SIG") || strings.HasPrefix(line, "[signal SIG")) {
 			cause, _, _ = strings.Cut(cause, " code=")
-			return strings.Replace(cause, "violation", "fault", 1) // as the system names it
+			return strings.Replace(cause, "violation", "fault", 1) // The system calls it a segmentation fault.
 		}
 	}
 	if state.Exited() && state.ExitCode() < 256 {

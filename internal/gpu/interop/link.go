@@ -23,6 +23,10 @@ type Link struct {
 	// Costs, if set, is added to. Measuring takes further waits.
 	Costs *Costs
 
+	// Wait, if set, is how With waits for the device, in place of the context's Finish. It may use
+	// OpenGL meanwhile, but not the shared objects, which OpenCL still holds.
+	Wait func() error
+
 	context *cl.Context
 	sharing bool
 	pairs   map[*cl.Mem]*pair
@@ -109,7 +113,7 @@ func (l *Link) With(work func() error, apart ...*cl.Mem) error {
 		}
 	}
 	if len(l.held) == 0 {
-		return cmp.Or(work(), l.context.Wait())
+		return cmp.Or(work(), l.wait())
 	}
 	start := time.Now()
 	gl.Finish()
@@ -121,14 +125,21 @@ func (l *Link) With(work func() error, apart ...*cl.Mem) error {
 		err = l.context.Finish()
 		l.Costs.Acquire += time.Since(start)
 	}
-	if err = cmp.Or(err, work()); l.Costs != nil || l.context.Busy() {
-		err = cmp.Or(err, l.context.Wait()) // before the release, after which GL must not run until the finish
+	if err = cmp.Or(err, work()); l.Costs != nil || l.Wait != nil {
+		err = cmp.Or(err, l.wait()) // before the release, after which GL must not run until the finish
 	}
 	start = time.Now()
 	if err = cmp.Or(err, l.context.Relinquish(l.held), l.context.Finish()); l.Costs != nil {
 		l.Costs.Release += time.Since(start)
 	}
 	return err
+}
+
+func (l *Link) wait() error {
+	if l.Wait != nil {
+		return l.Wait()
+	}
+	return l.context.Finish()
 }
 
 // Publish gives the GL object of mem, copying to it if it is not shared and lacks this version.

@@ -1,0 +1,88 @@
+package guard
+
+import (
+	"errors"
+
+	"tandem/internal/fault"
+)
+
+// Kind says what a record is.
+type Kind int
+
+// These are the kinds of Message.
+const (
+	Notice Kind = iota + 1 // A notice is a warning, or news such as a saved file.
+	Status                 // A status is routine, and never explains a failure. The interop line is one.
+	Trace                  // A trace is one OpenCL call, under --trace.
+	Stderr                 // This is a line that something in the worker, such as a driver, wrote to standard error.
+)
+
+// These kinds of record stay inside this package.
+const (
+	journalBegin Kind = iota + Stderr + 1
+	journalEntry
+	journalDrop
+	reply
+	exit
+)
+
+// Message is text for the user, with its final newline.
+type Message struct {
+	Kind Kind
+	Text string
+}
+
+// record is what a worker sends to its supervisor. Records go through a pipe of their own, as
+// gob. A record is in that pipe when its sending returns, so it outlives the worker.
+type record struct {
+	Kind   Kind
+	Data   []byte // This is the text of a message, the entry of a journal, or a reply.
+	Slot   int    // This slot's journal is meant.
+	Code   int    // This is the exit code.
+	Errors []fault.Error
+}
+
+// inOrder reports whether the worker waits until a record of this kind has been shown. That keeps
+// it in order with standard output and standard error. Traces are too many to wait for.
+func (k Kind) inOrder() bool { return k == Notice || k == Status }
+
+// command is what a supervisor sends to its worker's standard input, as gob. The first one carries the input.
+type command struct {
+	Input Input
+	Stop  bool // The worker is to end in order.
+	Shown bool // The message that the worker is waiting for has been shown.
+}
+
+// Input is what a worker is given besides its arguments. It may be of any size.
+type Input struct {
+	Journal [][]byte
+	Steps   int
+}
+
+// splitError turns an error into plain data. Joined again, the parts have its text and its exit code.
+func splitError(err error) []fault.Error {
+	switch e := err.(type) { //nolint:errorlint // What a wrapper adds to the text must be kept.
+	case nil:
+		return nil
+	case *fault.Error:
+		return []fault.Error{*e}
+	case interface{ Unwrap() []error }:
+		var parts []fault.Error
+		for _, inner := range e.Unwrap() {
+			parts = append(parts, splitError(inner)...)
+		}
+		joined := joinErrors(parts)
+		if joined != nil && joined.Error() == err.Error() && fault.ExitCode(joined) == fault.ExitCode(err) {
+			return parts
+		}
+	}
+	return []fault.Error{{Kind: fault.Kind(fault.ExitCode(err)), What: err.Error()}}
+}
+
+func joinErrors(parts []fault.Error) error {
+	errs := make([]error, len(parts))
+	for i := range parts {
+		errs[i] = &parts[i]
+	}
+	return errors.Join(errs...)
+}
