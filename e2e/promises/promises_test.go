@@ -1,13 +1,12 @@
 //go:build linux
 
-// Package promises holds Tandem to the names that users' scripts, scenes and checkpoints rely on.
+// Package promises checks that what the manual shows, and what users have stored, keeps working.
 package promises
 
 import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/front/bench"
 	"tandem/internal/gpu/driver"
-	"tandem/internal/scene"
 	"tandem/internal/scene/schema"
 )
 
@@ -44,23 +42,20 @@ func (n names) lacking(other names) (lines string) {
 	return lines
 }
 
-// hold also wants new names listed, or the next release would promise them unguarded.
-func hold(t *testing.T, list string, today names) {
+// hold checks that every name in a list exists, and that every name that the manual shows is in the
+// list. Otherwise the next release would promise a name with no test to guard it.
+func hold(t *testing.T, list string, existing, shown names) {
 	t.Helper()
-	text, err := os.ReadFile(list)
-	if err != nil {
-		t.Fatal(err)
-	}
 	promised := names{}
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(read(t, list)) {
 		if owner, words, _ := strings.Cut(line, ": "); !strings.HasPrefix(line, "#") {
 			promised.add(owner, strings.Fields(words)...)
 		}
 	}
-	if gone := promised.lacking(today); gone != "" {
+	if gone := promised.lacking(existing); gone != "" {
 		t.Errorf("%s promises these, which are gone. Bring back any that a release has had:%s", list, gone)
 	}
-	if fresh := today.lacking(promised); fresh != "" {
+	if fresh := shown.lacking(promised); fresh != "" {
 		t.Errorf("these are new. Add them to %s:%s", list, fresh)
 	}
 }
@@ -91,7 +86,7 @@ func TestCommandsAndFlags(t *testing.T) {
 	for _, row := range rows {
 		today.add("tandem bench ROW", row.Name)
 	}
-	hold(t, "testdata/commands.txt", today)
+	hold(t, "testdata/commands.txt", today, today)
 }
 
 // It goes by the types, since no one run writes every field.
@@ -100,7 +95,7 @@ func TestJSONFields(t *testing.T) {
 	today.addFields("--report scenes[]", reflect.TypeFor[engine.Report]())
 	today.addFields("doctor --json", reflect.TypeFor[driver.Examination]())
 	today.addFields("bench --json", reflect.TypeFor[bench.Report]())
-	hold(t, "testdata/json.txt", today)
+	hold(t, "testdata/json.txt", today, today)
 }
 
 func (n names) addFields(owner string, object reflect.Type) {
@@ -124,29 +119,6 @@ func (n names) addFields(owner string, object reflect.Type) {
 	}
 }
 
-func TestBuiltinScenes(t *testing.T) {
-	today := names{}
-	for _, name := range scene.Builtins() {
-		plan, err := engine.Job{File: scene.Builtin(name), Blind: true}.Read()
-		if err != nil {
-			t.Fatal(err)
-		}
-		today.add(name+" title", plan.Title)
-		for _, p := range plan.Params {
-			today.add(name+" params", strings.TrimSuffix(fmt.Sprintf("%s[%d]", p.Name, p.Value.Width()), "[1]"))
-		}
-		for _, p := range plan.Probes {
-			today.add(name+" probes", p.Name)
-		}
-		for _, b := range plan.Buffers {
-			if !b.Private && !b.Scratch && !b.PerView() {
-				today.add(name+" buffers", b.Name+"="+b.Type.String())
-			}
-		}
-	}
-	hold(t, "testdata/scenes.txt", today)
-}
-
 // The schema's own tests hold it to the parser.
 func TestSceneKeysAndChoices(t *testing.T) {
 	var document map[string]any
@@ -159,7 +131,7 @@ func TestSceneKeysAndChoices(t *testing.T) {
 	}
 	delete(document, "definitions")
 	today.addKeys("scene", "", document)
-	hold(t, "testdata/keys.txt", today)
+	hold(t, "testdata/keys.txt", today, today)
 }
 
 func (n names) addKeys(owner, key string, part any) {

@@ -1,4 +1,4 @@
-// Every function and macro of the first release's headers, with what it gave. blocks.toml walks a grid.
+// Every header function and macro that the first release's manual showed, with what it gave. blocks.toml walks a grid.
 #include "tandem/boundary.h"
 #include "tandem/camera.h"
 #include "tandem/grid.h"
@@ -57,14 +57,4 @@ kernel void call(global int *wrong, global const float *one, global const float2
     IS(random_uniform(7, 1, 2, 3).y, 0.3554f);
     IS(random_normal(7, 1, 2, 3).z, -1.3562f);
     IS(random_direction(7, 1, 2, 3).x, -0.5910f);
-}
-
-// The headers' own parts, which a kernel can see too.
-INTERPOLATE_DEFINE(own, float, interpolate_weight, 0, 1)
-
-float parts(global const uint *grid) {
-    float part;
-    GridWalk walk = grid_walk(grid, (float3)0);
-    return GRID_HEAD + grid_next_run(grid, &walk) + grid_wrap((float3)0, (int3)3).x + interpolate_split(1, &part) +
-           interpolate_cubic_weight(0, 0.5f) + noise_mix(1) + noise_slope(7, (uint3)0).x;
 }

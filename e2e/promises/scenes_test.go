@@ -1,0 +1,115 @@
+//go:build linux
+
+package promises
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"tandem/e2e/internal/harness"
+	"tandem/internal/engine"
+	"tandem/internal/scene"
+)
+
+// member is a param, probe or buffer of a built-in scene. Its owner and entry are as in scenes.txt.
+type member struct{ name, owner, entry string }
+
+func membersOf(t *testing.T, name string) []member {
+	plan, err := engine.Job{File: scene.Builtin(name), Blind: true}.Read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var members []member
+	for _, p := range plan.Params {
+		entry := p.Name
+		if p.Value.Width() > 1 {
+			entry += fmt.Sprintf("[%d]", p.Value.Width())
+		}
+		members = append(members, member{p.Name, name + " params", entry})
+	}
+	for _, p := range plan.Probes {
+		members = append(members, member{p.Name, name + " probes", p.Name})
+	}
+	for _, b := range plan.Buffers {
+		if !b.Private {
+			members = append(members, member{b.Name, name + " buffers", b.Name + "=" + b.Type.String()})
+		}
+	}
+	return members
+}
+
+var (
+	// A word takes in dots, slashes and hyphens, so that energy.csv and --size name no probe or param.
+	codeWord = regexp.MustCompile(`([\w./-]+)`)
+
+	// These flags take the names of a scene's params or buffers.
+	flagNames = regexp.MustCompile(`--(?:set|load|save)[ =]([a-z]\w*(?:,\w+)*)=`)
+)
+
+// The manual shows a name of a scene where one passage has both of them as code.
+func TestBuiltInScenesKeepTheNamesThatTheManualShows(t *testing.T) {
+	existing, shown := names{}, names{}
+	members := map[string][]member{}
+	for _, name := range scene.Builtins() {
+		members[name] = membersOf(t, name)
+		for _, m := range members[name] {
+			existing.add(m.owner, m.entry)
+		}
+	}
+	for _, p := range manualPassages(t) {
+		words := p.find(codeWord)
+		var candidates []member
+		for _, word := range words {
+			candidates = append(candidates, members[word]...)
+		}
+		if len(candidates) == 0 {
+			continue
+		}
+		for _, m := range candidates {
+			if slices.Contains(words, m.name) {
+				shown.add(m.owner, m.entry)
+			}
+		}
+		for _, list := range p.find(flagNames) {
+			for name := range strings.SplitSeq(list, ",") {
+				if !slices.ContainsFunc(candidates, func(m member) bool { return m.name == name }) {
+					t.Errorf("%s gives a flag %s, which the scene does not have: %q", p.page, name, p.code)
+				}
+			}
+		}
+	}
+	if len(shown) == 0 {
+		t.Fatal("no name of a built-in scene was found in the manual")
+	}
+	hold(t, "testdata/scenes.txt", existing, shown)
+}
+
+// The files of testdata/checkpoints stand for those that users have stored, and are never regenerated.
+// Each is named after its scene, and was written at step 3.
+func TestStoredCheckpointsOfBuiltInScenesResume(t *testing.T) {
+	const folder, extension = "testdata/checkpoints/", ".checkpoint"
+	for _, name := range scene.Builtins() {
+		if _, err := os.Stat(folder + name + extension); err != nil {
+			t.Errorf("%v\nWrite it at a small size: tandem render %s --steps 3 --set n=... --checkpoint FILE", err, name)
+		}
+	}
+	for _, path := range glob(t, folder+"*"+extension) {
+		name := strings.TrimSuffix(filepath.Base(path), extension)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := harness.New(t)
+			s.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0") // Otherwise each size of range costs a compilation.
+			s.MustRun("render", name, "--resume", s.Write("stored", read(t, path)), "--steps=1", "--report=report.json")
+			var report struct{ Scenes []struct{ Steps int } }
+			s.JSON("report.json", &report)
+			if len(report.Scenes) != 1 || report.Scenes[0].Steps != 4 {
+				t.Errorf("one step from step 3 gave %+v", report)
+			}
+		})
+	}
+}
