@@ -63,10 +63,9 @@ func TestLateReleaseCrashes(t *testing.T) {
 }
 
 func TestLeakedEventsSlow(t *testing.T) {
-	s, start := sandbox(t), time.Now()
-	play(t, s, LeakedEventsSlow, "leak events")
-	if took := time.Since(start); took < 40*39/2*time.Millisecond {
-		t.Errorf("leaking 40 events took only %v", took)
+	_, log := play(t, sandbox(t), LeakedEventsSlow, "leak events")
+	if log.Delay < 40*39/2*time.Millisecond {
+		t.Errorf("leaking 40 events cost only %v", log.Delay)
 	}
 }
 

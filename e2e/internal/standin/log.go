@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // Log sums up what all the processes that wrote to one file have done.
@@ -22,6 +23,8 @@ type Log struct {
 	Contexts, SharedContexts int // created
 	Buffers, Textures        int // wrapped
 	Acquires, Releases       int // calls that succeeded
+
+	Delay time.Duration // This is how long LeakedEventsSlow held commands up.
 }
 
 // Violation is one breach of a rule.
@@ -94,6 +97,12 @@ func (l *Log) add(line string) bool {
 		l.Acquires++
 	case "release":
 		l.Releases++
+	case "delay":
+		delay, err := time.ParseDuration(subject + "ms")
+		if err != nil {
+			return false
+		}
+		l.Delay += delay
 	case "watching-gl":
 		l.WatchedGL = true
 	default:

@@ -18,7 +18,7 @@ static void ask_device_behind_gl(void) {
 	__typeof__(&clGetGLContextInfoKHR) info = clGetExtensionFunctionAddressForPlatform(platform, "clGetGLContextInfoKHR");
 	cl_device_id behind = NULL;
 	size_t size;
-	if (getenv("STANDIN_FAULT")[0]) alarm(1); // ends a hang
+	if (strstr(getenv("STANDIN_FAULT"), "hang")) alarm(1); // Only a call that never returns gets a deadline.
 	DO(info, properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof behind, &behind, &size);
 	alarm(0);
 	printf(!size ? "none" : behind == device ? "ours" : "another");

@@ -10,7 +10,10 @@ cl_int begin_command(cl_command_queue queue, cl_uint waits, const cl_event *wait
 		TRY(same_context(*q, event));
 	}
 	int events = fault("leaked-events-slow") ? count((*q)->context, EVENT) : 0;
-	if (events) UNLOCKED(usleep(1000 * events));
+	if (events) {
+		note("delay %d", events);
+		UNLOCKED(usleep(1000 * events));
+	}
 	return CL_SUCCESS;
 }
 
