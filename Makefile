@@ -19,7 +19,7 @@ test:
 	@scripts/setup test
 	scripts/lint
 	$(BUILD)
-	scripts/with-xvfb go test -race -timeout 40m ./...
+	scripts/with-xvfb go test -race -timeout 0 ./...
 	scripts/with-xvfb ./tandem test scenes docs/layers examples
 
 dist:

@@ -16,24 +16,36 @@ const culprit = `crash.toml:20: the kernel culprit `
 // unattended makes a crash end the run, which would otherwise wait for a save.
 const unattended = "--frames=1000000000"
 
-// expectNamed has each command meet a kernel that fails in step 30, among others that do not.
-func (r rig) expectNamed(set, said string) {
-	r.Display()
+// meeting is a command that meets a faulty kernel, and the patterns that it must print.
+type meeting struct{ args, said []string }
+
+// meetings has each command meet a kernel that fails in step 30, among others that do not.
+func (r rig) meetings(set, said string) []meeting {
 	scene := r.scene("crash")
-	r.Run("render", scene, "--steps=40", "--set", set).Expect(r.t, 1, said)
-	r.Run("run", scene, unattended, "--interop=copy", "--set", set).Expect(r.t, 1, said)
-	r.Run("test", scene, "--interop=copy", "--set", set).Expect(r.t, 1, `^FAIL .*goes far.*\n.*`+said, `^ok .*stops early`, "^1 passed, 1 failed")
+	return []meeting{
+		{[]string{"render", scene, "--steps=40", "--set", set}, []string{said}},
+		{[]string{"run", scene, unattended, "--interop=copy", "--set", set}, []string{said}},
+		{[]string{"test", scene, "--interop=copy", "--set", set}, []string{`^FAIL .*goes far.*\n.*` + said, `^ok .*stops early`, "^1 passed, 1 failed"}},
+	}
 }
 
 func TestWildWriteIsNamed(t *testing.T) {
-	newRig(t).expectNamed("wild=30", culprit+`crashed on \w+.*, in step 30 \(segmentation fault\)\n +Look for an index past the end`)
+	r := newRig(t)
+	r.Display()
+	for _, m := range r.meetings("wild=30", culprit+`crashed on \w+.*, in step 30 \(segmentation fault\)\n +Look for an index past the end`) {
+		r.Run(m.args...).Expect(t, 1, m.said...)
+	}
 }
 
 func TestEndlessLoopIsNamed(t *testing.T) {
 	r := newRig(t)
-	r.MustRun("render", r.scene("crash"), "--steps=1", "--report=report.json") // so that no compiling counts towards the limit
-	r.limit("kernel", 2)
-	r.expectNamed("endless=30", culprit+`hung on \w+.*, in step 30 \(no end after 2s\)\n +Look for a loop that never ends`)
+	r.Display()
+	// PoCL compiles a kernel at its first launch, which would count towards the limit.
+	r.MustRun("run", r.scene("crash"), "--frames=2", "--interop=copy")
+	r.MustRun("test", r.scene("crash"), "--interop=copy")
+	for _, m := range r.meetings("endless=30", culprit+`hung on \w+.*, in step 30 \(no end after LIMIT\)\n +Look for a loop that never ends`) {
+		r.expectHang("kernel", func() harness.Result { return r.Run(m.args...) }, 1, m.said...)
+	}
 }
 
 func TestKernelAloneNeedsNoReplay(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"tandem/e2e/internal/harness"
 	"tandem/e2e/internal/standin"
 )
 
@@ -92,7 +93,6 @@ func onlyBrokenDriver(r rig) {
 
 func TestDoctorOutlivesAHang(t *testing.T) {
 	r := newRig(t)
-	r.limit("trial", 3)
 	r.play(standin.Hang("clGetPlatformIDs"))
-	r.Run("doctor").Expect(t, 3, `^Tandem cannot run: the driver hung for 3s`)
+	r.expectHang("trial", func() harness.Result { return r.Run("doctor") }, 3, `^Tandem cannot run: the driver hung for LIMIT`)
 }

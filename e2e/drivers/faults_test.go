@@ -5,6 +5,7 @@ package drivers
 import (
 	"testing"
 
+	"tandem/e2e/internal/harness"
 	"tandem/e2e/internal/standin"
 )
 
@@ -87,19 +88,17 @@ func TestDriversThatCannotRun(t *testing.T) {
 
 func TestHangInTheTrialMeansCopyingThisOnce(t *testing.T) {
 	r := newRig(t)
-	r.limit("trial", 2)
 	r.play(standin.GLInfoHangs)
-	r.render("vbo").Expect(t, 0, `^interop: copy \(.*the driver hung for 2s`)
-	r.limit("trial", 0)
+	r.expectHang("trial", func() harness.Result { return r.render("vbo") }, 0, `^interop: copy \(.*the driver hung for LIMIT`)
 	r.play()
 	r.render("vbo").Expect(t, 0, "^interop: shared")
 }
 
 func TestHangInACallIsNamed(t *testing.T) {
 	r := newRig(t)
-	r.limit("driver", 4)
 	r.play(standin.Hang("clCreateCommandQueue"))
-	r.Run("render", r.scene("vbo")).Expect(t, 1, `the driver hung for 4s in clCreateCommandQueue, on \w+`, `raise driver under \[limits\]`)
+	render := func() harness.Result { return r.Run("render", r.scene("vbo")) }
+	r.expectHang("driver", render, 1, `the driver hung for LIMIT in clCreateCommandQueue, on \w+`, `raise driver under \[limits\]`)
 }
 
 func TestSharingFailsAfterAGoodTrial(t *testing.T) {

@@ -6,7 +6,9 @@ package drivers
 import (
 	"fmt"
 	"image"
+	"strings"
 	"testing"
+	"time"
 
 	"tandem/e2e/internal/harness"
 	"tandem/e2e/internal/standin"
@@ -25,7 +27,7 @@ func newRig(t *testing.T) rig {
 	t.Parallel()
 	r := rig{harness.New(t), t}
 	r.Software()
-	r.Config("window.panel = false\n[limits]\nkernel = 0\ntrial = 0\nreplay = 0") // a busy machine is no hang
+	r.Config("window.panel = false")
 	return r
 }
 
@@ -70,8 +72,35 @@ func (r rig) reports() []engine.Report {
 	return file.Scenes
 }
 
+// expectHang has run meet an endless hang with one limit on, and expects an exit code and patterns,
+// in which LIMIT stands for the limit's length. On a slow machine some sound work may pass the
+// limit first, and get the blame. So if Tandem reports another hang, it is run again with a longer limit.
+func (r rig) expectHang(limit string, run func() harness.Result, code int, patterns ...string) {
+	r.t.Helper()
+	defer r.limit(limit, 0)
+	var err error
+	for _, length := range []time.Duration{2 * time.Second, 15 * time.Second, 2 * time.Minute} {
+		r.limit(limit, length.Seconds())
+		result := run()
+		var filled []string
+		for _, pattern := range patterns {
+			filled = append(filled, strings.ReplaceAll(pattern, "LIMIT", length.String()))
+		}
+		err = result.Check(code, filled...)
+		if err == nil {
+			return
+		}
+		if !strings.Contains(result.Stdout+result.Stderr, " hung ") {
+			break
+		}
+		r.t.Logf("with a limit of %v: %v", length, err)
+	}
+	r.t.Fatal(err)
+}
+
+// limit turns one time limit on, and the others off.
 func (r rig) limit(name string, seconds float64) {
-	limits := map[string]float64{"kernel": 0, "trial": 0, "replay": 0, name: seconds}
+	limits := map[string]float64{"kernel": 0, "driver": 0, "trial": 0, "replay": 0, name: seconds}
 	text := "window.panel = false\n[limits]\n"
 	for name, seconds := range limits {
 		text += fmt.Sprintln(name, "=", seconds)

@@ -37,17 +37,33 @@ func TestSharingCopiesNothingAndDrawsTheSame(t *testing.T) {
 	}
 }
 
+// Each scene is a test of its own, so that no wait covers them all.
 func TestBuiltInScenesPassWhenShared(t *testing.T) {
-	r := newRig(t)
-	log := r.play()
-	r.Run("test", r.Fixture("../../../scenes"), "--interop=shared", "--report=report.json").Expect(t, 0, `^\d+ passed, 0 failed`)
-	for _, got := range r.reports() {
-		if got.Interop == "copy" || got.HostBytesPerFrame != 0 {
-			t.Errorf("%s reports %s, and %d bytes a frame", got.Title, got.Interop, got.HostBytesPerFrame)
-		}
+	t.Parallel()
+	files, _ := filepath.Glob("../../scenes/*.toml")
+	if len(files) == 0 {
+		t.Fatal("there are no scenes")
 	}
-	if l := standin.ReadLog(t, log); l.Buffers < 2 || l.Textures < 2 || len(l.Open) > 0 {
-		t.Errorf("the stand-in saw %+v", l)
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".toml")
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			log := r.play()
+			r.Run("test", r.Fixture("../"+file), "--interop=shared", "--report=report.json").Expect(t, 0, `^[1-9]\d* passed, 0 failed`)
+			for _, got := range r.reports() {
+				if got.Interop == "copy" || got.HostBytesPerFrame != 0 {
+					t.Errorf("%s reports %s, and %d bytes a frame", got.Title, got.Interop, got.HostBytesPerFrame)
+				}
+			}
+			// The trial wraps one buffer and one texture, and the scene must wrap something too.
+			l := standin.ReadLog(t, log)
+			if l.Buffers+l.Textures <= 2 || len(l.Open) > 0 {
+				t.Errorf("the stand-in saw %+v", l)
+			}
+			if name == "sinewave" && l.Buffers < 2 || name == "julia" && l.Textures < 2 {
+				t.Errorf("sinewave should share a buffer, and julia a texture: %+v", l)
+			}
+		})
 	}
 }
 

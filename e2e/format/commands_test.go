@@ -139,7 +139,7 @@ func TestFlagsOverUserSettingsOverDefaults(t *testing.T) {
 	}
 	b.must("render scene.toml --device 0 -o user.png")
 	b.sized("user.png", 20, 10)
-	b.Write("other.toml", "window.size = [12, 14]")
+	b.Write("other.toml", "window.size = [12, 14]"+harness.NoLimits)
 	b.must("render scene.toml --config other.toml -o other.png")
 	b.sized("other.png", 12, 14)
 	b.must("render scene.toml --config other.toml --size 5x6 -o flag.png")

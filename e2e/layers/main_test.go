@@ -29,8 +29,7 @@ func newBox(t *testing.T) box {
 	if os.Getenv("TANDEM_TEST_DISPLAY") != "" {
 		b.Display()
 	}
-	b.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0")         // or each size of range costs a compilation
-	b.Config("[limits]\nkernel = 0\ntrial = 0\nreplay = 0") // a busy machine is no hang
+	b.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0") // or each size of range costs a compilation
 	if err := os.CopyFS(b.Path("."), os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}

@@ -50,7 +50,6 @@ func clumps(n int) []float64 {
 // Softening and theta are left as the scene has them, unless a case says otherwise.
 func TestCosmos(t *testing.T) {
 	judge := func(l *lab, state string, n int, r run) {
-		l.Config("limits.kernel = 0") // a CPU takes long over the full sizes
 		r.scene, r.save = "cosmos", []string{"pos", "acc"}
 		errors := forceErrors(l.run(r), 0.6/math.Cbrt(float64(n)), sized(500, 250))
 		l.atMost(fmt.Sprintf("median force error against all pairs in Go, for %d of %d bodies %s", len(errors), n, state), errors[len(errors)/2], 0.02)

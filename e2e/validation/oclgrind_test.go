@@ -18,7 +18,6 @@ import (
 // since that takes a filled buffer for an unset one, and crashes on sound kernels.
 func (l *lab) grind(scene string, set map[string]any) string {
 	l.t.Helper()
-	l.Config("limits.kernel = 0") // it is an interpreter
 	l.Under("oclgrind", "--data-races", "--check-api", "--max-errors", "5", "--log", "oclgrind.log")
 	l.MustRun(append([]string{
 		"render", scene, "--steps", sized("2", "5"), "--interop", "copy", "--size", sized("21x13", "43x27"), "-o", "{window}.png", "--report", "report.json",

@@ -28,13 +28,13 @@ func newDesk(t *testing.T) desk {
 	t.Parallel()
 	s := harness.New(t)
 	s.Software()
-	s.Config("interop = 'copy'\nwindow.panel = false\n[limits]\nkernel = 0\ntrial = 0")
+	s.Config("interop = 'copy'\nwindow.panel = false")
 	return desk{s, t, s.Display()}
 }
 
 // share has Tandem share through the stand-in, and leave no context open when the test ends.
 func (d desk) share(faults ...standin.Fault) (log string) {
-	d.Config("window.panel = false\n[limits]\nkernel = 0\ntrial = 0")
+	d.Config("window.panel = false")
 	log = standin.Use(d.t, d, faults...)
 	d.t.Cleanup(func() {
 		if l := standin.ReadLog(d.t, log); !d.t.Failed() && (len(l.Open) > 0 || l.SharedContexts < 2) {

@@ -65,9 +65,7 @@ func (d *Display) serve(ready func(*Process) bool, name string, args ...string) 
 	p := d.s.spawn(name, args...)
 	d.s.t.Cleanup(func() {
 		_ = p.cmd.Process.Signal(syscall.SIGTERM) // lets the server remove its socket
-		select {
-		case <-p.done:
-		case <-time.After(2 * time.Second):
+		if !closesWithin(p.done, 2*time.Second) {
 			p.kill()
 		}
 	})
@@ -118,8 +116,12 @@ func (d *Display) Xdotool(args ...string) string {
 // tool runs a short-lived X client. Only its exit status is left to the caller to judge.
 func (d *Display) tool(name string, args ...string) ([]byte, error) {
 	d.s.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), waitLimit)
+	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
+	go func() {
+		closesWithin(ctx.Done(), waitLimit)
+		cancel()
+	}()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "DISPLAY="+d.name, "LC_ALL=C.UTF-8"), &stderr

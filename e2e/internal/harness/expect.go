@@ -4,6 +4,7 @@ package harness
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"math"
 	"path/filepath"
@@ -28,15 +29,23 @@ func (s *Sandbox) Software() {
 // Expect ends the test unless the process exited with code, and wrote a match of each regular expression.
 func (r Result) Expect(t testing.TB, code int, patterns ...string) {
 	t.Helper()
+	if err := r.Check(code, patterns...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Check is Expect for a caller that decides what a mismatch means.
+func (r Result) Check(code int, patterns ...string) error {
 	said := r.Stdout + r.Stderr
 	if r.Code != code {
-		t.Fatalf("exit %d, want %d:\n%s", r.Code, code, said)
+		return fmt.Errorf("exit %d, want %d:\n%s", r.Code, code, said)
 	}
 	for _, pattern := range patterns {
 		if !regexp.MustCompile("(?m)" + pattern).MatchString(said) {
-			t.Fatalf("nothing matches `%s` in:\n%s", pattern, said)
+			return fmt.Errorf("nothing matches `%s` in:\n%s", pattern, said)
 		}
 	}
+	return nil
 }
 
 // Near reports whether got is within tolerance of want. It is false if any of them is NaN,

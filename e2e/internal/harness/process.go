@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 )
 
 // Result is how a process ended. Code is 128 plus the signal where one killed it, as in a shell.
@@ -101,10 +100,8 @@ func (s *Sandbox) spawn(name string, args ...string) *Process {
 // Wait waits for the process to end.
 func (p *Process) Wait() Result {
 	p.s.t.Helper()
-	select {
-	case <-p.done:
-	case <-time.After(runLimit):
-		p.s.t.Fatalf("%s did not end within %v", p, runLimit)
+	if !closesWithin(p.done, runLimit) {
+		p.s.t.Fatalf("%s did not end, and made no progress for %v", p, runLimit)
 	}
 	p.waited = true
 	r := Result{Code: p.cmd.ProcessState.ExitCode(), Stdout: p.Stdout(), Stderr: p.Stderr()}

@@ -24,7 +24,7 @@ type Sandbox struct {
 	processes []*Process
 }
 
-// New makes a sandbox with no settings, no cached verdicts and no display.
+// New makes a sandbox with no cached verdicts and no display. Its only settings turn off Tandem's time limits.
 func New(t testing.TB) *Sandbox {
 	t.Helper()
 	if program == "" {
@@ -50,6 +50,7 @@ func New(t testing.TB) *Sandbox {
 	// Child processes inherit this, so their races are caught even where their stderr is dropped.
 	s.Setenv("GORACE", `atexit_sleep_ms=0 log_path="`+s.private("race")+`"`)
 	t.Cleanup(s.reportRaces)
+	s.Config("")
 	return s
 }
 
@@ -81,9 +82,16 @@ func (s *Sandbox) Read(name string) []byte {
 // Setenv sets a variable for the processes that start after it.
 func (s *Sandbox) Setenv(name, value string) { s.env = append(s.env, name+"="+value) }
 
-// Config writes the user's config.toml.
+// NoLimits is the table of a config.toml that turns off Tandem's time limits, which would take a
+// busy machine for a hang. It goes last in the file.
+const NoLimits = "\n[limits]\nkernel = 0\ndriver = 0\ntrial = 0\nreplay = 0\n"
+
+// Config writes the user's config.toml. It adds NoLimits, unless the text has limits of its own.
 func (s *Sandbox) Config(toml string) {
 	s.t.Helper()
+	if !strings.Contains(toml, "limits") {
+		toml += NoLimits
+	}
 	s.Write(s.private("config/tandem/config.toml"), toml)
 }
 

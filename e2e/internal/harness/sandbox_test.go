@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math"
 	"os"
 	"strings"
 	"syscall"
@@ -24,13 +25,35 @@ func TestEnvironment(t *testing.T) {
 	s.Setenv("WORD", "first")
 	s.Setenv("WORD", "last")
 	got := s.Run("shell", `cat "$XDG_CONFIG_HOME/tandem/config.toml" deep/file; echo $WORD ${DISPLAY-none}; ls >&2; exit 3`)
-	if want := (Result{3, "config file last none\n", "deep\n"}); got != want {
+	if want := (Result{3, "config " + NoLimits + "file last none\n", "deep\n"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	for name, shared := range map[string]bool{"XDG_CACHE_HOME": false, "POCL_CACHE_DIR": true, "MESA_SHADER_CACHE_DIR": true} {
 		if same := s.MustRun("shell", "printenv "+name) == New(t).MustRun("shell", "printenv "+name); same != shared {
 			t.Errorf("%s shared between sandboxes: %v", name, same)
 		}
+	}
+}
+
+func TestTimeLimitsAreOffUnlessATestSetsThem(t *testing.T) {
+	s := New(t)
+	const show = `cat "$XDG_CONFIG_HOME/tandem/config.toml"`
+	if got := s.MustRun("shell", show).Stdout; got != NoLimits {
+		t.Errorf("a new sandbox has the settings %q", got)
+	}
+	s.Config("limits.kernel = 2")
+	if got := s.MustRun("shell", show).Stdout; got != "limits.kernel = 2" {
+		t.Errorf("a test's own limits became %q", got)
+	}
+}
+
+func TestNearRefusesNaN(t *testing.T) {
+	nan := math.NaN()
+	if !Near(1, 1.5, 0.5) || Near(1, 1.5, 0.4) || Near(1.5, 1, 0.4) {
+		t.Error("Near misjudges plain numbers")
+	}
+	if Near(nan, 1, 1) || Near(1, nan, 1) || Near(1, 1, nan) {
+		t.Error("Near accepts NaN")
 	}
 }
 

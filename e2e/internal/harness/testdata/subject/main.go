@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"syscall"
+	"time"
 )
 
 func main() {
@@ -26,6 +28,15 @@ func main() {
 		n++
 		<-done
 		fmt.Println(n)
+	case "map":
+		file, err := os.Open(os.Args[2])
+		if err != nil {
+			panic(err)
+		}
+		if _, err := syscall.Mmap(int(file.Fd()), 0, 1, syscall.PROT_READ, syscall.MAP_PRIVATE); err != nil {
+			panic(err)
+		}
+		time.Sleep(time.Hour)
 	case "window":
 		C.show_window(C.CString(os.Args[2]))
 	}
