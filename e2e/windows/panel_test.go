@@ -150,14 +150,28 @@ func TestDroppedDataIsShownAsByView(t *testing.T) {
 	}
 }
 
+// The scene's fourth step never ends. No frame can follow it, so whatever the panel shows from then
+// on was drawn while the device was busy.
 func TestPanelAnswersDuringSlowSteps(t *testing.T) {
 	d := newDesk(t)
-	d.run("paper", "--size=672x400", "--set=work=step < 2 ? 3e8 : 2e9")
-	b := &bench{desk: d, w: d.x.Window("Paper")}
-	b.w.Key("Tab")
+	d.Config("interop = 'copy'\nwindow.panel = true")
+	b := &bench{desk: d, p: d.run("stall", "--trace")}
+	b.w = d.x.Window("Stall")
+	const launch = "kernel=stall, work_dim"
+	b.awaitSaid(launch, 4)
 	b.await("the panel", b.hasPanel)
+
+	stepIsLit := func() bool { return b.w.Pixel(80, 62).B > b.w.Pixel(144, 62).B }
+	if stepIsLit() {
+		t.Fatal("Step is lit before the pointer is over it")
+	}
 	b.w.Hover(100, 72)
-	b.await("Step to light up", func() bool { return b.w.Pixel(80, 62).B > b.w.Pixel(144, 62).B })
+	b.await("Step to light up", stepIsLit)
+	b.w.Hover(500, 300)
+	b.await("Step to go dark", func() bool { return !stepIsLit() })
+	if launches := strings.Count(b.p.Stderr(), launch); launches != 4 {
+		t.Errorf("the fourth step should never end, but there were %d launches", launches)
+	}
 }
 
 func TestKeyList(t *testing.T) {
@@ -174,7 +188,7 @@ func TestPausedWindowLeavesTheDeviceAlone(t *testing.T) {
 	b.pause(b.w)
 	b.await("a second without a call", func() bool {
 		before := len(b.p.Stderr())
-		time.Sleep(time.Second)
+		harness.Sleep(time.Second)
 		return len(b.p.Stderr()) == before
 	})
 	b.close()
