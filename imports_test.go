@@ -55,7 +55,8 @@ func TestImportRules(t *testing.T) {
 	for pkg, barred := range map[string][]string{
 		"tandem/render":         {openCL, "tandem/compute"},
 		"tandem/compute":        {openGL, glfw, "tandem/render"},
-		"tandem/internal/scene": {openCL, openGL, glfw},
+		"tandem/internal/scene": {openCL, openGL, glfw, "tandem/internal/plan"},
+		"tandem/internal/plan":  {openCL, openGL, glfw},
 	} {
 		if len(graph[pkg]) == 0 {
 			t.Errorf("there is no package %s", pkg)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -64,7 +65,7 @@ func (s *Simulation) checkDeriveOrder(errs *fault.List) {
 			if first <= i || b.Private {
 				continue
 			}
-			if _, isKernel := s.derive[first].Action.(*scene.Launch); isKernel {
+			if _, isKernel := s.derive[first].Action.(*plan.Launch); isKernel {
 				errs.Inputf(p.Pos, "this pass reads %s before the [[derive]] pass on line %d writes it", b.Name, s.derive[first].Pos.Line).
 					Try("Derive passes run in the file's order: move this one below that one.")
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
@@ -38,7 +39,7 @@ func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 }
 
 // claim takes, out of the stores of an earlier version, the one that b carries on.
-func (s *Simulation) claim(b *scene.Buffer, old *scene.Scene, stores []*store) *store {
+func (s *Simulation) claim(b *scene.Buffer, old *plan.Plan, stores []*store) *store {
 	shape, err := b.Shape(s.Vars)
 	for i, st := range stores {
 		if o := old.Buffers[i]; st != nil && err == nil && st.shape == shape && o.Name == b.Name && o.Kind() == b.Kind() && o.Private == b.Private && o.StartsLike(b) {
@@ -78,7 +79,7 @@ func (s *Simulation) Resume(old *Simulation) error {
 
 // InheritView is NewView for a view of an earlier version, whose buffers it keeps or frees.
 // Call it outside an acquire.
-func (s *Simulation) InheritView(old *View, window *scene.Window) *View {
+func (s *Simulation) InheritView(old *View, window *plan.Window) *View {
 	v := s.NewView(window)
 	v.vars = old.vars
 	s.use(v)

@@ -6,14 +6,14 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
 )
 
 // launch is one pass's use of a kernel. It has a kernel object of its own, so that an argument
 // is set only when its value changes.
 type launch struct {
-	*scene.Launch
+	*plan.Launch
 	effects
 
 	sim       *Simulation
@@ -28,7 +28,7 @@ type launch struct {
 	version       uint64
 }
 
-func (s *Simulation) newLaunch(plan *scene.Launch, pos fault.Pos, errs *fault.List) *launch {
+func (s *Simulation) newLaunch(plan *plan.Launch, pos fault.Pos, errs *fault.List) *launch {
 	l := &launch{Launch: plan, sim: s, pos: pos, label: fmt.Sprintf("%s at %s", plan.Kernel, pos)}
 	s.launches = append(s.launches, l)
 	l.depend(slices.Concat(plan.Over, plan.Group)...)

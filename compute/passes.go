@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
-// pass is a scene.Pass that can run.
+// pass is a plan.Pass that can run.
 type pass struct {
-	*scene.Pass
+	*plan.Pass
 	name string // empty for a group
 	once func() error
 	effects
@@ -39,7 +40,7 @@ func (e *effects) depend(formulas ...*formula.Formula) {
 	}
 }
 
-func (s *Simulation) compile(list []*scene.Pass, errs *fault.List) []*pass {
+func (s *Simulation) compile(list []*plan.Pass, errs *fault.List) []*pass {
 	passes := make([]*pass, len(list))
 	for i, plan := range list {
 		p := &pass{Pass: plan}
@@ -61,25 +62,25 @@ func (s *Simulation) compile(list []*scene.Pass, errs *fault.List) []*pass {
 
 func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 	switch a := p.Action.(type) {
-	case *scene.Launch:
+	case *plan.Launch:
 		l := s.newLaunch(a, p.Pos, errs)
 		p.name, p.once, p.effects = a.Kernel, l.run, l.effects
 		p.launches = []*launch{l}
 		p.partial = l.kernel == nil || len(l.arguments) < len(l.kernel.Args)
-	case scene.Swap:
+	case plan.Swap:
 		p.name, p.uses, p.writes = "swap", a[:], a[:]
 		p.once = func() error {
 			first, second := s.slot(a[0]), s.slot(a[1])
 			*first, *second = *second, *first
 			return nil
 		}
-	case scene.Copy:
+	case plan.Copy:
 		p.name, p.uses, p.writes = "copy", a[:], a[1:]
 		p.once = func() error {
 			s.store(a[1]).writes++
 			return s.context.Copy(s.store(a[0]).mem, s.store(a[1]).mem)
 		}
-	case scene.Fill:
+	case plan.Fill:
 		p.name, p.uses = "fill", []*scene.Buffer{a.Buffer}
 		p.writes = slices.Clone(p.uses)
 		p.depend(a.Value)
@@ -90,7 +91,7 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 			}
 			return s.fill(s.store(a.Buffer), element)
 		}
-	case scene.Group:
+	case plan.Group:
 		inner := s.compile(a, errs)
 		for _, member := range inner {
 			p.add(member.effects)

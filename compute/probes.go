@@ -12,12 +12,12 @@ func (s *Simulation) Sampled() bool { return s.sampled }
 func (s *Simulation) Sample(view *View) error {
 	s.use(view)
 	for _, p := range s.scene.Probes {
-		if p.Summary == nil {
-			p.Record(s.Vars, nil, !s.sampled && !s.recalled[p])
+		if s.scene.Summary(p) == nil {
+			s.scene.Record(p, s.Vars, nil, !s.sampled && !s.recalled[p])
 			continue
 		}
-		err := s.Read(view, p.Summary, func(summary []byte) error {
-			p.Record(s.Vars, summary, !s.sampled && !s.recalled[p])
+		err := s.Read(view, s.scene.Summary(p), func(summary []byte) error {
+			s.scene.Record(p, s.Vars, summary, !s.sampled && !s.recalled[p])
 			return nil
 		})
 		if err != nil {

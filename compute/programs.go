@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/ctext"
 )
@@ -115,7 +116,7 @@ func (all *programs) release() {
 
 // find gives the program that defines a launch's kernel, and the kernel's plain name.
 // Both program and error are nil where the kernel may be in a source that did not compile.
-func (all *programs) find(l *scene.Launch, pos fault.Pos) (*program, string, error) {
+func (all *programs) find(l *plan.Launch, pos fault.Pos) (*program, string, error) {
 	if l.Source != nil {
 		p, err := all.findPrivate(l.Source)
 		return p, l.Kernel, err

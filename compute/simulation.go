@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -31,7 +32,7 @@ type Simulation struct {
 	// Wait waits for the device, where the observer asks for that. It starts as the context's Finish.
 	Wait func() error
 
-	scene    *scene.Scene
+	scene    *plan.Plan
 	context  *cl.Context
 	observer Observer
 	programs programs
@@ -54,7 +55,7 @@ type Simulation struct {
 
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
 // buffers. The observer may be nil.
-func Compile(context *cl.Context, cache *Cache, s *scene.Scene, observer Observer) (*Simulation, error) {
+func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer) (*Simulation, error) {
 	sim := &Simulation{scene: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1}
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}

@@ -4,21 +4,22 @@ import (
 	"slices"
 
 	"tandem/internal/gpu/cl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
 // View is what one window or picture has for itself: its size, its camera, and its
 // window-sized buffers.
 type View struct {
-	scene   *scene.Scene
-	window  *scene.Window
+	scene   *plan.Plan
+	window  *plan.Window
 	stores  []*store
 	vars    [scene.ViewSlots]float64
 	version uint64 // changes with vars
 }
 
 // NewView adds a view. It needs a Resize before any other use.
-func (s *Simulation) NewView(window *scene.Window) *View {
+func (s *Simulation) NewView(window *plan.Window) *View {
 	return &View{scene: s.scene, window: window, stores: make([]*store, len(s.scene.Buffers))}
 }
 

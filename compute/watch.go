@@ -7,6 +7,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
@@ -24,9 +25,9 @@ type Alarm struct {
 }
 
 func (s *Simulation) planWatch(errs *fault.List) {
-	for _, b := range s.scene.Buffers {
-		if b.Watch != nil && slices.ContainsFunc(s.step, func(p *pass) bool { return slices.Contains(p.writes, b) }) {
-			s.watched = append(s.watched, watched{buffer: b, pass: s.compile([]*scene.Pass{b.Watch}, errs)[0]})
+	for _, w := range s.scene.Watches {
+		if slices.ContainsFunc(s.step, func(p *pass) bool { return slices.Contains(p.writes, w.Buffer) }) {
+			s.watched = append(s.watched, watched{buffer: w.Buffer, pass: s.compile([]*plan.Pass{w.Pass}, errs)[0]})
 		}
 	}
 }

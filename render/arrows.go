@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -16,7 +17,7 @@ type arrows struct {
 	paint    paint
 }
 
-func readArrows(r *scene.LayerReader) []drawing {
+func readArrows(r *plan.LayerReader) []drawing {
 	f := readFlow(r, 1.5)
 	count, scale := r.Count(r.Node.Get("count"), 0, 1), r.Vector(r.Node.Get("scale"), 1, 1)
 	if r.Failed() {
@@ -30,9 +31,9 @@ func readArrows(r *scene.LayerReader) []drawing {
 		grid[axis] = max(1, math.Round(sideOf(r, f.bounds, axis)/spacing))
 		total *= grid[axis]
 	}
-	call := scene.NewCall("flow.cl").Of("arrows", nil).Define("ARROWS", 1).With("grid", formula.Const(grid...)).With("scale", scale)
+	call := plan.NewCall("flow.cl").ForKernel("arrows", nil).Define("ARROWS", 1).With("grid", formula.Const(grid...)).With("scale", scale)
 	if scale == nil {
-		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", r.Range(scene.Scalar{Buffer: f.source, Component: scene.Length}, false))
+		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", r.AutoRange(scene.Scalar{Buffer: f.source, Component: scene.Length}, false))
 	}
 	vertices, color := f.trace(r, call, total, 2*total)
 	return []drawing{&arrows{f.pen, r.Draws(vertices), newPaint(r, color)}}

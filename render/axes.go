@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/ticks"
@@ -26,8 +26,8 @@ type scales struct {
 	ticks bool
 }
 
-func readAxes(r *scene.LayerReader) []drawing {
-	b := &boundingBox{pen: pen{scene.PixelScale(), formula.Const(0.8), "ALPHA"}, bounds: r.Bounds(nil), ink: r.Tint("color", scene.Ink)}
+func readAxes(r *plan.LayerReader) []drawing {
+	b := &boundingBox{pen: pen{plan.PixelScale(), formula.Const(0.8), "ALPHA"}, bounds: r.Bounds(nil), ink: r.SolidColor("color", plan.Ink)}
 	s := &scales{boundingBox: b, names: [3]string{"x", "y", "z"}, size: float64(r.Count(r.Node.Get("size"), 14, 1))}
 	labels := r.Node.Get("labels")
 	for i, n := range labels.List() {

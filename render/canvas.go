@@ -5,6 +5,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/ogl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
@@ -13,7 +14,7 @@ import (
 // The first error sticks in err, and nothing is drawn after it.
 type canvas struct {
 	*Frame
-	scene *scene.Scene
+	scene *plan.Plan
 	err   error
 
 	programs map[programKey]*program

@@ -11,7 +11,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/files/picture"
 	"tandem/internal/gpu/ogl"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
 )
@@ -23,11 +23,11 @@ var (
 
 // paint is a layer's colour for shaders that include color.glsl.
 type paint struct {
-	scene.Color
+	plan.Color
 	defines string
 }
 
-func newPaint(r *scene.LayerReader, color scene.Color) paint {
+func newPaint(r *plan.LayerReader, color plan.Color) paint {
 	p := paint{Color: color}
 	if p.By.Buffer == nil {
 		return p
@@ -64,7 +64,7 @@ func (p *paint) bind(c *canvas) {
 }
 
 // addColor gives a kernel that includes color.h the layer's colour.
-func addColor(r *scene.LayerReader, color scene.Color, call scene.Call) {
+func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
 	if f := color.Constant; f != nil {
 		call.With("constant_color", formula.Join(formula.Join(f.Component(0), f.Component(1), f.Component(2)).Map(picture.ToLinear), f.Component(3)))
 		return

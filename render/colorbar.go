@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/ticks"
@@ -13,7 +13,7 @@ import (
 
 // colorbar is the legend of another layer's colour map, at the picture's right.
 type colorbar struct {
-	of    *scene.Color
+	of    *plan.Color
 	label string
 	ink   *formula.Formula
 	size  float64 // of its text; the rest is in proportion
@@ -22,8 +22,8 @@ type colorbar struct {
 // barRoom is the width that a bar takes with its labels, in sizes of its text.
 const barRoom = 7.5
 
-func readColorbar(r *scene.LayerReader) []drawing {
-	b := &colorbar{label: r.Node.Get("label").Text(""), ink: r.Tint("color", scene.Ink), size: float64(r.Count(r.Node.Get("size"), 14, 1))}
+func readColorbar(r *plan.LayerReader) []drawing {
+	b := &colorbar{label: r.Node.Get("label").Text(""), ink: r.SolidColor("color", plan.Ink), size: float64(r.Count(r.Node.Get("size"), 14, 1))}
 	if unit := r.Node.Get("unit").Text(""); unit != "" && b.label != "" {
 		b.label += " (" + unit + ")"
 	} else {
@@ -46,7 +46,7 @@ func readColorbar(r *scene.LayerReader) []drawing {
 		of.Errorf("no layer above this one is named %q and has a colour map", name).Suggest(name, "named layers with one", names)
 		return nil
 	default:
-		if !slices.ContainsFunc(r.Earlier(), func(l *scene.Layer) bool { d, _ := l.Drawing.([]drawing); return d == nil }) {
+		if !slices.ContainsFunc(r.Earlier(), func(l *plan.Layer) bool { d, _ := l.Drawing.([]drawing); return d == nil }) {
 			r.Node.Errorf("no layer above this colour bar has a colour map").Try(`Put it after one with color = { map = "viridis" }.`)
 		}
 		return nil

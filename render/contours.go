@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -17,10 +18,10 @@ type contours struct {
 	extremes       *scene.Buffer
 }
 
-func readContours(r *scene.LayerReader) []drawing {
+func readContours(r *plan.LayerReader) []drawing {
 	k := &contours{sheet: readSheet(r), width: r.Pixels("width", 1), opacity: r.Number("opacity", 1)}
 	k.value = r.Scalar(k.source)
-	color, levels := r.Color(k.source, scene.Ink), r.Node.Get("levels")
+	color, levels := r.Color(k.source, plan.Ink), r.Node.Get("levels")
 	if !levels.IsArray() {
 		k.count = r.Count(levels, 10, 1)
 	} else if k.levels = r.Vector(levels, 1, 16); k.levels != nil {
@@ -30,10 +31,10 @@ func readContours(r *scene.LayerReader) []drawing {
 		return nil
 	}
 	if k.levels == nil {
-		k.extremes = r.Draws(r.Range(k.value, false))
+		k.extremes = r.Draws(r.AutoRange(k.value, false))
 	}
-	r.Layer.Pick = scene.Pick{Of: k.source, Normal: formula.Const(0, 0, 1), At: k.bounds.Component(2)}
-	k.plan(r, color)
+	r.Layer.Pick = plan.Pick{Of: k.source, Normal: formula.Const(0, 0, 1), At: k.bounds.Component(2)}
+	k.planDrawing(r, color)
 	return []drawing{k}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -10,23 +11,23 @@ import (
 type flow struct {
 	source *scene.Buffer
 	bounds *formula.Formula
-	color  scene.Color
+	color  plan.Color
 	pen    pen
 }
 
-func readFlow(r *scene.LayerReader, width float64) flow {
-	f := flow{source: r.Buffer("source", scene.Vectors())}
+func readFlow(r *plan.LayerReader, width float64) flow {
+	f := flow{source: r.Buffer("source", plan.Vectors())}
 	f.bounds = r.Bounds(f.source)
-	f.color, f.pen = r.Color(f.source, scene.Mapped), readPen(r, width)
+	f.color, f.pen = r.Color(f.source, plan.Mapped), readPen(r, width)
 	return f
 }
 
 // trace plans a kernel of flow.cl. It gives the vertices, and their colour.
-func (f flow) trace(r *scene.LayerReader, call scene.Call, items, vertices float64) (*scene.Buffer, scene.Color) {
+func (f flow) trace(r *plan.LayerReader, call plan.Call, items, vertices float64) (*scene.Buffer, plan.Color) {
 	position, elements := r.Scratch("vertices", float4, formula.Const(vertices)), r.Scratch("colours", float4, formula.Const(vertices))
-	call.Field(f.source, f.bounds).Reads("source", f.source).With("vertices", position).With("elements", elements)
+	call.WithField(f.source, f.bounds).Reads("source", f.source).With("vertices", position).With("elements", elements)
 	addColor(r, f.color, call)
-	r.Compute([]*scene.Buffer{position, elements}, call.Of(call.Kernel, []*formula.Formula{formula.Const(items)}))
+	r.Compute([]*scene.Buffer{position, elements}, call.ForKernel(call.Kernel, []*formula.Formula{formula.Const(items)}))
 	color := f.color
 	if color.By.Buffer != nil {
 		color.By.Buffer = elements

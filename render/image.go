@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -15,15 +16,15 @@ type colorField struct {
 	smooth, opaque bool
 }
 
-func readImage(r *scene.LayerReader) []drawing {
+func readImage(r *plan.LayerReader) []drawing {
 	f := &colorField{sheet: readSheet(r), opacity: r.Number("opacity", 1), opaque: r.Node.Get("opacity") == nil}
 	f.smooth = r.Node.Get("filter").Choice("nearest", "smooth") == "smooth"
-	color := r.Color(f.source, scene.Own)
+	color := r.Color(f.source, plan.Own)
 	if r.Failed() {
 		return nil
 	}
-	r.Layer.Pick = scene.Pick{Of: f.source, Normal: formula.Const(0, 0, 1), At: f.bounds.Component(2)}
-	f.plan(r, color)
+	r.Layer.Pick = plan.Pick{Of: f.source, Normal: formula.Const(0, 0, 1), At: f.bounds.Component(2)}
+	f.planDrawing(r, color)
 	return []drawing{f}
 }
 

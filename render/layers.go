@@ -3,20 +3,21 @@ package render
 import (
 	"slices"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
 // LayerTypes are the layers that a scene may have.
-func LayerTypes() map[string]scene.LayerType {
-	types := map[string]scene.LayerType{}
-	for name, read := range map[string]func(*scene.LayerReader) []drawing{
+func LayerTypes() map[string]plan.LayerType {
+	types := map[string]plan.LayerType{}
+	for name, read := range map[string]func(*plan.LayerReader) []drawing{
 		"points": readPoints, "spheres": readSpheres, "lines": readLines, "mesh": readMesh,
 		"image": readImage, "contours": readContours, "surface": readSurface,
 		"arrows": readArrows, "streamlines": readStreamlines,
 		"slice": readSlice, "volume": readVolume, "isosurface": readIsosurface,
 		"shader": readShader, "colorbar": readColorbar, "axes": readAxes, "text": readText,
 	} {
-		types[name] = func(r *scene.LayerReader) any {
+		types[name] = func(r *plan.LayerReader) any {
 			drawings := read(r)
 			r.Layer.Opaque = slices.ContainsFunc(drawings, func(d drawing) bool { return d.traits().opaque })
 			return drawings
@@ -44,10 +45,10 @@ type traits struct {
 // part is a drawing with its layer.
 type part struct {
 	drawing
-	layer *scene.Layer
+	layer *plan.Layer
 }
 
-func partsOf(layers []*scene.Layer) (parts []part) {
+func partsOf(layers []*plan.Layer) (parts []part) {
 	for _, layer := range layers {
 		for _, d := range layer.Drawing.([]drawing) {
 			parts = append(parts, part{d, layer})

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -16,12 +17,12 @@ type pen struct {
 	blend          string // as a define
 }
 
-func readPen(r *scene.LayerReader, width float64) pen {
+func readPen(r *plan.LayerReader, width float64) pen {
 	return pen{r.Pixels("width", width), r.Number("opacity", 1), readBlend(r)}
 }
 
 // readBlend is opaque unless the layer says otherwise, or has an opacity.
-func readBlend(r *scene.LayerReader) string {
+func readBlend(r *plan.LayerReader) string {
 	if blend := r.Node.Get("blend"); blend != nil || r.Node.Get("opacity") == nil {
 		return strings.ToUpper(blend.Choice("opaque", "alpha", "add"))
 	}
@@ -45,9 +46,9 @@ type lines struct {
 	defines           string
 }
 
-func readLines(r *scene.LayerReader) []drawing {
-	l := &lines{position: r.Buffer("position", scene.Positions()), pen: readPen(r, 1), strip: 2}
-	color := r.Color(l.position, scene.Ink)
+func readLines(r *plan.LayerReader) []drawing {
+	l := &lines{position: r.Buffer("position", plan.Positions()), pen: readPen(r, 1), strip: 2}
+	color := r.Color(l.position, plan.Ink)
 	strip, indices := r.Node.Get("strip"), r.Node.Get("indices")
 	if strip != nil {
 		if on, isBool := strip.Value.(bool); !isBool {
@@ -57,7 +58,7 @@ func readLines(r *scene.LayerReader) []drawing {
 		}
 	}
 	if indices != nil {
-		l.indices = r.Suited(indices, scene.Want{Text: "a buffer of integers, two for each segment, such as uint2", Widths: []int{1, 2}, Whole: true})
+		l.indices = r.BufferAt(indices, plan.Want{Text: "a buffer of integers, two for each segment, such as uint2", Widths: []int{1, 2}, Whole: true})
 		if l.strip != 2 {
 			indices.Errorf("this layer has both strip and indices").Try("Keep one of the two.")
 		}
@@ -65,11 +66,11 @@ func readLines(r *scene.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
-	r.Spans(l.position)
-	return l.plan(r, color)
+	r.LiesAt(l.position)
+	return l.planDrawing(r, color)
 }
 
-func (l *lines) plan(r *scene.LayerReader, color scene.Color) []drawing {
+func (l *lines) planDrawing(r *plan.LayerReader, color plan.Color) []drawing {
 	l.position, l.indices, l.paint = r.Draws(l.position), r.Draws(l.indices), newPaint(r, color)
 	l.defines = pulling(l.position, l.indices)
 	return []drawing{l}

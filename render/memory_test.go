@@ -4,12 +4,13 @@ import (
 	"path/filepath"
 	"testing"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
 // ownBytes is what a scene's first window needs at 1080p, besides the scene's buffers and its passes' scratch space.
 func ownBytes(t *testing.T, file scene.File, set ...scene.Setting) int64 {
-	s, err := scene.Load(file, scene.Options{Layers: LayerTypes(), Set: set})
+	s, err := plan.Load(file, plan.Options{Layers: LayerTypes(), Options: scene.Options{Set: set}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -18,7 +19,7 @@ func ownBytes(t *testing.T, file scene.File, set ...scene.Setting) int64 {
 	s.Update(vars)
 	total := Bytes(s, window, [2]int{1920, 1080}, 4)
 	for _, b := range s.Buffers {
-		if shape, _ := b.Shape(vars); b.Layers != nil && window.Has(b) {
+		if shape, _ := b.Shape(vars); s.ForLayers(b) && window.Has(b) {
 			total += shape.Bytes
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -23,13 +24,13 @@ type mesh struct {
 
 var uint1 = elem.Type{Scalar: elem.UInt, Width: 1}
 
-func readMesh(r *scene.LayerReader) []drawing {
+func readMesh(r *plan.LayerReader) []drawing {
 	m := &mesh{opacity: r.Number("opacity", 1), blend: readBlend(r)}
 	var own *scene.Buffer
 	if file := r.Node.Get("file"); file != nil {
 		own = m.readFile(r, file)
-	} else if m.position = r.Buffer("position", scene.Positions()); r.Node.Get("indices") != nil {
-		m.indices = r.Buffer("indices", scene.Want{Text: "a buffer of integers, three for each triangle, such as uint3", Widths: []int{1, 3}, Whole: true})
+	} else if m.position = r.Buffer("position", plan.Positions()); r.Node.Get("indices") != nil {
+		m.indices = r.Buffer("indices", plan.Want{Text: "a buffer of integers, three for each triangle, such as uint3", Widths: []int{1, 3}, Whole: true})
 	}
 	color := r.Color(m.position, "#c8ccd4")
 	smooth := r.Node.Get("shading").Choice("smooth", "flat") == "smooth"
@@ -37,9 +38,9 @@ func readMesh(r *scene.LayerReader) []drawing {
 		return nil
 	}
 	if own != nil && r.Node.Get("color") == nil {
-		color = r.Direct(nil, own)
+		color = r.DirectColor(nil, own)
 	}
-	r.Spans(m.position)
+	r.LiesAt(m.position)
 	if m.indices == nil && len(m.position.Size) == 2 {
 		m.stitch(r)
 	}
@@ -54,7 +55,7 @@ func readMesh(r *scene.LayerReader) []drawing {
 }
 
 // readFile takes the mesh from a file, and gives its colours if it has any.
-func (m *mesh) readFile(r *scene.LayerReader, n *tomldoc.Node) (colors *scene.Buffer) {
+func (m *mesh) readFile(r *plan.LayerReader, n *tomldoc.Node) (colors *scene.Buffer) {
 	loaded, err := r.Mesh(n)
 	if err != nil {
 		r.Fail(err, n.Pos)
@@ -62,7 +63,7 @@ func (m *mesh) readFile(r *scene.LayerReader, n *tomldoc.Node) (colors *scene.Bu
 	}
 	table := func(name string, t elem.Type, values any) *scene.Buffer {
 		contents, _ := binary.Append(nil, binary.LittleEndian, values) // arrays of numbers always encode
-		return r.Table(name, t, contents)
+		return r.ConstantBuffer(name, t, contents)
 	}
 	padded := make([][4]float32, len(loaded.Positions))
 	for i, p := range loaded.Positions {
@@ -75,12 +76,12 @@ func (m *mesh) readFile(r *scene.LayerReader, n *tomldoc.Node) (colors *scene.Bu
 	return table("colours", elem.Type{Scalar: elem.UChar, Width: 4}, loaded.Colors)
 }
 
-func (m *mesh) stitch(r *scene.LayerReader) {
+func (m *mesh) stitch(r *plan.LayerReader) {
 	size := m.position.Size
-	squares := scene.Computed(func(v formula.Vars) float64 { return (size[0].Value(v) - 1) * (size[1].Value(v) - 1) }, size...)
+	squares := plan.Computed(func(v formula.Vars) float64 { return (size[0].Value(v) - 1) * (size[1].Value(v) - 1) }, size...)
 	m.indices = r.Scratch("indices", uint1, squares.Map(func(n float64) float64 { return max(6*n, 1) }))
-	call := scene.NewCall("mesh.cl").With("indices", m.indices).With("width", size[0])
-	r.Compute([]*scene.Buffer{m.indices}, call.Of("stitch", []*formula.Formula{squares}))
+	call := plan.NewCall("mesh.cl").With("indices", m.indices).With("width", size[0])
+	r.Compute([]*scene.Buffer{m.indices}, call.ForKernel("stitch", []*formula.Formula{squares}))
 }
 
 // stride is the number of integers that a triangle takes.
@@ -90,12 +91,12 @@ func (m *mesh) triangles(indices float64) float64 {
 	return float64(int(indices) * m.indices.Type.Lanes() / m.stride())
 }
 
-func (m *mesh) smooth(r *scene.LayerReader) {
+func (m *mesh) smooth(r *plan.LayerReader) {
 	m.normals = r.Scratch("normals", elem.Type{Scalar: elem.Int, Width: 4}, m.position.Len())
-	call := scene.NewCall("mesh.cl").Reads("position", m.position).With("count", m.position.Len()).
-		Define("INDEX", m.indices.Type.Scalar).Define("STRIDE", m.stride()).With("corners", scene.Lanes{Buffer: m.indices}).
-		With("normals", m.normals).With("sums", scene.Lanes{Buffer: m.normals})
-	r.Compute([]*scene.Buffer{m.normals}, call.Of("clear", m.normals.Size), call.Of("gather", []*formula.Formula{m.indices.Len().Map(m.triangles)}))
+	call := plan.NewCall("mesh.cl").Reads("position", m.position).With("count", m.position.Len()).
+		Define("INDEX", m.indices.Type.Scalar).Define("STRIDE", m.stride()).With("corners", plan.Lanes{Buffer: m.indices}).
+		With("normals", m.normals).With("sums", plan.Lanes{Buffer: m.normals})
+	r.Compute([]*scene.Buffer{m.normals}, call.ForKernel("clear", m.normals.Size), call.ForKernel("gather", []*formula.Formula{m.indices.Len().Map(m.triangles)}))
 }
 
 func (m *mesh) traits() traits { return traits{opaque: m.blend == "OPAQUE", edges: true} }

@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -16,10 +17,10 @@ type painting struct {
 }
 
 // newPainting gives call the images to draw in.
-func newPainting(r *scene.LayerReader, call scene.Call, opaque bool) *painting {
-	p := &painting{color: r.Draws(r.Picture("picture", "rgba16f"))}
-	if call.Viewed().With("picture", p.color); opaque {
-		p.depth = r.Draws(r.Picture("depth", "r32f"))
+func newPainting(r *plan.LayerReader, call plan.Call, opaque bool) *painting {
+	p := &painting{color: r.Draws(r.WindowImage("picture", "rgba16f"))}
+	if call.WithView().With("picture", p.color); opaque {
+		p.depth = r.Draws(r.WindowImage("depth", "r32f"))
 		call.With("depths", p.depth)
 	}
 	return p
@@ -27,12 +28,12 @@ func newPainting(r *scene.LayerReader, call scene.Call, opaque bool) *painting {
 
 // compute plans the kernels that draw the picture. A translucent one's are first given the
 // depth of the opaque layers; they all share call's arguments.
-func (p *painting) compute(r *scene.LayerReader, calls ...scene.Call) []drawing {
+func (p *painting) compute(r *plan.LayerReader, calls ...plan.Call) []drawing {
 	if p.depth != nil {
 		r.Compute([]*scene.Buffer{p.color, p.depth}, calls...)
 		return []drawing{p}
 	}
-	r.Translucent(func(behind *scene.Buffer) {
+	r.AfterOpaque(func(behind *scene.Buffer) {
 		if behind != nil {
 			calls[0].Define("BEHIND", 1).With("behind", behind)
 		}
@@ -42,14 +43,14 @@ func (p *painting) compute(r *scene.LayerReader, calls ...scene.Call) []drawing 
 }
 
 // readResolution is the view's size in rays, or nil where there is one for each pixel.
-func readResolution(r *scene.LayerReader) *formula.Formula {
+func readResolution(r *plan.LayerReader) *formula.Formula {
 	if r.Node.Get("resolution") == nil {
 		return nil
 	}
 	share := r.Number("resolution", 1)
 	var sides []*formula.Formula
-	for _, side := range scene.WindowSize() {
-		sides = append(sides, scene.Computed(func(v formula.Vars) float64 {
+	for _, side := range plan.WindowSize() {
+		sides = append(sides, plan.Computed(func(v formula.Vars) float64 {
 			if rays := math.Ceil(side.Value(v) * share.Value(v)); rays < side.Value(v) {
 				return max(rays, 1)
 			}
@@ -60,8 +61,8 @@ func readResolution(r *scene.LayerReader) *formula.Formula {
 }
 
 // castRays is compute for kernels of call's file that run for each ray. They take the number of rays for the window's size.
-func (p *painting) castRays(r *scene.LayerReader, call scene.Call, rays *formula.Formula, kernels ...string) []drawing {
-	calls := make([]scene.Call, len(kernels))
+func (p *painting) castRays(r *plan.LayerReader, call plan.Call, rays *formula.Formula, kernels ...string) []drawing {
+	calls := make([]plan.Call, len(kernels))
 	for i, kernel := range kernels {
 		if calls[i] = eachPixel(call, kernel); rays != nil {
 			calls[i].With("window", rays)
@@ -73,13 +74,13 @@ func (p *painting) castRays(r *scene.LayerReader, call scene.Call, rays *formula
 }
 
 // eachPixel is a kernel of call's file over the view, in tiles whose rays stay close together.
-func eachPixel(call scene.Call, kernel string) scene.Call {
-	return call.Of(kernel, scene.WindowSize(), 16, 8)
+func eachPixel(call plan.Call, kernel string) plan.Call {
+	return call.ForKernel(kernel, plan.WindowSize(), 16, 8)
 }
 
 // raycast plans a file that includes raycast.h.
-func raycast(r *scene.LayerReader, call scene.Call, rays *formula.Formula, field bool) []drawing {
-	p := newPainting(r, call.With("hits", r.Shared("ray hits", float4, scene.WindowSize()...)), true)
+func raycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, field bool) []drawing {
+	p := newPainting(r, call.With("hits", r.Shared("ray hits", float4, plan.WindowSize()...)), true)
 	p.field = field
 	return p.castRays(r, call, rays, "cast", "smooth")
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -19,17 +20,17 @@ const (
 // points draws a sprite at each position, from the shared vertex buffer.
 type points struct {
 	position *scene.Buffer
-	size     scene.Measure
+	size     plan.ParticleSize
 	opacity  *formula.Formula
 	blend    string
 	paint    paint
 	defines  string
 }
 
-func readPoints(r *scene.LayerReader) []drawing {
-	p := &points{position: r.Buffer("position", scene.Positions()), opacity: r.Number("opacity", 1), blend: r.Node.Get("blend").Choice("add", "alpha", "opaque")}
-	p.size = r.Measure("size", 1, p.position)
-	p.size.Scale = scene.InPixels(p.size.Scale)
+func readPoints(r *plan.LayerReader) []drawing {
+	p := &points{position: r.Buffer("position", plan.Positions()), opacity: r.Number("opacity", 1), blend: r.Node.Get("blend").Choice("add", "alpha", "opaque")}
+	p.size = r.ParticleSize("size", 1, p.position)
+	p.size.Scale = plan.InPixels(p.size.Scale)
 	p.defines = strings.ToUpper(p.blend + "\n" + r.Node.Get("shape").Choice("disc", "soft") + "\n")
 	color := r.Color(p.position, "#ffffff")
 	method := r.Node.Get("method").Choice("auto", "raster", "splat")
@@ -37,9 +38,9 @@ func readPoints(r *scene.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
-	r.Spans(p.position)
-	r.PicksParticles(p.position, scene.Measure{Scale: formula.Const(0)})
-	count := r.Now(p.position.Len())
+	r.LiesAt(p.position)
+	r.PickParticles(p.position, plan.ParticleSize{Scale: formula.Const(0)})
+	count := r.AtStart(p.position.Len())
 	if method == "splat" || method == "auto" && (count >= splatOnGPU || r.CPU && count >= splatOnCPU) {
 		return append(drawings, p.splat(r, color)...)
 	}
@@ -51,23 +52,23 @@ func readPoints(r *scene.LayerReader) []drawing {
 }
 
 // splat has kernels draw the points, straight from the simulation's buffers.
-func (p *points) splat(r *scene.LayerReader, color scene.Color) []drawing {
-	call := scene.NewCall("splat.cl").Reads("position", p.position).With("count", p.position.Len()).
-		With("opacity", p.opacity).With("pixel_scale", scene.PixelScale())
+func (p *points) splat(r *plan.LayerReader, color plan.Color) []drawing {
+	call := plan.NewCall("splat.cl").Reads("position", p.position).With("count", p.position.Len()).
+		With("opacity", p.opacity).With("pixel_scale", plan.PixelScale())
 	for _, name := range strings.Fields(p.defines) {
 		call.Define(name, 1)
 	}
-	call.Sized(p.size)
+	call.WithSize(p.size)
 	addColor(r, color, call)
 	// Every layer leaves its scratch space zero, so all share it.
-	call.With("sums", r.Shared("splat sums", uint2, scene.WindowSize()...))
+	call.With("sums", r.Shared("splat sums", uint2, plan.WindowSize()...))
 	out := newPainting(r, call, p.blend == "opaque")
-	each, resolve := []*formula.Formula{p.position.Len()}, call.Of("resolve", scene.WindowSize(), 32, 4)
+	each, resolve := []*formula.Formula{p.position.Len()}, call.ForKernel("resolve", plan.WindowSize(), 32, 4)
 	if p.blend == "opaque" {
-		return out.compute(r, call.Round(false).Of("cover", each, 256), call.Round(true).Of("cover", each, 256), resolve)
+		return out.compute(r, call.ForRound(false).ForKernel("cover", each, 256), call.ForRound(true).ForKernel("cover", each, 256), resolve)
 	}
-	call.With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, scene.WindowSize()...))
-	return out.compute(r, call.Of("splat", each, 256), resolve)
+	call.With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, plan.WindowSize()...))
+	return out.compute(r, call.ForKernel("splat", each, 256), resolve)
 }
 
 func (p *points) traits() traits { return traits{opaque: p.blend == "opaque"} }

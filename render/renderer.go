@@ -14,6 +14,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/ogl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
@@ -37,7 +38,7 @@ type Frame struct {
 // Renderer draws one window's layers.
 type Renderer struct {
 	// Timer, if set, is told how long each layer takes. Measuring waits for each.
-	Timer func(*scene.Layer, time.Duration)
+	Timer func(*plan.Layer, time.Duration)
 
 	light   scene.Light
 	orders  map[bool]order // by whether the view is flat
@@ -51,7 +52,7 @@ type Renderer struct {
 }
 
 // New makes a renderer that smooths edges with the given number of samples.
-func New(s *scene.Scene, window *scene.Window, samples int) (*Renderer, error) {
+func New(s *plan.Plan, window *plan.Window, samples int) (*Renderer, error) {
 	r := &Renderer{samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES))}
 	r.canvas.create()
 	if err := r.Replan(s, window); err != nil {
@@ -62,7 +63,7 @@ func New(s *scene.Scene, window *scene.Window, samples int) (*Renderer, error) {
 }
 
 // Replan has the renderer draw another version of the scene from the next frame on.
-func (r *Renderer) Replan(s *scene.Scene, window *scene.Window) error {
+func (r *Renderer) Replan(s *plan.Plan, window *plan.Window) error {
 	if err := r.Compile(window.Layers); err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (r *Renderer) Replan(s *scene.Scene, window *scene.Window) error {
 }
 
 // Compile builds the user's own shaders among layers, so that an error does not wait for a picture.
-func (r *Renderer) Compile(layers []*scene.Layer) error {
+func (r *Renderer) Compile(layers []*plan.Layer) error {
 	var errs fault.List
 	for _, p := range partsOf(layers) {
 		if s, ok := p.drawing.(*userShader); ok && r.canvas.programs[s.key()] == nil {
@@ -97,7 +98,7 @@ func (r *Renderer) Release() {
 }
 
 // Bytes is the GL memory that a renderer of the window needs at a size.
-func Bytes(s *scene.Scene, window *scene.Window, size [2]int, samples int) int64 {
+func Bytes(s *plan.Plan, window *plan.Window, size [2]int, samples int) int64 {
 	vars := s.NewVars()
 	light, flat := exposureOf(s.Light, vars), camera.New(window).Pose(vars, [2]float64{1, 1}).Flat
 	bytes := formatFor(orderOf(partsOf(window.Layers), flat), light, flat, size, samples).bytes()

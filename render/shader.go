@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -37,11 +38,11 @@ type binding struct {
 }
 
 // HasShaders reports whether a scene has GLSL of its own, which only OpenGL can check.
-func HasShaders(s *scene.Scene) bool {
-	return slices.ContainsFunc(s.Layers, func(l *scene.Layer) bool { return l.Type == "shader" })
+func HasShaders(s *plan.Plan) bool {
+	return slices.ContainsFunc(s.Layers, func(l *plan.Layer) bool { return l.Type == "shader" })
 }
 
-func readShader(r *scene.LayerReader) []drawing {
+func readShader(r *plan.LayerReader) []drawing {
 	s := &userShader{
 		fragment: readStage(r, r.Node.Need("fragment", `"FILE.glsl"`)), vertex: readStage(r, r.Node.Get("vertex")),
 		blend: strings.ToUpper(r.Node.Get("blend").Choice("alpha", "add", "opaque")), smooth: r.Node.Get("filter").Choice("nearest", "smooth") == "smooth",
@@ -76,7 +77,7 @@ func readShader(r *scene.LayerReader) []drawing {
 	return []drawing{s}
 }
 
-func readStage(r *scene.LayerReader, n *tomldoc.Node) *stage {
+func readStage(r *plan.LayerReader, n *tomldoc.Node) *stage {
 	if n == nil {
 		return nil
 	}
@@ -90,7 +91,7 @@ func readStage(r *scene.LayerReader, n *tomldoc.Node) *stage {
 
 var vectorType = regexp.MustCompile(`^([iub]?)vec([234])$`)
 
-func newBinding(r *scene.LayerReader, d declaration) binding {
+func newBinding(r *plan.LayerReader, d declaration) binding {
 	b := binding{declaration: d, width: 1}
 	b.buffer, b.value = r.Named(d.name, d.pos)
 	switch match := vectorType.FindStringSubmatch(d.kind); {
@@ -105,7 +106,7 @@ func newBinding(r *scene.LayerReader, d declaration) binding {
 	return b
 }
 
-func bindUniform(r *scene.LayerReader, d declaration) binding {
+func bindUniform(r *plan.LayerReader, d declaration) binding {
 	b := newBinding(r, d)
 	switch {
 	case b.buffer != nil && b.buffer.Type.Width > 4:
@@ -122,7 +123,7 @@ func bindUniform(r *scene.LayerReader, d declaration) binding {
 	return b
 }
 
-func (s *userShader) readInputs(r *scene.LayerReader) {
+func (s *userShader) readInputs(r *plan.LayerReader) {
 	for _, d := range s.vertex.declared("in") {
 		b := newBinding(r, d)
 		if b.buffer == nil && b.value == nil {
@@ -134,7 +135,7 @@ func (s *userShader) readInputs(r *scene.LayerReader) {
 			continue
 		}
 		if s.inputs == nil && r.Layer.Extent.Box == nil && b.buffer.Type.Width > 1 {
-			r.Spans(b.buffer) // the first input is most often the position
+			r.LiesAt(b.buffer) // the first input is most often the position
 		}
 		b.buffer = r.Draws(b.buffer)
 		s.inputs = append(s.inputs, b)

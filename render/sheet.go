@@ -1,6 +1,7 @@
 package render
 
 import (
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
@@ -15,12 +16,12 @@ type sheet struct {
 	defines       string
 }
 
-func readSheet(r *scene.LayerReader) sheet {
-	source := r.Buffer("source", scene.Cells(2))
+func readSheet(r *plan.LayerReader) sheet {
+	source := r.Buffer("source", plan.Cells(2))
 	return sheet{source: source, bounds: r.Bounds(source)}
 }
 
-func (s *sheet) plan(r *scene.LayerReader, color scene.Color) {
+func (s *sheet) planDrawing(r *plan.LayerReader, color plan.Color) {
 	s.cells, s.paint, s.defines = formula.Join(s.source.Size...), newPaint(r, color), flag("BACKDROP\n", s.source.PerView())
 	if s.value.Buffer = r.Draws(s.value.Buffer); s.value.Buffer != nil {
 		s.defines += reading("source", s.value)
@@ -42,13 +43,13 @@ func (c *canvas) box(b camera.Box) {
 }
 
 // longestSide is that of a box, as it is before the run starts.
-func longestSide(r *scene.LayerReader, box *formula.Formula) (side float64) {
+func longestSide(r *plan.LayerReader, box *formula.Formula) (side float64) {
 	for axis := range 3 {
 		side = max(side, sideOf(r, box, axis))
 	}
 	return side
 }
 
-func sideOf(r *scene.LayerReader, box *formula.Formula, axis int) float64 {
-	return r.Now(box.Component(3+axis)) - r.Now(box.Component(axis))
+func sideOf(r *plan.LayerReader, box *formula.Formula, axis int) float64 {
+	return r.AtStart(box.Component(3+axis)) - r.AtStart(box.Component(axis))
 }

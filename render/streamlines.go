@@ -1,16 +1,16 @@
 package render
 
-import "tandem/internal/scene"
+import "tandem/internal/plan"
 
 // readStreamlines plans the curves that follow a vector field through a set of seeds.
-func readStreamlines(r *scene.LayerReader) []drawing {
+func readStreamlines(r *plan.LayerReader) []drawing {
 	f := readFlow(r, 1.25)
-	call := scene.NewCall("flow.cl").Of("streamlines", nil)
+	call := plan.NewCall("flow.cl").ForKernel("streamlines", nil)
 	seeds, count := r.Node.Get("seeds"), 0.0
 	if !r.IsBuffer(seeds) {
 		count = float64(r.Count(seeds, 200, 1))
-	} else if b := r.Suited(seeds, scene.Positions()); b != nil {
-		count = r.Now(b.Len())
+	} else if b := r.BufferAt(seeds, plan.Positions()); b != nil {
+		count = r.AtStart(b.Len())
 		call.Reads("seeds", b)
 	}
 	steps := (r.Count(r.Node.Get("segments"), 200, 2) + 1) / 2
@@ -22,7 +22,7 @@ func readStreamlines(r *scene.LayerReader) []drawing {
 		call.With("reach", longestSide(r, f.bounds)/2)
 	}
 	l := &lines{pen: f.pen, strip: 2*steps + 1}
-	var color scene.Color
+	var color plan.Color
 	l.position, color = f.trace(r, call, 2*count, count*float64(l.strip))
-	return l.plan(r, color)
+	return l.planDrawing(r, color)
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -15,21 +16,21 @@ type surface struct {
 	detail   int           // the most squares along a side
 }
 
-func readSurface(r *scene.LayerReader) []drawing {
+func readSurface(r *plan.LayerReader) []drawing {
 	s := &surface{sheet: readSheet(r), height: r.Vector(r.Node.Get("height"), 1, 1), detail: r.Count(r.Node.Get("detail"), 512, 1)}
 	s.value = r.Scalar(s.source)
-	color := r.Color(s.source, scene.Mapped)
+	color := r.Color(s.source, plan.Mapped)
 	if r.Failed() {
 		return nil
 	}
 	e := &r.Layer.Extent
 	if e.Deep, e.ZUp = true, true; s.height == nil {
-		s.height, s.extremes = formula.Const(longestSide(r, s.bounds)/5), r.Draws(r.Range(s.value, false))
+		s.height, s.extremes = formula.Const(longestSide(r, s.bounds)/5), r.Draws(r.AutoRange(s.value, false))
 	} else if !r.Blind() {
 		e.Heights = r.Summary(s.value)
 	}
 	e.Rise = s.height
-	s.plan(r, color)
+	s.planDrawing(r, color)
 	return []drawing{s}
 }
 

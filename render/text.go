@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/ticks"
 )
@@ -30,8 +30,8 @@ var (
 	numberFormat = regexp.MustCompile(`:(\.\d{1,2}[feg]|d)$`)
 )
 
-func readText(r *scene.LayerReader) []drawing {
-	t := &caption{size: r.Number("size", 18), ink: r.Tint("color", scene.Ink), back: r.Tint("background", "#00000000"), anchor: mgl64.Vec2{0.5, 0.5}}
+func readText(r *plan.LayerReader) []drawing {
+	t := &caption{size: r.Number("size", 18), ink: r.SolidColor("color", plan.Ink), back: r.SolidColor("background", "#00000000"), anchor: mgl64.Vec2{0.5, 0.5}}
 	for _, word := range strings.Fields(r.Node.Get("at").Choice("top left", "top", "top right", "left", "centre", "center", "right", "bottom left", "bottom", "bottom right")) {
 		t.anchor = t.anchor.Add(map[string]mgl64.Vec2{"left": {-0.5, 0}, "right": {0.5, 0}, "bottom": {0, -0.5}, "top": {0, 0.5}}[word])
 	}

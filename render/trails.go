@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -21,7 +22,7 @@ type trails struct {
 }
 
 // readTrails reads a particle layer's `trails`: a number of steps, or a table.
-func readTrails(r *scene.LayerReader, position *scene.Buffer, color scene.Color, blend string) []drawing {
+func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, blend string) []drawing {
 	const mostPlaces, mostParticles = 64, 50_000
 	n := r.Node.Get("trails")
 	if n == nil {
@@ -47,13 +48,13 @@ func readTrails(r *scene.LayerReader, position *scene.Buffer, color scene.Color,
 	if blend == "add" {
 		t.blend = "ADD"
 	}
-	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.Now(position.Len())))
+	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.AtStart(position.Len())))
 	t.ring, t.paint = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newPaint(r, color)
 	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size()) // NaN: trails that a reload adds have no past
-	call := scene.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
+	call := plan.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
 		With("places", t.places).With("every", t.every).With("done", scene.BuiltinValue("step"))
 	each := []*formula.Formula{formula.Const(float64(t.particles))}
-	r.Record(call.Of("begin", each), call.Of("follow", each))
+	r.ComputeInSteps(call.ForKernel("begin", each), call.ForKernel("follow", each))
 	return []drawing{t}
 }
 

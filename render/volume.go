@@ -1,18 +1,18 @@
 package render
 
 import (
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
 )
 
 // readVolume plans a 3D field as a fog that glows and absorbs.
-func readVolume(r *scene.LayerReader) []drawing {
-	source := r.Buffer("source", scene.Cells(3))
+func readVolume(r *plan.LayerReader) []drawing {
+	source := r.Buffer("source", plan.Cells(3))
 	bounds := r.Bounds(source)
-	value, color := r.Scalar(source), r.Color(source, scene.Own)
+	value, color := r.Scalar(source), r.Color(source, plan.Own)
 	density := r.Vector(r.Node.Get("density"), 1, 1)
-	call := scene.NewCall("volume.cl").With("sampling", r.Number("sampling", 1))
+	call := plan.NewCall("volume.cl").With("sampling", r.Number("sampling", 1))
 	rays := readResolution(r)
 	if readTransfer(r, call); r.Failed() {
 		return nil
@@ -23,12 +23,12 @@ func readVolume(r *scene.LayerReader) []drawing {
 	if colormap.Diverges(color.Map) {
 		call.Define("DIVERGING", 1)
 	}
-	addColor(r, color, call.Field(source, bounds).ReadsScalar("source", value).With("density", density))
+	addColor(r, color, call.WithField(source, bounds).ReadsScalar("source", value).With("density", density))
 	return newPainting(r, call, false).castRays(r, call, rays, "volume")
 }
 
 // readTransfer reads pairs of a value and its opacity, which fit in one float16.
-func readTransfer(r *scene.LayerReader, call scene.Call) {
+func readTransfer(r *plan.LayerReader, call plan.Call) {
 	const most = 8
 	n := r.Node.Get("transfer")
 	var pairs []*formula.Formula
@@ -37,8 +37,8 @@ func readTransfer(r *scene.LayerReader, call scene.Call) {
 		if pair == nil {
 			continue
 		}
-		if last := len(pairs) - 1; last >= 0 && r.Now(pair) < r.Now(pairs[last]) {
-			item.Errorf("the transfer function's values fall from %v to %v", r.Now(pairs[last]), r.Now(pair)).Try("List its [value, opacity] pairs by rising value.")
+		if last := len(pairs) - 1; last >= 0 && r.AtStart(pair) < r.AtStart(pairs[last]) {
+			item.Errorf("the transfer function's values fall from %v to %v", r.AtStart(pairs[last]), r.AtStart(pair)).Try("List its [value, opacity] pairs by rising value.")
 		}
 		pairs = append(pairs, pair)
 	}

@@ -8,16 +8,17 @@ import (
 	"testing"
 
 	"tandem/internal/engine"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
 // smallest is a built-in scene as that one of its tests has it whose own buffers take the least memory.
-func smallest(t *testing.T, name string) (best *scene.Scene) {
+func smallest(t *testing.T, name string) (best *plan.Plan) {
 	job := engine.Job{File: scene.Builtin(name), Blind: true}
 	plain, err := job.Read()
 	least := int64(math.MaxInt64)
 	for job.Test = 1; err == nil && job.Test <= len(plain.Tests); job.Test++ {
-		var plan *scene.Scene
+		var plan *plan.Plan
 		if plan, err = job.Read(); err != nil {
 			break
 		}

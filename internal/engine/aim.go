@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/elem"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 )
@@ -50,7 +51,7 @@ func (v *View) aim() error {
 }
 
 // extent is where a layer's data is, if any of it is finite.
-func (v *View) extent(e scene.Extent) (box camera.Box, somewhere bool, err error) {
+func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error) {
 	vars := v.session.sim.Vars
 	if e.Box != nil {
 		box = camera.BoxOf(e.Box, vars)
@@ -95,7 +96,7 @@ func (v *View) extremes(summary *scene.Buffer) (ends [2]float64, err error) {
 // field in a flat view, and otherwise a point of the world.
 func (v *View) Mouse(at mgl64.Vec2) [3]float64 {
 	point := v.frame.Pose.Point(at)
-	first := slices.IndexFunc(v.Window.Layers, func(l *scene.Layer) bool { return l.Extent.Field != nil })
+	first := slices.IndexFunc(v.Window.Layers, func(l *plan.Layer) bool { return l.Extent.Field != nil })
 	if !v.frame.Pose.Flat || first < 0 {
 		return point
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 )
@@ -16,7 +17,7 @@ import (
 func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 	const most = 6
 	s := v.session
-	if !slices.ContainsFunc(v.Window.Layers, func(l *scene.Layer) bool { return l.Pick.Of != nil }) {
+	if !slices.ContainsFunc(v.Window.Layers, func(l *plan.Layer) bool { return l.Pick.Of != nil }) {
 		return nil, nil
 	}
 	v.state.SetCursor(at)
@@ -47,7 +48,7 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 }
 
 // pick finds the last layer's particle or, failing that, the nearest plane's cell.
-func (v *View) pick(at mgl64.Vec2) (best *scene.Layer, index int, err error) {
+func (v *View) pick(at mgl64.Vec2) (best *plan.Layer, index int, err error) {
 	sim, nearest := v.session.sim, math.Inf(1)
 	for _, layer := range slices.Backward(v.Window.Layers) {
 		switch p := layer.Pick; {
@@ -74,7 +75,7 @@ func (v *View) pick(at mgl64.Vec2) (best *scene.Layer, index int, err error) {
 
 // cellAt is the index of the cell in which the line of sight meets the layer's plane, and how far
 // that is; infinitely far if it misses.
-func (v *View) cellAt(layer *scene.Layer, at mgl64.Vec2) (index int, distance float64) {
+func (v *View) cellAt(layer *plan.Layer, at mgl64.Vec2) (index int, distance float64) {
 	p, vars := layer.Pick, v.frame.Vars
 	origin, direction := v.frame.Pose.Ray(at)
 	normal, box := mgl64.Vec3(scene.Vec3(p.Normal, vars)).Normalize(), camera.BoxOf(layer.Extent.Box, vars)
@@ -95,7 +96,7 @@ func (v *View) cellAt(layer *scene.Layer, at mgl64.Vec2) (index int, distance fl
 }
 
 // Range is the present automatic range of a layer's colour map.
-func (v *View) Range(color *scene.Color) (ends [2]float64, err error) {
+func (v *View) Range(color *plan.Color) (ends [2]float64, err error) {
 	err = v.read([]*scene.Buffer{color.Auto}, func() error {
 		ends, err = v.extremes(color.Auto)
 		return err

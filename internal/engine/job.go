@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
 	"tandem/render"
@@ -26,8 +27,8 @@ type Job struct {
 	AllWindows         bool // else only the first, or the test's
 }
 
-// Read loads the scene as it is on a GPU. Like scene.Load, it may give a scene with its error.
-func (j Job) Read() (*scene.Scene, error) { return j.read(false, nil) }
+// Read loads the scene as it is on a GPU. Like plan.Load, it may give a scene with its error.
+func (j Job) Read() (*plan.Plan, error) { return j.read(false, nil) }
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.
 func (j Job) Files() []scene.File {
@@ -38,10 +39,13 @@ func (j Job) Files() []scene.File {
 	return filesOf(plan)
 }
 
-func (j Job) read(cpu bool, log io.Writer) (*scene.Scene, error) {
-	options := scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Edits: j.Edits, Layers: render.LayerTypes(), Live: j.Live, CPU: cpu, Blind: j.Blind}
-	options.Read, options.Log = j.Reading, log
-	s, err := scene.Load(j.File, options)
+func (j Job) read(cpu bool, log io.Writer) (*plan.Plan, error) {
+	options := plan.Options{
+		Options: scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Read: j.Reading, Edits: j.Edits, Log: log, Live: j.Live, CPU: cpu},
+		Layers:  render.LayerTypes(),
+		Blind:   j.Blind,
+	}
+	s, err := plan.Load(j.File, options)
 	if err != nil || j.Test == 0 {
 		return s, err
 	}
@@ -49,11 +53,11 @@ func (j Job) read(cpu bool, log io.Writer) (*scene.Scene, error) {
 		return nil, fault.Inputf(fault.Pos{File: j.File.String()}, "there is no test %d", j.Test).Try("The file has changed during the run: run it again.")
 	}
 	options.Test = s.Tests[j.Test-1]
-	return scene.Load(j.File, options)
+	return plan.Load(j.File, options)
 }
 
 // Outlooks are the views that the job starts with.
-func (j Job) Outlooks(s *scene.Scene, fallback [2]int) []Outlook {
+func (j Job) Outlooks(s *plan.Plan, fallback [2]int) []Outlook {
 	windows, size := s.Windows, j.Size
 	if j.Test > 0 {
 		test := s.Tests[j.Test-1]

@@ -11,7 +11,7 @@ import (
 	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/render"
 )
 
@@ -50,7 +50,7 @@ func (m *Machine) LiveObjects() int64 {
 
 // Read is Job.Read, except that to a scene's errors it adds those of its kernels, where this
 // machine can compile them.
-func (m *Machine) Read(ctx context.Context, job Job) (*scene.Scene, error) {
+func (m *Machine) Read(ctx context.Context, job Job) (*plan.Plan, error) {
 	plan, err := job.Read()
 	if err == nil || plan == nil {
 		return plan, err
@@ -67,8 +67,8 @@ func (m *Machine) Read(ctx context.Context, job Job) (*scene.Scene, error) {
 }
 
 // CheckShaders compiles the scene's own GLSL, if it has any. It must be called on the main thread.
-func (m *Machine) CheckShaders(plan *scene.Scene) error {
-	if !render.HasShaders(plan) {
+func (m *Machine) CheckShaders(p *plan.Plan) error {
+	if !render.HasShaders(p) {
 		return nil
 	}
 	_, release, err := display.Offscreen()
@@ -76,7 +76,7 @@ func (m *Machine) CheckShaders(plan *scene.Scene) error {
 		return err
 	}
 	defer release()
-	r, err := render.New(plan, &scene.Window{Layers: plan.Layers}, 1)
+	r, err := render.New(p, &plan.Window{Layers: p.Layers}, 1)
 	if err == nil {
 		r.Release()
 	}

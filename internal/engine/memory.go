@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/render"
 )
@@ -55,7 +56,7 @@ func (m Memory) gathered() Memory {
 func (s *Session) allocations(views []Outlook) (Memory, error) {
 	m := Memory{Capacity: s.choice.Device.Memory}
 	vars := s.Scene.NewVars()
-	add := func(perView bool, window *scene.Window, suffix string) error {
+	add := func(perView bool, window *plan.Window, suffix string) error {
 		for _, b := range s.Scene.Buffers {
 			if b.PerView() != perView || perView && !window.Has(b) {
 				continue
@@ -66,7 +67,7 @@ func (s *Session) allocations(views []Outlook) (Memory, error) {
 			}
 			name, copyName := b.Name+suffix, b.Name+suffix+", OpenGL's copy"
 			if b.Private {
-				name = "for " + b.Serves + suffix
+				name = "for " + s.Scene.Purpose(b) + suffix
 				copyName = name
 			}
 			m.Items = append(m.Items, Item{name, shape.Bytes, b, shape.Size})

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"tandem/internal/files/picture"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 )
 
 // Outlook is a window of the scene at a size.
 type Outlook struct {
-	Window      *scene.Window
+	Window      *plan.Window
 	Size        [2]int
 	Supersample int // 0 for a live window
 }

@@ -7,7 +7,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/interop"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 )
 
 // Timing is the time that something took in one frame.
@@ -24,7 +24,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 	s := v.session
 	var all []Timing
 	add := func(name string, pos fault.Pos, took time.Duration) {
-		if i := slices.IndexFunc(s.Scene.Layers, func(l *scene.Layer) bool { return l.Pos == pos }); i >= 0 {
+		if i := slices.IndexFunc(s.Scene.Layers, func(l *plan.Layer) bool { return l.Pos == pos }); i >= 0 {
 			name = fmt.Sprintf("layer %d, %s", i+1, name)
 		}
 		i := slices.IndexFunc(all, func(t Timing) bool { return t.Name == name && t.pos == pos })
@@ -46,7 +46,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 		return err
 	}
 	if v.renderer != nil {
-		v.renderer.Timer = func(layer *scene.Layer, took time.Duration) {
+		v.renderer.Timer = func(layer *plan.Layer, took time.Duration) {
 			add(layer.Type, layer.Pos, took)
 			last, counted = time.Now(), costs.Acquire+costs.Release+costs.Copy
 		}

@@ -51,7 +51,7 @@ func (m *Machine) Replay(ctx context.Context, journal [][]byte, steps int) error
 			return err
 		}
 		for _, b := range s.Scene.Buffers {
-			if err == nil && b.Layers == nil {
+			if err == nil && !s.Scene.ForLayers(b) {
 				err = v.with(func() error { return s.sim.Refresh(v.state, b) })
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
@@ -40,14 +41,14 @@ func (j Job) Resuming(path string) (Job, error) {
 }
 
 // sourceOf is a param as --set takes it.
-func sourceOf(plan *scene.Scene, p *scene.Param) string {
+func sourceOf(plan *plan.Plan, p *scene.Param) string {
 	if p.Source == "" { // a reserved one that the scene leaves out
 		return fmt.Sprint(p.Value.Value(plan.NewVars()))
 	}
 	return p.Source
 }
 
-func ofAnotherScene(path string, f *checkpoint.File, plan *scene.Scene) *fault.Error {
+func ofAnotherScene(path string, f *checkpoint.File, plan *plan.Plan) *fault.Error {
 	return fault.Inputf(fault.Pos{File: path}, "this is a checkpoint of another scene: %q in %s, not %q in %s", f.Title, f.Scene, plan.Title, filepath.Base(plan.File.Path))
 }
 

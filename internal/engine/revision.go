@@ -7,6 +7,7 @@ import (
 	"tandem/compute"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 )
@@ -14,7 +15,7 @@ import (
 // Revision is a new version of a session's scene, or another scene, compiled and ready to take over.
 type Revision struct {
 	Job   Job
-	Scene *scene.Scene
+	Scene *plan.Plan
 
 	context *cl.Context
 	sim     *compute.Simulation
@@ -48,7 +49,7 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 // Files are those that the running scene was read from.
 func (s *Session) Files() []scene.File { return filesOf(s.Scene) }
 
-func filesOf(plan *scene.Scene) []scene.File {
+func filesOf(plan *plan.Plan) []scene.File {
 	return slices.Concat(plan.Files, compute.Headers(plan.Program))
 }
 

@@ -13,13 +13,14 @@ import (
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
 	"tandem/internal/gpu/interop"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
 // Session is one scene on one device. It and its views are for one thread at a time, on which
 // a context of the GL share group that it was opened with is current.
 type Session struct {
-	Scene *scene.Scene
+	Scene *plan.Plan
 
 	machine  *Machine
 	job      Job
@@ -104,7 +105,7 @@ func (s *Session) describe() {
 }
 
 // adopt makes plan the session's scene.
-func (s *Session) adopt(plan *scene.Scene) {
+func (s *Session) adopt(plan *plan.Plan) {
 	s.Scene, s.drawn, s.copied = plan, plan.Drawn(), make([]bool, len(plan.Buffers))
 	if s.choice.Interop == "copy" || s.machine.Config.Interop == "copy" {
 		copy(s.copied, s.drawn)

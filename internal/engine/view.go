@@ -250,8 +250,8 @@ func (v *View) Frames() int { return v.times.count }
 func (v *View) Sample() error {
 	var summaries []*scene.Buffer
 	for _, p := range v.session.Scene.Probes {
-		if p.Summary != nil {
-			summaries = append(summaries, p.Summary)
+		if summary := v.session.Scene.Summary(p); summary != nil {
+			summaries = append(summaries, summary)
 		}
 	}
 	return v.read(summaries, func() error { return v.session.sim.Sample(v.state) })

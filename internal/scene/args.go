@@ -51,7 +51,7 @@ type Sampler struct {
 // maxStruct is far beyond what any device takes by value.
 const maxStruct = 1 << 16
 
-func (s scope) arg(n *tomldoc.Node) Arg {
+func (s scope) readArg(n *tomldoc.Node) Arg {
 	a := Arg{Pos: n.Pos, Text: "the value"}
 	if n.IsTable() {
 		defer n.Done()
@@ -77,8 +77,8 @@ func (s scope) arg(n *tomldoc.Node) Arg {
 		a.Text = fmt.Sprint(n.Value)
 	}
 	if s.isBuffer(name) {
-		a.Buffer = s.usable(n)
-	} else if !s.refuseUnknown(n) {
+		a.Buffer = s.passBuffer(n)
+	} else if s.checkKnown(n) {
 		a.Value = s.value(n)
 	}
 	return a
@@ -141,7 +141,7 @@ func (s scope) member(n *tomldoc.Node) *Struct {
 		return nil
 	}
 	length, values := 1, []*tomldoc.Node{value}
-	if counts := s.ints(count, 1, 1, "count"); counts != nil {
+	if counts := s.fixedInts(count, 1, 1, "count"); counts != nil {
 		length, values = min(counts[0], maxStruct+1), value.List()
 	}
 	if len(values) != 1 && len(values) != length {

@@ -12,30 +12,34 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// Buffer is a buffer or, where Format is set, an image.
+// Buffer is a buffer or, if Format is set, an image.
 type Buffer struct {
 	Name   string
 	Pos    fault.Pos
-	Index  int // in Scene.Buffers
 	Type   elem.Type
 	Format *elem.Format
-	Size   []*formula.Formula // one to three axes, x fastest
-	Planes int                // a further, slowest axis; 0 for none
+	Size   []*formula.Formula // It has one to three axes, with x the fastest.
+	Planes int                // This is a further, slowest axis, or 0 for none.
 
-	// Starting contents. Fill is one element, and gives the components that the others lack.
+	// These are the starting contents. Fill is one element, and gives the components that the others lack.
 	Fill   []byte
 	Values []byte
 	File   *Data
-	Load   *Data // replaces the contents after [[init]]
+	Load   *Data // It replaces the contents after [[init]].
 
-	Scratch   bool  // no step reads what an earlier one left in it
-	Watch     *Pass // looks for a blow-up; nil if it is not watched
-	unwatched bool
+	Scratch   bool // No step reads what an earlier step left in it.
+	Unwatched bool // NaN or infinity in it is no blow-up.
 
-	Private bool     // Tandem's own, with no name in the scene
-	Serves  string   // of a private buffer: the part of the scene that first needed it
-	Layers  []*Layer // of a private buffer: the layers that need it, if only they do
+	// Package plan sets these two, and this package never reads them.
+	Index   int  // This is its place in the plan's Buffers.
+	Private bool // The plan added it, so the scene has no name for it.
 }
+
+// ReadsAsReal reports whether kernels and shaders see its values as floating-point numbers.
+func (b *Buffer) ReadsAsReal() bool { return b.Type.Scalar.Real() || b.normalized() }
+
+// normalized reports whether b is an image whose integers stand for 0 to 1.
+func (b *Buffer) normalized() bool { return b.Format != nil && b.Format.Normalized }
 
 // PerView reports whether each view has its own, because its size follows the window's.
 func (b *Buffer) PerView() bool { return b.Extent().Needs != 0 }
@@ -100,11 +104,12 @@ func (b *Buffer) Axes(vars formula.Vars) []int {
 	return axes
 }
 
-func (l *loader) describe(b *Buffer) string {
+// Describe gives the kind and size of b for a message, as in "a float buffer of 4 x 2".
+func (s *Scene) Describe(b *Buffer) string {
 	if b.PerView() {
 		return "a window-sized " + b.Kind()
 	}
-	return fmt.Sprintf("%s of %s", fault.A(b.Kind()), fault.Size(b.Axes(l.scene.start)))
+	return fmt.Sprintf("%s of %s", fault.A(b.Kind()), fault.Size(b.Axes(s.start)))
 }
 
 // bufferDraft is what is known of a buffer before any expression is evaluated.
@@ -125,7 +130,7 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 		d.broken = n.Table() == nil || !d.readType(n, images)
 		d.size, d.fill, d.values, d.file, d.columns = n.Get("size"), n.Get("fill"), n.Get("values"), n.Get("file"), n.Get("columns")
 		d.read, d.Scratch = newReading(n.Get("read")), n.Get("scratch").Bool(false)
-		d.unwatched = !n.Get("watch").Bool(!d.Scratch)
+		d.Unwatched = !n.Get("watch").Bool(!d.Scratch)
 		if !images {
 			d.planes = n.Get("planes")
 		}
@@ -135,7 +140,8 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 			if d.broken {
 				l.readSize(d) // for its errors
 			} else if l.readShape(d) {
-				sym.buffer = l.addBuffer(d.Buffer)
+				sym.buffer = d.Buffer
+				l.scene.Buffers = append(l.scene.Buffers, d.Buffer)
 			}
 		}
 	}
@@ -169,20 +175,12 @@ func readType(n *tomldoc.Node) (elem.Type, bool) {
 	return t, ok
 }
 
-func (l *loader) addBuffer(b *Buffer) *Buffer {
-	if b.Index = len(l.scene.Buffers); b.Private {
-		b.Serves = l.serving
-	}
-	l.scene.Buffers = append(l.scene.Buffers, b)
-	return b
-}
-
 // wholeSize matches size(u), which as a size means u's own axes, and not always three.
 var wholeSize = regexp.MustCompile(`^\s*size\(\s*(\w+)\s*\)\s*$`)
 
 // readSize reads the size and the planes, where they are stated.
 func (l *loader) readSize(d *bufferDraft) bool {
-	if planes := l.ints(d.planes, 1, 1, "the number of planes of "+d.Name); planes != nil {
+	if planes := l.fixedInts(d.planes, 1, 1, "the number of planes of "+d.Name); planes != nil {
 		d.Planes = planes[0]
 	}
 	text, _ := d.size.AsText()
@@ -198,7 +196,7 @@ func (l *loader) readSize(d *bufferDraft) bool {
 
 // readShape settles the size, and then the contents, which may be what gives the size.
 func (l *loader) readShape(d *bufferDraft) bool {
-	if l.readFill(d); !l.readSize(d) || !l.readContents(d) {
+	if l.readStartingFill(d); !l.readSize(d) || !l.readContents(d) {
 		return false
 	}
 	if d.Format != nil && len(d.Size) == 1 {

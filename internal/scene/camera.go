@@ -54,7 +54,7 @@ func (l *loader) readKeyframes(list *tomldoc.Node, c *Camera) {
 	last := -1
 	for _, n := range list.List() {
 		n = n.Table()
-		step, pose := l.ints(n.Need("step", "100"), 1, 0, "step"), l.fixed().readPose(n)
+		step, pose := l.fixedInts(n.Need("step", "100"), 1, 0, "step"), l.fixed().readPose(n)
 		if n.Done(); step == nil {
 			continue
 		}

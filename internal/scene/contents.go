@@ -74,7 +74,7 @@ func (l *loader) takeSize(d *bufferDraft, axes []int, pos fault.Pos) bool {
 	return true
 }
 
-func (l *loader) readFill(d *bufferDraft) {
+func (l *loader) readStartingFill(d *bufferDraft) {
 	d.Fill = make([]byte, d.Type.Size())
 	if f := l.fixed().element(d.fill, d.Buffer); f != nil {
 		l.report(d.Encode(d.Fill, f, l.scene.start), f.Pos)
@@ -130,4 +130,14 @@ func Encode(dst []byte, t elem.Type, f *formula.Formula, vars formula.Vars) erro
 // StartsLike reports whether two versions of a buffer have the same starting contents.
 func (b *Buffer) StartsLike(other *Buffer) bool {
 	return bytes.Equal(b.Fill, other.Fill) && bytes.Equal(b.Values, other.Values) && b.File.stamp() == other.File.stamp() && b.Load.stamp() == other.Load.stamp()
+}
+
+// Given reports whether NaN or infinity in b's starting contents may be the scene's own choice.
+func (b *Buffer) Given() bool {
+	for lane := range b.Type.Width {
+		if v := b.Type.Scalar.Get(b.Fill[lane*b.Type.Scalar.Size():]); math.IsNaN(v) || math.IsInf(v, 0) {
+			return true
+		}
+	}
+	return b.Values != nil || b.File != nil || b.Load != nil
 }

@@ -25,7 +25,7 @@ type Data struct {
 	centre  bool  // the origin is yet to be found
 
 	fitting *data.Fitting // nil where each element of the file is one of the buffer
-	say     func(label string, e *fault.Error)
+	remark  remarks
 }
 
 // Read writes the file's components into contents, and leaves the others.
@@ -50,7 +50,7 @@ func (d *Data) findCentre() ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.say("note", fault.Inputf(fault.Pos{File: d.file.String()}, "recentred, with the origin at %s", data.List(survey.Centre())))
+	d.remark("note", fault.Inputf(fault.Pos{File: d.file.String()}, "recentred, with the origin at %s", data.List(survey.Centre())))
 	return survey.Centre(), nil
 }
 
@@ -61,8 +61,11 @@ func (d *Data) stamp() string {
 	return fmt.Sprint(d.file, d.edition, d.layout, d.centre, d.fitting)
 }
 
-// sayer writes each remark once, though a reset reads a file again. Any thread may call it.
-func sayer(log io.Writer) func(label string, e *fault.Error) {
+// remarks writes a note or a warning about a data file. Any thread may call it.
+type remarks func(label string, e *fault.Error)
+
+// newRemarks writes each remark once, though a reset reads a file again. Any thread may call it.
+func newRemarks(log io.Writer) remarks {
 	var said sync.Map
 	return func(label string, e *fault.Error) {
 		if _, before := said.LoadOrStore(*e, true); !before && log != nil {
@@ -98,8 +101,8 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		return nil
 	}
 	d.read.checkKind(file, array.Kind)
-	f := &Data{file: file, pos: pos, array: array, picked: columns, say: sayer(l.options.Log)}
-	array.Warn = func(e *fault.Error) { f.say("warning", e) }
+	f := &Data{file: file, pos: pos, array: array, picked: columns, remark: newRemarks(l.options.Log)}
+	array.Warn = func(e *fault.Error) { f.remark("warning", e) }
 	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
 		f.edition = fmt.Sprint(info.Size(), info.ModTime().UnixNano(), options)
 	}
@@ -191,7 +194,7 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 	case fits && picture && (d.read.resamples() || same && fitting.Mask != ""), fits && !same && d.read.resamples():
 		f.fitting = &fitting
 	case !same && !list || fitting.Mask != "":
-		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, fault.Size(f.axes), d.Name, l.describe(d.Buffer)).Try("Make the sizes equal.")
+		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, fault.Size(f.axes), d.Name, l.scene.Describe(d.Buffer)).Try("Make the sizes equal.")
 		if f.array.Kind == data.NumPy {
 			e.Fix += fmt.Sprintf(" The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)
 		}

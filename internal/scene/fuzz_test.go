@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/render"
 )
@@ -29,7 +30,10 @@ func FuzzLoad(f *testing.F) {
 		if strings.Contains(text, `"/`) || strings.Contains(text, `'/`) {
 			return // an absolute path could name any of this machine's files
 		}
-		_, err := scene.Parse(scene.Builtin("fuzz"), text, scene.Options{Layers: render.LayerTypes()})
+		s, err := scene.Parse(scene.Builtin("fuzz"), text, scene.Options{})
+		if s != nil {
+			_, err = plan.New(s, plan.Options{Layers: render.LayerTypes()})
+		}
 		joined, _ := err.(interface{ Unwrap() []error })
 		if joined == nil {
 			if err != nil {

@@ -18,7 +18,6 @@ type loader struct {
 
 	symbols   []*symbol
 	resolving []*symbol // the chain being resolved, to name a cycle
-	serving   string    // the part of the scene that private buffers are now being added for
 }
 
 // Load reads and checks a scene. With errors it still gives the parts that are sound, unless
@@ -52,6 +51,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	s := &Scene{File: file, Files: []File{file}, start: make(formula.Vars, builtinSlots)}
 	s.start[ScaleSlot] = 1
 	l := &loader{scene: s, options: options}
+	s.loader = l
 	root := tomldoc.Parse(file.String(), text, &l.errs)
 	if root == nil {
 		return nil, l.errs.Err()
@@ -74,15 +74,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.readPresets(root.Get("presets"))
 
 	l.readProgram(root.Get("program"))
-	s.Init = l.stage(root.Get("init"), false)
-	s.Prepare = l.stage(root.Get("prepare"), false)
-	s.Step = l.stage(root.Get("step"), false)
-	s.Derive = l.stage(root.Get("derive"), true)
-	s.StartText, s.StepText = root.Get("init").Source()+root.Get("prepare").Source(), root.Get("step").Source()
-	// From here on come the private passes, which read what the scene's own derive.
-	l.serving = "the blow-up watch"
-	l.planWatch()
-	l.serving = "the probes"
+	l.readStages(root)
 	l.resolveAll(probeKind)
 	l.readLight(root)
 	l.readLayers(root.Get("layers"))
@@ -101,14 +93,6 @@ func (l *loader) report(err error, pos fault.Pos) {
 	} else if err != nil && !errors.Is(err, formula.ErrReported) {
 		l.errs.Add(fault.Locate(err, pos))
 	}
-}
-
-// typicalVars stand for any view's, to compare sizes that follow the window.
-func (l *loader) typicalVars() formula.Vars {
-	vars := l.scene.NewVars()
-	vars[WindowSlot], vars[WindowSlot+1] = 1920, 1080
-	l.scene.Update(vars)
-	return vars
 }
 
 // newSlots makes room for width more variables.

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,23 +10,56 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// Pass is one entry of a stage.
+// Pass is one entry of a stage. The stages are init, prepare, step and derive.
 type Pass struct {
-	Pos          fault.Pos
-	Action       any              // *Launch, Swap, Copy, Fill or Group
-	When, Repeat *formula.Formula // nil for always and once
-	Counter      int              // its counter's slot; 0 for none
+	Pos    fault.Pos
+	Kind   string // This is the key that gives the action, such as "kernel" or "sort".
+	Action Action
 
-	Writes []*Buffer // of a derive pass or a block; nil for whatever it may change
+	// When is nil for a pass that always runs, and Repeat for one that runs once.
+	When, Repeat *formula.Formula
+	// Counter is the slot that counts the repeats, or 0 if there is none.
+	Counter int
+	// Writes are the only buffers whose change matters. If it is nil, all that the action may change do.
+	Writes []*Buffer
 }
 
-// Swap makes two names trade places.
+// Action is what a pass does. There is one type for each entry of passKinds.
+type Action interface {
+	// writes returns the results of an action that Tandem's own kernels carry out, and nil for the others.
+	writes() []*Buffer
+}
+
+// passKind is one kind of pass. A new kind needs an entry in passKinds, and a case in package plan's planAction.
+type passKind struct {
+	key string
+	// example shows the contents of the key's table. It is empty if the key takes no table.
+	example string
+	// read is given the pass's table and the value under key. It returns nil after an error.
+	read func(s scope, pass, value *tomldoc.Node) Action
+}
+
+func passKinds() []passKind {
+	return []passKind{
+		{key: "kernel", read: scope.readLaunch},
+		{key: "swap", read: scope.readSwap},
+		{key: "copy", read: scope.readCopy},
+		{key: "fill", read: scope.readFill, example: `buffer = "u", value = 0`},
+		{key: "sort", read: scope.readSort, example: `keys = "depth", values = ["pos"]`},
+		{key: "scan", read: scope.readScan, example: `of = "alive", into = "offsets"`},
+		{key: "reduce", read: scope.readReduce, example: `of = "vel", by = "max", into = "fastest"`},
+		{key: "grid", read: scope.readGrid, example: `position = "pos", radius = 0.1, into = "grid"`},
+		{key: "passes", read: scope.readGroup},
+	}
+}
+
+// Swap makes two buffers trade places.
 type Swap [2]*Buffer
 
-// Copy copies the first to the second.
+// Copy copies the first buffer to the second.
 type Copy [2]*Buffer
 
-// Fill sets every element.
+// Fill sets every element of a buffer.
 type Fill struct {
 	Buffer *Buffer
 	Value  *formula.Formula
@@ -36,171 +68,188 @@ type Fill struct {
 // Group is passes that run, or repeat, together.
 type Group []*Pass
 
-var actions = []string{"kernel", "swap", "copy", "fill", "sort", "scan", "reduce", "grid", "passes"}
+func (Swap) writes() []*Buffer  { return nil }
+func (Copy) writes() []*Buffer  { return nil }
+func (Fill) writes() []*Buffer  { return nil }
+func (Group) writes() []*Buffer { return nil }
 
-// tableExamples show the actions that take a table.
-var tableExamples = map[string]string{
-	"fill":   `buffer = "u", value = 0`,
-	"sort":   `keys = "depth", values = ["pos"]`,
-	"scan":   `of = "alive", into = "offsets"`,
-	"reduce": `of = "vel", by = "max", into = "fastest"`,
-	"grid":   `position = "pos", radius = 0.1, into = "grid"`,
+func (l *loader) readStages(root *tomldoc.Node) {
+	s := l.scene
+	initial, prepare, step := root.Get("init"), root.Get("prepare"), root.Get("step")
+	s.Init = l.perStep().readPasses(initial, false)
+	s.Prepare = l.perStep().readPasses(prepare, false)
+	s.Step = l.perStep().readPasses(step, false)
+	s.Derive = l.perFrame().readPasses(root.Get("derive"), true)
+	s.StartText = initial.Source() + prepare.Source()
+	s.StepText = step.Source()
 }
 
-func (l *loader) stage(n *tomldoc.Node, derive bool) []*Pass {
-	s := scope{loader: l, allow: inSteps}
-	if derive {
-		s = l.perFrame()
-	}
-	return s.passes(n, derive)
-}
-
-// passes reads a list, leaving out the passes that are too wrong to check further.
-func (s scope) passes(list *tomldoc.Node, mayWrite bool) []*Pass {
+// readPasses reads a list of passes, and leaves out those that are too wrong to check further.
+// With takesWrites, they may have the key writes.
+func (s scope) readPasses(list *tomldoc.Node, takesWrites bool) []*Pass {
 	var passes []*Pass
 	for _, n := range list.List() {
 		if n.Table() == nil {
 			continue
 		}
-		if p := s.pass(n, mayWrite); p.Action != nil {
+		if p := s.readPass(n, takesWrites); p != nil {
 			passes = append(passes, p)
 		}
 	}
 	return passes
 }
 
-func (s scope) pass(n *tomldoc.Node, mayWrite bool) *Pass {
-	p := &Pass{Pos: n.Pos, Repeat: s.count(n.Get("repeat"), 0, "repeat")}
+func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
+	p := &Pass{Repeat: s.count(n.Get("repeat"), 0, "repeat")}
 	if counter := n.Get("counter"); counter != nil {
 		s, p.Counter = s.withCounter(counter)
 	}
 	p.When = s.scalar(n.Get("when"))
-	if mayWrite {
+	if takesWrites {
 		for _, item := range n.Get("writes").List() {
 			if b := s.buffer(item); b != nil {
 				p.Writes = append(p.Writes, b)
 			}
 		}
 	}
-	given := slices.DeleteFunc(slices.Clone(actions), func(key string) bool { return n.Get(key) == nil })
-	if len(given) != 1 {
-		if len(given) == 0 {
-			n.Errorf("this pass does nothing").Try("Give it one of: %s.", strings.Join(actions, ", "))
-			for _, key := range launchKeys {
-				n.Get(key)
-			}
-			n.Done()
-		} else {
-			n.Errorf("this pass has both %s and %s", given[0], given[1]).Try("A pass does one thing: make it two passes.")
-		}
-		return p
+	kind, ok := kindOfPass(n)
+	if !ok {
+		return nil
 	}
-	key := n.Get(given[0])
-	if example := tableExamples[given[0]]; example != "" && !key.IsTable() {
-		key.Errorf("%s must be a table", key.Key).Try("As in: %s = { %s }", key.Key, example)
-		return p
+	value := n.Get(kind.key)
+	takesTable := kind.example != ""
+	if takesTable && !value.IsTable() {
+		value.Errorf("%s must be a table", kind.key).Try("As in: %s = { %s }", kind.key, kind.example)
+		return nil
 	}
-	switch p.Pos = key.Pos; given[0] {
-	case "kernel":
-		if launch := s.launch(n); key.NeedText() {
-			p.Action = launch
-		}
-	case "swap":
-		if pair, ok := s.pair(key); ok {
-			p.Action = Swap(pair)
-		}
-	case "copy":
-		if pair, ok := s.pair(key); ok {
-			p.Action = Copy(pair)
-		}
-	case "fill":
-		if fill, ok := s.fill(key); ok {
-			p.Action = fill
-		}
-	case "passes":
-		p.Action = Group(s.passes(key, false))
-	default:
-		s.serving = fmt.Sprintf("the %s on line %d", key.Key, key.Pos.Line)
-		read := map[string]func(*tomldoc.Node) block{"sort": s.sort, "scan": s.scan, "reduce": s.reduce, "grid": s.grid}[given[0]]
-		if b := read(key); b.passes != nil {
-			p.Action, p.Writes = b.passes, b.writes
-		}
-		key.Done()
+	p.Pos, p.Kind = value.Pos, kind.key
+	p.Action = kind.read(s, n, value)
+	if takesTable {
+		value.Done()
 	}
 	n.Done()
+	if p.Action == nil {
+		return nil
+	}
+	if results := p.Action.writes(); results != nil {
+		p.Writes = results
+	}
 	return p
 }
 
+// kindOfPass finds the one kind whose key the pass has. It records an error if there is none, or several.
+func kindOfPass(n *tomldoc.Node) (passKind, bool) {
+	var keys []string
+	var found []passKind
+	for _, kind := range passKinds() {
+		keys = append(keys, kind.key)
+		if n.Get(kind.key) != nil {
+			found = append(found, kind)
+		}
+	}
+	switch len(found) {
+	case 1:
+		return found[0], true
+	case 0:
+		n.Errorf("this pass does nothing").Try("Give it one of: %s.", strings.Join(keys, ", "))
+		// Most often "kernel" is missing or misspelt, so a launch's other keys are not reported as unknown.
+		for _, key := range launchKeys {
+			n.Get(key)
+		}
+		n.Done()
+	default:
+		n.Errorf("this pass has both %s and %s", found[0].key, found[1].key).Try("A pass does one thing: make it two passes.")
+	}
+	return passKind{}, false
+}
+
+// withCounter returns a scope that also knows the counter that n names, and the counter's slot.
 func (s scope) withCounter(n *tomldoc.Node) (scope, int) {
 	name := n.Text("i")
-	if s.find(name) != nil || s.counters[name] != nil || !identifier.MatchString(name) {
+	if s.find(name) != nil || s.locals[name] != nil || !identifier.MatchString(name) {
 		n.Errorf("%q cannot name a counter", name).Try("Choose a plain name that no parameter, buffer, probe or outer counter has.")
 	}
 	slot := s.newSlots(1)
-	counters := map[string]*formula.Formula{name: formula.Slots(slot, 1, formula.Counter)}
-	maps.Copy(counters, s.counters)
-	s.counters = counters
+	locals := map[string]*formula.Formula{name: formula.Slots(slot, 1, formula.Counter)}
+	maps.Copy(locals, s.locals)
+	s.locals = locals
 	return s, slot
 }
 
-// usable is the buffer that n names, if passes of this stage may use it.
-func (s scope) usable(n *tomldoc.Node) *Buffer {
+// passBuffer returns the buffer that n names, if the passes of this stage may use it.
+func (s scope) passBuffer(n *tomldoc.Node) *Buffer {
 	b := s.buffer(n)
 	if b == nil {
 		return nil
 	}
-	if err := s.permit(b.Name, b.Extent().Needs); err != nil {
+	if err := s.checkAllowed(b.Name, b.Extent().Needs); err != nil {
 		s.report(err, n.Pos)
 		return nil
 	}
 	return b
 }
 
-// pair reads the two buffers of a swap or a copy. Only a copy may join a buffer and an image.
-func (s scope) pair(n *tomldoc.Node) (pair [2]*Buffer, ok bool) {
+func (s scope) readGroup(_, n *tomldoc.Node) Action { return Group(s.readPasses(n, false)) }
+
+func (s scope) readSwap(_, n *tomldoc.Node) Action {
+	pair, ok := s.readPair(n)
+	if !ok {
+		return nil
+	}
+	return Swap(pair)
+}
+
+func (s scope) readCopy(_, n *tomldoc.Node) Action {
+	pair, ok := s.readPair(n)
+	if !ok {
+		return nil
+	}
+	return Copy(pair)
+}
+
+// readPair reads the two buffers of a swap or a copy. Only a copy may pair a buffer with an image.
+func (s scope) readPair(n *tomldoc.Node) (pair [2]*Buffer, ok bool) {
 	if len(n.List()) != 2 {
 		n.Errorf("%s takes two names", n.Key).Try(`As in: %s = ["u", "next"]. For more pairs, write more passes.`, n.Key)
 		return pair, false
 	}
-	a, b := s.usable(n.Items[0]), s.usable(n.Items[1])
+	a, b := s.passBuffer(n.Items[0]), s.passBuffer(n.Items[1])
 	if a == nil || b == nil {
 		return pair, false
 	}
-	vars := s.typicalVars()
-	alike := a.Kind() == b.Kind() || n.Key == "copy" && a.Type == b.Type && (a.Format == nil || b.Format == nil)
-	switch {
-	case a == b:
+	if a == b {
 		n.Errorf("%s names %s twice", n.Key, a.Name).Try("Name two different buffers.")
-	case !alike || a.PerView() != b.PerView() || !slices.Equal(a.Axes(vars), b.Axes(vars)):
-		n.Errorf("cannot %s %s, %s, and %s, %s", n.Key, a.Name, s.describe(a), b.Name, s.describe(b)).Try("Give both the same type and size.")
-	default:
-		return [2]*Buffer{a, b}, true
+		return pair, false
 	}
-	return pair, false
+	sameType := a.Kind() == b.Kind()
+	if n.Key == "copy" && (a.Format == nil || b.Format == nil) {
+		sameType = a.Type == b.Type
+	}
+	vars := s.scene.TypicalVars()
+	sameSize := a.PerView() == b.PerView() && slices.Equal(a.Axes(vars), b.Axes(vars))
+	if !sameType || !sameSize {
+		n.Errorf("cannot %s %s, %s, and %s, %s", n.Key, a.Name, s.scene.Describe(a), b.Name, s.scene.Describe(b)).Try("Give both the same type and size.")
+		return pair, false
+	}
+	return [2]*Buffer{a, b}, true
 }
 
-func (s scope) fill(n *tomldoc.Node) (Fill, bool) {
-	defer n.Done()
-	b, value := s.usable(n.Need("buffer", `"u"`)), n.Get("value")
+func (s scope) readFill(_, n *tomldoc.Node) Action {
+	b := s.passBuffer(n.Need("buffer", `"u"`))
+	valueKey := n.Get("value")
 	if b == nil {
-		return Fill{}, false
+		return nil
 	}
-	f := formula.Const(0)
-	if value != nil {
-		f = s.element(value, b)
+	value := formula.Const(0)
+	if valueKey != nil {
+		value = s.element(valueKey, b)
 	}
-	if f != nil && f.Needs == 0 {
-		s.report(b.Encode(make([]byte, b.Type.Size()), f, s.scene.start), f.Pos)
+	if value == nil {
+		return nil
 	}
-	return Fill{b, f}, f != nil
-}
-
-// walk calls visit for each pass, and for those inside groups.
-func walk(passes []*Pass, visit func(*Pass)) {
-	for _, p := range passes {
-		visit(p)
-		if group, ok := p.Action.(Group); ok {
-			walk(group, visit)
-		}
+	if value.Needs == 0 { // A fixed value that does not fit the type is refused before the run.
+		err := b.Encode(make([]byte, b.Type.Size()), value, s.scene.start)
+		s.report(err, value.Pos)
 	}
+	return Fill{Buffer: b, Value: value}
 }

@@ -93,10 +93,10 @@ func DataOptions(flags []Setting) (data.Options, error) {
 // dataOptions reads the keys that are needed to open a file.
 func (l *loader) dataOptions(r reading) (o data.Options) {
 	o.Raw, _ = readType(r["raw"])
-	o.RawShape = l.ints(r["size"], 3, 1, "the size of the raw file")
+	o.RawShape = l.fixedInts(r["size"], 3, 1, "the size of the raw file")
 	slices.Reverse(o.RawShape)
 	o.BigEndian = r["endian"].Choice("little", "big") == "big"
-	if skip := l.ints(r["skip"], 1, 0, "skip"); skip != nil {
+	if skip := l.fixedInts(r["skip"], 1, 0, "skip"); skip != nil {
 		o.Skip = skip[0]
 	}
 	marks := map[string]byte{"comma": ',', "semicolon": ';', "tab": '\t', "bar": '|', "blank": ' ', "point": '.'}

@@ -1,8 +1,7 @@
-// Package scene turns a TOML file into a checked plan: buffers, passes, layers and probes,
-// each with its place in the file. It knows no GPU.
+// Package scene turns a TOML file into a checked scene: params, buffers, passes, probes, layers,
+// windows and tests as the file declares them, each with its place in the file.
 //
-// What Tandem computes for itself (probes, colour ranges, heavy layers) is in the plan too,
-// as private buffers and derive passes, so that one executor runs everything.
+// It knows no GPU, and nothing of how the work is done. That is for package plan.
 package scene
 
 import (
@@ -14,37 +13,39 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// Scene is a plan. It does not change after Load; what changes in a run is in formula.Vars.
+// Scene is what a scene file declares. Once it has been planned it does not change, so any thread
+// may read it. What changes during a run is in a formula.Vars.
 type Scene struct {
 	File               File
 	Title, Description string
 	Program            Program
-	Params             []*Param  // each after those that it depends on
-	Buffers            []*Buffer // and images
+	Params             []*Param  // Each comes after those that it depends on.
+	Buffers            []*Buffer // These are the entries of [buffers] and [images].
 
+	// These are the four stages.
 	Init, Prepare, Step, Derive []*Pass
 
 	Layers  []*Layer
 	Light   Light
-	Windows []*Window // at least one
-	Probes  []*Probe  // each after those that it depends on
+	Windows []*Window // There is at least one.
+	Probes  []*Probe  // Each comes after those that it depends on.
 	Tests   []*Test
-
 	Presets []Preset
-	Alarms  *Buffer // see Buffer.Watch; nil if no buffer has one
 
-	// For a reload: the files that it was read from, and its passes and probes in a form that compares.
-	Files               []File
-	StartText, StepText string
-	ProbeText           string
+	// Files are all the files that the scene was read from.
+	Files []File
+	// These are the texts of init and prepare, of step, and of the probes, in a normal form.
+	// A reload compares them to learn what has changed.
+	StartText, StepText, ProbeText string
 
 	DT, StepsPerFrame *formula.Formula
 
-	start   formula.Vars
-	varying []*Param // the params that follow the clock, the mouse or the view
+	start   formula.Vars // These are the variables as they are when a run starts.
+	varying []*Param     // These params follow the clock, the mouse or the view.
+	loader  *loader      // It holds the scene's names and errors, for Reader.
 }
 
-// The slots of the built-in values in formula.Vars.
+// These are the slots of the built-in values in formula.Vars.
 const (
 	StepSlot      = 0
 	TimeSlot      = 1
@@ -53,56 +54,45 @@ const (
 	ButtonsSlot   = 8
 	WindowSlot    = 9
 	CameraSlot    = 11
-	ScaleSlot     = 27 // the picture's pixels per pixel of the scene: 2 on a HiDPI screen
-	PictureSlot   = 28 // the whole picture's size in the scene's pixels, of which the view may be one tile
-	LensSlot      = 30 // see kernels/engine/view.h
-	CursorSlot    = 46 // -1 to 1 each way, while picking
+	ScaleSlot     = 27 // It holds the device pixels in one of the scene's pixels: 2 on a HiDPI screen.
+	PictureSlot   = 28 // It holds the whole picture's size in the scene's pixels. The view may be one tile of that.
+	LensSlot      = 30 // Its layout is in kernels/engine/view.h.
+	CursorSlot    = 46 // It holds the cursor while picking, from -1 to 1 along each axis.
 	builtinSlots  = 48
 
-	ViewSlots = builtinSlots - WindowSlot // each view has its own of these
+	// ViewSlots is the number of slots, from WindowSlot on, of which each view has its own.
+	ViewSlots = builtinSlots - WindowSlot
 )
 
-// NewVars gives the variables as they are when a run starts.
+// NewVars returns the variables as they are when a run starts.
 func (s *Scene) NewVars() formula.Vars { return slices.Clone(s.start) }
 
-// VarsWith are NewVars as they would be if p had other values.
+// VarsWith returns NewVars as they would be if p had other values.
 func (s *Scene) VarsWith(p *Param, values []float64) formula.Vars {
 	vars := s.NewVars()
 	copy(p.Slots(vars), values)
-	for _, later := range s.Params[slices.Index(s.Params, p)+1:] { // a param follows those that it uses
+	// Only the params after p can depend on it.
+	for _, later := range s.Params[slices.Index(s.Params, p)+1:] {
 		later.store(vars)
 	}
 	return vars
 }
 
-// Update recomputes the params that depend on built-in values, after one of those changed.
+// TypicalVars returns NewVars for a view of a usual size, so that window-sized buffers can be compared.
+func (s *Scene) TypicalVars() formula.Vars {
+	vars := s.NewVars()
+	vars[WindowSlot], vars[WindowSlot+1] = 1920, 1080
+	s.Update(vars)
+	return vars
+}
+
+// TypicalLen returns the number of b's elements. It is exact unless b is window-sized.
+func (s *Scene) TypicalLen(b *Buffer) float64 { return b.Len().Value(s.TypicalVars()) }
+
+// Update recomputes the params that depend on built-in values. Call it after changing one of those.
 func (s *Scene) Update(vars formula.Vars) {
 	for _, p := range s.varying {
 		p.store(vars)
-	}
-}
-
-// Drawn reports, by buffer, whether OpenGL reads it, or may after a swap.
-func (s *Scene) Drawn() []bool {
-	drawn := make([]bool, len(s.Buffers))
-	for _, layer := range s.Layers {
-		for _, b := range layer.Draws {
-			drawn[b.Index] = true
-		}
-	}
-	s.AddSwapped(drawn)
-	return drawn
-}
-
-// AddSwapped adds, to a set of buffers by index, those that swaps may put in their places.
-func (s *Scene) AddSwapped(set []bool) {
-	for grew := true; grew; {
-		grew = false
-		walk(slices.Concat(s.Init, s.Prepare, s.Step, s.Derive), func(p *Pass) {
-			if pair, ok := p.Action.(Swap); ok && set[pair[0].Index] != set[pair[1].Index] {
-				set[pair[0].Index], set[pair[1].Index], grew = true, true, true
-			}
-		})
 	}
 }
 
@@ -114,15 +104,16 @@ type Setting struct {
 
 // Options are what a run adds to the file.
 type Options struct {
+	// These are the flags --set, --load, --columns and --read.
 	Set, Load, Columns, Read []Setting
-	Test                     *Test // whose set and load apply, beneath the flags
+	// Test is the test that is being run, if any. Its set and load apply unless a flag overrides them.
+	Test *Test
+	// Edits are made to the file's text before it is read.
+	Edits []tomldoc.Edit
 
-	Edits []tomldoc.Edit // made to the file's text before it is read
+	// Log, if set, gets the warnings about data files, both in Load and whenever the files are read.
+	Log io.Writer
 
-	Log io.Writer // for warnings about data files, now and when they are read; nil for none
-
-	Layers map[string]LayerType
-	Live   bool // in a window
-	CPU    bool // on a CPU device
-	Blind  bool // nothing is drawn, so layers are checked but add no work
+	Live bool // The scene runs in a window.
+	CPU  bool // The device is a CPU.
 }

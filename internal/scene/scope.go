@@ -13,8 +13,8 @@ import (
 // Its readers give nil for a value that is wrong, after recording why.
 type scope struct {
 	*loader
-	allow    formula.Needs
-	counters map[string]*formula.Formula
+	allow  formula.Needs
+	locals map[string]*formula.Formula
 }
 
 const (
@@ -25,12 +25,15 @@ const (
 // fixed is the scope of what is settled before a run starts.
 func (l *loader) fixed() scope { return scope{loader: l} }
 
+// perStep is the scope of what is evaluated for each step.
+func (l *loader) perStep() scope { return scope{loader: l, allow: inSteps} }
+
 // perFrame is the scope of what is evaluated for each picture.
 func (l *loader) perFrame() scope { return scope{loader: l, allow: inFrames} }
 
 // Value implements formula.Scope.
 func (s scope) Value(name string) (*formula.Formula, error) {
-	f := s.counters[name]
+	f := s.locals[name]
 	switch sym := s.find(name); {
 	case f != nil:
 	case sym == nil:
@@ -48,7 +51,7 @@ func (s scope) Value(name string) (*formula.Formula, error) {
 		}
 		f = sym.value
 	}
-	return f, s.permit(name, f.Needs)
+	return f, s.checkAllowed(name, f.Needs)
 }
 
 // About implements formula.Scope.
@@ -65,7 +68,7 @@ func (s scope) About(function, name string) (*formula.Formula, error) {
 		if function == "size" {
 			f = sym.buffer.Extent()
 		}
-		return f, s.permit(name, f.Needs)
+		return f, s.checkAllowed(name, f.Needs)
 	}
 	if sym == nil || sym.kind != probeKind {
 		return nil, fault.Inputf(fault.Pos{}, "%s() takes a probe, and %q is none", function, name).Suggest(name, "probes", s.names(probeKind))
@@ -73,11 +76,11 @@ func (s scope) About(function, name string) (*formula.Formula, error) {
 	if _, err := s.Value(name); err != nil {
 		return nil, err
 	}
-	return sym.probe.history(function), nil
+	return sym.probe.useHistory(function), nil
 }
 
-// permit refuses a name that depends on more than this place allows.
-func (s scope) permit(name string, needs formula.Needs) error {
+// checkAllowed refuses a name that depends on more than this place allows.
+func (s scope) checkAllowed(name string, needs formula.Needs) error {
 	switch extra := needs &^ s.allow; {
 	case extra == 0:
 		return nil
@@ -89,29 +92,43 @@ func (s scope) permit(name string, needs formula.Needs) error {
 }
 
 func (s scope) has(name string) bool {
-	return s.counters[name] != nil || s.find(name) != nil || BuiltinValue(name) != nil
+	return s.locals[name] != nil || s.find(name) != nil || BuiltinValue(name) != nil
 }
 
-func (s scope) isBuffer(name string) bool {
-	sym := s.find(name)
+func (l *loader) isBuffer(name string) bool {
+	sym := l.find(name)
 	return sym != nil && sym.kind == bufferKind
 }
 
-// refuseUnknown records a bare name that means nothing here. Unlike an expression's error, it offers the buffers too.
-func (s scope) refuseUnknown(n *tomldoc.Node) bool {
-	name, _ := n.AsText()
-	unknown := identifier.MatchString(name) && !s.has(name)
-	if unknown {
-		n.Errorf("unknown name %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
+// lookUp returns either the buffer or the value that has a name here.
+func (s scope) lookUp(name string) (*Buffer, *formula.Formula, error) {
+	if !s.isBuffer(name) {
+		value, err := s.Value(name)
+		return nil, value, err
 	}
-	return unknown
+	b := s.find(name).buffer
+	if b == nil {
+		return nil, nil, formula.ErrReported
+	}
+	return b, nil, s.checkAllowed(name, b.Extent().Needs)
+}
+
+// checkKnown records an error, and reports false, if n is a bare name that means nothing here.
+// Unlike an expression's error, this one suggests buffers too.
+func (s scope) checkKnown(n *tomldoc.Node) bool {
+	name, _ := n.AsText()
+	if identifier.MatchString(name) && !s.has(name) {
+		n.Errorf("unknown name %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
+		return false
+	}
+	return true
 }
 
 func (s scope) known(kinds ...symbolKind) []string {
 	if s.allow&formula.Probe != 0 {
 		kinds = append(kinds, probeKind)
 	}
-	return slices.Concat(slices.Sorted(maps.Keys(s.counters)), s.names(kinds...), builtinNames)
+	return slices.Concat(slices.Sorted(maps.Keys(s.locals)), s.names(kinds...), builtinNames)
 }
 
 // value reads a number, a bool, an expression or a list of those.
@@ -214,11 +231,29 @@ func (s scope) count(n *tomldoc.Node, least int, what string) *formula.Formula {
 	return nil
 }
 
-// ints evaluates counts that never change.
-func (l *loader) ints(n *tomldoc.Node, most, least int, what string) []int {
+// fixedInts evaluates counts that never change.
+func (l *loader) fixedInts(n *tomldoc.Node, most, least int, what string) []int {
 	var all []int
 	for _, f := range l.fixed().counts(n, most, least, what) {
 		all = append(all, int(f.Value(l.scene.start)))
 	}
 	return all
+}
+
+// fixedInt is like fixedInts for one number. It reports false if n is absent or wrong.
+func (l *loader) fixedInt(n *tomldoc.Node, least int, what string) (int, bool) {
+	values := l.fixedInts(n, 1, least, what)
+	if values == nil {
+		return 0, false
+	}
+	return values[0], true
+}
+
+// color reads "#rrggbb", or three or four numbers from 0 to 1. The result always has an alpha.
+func (s scope) color(n *tomldoc.Node) *formula.Formula {
+	f := s.vector(n, 3, 4)
+	if f != nil && f.Width() == 3 {
+		return formula.Join(f, formula.Const(1))
+	}
+	return f
 }

@@ -36,6 +36,9 @@ type symbol struct {
 	draft   *bufferDraft
 }
 
+// isGrid reports whether a grid pass declared the name. Every other buffer has a draft.
+func (sym *symbol) isGrid() bool { return sym.kind == bufferKind && sym.draft == nil }
+
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func reserved(name string) bool { return name == "dt" || name == "seed" || name == "steps_per_frame" }

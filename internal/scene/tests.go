@@ -49,7 +49,7 @@ func (l *loader) readTests(list *tomldoc.Node) {
 			continue
 		}
 		t := &Test{index: i, Name: n.Get("name").Text(fmt.Sprintf("test %d", i+1)), Pos: n.Pos, Size: l.readPixels(n.Get("size"))}
-		if steps := l.ints(n.Get("steps"), 1, 0, "steps"); steps != nil {
+		if steps := l.fixedInts(n.Get("steps"), 1, 0, "steps"); steps != nil {
 			t.Steps = steps[0]
 		}
 		if image := n.Get("image"); image != nil {

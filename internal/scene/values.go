@@ -45,10 +45,10 @@ func (l *loader) readValues(d *bufferDraft, elements [][]*tomldoc.Node, axes []i
 	case d.Load != nil: // which may have changed the size, and replaces the values
 		return
 	case counted:
-		d.values.Errorf("values has the size %s, and %s is %s", fault.Size(axes), d.Name, l.describe(d.Buffer)).Try("Each inner list is one row along x.")
+		d.values.Errorf("values has the size %s, and %s is %s", fault.Size(axes), d.Name, l.scene.Describe(d.Buffer)).Try("Each inner list is one row along x.")
 		return
 	default:
-		d.values.Errorf("values has %s, and %s is %s", fault.Count(len(elements), "element"), d.Name, l.describe(d.Buffer)).
+		d.values.Errorf("values has %s, and %s is %s", fault.Count(len(elements), "element"), d.Name, l.scene.Describe(d.Buffer)).
 			Try("Give one value for each element, or leave the size out. For one value everywhere, use fill.")
 		return
 	}

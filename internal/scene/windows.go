@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"slices"
 	"strconv"
 
 	"tandem/internal/scene/tomldoc"
@@ -10,59 +9,46 @@ import (
 // Window is one view of the simulation.
 type Window struct {
 	Title  string
-	Size   [2]int // zero for the default
-	Layers []*Layer
+	Size   [2]int // It is zero for the default size.
 	Camera Camera
-	Listed []*Layer // with the hidden ones
 
-	CameraPath []string // where its camera is written, or would be
-}
-
-// Occlusion is the image through which the window's translucent kernels learn the depth of its
-// opaque layers, or nil where it does not have both.
-func (w *Window) Occlusion() *Buffer {
-	for _, layer := range w.Layers {
-		if layer.Behind != nil && slices.ContainsFunc(w.Layers, func(l *Layer) bool { return l.Opaque }) {
-			return layer.Behind
-		}
-	}
-	return nil
-}
-
-// Has reports whether a view in this window needs b.
-func (w *Window) Has(b *Buffer) bool {
-	return b.Layers == nil || slices.ContainsFunc(b.Layers, func(l *Layer) bool { return slices.Contains(w.Layers, l) })
+	// LayerIndices are the places of its layers in Scene.Layers, hidden ones included.
+	LayerIndices []int
+	// CameraPath is the path of keys at which its camera is written, or would be.
+	CameraPath []string
 }
 
 func (l *loader) readWindows(list, camera *tomldoc.Node) {
-	common := Window{Title: l.scene.Title, Layers: l.scene.Layers, Camera: l.readCamera(camera), CameraPath: []string{"camera"}}
+	defaults := Window{Title: l.scene.Title, Camera: l.readCamera(camera), CameraPath: []string{"camera"}}
+	for i := range l.scene.Layers {
+		defaults.LayerIndices = append(defaults.LayerIndices, i)
+	}
 	for i, n := range list.List() {
 		n = n.Table()
-		w := common
-		w.Title, w.Size = n.Get("title").Text(w.Title), l.readPixels(n.Get("size"))
-		own := n.Get("camera")
-		if own != nil {
-			w.Camera = l.readCamera(own)
+		w := defaults
+		w.Title = n.Get("title").Text(w.Title)
+		w.Size = l.readPixels(n.Get("size"))
+		ownCamera := n.Get("camera")
+		if ownCamera != nil {
+			w.Camera = l.readCamera(ownCamera)
 		}
-		if own != nil || len(list.List()) > 1 {
+		if ownCamera != nil || len(list.List()) > 1 {
 			w.CameraPath = []string{"windows", strconv.Itoa(i), "camera"}
 		}
 		if names := n.Get("layers"); names != nil {
-			w.Layers = l.readLayerNames(names)
+			w.LayerIndices = l.readLayerNames(names)
 		}
 		n.Done()
 		l.scene.Windows = append(l.scene.Windows, &w)
 	}
 	if l.scene.Windows == nil {
-		l.scene.Windows = []*Window{&common}
-	}
-	for _, w := range l.scene.Windows {
-		w.Listed, w.Layers = w.Layers, slices.DeleteFunc(slices.Clone(w.Layers), func(layer *Layer) bool { return layer.Hidden })
+		l.scene.Windows = []*Window{&defaults}
 	}
 }
 
+// readPixels reads a width and a height. They are zero if n is absent or wrong.
 func (l *loader) readPixels(n *tomldoc.Node) (size [2]int) {
-	values := l.ints(n, 2, 1, "the picture's size")
+	values := l.fixedInts(n, 2, 1, "the picture's size")
 	if len(values) == 1 {
 		n.Errorf("size takes a width and a height").Try("As in: size = [1280, 720]")
 		return size
@@ -71,21 +57,23 @@ func (l *loader) readPixels(n *tomldoc.Node) (size [2]int) {
 	return size
 }
 
-func (l *loader) readLayerNames(list *tomldoc.Node) []*Layer {
-	var layers []*Layer
+// readLayerNames returns the indices of the layers that a list names.
+func (l *loader) readLayerNames(list *tomldoc.Node) []int {
+	var known []string
+	for _, layer := range l.scene.Layers {
+		if layer.Name != "" {
+			known = append(known, layer.Name)
+		}
+	}
+	var indices []int
 	for _, n := range list.List() {
 		name := n.Text("")
-		if layer := l.layerNamed(name); layer != nil && name != "" {
-			layers = append(layers, layer)
+		index := l.layerIndex(name)
+		if index < 0 {
+			n.Errorf("no layer is named %q", name).Suggest(name, "named layers", known)
 			continue
 		}
-		var names []string
-		for _, layer := range l.scene.Layers {
-			if layer.Name != "" {
-				names = append(names, layer.Name)
-			}
-		}
-		n.Errorf("no layer is named %q", name).Suggest(name, "named layers", names)
+		indices = append(indices, index)
 	}
-	return layers
+	return indices
 }

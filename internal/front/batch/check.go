@@ -9,11 +9,12 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/files/output"
 	"tandem/internal/files/video"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
 // check refuses outputs that are wrong or cannot be written, before the run.
-func (r *run) check(plan *scene.Scene) (err error) {
+func (r *run) check(plan *plan.Plan) (err error) {
 	var errs fault.List
 	paths, films := r.checkPictures(plan, &errs)
 	r.saves, err = r.planSaves(plan)
@@ -51,7 +52,7 @@ func (r *run) check(plan *scene.Scene) (err error) {
 	return errs.Err()
 }
 
-func (r *run) checkPictures(plan *scene.Scene, errs *fault.List) (paths []string, films []video.Spec) {
+func (r *run) checkPictures(plan *plan.Plan, errs *fault.List) (paths []string, films []video.Spec) {
 	pos, isVideo, numbered := fault.Pos{File: "-o " + r.Picture}, video.Is(r.Picture), output.Numbered(r.Picture)
 	switch {
 	case r.Picture == "":

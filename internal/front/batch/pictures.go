@@ -13,7 +13,7 @@ import (
 	"tandem/internal/files/output"
 	"tandem/internal/files/picture"
 	"tandem/internal/files/video"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 )
 
 const windowMark = "{window}"
@@ -24,15 +24,15 @@ func drawsAllWindows(picture string) bool { return strings.Contains(picture, win
 
 // picturePath fills in the window's title, or its number where titles do not tell windows apart,
 // and the picture's number in a series.
-func (o *Order) picturePath(plan *scene.Scene, window, number int) (string, error) {
+func (o *Order) picturePath(p *plan.Plan, window, number int) (string, error) {
 	path := output.Number(o.Picture, number)
 	named, _, titled := strings.Cut(path, windowMark)
 	if !titled {
 		return path, nil
 	}
-	nameOf := func(w *scene.Window) string { return strings.Trim(unsafeName.ReplaceAllString(w.Title, "-"), "-") }
-	name, seen := nameOf(plan.Windows[window]), map[string]bool{"": true}
-	for _, w := range plan.Windows {
+	nameOf := func(w *plan.Window) string { return strings.Trim(unsafeName.ReplaceAllString(w.Title, "-"), "-") }
+	name, seen := nameOf(p.Windows[window]), map[string]bool{"": true}
+	for _, w := range p.Windows {
 		key := strings.ToLower(nameOf(w))
 		if seen[key] {
 			name = strconv.Itoa(window + 1)

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"tandem/internal/files/output"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 )
 
 // samples is the probes' CSV file. publish and finish may be called on nil.
@@ -19,7 +19,7 @@ type samples struct {
 }
 
 // openSamples keeps the rows that an earlier run wrote under the same header, before a step.
-func openSamples(path string, plan *scene.Scene, step int) (*samples, error) {
+func openSamples(path string, plan *plan.Plan, step int) (*samples, error) {
 	s := &samples{path: path, header: "step,time"}
 	for _, p := range plan.ListedProbes() {
 		s.header += "," + p.Name // an identifier, which needs no quotes and starts no formula

@@ -11,6 +11,7 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/files/export"
 	"tandem/internal/files/output"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -27,7 +28,7 @@ type save struct {
 	listed  int // how many of those are in the file
 }
 
-func (o *Order) planSaves(plan *scene.Scene) (saves []*save, err error) {
+func (o *Order) planSaves(plan *plan.Plan) (saves []*save, err error) {
 	var errs fault.List
 	vars := plan.NewVars()
 	vars[scene.WindowSlot], vars[scene.WindowSlot+1] = 1280, 720 // any size tells which buffers are alike
@@ -54,7 +55,7 @@ func (o *Order) planSaves(plan *scene.Scene) (saves []*save, err error) {
 	return saves, errs.Err()
 }
 
-func buffersNamed(plan *scene.Scene, flag scene.Setting) (buffers []*scene.Buffer, err error) {
+func buffersNamed(plan *plan.Plan, flag scene.Setting) (buffers []*scene.Buffer, err error) {
 	for name := range strings.SplitSeq(flag.Name, ",") {
 		b, err := bufferNamed(plan, strings.TrimSpace(name), flag.Pos)
 		if err != nil {
@@ -76,15 +77,15 @@ func (s *save) fields(vars formula.Vars) (fields []export.Field) {
 }
 
 // bounds are those of the first layer that shows one of the buffers or, failing that, a field of their size.
-func (s *save) bounds(plan *scene.Scene, vars formula.Vars) []float64 {
-	fields := slices.DeleteFunc(slices.Clone(plan.Layers), func(l *scene.Layer) bool {
+func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
+	fields := slices.DeleteFunc(slices.Clone(p.Layers), func(l *plan.Layer) bool {
 		e, b := l.Extent, s.buffers[0]
 		return e.Field == nil || len(e.Field.Size) != len(b.Size) || scene.Vec3(e.Field.Extent(), vars) != scene.Vec3(b.Extent(), vars)
 	})
 	if len(fields) == 0 {
 		return nil
 	}
-	shown := slices.IndexFunc(fields, func(l *scene.Layer) bool { return slices.Contains(s.buffers, l.Extent.Field) })
+	shown := slices.IndexFunc(fields, func(l *plan.Layer) bool { return slices.Contains(s.buffers, l.Extent.Field) })
 	bounds := make([]float64, 6)
 	for i := range bounds {
 		bounds[i] = fields[max(shown, 0)].Extent.Box.At(vars, i)
@@ -154,7 +155,7 @@ func (r *run) index() (err error) {
 }
 
 // bufferNamed finds one of the scene's own buffers or images.
-func bufferNamed(plan *scene.Scene, name string, pos fault.Pos) (*scene.Buffer, error) {
+func bufferNamed(plan *plan.Plan, name string, pos fault.Pos) (*scene.Buffer, error) {
 	var names []string
 	own := slices.DeleteFunc(slices.Clone(plan.Buffers), func(b *scene.Buffer) bool { return b.Private })
 	for _, b := range own {

@@ -17,6 +17,7 @@ import (
 	"tandem/internal/files/output"
 	"tandem/internal/files/picture"
 	"tandem/internal/front/results"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
 
@@ -104,7 +105,7 @@ func compare(test *scene.Test, c *results.Case) (err error) {
 	return nil
 }
 
-func (s *Suite) update(plan *scene.Scene, test *scene.Test, got *image.NRGBA) error {
+func (s *Suite) update(plan *plan.Plan, test *scene.Test, got *image.NRGBA) error {
 	path := test.Image.Path
 	switch {
 	case plan.File.Builtin:

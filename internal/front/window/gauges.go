@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tandem/internal/fault"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/ui/panel"
 )
 
@@ -118,7 +118,7 @@ func (w *window) sample(hovering bool) (err error) {
 			}
 		}
 	}
-	m.Ranges = map[*scene.Layer][2]float64{}
+	m.Ranges = map[*plan.Layer][2]float64{}
 	for _, layer := range m.Window.Layers {
 		if c := layer.Color; ranges && err == nil && c != nil && c.Auto != nil {
 			m.Ranges[layer], err = w.view.Range(c)

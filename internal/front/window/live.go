@@ -12,7 +12,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/gpu/display"
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/view"
 )
 
@@ -36,7 +36,7 @@ type desktop struct {
 	// Only the main thread touches these.
 	stages    []*stage
 	remaining int // windows
-	launch    func(engine.Job, *scene.Scene) error
+	launch    func(engine.Job, *plan.Plan) error
 
 	onlyPen sync.Mutex // for all windows whose driver draws alone
 
@@ -55,8 +55,8 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 	ctx, d.cancel = context.WithCancel(ctx)
 	defer d.cancel()
 	defer d.scratch.Remove()
-	d.launch = func(job engine.Job, plan *scene.Scene) error { return d.start(ctx, job, plan) }
-	plans := make([]*scene.Scene, len(options.Jobs))
+	d.launch = func(job engine.Job, plan *plan.Plan) error { return d.start(ctx, job, plan) }
+	plans := make([]*plan.Plan, len(options.Jobs))
 	for i, job := range options.Jobs {
 		var err error
 		if plans[i], err = machine.Read(ctx, job); err != nil {
@@ -82,7 +82,7 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 
 // start opens a scene's windows, all of them before any of their contexts is current, as WGL
 // demands of a share group. It runs on the main thread.
-func (d *desktop) start(ctx context.Context, job engine.Job, plan *scene.Scene) error {
+func (d *desktop) start(ctx context.Context, job engine.Job, plan *plan.Plan) error {
 	s := &stage{desktop: d, job: job, opened: make(chan struct{}), speed: 1}
 	if err := s.createWindows(job.Outlooks(plan, d.machine.Config.Size)); err != nil {
 		return err

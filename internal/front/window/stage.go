@@ -9,6 +9,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/display"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/ui/panel"
 )
@@ -145,7 +146,7 @@ func (s *stage) rouseAll() {
 }
 
 // replace closes the stage's windows, and opens those of a scene that has another number of them.
-func (s *stage) replace(job engine.Job, plan *scene.Scene) {
+func (s *stage) replace(job engine.Job, plan *plan.Plan) {
 	s.onMain(func() { s.fail(s.launch(job, plan)) })
 	for _, w := range s.windows {
 		w.send(closed{})

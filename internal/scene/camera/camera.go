@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -32,7 +33,7 @@ type Camera struct {
 }
 
 // New makes the camera of a window.
-func New(window *scene.Window) *Camera {
+func New(window *plan.Window) *Camera {
 	c := &Camera{plan: window.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}}
 	for _, layer := range window.Layers {
 		e := layer.Extent

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -16,9 +17,9 @@ var (
 	sheet = Box{mgl64.Vec3{0, 0, 0}, mgl64.Vec3{8, 8, 0}}
 )
 
-func fittedTo(data Box, plan scene.Camera, inset [4]float64) *Camera {
-	layer := &scene.Layer{Extent: scene.Extent{Deep: data.Low.Z() != data.High.Z(), Inset: inset}}
-	c := New(&scene.Window{Camera: plan, Layers: []*scene.Layer{layer}})
+func fittedTo(data Box, stated scene.Camera, inset [4]float64) *Camera {
+	layer := &plan.Layer{Extent: plan.Extent{Deep: data.Low.Z() != data.High.Z(), Inset: inset}}
+	c := New(&plan.Window{Window: scene.Window{Camera: stated}, Layers: []*plan.Layer{layer}})
 	c.Fit(data)
 	return c
 }

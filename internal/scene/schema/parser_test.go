@@ -14,6 +14,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"tandem/internal/elem"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
 	"tandem/render"
@@ -90,7 +91,7 @@ func (p parser) load(edits ...tomldoc.Edit) error {
 	if err = cmp.Or(err, os.WriteFile(p.file, []byte(text), 0o666)); err != nil {
 		p.t.Fatal(err)
 	}
-	_, err = scene.Load(scene.File{Path: p.file}, scene.Options{Layers: render.LayerTypes()})
+	_, err = plan.Load(scene.File{Path: p.file}, plan.Options{Layers: render.LayerTypes()})
 	return err
 }
 

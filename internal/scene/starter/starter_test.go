@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/render"
 )
@@ -21,7 +22,7 @@ func TestCopiesDifferOnlyInTheirPaths(t *testing.T) {
 			t.Fatal(err)
 		}
 		file := scene.File{Path: filepath.Join(dir, "mine.toml")}
-		plan, err := scene.Load(file, scene.Options{Layers: render.LayerTypes()})
+		plan, err := plan.Load(file, plan.Options{Layers: render.LayerTypes()})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/render"
 )
@@ -50,7 +51,7 @@ func draft(t *testing.T, r Request, contents string) (string, error) {
 	if err := os.WriteFile(path, []byte(d.Text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	s, err := scene.Load(scene.File{Path: path}, scene.Options{Layers: render.LayerTypes(), Log: log})
+	s, err := plan.Load(scene.File{Path: path}, plan.Options{Layers: render.LayerTypes(), Options: scene.Options{Log: log}})
 	for i := 0; err == nil && i < len(s.Buffers); i++ {
 		if b := s.Buffers[i]; b.File != nil {
 			err = b.File.Read(bytes.Repeat(b.Fill, int(b.Len().Value(s.NewVars()))))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"tandem/internal/scene"
+	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/ui"
 )
@@ -26,7 +26,7 @@ func (p *Panel) layers() {
 	}
 }
 
-func (p *Panel) colorMap(id string, layer *scene.Layer, edit func(value string, keys ...string)) {
+func (p *Panel) colorMap(id string, layer *plan.Layer, edit func(value string, keys ...string)) {
 	r, names := p.row(24).Inset(0, 3), colormap.Names()
 	for i, name := range names {
 		chip := r.Column(i, len(names))

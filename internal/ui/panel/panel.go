@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -18,16 +19,16 @@ const Width = 272
 
 // Model is a moment of the run. Nothing in it is shared with another thread that changes it.
 type Model struct {
-	Scene  *scene.Scene
-	Window *scene.Window
+	Scene  *plan.Plan
+	Window *plan.Window
 	Vars   formula.Vars
 	Whole  map[string]bool // the params that take only whole numbers
 
 	Paused, Unsaved bool
 	Settled         bool // every edit so far has taken effect, or been refused
 	Speed           float64
-	Plots           map[string][]float64        // by probe
-	Ranges          map[*scene.Layer][2]float64 // the automatic ones
+	Plots           map[string][]float64       // by probe
+	Ranges          map[*plan.Layer][2]float64 // the automatic ones
 
 	Rate    float64 // frames a second
 	Frame   time.Duration

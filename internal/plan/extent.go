@@ -1,0 +1,102 @@
+package plan
+
+import (
+	"fmt"
+
+	"tandem/internal/elem"
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
+)
+
+// Extent says where a layer lies, so that a camera can be fitted to the data.
+// A layer with neither Box nor Axes does not affect the fit.
+type Extent struct {
+	Box   *formula.Formula // It has six components: the lower corner, then the upper one.
+	Field *scene.Buffer    // Its cells fill Box.
+	Axes  []*scene.Buffer  // Without Box, these are the summaries of the positions' x, y and z.
+
+	// Pad is how much further the layer reaches on every side. If Pads is set, it is the summary of
+	// the values that Pad is multiplied by.
+	Pad  *formula.Formula
+	Pads *scene.Buffer
+
+	// Rise is how far the layer stands above Box. If Heights is set, it is the summary of the values
+	// that Rise is multiplied by.
+	Rise    *formula.Formula
+	Heights *scene.Buffer
+
+	Deep    bool       // The layer does not lie in the plane z = 0.
+	ZUp     bool       // It is best seen with z upwards.
+	Inset   [4]float64 // It takes these pixels at the picture's left, right, bottom and top.
+	WantBox bool       // It draws around the other layers' data.
+}
+
+// LiesAt declares that the layer lies where these positions are.
+func (r *LayerReader) LiesAt(positions *scene.Buffer) {
+	e := &r.Layer.Extent
+	e.Deep = positions.Type.Width > 2
+	for axis := range min(positions.Type.Width, 3) {
+		e.Axes = append(e.Axes, r.Summary(scene.Scalar{Buffer: positions, Component: scene.Component(axis)}))
+	}
+}
+
+// Summary returns a buffer of one float4, whose z and w are the least and the greatest finite value of s.
+func (r *LayerReader) Summary(s scene.Scalar) *scene.Buffer {
+	name := fmt.Sprintf("extent of %s.%s", s.Name, s.Component)
+	return r.planner.deriveSummary(summary{name: name, pos: r.Layer.Pos, of: s, filter: finiteValues, sumType: elem.Float})
+}
+
+// Bounds reads the box that a field fills, as its lower and upper corner. By default a cell is one
+// unit wide. Without a field there is no default, and the result is nil if the layer has no bounds.
+func (r *LayerReader) Bounds(field *scene.Buffer) *formula.Formula {
+	corners, dims := defaultCorners(field)
+	n := r.Node.Get("bounds")
+	if n != nil && len(n.List()) != 2 {
+		n.Errorf("bounds takes two corners").Try("As in: bounds = [[0, 0, 0], [2, 1, 1]]")
+		n = nil
+	}
+	for i := range corners {
+		if n != nil {
+			if stated := r.Vector(n.Items[i], dims, 3); stated != nil {
+				corners[i] = stated
+			}
+		}
+		if corners[i] == nil {
+			return nil
+		}
+		if corners[i].Width() == 2 {
+			corners[i] = formula.Join(corners[i], formula.Const(0))
+		}
+	}
+	box := formula.Join(corners[:]...)
+	if n != nil && box.Needs == 0 {
+		r.checkCorners(n, box, dims)
+	}
+	lowZ, highZ := r.AtStart(box.Component(2)), r.AtStart(box.Component(5))
+	e := &r.Layer.Extent
+	e.Box, e.Field = box, field
+	e.Deep = dims == 3 || lowZ != 0 || (field == nil && highZ != 0)
+	return box
+}
+
+// defaultCorners returns the box of a field that has no stated bounds, and its number of axes.
+func defaultCorners(field *scene.Buffer) (corners [2]*formula.Formula, dims int) {
+	switch {
+	case field == nil:
+		return corners, 2
+	case field.PerView():
+		return [2]*formula.Formula{formula.Const(-1, -1), formula.Const(1, 1)}, 2
+	}
+	dims = len(field.Size)
+	return [2]*formula.Formula{formula.Const(make([]float64, dims)...), formula.Join(field.Size...)}, dims
+}
+
+func (r *LayerReader) checkCorners(n *tomldoc.Node, box *formula.Formula, dims int) {
+	for axis := range dims {
+		low, high := r.AtStart(box.Component(axis)), r.AtStart(box.Component(3+axis))
+		if !(low < high) { // This refuses NaN too.
+			n.Errorf("bounds goes from %v to %v in %c", low, high, "xyz"[axis]).Try("Give the lower corner first, and then the upper one.")
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"slices"
+
+	"tandem/internal/elem"
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
+)
+
+// Blind reports whether nothing will be drawn. The buffers and kernels that the layer asks for are
+// then left out of the plan.
+func (r *LayerReader) Blind() bool { return r.planner.options.Blind }
+
+// Shared returns a private buffer that starts as zeros. All layers that ask for one name get the same buffer.
+func (r *LayerReader) Shared(name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
+	if r.Blind() {
+		return &scene.Buffer{Name: name, Type: t, Size: size, Fill: make([]byte, t.Size())}
+	}
+	b := r.planner.private(name, t, r.Layer.Pos, size...)
+	users := r.planner.plan.users
+	users[b] = append(users[b], r.Layer)
+	return b
+}
+
+// Scratch returns a private buffer that starts as zeros, for this layer alone.
+func (r *LayerReader) Scratch(name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
+	return r.Shared(r.label+" "+name, t, size...)
+}
+
+// ConstantBuffer returns a private buffer with fixed contents. It is in the plan even if nothing
+// is drawn, since the camera may be fitted to it.
+func (r *LayerReader) ConstantBuffer(name string, t elem.Type, contents []byte) *scene.Buffer {
+	b := r.planner.private(r.label+" "+name, t, r.Layer.Pos, formula.Const(float64(len(contents)/t.Size())))
+	b.Values = contents
+	return b
+}
+
+// WindowImage returns a window-sized image for the layer's kernels to draw in.
+func (r *LayerReader) WindowImage(name, format string) *scene.Buffer {
+	return r.sharedImage(r.label+" "+name, format)
+}
+
+func (r *LayerReader) sharedImage(name, format string) *scene.Buffer {
+	f, _ := elem.ParseFormat(format) // The name comes from Tandem's own code.
+	b := r.Shared(name, f.Type, WindowSize()...)
+	b.Format = &f
+	return b
+}
+
+// Compute plans kernels that run, in order, whenever a frame needs one of writes.
+func (r *LayerReader) Compute(writes []*scene.Buffer, calls ...Call) {
+	if r.Blind() {
+		return
+	}
+	passes := make([]*Pass, len(calls))
+	for i, c := range calls {
+		passes[i] = r.planner.launch(c, r.Layer.Pos)
+	}
+	r.planner.derive(r.Layer.Pos, writes, passes...)
+}
+
+// ComputeInSteps plans one kernel that runs when the starting state is ready, and one that runs
+// after every step.
+func (r *LayerReader) ComputeInSteps(start, step Call) {
+	if r.Blind() {
+		return
+	}
+	p := r.planner
+	p.plan.Prepare = append(p.plan.Prepare, p.launch(start, r.Layer.Pos))
+	p.plan.Step = append(p.plan.Step, p.launch(step, r.Layer.Pos))
+}
+
+// AfterOpaque has planRest called once all layers have been read. It is given the image that will
+// hold the depth of the opaque layers, or nil if there are none.
+func (r *LayerReader) AfterOpaque(planRest func(depth *scene.Buffer)) { r.afterOpaque = planRest }
+
+// Draws declares that OpenGL reads b, and returns the buffer to read. That is b itself, or a copy in
+// floats if b holds 64-bit numbers, which OpenGL cannot read. For nil it returns nil.
+func (r *LayerReader) Draws(b *scene.Buffer) *scene.Buffer {
+	if b == nil {
+		return nil
+	}
+	if b.Type.Scalar.Size() == 8 {
+		b = r.copyAsFloats(b)
+	}
+	if !r.Blind() && !slices.Contains(r.Layer.Draws, b) {
+		r.Layer.Draws = append(r.Layer.Draws, b)
+	}
+	return b
+}
+
+func (r *LayerReader) copyAsFloats(b *scene.Buffer) *scene.Buffer {
+	floats := r.Scratch("floats of "+b.Name, elem.Type{Scalar: elem.Float, Width: b.Type.Width}, b.Size...)
+	floats.Planes = b.Planes
+	call := NewCall("narrow.cl").Define("FROM", b.Type).Define("TO", floats.Type).With("from", b).With("to", floats)
+	r.Compute([]*scene.Buffer{floats}, call.ForKernel("narrow", EachElement(b)))
+	return floats
+}

@@ -1,0 +1,86 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
+)
+
+// Layer is a layer of the scene, with what its LayerType made of it.
+type Layer struct {
+	scene.Layer
+
+	// Drawing is the result of its LayerType. Only package render looks inside.
+	Drawing any
+	Extent  Extent
+	Pick    Pick
+	// Color is set if the layer has a colour map.
+	Color *Color
+
+	// Opaque says that it hides what is behind it, so a 3D view draws it first.
+	Opaque bool
+	// Behind is the depth of the opaque layers, if this layer's kernels read that.
+	Behind *scene.Buffer
+
+	Draws  []*scene.Buffer // OpenGL reads these.
+	Ranges []*scene.Buffer // The host reads these automatic ranges.
+	Probes bool            // It shows the values of probes.
+}
+
+// LayerType reads the keys of one type of layer and plans its work.
+// Its result is never drawn if the reader has Failed.
+type LayerType func(*LayerReader) any
+
+func (p *planner) planLayers() {
+	var readers []*LayerReader
+	for i, declared := range p.plan.Scene.Layers {
+		layer := &Layer{Layer: *declared}
+		p.plan.Layers = append(p.plan.Layers, layer)
+		read := p.layerType(declared)
+		if read == nil {
+			continue
+		}
+		r := &LayerReader{Node: declared.Node, Layer: layer, CPU: p.options.CPU, planner: p, label: fmt.Sprintf("layer %d", i+1)}
+		p.purpose = r.title()
+		layer.Drawing = read(r)
+		declared.Node.Done()
+		readers = append(readers, r)
+	}
+	// Only when all layers have been read is it known whether any is opaque.
+	for _, r := range readers {
+		if r.afterOpaque == nil {
+			continue
+		}
+		p.purpose = r.title()
+		if anyOpaque(p.plan.Layers) {
+			r.Layer.Behind = r.opaqueDepth()
+		}
+		r.afterOpaque(r.Layer.Behind)
+	}
+}
+
+// layerType returns what reads the layer, or nil after an error.
+func (p *planner) layerType(layer *scene.Layer) LayerType {
+	read := p.options.Layers[layer.Type]
+	key := layer.Node.Get("type")
+	if _, isText := key.AsText(); isText && read == nil {
+		key.Errorf("unknown layer type %q", layer.Type).Suggest(layer.Type, "types", slices.Sorted(maps.Keys(p.options.Layers)))
+	}
+	return read
+}
+
+func anyOpaque(layers []*Layer) bool {
+	return slices.ContainsFunc(layers, func(layer *Layer) bool { return layer.Opaque })
+}
+
+// opaqueDepth returns the image into which OpenGL copies the depth of the opaque layers.
+// It starts at 1, the far plane.
+func (r *LayerReader) opaqueDepth() *scene.Buffer {
+	depth := r.Draws(r.sharedImage("depth of the opaque layers", "r32f"))
+	err := depth.Encode(depth.Fill, formula.Const(1), nil)
+	r.planner.reader.Report(err, r.Layer.Pos)
+	return depth
+}

@@ -1,0 +1,29 @@
+package plan
+
+import (
+	"slices"
+
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+)
+
+// planReduce summarises the buffer once for each component of the result.
+func (p *planner) planReduce(reduce scene.Reduce, pos fault.Pos) Group {
+	of, into := reduce.Of, reduce.Into
+	var passes Group
+	for lane, component := range reduce.Components {
+		values := scene.Scalar{Buffer: of, Component: component}
+		sumType := values.ReducedType(reduce.By)
+		if into.Type.Scalar == elem.Double && sumType.Real() {
+			sumType = elem.Double
+		}
+		name := "reduction of " + of.Name + " to " + into.Name
+		result, summarise := p.planSummary(summary{name: name, pos: pos, of: values, sumType: sumType})
+		call := NewCall("reduce.cl").Define("SUM", sumType).Define("INTO", into.Type.Scalar).Define("BY", slices.Index(scene.Reductions(), reduce.By)).
+			With("summary", Lanes{result}).With("into", Lanes{into}).With("lane", lane).With("count", of.Len())
+		passes = append(passes, summarise...)
+		passes = append(passes, p.launch(call.ForKernel("conclude", Items(1)), pos))
+	}
+	return passes
+}

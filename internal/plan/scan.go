@@ -1,0 +1,35 @@
+package plan
+
+import (
+	"math"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
+)
+
+// planScan writes the running sums to scan.Into, starting at the element offset.
+// Each work-group takes one span of the input. The first kernel sums the spans, and the second
+// scans each span from the sum of those before it.
+func (p *planner) planScan(scan scene.Scan, offset int, pos fault.Pos) Group {
+	groupSize, perItem, maxSpans := 256, 8, 1024
+	if p.options.CPU {
+		groupSize, perItem, maxSpans = 4, 512, 64
+	}
+	count := p.plan.TypicalLen(scan.Of)
+	tile := float64(groupSize * perItem)
+	span := math.Ceil(count/tile/float64(maxSpans)) * tile
+	over := Items(math.Ceil(count/span) * float64(groupSize))
+
+	sumType := scan.Into.Type
+	spans := p.private("spans of "+sumType.String(), sumType, pos, formula.Const(float64(maxSpans)))
+	call := NewCall("scan.cl").Define("OF", scan.Of.Type).Define("SUM", sumType).Define("GROUP", groupSize).Define("RUN", perItem).
+		With("of", scan.Of).With("into", scan.Into).With("spans", spans).With("count", count).With("span", span).
+		With("at", offset).With("inclusive", scan.Inclusive).With("closed", scan.WithTotal)
+
+	var passes Group
+	if count > span {
+		passes = append(passes, p.launch(call.ForKernel("sum_spans", over, groupSize), pos))
+	}
+	return append(passes, p.launch(call.ForKernel("scan", over, groupSize), pos))
+}

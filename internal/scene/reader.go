@@ -1,0 +1,136 @@
+package scene
+
+import (
+	"tandem/internal/elem"
+	"tandem/internal/fault"
+	"tandem/internal/files/data"
+	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
+)
+
+// Reader reads the values in a layer's table, which may use the scene's names. It records what is
+// wrong among the scene's own errors, and returns nil or the fallback for such a value.
+//
+// It adds to the scene, so only the thread that plans the scene may use it, and only until that is done.
+type Reader struct{ l *loader }
+
+// Reader returns a reader for the scene's layers.
+func (s *Scene) Reader() Reader { return Reader{s.loader} }
+
+// Err returns all the errors of the scene so far, in the order of their lines.
+func (r Reader) Err() error { return r.l.errs.Err() }
+
+// Report records err, unless it is nil. An error without a place gets pos.
+func (r Reader) Report(err error, pos fault.Pos) { r.l.report(err, pos) }
+
+// scope returns the scope of a layer's values. In it, `window` is the size of the whole picture in the
+// scene's pixels, however the picture is cut into tiles and however many device pixels make one.
+func (r Reader) scope() scope {
+	s := r.l.perFrame()
+	if r.l.find("window") == nil {
+		s.locals = map[string]*formula.Formula{"window": formula.Slots(PictureSlot, 2, formula.View)}
+	}
+	return s
+}
+
+// Vector reads a value of least to most components, which may change with every frame.
+func (r Reader) Vector(n *tomldoc.Node, least, most int) *formula.Formula {
+	return r.scope().vector(n, least, most)
+}
+
+// Number reads a scalar, which may change with every frame.
+func (r Reader) Number(n *tomldoc.Node, fallback float64) *formula.Formula {
+	return r.scope().number(n, fallback)
+}
+
+// Color reads a colour as sRGB and alpha, which may change with every frame.
+func (r Reader) Color(n *tomldoc.Node) *formula.Formula { return r.scope().color(n) }
+
+// FixedColor reads a colour that is fixed before the run.
+func (r Reader) FixedColor(n *tomldoc.Node) *formula.Formula { return r.l.fixed().color(n) }
+
+// Count reads a whole number that is fixed before the run. It must not be below least.
+func (r Reader) Count(n *tomldoc.Node, fallback, least int) int {
+	if n == nil {
+		return fallback
+	}
+	if count, ok := r.l.fixedInt(n, least, n.Key); ok {
+		return count
+	}
+	return fallback
+}
+
+// Expression compiles text, which may use the probes too.
+func (r Reader) Expression(text string) (*formula.Formula, error) {
+	s := r.scope()
+	s.allow |= formula.Probe
+	return formula.Compile(text, s)
+}
+
+// IsBuffer reports whether n is the name of a buffer or an image.
+func (r Reader) IsBuffer(n *tomldoc.Node) bool {
+	name, _ := n.AsText()
+	return r.l.isBuffer(name)
+}
+
+// Buffer returns the buffer or image that n names.
+func (r Reader) Buffer(n *tomldoc.Node) *Buffer { return r.l.buffer(n) }
+
+// CheckDeclared refuses a bare name that the scene does not declare, as if it were a misspelt buffer.
+func (r Reader) CheckDeclared(n *tomldoc.Node) error {
+	name, _ := n.AsText()
+	if identifier.MatchString(name) && r.l.find(name) == nil {
+		return fault.Inputf(n.Pos, "unknown name %q", name).Suggest(name, "buffers", r.l.names(bufferKind))
+	}
+	return nil
+}
+
+// Named returns either the buffer or the value that has a name in the scene.
+func (r Reader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formula, error) {
+	s := r.l.perFrame()
+	if !s.has(name) {
+		return nil, nil, fault.Inputf(pos, "the scene has nothing named %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
+	}
+	return s.lookUp(name)
+}
+
+// File returns the file that n names, and adds it to the scene's Files.
+func (r Reader) File(n *tomldoc.Node) File {
+	s := r.l.scene
+	file := s.File.Beside(n.Text(""))
+	s.Files = append(s.Files, file)
+	return file
+}
+
+// Mesh reads the mesh file that n names, and subtracts the point in originKey from its vertices.
+func (r Reader) Mesh(n, originKey *tomldoc.Node) (*data.Mesh, error) {
+	file := r.File(n)
+	remark := newRemarks(r.l.options.Log)
+	origin, wantsCentre := r.l.readOrigin(originKey, 3)
+	if wantsCentre {
+		var err error
+		origin, err = meshCentre(file, remark)
+		if err != nil {
+			return nil, err
+		}
+	}
+	origin = append(origin, 0, 0, 0) // The components that the scene leaves out are zero.
+	return data.ReadMesh(file.String(), file.Open, origin, func(e *fault.Error) {
+		remark("warning", e.Try(`To keep them apart, give the layer origin = "centre".`))
+	})
+}
+
+// meshCentre returns the centre of a mesh file's vertices. For a file that is no mesh it returns
+// nil, and leaves the error to the reading of the mesh.
+func meshCentre(file File, remark remarks) ([]float64, error) {
+	array, err := data.Open(file.String(), file.Open)
+	if err != nil {
+		return nil, err
+	}
+	if !array.Faces || len(array.Default) != 3 {
+		return nil, nil
+	}
+	layout := data.Layout{Type: elem.Type{Scalar: elem.Float, Width: 3}, Columns: array.Default, Stride: array.Shape[1]}
+	vertices := Data{file: file, array: array, layout: layout, remark: remark}
+	return vertices.findCentre()
+}
