@@ -19,11 +19,11 @@ import (
 type Display struct {
 	s       *Sandbox
 	name    string
-	managed bool // it has a window manager
+	managed bool // This is true if the display has a window manager.
 }
 
-// Without frames a window is exactly where it was put. Without bindings, which openbox supplies
-// unless given some, Alt-drag and every key reach the program.
+// openboxConfig turns off window frames, so that a window is exactly where it was put. It also
+// replaces openbox's default bindings with empty ones, so that Alt-drag and every key reach the program.
 const openboxConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc">
   <theme><animateIconify>no</animateIconify><keepBorder>no</keepBorder></theme>
   <keyboard/>
@@ -37,34 +37,36 @@ func (s *Sandbox) Display() *Display {
 	if s.display != nil {
 		return s.display
 	}
-	d := &Display{s: s, name: os.Getenv("TANDEM_TEST_DISPLAY")}
-	s.display, d.managed = d, d.name == ""
+	given := os.Getenv("TANDEM_TEST_DISPLAY")
+	d := &Display{s: s, name: given, managed: given == ""}
+	s.display = d
 	if !d.managed {
 		s.Setenv("DISPLAY", d.name)
 		return d
 	}
 	d.startServer()
 	s.Setenv("DISPLAY", d.name)
-	d.serve(func(p *Process) bool { return strings.Contains(p.Stdout(), "managing") },
-		"openbox", "--sm-disable", "--config-file", s.Write(s.private("openbox.xml"), openboxConfig), "--startup", "echo managing")
+	config := s.Write(s.private("openbox.xml"), openboxConfig)
+	managing := func(p *Process) bool { return strings.Contains(p.Stdout(), "managing") }
+	d.serve(managing, "openbox", "--sm-disable", "--config-file", config, "--startup", "echo managing")
 	return d
 }
 
+// startServer starts Xvfb, and sets the display's name.
 func (d *Display) startServer() {
 	d.s.t.Helper()
 	// The server picks a free number, and prints it once it accepts clients.
-	d.serve(func(p *Process) bool {
-		number, whole := strings.CutSuffix(p.Stdout(), "\n")
-		d.name = ":" + number
-		return whole
-	}, "Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset")
+	printed := func(p *Process) bool { return strings.HasSuffix(p.Stdout(), "\n") }
+	server := d.serve(printed, "Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset")
+	d.name = ":" + strings.TrimSpace(server.Stdout())
 }
 
-func (d *Display) serve(ready func(*Process) bool, name string, args ...string) {
+// serve starts a server that runs until the test ends, and waits until it is ready.
+func (d *Display) serve(ready func(*Process) bool, name string, args ...string) *Process {
 	d.s.t.Helper()
 	p := d.s.spawn(name, args...)
 	d.s.t.Cleanup(func() {
-		_ = p.cmd.Process.Signal(syscall.SIGTERM) // lets the server remove its socket
+		_ = p.cmd.Process.Signal(syscall.SIGTERM) // SIGTERM lets the server remove its socket.
 		if !closesWithin(p.done, 2*time.Second) {
 			p.kill()
 		}
@@ -75,6 +77,7 @@ func (d *Display) serve(ready func(*Process) bool, name string, args ...string) 
 		}
 		return ready(p)
 	})
+	return p
 }
 
 // Window waits for a visible window whose title starts with title.
@@ -85,12 +88,15 @@ func (d *Display) Window(title string) Window {
 		// The search ignores case, and fails when there is no match or a window goes meanwhile.
 		ids, _ := d.tool("xdotool", "search", "--onlyvisible", "--name", "^"+regexp.QuoteMeta(title))
 		for id := range strings.FieldsSeq(string(ids)) {
-			if name, _ := d.tool("xdotool", "getwindowname", id); bytes.HasPrefix(name, []byte(title)) {
+			name, _ := d.tool("xdotool", "getwindowname", id)
+			if bytes.HasPrefix(name, []byte(title)) {
 				found = Window{d, id}
 				return true
 			}
 		}
-		if all := d.s.processes; len(all) > 0 && !slices.ContainsFunc(all, func(p *Process) bool { return !p.Exited() }) {
+		all := d.s.processes
+		anyRunning := slices.ContainsFunc(all, func(p *Process) bool { return !p.Exited() })
+		if len(all) > 0 && !anyRunning {
 			last := all[len(all)-1]
 			d.s.t.Fatalf("there is no window titled %q, and %s has ended with %+v", title, last, last.Wait())
 		}
@@ -113,7 +119,7 @@ func (d *Display) Xdotool(args ...string) string {
 	return strings.TrimSuffix(string(out), "\n")
 }
 
-// tool runs a short-lived X client. Only its exit status is left to the caller to judge.
+// tool runs a short-lived X client. A client that cannot start ends the test, and one that fails returns an error.
 func (d *Display) tool(name string, args ...string) ([]byte, error) {
 	d.s.t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -124,13 +130,14 @@ func (d *Display) tool(name string, args ...string) ([]byte, error) {
 	}()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "DISPLAY="+d.name, "LC_ALL=C.UTF-8"), &stderr
+	cmd.Env = append(os.Environ(), "DISPLAY="+d.name, "LC_ALL=C.UTF-8")
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if cmd.ProcessState == nil {
 		d.s.t.Fatalf("%v\nRun scripts/setup test to install what the tests need.", err)
 	}
 	if err != nil {
-		err = fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, &stderr)
+		return out, fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, &stderr)
 	}
-	return out, err
+	return out, nil
 }

@@ -20,7 +20,7 @@ func (s *Sandbox) Fixture(name string) string {
 	return path
 }
 
-// Software holds the processes that start after it to PoCL and llvmpipe, whatever else the machine has.
+// Software makes the processes that start after it use PoCL and llvmpipe, whatever other drivers the machine has.
 func (s *Sandbox) Software() {
 	s.Setenv("OCL_ICD_VENDORS", "pocl.icd")
 	s.Setenv("LIBGL_ALWAYS_SOFTWARE", "1")

@@ -21,16 +21,18 @@ type Result struct {
 
 // Process is a program that runs beside the test.
 type Process struct {
-	s              *Sandbox
-	cmd            *exec.Cmd
-	stdout, stderr string // files, because a pipe would make Wait wait for orphans too
-	done           chan struct{}
-	waited         bool // the test has its result
+	s      *Sandbox
+	cmd    *exec.Cmd
+	done   chan struct{} // It is closed when the process has ended.
+	waited bool          // This is true once the test has taken the result.
+
+	// These are the paths of files. With pipes, Wait would also wait for orphaned children.
+	stdout, stderr string
 }
 
 var stackTrace = regexp.MustCompile(`goroutine \d+ .*\[.+\]:`)
 
-// Under has another command start tandem from now on.
+// Under makes later runs start tandem through a wrapper command, such as oclgrind.
 func (s *Sandbox) Under(command ...string) { s.wrapper = command }
 
 // Run runs tandem to its end.
@@ -58,7 +60,8 @@ func (s *Sandbox) Start(args ...string) *Process {
 	s.processes = append(s.processes, p)
 	s.t.Cleanup(func() {
 		p.kill()
-		switch stderr := p.Stderr(); {
+		stderr := p.Stderr()
+		switch {
 		case stackTrace.MatchString(stderr):
 			s.t.Errorf("%s printed a Go stack trace:\n%s", p, stderr)
 		case !p.waited && s.t.Failed():
@@ -79,17 +82,21 @@ func (s *Sandbox) spawn(name string, args ...string) *Process {
 	defer stderr.Close()
 
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.Path("."), s.env, stdout, stderr
+	cmd.Dir = s.Path(".")
+	cmd.Env = s.env
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	p := &Process{s: s, cmd: cmd, stdout: stdout.Name(), stderr: stderr.Name(), done: make(chan struct{})}
 	started := make(chan error)
 	go func() {
-		// Pdeathsig, which covers a test binary that dies, fires when the starting thread ends.
+		// Pdeathsig kills the process if the test binary dies. It fires when the thread that started
+		// the process ends, so this goroutine keeps that thread for as long as the process runs.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(p.done)
 		started <- cmd.Start()
-		_ = cmd.Wait() // ProcessState has the outcome
+		_ = cmd.Wait() // ProcessState records the outcome.
 	}()
 	if err := <-started; err != nil {
 		s.t.Fatalf("%v\nRun scripts/setup test to install what the tests need.", err)
@@ -105,7 +112,8 @@ func (p *Process) Wait() Result {
 	}
 	p.waited = true
 	r := Result{Code: p.cmd.ProcessState.ExitCode(), Stdout: p.Stdout(), Stderr: p.Stderr()}
-	if status := p.cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
 		r.Code = 128 + int(status.Signal())
 	}
 	return r
@@ -138,10 +146,10 @@ func (p *Process) Interrupt() {
 // Pid is the id of the process, and of its group.
 func (p *Process) Pid() int { return p.cmd.Process.Pid }
 
-// Stdout is what the process has written there so far.
+// Stdout is what the process has written to its standard output so far.
 func (p *Process) Stdout() string { return string(p.s.Read(p.stdout)) }
 
-// Stderr is what the process has written there so far.
+// Stderr is what the process has written to its standard error so far.
 func (p *Process) Stderr() string { return string(p.s.Read(p.stderr)) }
 
 // String is the command line.
@@ -151,8 +159,10 @@ func (p *Process) String() string {
 
 // kill ends the group, whose other members may have outlived the process.
 func (p *Process) kill() {
-	if pid := p.Pid(); !p.Exited() || syscall.Kill(pid, 0) != nil { // else the id has been reused
-		_ = syscall.Kill(-pid, syscall.SIGKILL)
+	// If the process has ended and its id is in use, the id belongs to a stranger.
+	reused := p.Exited() && syscall.Kill(p.Pid(), 0) == nil
+	if !reused {
+		_ = syscall.Kill(-p.Pid(), syscall.SIGKILL) // The group may be empty already.
 	}
 	<-p.done
 }

@@ -17,7 +17,7 @@ import (
 // Sandbox is a working folder and an environment that one test has to itself.
 type Sandbox struct {
 	t         testing.TB
-	root      string // holds the working folder and, out of its sight, settings, caches and logs
+	root      string // This folder holds the working folder, and beside it the settings, caches and logs.
 	env       []string
 	wrapper   []string
 	display   *Display
@@ -35,14 +35,15 @@ func New(t testing.TB) *Sandbox {
 	s.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "DISPLAY=") || strings.HasPrefix(entry, "WAYLAND_DISPLAY=")
 	})
-	lasting, err := os.UserCacheDir()
+	// The compilers' caches outlive the test, so that each kernel and shader is compiled only once.
+	userCache, err := os.UserCacheDir()
 	s.check(err)
 	for name, dir := range map[string]string{
 		"PWD":                   s.Path("."),
 		"XDG_CONFIG_HOME":       s.private("config"),
 		"XDG_CACHE_HOME":        s.private("cache"),
-		"POCL_CACHE_DIR":        filepath.Join(lasting, "tandem-tests", "pocl"),
-		"MESA_SHADER_CACHE_DIR": filepath.Join(lasting, "tandem-tests", "mesa"),
+		"POCL_CACHE_DIR":        filepath.Join(userCache, "tandem-tests", "pocl"),
+		"MESA_SHADER_CACHE_DIR": filepath.Join(userCache, "tandem-tests", "mesa"),
 	} {
 		s.check(os.MkdirAll(dir, 0o755))
 		s.Setenv(name, dir)
@@ -122,6 +123,7 @@ func (s *Sandbox) JSON(name string, into any) {
 	}
 }
 
+// private is the path of a file beside the working folder, where a test that lists its files will not see it.
 func (s *Sandbox) private(name string) string { return filepath.Join(s.root, name) }
 
 func (s *Sandbox) check(err error) {
@@ -131,6 +133,7 @@ func (s *Sandbox) check(err error) {
 	}
 }
 
+// reportRaces fails the test for each log that the race detector has written.
 func (s *Sandbox) reportRaces() {
 	entries, err := os.ReadDir(s.root)
 	s.check(err)

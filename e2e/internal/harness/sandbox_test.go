@@ -66,7 +66,8 @@ func TestDecoding(t *testing.T) {
 		t.Errorf("pixel is %v", got)
 	}
 	var report struct{ Steps int }
-	if s.JSON(s.Write("a.json", `{"steps": 7}`), &report); report.Steps != 7 {
+	s.JSON(s.Write("a.json", `{"steps": 7}`), &report)
+	if report.Steps != 7 {
 		t.Errorf("report is %+v", report)
 	}
 }

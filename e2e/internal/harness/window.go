@@ -16,7 +16,7 @@ import (
 // Methods return once the X server has the change; the program may not have answered it yet.
 type Window struct {
 	d  *Display
-	ID string // as xdotool takes it
+	ID string // This is the X window's id in decimal, as xdotool takes it.
 }
 
 // Title is the window's title.
@@ -103,8 +103,10 @@ func (w Window) Type(text string) {
 // Drop drops a file on the window, as a file manager does.
 func (w Window) Drop(path string) {
 	w.d.s.t.Helper()
+	file := url.URL{Scheme: "file", Path: path}
 	w.d.connected(func(x connection) {
-		w.await("take the file", x.drop(w.ID, (&url.URL{Scheme: "file", Path: path}).String()))
+		finished := x.drop(w.ID, file.String())
+		w.await("take the file", finished)
 	})
 }
 
@@ -120,10 +122,11 @@ func (w Window) Drag(button, x0, y0, x1, y1 int) {
 	w.d.s.t.Helper()
 	w.front()
 	const steps = 8
-	origin, held := w.bounds().Min, strconv.Itoa(button)
+	origin := w.bounds().Min
+	held := strconv.Itoa(button)
 	args := append(pointTo(origin, x0, y0), "mousedown", held)
 	for i := 1; i <= steps; i++ {
-		// At a hand's pace, so that the program sees frames with the button down.
+		// The pauses imitate a hand, so that frames may be drawn while the button is down.
 		args = slices.Concat(args, []string{"sleep", "0.02"}, pointTo(origin, x0+(x1-x0)*i/steps, y0+(y1-y0)*i/steps))
 	}
 	w.d.Xdotool(append(args, "mouseup", held)...)
@@ -142,9 +145,11 @@ func (w Window) Wheel(x, y, clicks int) {
 	w.front()
 	button := "4"
 	if clicks < 0 {
-		button, clicks = "5", -clicks
+		button = "5"
+		clicks = -clicks
 	}
-	w.d.Xdotool(append(pointTo(w.bounds().Min, x, y), slices.Repeat([]string{"click", "--delay", "0", button}, clicks)...)...)
+	turns := slices.Repeat([]string{"click", "--delay", "0", button}, clicks)
+	w.d.Xdotool(append(pointTo(w.bounds().Min, x, y), turns...)...)
 }
 
 // Shot raises the window and returns the part of it that is on the screen.
@@ -165,11 +170,12 @@ func (w Window) Pixel(x, y int) (c color.NRGBA) {
 	return c
 }
 
+// pointTo returns the arguments of xdotool that move the pointer to x, y from origin.
 func pointTo(origin image.Point, x, y int) []string {
 	return strings.Fields(fmt.Sprintf("mousemove %d %d", max(origin.X+x, 0), max(origin.Y+y, 0)))
 }
 
-// front raises and focuses the window. Input is then the real thing, not events sent to it.
+// front raises and focuses the window, so that it gets real input and needs no synthetic events.
 func (w Window) front() {
 	w.d.s.t.Helper()
 	if !w.d.managed {
@@ -177,12 +183,13 @@ func (w Window) front() {
 		return
 	}
 	w.await("get the focus", func() bool {
-		w.d.Xdotool("getwindowname", w.ID, "windowactivate", w.ID) // the first fails at once if it is gone
+		w.d.Xdotool("getwindowname", w.ID, "windowactivate", w.ID) // getwindowname fails at once if the window is gone.
 		active, _ := w.d.tool("xdotool", "getactivewindow")
 		return strings.TrimSpace(string(active)) == w.ID && w.Visible()
 	})
 }
 
+// manage runs one of two xdotool commands, depending on whether there is a window manager.
 func (w Window) manage(withManager, without string) {
 	w.d.s.t.Helper()
 	if w.d.managed {

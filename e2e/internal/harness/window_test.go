@@ -36,7 +36,8 @@ func exerciseWindows(t *testing.T) {
 	if width, height := w.Size(); width != 321 || height != 123 {
 		t.Errorf("size is %dx%d", width, height)
 	}
-	if w.Minimise(); w.Visible() || !cover.Visible() {
+	w.Minimise()
+	if w.Visible() || !cover.Visible() {
 		t.Error("the wrong windows are visible")
 	}
 	w.Restore()

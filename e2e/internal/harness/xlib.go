@@ -10,7 +10,7 @@ package harness
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
-// Xlib's own handler exits when a window has gone; the calls' results say enough.
+// Xlib's own handler exits when a window has gone. The calls' results report that anyway.
 static int ignore_error(Display *display, XErrorEvent *error) { return 0; }
 static XErrorHandler ignore_errors(void) { return XSetErrorHandler(ignore_error); }
 
@@ -31,7 +31,7 @@ static void send_dnd(Display *display, Window from, Window to, const char *messa
 	XSendEvent(display, to, False, NoEventMask, &event);
 }
 
-// The source's side of XDND: offer a list of URIs, and drop it.
+// start_drop plays the source in the XDND protocol: it offers a list of URIs, and drops it.
 static void start_drop(Display *display, Window to) {
 	Window from = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
 	XSetSelectionOwner(display, XInternAtom(display, "XdndSelection", False), from, CurrentTime);
@@ -39,7 +39,7 @@ static void start_drop(Display *display, Window to) {
 	send_dnd(display, from, to, "XdndDrop", 0, CurrentTime, 0);
 }
 
-// Hands the list over, if the target has asked for it by now.
+// serve_drop hands the list over, if the target has asked for it.
 static int serve_drop(Display *display, const char *uris) {
 	XEvent event;
 	if (!XCheckTypedEvent(display, SelectionRequest, &event)) return 0;
@@ -49,7 +49,7 @@ static int serve_drop(Display *display, const char *uris) {
 	return XSendEvent(display, r.requestor, False, NoEventMask, &answer);
 }
 
-// GLFW reports back to the source, and dies if that has gone.
+// drop_finished looks for the target's reply. The source must wait for it, or GLFW dies sending it.
 static int drop_finished(Display *display) {
 	XEvent event;
 	return XCheckTypedEvent(display, ClientMessage, &event);
@@ -81,13 +81,16 @@ import (
 // whether a given window is on the screen.
 type connection struct{ display *C.Display }
 
-var xlib sync.Mutex // the error handler belongs to the whole process
+// xlib lets one connection be open at a time, because Xlib's error handler belongs to the whole process.
+var xlib sync.Mutex
 
+// connected calls use with a connection that is closed afterwards. Any goroutine may call it.
 func (d *Display) connected(use func(connection)) {
 	d.s.t.Helper()
 	xlib.Lock()
 	defer xlib.Unlock()
-	defer C.XSetErrorHandler(C.ignore_errors())
+	previous := C.ignore_errors()
+	defer C.XSetErrorHandler(previous)
 	name := C.CString(d.name)
 	defer C.free(unsafe.Pointer(name))
 	display := C.XOpenDisplay(name)
@@ -99,7 +102,7 @@ func (d *Display) connected(use func(connection)) {
 }
 
 func (x connection) find(id string) (window C.Window, attributes C.XWindowAttributes, ok bool) {
-	number, _ := strconv.ParseUint(id, 10, 32) // 0 is no window
+	number, _ := strconv.ParseUint(id, 10, 32) // A bad id gives 0, which names no window.
 	window = C.Window(number)
 	ok = C.XGetWindowAttributes(x.display, window, &attributes) != 0
 	return window, attributes, ok
@@ -113,9 +116,12 @@ func (x connection) viewable(id string) bool {
 // bounds is the window's place on the screen, or empty if it has gone.
 func (x connection) bounds(id string) image.Rectangle {
 	window, attributes, ok := x.find(id)
+	if !ok {
+		return image.Rectangle{}
+	}
 	var left, top C.int
 	var child C.Window
-	if !ok || C.XTranslateCoordinates(x.display, window, attributes.root, 0, 0, &left, &top, &child) == 0 {
+	if C.XTranslateCoordinates(x.display, window, attributes.root, 0, 0, &left, &top, &child) == 0 {
 		return image.Rectangle{}
 	}
 	return image.Rect(int(left), int(top), int(left+attributes.width), int(top+attributes.height))
@@ -127,13 +133,14 @@ func (x connection) setResources(resources string) {
 	C.set_resources(x.display, text)
 }
 
-// pixel is transparent if the window has gone.
+// pixel returns the colour at a point, which is transparent if the window has gone.
 func (x connection) pixel(id string, left, top int) color.NRGBA {
 	window, _, _ := x.find(id)
-	if rgb := C.read_pixel(x.display, window, C.int(left), C.int(top)); rgb >= 0 {
-		return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}
+	rgb := C.read_pixel(x.display, window, C.int(left), C.int(top))
+	if rgb < 0 {
+		return color.NRGBA{}
 	}
-	return color.NRGBA{}
+	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}
 }
 
 // drop starts to drop a file on a window. Call the result until it reports the end.
@@ -148,6 +155,7 @@ func (x connection) drop(id, uri string) (done func() bool) {
 	}
 }
 
+// askToClose sends WM_DELETE_WINDOW. It returns false if the window has gone.
 func (x connection) askToClose(id string) bool {
 	window, _, ok := x.find(id)
 	if ok {

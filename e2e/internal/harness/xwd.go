@@ -10,7 +10,7 @@ import (
 	"math/bits"
 )
 
-// xwdHeader starts a dump, big-endian. The window's name, a colour table and the pixels follow.
+// xwdHeader is the big-endian start of a dump by xwd. The window's name, a colour table and the pixels follow.
 type xwdHeader struct {
 	Size, Version, Format, Depth, Width, Height, _ uint32
 	MostSignificantFirst, _, _, _                  uint32
@@ -25,10 +25,13 @@ func decodeXWD(dump []byte) (*image.NRGBA, error) {
 	if _, err := binary.Decode(dump, binary.BigEndian, &h); err != nil {
 		return nil, fmt.Errorf("xwd's header: %w", err)
 	}
-	start, stride, step := int(h.Size+h.Colors*colorBytes), int(h.RowBytes), int(h.PixelBits/8)
+	start := int(h.Size + h.Colors*colorBytes)
+	stride := int(h.RowBytes)
+	step := int(h.PixelBits / 8)
 	if h.Version != version || h.Format != zPixmap || h.Depth < 24 || len(dump) < start+stride*int(h.Height) {
 		return nil, fmt.Errorf("xwd's %d bytes are not a whole true-colour picture: %+v", len(dump), h)
 	}
+	// offset finds the byte of a pixel that holds a channel.
 	offset := func(mask uint32) int {
 		if h.MostSignificantFirst != 0 {
 			return step - 1 - bits.TrailingZeros32(mask)/8

@@ -15,7 +15,7 @@ import (
 	"testing"
 )
 
-// Embedded, so that go test sees a change to them, and so that any package's tests find them.
+// The C sources are embedded, so that go test sees a change to them and any package's tests find them.
 //
 //go:embed testdata/library testdata/icd
 var sources embed.FS
@@ -58,7 +58,7 @@ func compile(files fs.FS, folder, name string, flags []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	paths, _ := fs.Glob(files, folder+"/*") // the pattern is valid
+	paths, _ := fs.Glob(files, folder+"/*") // The pattern is valid.
 	args := []string{"-std=gnu11", "-g", "-O1", "-Wall", "-o", name}
 	hash := sha256.New()
 	for _, path := range paths {
@@ -80,7 +80,7 @@ func compile(files fs.FS, folder, name string, flags []string) (string, error) {
 	return result, gcc(files, args, result)
 }
 
-// gcc works aside and then renames, because another test binary may be doing the same.
+// gcc builds in a temporary folder and then renames the result, because another test binary may be building it too.
 func gcc(files fs.FS, args []string, result string) error {
 	dir, name := filepath.Split(result)
 	if err := os.MkdirAll(dir, 0o755); err != nil {

@@ -19,18 +19,23 @@ var clientSources embed.FS
 
 // The C client takes tandem's place in the harness.
 func TestMain(m *testing.M) {
-	path, err := library()
-	if err == nil {
-		path, err = compile(clientSources, "testdata/client", "client", []string{path, "-lGL", "-lEGL", "-lX11", "-pthread"})
-	}
-	if err == nil {
-		err = os.Setenv("TANDEM_TEST_BINARY", path)
-	}
-	if err != nil {
+	if err := useClient(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	harness.Main(m)
+}
+
+func useClient() error {
+	standIn, err := library()
+	if err != nil {
+		return err
+	}
+	client, err := compile(clientSources, "testdata/client", "client", []string{standIn, "-lGL", "-lEGL", "-lX11", "-pthread"})
+	if err != nil {
+		return err
+	}
+	return os.Setenv("TANDEM_TEST_BINARY", client)
 }
 
 func sandbox(t *testing.T) *harness.Sandbox {

@@ -8,37 +8,57 @@ import "fmt"
 // An unknown one aborts the process.
 type Fault = string
 
-// Failures that people have reported of real drivers. WrapFailsAfter is another,
-// and the size of a float3 is always checked, as ArgumentSize.
+// These faults imitate failures that people have reported of real drivers, as does WrapFailsAfter.
+// The size of a float3 needs no fault, since the rule ArgumentSize always checks it.
 const (
-	SharedContextCrashes Fault = "shared-context-crashes" // with GL properties, both ways to create a context segfault
-	GLOnOtherGPU         Fault = "gl-on-other-gpu"        // every device is a GPU that is not behind the GL context; sharing gives -1000
-	OpenCL11             Fault = "opencl-1.1"             // platform and device say 1.1, and the functions of 1.2 segfault
-	UnknownError         Fault = "unknown-error"          // wrapping gives -9999
-	BuffersAbort         Fault = "buffers-abort"          // wrapping a buffer aborts; textures share
-	TexturesReadZero     Fault = "textures-read-zero"     // textures wrap without error, and each side reads zeros
-	PlatformsCrash       Fault = "platforms-crash"        // clGetPlatformIDs segfaults; see also BrokenICD
-	StaleData            Fault = "stale-data"             // GL gets each result one release late, as after a mere flush
-	LateReleaseCrashes   Fault = "late-release-crashes"   // releasing a context after its GL context segfaults
-	LeakedEventsSlow     Fault = "leaked-events-slow"     // each command takes a millisecond for every live event
+	// SharedContextCrashes makes both ways to create a context segfault when given GL properties.
+	SharedContextCrashes Fault = "shared-context-crashes"
+	// GLOnOtherGPU makes every device a GPU that is not behind the GL context. Sharing returns -1000.
+	GLOnOtherGPU Fault = "gl-on-other-gpu"
+	// OpenCL11 makes the platform and the device report version 1.1, and the functions of 1.2 segfault.
+	OpenCL11 Fault = "opencl-1.1"
+	// UnknownError makes wrapping a GL object return -9999.
+	UnknownError Fault = "unknown-error"
+	// BuffersAbort makes wrapping a buffer abort the process. Textures are still shared.
+	BuffersAbort Fault = "buffers-abort"
+	// TexturesReadZero lets textures be wrapped without an error, but each side reads zeros.
+	TexturesReadZero Fault = "textures-read-zero"
+	// PlatformsCrash makes clGetPlatformIDs segfault. BrokenICD does the same in a real driver file.
+	PlatformsCrash Fault = "platforms-crash"
+	// StaleData gives GL each result one release late, as when a driver flushes and does not finish.
+	StaleData Fault = "stale-data"
+	// LateReleaseCrashes makes releasing a context segfault if its GL context is gone.
+	LateReleaseCrashes Fault = "late-release-crashes"
+	// LeakedEventsSlow makes each command take a millisecond for every live event.
+	LeakedEventsSlow Fault = "leaked-events-slow"
 )
 
-// Faults of clCreateContext that clCreateContextFromType does not have.
+// These faults affect clCreateContext, and leave clCreateContextFromType working.
 const (
-	CreateContextFails         Fault = "create-context-fails"          // with -59
-	CreateContextCrashes       Fault = "create-context-crashes"        // by a segfault
-	CreateSharedContextFails   Fault = "create-shared-context-fails"   // only with GL properties
-	CreateSharedContextCrashes Fault = "create-shared-context-crashes" // only with GL properties
+	// CreateContextFails makes it return -59.
+	CreateContextFails Fault = "create-context-fails"
+	// CreateContextCrashes makes it segfault.
+	CreateContextCrashes Fault = "create-context-crashes"
+	// CreateSharedContextFails makes it return -59 when given GL properties.
+	CreateSharedContextFails Fault = "create-shared-context-fails"
+	// CreateSharedContextCrashes makes it segfault when given GL properties.
+	CreateSharedContextCrashes Fault = "create-shared-context-crashes"
 )
 
-// Other faults and disguises.
+// These faults imitate unusual platforms and devices.
 const (
-	GLInfoHangs         Fault = "gl-info-hangs"         // clGetGLContextInfoKHR never returns
-	EmptyPlatformFirst  Fault = "empty-platform-first"  // "Empty stand-in" has no device
-	BrokenPlatformFirst Fault = "broken-platform-first" // "Broken stand-in" answers clGetDeviceIDs with -6
-	Accelerator         Fault = "accelerator"           // every device is an accelerator
-	WrapsHalf           Fault = "wraps-half"            // a wrapped buffer has half its size; NVIDIA's driver gets one of 2 GiB wrong
-	NoBinaryArgNames    Fault = "no-binary-arg-names"   // clGetKernelArgInfo gives -19 for a program from a binary
+	// GLInfoHangs makes clGetGLContextInfoKHR never return.
+	GLInfoHangs Fault = "gl-info-hangs"
+	// EmptyPlatformFirst adds the platform "Empty stand-in", which has no device.
+	EmptyPlatformFirst Fault = "empty-platform-first"
+	// BrokenPlatformFirst adds the platform "Broken stand-in", whose clGetDeviceIDs returns -6.
+	BrokenPlatformFirst Fault = "broken-platform-first"
+	// Accelerator makes every device an accelerator.
+	Accelerator Fault = "accelerator"
+	// WrapsHalf makes a wrapped buffer report half its size. NVIDIA's driver gets the size of a 2 GiB buffer wrong.
+	WrapsHalf Fault = "wraps-half"
+	// NoBinaryArgNames makes clGetKernelArgInfo return -19 for a program that was loaded from a binary.
+	NoBinaryArgNames Fault = "no-binary-arg-names"
 )
 
 // WrapFailsAfter lets each process wrap n GL objects. Later tries give -5.

@@ -17,12 +17,12 @@ import (
 // Log sums up what all the processes that wrote to one file have done.
 type Log struct {
 	Violations []Violation
-	Open       []Context // created and not released, as a process that crashed leaves them
-	WatchedGL  bool      // the library could see GL calls, which takes Mesa's libglapi
+	Open       []Context // These were created and not released, as happens when a process crashes.
+	WatchedGL  bool      // This is true if the library could see GL calls, which needs Mesa's libglapi.
 
-	Contexts, SharedContexts int // created
-	Buffers, Textures        int // wrapped
-	Acquires, Releases       int // calls that succeeded
+	Contexts, SharedContexts int // These count the contexts that were created.
+	Buffers, Textures        int // These count the GL objects that were wrapped.
+	Acquires, Releases       int // These count the calls that succeeded.
 
 	Delay time.Duration // This is how long LeakedEventsSlow held commands up.
 }
@@ -31,7 +31,7 @@ type Log struct {
 type Violation struct {
 	Pid  int
 	Rule Rule
-	Text string // the call, and what was wrong
+	Text string // This names the call, and says what was wrong.
 }
 
 // Context identifies an OpenCL context.
@@ -49,7 +49,8 @@ func Use(t testing.TB, env interface{ Setenv(name, value string) }, faults ...Fa
 	env.Setenv("STANDIN_LOG", path)
 	env.Setenv("STANDIN_FAULT", strings.Join(faults, ","))
 	t.Cleanup(func() {
-		if all := ReadLog(t, path).Violations; len(all) > 0 {
+		all := ReadLog(t, path).Violations
+		if len(all) > 0 {
 			t.Errorf("the stand-in saw %d violations, starting with %+v", len(all), all[:min(len(all), 5)])
 		}
 	})
@@ -65,18 +66,27 @@ func ReadLog(t testing.TB, path string) Log {
 	}
 	var log Log
 	for line := range strings.Lines(string(text)) {
-		if line, whole := strings.CutSuffix(line, "\n"); whole && !log.add(line) {
-			t.Fatalf("%s has a strange line: %q", path, line)
+		line, whole := strings.CutSuffix(line, "\n")
+		if !whole {
+			break // The last line is still being written.
+		}
+		if err := log.add(line); err != nil {
+			t.Fatalf("%s has the strange line %q: %v", path, line, err)
 		}
 	}
 	return log
 }
 
-func (l *Log) add(line string) bool {
+// add counts one line of the form "PID EVENT SUBJECT REST".
+func (l *Log) add(line string) error {
 	var fields [4]string
 	copy(fields[:], strings.SplitN(line, " ", len(fields)))
 	pid, err := strconv.Atoi(fields[0])
-	switch subject, rest := fields[2], fields[3]; fields[1] {
+	if err != nil {
+		return err
+	}
+	event, subject, rest := fields[1], fields[2], fields[3]
+	switch event {
 	case "violation":
 		l.Violations = append(l.Violations, Violation{pid, Rule(subject), rest})
 	case "context-created":
@@ -100,13 +110,13 @@ func (l *Log) add(line string) bool {
 	case "delay":
 		delay, err := time.ParseDuration(subject + "ms")
 		if err != nil {
-			return false
+			return err
 		}
 		l.Delay += delay
 	case "watching-gl":
 		l.WatchedGL = true
 	default:
-		return false
+		return errors.New("unknown event")
 	}
-	return err == nil
+	return nil
 }

@@ -5,27 +5,41 @@ package standin
 // Rule names a way to misuse OpenCL or its sharing with OpenGL.
 type Rule string
 
-// The rules. Some cases are seen only while Log.WatchedGL holds, and only in a GL context that has
+// These are the rules that the stand-in checks. Some cases are seen only while Log.WatchedGL holds, and only in a GL context that has
 // already been current for a sharing call: MissingGLFinish, drawing before clFinish, and
 // reallocating at the same size.
 const (
-	NotAcquired           Rule = "not-acquired"            // a launch, fill, copy, map, read or write of what belongs to GL
-	DoubleAcquire         Rule = "double-acquire"          // also twice in one list
-	ReleaseWithoutAcquire Rule = "release-without-acquire" // also twice in one list
-	ForeignObject         Rule = "foreign-object"          // an object of another context
-	DeadObject            Rule = "dead-object"             // a handle that was released, or never was one
-	NotShared             Rule = "not-shared"              // a sharing call on a plain context or plain memory
-	WrongHandle           Rule = "wrong-handle"            // a GL context or display that is not the current one
-	NoGLContext           Rule = "no-gl-context"           // a hand-over with no context of the share group current
-	BadGLObject           Rule = "bad-gl-object"           // wrapping what does not exist or has no storage
-	BadTexture            Rule = "bad-texture"             // incomplete, mipmapped, or of three channels
-	GLObjectChanged       Rule = "gl-object-changed"       // deleted or reallocated while wrapped
-	MissingGLFinish       Rule = "missing-glfinish"        // an acquire after this thread's unfinished draw or upload
-	MissingCLFinish       Rule = "missing-clfinish"        // after a release: a draw, an acquire or the object's end
-	ArgumentSize          Rule = "argument-size"           // a vector of three that is not padded to four
-	Leak                  Rule = "leak"                    // an object or event that is live when its context goes
-
-	// TeardownOrder wants objects released before the queue and that before the context, memory
-	// before the GL object that it wraps, and the context while its share group is current.
+	// NotAcquired is a launch, fill, copy, map, read or write of memory that GL owns.
+	NotAcquired Rule = "not-acquired"
+	// DoubleAcquire is an acquire of an object that is acquired already, or is in the list twice.
+	DoubleAcquire Rule = "double-acquire"
+	// ReleaseWithoutAcquire is a release of an object that is not acquired, or is in the list twice.
+	ReleaseWithoutAcquire Rule = "release-without-acquire"
+	// ForeignObject is the use of an object of another context.
+	ForeignObject Rule = "foreign-object"
+	// DeadObject is the use of a handle that was released, or never existed.
+	DeadObject Rule = "dead-object"
+	// NotShared is a sharing call on a context or a memory object that does not share.
+	NotShared Rule = "not-shared"
+	// WrongHandle is a GL context or display in the properties that is not the current one.
+	WrongHandle Rule = "wrong-handle"
+	// NoGLContext is an acquire or a release while no context of the share group is current.
+	NoGLContext Rule = "no-gl-context"
+	// BadGLObject is the wrapping of a GL object that does not exist or has no storage.
+	BadGLObject Rule = "bad-gl-object"
+	// BadTexture is the wrapping of a texture that is incomplete, is mipmapped, or has three channels.
+	BadTexture Rule = "bad-texture"
+	// GLObjectChanged is the deletion or reallocation of a GL object while it is wrapped.
+	GLObjectChanged Rule = "gl-object-changed"
+	// MissingGLFinish is an acquire while a draw or an upload of the same thread is unfinished.
+	MissingGLFinish Rule = "missing-glfinish"
+	// MissingCLFinish is a draw, an acquire or the object's destruction between a release and clFinish.
+	MissingCLFinish Rule = "missing-clfinish"
+	// ArgumentSize is a vector argument of three elements that is not padded to four.
+	ArgumentSize Rule = "argument-size"
+	// Leak is an object or an event that is still live when its context is released.
+	Leak Rule = "leak"
+	// TeardownOrder is a release out of order. Objects go before the queue, and the queue before the context.
+	// Memory goes before the GL object that it wraps. The context goes while its share group is current.
 	TeardownOrder Rule = "teardown-order"
 )

@@ -55,16 +55,17 @@ func readRecords(folder string) ([]Record, error) {
 	records := make([]Record, len(files))
 	for i, file := range files {
 		text, err := os.ReadFile(file)
-		if err == nil {
-			err = json.Unmarshal(text, &records[i])
-		}
 		if err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(text, &records[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
 	return records, nil
 }
 
+// table returns the figures as a Markdown table, under a line that says where they were measured.
 func table(records []Record) string {
 	var figures []Figure
 	var machines []string
@@ -78,7 +79,8 @@ func table(records []Record) string {
 	}
 	slices.Sort(machines)
 	slices.SortStableFunc(figures, func(a, b Figure) int { return cmp.Compare(a.Scene, b.Scene) })
-	rows, misses := "", 0
+	var rows string
+	var misses int
 	for _, f := range figures {
 		if !f.Holds {
 			f.Measured = "**" + f.Measured + ", a miss**"

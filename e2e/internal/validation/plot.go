@@ -9,7 +9,7 @@ import (
 	"tandem/internal/ui/ticks"
 )
 
-// The picture, and the frame of the curves in it, in pixels. The legend's rows come below.
+// These give the picture's width, the frame around the curves, and the legend below it, in pixels.
 const (
 	width                    = 420
 	left, right, top, bottom = 58., 404., 32., 232.
@@ -20,8 +20,8 @@ var colors = []string{"#1f6fc4", "#d9631e", "#2a9160", "#8a4fb8"}
 
 // axis places values between two pixels.
 type axis struct {
-	low, high float64 // of the values, or of their logarithms
-	from, to  float64
+	low, high float64 // These are the ends of the range, as logarithms if log is set.
+	from, to  float64 // These are the pixels of low and high.
 	log       bool
 }
 
@@ -29,8 +29,10 @@ type axis struct {
 func newAxis(values []float64, log bool, from, to float64) axis {
 	a := axis{math.Inf(1), math.Inf(-1), from, to, log}
 	for _, v := range values {
-		if v = a.scaled(v); finite(v) {
-			a.low, a.high = min(a.low, v), max(a.high, v)
+		scaled := a.scaled(v)
+		if finite(scaled) {
+			a.low = min(a.low, scaled)
+			a.high = max(a.high, scaled)
 		}
 	}
 	if a.low > a.high {
@@ -40,7 +42,8 @@ func newAxis(values []float64, log bool, from, to float64) axis {
 	if margin == 0 {
 		margin = 1
 	}
-	a.low, a.high = a.low-margin, a.high+margin
+	a.low -= margin
+	a.high += margin
 	return a
 }
 
@@ -64,13 +67,15 @@ func (a axis) ticks() []ticks.Tick {
 	return ticks.Linear(a.low, a.high, 6)
 }
 
-// svg has a white ground of its own, so that it reads on a dark page too.
+// svg draws the plot. It has a white background, so that it is legible on a dark page too.
 func (p Plot) svg() []byte {
 	var xs, ys []float64
 	for _, c := range p.Curves {
-		xs, ys = append(xs, c.X...), append(ys, c.Y...)
+		xs = append(xs, c.X...)
+		ys = append(ys, c.Y...)
 	}
-	x, y := newAxis(xs, false, left, right), newAxis(ys, p.LogY, bottom, top)
+	x := newAxis(xs, false, left, right)
+	y := newAxis(ys, p.LogY, bottom, top)
 
 	var out bytes.Buffer
 	put := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
@@ -93,11 +98,12 @@ func (p Plot) svg() []byte {
 	text((left+right)/2, bottom+31, centred, p.X)
 	text(-(top+bottom)/2, 15, centred+` transform="rotate(-90)"`, p.Y)
 
-	drawn := map[bool]int{}
+	drawn := map[bool]int{} // Lines and rings are counted apart, since each goes through the colours.
 	for i, c := range p.Curves {
 		var points [][2]float64
 		for k := range c.X {
-			if px, py := x.pixel(c.X[k]), y.pixel(c.Y[k]); finite(px + py) {
+			px, py := x.pixel(c.X[k]), y.pixel(c.Y[k])
+			if finite(px) && finite(py) {
 				points = append(points, [2]float64{px, py})
 			}
 		}
@@ -115,15 +121,17 @@ func (p Plot) svg() []byte {
 	return out.Bytes()
 }
 
-// marks is a ring at each point, or a line through them.
+// marks returns the SVG for a ring at each point, or for a line through the points.
 func marks(points [][2]float64, rings bool, color string) string {
-	each, all := "%.1f,%.1f ", `<polyline fill="none" stroke="%s" stroke-width="1.5" points="%s"/>`
-	if rings {
-		each, all = `<circle cx="%.1f" cy="%.1f" r="3"/>`, `<g fill="none" stroke="%s" stroke-width="1.2">%s</g>`
-	}
 	var list []byte
-	for _, p := range points {
-		list = fmt.Appendf(list, each, p[0], p[1])
+	if rings {
+		for _, p := range points {
+			list = fmt.Appendf(list, `<circle cx="%.1f" cy="%.1f" r="3"/>`, p[0], p[1])
+		}
+		return fmt.Sprintf(`<g fill="none" stroke="%s" stroke-width="1.2">%s</g>`, color, list)
 	}
-	return fmt.Sprintf(all, color, list)
+	for _, p := range points {
+		list = fmt.Appendf(list, "%.1f,%.1f ", p[0], p[1])
+	}
+	return fmt.Sprintf(`<polyline fill="none" stroke="%s" stroke-width="1.5" points="%s"/>`, color, list)
 }

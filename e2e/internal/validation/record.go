@@ -5,7 +5,7 @@ package validation
 type Record struct {
 	Device  string
 	Interop string
-	Full    bool // at the full sizes
+	Full    bool // This is true if the test ran at the full sizes.
 	Figures []Figure
 	Plots   []Plot
 }
@@ -13,20 +13,20 @@ type Record struct {
 // Figure is a measured number beside the range that it must lie in.
 type Figure struct {
 	Scene, What        string
-	Measured, Expected string // text, since JSON has no NaN
+	Measured, Expected string // These are text, since JSON has no NaN.
 	Holds              bool
 }
 
 // Plot becomes docs/validation/NAME.svg.
 type Plot struct {
 	Name, Title string
-	X, Y        string // the axes' labels
+	X, Y        string // These are the labels of the axes.
 	LogY        bool
 	Curves      []Curve
 }
 
-// Curve is a line of Tandem's results, or dots where they are known without it.
-// The first line and the first dots of a plot share a colour, and so on.
+// Curve is a series of points. Tandem's results are drawn as a line, and Known reference values as rings.
+// In a plot, the nth line and the nth series of rings have the same colour.
 type Curve struct {
 	Label string
 	Known bool

@@ -1,7 +1,7 @@
 #include <X11/Xlib.h>
 #include <stdio.h>
 
-// Shows an orange window with a blue corner, and prints its input until it is asked to close.
+// This shows an orange window with a blue corner, and prints its input until it is asked to close.
 void show_window(const char *title) {
 	Display *d = XOpenDisplay(NULL);
 	Window w = XCreateSimpleWindow(d, DefaultRootWindow(d), 0, 0, 200, 100, 0, 0, 0xff8010);

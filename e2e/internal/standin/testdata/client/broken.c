@@ -1,4 +1,4 @@
-// Scenarios that each break one rule. Those of teardown are in close_session.
+// Each of these scenarios breaks one rule. Those that break the order of teardown are in close_session.
 #include "client.h"
 
 static const size_t origin[3], flat[3] = {SIDE, SIDE, 1};

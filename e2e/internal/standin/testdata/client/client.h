@@ -1,4 +1,4 @@
-// A program that uses the stand-in: "client SCENARIO [glx]". It prints each call that fails,
+// This program uses the stand-in, and is run as "client SCENARIO [glx]". It prints each call that fails,
 // and whatever the scenario observes.
 #pragma once
 #define CL_TARGET_OPENCL_VERSION 120
@@ -21,7 +21,7 @@ void report(const char *call, cl_int status);
 #define NO_EVENTS 0, NULL, NULL
 
 // gl.c
-enum { FIRST, SIBLING, STRANGER, NONE }; // the sibling shares with the first
+enum { FIRST, SIBLING, STRANGER, NONE }; // SIBLING shares with FIRST, and STRANGER does not.
 extern cl_context_properties properties[7];
 void open_gl(bool glx);
 void make_current(int which);

@@ -1,10 +1,10 @@
-// Scenarios that keep the rules.
+// These scenarios keep the rules.
 #include "client.h"
 #include <pthread.h>
 
 static const size_t origin[3], flat[3] = {SIDE, SIDE, 1}, volume[3] = {SIDE, SIDE, SIDE};
 
-// Adds one to the volume by way of the buffer, and copies its start to the flat texture.
+// This adds one to the volume by way of the buffer, and copies its start to the flat texture.
 static void frame(void) {
 	glFinish();
 	acquire();

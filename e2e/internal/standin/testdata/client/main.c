@@ -16,7 +16,7 @@ void report(const char *call, cl_int status) {
 }
 
 int main(int argc, char **argv) {
-	setrlimit(RLIMIT_CORE, &(struct rlimit){0}); // some scenarios crash on purpose
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0}); // Some scenarios crash on purpose.
 	setbuf(stdout, NULL);
 	scenario = argv[1];
 	open_gl(argc > 2);

@@ -1,4 +1,4 @@
-// Scenarios that ask what the driver is and can do.
+// These scenarios ask what the driver is and can do.
 #include "client.h"
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,7 +10,9 @@ static void create_each_way(void) {
 	for (int i = 0; i < 4; i++) {
 		cl_context_properties *list = i % 2 ? properties : plain;
 		cl_context made = i < 2 ? NEW(clCreateContextFromType, list, type, NULL, NULL) : NEW(clCreateContext, list, 1, &device, NULL, NULL);
-		if (made) printf("ok "), DO(clReleaseContext, made);
+		if (!made) continue;
+		printf("ok ");
+		DO(clReleaseContext, made);
 	}
 }
 
@@ -42,7 +44,8 @@ static void name_arguments(void) {
 	DO(clReleaseProgram, program);
 	program = NEW(clCreateProgramWithBinary, context, 1, &device, &size, &binary, NULL);
 	DO(clBuildProgram, program, 1, &device, "-cl-kernel-arg-info", NULL, NULL);
-	print_name(kernel = NEW(clCreateKernel, program, "add"));
+	kernel = NEW(clCreateKernel, program, "add");
+	print_name(kernel);
 	close_session();
 }
 

@@ -1,4 +1,4 @@
-// The steps of a correct program, from which the scenarios are made.
+// These are the steps of a correct program, from which the scenarios are made.
 #include "client.h"
 #include <stdlib.h>
 
@@ -58,7 +58,7 @@ void release(void) { DO(clEnqueueReleaseGLObjects, queue, OBJECTS, shared, NO_EV
 void launch(void) { DO(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &(size_t){WORDS}, NULL, NO_EVENTS); }
 void fill(void) { DO(clEnqueueFillBuffer, queue, shared[BUFFER], &(cl_uint){7}, 4, 0, 4 * WORDS, NO_EVENTS); }
 
-// Prints the last word of each object, as GL sees it.
+// This prints the last word of each object, as GL sees it.
 void show(void) {
 	GLuint buffer[WORDS] = {0}, flat[WORDS] = {0}, volume[WORDS] = {0};
 	glGetNamedBufferSubData(names[BUFFER], 0, sizeof buffer, buffer);

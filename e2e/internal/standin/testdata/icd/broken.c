@@ -1,4 +1,4 @@
-// A driver that the loader accepts, and that segfaults when asked for its platforms.
+// The loader accepts this driver, which then segfaults when asked for its platforms.
 #include <string.h>
 
 int clIcdGetPlatformIDsKHR(unsigned room, void **platforms, unsigned *total) {

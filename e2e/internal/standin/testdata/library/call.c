@@ -1,4 +1,4 @@
-// The plumbing of every entry point.
+// This file loads the real driver, and holds the lock that every entry point takes.
 #include "standin.h"
 #include <dlfcn.h>
 #include <stdio.h>
@@ -23,7 +23,7 @@ void lock(void) { pthread_mutex_lock(&mutex); }
 void unlock(void) { pthread_mutex_unlock(&mutex); }
 void end_scope(int *scope) { unlock(); }
 
-// Replies to a clGet...Info query.
+// This replies to a clGet...Info query.
 cl_int answer(const void *data, size_t bytes, size_t size, void *value, size_t *size_ret) {
 	if (value && size < bytes) return CL_INVALID_VALUE;
 	if (value) memcpy(value, data, bytes);

@@ -1,10 +1,10 @@
-// Contexts, with and without GL.
+// This file creates contexts, with and without GL.
 #include "standin.h"
 
 typedef struct {
 	cl_platform_id platform;
 	bool shares;
-	cl_context_properties rest[16]; // what the real driver gets
+	cl_context_properties rest[16]; // The real driver gets only these.
 } Properties;
 
 static cl_int parse(const cl_context_properties *list, Properties *p) {

@@ -1,4 +1,4 @@
-// Commands on memory: each checks its objects, and records the event that it returns.
+// Each command on memory checks its objects, and records the event that it returns.
 #include "standin.h"
 #include <unistd.h>
 

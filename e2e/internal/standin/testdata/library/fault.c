@@ -1,4 +1,4 @@
-// Reads STANDIN_FAULT, and plays the faults that need only the name of a call.
+// This file reads STANDIN_FAULT, and plays the faults that need only the name of a call.
 // faults.go describes them all.
 #include "standin.h"
 #include <stdio.h>
@@ -37,7 +37,7 @@ __attribute__((constructor)) static void parse(void) {
 	}
 }
 
-// The value of a fault that is on, which may be empty, or NULL.
+// This returns a fault's value, which may be empty, or NULL if the fault is off.
 const char *fault(const char *name) { return values[place(name)]; }
 
 void crash(void) {
@@ -47,14 +47,14 @@ void crash(void) {
 
 static bool in(const char *call) { return !strcmp(current_call, call); }
 
-// The text after the call's name, if the fault is aimed at the current call.
+// This returns the text after the call's name, if the fault is aimed at the current call.
 static const char *aimed(const char *name) {
 	const char *value = fault(name);
 	size_t n = strlen(current_call);
 	return value && !strncmp(value, current_call, n) && (!value[n] || value[n] == ':') ? value + n : NULL;
 }
 
-// Starts every entry point.
+// Every entry point calls this first, and fails with its result unless that is CL_SUCCESS.
 cl_int inject(const char *call) {
 	current_call = call;
 	if (aimed("crash") || (in("clGetPlatformIDs") && fault("platforms-crash"))) crash();
@@ -66,7 +66,8 @@ cl_int inject(const char *call) {
 	if (in("clCreateFromGLBuffer") || in("clCreateFromGLTexture")) {
 		static _Atomic int wraps;
 		const char *limit = fault("wrap-fails-after");
-		if (limit && wraps++ >= atoi(limit)) return CL_OUT_OF_RESOURCES;
+		int earlier = wraps++;
+		if (limit && earlier >= atoi(limit)) return CL_OUT_OF_RESOURCES;
 		if (fault("unknown-error")) return UNKNOWN_ERROR;
 	}
 	const char *status = aimed("fail");

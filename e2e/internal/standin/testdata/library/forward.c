@@ -1,4 +1,4 @@
-// Calls that the real driver answers unchanged, once their first handle is known to be live.
+// The real driver answers these calls unchanged, once their first handle is known to be live.
 #include "standin.h"
 
 #define LIST(...) __VA_ARGS__

@@ -1,4 +1,4 @@
-// Which GL context is current.
+// This file checks which GL context is current.
 #include "standin.h"
 #include <EGL/egl.h>
 #include <GL/glx.h>

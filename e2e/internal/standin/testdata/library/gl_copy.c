@@ -1,4 +1,4 @@
-// Reads and writes a GL object, tightly packed, whatever pixel-store state the program has set.
+// This file reads and writes a GL object, tightly packed, whatever pixel-store state the program has set.
 #include "standin.h"
 
 enum { SETTINGS = 7 };
@@ -19,7 +19,7 @@ typedef struct {
 
 static const Store tight = {.values = {1}};
 
-// Sets the state and returns what it was.
+// This sets the pixel-store state, and returns the previous one.
 static Store exchange(const Direction *d, Store next) {
 	Store old;
 	glGetIntegerv(d->binding, &old.buffer);
@@ -45,6 +45,6 @@ void gl_write(const Shape *s, const void *data) {
 	else glTextureSubImage3D(s->name, 0, 0, 0, 0, s->size[0], s->size[1], s->size[2], s->channels, s->scalar, data);
 	exchange(&unpack, saved);
 	own_gl_calls = true;
-	glFinish(); // the rest of the share group must see it too
+	glFinish(); // The rest of the share group must see the data too.
 	own_gl_calls = false;
 }

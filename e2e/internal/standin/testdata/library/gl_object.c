@@ -1,4 +1,4 @@
-// What a GL object is, and whether it is still the one that was wrapped.
+// This file measures a GL object, and checks that it is still the one that was wrapped.
 // Direct state access (GL 4.5) leaves the program's bindings alone.
 #include "standin.h"
 #include <stdio.h>
@@ -77,7 +77,7 @@ static cl_int check_complete(const Shape *s) {
 	return why ? violation(CL_INVALID_GL_OBJECT, "bad-texture", "texture %u %s", s->name, why) : CL_SUCCESS;
 }
 
-// Measures an object that is about to be wrapped.
+// This measures an object that is about to be wrapped.
 cl_int describe(GLenum target, GLuint name, Shape *s) {
 	if (!exists(target, name)) return violation(CL_INVALID_GL_OBJECT, "bad-gl-object", "%u names no GL object of target %#x", name, target);
 	*s = measure(target, name);
@@ -100,9 +100,14 @@ static unsigned long read_mark(GLenum target, GLuint name) {
 
 unsigned long mark(const Shape *s) {
 	static unsigned long last;
-	unsigned long number = read_mark(s->target, s->name) ?: ++last;
+	unsigned long number = read_mark(s->target, s->name);
+	if (!number) {
+		last++;
+		number = last;
+	}
 	char label[64];
-	glObjectLabel(label_kind(s->target), s->name, sprintf(label, "stand-in %lu", number), label);
+	int length = sprintf(label, "stand-in %lu", number);
+	glObjectLabel(label_kind(s->target), s->name, length, label);
 	return number;
 }
 

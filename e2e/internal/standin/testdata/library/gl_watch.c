@@ -1,4 +1,4 @@
-// Watches the program's GL calls, for the rules that GL's state does not reveal: a missing
+// This file watches the program's GL calls, for the rules that GL's state does not reveal: a missing
 // glFinish, drawing before clFinish, and reallocation at the same size.
 //
 // Programs get GL functions by address, so nothing can be interposed. But Mesa sends each call
@@ -27,7 +27,8 @@ static void finishes(const char *call, GLenum first) {
 }
 
 static void works(const char *call, GLenum first) {
-	unfinished = current_call = call;
+	unfinished = call;
+	current_call = call;
 	unfinished_in = current_table();
 	LOCKED;
 	for (Object *o = objects; o && !device_lost; o = o->next) {
@@ -76,12 +77,16 @@ static void install(Function *table, const char *name, Function *mesa, Function 
 	if (table[slot] == *mesa) table[slot] = watcher;
 }
 
-// Watches the current context, which must exist.
+// This watches the current context, which must exist.
 void watch_gl(void) {
 	if (!strstr((const char *)glGetString(GL_VERSION), "Mesa")) return;
 	if (!slot_of) {
 		void *glapi = dlopen("libglapi.so.0", RTLD_NOW | RTLD_NOLOAD);
-		if (!glapi || !(current_table = dlsym(glapi, "_glapi_get_dispatch")) || !(slot_of = dlsym(glapi, "_glapi_get_proc_offset"))) return;
+		if (!glapi) return;
+		current_table = dlsym(glapi, "_glapi_get_dispatch");
+		if (!current_table) return;
+		slot_of = dlsym(glapi, "_glapi_get_proc_offset");
+		if (!slot_of) return;
 		note("watching-gl");
 	}
 	Function *table = current_table();

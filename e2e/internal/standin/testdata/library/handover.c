@@ -49,7 +49,7 @@ static cl_int give_back(cl_command_queue queue, const Object *memory) {
 	return status;
 }
 
-// Checks a whole list before any of it changes hands.
+// This checks a whole list before any of it changes hands.
 static cl_int check_list(const Object *queue, cl_uint n, const cl_mem *list, bool acquiring) {
 	if (!n != !list) return CL_INVALID_VALUE;
 	for (cl_uint i = 0; i < n; i++) {

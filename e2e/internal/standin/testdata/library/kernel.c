@@ -1,4 +1,4 @@
-// Kernels. Arguments are remembered, because it is at the launch that they must be usable.
+// This file remembers each kernel's arguments, because they must be usable when it is launched.
 #include "standin.h"
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-// Retaining and releasing, and the order in which objects must go.
+// This file counts references, and checks the order in which objects are released.
 #include "standin.h"
 
 static cl_int check_last_release(Object *o) {
@@ -24,7 +24,8 @@ static cl_int check_last_release(Object *o) {
 		Object *o; \
 		TRY(need(handle, KIND, &o)); \
 		cl_int verdict = CL_SUCCESS; \
-		if (!--o->references) { \
+		o->references--; \
+		if (!o->references) { \
 			verdict = check_last_release(o); \
 			forget(o); \
 		} \

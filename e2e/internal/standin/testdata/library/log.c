@@ -1,11 +1,11 @@
-// The log: lines of "PID WHAT DETAILS", which log.go reads.
+// This file writes the log as lines of "PID WHAT DETAILS", which log.go reads.
 #include "standin.h"
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
-// One unbuffered append to a line: several processes share the file, and any may crash.
+// Each line is one unbuffered append, because several processes share the file, and any may crash.
 void note(const char *format, ...) {
 	const char *path = getenv("STANDIN_LOG");
 	if (!path) return;
@@ -24,7 +24,7 @@ void note(const char *format, ...) {
 	close(file);
 }
 
-// Reports a broken rule, and returns the status with which the call is to fail.
+// This reports a broken rule, and returns the status with which the call is to fail.
 cl_int violation(cl_int status, const char *rule, const char *format, ...) {
 	char text[512];
 	va_list args;

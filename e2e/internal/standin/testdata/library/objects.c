@@ -1,4 +1,4 @@
-// The records of live objects.
+// This file keeps a record of each live object.
 #include "standin.h"
 
 Object *objects;
@@ -22,7 +22,7 @@ int count(unsigned long context, Kind kind) {
 	return n;
 }
 
-// Finds the record of a handle that a caller gave.
+// This finds the record of a handle that a caller gave.
 cl_int need(const void *handle, Kind kind, Object **found) {
 	static const cl_int invalid[] = {
 		CL_INVALID_CONTEXT, CL_INVALID_COMMAND_QUEUE, CL_INVALID_MEM_OBJECT, CL_INVALID_SAMPLER,
@@ -39,14 +39,15 @@ cl_int same_context(const Object *user, const Object *used) {
 		kind_names[user->kind], user->context, kind_names[used->kind], used->context);
 }
 
-// Records a new object in its parent's context. A failed creation's NULL gives NULL.
+// This records a new object in its parent's context. It returns NULL if the handle is NULL.
 Object *track(void *handle, Kind kind, const Object *parent) {
 	static unsigned long last;
 	if (!handle) return NULL;
 	Object *o = malloc(sizeof *o);
 	last++;
 	*o = (Object){.next = objects, .handle = handle, .kind = kind, .id = last, .context = parent ? parent->context : last, .references = 1};
-	return objects = o;
+	objects = o;
+	return o;
 }
 
 void forget(Object *o) {

@@ -1,14 +1,14 @@
-// Platforms and devices: the real ones, disguised or preceded as the faults ask.
+// This file lists the real platforms and devices. A fault may disguise them, or put an invented platform first.
 #include "standin.h"
 
-static char empty, broken; // their addresses are the invented platforms
+static char empty, broken; // Their addresses are the handles of the invented platforms.
 
 bool invented(cl_platform_id platform) { return (char *)platform == &empty || (char *)platform == &broken; }
 
-// The type that every device claims to be, or 0 for its own.
+// This returns the type that every device claims to be, or 0 if each reports its own.
 static cl_device_type disguise(void) { return fault("accelerator") ? CL_DEVICE_TYPE_ACCELERATOR : fault("gl-on-other-gpu") ? CL_DEVICE_TYPE_GPU : 0; }
 
-// The type to ask the real driver for.
+// This returns the type to ask the real driver for.
 cl_device_type real_type(cl_device_type type) {
 	if (!disguise()) return type;
 	return type & (disguise() | CL_DEVICE_TYPE_DEFAULT) ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_CUSTOM;

@@ -1,4 +1,4 @@
-// What the files of the stand-in library share. Handles are the real driver's own; the stand-in
+// This header declares what the files of the stand-in library share. Handles are the real driver's own; the stand-in
 // keeps a record beside each, under one lock.
 #pragma once
 #define _GNU_SOURCE
@@ -22,7 +22,7 @@ typedef enum { CONTEXT, QUEUE, MEMORY, SAMPLER, PROGRAM, KERNEL, EVENT } Kind;
 
 // Shape is the storage of a GL object.
 typedef struct {
-	GLenum target; // GL_ARRAY_BUFFER for any buffer
+	GLenum target; // This is GL_ARRAY_BUFFER for any buffer.
 	GLuint name;
 	size_t bytes, size[3];
 	GLenum internal, channels, scalar;
@@ -33,10 +33,10 @@ typedef struct {
 typedef struct {
 	Shape shape;
 	unsigned long mark;
-	enum { WITH_GL, ACQUIRED, RELEASED } state; // RELEASED lasts until clFinish
-	cl_command_queue queue;                     // where it was released,
-	pthread_t thread;                           // and by whom
-	void *withheld;                             // for the stale-data fault
+	enum { WITH_GL, ACQUIRED, RELEASED } state; // RELEASED lasts until clFinish.
+	cl_command_queue queue;                     // The object was released on this queue.
+	pthread_t thread;                           // This thread released it.
+	void *withheld;                             // The stale-data fault keeps the latest result here.
 } Share;
 
 enum { MAX_ARGS = 256 };
@@ -45,14 +45,14 @@ typedef struct Object {
 	struct Object *next;
 	void *handle;
 	Kind kind;
-	unsigned long id, context; // unlike handles, ids are never reused
+	unsigned long id, context; // These are ids, which unlike handles are never reused.
 	int references;
-	GLsync group;        // of a context that shares: exists in its GL share group alone
-	bool had_queue;      // of a context
-	bool binary;         // of a program or kernel
-	Share *share;        // of memory
-	unsigned long *args; // of a kernel: the ids of the objects that are set
-	char name[128];      // of a kernel
+	GLsync group;        // A context that shares has this fence, which exists only in its GL share group.
+	bool had_queue;      // This is true of a context that has ever had a queue.
+	bool binary;         // This is true of a program or kernel that came from a binary.
+	Share *share;        // Memory has this if it wraps a GL object.
+	unsigned long *args; // A kernel keeps the ids of the objects that are set as its arguments.
+	char name[128];      // Only a kernel has a name.
 } Object;
 
 // call.c
@@ -65,9 +65,9 @@ cl_int answer(const void *data, size_t bytes, size_t size, void *value, size_t *
 
 #define REAL(f) ((__typeof__(&f))real(#f))
 #define LOCKED __attribute__((cleanup(end_scope))) int scope_ = (lock(), 0)
-// For calls that wait, so that an endless kernel holds up no other context.
+// UNLOCKED is for calls that wait, so that an endless kernel holds up no other context.
 #define UNLOCKED(call) ({ unlock(); __auto_type result_ = (call); lock(); result_; })
-// TRY is for functions that return a status; TRY_NEW for those that put it in *err.
+// TRY is for functions that return a status, and TRY_NEW for those that put it in *err.
 #define TRY(call) do { cl_int s_ = (call); if (s_) return s_; } while (0)
 #define TRY_NEW(call) do { cl_int s_ = (call); if (err) *err = s_; if (s_) return NULL; } while (0)
 #define ENTER TRY(inject(__func__)); LOCKED

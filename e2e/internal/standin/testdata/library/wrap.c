@@ -16,8 +16,9 @@ static cl_mem wrap(cl_context context, cl_mem_flags flags, GLenum target, GLuint
 	cl_mem twin = target == GL_ARRAY_BUFFER ? REAL(clCreateBuffer)(context, flags, s.bytes, NULL, err)
 	                                        : REAL(clCreateImage)(context, flags, &s.format, &image, NULL, err);
 	if (!twin) return NULL;
-	Share *share = track(twin, MEMORY, parent)->share = malloc(sizeof *share);
-	*share = (Share){.shape = s, .mark = mark(&s)};
+	Object *memory = track(twin, MEMORY, parent);
+	memory->share = malloc(sizeof *memory->share);
+	*memory->share = (Share){.shape = s, .mark = mark(&s)};
 	note("wrap %s %u", target == GL_ARRAY_BUFFER ? "buffer" : "texture", name);
 	return twin;
 }
