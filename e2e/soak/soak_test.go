@@ -90,8 +90,12 @@ func TestReloads(t *testing.T) {
 		go func() {
 			defer stop()
 			<-said // the interop mode
-			time.Sleep(5 * time.Second)
-			for i := 1; i <= 200; i++ {
+			// The files may not be watched yet, so the first edit is saved until it has been noticed.
+			for len(said) == 0 {
+				save(1)
+				time.Sleep(time.Second)
+			}
+			for i := 2; i <= 200; i++ {
 				for len(said) > 0 {
 					<-said
 				}
