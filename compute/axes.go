@@ -25,16 +25,16 @@ func axesRead(code string) (literal, possible int) {
 	return literal, max(literal, possible)
 }
 
-// Doubts are the passes whose range has other axes than their kernel reads. OpenCL runs those
+// Warnings are the passes whose range has other axes than their kernel reads. OpenCL runs those
 // without a word, on one row of the data. The source is read as text, so they are no errors.
-func (s *Simulation) Doubts() error {
-	var doubts fault.List
+func (s *Simulation) Warnings() error {
+	var warnings fault.List
 	for _, l := range s.launches {
 		if l.Source == nil && l.kernel != nil {
-			doubts.Add(l.doubt())
+			warnings.Add(l.doubt())
 		}
 	}
-	return doubts.Err()
+	return warnings.Err()
 }
 
 func (l *launch) doubt() error {

@@ -33,7 +33,7 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 	session, err := machine.Open(t.Context(), engine.Job{File: scene.File{Path: "testdata/bench/hover.toml"}, Live: true, Size: [2]int{300, 200}}, gl)
 	must(err)
 	defer session.Close()
-	view, err := session.NewView(session.Outlooks()[0])
+	view, err := session.NewView(session.Viewports()[0])
 	must(err)
 	defer view.Close()
 	must(view.Draw(t.Context(), 0))

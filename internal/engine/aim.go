@@ -18,7 +18,7 @@ func (v *View) Refit() {
 }
 
 // Aim is where the camera is now.
-func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.sim.Vars, v.page) }
+func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.Sim.Vars, v.page) }
 
 // aim places the camera. Until the view's first picture it is fitted to the data each time.
 func (v *View) aim() error {
@@ -30,7 +30,7 @@ func (v *View) aim() error {
 	if place(); v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
 		return nil
 	}
-	if err := s.sim.Refresh(v.state); err != nil { // which gives the variables this view's values
+	if err := s.Sim.Refresh(v.state); err != nil { // which gives the variables this view's values
 		return err
 	}
 	all := camera.Empty()
@@ -44,7 +44,7 @@ func (v *View) aim() error {
 		}
 	}
 	if v.Camera.Fit(all); s.job.Load != nil {
-		v.Camera.Find(s.sim.Vars, v.page)
+		v.Camera.Find(s.Sim.Vars, v.page)
 	}
 	place()
 	return nil
@@ -52,7 +52,7 @@ func (v *View) aim() error {
 
 // extent is where a layer's data is, if any of it is finite.
 func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error) {
-	vars := v.session.sim.Vars
+	vars := v.session.Sim.Vars
 	if e.Box != nil {
 		box = camera.BoxOf(e.Box, vars)
 	}
@@ -85,7 +85,7 @@ func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error)
 
 // extremes reads the least and the greatest from a summary or a range.
 func (v *View) extremes(summary *scene.Buffer) (ends [2]float64, err error) {
-	err = v.session.sim.Read(v.state, summary, func(contents []byte) error {
+	err = v.session.Sim.Read(v.state, summary, func(contents []byte) error {
 		ends = [2]float64{elem.Float.Get(contents[8:]), elem.Float.Get(contents[12:])}
 		return nil
 	})

@@ -58,7 +58,7 @@ func (w *watch) log(in input) {
 }
 
 func (s *Session) logMouse() {
-	if now := [7]float64(s.sim.Vars[scene.MouseSlot:]); now != s.watch.mouse && s.sim.Watches() {
+	if now := [7]float64(s.Sim.Vars[scene.MouseSlot:]); now != s.watch.mouse && s.Sim.Watches() {
 		s.watch.mouse = now
 		s.watch.log(input{step: s.Steps(), mouse: now})
 	}
@@ -69,11 +69,11 @@ func (s *Session) logMouse() {
 // stops looking, until a reset. The first call should be at step 0.
 func (s *Session) Check(ctx context.Context) error {
 	w := &s.watch
-	if w.tripped || !s.sim.Watches() || w.begun && w.clean == s.Steps() {
+	if w.tripped || !s.Sim.Watches() || w.begun && w.clean == s.Steps() {
 		return nil
 	}
 	return s.link.With(func() error {
-		alarm, err := s.sim.Check(!w.begun)
+		alarm, err := s.Sim.Check(!w.begun)
 		if err != nil || alarm == nil {
 			w.begun, w.clean = true, s.Steps()
 			return err
@@ -93,7 +93,7 @@ func (s *Session) BlownUp() bool { return s.watch.tripped }
 
 // replay goes fast up to the last clean step, and from there checks after every pass.
 func (s *Session) replay(ctx context.Context, seen *compute.Alarm) (err error) {
-	w, sim, last := &s.watch, s.sim, s.Steps()
+	w, sim, last := &s.watch, s.Sim, s.Steps()
 	vague := s.blowUp(seen, fmt.Sprintf("between steps %d and %d", w.clean, last), seen.Buffer.Pos,
 		"It did not when the steps were run again, so a kernel has a race, or reads what nothing wrote.\n")
 	defer sim.SetParams(sim.Params())
@@ -151,7 +151,7 @@ func (s *Session) replay(ctx context.Context, seen *compute.Alarm) (err error) {
 
 func (s *Session) blowUp(alarm *compute.Alarm, when string, pos fault.Pos, note string) error {
 	b := alarm.Buffer
-	values, err := s.sim.Element(s.sim.NewView(s.Scene.Windows[0]), b, alarm.Index)
+	values, err := s.Sim.Element(s.Sim.NewView(s.Plan.Windows[0]), b, alarm.Index)
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (s *Session) blowUp(alarm *compute.Alarm, when string, pos fault.Pos, note 
 // elementName is as in "u[3, 4]".
 func (s *Session) elementName(b *scene.Buffer, index int) string {
 	var cell []string
-	for _, size := range slices.Backward(b.Axes(s.sim.Vars)) {
+	for _, size := range slices.Backward(b.Axes(s.Sim.Vars)) {
 		cell, index = append(cell, fmt.Sprint(index%size)), index/size
 	}
 	return b.Name + "[" + strings.Join(cell, ", ") + "]"

@@ -18,18 +18,18 @@ func (s *Session) Checkpoint(ctx context.Context, path string) error {
 	if err := s.Check(ctx); err != nil {
 		return err
 	}
-	if s.BlownUp() || s.sim.Torn() {
+	if s.BlownUp() || s.Sim.Torn() {
 		return fault.Failedf("no checkpoint was written, since the run has failed").At(fault.Pos{File: path}).Try("Mend the scene, or reset the run.")
 	}
 	h := &checkpoint.Header{
-		Title: s.Scene.Title, Scene: filepath.Base(s.Scene.File.Path), Code: s.sim.Code(), Device: s.choice.Device.Name,
+		Title: s.Plan.Title, Scene: filepath.Base(s.Plan.File.Path), Code: s.Sim.Code(), Device: s.choice.Device.Name,
 		Params: map[string]string{},
 	}
-	for _, p := range s.Scene.Params {
-		h.Params[p.Name] = sourceOf(s.Scene, p)
+	for _, p := range s.Plan.Params {
+		h.Params[p.Name] = sourceOf(s.Plan, p)
 	}
 	err := s.link.With(func() error {
-		return output.Write(path, func(w io.Writer) error { return s.sim.Save(w, h) })
+		return output.Write(path, func(w io.Writer) error { return s.Sim.Save(w, h) })
 	})
 	if err == nil {
 		s.watchFrom(path)
@@ -49,7 +49,7 @@ func (s *Session) watchFrom(path string) {
 	if err != nil || !info.Mode().IsRegular() {
 		return // it went into a pipe
 	}
-	s.watch = watch{stored: stored{path, info}, begun: true, clean: s.Steps(), inputs: []input{{params: s.sim.Params()}}}
+	s.watch = watch{stored: stored{path, info}, begun: true, clean: s.Steps(), inputs: []input{{params: s.Sim.Params()}}}
 	s.describe()
 }
 
@@ -72,5 +72,5 @@ func (s *Session) rewind() error {
 	if err := s.fits(s.watch.stored.path, f); err != nil {
 		return err
 	}
-	return s.sim.StartFrom(f)
+	return s.Sim.StartFrom(f)
 }

@@ -30,13 +30,13 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 		if layer.Color != nil && layer.Color.By.Buffer != shown[0] {
 			shown = append(shown, layer.Color.By.Buffer)
 		}
-		for _, b := range s.Scene.Buffers {
-			if !b.Private && !s.sim.Derived(b) && !slices.Contains(shown, b) && b.PerView() == shown[0].PerView() && slices.Equal(b.Axes(s.sim.Vars), shown[0].Axes(s.sim.Vars)) {
+		for _, b := range s.Plan.Buffers {
+			if !b.Private && !s.Sim.Derived(b) && !slices.Contains(shown, b) && b.PerView() == shown[0].PerView() && slices.Equal(b.Axes(s.Sim.Vars), shown[0].Axes(s.Sim.Vars)) {
 				shown = append(shown, b)
 			}
 		}
 		for _, b := range shown[:min(len(shown), most)] {
-			values, err := s.sim.Element(v.state, b, index)
+			values, err := s.Sim.Element(v.state, b, index)
 			if err != nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 
 // pick finds the last layer's particle or, failing that, the nearest plane's cell.
 func (v *View) pick(at mgl64.Vec2) (best *plan.Layer, index int, err error) {
-	sim, nearest := v.session.sim, math.Inf(1)
+	sim, nearest := v.session.Sim, math.Inf(1)
 	for _, layer := range slices.Backward(v.Window.Layers) {
 		switch p := layer.Pick; {
 		case p.Found != nil:

@@ -56,8 +56,8 @@ func (j Job) read(cpu bool, log io.Writer) (*plan.Plan, error) {
 	return plan.Load(j.File, options)
 }
 
-// Outlooks are the views that the job starts with.
-func (j Job) Outlooks(s *plan.Plan, fallback [2]int) []Outlook {
+// Viewports are the views that the job starts with.
+func (j Job) Viewports(s *plan.Plan, fallback [2]int) []Viewport {
 	windows, size := s.Windows, j.Size
 	if j.Test > 0 {
 		test := s.Tests[j.Test-1]
@@ -66,7 +66,7 @@ func (j Job) Outlooks(s *plan.Plan, fallback [2]int) []Outlook {
 	if !j.AllWindows {
 		windows = windows[:1]
 	}
-	all := make([]Outlook, len(windows))
+	all := make([]Viewport, len(windows))
 	for i, w := range windows {
 		all[i].Window, all[i].Supersample = w, j.Supersample
 		for _, choice := range [][2]int{fallback, w.Size, size} {

@@ -60,7 +60,7 @@ func (m *Machine) Read(ctx context.Context, job Job) (*plan.Plan, error) {
 	s := &Session{machine: m, job: job, slot: m.Board.Slot()}
 	defer s.Close()
 	if s.connect(ctx, nil) == nil {
-		s.sim, err = compute.Compile(s.context, &s.programs, plan, s.slot)
+		s.Sim, err = compute.Compile(s.context, &s.programs, plan, s.slot)
 		errs.Add(err)
 	}
 	return nil, errs.Err()

@@ -33,7 +33,7 @@ type Item struct {
 func (i Item) Private() bool { return i.buffer == nil || i.buffer.Private }
 
 // Memory is what the session needs with these views.
-func (s *Session) Memory(views []Outlook) (Memory, error) {
+func (s *Session) Memory(views []Viewport) (Memory, error) {
 	m, err := s.allocations(views)
 	return m.gathered(), err
 }
@@ -53,11 +53,11 @@ func (m Memory) gathered() Memory {
 }
 
 // allocations has an item for each. Tandem's own are named by what they serve.
-func (s *Session) allocations(views []Outlook) (Memory, error) {
+func (s *Session) allocations(views []Viewport) (Memory, error) {
 	m := Memory{Capacity: s.choice.Device.Memory}
-	vars := s.Scene.NewVars()
+	vars := s.Plan.NewVars()
 	add := func(perView bool, window *plan.Window, suffix string) error {
-		for _, b := range s.Scene.Buffers {
+		for _, b := range s.Plan.Buffers {
 			if b.PerView() != perView || perView && !window.Has(b) {
 				continue
 			}
@@ -67,7 +67,7 @@ func (s *Session) allocations(views []Outlook) (Memory, error) {
 			}
 			name, copyName := b.Name+suffix, b.Name+suffix+", OpenGL's copy"
 			if b.Private {
-				name = "for " + s.Scene.Purpose(b) + suffix
+				name = "for " + s.Plan.Purpose(b) + suffix
 				copyName = name
 			}
 			m.Items = append(m.Items, Item{name, shape.Bytes, b, shape.Size})
@@ -80,14 +80,14 @@ func (s *Session) allocations(views []Outlook) (Memory, error) {
 	err := add(false, nil, "")
 	for i := 0; i < len(views) && err == nil; i++ {
 		o, suffix := views[i], ""
-		if len(s.Scene.Windows) > 1 {
-			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Scene.Windows, o.Window)+1)
+		if len(s.Plan.Windows) > 1 {
+			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Plan.Windows, o.Window)+1)
 		}
 		size := o.Tile()
 		vars[scene.WindowSlot], vars[scene.WindowSlot+1] = float64(size[0]), float64(size[1])
-		s.Scene.Update(vars)
+		s.Plan.Update(vars)
 		if err = add(true, o.Window, suffix); !s.job.Blind {
-			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Scene, o.Window, size, s.machine.Config.Samples)})
+			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Plan, o.Window, size, s.machine.Config.Samples)})
 		}
 	}
 	for _, item := range m.Items {
@@ -98,7 +98,7 @@ func (s *Session) allocations(views []Outlook) (Memory, error) {
 }
 
 // checkRoom refuses what the device cannot hold, before anything is allocated.
-func (s *Session) checkRoom(views []Outlook) error {
+func (s *Session) checkRoom(views []Viewport) error {
 	m, err := s.allocations(views)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func (s *Session) checkRoom(views []Outlook) error {
 		for _, item := range m.Items[:min(3, len(m.Items))] {
 			largest = append(largest, item.Name+" "+fault.Bytes(item.Bytes))
 		}
-		pos := fault.Pos{File: s.Scene.File.String()}
+		pos := fault.Pos{File: s.Plan.File.String()}
 		if b := m.Items[0].buffer; b != nil {
 			pos = b.Pos
 		}

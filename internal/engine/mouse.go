@@ -11,7 +11,7 @@ type hand struct {
 // SetMouse says where the mouse is after the next steps, and how far it moves in each.
 func (s *Session) SetMouse(m scene.Mouse, move [3]float64) {
 	s.hand = hand{m, move}
-	s.sim.SetMouse(m, move)
+	s.Sim.SetMouse(m, move)
 }
 
 // followHand spreads a drag over a frame's steps, so that a brush leaves a stroke and not a dab for each frame.
@@ -20,7 +20,7 @@ func (s *Session) followHand(dragging bool, stepsLeft int) {
 		for i, move := range s.hand.move {
 			s.mouse.At[i] -= move * float64(stepsLeft)
 		}
-		s.sim.SetMouse(s.mouse, s.hand.move)
+		s.Sim.SetMouse(s.mouse, s.hand.move)
 	}
 }
 
@@ -34,5 +34,5 @@ func (s *Session) playMouse(path []scene.Mouse) {
 		}
 	}
 	s.mouse = now
-	s.sim.SetMouse(now, move)
+	s.Sim.SetMouse(now, move)
 }

@@ -24,7 +24,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 	s := v.session
 	var all []Timing
 	add := func(name string, pos fault.Pos, took time.Duration) {
-		if i := slices.IndexFunc(s.Scene.Layers, func(l *plan.Layer) bool { return l.Pos == pos }); i >= 0 {
+		if i := slices.IndexFunc(s.Plan.Layers, func(l *plan.Layer) bool { return l.Pos == pos }); i >= 0 {
 			name = fmt.Sprintf("layer %d, %s", i+1, name)
 		}
 		i := slices.IndexFunc(all, func(t Timing) bool { return t.Name == name && t.pos == pos })
@@ -36,7 +36,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 	var costs interop.Costs
 	var counted time.Duration
 	last := time.Now()
-	s.link.Costs, s.sim.AfterPass = &costs, func(name string, pos fault.Pos) error {
+	s.link.Costs, s.Sim.AfterPass = &costs, func(name string, pos fault.Pos) error {
 		err := s.wait()
 		handing := costs.Acquire + costs.Release + costs.Copy
 		if name != "swap" {
@@ -53,7 +53,7 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 		defer func() { v.renderer.Timer = nil }()
 	}
 	err := frame()
-	s.link.Costs, s.sim.AfterPass = nil, nil
+	s.link.Costs, s.Sim.AfterPass = nil, nil
 	for i, took := range []time.Duration{costs.Acquire, costs.Release, costs.Copy} {
 		if took > 0 {
 			all = append(all, Timing{Name: []string{"acquire", "release", "copy to OpenGL"}[i], Took: took})

@@ -34,7 +34,7 @@ func (m *Machine) Replay(ctx context.Context, journal [][]byte, steps int) error
 		return err
 	}
 	var views []*View
-	for _, o := range s.Outlooks() {
+	for _, o := range s.Viewports() {
 		v, err := s.NewView(o)
 		if err != nil {
 			return err
@@ -50,9 +50,9 @@ func (m *Machine) Replay(ctx context.Context, journal [][]byte, steps int) error
 		if err := v.Draw(ctx, 0); err != nil {
 			return err
 		}
-		for _, b := range s.Scene.Buffers {
-			if err == nil && !s.Scene.ForLayers(b) {
-				err = v.with(func() error { return s.sim.Refresh(v.state, b) })
+		for _, b := range s.Plan.Buffers {
+			if err == nil && !s.Plan.ForLayers(b) {
+				err = v.with(func() error { return s.Sim.Refresh(v.state, b) })
 			}
 		}
 	}

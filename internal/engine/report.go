@@ -52,38 +52,38 @@ func (n *Number) UnmarshalJSON(text []byte) error {
 }
 
 // Probe is the latest sample of p.
-func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.sim.Vars) }
+func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.Sim.Vars) }
 
 // Vars copies the run's variables, reusing the memory of into.
-func (s *Session) Vars(into formula.Vars) formula.Vars { return append(into[:0], s.sim.Vars...) }
+func (s *Session) Vars(into formula.Vars) formula.Vars { return append(into[:0], s.Sim.Vars...) }
 
 // TakesFraction reports whether a kernel takes a param as a floating-point number.
-func (s *Session) TakesFraction(p *scene.Param) bool { return s.sim.TakesFraction(p.Name) }
+func (s *Session) TakesFraction(p *scene.Param) bool { return s.Sim.TakesFraction(p.Name) }
 
 // Report describes the run so far, with each view at its last size; before any, with those planned.
 func (s *Session) Report() (Report, error) {
 	r := Report{
-		Title: s.Scene.Title, Device: s.choice.Device.Name, Interop: s.choice.Interop, InteropReason: s.choice.Reason,
+		Title: s.Plan.Title, Device: s.choice.Device.Name, Interop: s.choice.Interop, InteropReason: s.choice.Reason,
 		Steps: s.Steps(), Probes: map[string]Number{}, Windows: []WindowReport{},
 	}
 	if s.gl != nil {
 		r.Renderer = s.gl.Renderer
 	}
-	for _, p := range s.Scene.Probes {
-		if s.sim.Sampled() {
+	for _, p := range s.Plan.Probes {
+		if s.Sim.Sampled() {
 			r.Probes[p.Name] = Number(s.Probe(p))
 		}
 	}
-	var outlooks []Outlook
+	var viewports []Viewport
 	var frames int64
-	for _, window := range s.Scene.Windows {
+	for _, window := range s.Plan.Windows {
 		for _, v := range s.views {
-			if v.outlook().Window != window {
+			if v.viewport().Window != window {
 				continue
 			}
 			w := WindowReport{Title: window.Title, Size: v.Size, Frames: v.Frames()}
 			w.FrameMS.Median, w.FrameMS.P99 = v.times.quantile(0.5), v.times.quantile(0.99)
-			if outlooks = append(outlooks, v.outlook()); v.renderer != nil {
+			if viewports = append(viewports, v.viewport()); v.renderer != nil {
 				r.Windows = append(r.Windows, w)
 			}
 			r.HostBytesPerFrame += v.hostBytes
@@ -94,10 +94,10 @@ func (s *Session) Report() (Report, error) {
 		r.HostBytesPerFrame = (r.HostBytesPerFrame + frames - 1) / frames // up, so that only none is 0
 	}
 	if s.views == nil {
-		outlooks = s.Outlooks()
+		viewports = s.Viewports()
 	}
 	var err error
-	r.Memory, err = s.Memory(outlooks)
+	r.Memory, err = s.Memory(viewports)
 	return r, err
 }
 

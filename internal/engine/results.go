@@ -14,13 +14,13 @@ import (
 // Notes describe the present state, for a picture of it.
 func (s *Session) Notes() []picture.Note {
 	var params []string
-	for _, p := range s.Scene.Params {
-		params = append(params, p.Name+" = "+sourceOf(s.Scene, p))
+	for _, p := range s.Plan.Params {
+		params = append(params, p.Name+" = "+sourceOf(s.Plan, p))
 	}
 	return []picture.Note{
 		{Key: "Software", Text: "Tandem"},
-		{Key: "Title", Text: s.Scene.Title},
-		{Key: "Scene", Text: filepath.Base(s.Scene.File.Path)},
+		{Key: "Title", Text: s.Plan.Title},
+		{Key: "Scene", Text: filepath.Base(s.Plan.File.Path)},
 		{Key: "Parameters", Text: strings.Join(params, "\n")},
 		{Key: "Step", Text: strconv.Itoa(s.Steps())},
 		{Key: "Time", Text: fmt.Sprint(s.Time())},
@@ -30,12 +30,12 @@ func (s *Session) Notes() []picture.Note {
 
 // KeepsHistory reports whether a probe depends on earlier samples.
 func (s *Session) KeepsHistory() bool {
-	return slices.ContainsFunc(s.Scene.Probes, func(p *scene.Probe) bool { return p.History })
+	return slices.ContainsFunc(s.Plan.Probes, func(p *scene.Probe) bool { return p.History })
 }
 
 // Read lends the contents of buffers to use, all at once. Vars are then those of this view.
 func (v *View) Read(buffers []*scene.Buffer, use func(contents [][]byte) error) error {
-	sim := v.session.sim
+	sim := v.session.Sim
 	var lend func(lent [][]byte) error
 	lend = func(lent [][]byte) error {
 		if len(lent) == len(buffers) {

@@ -63,15 +63,15 @@ func (s *Session) begin() error {
 		return err
 	}
 	defer f.Close()
-	changed := f.Code != s.sim.Code()
-	if changed && f.Scene != filepath.Base(s.Scene.File.Path) {
-		return ofAnotherScene(path, f, s.Scene).Try("Resume it with that scene. If this is the same one, call its file %s again.", f.Scene)
+	changed := f.Code != s.Sim.Code()
+	if changed && f.Scene != filepath.Base(s.Plan.File.Path) {
+		return ofAnotherScene(path, f, s.Plan).Try("Resume it with that scene. If this is the same one, call its file %s again.", f.Scene)
 	}
 	if err := s.fits(path, f); err != nil {
 		return err
 	}
 	s.slot.Step(f.Step)
-	if err := s.link.With(func() error { return s.sim.StartFrom(f) }); err != nil {
+	if err := s.link.With(func() error { return s.Sim.StartFrom(f) }); err != nil {
 		return err
 	}
 	if changed {
@@ -92,18 +92,18 @@ func (s *Session) fits(path string, f *checkpoint.File) error {
 			Try("Resume with the buffers as they were: the same scene file, no --set of a size, and any --load that gave one.")
 	}
 	left := slices.Clone(f.Buffers)
-	for _, b := range s.Scene.Buffers {
+	for _, b := range s.Plan.Buffers {
 		if b.Private || b.PerView() {
 			continue
 		}
 		i := slices.IndexFunc(left, func(e checkpoint.Buffer) bool { return e.Name == b.Name })
 		if i < 0 {
-			if s.sim.Stateful(b) {
+			if s.Sim.Stateful(b) {
 				refuse("it has no buffer %s", b.Name)
 			}
 			continue
 		}
-		if there, here := left[i], s.sim.Entry(b); shapeOf(there) != shapeOf(here) || there.Bytes != here.Bytes {
+		if there, here := left[i], s.Sim.Entry(b); shapeOf(there) != shapeOf(here) || there.Bytes != here.Bytes {
 			refuse("%s is %s there, and %s here", b.Name, shapeOf(there), shapeOf(here))
 		}
 		left = slices.Delete(left, i, i+1)
@@ -117,7 +117,7 @@ func (s *Session) fits(path string, f *checkpoint.File) error {
 // Glance is Sample, except that a history that has begun stays as it was. A run that starts
 // between two of its samples then goes on as if it had never stopped.
 func (v *View) Glance() error {
-	defer v.session.sim.Recall(v.session.sim.History())
+	defer v.session.Sim.Recall(v.session.Sim.History())
 	return v.Sample()
 }
 

@@ -20,7 +20,7 @@ import (
 // Session is one scene on one device. It and its views are for one thread at a time, on which
 // a context of the GL share group that it was opened with is current.
 type Session struct {
-	Scene *plan.Plan
+	Plan *plan.Plan
 
 	machine  *Machine
 	job      Job
@@ -28,7 +28,7 @@ type Session struct {
 	choice   driver.Choice
 	gl       *display.Info // nil without OpenGL
 	context  *cl.Context
-	sim      *compute.Simulation
+	Sim      *compute.Simulation
 	programs compute.Cache
 	watch    watch
 	link     *interop.Link
@@ -48,21 +48,21 @@ func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Sess
 	s := &Session{machine: m, job: job, slot: m.Board.Slot(), gl: gl}
 	err := s.connect(ctx, gl)
 	if err == nil {
-		s.Scene, err = job.read(s.choice.Device.Type == "CPU", m.Log)
+		s.Plan, err = job.read(s.choice.Device.Type == "CPU", m.Log)
 	}
 	if err == nil {
-		s.adopt(s.Scene)
+		s.adopt(s.Plan)
 		// Before binding, where a size too large for an int would hide the real trouble.
-		err = s.checkRoom(s.Outlooks())
+		err = s.checkRoom(s.Viewports())
 	}
 	if err == nil {
-		s.sim, err = compute.Compile(s.context, &s.programs, s.Scene, s.slot)
+		s.Sim, err = compute.Compile(s.context, &s.programs, s.Plan, s.slot)
 	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
-	s.SayDoubts()
+	s.PrintWarnings()
 	return s, nil
 }
 
@@ -106,7 +106,7 @@ func (s *Session) describe() {
 
 // adopt makes plan the session's scene.
 func (s *Session) adopt(plan *plan.Plan) {
-	s.Scene, s.drawn, s.copied = plan, plan.Drawn(), make([]bool, len(plan.Buffers))
+	s.Plan, s.drawn, s.copied = plan, plan.Drawn(), make([]bool, len(plan.Buffers))
 	if s.choice.Interop == "copy" || s.machine.Config.Interop == "copy" {
 		copy(s.copied, s.drawn)
 	}
@@ -115,8 +115,8 @@ func (s *Session) adopt(plan *plan.Plan) {
 func (s *Session) start() error {
 	s.link = interop.New(s.context, s.choice.Interop == "shared")
 	s.link.Fallback = s.fallBack
-	s.sim.Wait = s.wait
-	if err := s.sim.Allocate(allocator{s}); err != nil {
+	s.Sim.Wait = s.wait
+	if err := s.Sim.Allocate(allocator{s}); err != nil {
 		return err
 	}
 	return s.begin()
@@ -139,8 +139,8 @@ func (s *Session) sayInterop() {
 // Close releases the session: CL objects, then the context. Its views must have been closed,
 // and its GL context must outlive it.
 func (s *Session) Close() {
-	if s.sim != nil {
-		s.sim.Release()
+	if s.Sim != nil {
+		s.Sim.Release()
 	}
 	if s.context != nil {
 		s.programs.Release(s.context)
@@ -149,33 +149,33 @@ func (s *Session) Close() {
 	s.slot.Release()
 }
 
-// Outlooks are the views that the session's job starts with.
-func (s *Session) Outlooks() []Outlook { return s.job.Outlooks(s.Scene, s.machine.Config.Size) }
+// Viewports are the views that the session's job starts with.
+func (s *Session) Viewports() []Viewport { return s.job.Viewports(s.Plan, s.machine.Config.Size) }
 
 // Reset goes back to step 0.
 func (s *Session) Reset() error {
 	s.slot.Step(0)
-	s.watch = watch{inputs: []input{{params: s.sim.Params()}}}
+	s.watch = watch{inputs: []input{{params: s.Sim.Params()}}}
 	s.describe()
-	return s.link.With(s.sim.Start)
+	return s.link.With(s.Sim.Start)
 }
 
 // Shares reports whether OpenCL works in OpenGL's own objects.
 func (s *Session) Shares() bool { return s.choice.Interop == "shared" }
 
 // Steps is the number of steps finished.
-func (s *Session) Steps() int { return s.sim.Steps() }
+func (s *Session) Steps() int { return s.Sim.Steps() }
 
 // Time is the sum of their dt.
-func (s *Session) Time() float64 { return s.sim.Vars[scene.TimeSlot] }
+func (s *Session) Time() float64 { return s.Sim.Vars[scene.TimeSlot] }
 
 // StepsPerFrame is how far a frame advances.
 func (s *Session) StepsPerFrame() (int, error) {
-	return s.Scene.StepsPerFrame.Count(s.sim.Vars, 1, "steps_per_frame")
+	return s.Plan.StepsPerFrame.Count(s.Sim.Vars, 1, "steps_per_frame")
 }
 
 // ReadsMouse reports whether the scene's passes do.
-func (s *Session) ReadsMouse() bool { return s.sim.ReadsMouse() }
+func (s *Session) ReadsMouse() bool { return s.Sim.ReadsMouse() }
 
 // Advance runs steps and draws nothing. It stops early, with an error, when ctx ends.
 func (s *Session) Advance(ctx context.Context, steps int) error {
@@ -215,13 +215,13 @@ func (s *Session) advance(ctx context.Context, steps int) error {
 			return err
 		}
 		if s.job.Test > 0 {
-			s.playMouse(s.Scene.Tests[s.job.Test-1].Mouse)
+			s.playMouse(s.Plan.Tests[s.job.Test-1].Mouse)
 		} else {
 			s.followHand(dragging, steps-1-i)
 		}
 		s.slot.Step(s.Steps() + 1)
 		s.logMouse()
-		if err := s.sim.Step(); err != nil {
+		if err := s.Sim.Step(); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ import (
 type View struct {
 	Camera *camera.Camera
 
-	Outlook
+	Viewport
 	session  *Session
 	index    int // of its window
 	state    *compute.View
@@ -45,17 +45,17 @@ type View struct {
 }
 
 // NewView adds a view.
-func (s *Session) NewView(o Outlook) (v *View, err error) {
-	v = &View{Camera: camera.New(o.Window), Outlook: o, session: s, index: slices.Index(s.Scene.Windows, o.Window), state: s.sim.NewView(o.Window)}
-	v.frame.Pose = v.Camera.Pose(s.sim.Vars, mgl64.Vec2{1, 1})
+func (s *Session) NewView(o Viewport) (v *View, err error) {
+	v = &View{Camera: camera.New(o.Window), Viewport: o, session: s, index: slices.Index(s.Plan.Windows, o.Window), state: s.Sim.NewView(o.Window)}
+	v.frame.Pose = v.Camera.Pose(s.Sim.Vars, mgl64.Vec2{1, 1})
 	v.plan()
 	if s.gl != nil {
-		if v.renderer, err = render.New(s.Scene, o.Window, s.machine.Config.Samples); err != nil {
+		if v.renderer, err = render.New(s.Plan, o.Window, s.machine.Config.Samples); err != nil {
 			return nil, err
 		}
 	}
 	s.views = append(s.views, v)
-	if err = v.Resize(o.Size, 1); err == nil && v.probes && !s.sim.Sampled() {
+	if err = v.Resize(o.Size, 1); err == nil && v.probes && !s.Sim.Sampled() {
 		err = v.Glance() // so that first() means step 0
 	}
 	if err != nil {
@@ -68,8 +68,8 @@ func (s *Session) NewView(o Outlook) (v *View, err error) {
 // plan finds what the frames of the view's window need.
 func (v *View) plan() {
 	s := v.session
-	buffers := len(s.Scene.Buffers)
-	vars := s.Scene.NewVars()
+	buffers := len(s.Plan.Buffers)
+	vars := s.Plan.NewVars()
 	if v.frame.Vars != nil { // the last picture can still be shown, if the next one fails
 		copy(vars[scene.WindowSlot:][:scene.ViewSlots], v.frame.Vars[scene.WindowSlot:])
 	}
@@ -87,15 +87,15 @@ func (v *View) plan() {
 	}
 }
 
-// outlook is the view in the session's present scene, which it may not have caught up with.
-func (v *View) outlook() Outlook {
-	return Outlook{v.session.Scene.Windows[v.index], v.Size, v.Supersample}
+// viewport is the view in the session's present scene, which it may not have caught up with.
+func (v *View) viewport() Viewport {
+	return Viewport{v.session.Plan.Windows[v.index], v.Size, v.Supersample}
 }
 
-func (s *Session) openOutlooks() (open []Outlook) {
+func (s *Session) openViewports() (open []Viewport) {
 	for _, v := range s.views {
 		if !v.closed {
-			open = append(open, v.outlook())
+			open = append(open, v.viewport())
 		}
 	}
 	return open
@@ -107,7 +107,7 @@ func (v *View) Close() {
 		return
 	}
 	v.closed = true
-	v.session.sim.ReleaseView(v.state)
+	v.session.Sim.ReleaseView(v.state)
 	if v.renderer != nil {
 		v.renderer.Release()
 	}
@@ -116,7 +116,7 @@ func (v *View) Close() {
 // Resize sets the size in pixels, and how many of those make one pixel of the scene.
 func (v *View) Resize(size [2]int, scale float64) error {
 	v.Size = size
-	if err := v.session.checkRoom(v.session.openOutlooks()); err != nil {
+	if err := v.session.checkRoom(v.session.openViewports()); err != nil {
 		return err
 	}
 	v.page = mgl64.Vec2{float64(size[0]), float64(size[1])}.Mul(1 / scale)
@@ -129,7 +129,7 @@ func (v *View) reframe(tile, picture [2]int, scale float64) error {
 		v.renderer.Keep()
 	}
 	v.frame.Size, v.frame.Picture, v.frame.Corner, v.scale = tile, picture, [2]int{}, scale
-	return v.session.sim.Resize(v.state, tile, scale, v.page)
+	return v.session.Sim.Resize(v.state, tile, scale, v.page)
 }
 
 // Draw is the frame: acquire, run the steps and the view's kernels, release, draw. A view with
@@ -163,7 +163,7 @@ func (v *View) Draw(ctx context.Context, steps int) error {
 	}
 	if err = v.inGL(func() error { return v.renderer.Begin(&v.frame, depths) }); err == nil && depths != nil {
 		err = v.with(func() error {
-			mem, _ := s.sim.Memory(v.state, depths)
+			mem, _ := s.Sim.Memory(v.state, depths)
 			if err := s.link.Collect(mem); err != nil {
 				return err
 			}
@@ -191,18 +191,18 @@ func (v *View) inGL(draw func() error) error {
 // prepare brings buffers up to date, and finds them in GL.
 func (v *View) prepare(buffers []*scene.Buffer) (err error) {
 	s := v.session
-	if err = s.sim.Refresh(v.state, buffers...); v.renderer == nil {
+	if err = s.Sim.Refresh(v.state, buffers...); v.renderer == nil {
 		return err
 	}
 	for i := 0; i < len(buffers) && err == nil; i++ {
-		v.frame.Objects[buffers[i].Index], err = s.link.Publish(s.sim.Memory(v.state, buffers[i]))
+		v.frame.Objects[buffers[i].Index], err = s.link.Publish(s.Sim.Memory(v.state, buffers[i]))
 	}
 	return err
 }
 
 // readNumbers gives the frame its variables, and the few bytes that text and legends show.
 func (v *View) readNumbers() (err error) {
-	sim := v.session.sim
+	sim := v.session.Sim
 	if v.probes {
 		err = sim.Sample(v.state)
 	}
@@ -249,17 +249,17 @@ func (v *View) Frames() int { return v.times.count }
 // Sample takes a sample of the scene's probes.
 func (v *View) Sample() error {
 	var summaries []*scene.Buffer
-	for _, p := range v.session.Scene.Probes {
-		if summary := v.session.Scene.Summary(p); summary != nil {
+	for _, p := range v.session.Plan.Probes {
+		if summary := v.session.Plan.Summary(p); summary != nil {
 			summaries = append(summaries, summary)
 		}
 	}
-	return v.read(summaries, func() error { return v.session.sim.Sample(v.state) })
+	return v.read(summaries, func() error { return v.session.Sim.Sample(v.state) })
 }
 
 func (v *View) read(buffers []*scene.Buffer, work func() error) error {
 	return v.with(func() error {
-		if slices.ContainsFunc(buffers, v.session.sim.FollowsView) {
+		if slices.ContainsFunc(buffers, v.session.Sim.FollowsView) {
 			if err := v.aim(); err != nil {
 				return err
 			}

@@ -61,7 +61,7 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 		return engine.Report{}, err
 	}
 	defer r.session.Close()
-	for _, o := range r.session.Outlooks() {
+	for _, o := range r.session.Viewports() {
 		v, err := r.session.NewView(o)
 		if err != nil {
 			return engine.Report{}, err
@@ -70,7 +70,7 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 		r.views = append(r.views, v)
 	}
 	if order.Job.Test > 0 {
-		r.Steps = r.session.Scene.Tests[order.Job.Test-1].Steps
+		r.Steps = r.session.Plan.Tests[order.Job.Test-1].Steps
 	}
 	if err := r.produce(ctx); err != nil {
 		return engine.Report{}, err
@@ -84,7 +84,7 @@ func Run(ctx context.Context, machine *engine.Machine, order Order) (engine.Repo
 // produce runs with the outputs open. After a failure, those that grow during a run leave the
 // earlier files as they were.
 func (r *run) produce(ctx context.Context) (err error) {
-	if r.saves, err = r.planSaves(r.session.Scene); err != nil {
+	if r.saves, err = r.planSaves(r.session.Plan); err != nil {
 		return err
 	}
 	for _, s := range r.saves {
@@ -93,7 +93,7 @@ func (r *run) produce(ctx context.Context) (err error) {
 	r.pictures = newPictures(len(r.views))
 	defer r.pictures.discard()
 	if r.Probes != "" {
-		if r.samples, err = openSamples(r.Probes, r.session.Scene, r.session.Steps()); err != nil {
+		if r.samples, err = openSamples(r.Probes, r.session.Plan, r.session.Steps()); err != nil {
 			return err
 		}
 		defer r.samples.discard()

@@ -69,7 +69,7 @@ func (r *run) checkPictures(plan *plan.Plan, errs *fault.List) (paths []string, 
 	case r.Every == 0 && numbered:
 		errs.Inputf(pos, "the name numbers a series, and there is only one picture").Try("Add --every K for a picture every K steps, or leave the number out.")
 	}
-	for i, o := range r.Job.Outlooks(plan, r.machine.Config.Size) {
+	for i, o := range r.Job.Viewports(plan, r.machine.Config.Size) {
 		path, err := r.picturePath(plan, i, 0)
 		if errs.Add(err); err != nil {
 			continue

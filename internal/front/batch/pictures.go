@@ -50,11 +50,11 @@ func (r *run) film(path, title string, size [2]int) video.Spec {
 
 func (r *run) draw(ctx context.Context, number int) error {
 	for i, v := range r.views {
-		path, err := r.picturePath(r.session.Scene, i, number)
+		path, err := r.picturePath(r.session.Plan, i, number)
 		if err != nil {
 			return err
 		}
-		img, err := v.Photograph(ctx)
+		img, err := v.Screenshot(ctx)
 		switch {
 		case err != nil:
 		case video.Is(path):

@@ -90,7 +90,7 @@ func (r *run) sample(take func() error) error {
 		return err
 	}
 	row := []string{strconv.Itoa(r.session.Steps()), number(r.session.Time())}
-	for _, p := range r.session.Scene.ListedProbes() {
+	for _, p := range r.session.Plan.ListedProbes() {
 		row = append(row, number(r.session.Probe(p)))
 	}
 	_, err := fmt.Fprintln(r.samples.file, strings.Join(row, ","))

@@ -96,7 +96,7 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 func (r *run) save(s *save, number int) error {
 	err := r.views[0].Read(s.buffers, func(contents [][]byte) error {
 		vars := r.session.Vars(nil)
-		set := export.Set{Fields: s.fields(vars), Bounds: s.bounds(r.session.Scene, vars), Time: r.moment()}
+		set := export.Set{Fields: s.fields(vars), Bounds: s.bounds(r.session.Plan, vars), Time: r.moment()}
 		for i := range set.Fields {
 			set.Fields[i].Contents = contents[i]
 		}

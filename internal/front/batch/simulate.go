@@ -67,7 +67,7 @@ func (r *run) advance(ctx context.Context, steps, stride int) (next int, err err
 
 // sampling reports whether the probes are wanted all through the run.
 func (r *run) sampling() bool {
-	return r.Probes != "" || r.remembering() && slices.ContainsFunc(r.session.Scene.Probes, func(p *scene.Probe) bool { return p.Extremes })
+	return r.Probes != "" || r.remembering() && slices.ContainsFunc(r.session.Plan.Probes, func(p *scene.Probe) bool { return p.Extremes })
 }
 
 // remembering reports whether an output depends on the probes' earlier samples.

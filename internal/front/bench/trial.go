@@ -26,7 +26,7 @@ func (b *bench) open(ctx context.Context, row *Row, size int) (t *trial, err err
 	if t.session, err = b.machine.Open(ctx, row.jobAt(size), b.gl); err != nil {
 		return nil, err
 	}
-	if t.view, err = t.session.NewView(t.session.Outlooks()[0]); err != nil {
+	if t.view, err = t.session.NewView(t.session.Viewports()[0]); err != nil {
 		t.session.Close()
 		return nil, err
 	}

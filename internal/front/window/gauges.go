@@ -56,7 +56,7 @@ func (w *window) measure() (news bool, again time.Time, err error) {
 		soon(end)
 	}
 	news = m.Note != note || m.Problem != w.problem
-	m.Scene, m.Window, m.Note, m.Problem = w.session.Scene, w.view.Window, note, w.problem
+	m.Scene, m.Window, m.Note, m.Problem = w.session.Plan, w.view.Window, note, w.problem
 	m.Paused, m.Speed, m.Settled, m.Unsaved = w.paused, w.speed, w.editor.waiting.Load() == 0, w.unsaved || w.view.Camera.Moved()
 	defer w.readParams()
 	if !w.panel.Visible {

@@ -84,7 +84,7 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 // demands of a share group. It runs on the main thread.
 func (d *desktop) start(ctx context.Context, job engine.Job, plan *plan.Plan) error {
 	s := &stage{desktop: d, job: job, opened: make(chan struct{}), speed: 1}
-	if err := s.createWindows(job.Outlooks(plan, d.machine.Config.Size)); err != nil {
+	if err := s.createWindows(job.Viewports(plan, d.machine.Config.Size)); err != nil {
 		return err
 	}
 	d.stages = append(d.stages, s)

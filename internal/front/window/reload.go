@@ -42,9 +42,9 @@ func (w *window) catchUp() error {
 func (w *window) apply(o outcome) (applied bool) {
 	r, restart, err := o.revision, "", o.err
 	switch {
-	case r != nil && len(r.Scene.Windows) != len(w.windows):
+	case r != nil && len(r.Plan.Windows) != len(w.windows):
 		w.session.Discard(r)
-		w.replace(r.Job, r.Scene)
+		w.replace(r.Job, r.Plan)
 		return true
 	case r != nil:
 		restart, applied, err = w.session.Apply(r, w.view)
@@ -57,7 +57,7 @@ func (w *window) apply(o outcome) (applied bool) {
 		w.paused = w.paused && r.Job.File == w.job.File
 		w.job, w.unsaved = r.Job, len(r.Job.Edits) > 0
 		if w.recover(); o.saved {
-			w.session.SayDoubts()
+			w.session.PrintWarnings()
 		}
 	}
 	switch {

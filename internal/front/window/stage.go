@@ -45,9 +45,9 @@ type stage struct {
 }
 
 // createWindows runs on the main thread.
-func (s *stage) createWindows(outlooks []engine.Outlook) error {
+func (s *stage) createWindows(viewports []engine.Viewport) error {
 	var first *display.Window
-	for i, o := range outlooks {
+	for i, o := range viewports {
 		native, err := display.NewWindow(o.Window.Title, o.Size, first)
 		if err != nil {
 			return err
@@ -67,7 +67,7 @@ func (s *stage) open(ctx context.Context, gl *display.Info) error {
 	if err != nil {
 		return err
 	}
-	if len(session.Scene.Windows) != len(s.windows) {
+	if len(session.Plan.Windows) != len(s.windows) {
 		session.Close()
 		return fault.Inputf(fault.Pos{File: s.job.File.String()}, "the scene changed while it was opening").Try("Run it again.")
 	}

@@ -121,7 +121,7 @@ func (w *window) leave() {
 
 func (w *window) show(ctx context.Context) (err error) {
 	w.lock()
-	w.view, err = w.session.NewView(w.session.Outlooks()[w.index])
+	w.view, err = w.session.NewView(w.session.Viewports()[w.index])
 	if err == nil && w.index == 0 {
 		err = w.sampleStart()
 	}

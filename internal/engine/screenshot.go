@@ -10,15 +10,15 @@ import (
 	"tandem/internal/plan"
 )
 
-// Outlook is a window of the scene at a size.
-type Outlook struct {
+// Viewport is a window of the scene at a size.
+type Viewport struct {
 	Window      *plan.Window
 	Size        [2]int
 	Supersample int // 0 for a live window
 }
 
 // Drawn is the size in device pixels.
-func (o Outlook) Drawn() [2]int {
+func (o Viewport) Drawn() [2]int {
 	factor := max(o.Supersample, 1)
 	return [2]int{o.Size[0] * factor, o.Size[1] * factor}
 }
@@ -28,7 +28,7 @@ const longestSide = 8192
 
 // Tile is the size of one frame: all that is drawn, unless that is too much for any driver to
 // be sure of holding.
-func (o Outlook) Tile() [2]int {
+func (o Viewport) Tile() [2]int {
 	const largest, tile = 4096 * 4096, 2048
 	size := o.Drawn()
 	if o.Supersample == 0 || max(size[0], size[1]) <= longestSide && size[0]*size[1] <= largest {
@@ -38,8 +38,8 @@ func (o Outlook) Tile() [2]int {
 	return [2]int{min(size[0], side), min(size[1], side)}
 }
 
-// Photograph draws the present state at the view's size, tile by tile if need be.
-func (v *View) Photograph(ctx context.Context) (*image.NRGBA, error) {
+// Screenshot draws the present state at the view's size, tile by tile if need be.
+func (v *View) Screenshot(ctx context.Context) (*image.NRGBA, error) {
 	whole, tile, factor := v.Drawn(), v.Tile(), max(v.Supersample, 1)
 	if tile != whole {
 		if err := v.overview(ctx); err != nil {
@@ -73,7 +73,7 @@ func (v *View) Photograph(ctx context.Context) (*image.NRGBA, error) {
 
 // overview draws the whole picture small, where its tiles need a bloom that crosses their edges.
 func (v *View) overview(ctx context.Context) error {
-	if v.session.Scene.Light.Bloom.Value(v.session.sim.Vars) <= 0 {
+	if v.session.Plan.Light.Bloom.Value(v.session.Sim.Vars) <= 0 {
 		return nil
 	}
 	whole, tile, scale := v.Drawn(), v.Tile(), v.scale
