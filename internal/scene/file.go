@@ -36,27 +36,6 @@ func Builtin(name string) File { return File{"scenes/" + name + ".toml", true} }
 // Library is a file under the built-in kernels/.
 func Library(name string) File { return File{path.Join("kernels", name), true} }
 
-// Find resolves what a user typed: a path, a folder NAME that holds NAME.toml, else the name of a built-in scene.
-func Find(name string) (File, error) {
-	folder, _ := filepath.Abs(name) // so that "." has a name
-	inside := File{Path: filepath.Join(name, filepath.Base(folder)+".toml")}
-	switch {
-	case File{Path: name}.Exists():
-		return File{Path: name}, nil
-	case name != "" && inside.Exists():
-		return inside, nil
-	case slices.Contains(Builtins(), name):
-		return Builtin(name), nil
-	case File{Path: name + ".toml"}.Exists():
-		return File{Path: name + ".toml"}, nil
-	}
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return File{}, fault.Inputf(fault.Pos{File: name}, "this is a folder, not a scene").Try("Name a .toml file in it.")
-	}
-	return File{}, fault.Inputf(fault.Pos{File: name}, "no such scene file, and no built-in scene of this name").
-		Suggest(name, "built-in scenes", Builtins())
-}
-
 func (f File) String() string {
 	if f.Builtin {
 		return "builtin:" + f.Path
