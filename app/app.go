@@ -16,6 +16,7 @@ import (
 	"tandem/internal/config"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
 )
@@ -64,6 +65,7 @@ func Main(args []string, defaults string) int {
 		cancel()
 	}()
 	a.stderr = a.board.Log()
+	display.OnLost(a.board.Blame)
 	code, err := a.execute(ctx)
 	if !a.board.Faulted() {
 		a.board.Done(code, err)

@@ -73,6 +73,9 @@ func (s *supervisor) runChild(ctx context.Context, child guard.Child, ended func
 		if err != nil || outcome.Crash == nil {
 			return outcome, err
 		}
+		if outcome.Crash.Cause != nil {
+			return outcome, outcome.Crash.Cause
+		}
 		again, err := s.workAround(ctx, outcome.Crash)
 		if err != nil {
 			return outcome, err

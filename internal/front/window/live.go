@@ -71,6 +71,7 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 	}
 	for d.remaining > 0 {
 		d.events.Wait(d.runErrands)
+		d.fail(display.Err())
 	}
 	d.threads.Wait()
 	reports := make([]engine.Report, len(d.stages))

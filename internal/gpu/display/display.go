@@ -72,12 +72,17 @@ func guarded(call func() error) (err error) {
 
 // Open connects to the window system, unless it has already.
 func Open() error {
+	if !connected() {
+		return Err()
+	}
+	reportLoss()
 	err := guarded(func() error {
 		glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // paths stay relative to where the user is
 		if err := glfw.Init(); err != nil {
 			return err
 		}
-		glfw.DefaultWindowHints() // Init succeeds without a display; this does not
+		glfw.DefaultWindowHints() // Without a display, Init succeeds and this call fails.
+		surviveLoss()
 		return nil
 	})
 	if err != nil {
@@ -88,7 +93,11 @@ func Open() error {
 }
 
 // Close disconnects from the window system, if connected. No context may be current on another thread.
-func Close() { glfw.Terminate() }
+func Close() {
+	if connected() {
+		glfw.Terminate()
+	}
+}
 
 // Events is the main thread's event loop, as the render threads see it.
 type Events struct{ drawing sync.RWMutex }
@@ -98,13 +107,16 @@ const takeTurns = runtime.GOOS == "darwin"
 
 // Wait handles events, after waiting a moment for one. Then it calls errands, which may change windows.
 func (e *Events) Wait(errands func()) {
-	if takeTurns {
+	switch {
+	case !connected():
+		time.Sleep(10 * time.Millisecond)
+	case takeTurns:
 		time.Sleep(4 * time.Millisecond)
 		e.drawing.Lock()
 		defer e.drawing.Unlock()
 		glfw.PollEvents()
-	} else {
-		// With a limit, because a render thread's swap can read an event off the connection
+	default:
+		// The wait has a limit, because a render thread's swap can read an event off the connection
 		// without waking this thread.
 		glfw.WaitEventsTimeout(0.05)
 	}

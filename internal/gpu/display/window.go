@@ -25,6 +25,9 @@ const onWayland = windowSystem == "Wayland (EGL)"
 // NewWindow creates a hidden window. If share is not nil, the new context joins its share
 // group; its context must then be current on no thread, which WGL requires.
 func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
+	if !connected() {
+		return nil, Err()
+	}
 	w := &Window{}
 	err := guarded(func() (err error) {
 		for hint, value := range map[glfw.Hint]int{
@@ -54,6 +57,9 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 		}
 		return err
 	})
+	if !connected() {
+		return nil, Err()
+	}
 	if err != nil {
 		return nil, fault.Machinef("cannot open an OpenGL 4.1 window: %v", err).Try(needGL)
 	}
@@ -62,15 +68,56 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 
 // Attach makes the window's context current. Any thread may call it, locked to its goroutine.
 func (w *Window) Attach() (*Info, error) {
+	if !connected() {
+		return nil, Err()
+	}
 	w.MakeContextCurrent()
+	if !connected() {
+		return nil, Err()
+	}
 	return describe(w.native(), windowSystem, glfw.GetProcAddress)
 }
 
 // Detach undoes Attach, on the same thread.
-func (w *Window) Detach() { glfw.DetachCurrentContext() }
+func (w *Window) Detach() {
+	if connected() {
+		glfw.DetachCurrentContext()
+	}
+}
+
+// SwapBuffers shows what has been drawn. It is for the thread that called Attach.
+func (w *Window) SwapBuffers() {
+	if connected() {
+		w.Window.SwapBuffers()
+	}
+}
+
+// Show puts the window on the desktop.
+func (w *Window) Show() {
+	if connected() {
+		w.Window.Show()
+	}
+}
+
+// SetTitle changes the text of the title bar.
+func (w *Window) SetTitle(title string) {
+	if connected() {
+		w.Window.SetTitle(title)
+	}
+}
+
+// Destroy frees the window and its context, which must be current on no thread.
+func (w *Window) Destroy() {
+	if connected() {
+		w.Window.Destroy()
+	}
+}
 
 // SetVSync holds the window to its monitor's rate, or frees it. Call it once, after Attach, on that thread.
 func (w *Window) SetVSync(on bool) {
+	if !connected() {
+		return
+	}
 	interval := 0
 	if !on {
 		w.period = 0
@@ -103,6 +150,9 @@ func refreshPeriod() time.Duration {
 // Withdraw takes the window off the desktop and keeps its context. Hide alone does nothing to a
 // fullscreen window, and leaves a minimised one in the task bar.
 func (w *Window) Withdraw() {
+	if !connected() {
+		return
+	}
 	if w.GetAttrib(glfw.Iconified) == glfw.True {
 		w.Restore()
 	}
@@ -114,6 +164,9 @@ func (w *Window) Withdraw() {
 
 // ToggleFullscreen fills the monitor that holds the window's middle, or goes back.
 func (w *Window) ToggleFullscreen() {
+	if !connected() {
+		return
+	}
 	if at := w.windowed; w.GetMonitor() != nil {
 		w.SetMonitor(nil, at[0], at[1], at[2], at[3], 0)
 		return

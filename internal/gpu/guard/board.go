@@ -130,6 +130,9 @@ func (b *Board) Input() Input { return b.input }
 // Reply sets Outcome.Reply, in place of any earlier reply. It arrives even if the worker then crashes.
 func (b *Board) Reply(data []byte) { b.send(record{Kind: reply, Data: data}) }
 
+// Blame reports something that the worker may not survive. If it then crashes or hangs, err is Crash.Cause.
+func (b *Board) Blame(err error) { b.send(record{Kind: cause, Errors: splitError(err)}) }
+
 // Stop is closed when the supervisor asks the worker to end.
 func (b *Board) Stop() <-chan struct{} { return b.stop }
 

@@ -58,7 +58,7 @@ func (c Child) Run(ctx context.Context) (Outcome, error) {
 	if crash == nil {
 		crash = &Crash{How: howItEnded(w.cmd.ProcessState, dump), Places: shared.places()}
 	}
-	crash.Dump = dump
+	crash.Dump, crash.Cause = dump, w.cause
 	for i, place := range crash.Places {
 		crash.Places[i].Journal = w.journals[place.slot]
 	}

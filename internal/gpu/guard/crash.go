@@ -13,6 +13,7 @@ type Crash struct {
 	Limit   time.Duration // The worker was killed for running past this limit. It is 0 if the worker ended by itself.
 	Overall bool          // That limit was the one on the whole run.
 	Dump    string        // This is what the Go runtime printed.
+	Cause   error         // This is what the worker gave to Board.Blame, if anything.
 	Places  []Place
 }
 

@@ -23,6 +23,7 @@ const (
 	journalEntry
 	journalDrop
 	reply
+	cause
 	exit
 )
 

@@ -24,6 +24,7 @@ type worker struct {
 	// Other threads may read these only after ended is closed.
 	journals [maxSlots][][]byte
 	reply    []byte
+	cause    error
 	exit     *record // This is nil unless the worker ended in order.
 }
 
@@ -121,6 +122,8 @@ func (w *worker) take(r record) {
 		w.journals[r.Slot] = nil
 	case reply:
 		w.reply = r.Data
+	case cause:
+		w.cause = joinErrors(r.Errors)
 	case exit:
 		w.exit = &r
 	default:
