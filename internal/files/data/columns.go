@@ -9,9 +9,11 @@ import (
 	"tandem/internal/fault"
 )
 
-// HowTo words a remedy that sets a key of a buffer's read table. value is TOML.
+// HowTo returns the words that tell a user how to set a key of a buffer's read table, both in a
+// scene and on the command line. value is TOML.
 func HowTo(key, value string) string {
-	return fmt.Sprintf("give the buffer read.%s = %s, or pass --read %[1]s=%[3]s", key, value, strings.NewReplacer(`"`, "", "[", "", "]", "", " ", "").Replace(value))
+	bare := strings.NewReplacer(`"`, "", "[", "", "]", "", " ", "").Replace(value)
+	return fmt.Sprintf("give the buffer read.%s = %s, or pass --read %s=%s", key, value, key, bare)
 }
 
 // Label names a column in a message.
@@ -22,8 +24,12 @@ func (h Header) Label(column int) string {
 	return fmt.Sprint("column ", column)
 }
 
-// Find is the column of a name in any case, with or without its unit, or -1.
+// Find returns the column with this name, or -1. An exact match comes first, then one in another
+// case, then one with a unit after it, as "X (m)" is for x.
 func (h Header) Find(name string) int {
+	if name == "" {
+		return -1
+	}
 	for _, matches := range []func(column string) bool{
 		func(column string) bool { return column == name },
 		func(column string) bool { return strings.EqualFold(column, name) },
@@ -33,14 +39,14 @@ func (h Header) Find(name string) int {
 		},
 		func(column string) bool { return h.Kind == Picture && channelOf(name) == column },
 	} {
-		if i := slices.IndexFunc(h.Columns, matches); i >= 0 && name != "" {
+		if i := slices.IndexFunc(h.Columns, matches); i >= 0 {
 			return i
 		}
 	}
 	return -1
 }
 
-// findAll gives the columns of these names, up to the first that is missing.
+// findAll returns the columns with these names, up to the first that is missing.
 func (h Header) findAll(names ...string) (found []int) {
 	for _, name := range names {
 		i := h.Find(name)
@@ -52,7 +58,7 @@ func (h Header) findAll(names ...string) (found []int) {
 	return found
 }
 
-// Channels are the columns of red, green, blue and perhaps alpha; or nil.
+// Channels returns the columns of red, green, blue and perhaps alpha, or nil if there are none.
 func (h Header) Channels() []int {
 	for _, names := range [][]string{
 		{"red", "green", "blue", "alpha"},
@@ -66,7 +72,7 @@ func (h Header) Channels() []int {
 	return nil
 }
 
-// Pick finds columns by name, or by number among the stride values of a row. Its error has no place.
+// Pick finds columns by name, or by their number in a row of stride values. Its error has no place.
 func (a *Array) Pick(names []string, stride int) ([]int, *fault.Error) {
 	var picked []int
 	for _, name := range names {
@@ -88,7 +94,7 @@ func (a *Array) Pick(names []string, stride int) ([]int, *fault.Error) {
 	return picked, nil
 }
 
-// Numeric are the columns of a table, or of vertices, that hold numbers.
+// Numeric returns the columns that hold numbers, for a table or for vertices.
 func (h Header) Numeric() (columns []int) {
 	for c := range h.Shape[1] {
 		if _, text := slices.BinarySearch(h.Text, c); !text {
@@ -98,42 +104,60 @@ func (h Header) Numeric() (columns []int) {
 	return columns
 }
 
-// Usual are the columns for a vector of width, where the user picks none. They may be too many,
-// and are nil where the file has no columns of its own.
+// Usual returns the columns that a vector of width components gets if the user picks none.
+// There may be more than width of them. It returns nil for a format that has no columns.
 func (a *Array) Usual(width int) []int {
-	switch {
-	case a.Kind == Picture:
+	if a.Kind == Picture {
 		return usualChannels(width)
-	case a.Kind != Table && a.Kind != Vertices:
+	}
+	if a.Kind != Table && a.Kind != Vertices {
 		return nil
 	}
-	numeric, n, w := a.Numeric(), len(a.Default), a.Find("w")
-	if a.Find("u") >= 0 && a.Find("v") >= 0 { // then w is a velocity
-		w = -1
+	numeric := a.Numeric()
+	if len(a.Default) == 0 {
+		a.warnOfTextColumns()
+		return numeric
 	}
-	if w < 0 && a.Kind == Table {
-		w = max(a.Find("mass"), a.Find("m"))
+	// If x, y and z come first and the numbers just fill the vector, it takes them all.
+	// The vertices' fourth property must be called w for that.
+	fourth := a.fourthColumn()
+	fillsVector := len(numeric) == width && slices.Equal(numeric[:min(len(a.Default), width)], a.Default)
+	if fillsVector && (a.Kind == Table || fourth == 3) {
+		return numeric
 	}
-	switch {
-	case n > 0 && len(numeric) == width && slices.Equal(numeric[:min(n, width)], a.Default) && (a.Kind == Table || w == 3):
-	case n == 3 && width > 3 && w >= 0:
-		return append(slices.Clone(a.Default), w)
-	case n > 0:
-		return a.Default
-	case a.Text != nil:
-		var labels []string
-		for _, c := range a.Text[:min(len(a.Text), 8)] {
-			labels = append(labels, a.Label(c))
-		}
-		a.warn(refuse("left out, as not being data in numbers: %s", strings.Join(labels, ", ")).Try("Pick columns, to say which are meant."))
+	if len(a.Default) == 3 && width > 3 && fourth >= 0 {
+		return append(slices.Clone(a.Default), fourth)
 	}
-	return numeric
+	return a.Default
 }
 
-// Doubt is an error if a table's two columns may as well be one number with a decimal comma.
+// fourthColumn returns the column that goes after x, y and z in a vector, or -1.
+func (h Header) fourthColumn() int {
+	isVelocity := h.Find("u") >= 0 && h.Find("v") >= 0
+	if w := h.Find("w"); w >= 0 && !isVelocity {
+		return w
+	}
+	if h.Kind == Table {
+		return max(h.Find("mass"), h.Find("m"))
+	}
+	return -1
+}
+
+func (a *Array) warnOfTextColumns() {
+	if a.Text == nil {
+		return
+	}
+	var labels []string
+	for _, c := range a.Text[:min(len(a.Text), 8)] {
+		labels = append(labels, a.Label(c))
+	}
+	a.warn(refuse("left out, as not being data in numbers: %s", strings.Join(labels, ", ")).Try("Pick columns, to say which are meant."))
+}
+
+// Doubt returns an error if a table's two columns may as well be one number with a decimal comma.
 func (a *Array) Doubt() error {
-	if a.doubt == nil {
+	if a.ambiguity == nil {
 		return nil
 	}
-	return blame(a.name, a.doubt)
+	return inFile(a.name, a.ambiguity)
 }

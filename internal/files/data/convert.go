@@ -11,27 +11,30 @@ import (
 // converter stores the scalar at the start of src at the start of dst.
 type converter func(dst, src []byte) error
 
-func (l *lane) converterFrom(from elem.Scalar) converter {
-	if l.whole = !from.Real(); l.whole {
-		l.scale = 0
+// setSource tells the component the file's type, and returns the fastest converter from it.
+func (c *component) setSource(from elem.Scalar) converter {
+	c.fromIntegers = !from.Real()
+	if c.fromIntegers {
+		c.scale = 0
 	}
-	switch plain := l.scale == 0 && l.origin == 0; {
-	case plain && from == l.to && !l.measures:
+	unchanged := c.scale == 0 && c.origin == 0
+	switch {
+	case unchanged && from == c.to && !c.mustMeasure:
 		size := from.Size()
 		return func(dst, src []byte) error {
 			copy(dst, src[:size])
 			return nil
 		}
 	case from == elem.Double:
-		return func(dst, src []byte) error { return l.put(dst, math.Float64frombits(binary.LittleEndian.Uint64(src))) }
-	case plain && (from == elem.Long || from == elem.ULong) && !l.to.Real():
-		return wide(from, l.to)
+		return func(dst, src []byte) error { return c.put(dst, math.Float64frombits(binary.LittleEndian.Uint64(src))) }
+	case unchanged && (from == elem.Long || from == elem.ULong) && !c.to.Real():
+		return int64Converter(from, c.to)
 	}
-	return func(dst, src []byte) error { return l.put(dst, from.Get(src)) }
+	return func(dst, src []byte) error { return c.put(dst, from.Get(src)) }
 }
 
-// wide converts 64-bit integers, which a float64 on the way would round.
-func wide(from, to elem.Scalar) converter {
+// int64Converter converts 64-bit integers directly, since a float64 on the way would round them.
+func int64Converter(from, to elem.Scalar) converter {
 	return func(dst, src []byte) error {
 		v := int64(binary.LittleEndian.Uint64(src))
 		if from == elem.ULong && v < 0 {

@@ -14,7 +14,7 @@ import (
 // Kind is the sort of thing that a file holds.
 type Kind string
 
-// The kinds, as messages name them.
+// The values of the kinds are the words that messages use for them.
 const (
 	NumPy    Kind = "a NumPy array"
 	Raw      Kind = "raw binary"
@@ -23,22 +23,28 @@ const (
 	Picture  Kind = "a picture"
 )
 
-// Options say what a file cannot say for itself. Each format ignores those of the others.
+// Options say what a file cannot say for itself. Each format ignores the options of the others.
 type Options struct {
-	Raw       elem.Type // of raw binary's elements, which are packed
-	RawShape  []int     // slowest axis first; nil for one list
+	// Raw is the type of the elements of raw binary, which have no padding.
+	Raw elem.Type
+	// RawShape has the axes of raw binary, slowest first. If it is nil, the file is one list.
+	RawShape  []int
 	BigEndian bool
-	Skip      int // bytes of raw binary, or lines of a table
+	// Skip is the number of bytes of raw binary, or of lines of a table, to pass over.
+	Skip int
 
-	Separator, Decimal byte // of a table; 0 to find out. A blank stands for any run of blanks and tabs
-	Fills              bool // Missing stands in for a table's empty cells
-	Missing            float64
+	// Separator and Decimal are a table's marks, or 0 to detect them. A blank as the separator
+	// stands for any run of blanks and tabs.
+	Separator, Decimal byte
+	// If Fills is set, a table's empty cells get the value Missing.
+	Fills   bool
+	Missing float64
 }
 
 // Array is a data file whose header has been read.
 type Array struct {
 	Header
-	// Warn, unless nil, is told what a Read leaves out or blurs.
+	// Warn, unless nil, is called when a Read leaves values out or loses precision.
 	Warn func(*fault.Error)
 
 	name  string
@@ -49,26 +55,27 @@ type Array struct {
 // Header is what is known of a file without its values.
 type Header struct {
 	Kind    Kind
-	Shape   []int       // slowest axis first; empty for a single value
-	Scalar  elem.Scalar // double where the columns differ in type
-	Columns []string    // the columns' names, where the file has them
-	Default []int       // the columns of x, y and z, as far as it has them
-	Text    []int       // the columns of a table that hold no numbers
-	Faces   bool        // it is a mesh too
-	Grey    bool        // a picture without colour
+	Shape   []int       // The slowest axis is first. A single value has no axes.
+	Scalar  elem.Scalar // It is double if the columns differ in type.
+	Columns []string    // These are the columns' names, if the file has any.
+	Default []int       // These are the columns of x, y and z, as far as the file has them.
+	Text    []int       // These columns of a table hold no numbers.
+	Faces   bool        // The file has faces, and so can be read as a mesh too.
+	Grey    bool        // The file is a picture without colour.
 
-	doubt *fault.Error // why a table of two columns may be one
+	// ambiguity, unless nil, says why a table of two columns may be one column with decimal commas.
+	ambiguity *fault.Error
 }
 
-// contents is what a format makes of a file.
+// contents is an open file's header, and the way to its values. A format sets values or readInto.
 type contents struct {
 	Header
-	// mixed, unless nil, has each column's type, in which values gives it.
-	mixed record
-	// values gives the scalars, little-endian and in C order. It is called once at most.
+	// values returns a stream of all the scalars, little-endian and in C order. It is called once at most.
 	values func() (io.Reader, error)
-	// pour, in place of values, is for a format that makes only the numbers that are wanted.
-	pour func(*sink) error
+	// mixed is set if the columns differ in type. It describes each row of the stream.
+	mixed record
+	// readInto decodes only the columns that a sink wants, and stores them in it.
+	readInto func(*sink) error
 }
 
 // parser reads the header of a file of size bytes, and refuses one that promises more than that.
@@ -80,7 +87,7 @@ func Open(name string, open Opener) (*Array, error) { return Options{}.Open(name
 // Open reads the header of the file called name, whose extension tells the format.
 func (o Options) Open(name string, open Opener) (*Array, error) {
 	a := &Array{name: name, open: open, parse: o.parser(strings.ToLower(filepath.Ext(name)))}
-	err := a.visit(func(c contents) error {
+	err := a.withContents(func(c contents) error {
 		a.Header = c.Header
 		return nil
 	})
@@ -90,12 +97,13 @@ func (o Options) Open(name string, open Opener) (*Array, error) {
 	return a, nil
 }
 
-// otherFormats would be misread as tables, or deserve a better word than that they are not text.
+// otherFormats are refused by name. As tables they would be misread, or get a puzzling message.
 const otherFormats = ".obj .off .gltf .glb .vtk .vti .vtp .vtu .msh .step .stp .pdb .gro .pgm .ppm .svg .json .xml .html .toml .cl " +
 	".xls .xlsx .ods .parquet .h5 .hdf5 .nc .mat .fits .las .laz .nii .nrrd .dcm .tif .tiff .bmp .gif .webp .exr .gz .zip"
 
 const formatsRemedy = "Tandem reads .npy, .ply, .stl, .png, .jpg, tables of text such as .csv, and raw binary."
 
+// parser picks the format for an extension in lower case.
 func (o Options) parser(extension string) parser {
 	among := func(list string) bool { return slices.Contains(strings.Fields(list), extension) }
 	switch {
@@ -117,8 +125,8 @@ func (o Options) parser(extension string) parser {
 	return o.parseTable(extension == ".tsv")
 }
 
-// visit keeps the file open while use runs.
-func (a *Array) visit(use func(contents) error) error {
+// withContents opens and parses the file, and keeps it open while use runs.
+func (a *Array) withContents(use func(contents) error) error {
 	return withFile(a.name, a.open, func(r io.Reader, size int64) error {
 		c, err := a.parse(r, size)
 		if err != nil {
@@ -134,7 +142,7 @@ func (a *Array) warn(e *fault.Error) {
 	}
 }
 
-// count is the number of scalars in an array of this shape.
+// count returns the number of scalars in an array of this shape.
 func count(shape []int) int {
 	n := 1
 	for _, axis := range shape {

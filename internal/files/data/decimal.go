@@ -5,48 +5,62 @@ import (
 	"math/bits"
 )
 
-// scan reads a plain decimal number of up to 19 digits in one pass, and rounds it correctly.
-// It is three times as fast as strconv, which is left all that this is not ok for.
-func scan(cell []byte, mark byte) (v float64, ok bool) {
+// parseDecimal reads a plain decimal number of up to 19 digits in one pass, and rounds it correctly.
+// It is three times as fast as strconv. If it returns false, the cell may still be a number that
+// strconv can read.
+func parseDecimal(cell []byte, mark byte) (v float64, ok bool) {
 	sign, i := 1.0, 0
 	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
-		sign, i = float64(','-int(cell[0])), 1 // the comma lies between the two
+		// In ASCII the comma lies between + and -. Subtracting saves a branch that data makes unpredictable.
+		sign = float64(',' - int(cell[0]))
+		i++
 	}
 	var digits uint64
-	start, power := i, 0
-	for ; i < len(cell) && cell[i]-'0' <= 9; i++ {
+	wholeStart := i
+	for i < len(cell) && isDigit(cell[i]) {
 		digits = 10*digits + uint64(cell[i]-'0')
+		i++
 	}
-	n := i - start
+	length := i - wholeStart
+	power := 0
 	if i < len(cell) && cell[i] == mark {
 		i++
-		for start = i; i < len(cell) && cell[i]-'0' <= 9; i++ {
+		fractionStart := i
+		for i < len(cell) && isDigit(cell[i]) {
 			digits = 10*digits + uint64(cell[i]-'0')
+			i++
 		}
-		if n, power = n+i-start, start-i; power == 0 && mark == ',' {
-			return 0, false
+		if i == fractionStart && mark == ',' {
+			return 0, false // A comma with no digits after it is punctuation.
 		}
+		length += i - fractionStart
+		power = fractionStart - i
 	}
 	if i < len(cell) {
-		e, ok := exponent(cell[i:])
-		if power += e; !ok {
+		exponent, ok := parseExponent(cell[i:])
+		if !ok {
 			return 0, false
 		}
+		power += exponent
 	}
 	switch {
-	case n == 0 || n > 19 || power < -27 || power > 22:
+	case length == 0 || length > 19 || power < -27 || power > 22:
 		return 0, false
 	case digits == 0:
 		return sign * 0, true
 	case power < 0:
-		return sign * divide(digits, -power), true
+		return sign * divideByPowerOfTen(digits, -power), true
 	}
-	return sign * float64(digits) * math.Pow10(power), digits < 1<<53 // two exact factors
+	// The product is rounded only once if a float64 holds both factors exactly.
+	return sign * float64(digits) * math.Pow10(power), digits < 1<<53
 }
 
-// exponent takes Fortran's D too.
-func exponent(text []byte) (e int, ok bool) {
-	if letter := text[0] | 0x20; letter != 'e' && letter != 'd' || len(text) < 2 || len(text) > 5 {
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// parseExponent reads text such as "e-3". It takes Fortran's D for the E too.
+func parseExponent(text []byte) (exponent int, ok bool) {
+	letter := text[0] | 0x20 // This is its lower case.
+	if letter != 'e' && letter != 'd' || len(text) < 2 || len(text) > 5 {
 		return 0, false
 	}
 	digits := text[1:]
@@ -54,30 +68,35 @@ func exponent(text []byte) (e int, ok bool) {
 		digits = digits[1:]
 	}
 	for _, c := range digits {
-		if e = 10*e + int(c-'0'); c-'0' > 9 {
+		if !isDigit(c) {
 			return 0, false
 		}
+		exponent = 10*exponent + int(c-'0')
 	}
 	if text[1] == '-' {
-		e = -e
+		return -exponent, true
 	}
-	return e, true
+	return exponent, true
 }
 
-// fives are the powers of five that fit in 63 bits.
-var fives = func() (all [28]uint64) {
-	for i, n := 0, uint64(1); i < len(all); i, n = i+1, 5*n {
-		all[i] = n
+// powersOfFive are those that fit in 63 bits.
+var powersOfFive = func() (powers [28]uint64) {
+	powers[0] = 1
+	for i := 1; i < len(powers); i++ {
+		powers[i] = 5 * powers[i-1]
 	}
-	return all
+	return powers
 }()
 
-// divide is digits / 10^power. The quotient by the power of five has 63 bits or more, and its
-// last stands for any remainder, so that converting it is the only rounding.
-func divide(digits uint64, power int) float64 {
-	up, down := bits.LeadingZeros64(digits), bits.LeadingZeros64(fives[power])
-	digits <<= up
-	quotient, remainder := bits.Div64(digits>>1, digits<<63, fives[power]<<down)
+// divideByPowerOfTen returns digits / 10^power, correctly rounded. It divides by the power of five
+// in integers, and leaves the power of two to the float's exponent. The quotient has 63 bits or
+// more and its last bit is set if there is a remainder, so its conversion is the only rounding.
+func divideByPowerOfTen(digits uint64, power int) float64 {
+	digitsShift := bits.LeadingZeros64(digits)
+	divisorShift := bits.LeadingZeros64(powersOfFive[power])
+	digits <<= digitsShift
+	quotient, remainder := bits.Div64(digits>>1, digits<<63, powersOfFive[power]<<divisorShift)
 	quotient |= min(remainder, 1)
-	return float64(int64(quotient>>1|quotient&1)) * math.Float64frombits(uint64(1023-62+down-up-power)<<52)
+	powerOfTwo := math.Float64frombits(uint64(1023-62+divisorShift-digitsShift-power) << 52)
+	return float64(int64(quotient>>1|quotient&1)) * powerOfTwo
 }

@@ -16,9 +16,9 @@ const maxLine = 1 << 20
 // It leaves r at the start of the next line, where binary data may follow.
 type lines struct {
 	r      *bufio.Reader
-	rest   []byte // of this line; valid until r is read again
-	number int
-	offset int64 // of the next line
+	rest   []byte // This is what is left of the current line. It is valid until r is read again.
+	number int    // This is the current line's, counted from 1.
+	offset int64  // The next line starts at this byte.
 }
 
 // newLines reads r, which holds a file of size bytes.
@@ -41,7 +41,7 @@ func (l *lines) next() error {
 		if errors.Is(err, bufio.ErrBufferFull) {
 			return longLine(l.number + 1)
 		}
-		if err != nil && (len(line) == 0 || !ended(err)) {
+		if err != nil && (len(line) == 0 || !isEOF(err)) {
 			return err
 		}
 		l.offset += int64(len(line))
@@ -53,7 +53,7 @@ func (l *lines) next() error {
 	}
 }
 
-// more reports whether this line has another word.
+// more skips blanks, and reports whether the current line has another word.
 func (l *lines) more() bool {
 	for len(l.rest) > 0 && l.rest[0] <= ' ' {
 		l.rest = l.rest[1:]
@@ -61,7 +61,7 @@ func (l *lines) more() bool {
 	return len(l.rest) > 0
 }
 
-// word takes this line's next word, which is empty at its end.
+// word takes the current line's next word. At the line's end it returns an empty one.
 func (l *lines) word() []byte {
 	l.more()
 	n := 0

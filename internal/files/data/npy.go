@@ -49,26 +49,30 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 	if err != nil {
 		return contents{}, err
 	}
-	if !holds(size-offset, shape, width) {
+	if !hasRoomFor(size-offset, shape, width) {
 		return contents{}, refuse("the header promises %s values of %s, but only %s follow", tuple(shape), scalar, fault.Bytes(size-offset)).
 			Try(cutShortRemedy)
 	}
-	if spare := size - offset - int64(count(shape)*width); spare >= 64 { // less is padding
+	if spare := size - offset - int64(count(shape)*width); spare >= 64 { // Fewer bytes may be padding.
 		return contents{}, refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), tuple(shape), scalar).
 			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
 	}
 	values := func() (io.Reader, error) {
-		var err error
+		stream := r
 		if order == "True" && len(shape) > 1 {
-			r, err = transpose(r, offset, shape, width)
+			transposed, err := transpose(r, offset, shape, width)
+			if err != nil {
+				return nil, err
+			}
+			stream = transposed
 		}
 		if descr[0] == '>' {
-			r = swapped{r, width}
+			stream = byteSwapper{stream, width}
 		}
-		if width > scalar.Size() && err == nil {
-			return narrowLongDoubles(r, count(shape), width)
+		if width > scalar.Size() {
+			return narrowLongDoubles(stream, count(shape), width)
 		}
-		return r, err
+		return stream, nil
 	}
 	return contents{Header: Header{Kind: NumPy, Shape: shape, Scalar: scalar}, values: values}, nil
 }
@@ -95,7 +99,8 @@ func npyHeader(r io.Reader, size int64) (header string, offset int64, err error)
 		return "", 0, err
 	}
 	length := int64(binary.LittleEndian.Uint32(lead[8:]))
-	if offset += length; offset > size {
+	offset += length
+	if offset > size {
 		return "", 0, io.ErrUnexpectedEOF
 	}
 	if length > npyMaxHeader {
@@ -106,7 +111,7 @@ func npyHeader(r io.Reader, size int64) (header string, offset int64, err error)
 	return string(text), offset, err
 }
 
-// npyField is the group in the pattern value, where that follows key; or "".
+// npyField returns the value of a key in the header, or "". value is a pattern with one group.
 // Writers differ in their quotes, their spaces and the order of the keys.
 func npyField(header, key, value string) string {
 	if m := regexp.MustCompile(`['"]` + key + `['"]\s*:\s*` + value).FindStringSubmatch(header); m != nil {
@@ -117,7 +122,7 @@ func npyField(header, key, value string) string {
 
 func npyShape(text string) (shape []int, ok bool) {
 	for axis := range strings.FieldsSeq(strings.ReplaceAll(strings.Trim(text, "()"), ",", " ")) {
-		n, err := strconv.Atoi(strings.TrimSuffix(axis, "L")) // Python 2 wrote 3L
+		n, err := strconv.Atoi(strings.TrimSuffix(axis, "L")) // Python 2 wrote 3L.
 		if err != nil || n < 0 {
 			return nil, false
 		}
@@ -126,7 +131,7 @@ func npyShape(text string) (shape []int, ok bool) {
 	return shape, text != ""
 }
 
-// npyScalar gives the type that values are read as, and the bytes of one in the file.
+// npyScalar returns the type that values are read as, and the size of one in the file.
 func npyScalar(descr string) (elem.Scalar, int, error) {
 	code := strings.TrimLeft(descr, "<>|=")
 	for _, t := range elem.Types() {
@@ -150,8 +155,9 @@ func npyScalar(descr string) (elem.Scalar, int, error) {
 	return "", 0, refuse("the array's type %q is not a number", descr).Try("Save integers, floats or booleans.")
 }
 
-// holds reports whether bytes are enough for the shape. It divides, since a product may overflow.
-func holds(bytes int64, shape []int, scalarSize int) bool {
+// hasRoomFor reports whether an array of this shape fits in so many bytes. It divides, since a
+// product may overflow.
+func hasRoomFor(bytes int64, shape []int, scalarSize int) bool {
 	if slices.Contains(shape, 0) {
 		return true
 	}

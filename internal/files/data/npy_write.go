@@ -40,7 +40,7 @@ func WriteNPY(w io.Writer, t elem.Type, shape []int, src []byte) error {
 	return nil
 }
 
-// npyPreamble is a version 1 header, padded so that the values start at a multiple of 64.
+// npyPreamble returns a version 1 header, padded so that the values start at a multiple of 64 bytes.
 func npyPreamble(s elem.Scalar, shape []int) []byte {
 	order := "<"
 	if s.Size() == 1 {

@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// The readers here give whole scalars, and must be asked for one at least.
+// The readers in this file return whole scalars, so a Read must have room for at least one.
 
-// swapped turns big-endian scalars little-endian.
-type swapped struct {
+// byteSwapper turns big-endian scalars little-endian.
+type byteSwapper struct {
 	r    io.Reader
 	size int
 }
 
-func (s swapped) Read(p []byte) (int, error) {
+func (s byteSwapper) Read(p []byte) (int, error) {
 	n, err := io.ReadFull(s.r, p[:len(p)-len(p)%s.size])
 	for scalar := range slices.Chunk(p[:n], s.size) {
 		slices.Reverse(scalar)
@@ -21,25 +21,28 @@ func (s swapped) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// transposed walks an array held in Fortran order, in C order.
-type transposed struct {
-	src          []byte
-	size         int
-	shape        []int
-	steps, index []int // by axis: the bytes between neighbours, and the place reached
-	at, left     int
+// transposer reads in C order an array that it holds in Fortran order.
+type transposer struct {
+	src     []byte
+	size    int // This is the size of a scalar in bytes.
+	shape   []int
+	strides []int // These are the bytes between neighbours on each axis.
+	index   []int // This is the next scalar's index on each axis.
+	offset  int   // The next scalar starts at this byte of src.
+	left    int   // So many scalars are still to be read.
 }
 
-// transpose has to hold the whole array, since each row is spread over all of the file, unless
-// it has so few columns that each can be read on its own. r is at offset in the file.
+// transpose returns a reader, in C order, of a file in Fortran order. r is at offset in the file.
+// Each row is spread over the whole file, so the array is held in memory, unless it has so few
+// columns that each can be read on its own.
 func transpose(r io.Reader, offset int64, shape []int, size int) (io.Reader, error) {
 	if file, ok := r.(io.ReaderAt); ok && len(shape) == 2 && shape[1] <= 256 {
 		return interleave(file, offset, shape[0], shape[1], size), nil
 	}
-	t := &transposed{size: size, shape: shape, index: make([]int, len(shape)), left: count(shape)}
+	t := &transposer{size: size, shape: shape, index: make([]int, len(shape)), left: count(shape)}
 	step := size
 	for _, n := range shape {
-		t.steps = append(t.steps, step)
+		t.strides = append(t.strides, step)
 		step *= n
 	}
 	t.src = make([]byte, step)
@@ -47,19 +50,20 @@ func transpose(r io.Reader, offset int64, shape []int, size int) (io.Reader, err
 	return t, err
 }
 
-func (t *transposed) Read(p []byte) (int, error) {
+func (t *transposer) Read(p []byte) (int, error) {
 	if t.left == 0 {
 		return 0, io.EOF
 	}
 	n := min(t.left, len(p)/t.size)
 	for i := range n {
-		copy(p[i*t.size:], t.src[t.at:t.at+t.size])
+		copy(p[i*t.size:], t.src[t.offset:t.offset+t.size])
 		for axis := len(t.shape) - 1; axis >= 0; axis-- {
-			t.at += t.steps[axis]
-			if t.index[axis]++; t.index[axis] < t.shape[axis] {
+			t.offset += t.strides[axis]
+			t.index[axis]++
+			if t.index[axis] < t.shape[axis] {
 				break
 			}
-			t.at -= t.steps[axis] * t.shape[axis]
+			t.offset -= t.strides[axis] * t.shape[axis]
 			t.index[axis] = 0
 		}
 	}
@@ -67,7 +71,7 @@ func (t *transposed) Read(p []byte) (int, error) {
 	return n * t.size, nil
 }
 
-// interleave gives the rows of a table that is stored a column at a time.
+// interleave returns a reader of the rows of a table that is stored column by column.
 func interleave(file io.ReaderAt, offset int64, rows, columns, size int) io.Reader {
 	var piece []byte
 	return newBatches(rows, columns*size, func(batch []byte) error {

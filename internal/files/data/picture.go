@@ -53,7 +53,7 @@ func parsePicture(r io.Reader, size int64) (contents, error) {
 		}
 	}
 	h.Shape = []int{file.Height, file.Width, len(h.Columns)}
-	return contents{Header: h, pour: func(s *sink) error { return readPixels(s, file, h.Scalar) }}, nil
+	return contents{Header: h, readInto: func(s *sink) error { return readPixels(s, file, h.Scalar) }}, nil
 }
 
 // readPixels decodes a picture whose channels are of the type channel.
@@ -65,7 +65,7 @@ func readPixels(s *sink, file *picture.File, channel elem.Scalar) error {
 	white := float64(int(1)<<(8*channel.Size()) - 1)
 	from16Bits := 65535 / white
 	unit := 1.0 // This is the file's value that is stored as 1.
-	if !s.stored && (s.Type.Scalar.Real() || s.Scale != 0) {
+	if !s.rawPixels && (s.Type.Scalar.Real() || s.Scale != 0) {
 		unit = white
 	}
 	paletted, _ := img.(*image.Paletted)

@@ -32,14 +32,15 @@ type plyElement struct {
 	name       string
 	rows, line int
 	properties []plyProperty
-	columns    []string // the properties that are not lists,
-	record     record   // and their places once the lists are left out
+	// columns names the properties that are not lists, and record lays out a row of only those.
+	columns []string
+	record  record
 }
 
 type plyProperty struct {
-	name   string
-	scalar elem.Scalar
-	length elem.Scalar // the type of a list's length; empty if this is no list
+	name       string
+	scalar     elem.Scalar
+	lengthType elem.Scalar // This is the type of a list's length. It is empty if the property is no list.
 }
 
 // openPLY reads the header, and refuses one that promises more than size bytes.
@@ -49,30 +50,42 @@ func openPLY(r io.Reader, size int64) (*plyFile, error) {
 		// Only text has a byte order mark before the word, so a binary body never passes through the decoder.
 		f.lines = newLines(withoutBOM(f.lines.r), size)
 	}
-	if _, err := f.lines.r.Peek(1); err != nil && !ended(err) {
+	if _, err := f.lines.r.Peek(1); err != nil && !isEOF(err) {
 		return nil, err
 	}
 	if !startsWithPLY(f.lines.r) {
 		return nil, refuse("this is not a PLY file").Try("Export it again as PLY.")
 	}
-	var err error
-	for err = f.lines.next(); err == nil; {
-		if err = f.lines.next(); err != nil {
-			break
+	err := f.readHeader()
+	if isEOF(err) {
+		return nil, refuseLine(f.lines.number, "the file ends before end_header").Try(cutShortRemedy)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f, f.checkHeader()
+}
+
+// readHeader reads the lines from "ply" to "end_header".
+func (f *plyFile) readHeader() error {
+	if err := f.lines.next(); err != nil {
+		return err
+	}
+	for {
+		if err := f.lines.next(); err != nil {
+			return err
 		}
 		if f.lines.offset > plyMaxHeader {
-			return nil, f.badHeader("the header is longer than %s", fault.Bytes(plyMaxHeader))
+			return f.badHeader("the header is longer than %s", fault.Bytes(plyMaxHeader))
 		}
 		keyword := string(f.lines.word())
 		if keyword == "end_header" {
-			return f, f.checkHeader()
+			return nil
 		}
-		err = f.declare(keyword, strings.Fields(string(f.lines.rest)))
+		if err := f.declare(keyword, strings.Fields(string(f.lines.rest))); err != nil {
+			return err
+		}
 	}
-	if ended(err) {
-		return nil, refuseLine(f.lines.number, "the file ends before end_header").Try(cutShortRemedy)
-	}
-	return nil, err
 }
 
 func startsWithPLY(r *bufio.Reader) bool {
@@ -124,15 +137,22 @@ func (f *plyFile) declareProperty(words []string) error {
 	} else if len(words) != 2 {
 		return f.badHeader(`expected "property TYPE NAME" or "property list TYPE TYPE NAME"`)
 	}
-	e, p := f.elements[len(f.elements)-1], plyProperty{name: words[len(words)-1]}
+	var types []elem.Scalar
 	for _, name := range words[:len(words)-1] {
-		if p.length, p.scalar = p.scalar, plyScalar(name); p.scalar == "" {
+		scalar := plyScalar(name)
+		if scalar == "" {
 			return f.badHeader("%.40q is not a PLY type", name)
 		}
+		types = append(types, scalar)
 	}
-	if f.format == plyASCII && p.scalar == elem.Float { // the text may have more digits, as of map coordinates
+	p := plyProperty{name: words[len(words)-1], scalar: types[len(types)-1]}
+	if isList {
+		p.lengthType = types[0]
+	}
+	if f.format == plyASCII && p.scalar == elem.Float { // Text may have more digits than a float, as map coordinates do.
 		p.scalar = elem.Double
 	}
+	e := f.elements[len(f.elements)-1]
 	e.properties = append(e.properties, p)
 	if !isList {
 		e.columns = append(e.columns, p.name)
@@ -141,7 +161,8 @@ func (f *plyFile) declareProperty(words []string) error {
 	return nil
 }
 
-// plyScalar is empty for an unknown name. The 64-bit integers are not standard, but are written.
+// plyScalar returns the type with this name, or "". The 64-bit integers are not standard, but some
+// programs write them.
 func plyScalar(name string) elem.Scalar {
 	switch name {
 	case "char", "int8":
@@ -176,7 +197,7 @@ func (f *plyFile) checkHeader() error {
 	body := f.size - f.lines.offset
 	room := body
 	if f.format == plyASCII {
-		room++ // the last line need not end
+		room++ // The last line may lack its line end.
 	}
 	for _, e := range f.elements {
 		least := f.leastRowBytes(e)
@@ -191,18 +212,18 @@ func (f *plyFile) checkHeader() error {
 
 func (f *plyFile) leastRowBytes(e *plyElement) int64 {
 	if f.format == plyASCII {
-		return 2 * int64(len(e.properties)) // a digit and a blank
+		return 2 * int64(len(e.properties)) // Each value takes a digit and a blank.
 	}
 	n := e.record.size()
 	for _, p := range e.properties {
-		if p.length != "" {
-			n += p.length.Size()
+		if p.lengthType != "" {
+			n += p.lengthType.Size()
 		}
 	}
 	return int64(n)
 }
 
-// element is the first of this name, or nil.
+// element returns the first element with this name, or nil.
 func (f *plyFile) element(name string) *plyElement {
 	for _, e := range f.elements {
 		if strings.EqualFold(e.name, name) {
@@ -212,7 +233,7 @@ func (f *plyFile) element(name string) *plyElement {
 	return nil
 }
 
-// find gives the columns of these names, up to the first that is missing.
+// find returns the columns with these names, up to the first that is missing.
 func (e *plyElement) find(names ...string) []int { return Header{Columns: e.columns}.findAll(names...) }
 
 func (e *plyElement) hasLists() bool { return len(e.properties) > len(e.record) }

@@ -9,7 +9,7 @@ import (
 	"tandem/internal/elem"
 )
 
-func parsePLYMesh(m *builder, r io.Reader, size int64) error {
+func parsePLYMesh(m *meshBuilder, r io.Reader, size int64) error {
 	f, err := openPLY(r, size)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func parsePLYMesh(m *builder, r io.Reader, size int64) error {
 		return tooManyVertices(int64(vertex.rows))
 	}
 	corners := slices.IndexFunc(face.properties, func(p plyProperty) bool {
-		return p.length != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
+		return p.lengthType != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
 	})
 	if corners < 0 {
 		return refuseLine(face.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
@@ -35,38 +35,39 @@ func parsePLYMesh(m *builder, r io.Reader, size int64) error {
 		case vertex:
 			err = m.readPLYVertices(rows)
 		case face:
-			rows.keep = corners
+			rows.keptList = corners
 			err = m.readPLYFaces(rows, int64(vertex.rows))
 		default:
 			err = rows.skip()
 		}
-		if err == nil {
-			err = rows.checkEnd()
-		}
 		if err != nil {
+			return err
+		}
+		if err := rows.checkEnd(); err != nil {
 			return err
 		}
 	}
 	if m.Colors == nil && m.faceColors != nil {
-		m.paintFaces()
+		m.colorVerticesByFace()
 	}
 	return nil
 }
 
-// paintFaces gives each triangle vertices of its own, since only those have colours.
-func (m *builder) paintFaces() {
+// colorVerticesByFace gives each triangle its own vertices, since a Mesh has colours only for vertices.
+func (m *meshBuilder) colorVerticesByFace() {
 	shared := m.Positions
 	m.Positions = make([][3]float32, 0, 3*len(m.Triangles))
 	for i, corners := range m.Triangles {
 		for _, corner := range corners {
-			m.Positions, m.Colors = append(m.Positions, shared[corner]), append(m.Colors, m.faceColors[i])
+			m.Positions = append(m.Positions, shared[corner])
+			m.Colors = append(m.Colors, m.faceColors[i])
 		}
 	}
-	m.Triangles = unwelded(len(m.Triangles))
+	m.Triangles = separateTriangles(len(m.Triangles))
 }
 
-func (m *builder) readPLYVertices(rows *plyRows) error {
-	e := rows.of
+func (m *meshBuilder) readPLYVertices(rows *plyRows) error {
+	e := rows.element
 	axes, channels := e.find("x", "y", "z"), Header{Columns: e.columns}.Channels()
 	m.Positions = make([][3]float32, 0, e.rows)
 	if channels != nil {
@@ -100,28 +101,28 @@ func colorByte(f field, row []byte) uint8 {
 	} else if f.scalar == elem.UShort {
 		v /= 257
 	}
-	if v > 0 { // which NaN is not
+	if v > 0 { // NaN fails this test too.
 		return uint8(math.Round(min(v, 255)))
 	}
 	return 0
 }
 
 // readPLYFaces cuts polygons into fans. A face of fewer than three corners has no area, and adds nothing.
-func (m *builder) readPLYFaces(rows *plyRows, vertices int64) error {
-	// The header's check allowed for empty lists, and a triangle takes four bytes at least.
-	m.Triangles = make([][3]uint32, 0, min(int64(rows.of.rows), rows.size/4))
-	channels := Header{Columns: rows.of.columns}.Channels()
+func (m *meshBuilder) readPLYFaces(rows *plyRows, vertices int64) error {
+	// checkHeader allows a face to be one byte, so the count is bounded again: a triangle takes at least four.
+	m.Triangles = make([][3]uint32, 0, min(int64(rows.element.rows), rows.file.size/4))
+	channels := Header{Columns: rows.element.columns}.Channels()
 	return rows.each(func(row []byte) error {
 		corners := rows.items
 		for i, corner := range corners {
 			if !isIndex(corner, vertices) {
-				return rows.bad("there is no vertex %.16g among the file's %d", corner, vertices).
+				return rows.badRow("there is no vertex %.16g among the file's %d", corner, vertices).
 					Try("Vertices are numbered from 0. Correct the face, or export the file again.")
 			}
 			if i >= 2 {
 				m.Triangles = append(m.Triangles, [3]uint32{uint32(corners[0]), uint32(corners[i-1]), uint32(corner)})
 				if channels != nil {
-					m.faceColors = append(m.faceColors, rows.of.color(channels, row))
+					m.faceColors = append(m.faceColors, rows.element.color(channels, row))
 				}
 			}
 		}

@@ -23,7 +23,8 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: face != nil && face.rows > 0,
 	}}
 	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.Scalar }) {
-		c.Scalar, c.mixed = elem.Double, vertex.record
+		c.Scalar = elem.Double
+		c.mixed = vertex.record
 	}
 	c.values = func() (io.Reader, error) {
 		for _, e := range f.elements[:slices.Index(f.elements, vertex)] {
@@ -33,8 +34,11 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 		}
 		rows := f.rowsOf(vertex)
 		return newBatches(vertex.rows, vertex.record.size(), func(batch []byte) error {
-			if err := rows.fill(batch); err != nil || rows.done < vertex.rows {
+			if err := rows.fill(batch); err != nil {
 				return err
+			}
+			if rows.done < vertex.rows {
+				return nil
 			}
 			return rows.checkEnd()
 		}), nil

@@ -78,7 +78,7 @@ func TestNumbersRoundAsStrconvDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for _, cell := range append(halves, rapid.SliceOfN(rapid.StringMatching(`[-+]?[0-9]{0,9}\.[0-9]{1,12}([eE][-+]?[0-2]?[0-9])?`), 20, 20).Draw(t, "cells")...) {
 			want, _ := strconv.ParseFloat(cell, 64)
-			if got, ok := (notation{decimal: '.'}).number([]byte(cell)); !ok || math.Float64bits(got) != math.Float64bits(want) {
+			if got, ok := (notation{decimal: '.'}).parse([]byte(cell)); !ok || math.Float64bits(got) != math.Float64bits(want) {
 				t.Fatalf("%s is %v, want %v", cell, got, want)
 			}
 		}
@@ -88,7 +88,7 @@ func TestNumbersRoundAsStrconvDoes(t *testing.T) {
 func TestMeshRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 4).Draw(t, "triangles")
-		want, text := &Mesh{Triangles: unwelded(n)}, "solid\n"
+		want, text := &Mesh{Triangles: separateTriangles(n)}, "solid\n"
 		var rows [][]any
 		for range n {
 			text += "facet normal 0 0 0\nouter loop\n"

@@ -8,7 +8,7 @@ import (
 	"tandem/internal/fault"
 )
 
-// parseRaw wants the size to be exact, which is the only check that such a file allows.
+// parseRaw requires the file's size to be exact, which is the only check that raw binary allows.
 func (o Options) parseRaw(r io.Reader, size int64) (contents, error) {
 	element, body := int64(o.Raw.Width*o.Raw.Scalar.Size()), size-int64(o.Skip)
 	if body < element {
@@ -18,9 +18,10 @@ func (o Options) parseRaw(r io.Reader, size int64) (contents, error) {
 	if shape == nil {
 		shape = []int{int(body / element)}
 	}
-	slices.Reverse(shape)
-	asked := tuple(shape)
-	if slices.Reverse(shape); !holds(body, shape, int(element)) {
+	fastestFirst := slices.Clone(shape) // A scene writes a size in this order.
+	slices.Reverse(fastestFirst)
+	asked := tuple(fastestFirst)
+	if !hasRoomFor(body, shape, int(element)) {
 		return contents{}, refuse("its %d bytes are too few for %s of %s", body, asked, o.Raw).Try("Check read.raw and read.size, and that the file is whole.")
 	}
 	if spare := body - int64(count(shape))*element; spare > 0 {
@@ -31,10 +32,12 @@ func (o Options) parseRaw(r io.Reader, size int64) (contents, error) {
 		shape = append(shape, o.Raw.Width)
 	}
 	return contents{Header: Header{Kind: Raw, Shape: shape, Scalar: o.Raw.Scalar}, values: func() (io.Reader, error) {
-		_, err := io.CopyN(io.Discard, r, int64(o.Skip))
-		if o.BigEndian {
-			r = swapped{r, o.Raw.Scalar.Size()}
+		if _, err := io.CopyN(io.Discard, r, int64(o.Skip)); err != nil {
+			return nil, err
 		}
-		return r, err
+		if o.BigEndian {
+			return byteSwapper{r, o.Raw.Scalar.Size()}, nil
+		}
+		return r, nil
 	}}, nil
 }

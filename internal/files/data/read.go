@@ -13,74 +13,82 @@ const chunkBytes = 1 << 18
 
 // Layout says how a file, taken in C order as rows of Stride scalars, becomes elements.
 type Layout struct {
-	Type    elem.Type
-	Columns []int // the column of each component; further components keep what they hold
+	Type elem.Type
+	// Columns has the column of each component. Further components keep what they hold.
+	Columns []int
 	Stride  int
-	Spread  bool      // of a table: each of the columns makes an element of its own
-	Scale   float64   // unless 0, floating-point values are multiplied by it and rounded
-	Origin  []float64 // is subtracted from the first components
+	// Spread makes an element of each of a table's columns, in place of one element of each row.
+	Spread bool
+	// Unless Scale is 0, floating-point values are multiplied by it and rounded.
+	Scale float64
+	// Origin is subtracted from the first components.
+	Origin []float64
 
-	stored bool // a picture's values do not run to 1, even in a float
+	// rawPixels keeps a picture's own integers, where floats would otherwise run from 0 to 1.
+	rawPixels bool
 }
 
 // Read puts row i of the file in element i of dst, which has one element for each row.
 // A fraction bound for an integer, or an overflow, is an error that names the element.
 func (a *Array) Read(dst []byte, to Layout) error {
 	if err := to.check(count(a.Shape), len(dst)); err != nil {
-		return blame(a.name, err)
+		return inFile(a.name, err)
 	}
 	s := newSink(dst, to, a.warn)
-	err := a.pour(s)
-	if err == nil {
-		s.checkLoss(a.Label)
+	if err := a.readInto(s); err != nil {
+		return err
 	}
-	return err
+	s.warnOfRounding(a.Label)
+	return nil
 }
 
-func (a *Array) pour(s *sink) error {
-	return a.visit(func(c contents) error {
+// readInto opens the file again, and gives all its values to s.
+func (a *Array) readInto(s *sink) error {
+	return a.withContents(func(c contents) error {
 		if c.Scalar != a.Scalar || !slices.Equal(c.Shape, a.Shape) || !slices.Equal(c.Columns, a.Columns) {
-			return changed()
+			return fileChanged()
 		}
 		if count(c.Shape) == 0 {
 			return nil
-		} else if c.pour != nil {
-			return c.pour(s)
+		}
+		if c.readInto != nil {
+			return c.readInto(s)
 		}
 		r, err := c.values()
 		if err != nil {
 			return err
 		}
 		rows := count(c.Shape) / s.Stride
-		if c.mixed != nil {
-			if s.Stride == len(c.mixed) {
-				return s.stream(r, rows, c.mixed.size(), func(column int) field { return c.mixed[column] })
-			}
-			r = c.mixed.widen(r, c.Shape[0])
+		if c.mixed != nil && s.Stride == len(c.mixed) {
+			return s.readRows(r, rows, c.mixed.size(), func(column int) field { return c.mixed[column] })
 		}
-		if !s.lanes[0].measures && s.verbatim(c.Scalar) {
+		if c.mixed != nil {
+			r = c.mixed.asDoubles(r, c.Shape[0])
+		}
+		if !s.components[0].mustMeasure && s.verbatim(c.Scalar) {
 			_, err := io.ReadFull(r, s.dst)
 			return err
 		}
 		size := c.Scalar.Size()
-		return s.stream(r, rows, s.Stride*size, func(column int) field { return field{c.Scalar, column * size} })
+		return s.readRows(r, rows, s.Stride*size, func(column int) field { return field{c.Scalar, column * size} })
 	})
 }
 
-func changed() error {
+func fileChanged() error {
 	return refuse("the file changed while it was being loaded").Try("Run again once it is complete.")
 }
 
+// check refuses a layout by which so many scalars do not fill a buffer of so many bytes.
 func (l Layout) check(scalars, bytes int) error {
-	each := 1
+	elementsPerRow := 1
 	if l.Spread {
-		each = len(l.Columns)
+		elementsPerRow = len(l.Columns)
 	}
-	if l.Stride < 1 || scalars%l.Stride != 0 || scalars/l.Stride*each*l.Type.Size() != bytes {
+	if l.Stride < 1 || scalars%l.Stride != 0 || scalars/l.Stride*elementsPerRow*l.Type.Size() != bytes {
 		return refuse("its %d values, in rows of %d, do not make %d elements of %s", scalars, l.Stride, bytes/l.Type.Size(), l.Type).
 			Try("Give the buffer the file's size.")
 	}
-	if len(l.Columns) > each*l.Type.Width {
+	if len(l.Columns) > elementsPerRow*l.Type.Width {
 		return refuse("%d columns do not fit in %s", len(l.Columns), l.Type).Try("Pick %d at most.", l.Type.Width)
 	}
 	for _, column := range l.Columns {
@@ -91,7 +99,7 @@ func (l Layout) check(scalars, bytes int) error {
 	return nil
 }
 
-// verbatim reports whether the file's bytes are the elements' already.
+// verbatim reports whether the file's bytes are already the elements' bytes.
 func (l Layout) verbatim(from elem.Scalar) bool {
 	for c, column := range l.Columns {
 		if c != column {
@@ -101,7 +109,7 @@ func (l Layout) verbatim(from elem.Scalar) bool {
 	return from == l.Type.Scalar && l.scale(from) == 0 && l.Origin == nil && l.Stride == l.Type.Lanes() && len(l.Columns) == l.Stride
 }
 
-// scale is what values of this type are multiplied by, or 0.
+// scale returns what values of this type are multiplied by, or 0 if they are not scaled.
 func (l Layout) scale(from elem.Scalar) float64 {
 	if from.Real() {
 		return l.Scale
@@ -109,13 +117,15 @@ func (l Layout) scale(from elem.Scalar) float64 {
 	return 0
 }
 
-func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) field) error {
-	from, convert := make([]field, len(s.Columns)), make([]converter, len(s.Columns))
-	floats := s.Type.Scalar == elem.Float && s.Origin == nil
+// readRows converts a stream of rows, a chunk at a time. locate says where a row has each column.
+func (s *sink) readRows(r io.Reader, rows, rowBytes int, locate func(column int) field) error {
+	from := make([]field, len(s.Columns))
+	convert := make([]converter, len(s.Columns))
+	onlyFloats := s.Type.Scalar == elem.Float && s.Origin == nil
 	for c, column := range s.Columns {
 		from[c] = locate(column)
-		floats = floats && from[c].scalar == elem.Float
-		convert[c] = s.lanes[c].converterFrom(from[c].scalar)
+		onlyFloats = onlyFloats && from[c].scalar == elem.Float
+		convert[c] = s.components[c].setSource(from[c].scalar)
 	}
 	batch := min(rows, max(1, chunkBytes/rowBytes))
 	chunk := make([]byte, batch*rowBytes)
@@ -124,15 +134,15 @@ func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) f
 		if _, err := io.ReadFull(r, chunk[:n*rowBytes]); err != nil {
 			return err
 		}
-		if floats {
-			s.moveFloats(first, chunk[:n*rowBytes], rowBytes, from)
+		if onlyFloats {
+			s.copyFloats(first, chunk[:n*rowBytes], rowBytes, from)
 			continue
 		}
 		for i := range n {
 			row, element := chunk[i*rowBytes:], s.at(first+i, 0)
 			for c, column := range s.Columns {
-				if err := convert[c](element[c*s.width:], row[from[c].offset:]); err != nil {
-					return s.misfit(first+i, column, from[c].scalar, err)
+				if err := convert[c](element[c*s.scalarBytes:], row[from[c].offset:]); err != nil {
+					return s.conversionError(first+i, column, from[c].scalar, err)
 				}
 			}
 		}
@@ -140,17 +150,17 @@ func (s *sink) stream(r io.Reader, rows, rowBytes int, locate func(column int) f
 	return nil
 }
 
-// moveFloats is the usual point cloud's way, with no call for each value.
-func (s *sink) moveFloats(first int, rows []byte, rowBytes int, from []field) {
+// copyFloats is the fast path for the usual point cloud. It makes no call for each value.
+func (s *sink) copyFloats(first int, rows []byte, rowBytes int, from []field) {
 	for c, f := range from {
 		dst := s.at(first, c)
-		for at, to := f.offset, 0; at < len(rows); at, to = at+rowBytes, to+s.step {
+		for at, to := f.offset, 0; at < len(rows); at, to = at+rowBytes, to+s.elementBytes {
 			*(*[4]byte)(dst[to:]) = [4]byte(rows[at:])
 		}
 	}
 }
 
-func (l Layout) misfit(element, column int, from elem.Scalar, err error) error {
+func (l Layout) conversionError(element, column int, from elem.Scalar, err error) error {
 	place := fmt.Sprintf("element %d", element)
 	if l.Stride > 1 {
 		place += fmt.Sprintf(", column %d", column)

@@ -28,7 +28,8 @@ func (r record) size() int {
 	return last.offset + last.scalar.Size()
 }
 
-// swap turns big-endian rows little-endian, a column at a time, to ask for each size only once.
+// swap turns big-endian rows little-endian. It goes column by column, so that it looks up each
+// field's size only once.
 func (r record) swap(rows []byte) {
 	step := r.size()
 	for _, f := range r {
@@ -46,8 +47,8 @@ func (r record) swap(rows []byte) {
 	}
 }
 
-// widen gives the rows of src with every field a double.
-func (r record) widen(src io.Reader, rows int) io.Reader {
+// asDoubles returns a reader of the rows of src in which every field is a double.
+func (r record) asDoubles(src io.Reader, rows int) io.Reader {
 	row := make([]byte, r.size())
 	return newBatches(rows, 8*len(r), func(batch []byte) error {
 		for dst := range slices.Chunk(batch, 8*len(r)) {
@@ -64,9 +65,10 @@ func (r record) widen(src io.Reader, rows int) io.Reader {
 
 // batches is a reader whose bytes are made a whole number of rows at a time.
 type batches struct {
-	fill         func(batch []byte) error
-	chunk, ready []byte
-	left         int // bytes yet to be made
+	fill  func(batch []byte) error
+	chunk []byte
+	ready []byte // This part of chunk is filled and not yet read.
+	left  int    // So many bytes are still to be filled.
 }
 
 func newBatches(rows, rowBytes int, fill func(batch []byte) error) *batches {
@@ -83,7 +85,8 @@ func (b *batches) Read(p []byte) (int, error) {
 		if err := b.fill(batch); err != nil {
 			return 0, err
 		}
-		b.ready, b.left = batch, b.left-len(batch)
+		b.ready = batch
+		b.left -= len(batch)
 	}
 	n := copy(p, b.ready)
 	b.ready = b.ready[n:]

@@ -7,102 +7,130 @@ import (
 	"tandem/internal/files/grid"
 )
 
-// The parts of a picture that a mask may take for solid.
+// These are the parts of a picture that a mask may make solid.
 const (
 	Dark   = "dark"
 	Light  = "light"
 	Opaque = "opaque"
 )
 
-// Fitting says how a file goes into cells that are not its own. Those that it does not cover
-// keep what they hold.
+// Fitting says how a file is fitted into a grid of another size. Cells that it does not cover keep
+// what they hold.
 type Fitting struct {
 	grid.Place
-	Turn      [3]float64 // of a mesh
-	Mask      string     // of a picture; empty for its values
-	Threshold float64    // from 0 to 1; NaN for halfway between the picture's extremes
+	Turn      [3]float64 // A mesh is turned by these degrees about x, y and z.
+	Mask      string     // It is Dark, Light or Opaque, or empty to take a picture's values.
+	Threshold float64    // It runs from 0 to 1. NaN means halfway between the picture's extremes.
 }
 
-// Resample is Read for a file whose elements have other axes, slowest first, than dst.
+// Resample is Read for a file of another size than dst. axes are those of the file's elements,
+// slowest first.
 func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
-	own := to
-	own.Scale, own.Type.Scalar = 0, elem.Double
+	toIntegers := !to.Type.Scalar.Real() && to.Scale == 0
+
+	// The file is first read at its own size, as floating-point values.
+	source := to
+	source.Scale = 0
+	source.Type.Scalar = elem.Double
 	if a.Kind == Picture {
-		own.Type.Scalar, own.stored = elem.Float, !to.Type.Scalar.Real() && to.Scale == 0
+		source.Type.Scalar = elem.Float
+		source.rawPixels = toIntegers
 	}
 	if f.Mask != "" {
-		own.Type.Width, own.Columns, own.stored = 2, []int{to.Columns[0], alpha}, false
+		source.Type.Width = 2
+		source.Columns = []int{to.Columns[0], alpha}
+		source.rawPixels = false
 	}
-	values := make([]byte, count(axes)*own.Type.Size())
-	if err := a.Read(values, own); err != nil {
+	values := make([]byte, count(axes)*source.Type.Size())
+	if err := a.Read(values, source); err != nil {
 		return err
 	}
-	component := func(c int) grid.Field {
-		field, step, from := grid.Field{Size: [3]int{1, 1, 1}}, own.Type.Size(), values[c*own.Type.Scalar.Size():]
-		for i, n := range axes {
-			field.Size[len(axes)-1-i] = n
-		}
-		field.At = func(cell int) float64 { return own.Type.Scalar.Get(from[cell*step:]) }
-		return field
-	}
-	if to.Origin = nil; a.Kind != Picture && !a.Scalar.Real() {
+
+	to.Origin = nil // Read has subtracted it.
+	if a.Kind != Picture && !a.Scalar.Real() {
 		to.Scale = 0
+		toIntegers = !to.Type.Scalar.Real()
 	}
 	s := newSink(dst, to, a.warn)
 	if f.Mask != "" {
-		return a.mask(s, component(0), component(1), f)
+		return a.mask(s, componentField(values, source.Type, axes, 0), componentField(values, source.Type, axes, 1), f)
 	}
-	whole := !to.Type.Scalar.Real() && to.Scale == 0
 	for c, column := range to.Columns[:min(len(to.Columns), to.Type.Width)] {
-		labels := whole && a.Kind != Picture || a.Kind == Picture && column == paletteIndex // which must not be blended
-		err := f.Resample(component(c), labels, func(cell int, v float64) error {
-			if whole && !labels {
+		// Labels must not be blended.
+		isLabel := toIntegers
+		if a.Kind == Picture {
+			isLabel = column == paletteIndex
+		}
+		err := f.Resample(componentField(values, source.Type, axes, c), isLabel, func(cell int, v float64) error {
+			if toIntegers && !isLabel {
 				v = math.Round(v)
 			}
 			return s.put(cell, c, v)
 		})
 		if err != nil {
-			return blame(a.name, refuse("%v", err).Try("Use a type that holds the file's values."))
+			return inFile(a.name, refuse("%v", err).Try("Use a type that holds the file's values."))
 		}
 	}
-	s.checkLoss(a.Label)
+	s.warnOfRounding(a.Label)
 	return nil
 }
 
-// mask blends first and decides then, so that an enlarged outline is smooth. What is transparent is never solid.
-func (a *Array) mask(s *sink, level, cover grid.Field, f Fitting) error {
-	solidity, threshold := cover, f.Threshold
+// componentField returns one component of the elements in values, as a grid with these axes.
+func componentField(values []byte, t elem.Type, axes []int, component int) grid.Field {
+	field := grid.Field{Size: [3]int{1, 1, 1}}
+	for i, n := range axes {
+		field.Size[len(axes)-1-i] = n
+	}
+	first, step := values[component*t.Scalar.Size():], t.Size()
+	field.At = func(cell int) float64 { return t.Scalar.Get(first[cell*step:]) }
+	return field
+}
+
+// mask stores 1 in the solid cells and 0 in the others. It resamples before it applies the
+// threshold, so that an enlarged outline is smooth. A transparent pixel is never solid.
+func (a *Array) mask(s *sink, brightness, opacity grid.Field, f Fitting) error {
+	solidity, threshold := opacity, f.Threshold
 	switch f.Mask {
 	case Dark:
-		solidity.At, threshold = func(i int) float64 { return (1 - level.At(i)) * cover.At(i) }, 1-threshold
+		solidity.At = func(i int) float64 { return (1 - brightness.At(i)) * opacity.At(i) }
+		threshold = 1 - threshold
 	case Light:
-		solidity.At = func(i int) float64 { return level.At(i) * cover.At(i) }
+		solidity.At = func(i int) float64 { return brightness.At(i) * opacity.At(i) }
 	}
 	if math.IsNaN(threshold) {
-		low, high := 1.0, 0.0
-		for i := range count(solidity.Size[:]) {
-			v := solidity.At(i)
-			low, high = min(low, v), max(high, v)
-		}
-		if threshold = (low + high) / 2; low == high {
-			threshold = 0.5
-		}
+		threshold = midrange(solidity)
 	}
-	var cells [2]int
+	var solid, empty int
 	err := f.Resample(solidity, false, func(cell int, v float64) error {
-		solid := 0
-		if v >= threshold-1e-7 { // a tie, but for rounding
-			solid = 1
+		if v >= threshold-1e-7 { // A tie is solid, however it was rounded.
+			solid++
+			return s.put(cell, 0, 1)
 		}
-		cells[solid]++
-		return s.put(cell, 0, float64(solid))
+		empty++
+		return s.put(cell, 0, 0)
 	})
-	if cells[0] == 0 || cells[1] == 0 {
-		how := []string{"none", "all"}[min(cells[1], 1)]
-		a.warn(refuse("%s of the picture's cells are solid, with %s parts as the mask", how, f.Mask).
+	if solid == 0 || empty == 0 {
+		howMany := "all"
+		if solid == 0 {
+			howMany = "none"
+		}
+		a.warn(refuse("%s of the picture's cells are solid, with %s parts as the mask", howMany, f.Mask).
 			Try("Check read.mask (dark, light or opaque), read.threshold and read.place, and that its lines are half a cell wide."))
 	}
 	return err
+}
+
+// midrange is halfway between the extremes of a field from 0 to 1, or 0.5 if the field is uniform.
+func midrange(field grid.Field) float64 {
+	low, high := 1.0, 0.0
+	for i := range count(field.Size[:]) {
+		v := field.At(i)
+		low, high = min(low, v), max(high, v)
+	}
+	if low == high {
+		return 0.5
+	}
+	return (low + high) / 2
 }
 
 // Voxelise sets to 1 the cells of dst that are inside the file's mesh.
@@ -111,10 +139,11 @@ func (a *Array) Voxelise(dst []byte, to Layout, f Fitting) error {
 	if err != nil {
 		return err
 	}
-	one, solid := make([]byte, to.Type.Size()), 0
+	one := make([]byte, to.Type.Size())
 	if err := to.Type.Scalar.Put(one, max(to.Scale, 1)); err != nil {
 		return err
 	}
+	solid := 0
 	closed := f.Voxelise(grid.Body{Positions: m.Positions, Triangles: m.Triangles, Turn: f.Turn}, func(cell int) {
 		copy(dst[cell*len(one):], one)
 		solid++

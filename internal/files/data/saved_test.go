@@ -16,7 +16,7 @@ const (
 )
 
 func TestTextMeshesAsPeopleSaveThem(t *testing.T) {
-	want := &Mesh{Positions: [][3]float32{{0, 0, 0}, {1.5, 0, 0}, {0, 1000, 0}}, Triangles: unwelded(1)}
+	want := &Mesh{Positions: [][3]float32{{0, 0, 0}, {1.5, 0, 0}, {0, 1000, 0}}, Triangles: separateTriangles(1)}
 	for name, text := range map[string]string{
 		"a.ply": string(plyOf(plyASCII, plyPoints+plyFaces)) + "0 0 0\n1.5 0 0\n0 1000 0\n3 0 1 2\n",
 		"a.stl": "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 1000 0\nendloop\nendfacet\nendsolid a\n",
@@ -31,7 +31,7 @@ func TestTextMeshesAsPeopleSaveThem(t *testing.T) {
 
 func TestPLYFaceColors(t *testing.T) {
 	file := plyOf(plyASCII, plyPoints+plyFaces+"property uchar red\nproperty uchar green\nproperty uchar blue\n", []any{"0 0 0\n1 0 0\n0 1 0\n3 2 0 1 9 8 7"})
-	wantMesh(t, "a.ply", file, &Mesh{[][3]float32{{0, 1, 0}, {0, 0, 0}, {1, 0, 0}}, unwelded(1), slices.Repeat([][4]uint8{{9, 8, 7, 255}}, 3)})
+	wantMesh(t, "a.ply", file, &Mesh{[][3]float32{{0, 1, 0}, {0, 0, 0}, {1, 0, 0}}, separateTriangles(1), slices.Repeat([][4]uint8{{9, 8, 7, 255}}, 3)})
 }
 
 func TestTextPLYKeepsItsDigits(t *testing.T) {

@@ -10,105 +10,123 @@ import (
 	"tandem/internal/fault"
 )
 
-// sink stores numbers as a layout says, and notes what narrowing them loses.
+// sink stores numbers in a buffer as a Layout says, and measures what rounding them loses.
 type sink struct {
 	Layout
-	dst         []byte
-	step, width int   // the bytes of an element, and of a component
-	thin        uint8 // of each 2^thin elements, only the last is kept
-	lanes       []lane
-	warn        func(*fault.Error)
+	dst                       []byte
+	elementBytes, scalarBytes int
+	// Each run of 2^thinning elements shares one place in dst, which so keeps only the last of them.
+	thinning   uint8
+	components []component
+	warn       func(*fault.Error)
 }
 
-// lane is one component.
-type lane struct {
+// component converts the values of one component of the elements, and keeps their range.
+type component struct {
 	to            elem.Scalar
-	single        bool // to is float
+	toFloat       bool // It spares put a comparison of strings.
 	origin, scale float64
-	low, high     float64 // of the finite values, less the origin
-	lost          float64 // the greatest rounding
-	whole         bool    // the file has integers
-	measures      bool    // it must see every value
+	low, high     float64 // These bound the finite values, after the origin is subtracted.
+	maxError      float64 // Rounding has moved no value by more than this.
+	fromIntegers  bool
+	mustMeasure   bool // No fast path may copy values past put.
 }
 
 func newSink(dst []byte, to Layout, warn func(*fault.Error)) *sink {
-	s := &sink{Layout: to, dst: dst, step: to.Type.Size(), width: to.Type.Scalar.Size(), warn: warn}
-	for c := range to.Type.Width {
-		l := lane{to: to.Type.Scalar, single: to.Type.Scalar == elem.Float, scale: to.Scale, low: math.Inf(1), high: math.Inf(-1)}
-		if c < len(to.Origin) {
-			l.origin = to.Origin[c]
+	s := &sink{Layout: to, dst: dst, elementBytes: to.Type.Size(), scalarBytes: to.Type.Scalar.Size(), warn: warn}
+	for i := range to.Type.Width {
+		c := component{to: to.Type.Scalar, toFloat: to.Type.Scalar == elem.Float, scale: to.Scale, low: math.Inf(1), high: math.Inf(-1)}
+		if i < len(to.Origin) {
+			c.origin = to.Origin[i]
 		}
-		s.lanes = append(s.lanes, l)
+		s.components = append(s.components, c)
 	}
 	return s
 }
 
+// at returns dst from one component of one element on.
 func (s *sink) at(element, component int) []byte {
-	return s.dst[element>>(s.thin&63)*s.step+component*s.width:]
+	place := element >> (s.thinning & 63) // The mask spares the compiler's check for a shift that is too wide.
+	return s.dst[place*s.elementBytes+component*s.scalarBytes:]
 }
 
 func (s *sink) put(element, component int, v float64) error {
-	return s.lanes[component].put(s.at(element, component), v)
+	return s.components[component].put(s.at(element, component), v)
 }
 
-func (l *lane) put(dst []byte, v float64) error {
-	if v -= l.origin; l.scale != 0 {
-		return l.to.Put(dst, math.Round(v*l.scale))
+func (c *component) put(dst []byte, v float64) error {
+	v -= c.origin
+	if c.scale != 0 {
+		return c.to.Put(dst, math.Round(v*c.scale))
 	}
-	stored := float64(float32(v))
-	if l.single && math.Abs(v) <= math.MaxFloat32 { // the common case: NumPy's default is float64, and a GPU's float32
+	var stored float64
+	if c.toFloat && math.Abs(v) <= math.MaxFloat32 {
+		// This is the common case, since NumPy's default is float64 and a GPU's is float32.
 		binary.LittleEndian.PutUint32(dst, math.Float32bits(float32(v)))
+		stored = float64(float32(v))
 	} else {
-		if err := l.to.Put(dst, v); err != nil || math.IsInf(v, 0) {
+		if err := c.to.Put(dst, v); err != nil {
 			return err
 		}
-		stored = l.to.Get(dst)
+		if math.IsInf(v, 0) {
+			return nil
+		}
+		stored = c.to.Get(dst)
 	}
-	if v < l.low {
-		l.low = v
+	// Unlike min and max, these comparisons ignore NaN.
+	if v < c.low {
+		c.low = v
 	}
-	if v > l.high {
-		l.high = v
+	if v > c.high {
+		c.high = v
 	}
-	if lost := math.Abs(stored - v); lost > l.lost {
-		l.lost = lost
+	if moved := math.Abs(stored - v); moved > c.maxError {
+		c.maxError = moved
 	}
 	return nil
 }
 
-// blurred reports whether rounding moved a value by much of the values' spread: for a float, by a
-// pixel of a 4K picture of them that is enlarged eight times. A spread that is only the noise of
-// float64 does not count.
-func (l *lane) blurred() bool {
-	share, spread, size := 1.0/30000, l.high-l.low, max(l.high, -l.low)
-	if l.to == elem.Half {
-		share = 1.0 / 200
+// losesDetail reports whether rounding has changed the values by enough to warn of.
+func (c *component) losesDetail() bool {
+	if c.maxError == 0 {
+		return false
 	}
-	return l.lost > 0 && (l.whole || l.lost == size || l.lost > share*spread && spread > 1e-14*size)
+	// For a float, the tolerance is a pixel of a 4K picture of the values that is enlarged eight times.
+	tolerance := 1.0 / 30000
+	if c.to == elem.Half {
+		tolerance = 1.0 / 200
+	}
+	spread, magnitude := c.high-c.low, max(c.high, -c.low)
+	underflowed := c.maxError == magnitude
+	spreadIsReal := spread > 1e-14*magnitude // A smaller one is only the noise of float64.
+	return c.fromIntegers || underflowed || spreadIsReal && c.maxError > tolerance*spread
 }
 
-// checkLoss warns of the lane that narrowing blurs most.
-func (s *sink) checkLoss(label func(column int) string) {
+func (c *component) relativeError() float64 { return c.maxError / (c.high - c.low) }
+
+// warnOfRounding warns of the component that loses the most detail, if any does.
+func (s *sink) warnOfRounding(label func(column int) string) {
 	worst := -1
-	share := func(c int) float64 { return s.lanes[c].lost / (s.lanes[c].high - s.lanes[c].low) }
-	for c := range s.lanes {
-		if s.lanes[c].blurred() && (worst < 0 || share(c) > share(worst)) {
-			worst = c
+	for i, c := range s.components {
+		if c.losesDetail() && (worst < 0 || c.relativeError() > s.components[worst].relativeError()) {
+			worst = i
 		}
 	}
 	if worst < 0 {
 		return
 	}
-	l, what := s.lanes[worst], "the file"
+	what := "the file"
 	if s.Stride > 1 && !s.Spread {
 		what = label(s.Columns[worst])
 	}
-	e := refuse("%s runs from %.12g to %.12g, and a %s rounds its values by up to %.2g", what, l.low+l.origin, l.high+l.origin, l.to, l.lost)
-	if max(l.high, -l.low) < 4*(l.high-l.low) || l.high == l.low {
+	c := s.components[worst]
+	e := refuse("%s runs from %.12g to %.12g, and a %s rounds its values by up to %.2g", what, c.low+c.origin, c.high+c.origin, c.to, c.maxError)
+	nearZero := max(c.high, -c.low) < 4*(c.high-c.low)
+	if nearZero || c.high == c.low {
 		s.warn(e.Try("Use a type that holds them, or change their unit."))
 		return
 	}
-	s.warn(e.Try("To keep them apart, recentre them on %s: %s.", List(s.survey().Centre()), HowTo("origin", `"centre"`)))
+	s.warn(e.Try("To keep them apart, recentre them on %s: %s.", List(s.ranges().Centre()), HowTo("origin", `"centre"`)))
 }
 
 // List prints numbers as a scene writes them.

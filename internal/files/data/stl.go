@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	stlHeaderBytes = 84 // free text, then the number of triangles
-	stlFacetBytes  = 50 // a normal, three corners, and two bytes of no agreed meaning
+	stlHeaderBytes = 84 // The header is free text, and then the number of triangles.
+	stlFacetBytes  = 50 // A facet is a normal, three corners, and two bytes of no agreed meaning.
 	stlRemedy      = "Export it again as STL."
 )
 
-// parseSTL goes by size, since many binary files start with "solid" too.
-func parseSTL(m *builder, r io.Reader, size int64) error {
+// parseSTL tells binary from text by the file's size, since many binary files start with "solid" too.
+func parseSTL(m *meshBuilder, r io.Reader, size int64) error {
 	file := newLineReader(r, size)
 	lead, err := file.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
 	if err != nil {
@@ -41,7 +41,7 @@ func parseSTL(m *builder, r io.Reader, size int64) error {
 	case spare < 0:
 		return refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
 			Try(cutShortRemedy)
-	case spare >= stlFacetBytes: // less is padding
+	case spare >= stlFacetBytes: // Fewer bytes may be padding.
 		return refuse("the header counts %d triangles, but the file has room for %d", triangles, triangles+spare/stlFacetBytes).
 			Try(stlRemedy)
 	case 3*triangles > maxVertices:
@@ -50,7 +50,7 @@ func parseSTL(m *builder, r io.Reader, size int64) error {
 	return parseSTLBinary(m, file, int(triangles))
 }
 
-func parseSTLBinary(m *builder, r io.Reader, triangles int) error {
+func parseSTLBinary(m *meshBuilder, r io.Reader, triangles int) error {
 	if _, err := io.CopyN(io.Discard, r, stlHeaderBytes); err != nil {
 		return err
 	}
@@ -70,12 +70,12 @@ func parseSTLBinary(m *builder, r io.Reader, triangles int) error {
 			}
 		}
 	}
-	m.Triangles = unwelded(triangles)
+	m.Triangles = separateTriangles(triangles)
 	return nil
 }
 
-// unwelded makes a triangle of each three vertices in turn.
-func unwelded(triangles int) [][3]uint32 {
+// separateTriangles makes a triangle of each three vertices in turn.
+func separateTriangles(triangles int) [][3]uint32 {
 	all := make([][3]uint32, triangles)
 	for i := range all {
 		first := uint32(3 * i)

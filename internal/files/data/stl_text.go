@@ -3,15 +3,15 @@ package data
 import "bytes"
 
 // stlText reads ASCII STL by words, since writers differ in where they break lines.
-// After an error its methods do nothing.
+// It keeps the first error in err, and after that its methods do nothing.
 type stlText struct {
 	lines *lines
-	mesh  *builder
+	mesh  *meshBuilder
 	err   error
 }
 
-func parseSTLText(m *builder, text *lines) error {
-	if err := text.next(); err != nil && !ended(err) {
+func parseSTLText(m *meshBuilder, text *lines) error {
+	if err := text.next(); err != nil && !isEOF(err) {
 		return err
 	}
 	if !isKeyword(text.word(), "solid") {
@@ -19,14 +19,17 @@ func parseSTLText(m *builder, text *lines) error {
 	}
 	s := stlText{lines: text, mesh: m}
 	// An assembly has a solid for each part.
-	for s.solid(); s.err == nil; s.solid() {
-		if s.err = text.next(); ended(s.err) {
-			s.mesh.Triangles = unwelded(len(s.mesh.Positions) / 3)
+	s.solid()
+	for s.err == nil {
+		s.err = text.next()
+		if isEOF(s.err) {
+			m.Triangles = separateTriangles(len(m.Positions) / 3)
 			return nil
 		}
 		s.expect("solid")
+		s.solid()
 	}
-	if ended(s.err) {
+	if isEOF(s.err) {
 		return refuseLine(text.number, "the file ends before endsolid").Try(cutShortRemedy)
 	}
 	return s.err
@@ -36,8 +39,12 @@ func isKeyword(word []byte, keyword string) bool { return bytes.EqualFold(word, 
 
 // solid reads from after the word solid to the word endsolid.
 func (s *stlText) solid() {
-	s.lines.rest = nil // the name
-	for word := s.word(); !isKeyword(word, "endsolid") && s.err == nil; word = s.word() {
+	s.lines.rest = nil // The rest of the line is the solid's name.
+	for {
+		word := s.word()
+		if s.err != nil || isKeyword(word, "endsolid") {
+			return
+		}
 		if !isKeyword(word, "facet") {
 			s.unexpected(word, "facet or endsolid")
 		}
@@ -48,12 +55,13 @@ func (s *stlText) solid() {
 func (s *stlText) facet() {
 	s.expect("normal")
 	for range 3 {
-		s.word() // not parsed: a sliver's normal may be written as -1.#IND
+		s.word() // The normal is not parsed, since a sliver's may be written as -1.#IND.
 	}
 	s.expect("outer", "loop")
 	for range 3 {
 		s.expect("vertex")
-		if p := [3]float64{s.number(), s.number(), s.number()}; s.err == nil {
+		p := [3]float64{s.number(), s.number(), s.number()}
+		if s.err == nil {
 			s.err = s.mesh.addVertex(p, s.lines.number)
 		}
 	}
@@ -83,7 +91,7 @@ func (s *stlText) expect(keywords ...string) {
 
 func (s *stlText) number() float64 {
 	word := s.word()
-	v, ok := wordNumber(word)
+	v, ok := parseWord(word)
 	if !ok {
 		s.unexpected(word, "a number")
 	}

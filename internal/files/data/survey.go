@@ -9,45 +9,54 @@ import (
 	"tandem/internal/fault"
 )
 
-// Survey is what a pass over a file finds, by component.
+// Survey holds the range and a sample of each component of a file's elements.
 type Survey struct {
-	Low, High []float64   // of all the finite values; Low is the greater where there are none
-	Samples   [][]float64 // evenly spaced through the file
+	// Low and High bound all the finite values. If there are none, Low is the greater.
+	Low, High []float64
+	// Samples has each component's values at even spaces through the file.
+	Samples [][]float64
 }
 
-// Survey reads the whole file as a layout says, but in float64, and keeps at most so many elements.
-func (a *Array) Survey(to Layout, most int) (Survey, error) {
+// Survey reads the whole file as a layout says, but in float64, and keeps at most maxSamples elements.
+func (a *Array) Survey(to Layout, maxSamples int) (Survey, error) {
+	to.Type.Scalar = elem.Double
+	to.Scale = 0
+	to.Origin = nil
 	elements := count(a.Shape) / to.Stride
-	if to.Type.Scalar, to.Scale, to.Origin = elem.Double, 0, nil; to.Spread {
+	if to.Spread {
 		elements *= len(to.Columns)
 	}
-	thin := bits.Len(uint(max(elements-1, 0) / most))
-	kept := (elements-1)>>thin + 1
+	thinning := bits.Len(uint(max(elements-1, 0) / maxSamples))
+	kept := (elements-1)>>thinning + 1
 	s := newSink(make([]byte, kept*to.Type.Size()), to, func(*fault.Error) {})
-	s.thin = uint8(thin)
-	for c := range s.lanes {
-		s.lanes[c].measures = true
+	s.thinning = uint8(thinning)
+	for c := range s.components {
+		s.components[c].mustMeasure = true
 	}
-	err := a.pour(s)
-	survey := s.survey()
+	if err := a.readInto(s); err != nil {
+		return Survey{}, err
+	}
+	survey := s.ranges()
 	for c := range survey.Low {
 		values := make([]float64, kept)
 		for i := range values {
-			values[i] = elem.Double.Get(s.at(i<<thin, c))
+			values[i] = elem.Double.Get(s.at(i<<thinning, c))
 		}
 		survey.Samples = append(survey.Samples, values)
 	}
-	return survey, err
+	return survey, nil
 }
 
-func (s *sink) survey() (found Survey) {
-	for _, l := range s.lanes[:min(len(s.lanes), len(s.Columns))] {
-		found.Low, found.High = append(found.Low, l.low+l.origin), append(found.High, l.high+l.origin)
+// ranges returns a Survey, without samples, of what the sink has stored.
+func (s *sink) ranges() (survey Survey) {
+	for _, c := range s.components[:min(len(s.components), len(s.Columns))] {
+		survey.Low = append(survey.Low, c.low+c.origin)
+		survey.High = append(survey.High, c.high+c.origin)
 	}
-	return found
+	return survey
 }
 
-// Centre is a round number near the middle of each of the first three components.
+// Centre returns a round number near the middle of each of the first three components.
 func (s Survey) Centre() (centre []float64) {
 	for c, low := range s.Low[:min(len(s.Low), 3)] {
 		centre = append(centre, roundMiddle(low, s.High[c]))
@@ -55,17 +64,20 @@ func (s Survey) Centre() (centre []float64) {
 	return centre
 }
 
+// roundMiddle returns the middle of a range, rounded to the decimal place of the range's width.
 func roundMiddle(low, high float64) float64 {
-	middle := low/2 + high/2
 	if !(low <= high) {
 		return 0
-	} else if low == high || middle == 0 {
+	}
+	middle := low/2 + high/2
+	if low == high || middle == 0 {
 		return middle
 	}
 	digits := math.Floor(math.Log10(math.Abs(middle))) - math.Floor(math.Log10(high-low))
 	if digits < 0 {
 		return 0
 	}
-	round, _ := strconv.ParseFloat(strconv.FormatFloat(middle, 'e', int(min(digits, 14)), 64), 64) // an overflow is infinite, which put refuses
+	text := strconv.FormatFloat(middle, 'e', int(min(digits, 14)), 64)
+	round, _ := strconv.ParseFloat(text, 64) // An overflow gives infinity, which a sink refuses.
 	return round
 }

@@ -10,67 +10,85 @@ import (
 	"tandem/internal/elem"
 )
 
-// table is a text table whose form is known, with its reader at the first row of data.
+// table is an open text table whose form is known.
 type table struct {
-	*form
-	Options
-	in *rows
+	options Options
+	form    *form
+	rows    *rowReader // It starts at the first row of data.
 }
 
-// parseTable counts the rows only on opening, where known is 0: that takes a pass over the file.
-func (o Options) parseTable(tabs bool) parser {
-	known := 0
+// parseTable returns a parser for one file. preferTabs is set if the file's extension promises tabs.
+// Counting the rows takes a pass over the file, so the parser does it only on its first call.
+func (o Options) parseTable(preferTabs bool) parser {
+	rowCount := 0
 	return func(r io.Reader, size int64) (contents, error) {
-		t, err := o.openTable(r, size, tabs)
-		if err == nil && known == 0 {
-			known, err = t.in.count()
-		}
+		t, err := o.openTable(r, size, preferTabs)
 		if err != nil {
 			return contents{}, err
 		}
-		t.Kind, t.Scalar, t.Shape = Table, elem.Double, []int{known, t.width}
-		if int64(known)*int64(t.needed()) > 32*size { // or the missing cells could fill any memory
-			return contents{}, refuse("most of the %d rows are far shorter than the first, which have %d cells", known, t.width).Try("Give every row the same cells.")
+		if rowCount == 0 {
+			rowCount, err = t.rows.count()
+			if err != nil {
+				return contents{}, err
+			}
 		}
-		return contents{Header: t.Header, pour: t.pour}, nil
+		header, sample := t.form.header, t.form.sample
+		header.Kind = Table
+		header.Scalar = elem.Double
+		header.Shape = []int{rowCount, sample.width}
+		// Without this limit, the missing cells of a small file could fill any memory.
+		if int64(rowCount)*int64(sample.minCells()) > 32*size {
+			return contents{}, refuse("most of the %d rows are far shorter than the first, which have %d cells", rowCount, sample.width).Try("Give every row the same cells.")
+		}
+		return contents{Header: header, readInto: func(s *sink) error { return t.readInto(s, rowCount) }}, nil
 	}
 }
 
-func (o Options) openTable(r io.Reader, size int64, tabs bool) (*table, error) {
+// openTable works out a table's form from its start, and moves to the first row of data.
+func (o Options) openTable(r io.Reader, size int64, preferTabs bool) (*table, error) {
 	text, err := decodeTable(r, size)
 	if err != nil {
 		return nil, err
 	}
-	in := &rows{r: text, end: '\n'}
-	head, _ := in.r.Peek(in.r.Size()) // a failure comes again with the rows
+	head, _ := text.Peek(text.Size()) // If reading fails, it fails again for the rows.
 	if zero := bytes.IndexByte(head, 0); zero >= 0 {
 		return nil, refuseLine(1+bytes.Count(head[:zero], []byte("\n")), "there is a zero byte, so this is not a table of text").
 			Try("%s\nSave a table as UTF-8. For raw binary, state its type: %s.", formatsRemedy, HowTo("raw", `"float"`))
 	}
-	if bytes.Count(head, []byte("\n")) <= 1 && bytes.Count(bytes.TrimRight(head, "\r\n"), []byte("\r")) > bytes.Count(head, []byte("\r\n")) {
-		in.end = '\r' // as Excel for Mac saves
-	}
-	if err := in.skipTo(o.Skip + 1); err != nil && !ended(err) {
+	rows := &rowReader{r: text, lineEnd: lineEndOf(head)}
+	if err := rows.skipTo(o.Skip + 1); err != nil && !isEOF(err) {
 		return nil, err
 	}
-	if head, _ = in.r.Peek(in.r.Size()); len(head) == in.r.Size() {
-		if head = head[:bytes.LastIndexByte(head, in.end)+1]; len(head) == 0 {
-			return nil, longLine(in.read + 1)
-		}
-	}
-	var s *sample
-	if o.Separator != 0 {
-		s = takeSample(head, in.read, in.end, o.Separator)
-		s.stated = true
-	} else {
-		s = bestSample(head, in.read, in.end, tabs, o.Decimal)
-	}
-	f, err := newForm(s, o.Decimal)
+	start, err := rows.peekLines()
 	if err != nil {
 		return nil, err
 	}
-	in.separator = s.separator
-	return &table{f, o, in}, in.skipTo(f.data[0].line)
+	var s *sample
+	if o.Separator != 0 {
+		s = start.sample(o.Separator)
+	} else {
+		s = start.bestSample(preferTabs, o.Decimal)
+	}
+	f, err := newForm(s, o)
+	if err != nil {
+		return nil, err
+	}
+	rows.separator = s.separator
+	if err := rows.skipTo(f.data[0].line); err != nil {
+		return nil, err
+	}
+	return &table{options: o, form: f, rows: rows}, nil
+}
+
+// lineEndOf returns CR for text whose lines end in that alone, as Excel for Mac saves them, and otherwise LF.
+func lineEndOf(head []byte) byte {
+	if bytes.Count(head, []byte("\n")) > 1 {
+		return '\n'
+	}
+	if bytes.Count(bytes.TrimRight(head, "\r\n"), []byte("\r")) > bytes.Count(head, []byte("\r\n")) {
+		return '\r'
+	}
+	return '\n'
 }
 
 // decodeTable returns a table's text as UTF-8. The file may be UTF-8, Windows-1252, or UTF-16 with

@@ -2,123 +2,169 @@ package data
 
 import (
 	"bytes"
-	"slices"
 
 	"tandem/internal/fault"
 )
 
-// form is what a table's start says of all its rows.
+// form is what the start of a table says about all its rows.
 type form struct {
-	*sample
-	notation
-	Header
-	data   []sampleRow
-	titles []sampleRow  // what comes before the header, or the data
-	stray  *fault.Error // a warning of names that fit no columns
+	sample   *sample
+	notation notation
+	header   Header      // Only what it says of the columns is filled in.
+	titles   []sampleRow // These rows come before the header or, without one, before the data.
+	data     []sampleRow
+	// namesWarning, unless nil, is about a line of names that does not fit the columns.
+	namesWarning *fault.Error
 }
 
-func newForm(s *sample, decimal byte) (*form, error) {
-	first := s.start()
+func newForm(s *sample, options Options) (*form, error) {
+	first := s.firstDataRow()
 	if first < 0 {
-		if s.err != nil && !ended(s.err) {
+		if s.err != nil && !isEOF(s.err) {
 			return nil, s.err
 		}
 		return nil, refuse("the file has no rows of numbers in its first %s", fault.Count(len(s.rows), "line")).
 			Try("%s\nTo pass over a long heading, %s.", formatsRemedy, HowTo("skip", "LINES"))
 	}
-	f := &form{sample: s, data: s.rows[first:], titles: s.rows[:first]}
+	f := &form{sample: s, titles: s.rows[:first], data: s.rows[first:]}
 	if err := f.findNames(); err != nil {
 		return nil, err
 	}
-	if !hasXY(f.Columns) {
-		f.findAxes()
+	if !hasXY(f.header.Columns) {
+		f.findAxisNames()
 	}
 	f.findColumns()
-	if err := f.findDecimal(decimal); err != nil {
+	if err := f.findDecimalMark(options.Decimal); err != nil {
 		return nil, err
 	}
-	return f, f.checkCommas()
+	if options.Separator == 0 {
+		if err := f.checkDecimalCommas(); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
 }
 
-// findColumns settles the width. Empty columns without a name at the end are none.
+// findColumns settles the table's width, and which columns are text or axes. Empty columns at the
+// end are dropped unless they have a name.
 func (f *form) findColumns() {
-	width := len(f.Columns)
+	s, h := f.sample, &f.header
+	width := len(h.Columns)
 	for _, row := range f.data {
-		if len(row.cells) == f.width {
-			width = max(width, filled(row.cells))
+		if len(row.cells) == s.width {
+			width = max(width, filledCells(row.cells))
 		}
 	}
-	f.width, f.numeric = width, append(f.numeric, make([]bool, width)...)[:width]
-	if f.Columns != nil {
-		f.Columns = append(f.Columns, make([]string, width)...)[:width]
+	s.width = width
+	s.numeric = resized(s.numeric, width)
+	if h.Columns != nil {
+		h.Columns = resized(h.Columns, width)
 	}
-	for c, numeric := range f.numeric {
+	for c, numeric := range s.numeric {
 		// pandas and R write the rows' numbers in a first column without a name.
-		if index := c == 0 && f.Columns != nil && f.Columns[0] == "" && f.needed() > 1; !numeric || index {
-			f.Text = append(f.Text, c)
+		isRowIndex := c == 0 && h.Columns != nil && h.Columns[0] == "" && s.minCells() > 1
+		if !numeric || isRowIndex {
+			h.Text = append(h.Text, c)
 		}
 	}
-	if axes := f.findAll("x", "y", "z"); len(axes) > 1 {
-		f.Default = axes
+	if axes := h.findAll("x", "y", "z"); len(axes) > 1 {
+		h.Default = axes
 	}
 }
 
-// findDecimal goes by the cells that allow one reading only.
-func (f *form) findDecimal(stated byte) error {
-	if f.notation = (notation{stated, true}); stated != 0 {
+// resized cuts a slice to a length, or pads it with zero values.
+func resized[T any](items []T, length int) []T {
+	return append(items, make([]T, length)...)[:length]
+}
+
+// findDecimalMark sets the notation. Unless the user has stated the mark, it goes by the cells that
+// allow only one reading.
+func (f *form) findDecimalMark(stated byte) error {
+	if stated != 0 {
+		f.notation = notation{decimal: stated, grouped: true}
 		return nil
 	}
-	var seen [commaUnsure + 1]int
-	var example [commaUnsure + 1]*fault.Error
+	var seen [cellKinds]int
 	for _, row := range f.data {
-		for c, w := range row.witnesses[:min(len(row.cells), f.width)] {
-			if !f.numeric[c] {
-				continue
-			}
-			if seen[w]++; example[w] == nil {
-				example[w] = refuseLine(row.line, "%s holds %.40q, whose mark may be a decimal one or stand between thousands", f.Label(c), row.cells[c]).
-					Try("Say which is the decimal mark: %s; or point.", HowTo("decimal", `"comma"`))
+		for c, kind := range row.kinds[:min(len(row.cells), f.sample.width)] {
+			if f.sample.numeric[c] {
+				seen[kind]++
 			}
 		}
 	}
 	switch {
-	case seen[commaSure] > seen[pointSure]:
-		f.decimal = ','
-	case seen[pointSure] > 0:
-		f.decimal = '.'
-	case seen[commaUnsure] > 0:
-		return example[commaUnsure]
-	case seen[pointUnsure] > 0 && f.separator == ';':
-		return example[pointUnsure]
+	case seen[decimalComma] > seen[decimalPoint]:
+		f.notation = notation{decimal: ',', grouped: true}
+	case seen[decimalPoint] > 0:
+		f.notation = notation{decimal: '.', grouped: true}
+	case seen[ambiguousComma] > 0:
+		return f.ambiguousMark(ambiguousComma)
+	case seen[ambiguousPoint] > 0 && f.sample.separator == ';': // Semicolons suggest a locale with decimal commas.
+		return f.ambiguousMark(ambiguousPoint)
 	default:
 		f.notation = notation{decimal: '.'}
 	}
 	return nil
 }
 
-// allWhole reports whether commas are all that could be decimal marks.
-func (f *form) allWhole() bool {
-	return f.separator == ',' && !slices.ContainsFunc(f.data, func(row sampleRow) bool {
-		return slices.ContainsFunc(row.witnesses, func(w witness) bool { return w > noMark })
-	})
+// ambiguousMark refuses the first cell of this kind in a numeric column, if there is one.
+func (f *form) ambiguousMark(kind cellKind) error {
+	for _, row := range f.data {
+		for c, cell := range row.cells[:min(len(row.cells), f.sample.width)] {
+			if f.sample.numeric[c] && row.kinds[c] == kind {
+				return refuseLine(row.line, "%s holds %.40q, whose mark may be a decimal one or stand between thousands", f.header.Label(c), cell).
+					Try("Say which is the decimal mark: %s; or point.", HowTo("decimal", `"comma"`))
+			}
+		}
+	}
+	return nil
 }
 
-// checkCommas looks at a table of two whole numbers, which may be one column with a decimal comma.
-func (f *form) checkCommas() error {
-	if f.width != 2 || f.needed() != 2 || f.Text != nil || f.Columns != nil || !f.allWhole() || f.stated {
+// commasMayBeDecimal reports whether commas separate the cells and no number has a mark of its own.
+func (f *form) commasMayBeDecimal() bool {
+	if f.sample.separator != ',' {
+		return false
+	}
+	for _, row := range f.data {
+		for _, kind := range row.kinds {
+			if kind != notNumber && kind != noMark {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// checkDecimalCommas looks at a table of two unnamed columns of whole numbers, which may be one
+// column with decimal commas. It refuses the table if that is likely, and otherwise records the
+// ambiguity in the header.
+func (f *form) checkDecimalCommas() error {
+	s, h := f.sample, &f.header
+	if s.width != 2 || s.minCells() != 2 || h.Text != nil || h.Columns != nil || !f.commasMayBeDecimal() {
 		return nil
 	}
-	sure := len(f.titles) > 0 && len(f.titles[len(f.titles)-1].cells) == 1 && !bytes.Contains(f.titles[len(f.titles)-1].cells[0], []byte(" "))
-	for _, row := range f.data {
-		if len(row.cells) == 2 && bytes.HasPrefix(row.cells[1], []byte("-")) {
-			return nil
-		}
-		sure = sure || len(row.cells) == 2 && len(row.cells[1]) > 1 && row.cells[1][0] == '0'
+	likely := false
+	if len(f.titles) > 0 {
+		// One word above the data would be the name of one column.
+		above := f.titles[len(f.titles)-1].cells
+		likely = len(above) == 1 && !bytes.Contains(above[0], []byte(" "))
 	}
-	f.doubt = refuseLine(f.data[0].line, "%.40q may be columns 0 and 1, or one number with a decimal comma", bytes.Join(f.data[0].cells, []byte(","))).
+	for _, row := range f.data {
+		if len(row.cells) != 2 {
+			continue
+		}
+		second := row.cells[1]
+		if bytes.HasPrefix(second, []byte("-")) {
+			return nil // A fraction has no sign.
+		}
+		if len(second) > 1 && second[0] == '0' {
+			likely = true // A whole number has no leading zero.
+		}
+	}
+	h.ambiguity = refuseLine(f.data[0].line, "%.40q may be columns 0 and 1, or one number with a decimal comma", bytes.Join(f.data[0].cells, []byte(","))).
 		Try("For one number, %s.\nFor two, %s.", HowTo("decimal", `"comma"`), HowTo("separator", `"comma"`))
-	if sure {
-		return f.doubt
+	if likely {
+		return h.ambiguity
 	}
 	return nil
 }

@@ -9,29 +9,39 @@ import (
 	"tandem/internal/fault"
 )
 
-const blank = ' ' // as a separator, any run of blanks and tabs
+// blank, as a separator, stands for any run of blanks and tabs.
+const blank = ' '
 
-// rows cuts a table's text into rows and cells, without allocating for each.
-type rows struct {
-	r              *bufio.Reader
-	end, separator byte
+// maxCellLines is the most lines that a quoted cell may span. It keeps a stray quote from
+// swallowing a table.
+const maxCellLines = 32
 
-	text       []byte   // of the row; it and cells are valid until the next
-	cells      [][]byte // after split, without blanks or quotes round them
-	joined     []byte   // holds a row of several lines
-	line, read int      // where the row starts, and how many lines have been taken
-	// comment, unless nil, is shown each comment without its mark.
-	comment func(text []byte)
+// rowReader cuts a table's text into rows and cells, without allocating for each.
+type rowReader struct {
+	r                  *bufio.Reader
+	lineEnd, separator byte
+	// onComment, unless nil, is called with each comment, without its mark.
+	onComment func(text []byte)
+
+	// text is the current row, and split fills cells from it. Both are valid until the next row is read.
+	text      []byte
+	cells     [][]byte
+	line      int // The current row starts on this line.
+	linesRead int
+	joined    []byte // This holds the text of a row that spans several lines.
 }
 
-func (r *rows) take() ([]byte, error) {
-	line, err := r.r.ReadSlice(r.end)
-	if err != nil && errors.Is(err, bufio.ErrBufferFull) {
-		return nil, longLine(r.read + 1)
-	} else if err != nil && (len(line) == 0 || !ended(err)) {
-		return nil, err
+func (r *rowReader) readLine() ([]byte, error) {
+	line, err := r.r.ReadSlice(r.lineEnd)
+	if err != nil {
+		if errors.Is(err, bufio.ErrBufferFull) {
+			return nil, longLine(r.linesRead + 1)
+		}
+		if len(line) == 0 || !isEOF(err) {
+			return nil, err
+		}
 	}
-	r.read++
+	r.linesRead++
 	return line, nil
 }
 
@@ -39,17 +49,31 @@ func longLine(number int) error {
 	return refuseLine(number, "the line is longer than %s", fault.Bytes(maxLine)).Try("Export the file again, with a line for each row, and LF or CRLF line ends.")
 }
 
+// peekLines returns the whole lines that fit in the buffer, and leaves them to be read.
+func (r *rowReader) peekLines() (tableStart, error) {
+	text, _ := r.r.Peek(r.r.Size()) // If reading fails, it fails again for the rows.
+	if len(text) == r.r.Size() {
+		text = text[:bytes.LastIndexByte(text, r.lineEnd)+1]
+		if len(text) == 0 {
+			return tableStart{}, longLine(r.linesRead + 1)
+		}
+	}
+	return tableStart{text: text, linesBefore: r.linesRead, lineEnd: r.lineEnd}, nil
+}
+
 // next moves to the next row that is neither empty nor a comment, or returns io.EOF.
-func (r *rows) next() (err error) {
+func (r *rowReader) next() error {
 	for {
-		if r.text, err = r.take(); err != nil {
+		line, err := r.readLine()
+		if err != nil {
 			return err
 		}
-		r.line = r.read
-		rest := trim(r.text)
-		if text, is := commentOf(rest); is {
-			if r.comment != nil {
-				r.comment(text)
+		r.text = line
+		r.line = r.linesRead
+		rest := trim(line)
+		if comment, isComment := cutCommentMark(rest); isComment {
+			if r.onComment != nil {
+				r.onComment(comment)
 			}
 			continue
 		}
@@ -57,61 +81,85 @@ func (r *rows) next() (err error) {
 			rest = rest[1:]
 		}
 		if len(rest) > 0 {
-			return r.join()
+			return r.joinQuotedLines()
 		}
 	}
 }
 
-// commentOf knows the marks of NumPy, MATLAB, C and Fortran, and Markdown's fence. A spreadsheet's #N/A is a cell.
-func commentOf(line []byte) (text []byte, is bool) {
+// cutCommentMark reports whether a line is a comment, and returns it without its mark. It knows
+// the marks of NumPy, MATLAB, C and Fortran, and Markdown's code fence.
+func cutCommentMark(line []byte) (comment []byte, isComment bool) {
+	// This is the fast path for rows that start with a digit, a letter or a minus.
 	if len(line) == 0 || line[0] > '/' || line[0] == '-' {
 		return nil, len(line) > 2 && string(line[:3]) == "```"
 	}
+	// A spreadsheet's errors are cells, though they start with #.
 	for _, cell := range [...]string{"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "####;", "####,"} {
 		if bytes.HasPrefix(line, []byte(cell)) {
 			return nil, false
 		}
 	}
-	return bytes.TrimLeft(line, "#%!/"), line[0] == '#' || line[0] == '%' || line[0] == '!' || bytes.HasPrefix(line, []byte("//"))
+	isComment = line[0] == '#' || line[0] == '%' || line[0] == '!' || bytes.HasPrefix(line, []byte("//"))
+	return bytes.TrimLeft(line, "#%!/"), isComment
 }
 
-// join adds the lines that a quoted cell runs on to.
-func (r *rows) join() error {
+// joinQuotedLines adds to the current row the further lines that a quoted cell spans.
+func (r *rowReader) joinQuotedLines() error {
 	if bytes.IndexByte(r.text, '"') < 0 {
 		return nil
 	}
 	r.joined = append(r.joined[:0], r.text...)
-	for r.text = r.joined; r.split(); r.text = r.joined {
-		for closed := false; !closed; {
-			line, err := r.take()
-			if err != nil && !ended(err) {
-				return err
-			} else if err != nil || len(r.joined) > maxLine || r.read-r.line >= maxCellLines {
-				return refuseLine(r.line, "column %d opens a quote that is not closed", len(r.cells)).Try("Close it, or remove it.")
-			}
-			r.joined, closed = append(r.joined, line...), bytes.IndexByte(line, '"') >= 0
+	for {
+		r.text = r.joined
+		openQuote := r.split()
+		if !openQuote {
+			return nil
+		}
+		if err := r.joinUpToQuote(); err != nil {
+			return err
 		}
 	}
-	return nil
 }
 
-// maxCellLines keeps a stray quote from swallowing a table.
-const maxCellLines = 32
+// joinUpToQuote adds lines to joined, up to and including the next one that has a quote.
+func (r *rowReader) joinUpToQuote() error {
+	for {
+		line, err := r.readLine()
+		if err != nil && !isEOF(err) {
+			return err
+		}
+		if err != nil || len(r.joined) > maxLine || r.linesRead-r.line >= maxCellLines {
+			return refuseLine(r.line, "column %d opens a quote that is not closed", len(r.cells)).Try("Close it, or remove it.")
+		}
+		r.joined = append(r.joined, line...)
+		if bytes.IndexByte(line, '"') >= 0 {
+			return nil
+		}
+	}
+}
 
-// split fills cells, and reports whether the last is still inside its quotes.
-func (r *rows) split() (open bool) {
+// split fills cells from text, without the blanks and quotes round each. It reports whether the
+// text ends inside quotes.
+func (r *rowReader) split() (openQuote bool) {
 	r.cells = r.cells[:0]
 	text, separator := r.text, r.separator
 	for i := 0; ; i++ {
 		for i < len(text) && text[i] <= ' ' && (text[i] != separator || separator == blank) {
 			i++
 		}
-		if separator == blank && (i == len(text) || text[i] == '#' && len(r.cells) > 0 && !missing(text[i:min(i+4, len(text))])) {
-			return false
+		if separator == blank {
+			if i == len(text) {
+				return false
+			}
+			// After a cell, # starts a comment, unless it starts a spreadsheet's #N/A.
+			if text[i] == '#' && len(r.cells) > 0 && !isMissing(text[i:min(i+4, len(text))]) {
+				return false
+			}
 		}
 		start, closing := i, -1
 		if i < len(text) && text[i] == '"' {
-			if closing = closingQuote(text, i); closing < 0 {
+			closing = closingQuote(text, i)
+			if closing < 0 {
 				return true
 			}
 			i = closing
@@ -126,16 +174,17 @@ func (r *rows) split() (open bool) {
 			i = len(text)
 		}
 		cell := trim(text[start:i])
-		if closing >= 0 && len(cell) == closing+1-start {
+		if closing >= 0 && len(cell) == closing+1-start { // The quotes enclose the whole cell.
 			cell = trim(cell[1 : len(cell)-1])
 		}
-		if r.cells = append(r.cells, cell); i >= len(text) {
+		r.cells = append(r.cells, cell)
+		if i >= len(text) {
 			return false
 		}
 	}
 }
 
-// closingQuote passes over doubled quotes. It is -1 where the text ends first.
+// closingQuote returns the index of the quote that ends a cell, or -1. A doubled quote does not end it.
 func closingQuote(text []byte, opening int) int {
 	for i := opening + 1; i < len(text); i++ {
 		if text[i] == '"' {
@@ -148,6 +197,7 @@ func closingQuote(text []byte, opening int) int {
 	return -1
 }
 
+// trim cuts blanks and control characters from both ends.
 func trim(text []byte) []byte {
 	for len(text) > 0 && text[0] <= ' ' {
 		text = text[1:]
@@ -158,8 +208,8 @@ func trim(text []byte) []byte {
 	return text
 }
 
-// filled counts cells up to the last that is not empty.
-func filled(cells [][]byte) int {
+// filledCells counts cells up to the last that is not empty.
+func filledCells(cells [][]byte) int {
 	n := len(cells)
 	for n > 0 && len(cells[n-1]) == 0 {
 		n--
@@ -167,23 +217,26 @@ func filled(cells [][]byte) int {
 	return n
 }
 
-// skipTo passes over the lines before this one.
-func (r *rows) skipTo(line int) error {
-	for r.read < line-1 {
-		if _, err := r.take(); err != nil {
+// skipTo passes over the lines before the one with this number.
+func (r *rowReader) skipTo(line int) error {
+	for r.linesRead < line-1 {
+		if _, err := r.readLine(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// count takes the rows that are left.
-func (r *rows) count() (n int, err error) {
-	for err = r.next(); err == nil; err = r.next() {
-		n++
+// count reads the rows that are left, and returns how many there were.
+func (r *rowReader) count() (int, error) {
+	for n := 0; ; n++ {
+		err := r.next()
+		if err == nil {
+			continue
+		}
+		if errors.Is(err, io.EOF) {
+			return n, nil
+		}
+		return 0, err
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return n, err
 }

@@ -6,91 +6,105 @@ import (
 	"slices"
 )
 
-// sampleRows is how many rows decide a table's form. The rest are held to it.
+// sampleRows is how many rows decide a table's form. The later rows must keep to it.
 const sampleRows = 500
 
-// sample is the start of a table, as one separator cuts it.
+// tableStart is the text at the start of a table, after any lines that the user asked to skip.
+type tableStart struct {
+	text        []byte
+	linesBefore int
+	lineEnd     byte
+}
+
+// sample is the start of a table, cut into cells at one separator.
 type sample struct {
 	separator byte
 	rows      []sampleRow
 	comments  []sampleRow
-	err       error // what ended it early
-	stated    bool  // the user gave the separator
+	err       error // This ended the sample before it had sampleRows rows.
 
-	width   int    // the number of cells in the rows that hold most of the numbers
-	numeric []bool // by column
-	// Of those rows: how many there are, the length of their numbers, and their other cells.
-	regular, digits, words int
+	// width is the number of cells in the rows that hold most of the numbers. Those are the regular rows.
+	width   int
+	numeric []bool // It says of each column whether it holds numbers.
+
+	// These scores of the regular rows decide between separators.
+	regularRows, numberBytes, textCells int
 }
 
+// sampleRow is a row or a comment, with its own copy of its text.
 type sampleRow struct {
-	line      int
-	text      []byte
-	cells     [][]byte
-	witnesses []witness
-	numbers   int
-	tight     bool // of a comment: no blank follows its mark
+	line        int
+	text        []byte
+	cells       [][]byte
+	kinds       []cellKind
+	numbers     int  // So many of its cells are numbers.
+	touchesMark bool // The row is a comment, and no blank follows its mark.
 }
 
 func commentRow(text []byte, separator byte, line int) sampleRow {
-	row := newSampleRow(&rows{text: text, separator: separator, line: line})
-	row.tight = len(text) > 0 && text[0] > ' '
+	row := newSampleRow(&rowReader{text: text, separator: separator, line: line})
+	row.touchesMark = len(text) > 0 && text[0] > ' '
 	return row
 }
 
-func newSampleRow(r *rows) sampleRow {
+// newSampleRow copies and splits the reader's current row.
+func newSampleRow(r *rowReader) sampleRow {
 	r.text = bytes.Clone(r.text)
 	r.split()
 	row := sampleRow{line: r.line, text: r.text, cells: slices.Clone(r.cells)}
 	for _, cell := range row.cells {
-		w := witnessOf(cell)
-		if row.witnesses = append(row.witnesses, w); w != noNumber {
+		kind := kindOf(cell)
+		row.kinds = append(row.kinds, kind)
+		if kind != notNumber {
 			row.numbers++
 		}
 	}
 	return row
 }
 
-// takeSample cuts head, which starts after so many lines.
-func takeSample(head []byte, skipped int, end, separator byte) *sample {
+// sample cuts the text at one separator.
+func (t tableStart) sample(separator byte) *sample {
 	s := &sample{separator: separator}
-	r := &rows{r: bufio.NewReaderSize(bytes.NewReader(head), len(head)+1), end: end, separator: separator, read: skipped}
-	r.comment = func(text []byte) {
+	r := &rowReader{r: bufio.NewReaderSize(bytes.NewReader(t.text), len(t.text)+1), lineEnd: t.lineEnd, separator: separator, linesRead: t.linesBefore}
+	r.onComment = func(text []byte) {
 		if len(s.comments) < sampleRows {
 			s.comments = append(s.comments, commentRow(text, separator, r.line))
 		}
 	}
-	votes := map[int]int{}
+	numbersByWidth := map[int]int{}
 	for len(s.rows) < sampleRows {
-		if s.err = r.next(); s.err != nil {
+		s.err = r.next()
+		if s.err != nil {
 			break
 		}
 		row := newSampleRow(r)
 		s.rows = append(s.rows, row)
-		if votes[len(row.cells)] += row.numbers; votes[len(row.cells)] >= max(votes[s.width], 1) {
-			s.width = len(row.cells)
+		width := len(row.cells)
+		numbersByWidth[width] += row.numbers
+		if numbersByWidth[width] >= max(numbersByWidth[s.width], 1) {
+			s.width = width
 		}
 	}
-	s.weigh()
+	s.score()
 	return s
 }
 
-// weigh calls a column numeric where at least half of its values are numbers, so that a slip
-// in one cell is an error, and does not hide the column.
-func (s *sample) weigh() {
+// score works out the scores, and which columns are numeric. A column is numeric if at least half
+// of its values are numbers, so that a typo in one cell is an error and does not hide the column.
+func (s *sample) score() {
 	numbers, words := make([]int, s.width), make([]int, s.width)
 	for _, row := range s.rows {
 		if len(row.cells) != s.width || row.numbers == 0 {
 			continue
 		}
-		s.regular++
+		s.regularRows++
 		for c, cell := range row.cells {
-			if row.witnesses[c] != noNumber {
+			if row.kinds[c] != notNumber {
 				numbers[c]++
-				s.digits += len(cell) - bytes.Count(cell, []byte(",")) - bytes.Count(cell, []byte(" "))
-			} else if !missing(cell) {
+				s.numberBytes += len(cell) - bytes.Count(cell, []byte(",")) - bytes.Count(cell, []byte(" "))
+			} else if !isMissing(cell) {
 				words[c]++
-				s.words++
+				s.textCells++
 			}
 		}
 	}
@@ -99,47 +113,63 @@ func (s *sample) weigh() {
 	}
 }
 
-// bestSample finds the separator that makes most of the text into numbers. Blanks stand inside
-// names and dates too, so they win only by leaving less text or more regular rows than a mark,
-// and not against a header.
-func bestSample(head []byte, skipped int, end byte, tabs bool, decimal byte) *sample {
+// bestSample finds the separator that turns the most text into numbers. decimal is the decimal mark
+// that the user gave, or 0.
+func (t tableStart) bestSample(preferTabs bool, decimal byte) *sample {
 	var best *sample
 	for _, mark := range []byte("\t;,|") {
-		if bytes.IndexByte(head, mark) < 0 || mark == decimal && !bytes.Contains(head, []byte(`"`)) {
+		if bytes.IndexByte(t.text, mark) < 0 {
 			continue
 		}
-		if s := takeSample(head, skipped, end, mark); s.width > 1 && (best == nil || s.digits > best.digits) {
+		if mark == decimal && !bytes.Contains(t.text, []byte(`"`)) {
+			continue // The decimal mark can be the separator too only if cells are quoted.
+		}
+		s := t.sample(mark)
+		if s.width > 1 && (best == nil || s.numberBytes > best.numberBytes) {
 			best = s
 		}
 	}
-	blanks := takeSample(head, skipped, end, blank)
-	switch {
-	case best == nil:
+	blanks := t.sample(blank)
+	if best == nil {
 		return blanks
-	case blanks.digits <= best.digits || tabs && best.separator == '\t':
+	}
+	if blanks.numberBytes <= best.numberBytes || preferTabs && best.separator == '\t' {
 		return best
-	case blanks.regular > best.regular && !best.headed() || blanks.regular > 2*best.regular, blanks.words < best.words && !best.headed():
+	}
+	// Blanks stand inside names and dates too, so more numbers are not enough for them to win.
+	if blanks.regularRows > 2*best.regularRows {
+		return blanks
+	}
+	tidier := blanks.regularRows > best.regularRows || blanks.textCells < best.textCells
+	if tidier && !best.hasHeader() {
 		return blanks
 	}
 	return best
 }
 
-func (s *sample) headed() bool {
-	first := s.start()
-	return first > 0 && s.heads(s.rows[first-1]) && len(s.rows[first-1].cells) >= s.width-1 && len(s.rows[first-1].cells) > 1
+// hasHeader reports whether the row above the data has names for its columns.
+func (s *sample) hasHeader() bool {
+	first := s.firstDataRow()
+	if first <= 0 {
+		return false
+	}
+	above := s.rows[first-1]
+	return s.couldBeHeader(above) && len(above.cells) >= s.width-1 && len(above.cells) > 1
 }
 
-// spans reports whether a row has the table's cells. Where a mark separates them, empty ones at
-// its end may be there or not.
-func (s *sample) spans(row sampleRow) bool {
-	if s.separator == blank && s.numeric[s.width-1] {
+// fitsWidth reports whether a row has the table's number of cells.
+func (s *sample) fitsWidth(row sampleRow) bool {
+	if s.separator != blank { // Empty cells at the row's end may be there or not.
+		return len(row.cells) >= s.minCells() && filledCells(row.cells) <= s.width
+	}
+	if s.numeric[s.width-1] {
 		return len(row.cells) == s.width
 	}
-	return len(row.cells) >= s.needed() && (filled(row.cells) <= s.width || s.separator == blank)
+	return len(row.cells) >= s.minCells() // Text in the last column may have blanks in it.
 }
 
-// needed counts the columns up to the last numeric one.
-func (s *sample) needed() int {
+// minCells counts the columns up to the last numeric one.
+func (s *sample) minCells() int {
 	n := len(s.numeric)
 	for n > 0 && !s.numeric[n-1] {
 		n--
@@ -147,53 +177,81 @@ func (s *sample) needed() int {
 	return n
 }
 
-// tally counts a row's cells in the numeric columns: those that are or start like a number, and other text.
-func (s *sample) tally(row sampleRow) (numbers, slips, words int) {
+// countCells sorts a row's cells in the numeric columns into numbers, typos and words.
+// A typo starts like a number, or like a spreadsheet's error.
+func (s *sample) countCells(row sampleRow) (numbers, typos, words int) {
 	for c, cell := range row.cells[:min(len(row.cells), s.width)] {
-		switch digits := bytes.TrimLeft(cell, "+-.,"); {
-		case !s.numeric[c] || missing(cell):
-		case row.witnesses[c] != noNumber:
+		if !s.numeric[c] || isMissing(cell) {
+			continue
+		}
+		digits := bytes.TrimLeft(cell, "+-.,")
+		switch {
+		case row.kinds[c] != notNumber:
 			numbers++
-		case len(digits) > 0 && (digits[0] >= '0' && digits[0] <= '9' || digits[0] == '#'):
-			slips++
+		case len(digits) > 0 && (isDigit(digits[0]) || digits[0] == '#'):
+			typos++
 		default:
 			words++
 		}
 	}
-	return numbers, slips, words
+	return numbers, typos, words
 }
 
-// start is the first row of data, or -1. That is the first sound one, or a damaged one just
-// before it, which must be refused and not taken for a title.
-func (s *sample) start() int {
-	first := slices.IndexFunc(s.rows, func(row sampleRow) bool {
-		numbers, slips, words := s.tally(row)
-		return s.width > 0 && s.spans(row) && numbers > 0 && slips+words == 0
-	})
+// isSoundRow reports whether a row has the table's width, and only numbers in the numeric columns.
+func (s *sample) isSoundRow(row sampleRow) bool {
+	numbers, typos, words := s.countCells(row)
+	return numbers > 0 && typos+words == 0 && s.fitsWidth(row)
+}
+
+// firstDataRow returns the index of the first row of data, or -1. That is the first sound row, or a
+// damaged one just above it, which must be refused and not be taken for a title.
+func (s *sample) firstDataRow() int {
+	first := slices.IndexFunc(s.rows, s.isSoundRow)
 	if first < 0 {
 		return slices.IndexFunc(s.rows, func(row sampleRow) bool { return len(row.cells) == s.width && row.numbers > 0 })
 	}
-	for ; first > 0; first-- {
-		row := s.rows[first-1]
-		numbers, slips, words := s.tally(row)
-		damaged := s.spans(row) && (numbers+slips >= words || s.separator != blank) && (filled(row.cells) >= s.needed() || numbers > 0) && (numbers > 0 || words == 0)
-		ragged := row.numbers > 1 && (row.numbers == filled(row.cells) || s.separator != blank && words == 0)
-		units := numbers+slips == 0 && first > 1 && bytes.Contains(bytes.Join(row.cells, nil), []byte("-"))
-		if units || !damaged && !ragged {
-			break
-		}
+	for first > 0 && s.isDamagedRow(first-1) {
+		first--
 	}
 	return first
 }
 
-// heads reports whether a row could name the columns. The first may lack a name, as an index does.
-func (s *sample) heads(row sampleRow) bool {
+// isDamagedRow reports whether a row that is not sound is data all the same, and no title or header.
+func (s *sample) isDamagedRow(index int) bool {
+	row := s.rows[index]
+	numbers, typos, words := s.countCells(row)
+	hasDashes := bytes.Contains(bytes.Join(row.cells, nil), []byte("-"))
+	if numbers+typos == 0 && index > 0 && hasDashes {
+		return false // It underlines the header, or says that the columns have no unit.
+	}
+	// Numbers make a row data even if it has another width.
+	if row.numbers > 1 && (row.numbers == filledCells(row.cells) || s.separator != blank && words == 0) {
+		return true
+	}
+	if !s.fitsWidth(row) {
+		return false
+	}
+	if numbers == 0 {
+		return words == 0 && filledCells(row.cells) >= s.minCells()
+	}
+	// A title may have as many words as a table with blanks has columns, and a number among them.
+	return s.separator != blank || numbers+typos >= words
+}
+
+// couldBeHeader reports whether a row could name the columns. One may lack a name, as an index does.
+func (s *sample) couldBeHeader(row sampleRow) bool {
+	needed := s.minCells()
+	if row.numbers > 0 || len(row.cells) < needed {
+		return false
+	}
+	if s.separator == blank && filledCells(row.cells) > s.width {
+		return false
+	}
 	named := 0
 	for _, cell := range row.cells {
 		if len(cell) > 0 {
 			named++
 		}
 	}
-	return len(row.cells) >= s.needed() && (filled(row.cells) <= s.width || s.separator != blank) &&
-		named >= min(s.needed(), max(2, s.needed()-1)) && row.numbers == 0
+	return named >= min(needed, max(2, needed-1))
 }

@@ -13,130 +13,169 @@ import (
 	"tandem/internal/fault"
 )
 
-func (t *table) pour(s *sink) error {
-	t.watchComments(s)
-	exact := (s.Type.Scalar == elem.Long || s.Type.Scalar == elem.ULong) && s.Origin == nil && s.Scale == 0
-	least, gaps := max(t.needed(), slices.Max(s.Columns)+1), 0
-	for i := range t.Shape[0] {
-		if err := t.in.next(); err != nil {
+// readInto parses the columns that s wants, in a table that was counted to have rowCount rows.
+func (t *table) readInto(s *sink, rowCount int) error {
+	t.warnOfRowsInComments(s)
+	rows, notation, width := t.rows, t.form.notation, t.form.sample.width
+	to64BitIntegers := (s.Type.Scalar == elem.Long || s.Type.Scalar == elem.ULong) && s.Origin == nil && s.Scale == 0
+	minCells := max(t.form.sample.minCells(), slices.Max(s.Columns)+1)
+	gaps := 0
+	for i := range rowCount {
+		if err := rows.next(); err != nil {
 			return err
 		}
-		if t.in.split(); len(t.in.cells) != t.width {
-			if err := t.mend(least); err != nil {
+		rows.split()
+		if len(rows.cells) != width {
+			if err := t.padRow(minCells); err != nil {
 				return err
 			}
 		}
 		for c, column := range s.Columns {
-			element, cell := i, t.in.cells[column]
+			element, component := i, c
 			if s.Spread {
-				element, c = i*len(s.Columns)+c, 0
+				element, component = i*len(s.Columns)+c, 0
 			}
-			v, ok := t.number(cell)
+			cell := rows.cells[column]
+			v, ok := notation.parse(cell)
 			if !ok {
-				if !t.Fills || !missing(cell) {
-					return t.noNumber(column, cell)
+				if !t.options.Fills || !isMissing(cell) {
+					return t.notNumberError(column, cell)
 				}
-				v, gaps = t.Missing, gaps+1
+				v = t.options.Missing
+				gaps++
 			}
-			if exact && math.Abs(v) >= 1<<53 && putWord(s.at(element, c), s.Type.Scalar, cell) {
-				continue
+			if to64BitIntegers && math.Abs(v) >= 1<<53 {
+				// The float64 may have rounded the number, so it is parsed again as an integer.
+				stored := putWord(s.at(element, component), s.Type.Scalar, cell)
+				if stored {
+					continue
+				}
 			}
-			if err := s.put(element, c, v); err != nil {
-				return refuseLine(t.in.line, "%s: %v", t.Label(column), err).Try("Use a type that holds the file's values, or convert the file.")
+			if err := s.put(element, component, v); err != nil {
+				return refuseLine(rows.line, "%s: %v", t.form.header.Label(column), err).Try("Use a type that holds the file's values, or convert the file.")
 			}
 		}
 	}
-	if err := t.checkTotals(); err != nil {
-		return err
+	if rowCount > 2 {
+		if err := t.checkTotals(); err != nil {
+			return err
+		}
 	}
-	if t.in.next() == nil {
-		return changed()
+	if err := rows.next(); err == nil {
+		return fileChanged()
 	}
 	if gaps > 0 {
-		s.warn(refuse("%s became %v", fault.Count(gaps, "empty cell"), t.Missing))
+		s.warn(refuse("%s became %v", fault.Count(gaps, "empty cell"), t.options.Missing))
 	}
-	if t.checkTitles(s); t.stray != nil {
-		s.warn(t.stray)
+	t.warnOfNumbersInTitles(s, rowCount)
+	if t.form.namesWarning != nil {
+		s.warn(t.form.namesWarning)
 	}
 	return nil
 }
 
-// mend allows a row of another width only where no number can have shifted or gone.
-func (t *table) mend(least int) error {
-	n, spaced := len(t.in.cells), t.separator == blank
-	if short := n < least && (spaced || !t.Fills); !short && (filled(t.in.cells) <= t.width || spaced && !t.numeric[t.width-1]) {
-		for range least - n {
-			t.in.cells = append(t.in.cells, nil)
+// padRow accepts a row of another width than the table's, if no number can have moved to another
+// column or been lost. It then pads the row to minCells with empty cells.
+func (t *table) padRow(minCells int) error {
+	s, n := t.form.sample, len(t.rows.cells)
+	// Where blanks separate the cells, a short row does not show which cell is missing, and text in
+	// the last column may add cells.
+	byBlanks := s.separator == blank
+	tooShort := n < minCells && (byBlanks || !t.options.Fills)
+	endsInText := byBlanks && !s.numeric[s.width-1]
+	tooLong := filledCells(t.rows.cells) > s.width && !endsInText
+	if !tooShort && !tooLong {
+		for range minCells - n {
+			t.rows.cells = append(t.rows.cells, nil)
 		}
 		return nil
 	}
-	e := refuseLine(t.in.line, "the row has %s, and the table has %d: %.60q", fault.Count(n, "cell"), t.width, trim(t.in.text))
-	if n < least {
-		e.What = fmt.Sprintf("%s is missing: %s", t.Label(n), e.What)
+	e := refuseLine(t.rows.line, "the row has %s, and the table has %d: %.60q", fault.Count(n, "cell"), s.width, trim(t.rows.text))
+	if n < minCells {
+		e.What = fmt.Sprintf("%s is missing: %s", t.form.header.Label(n), e.What)
 	}
-	return e.Try("Give every row the same cells, and start other lines with #.%s", t.ifTitle())
+	return e.Try("Give every row the same cells, and start other lines with #.%s", t.titleRemedy())
 }
 
-func (t *table) noNumber(column int, cell []byte) error {
-	e := refuseLine(t.in.line, "%s holds %.40q, which is not a number", t.Label(column), cell)
-	switch w := witnessOf(cell); {
-	case missing(cell):
-		e.What = t.Label(column) + " has no value"
-		return e.Try("Fill it in. To have one value for all such cells, %s; or 0.%s", HowTo("missing", "nan"), t.ifTitle())
-	case w != noNumber:
-		e.What += fmt.Sprintf(" where the decimal mark is %q", t.decimal)
+// notNumberError explains why a cell of the current row could not be parsed.
+func (t *table) notNumberError(column int, cell []byte) error {
+	label := t.form.header.Label(column)
+	e := refuseLine(t.rows.line, "%s holds %.40q, which is not a number", label, cell)
+	switch {
+	case isMissing(cell):
+		e.What = label + " has no value"
+		return e.Try("Fill it in. To have one value for all such cells, %s; or 0.%s", HowTo("missing", "nan"), t.titleRemedy())
+	case kindOf(cell) != notNumber:
+		e.What += fmt.Sprintf(" where the decimal mark is %q", t.form.notation.decimal)
 		return e.Try("Use one mark throughout, or say which: %s; or point.", HowTo("decimal", `"comma"`))
-	case bytes.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII }):
-		return e.Try("Write it as a plain number, or pick other columns. If the file has other characters than these, "+
-			"save it as UTF-8 with a BOM: without one, its first 1,024 bytes decide the encoding.%s", t.ifTitle())
-	case !t.numeric[column]:
+	case !t.form.sample.numeric[column]:
 		return e.Try("Pick other columns, or convert this one to plain numbers.")
+	case bytes.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII }):
+		return e.Try("Correct it, or start the line with # to leave it out. If the file has other characters there, "+
+			"save it as UTF-8 with a BOM: without one, its first 1,024 bytes decide the encoding.%s", t.titleRemedy())
 	}
-	return e.Try("Correct it, or start the line with # to leave it out.%s", t.ifTitle())
+	return e.Try("Correct it, or start the line with # to leave it out.%s", t.titleRemedy())
 }
 
-// ifTitle is a further remedy for the first row.
-func (t *table) ifTitle() string {
-	if t.in.line != t.data[0].line {
+// titleRemedy returns a further remedy if the current row is the first, which may be a title.
+func (t *table) titleRemedy() string {
+	if t.rows.line != t.form.data[0].line {
 		return ""
 	}
-	return "\nIf the line is a title, " + skipping(t.in.line) + "."
+	return "\nIf the line is a title, " + howToSkip(t.rows.line) + "."
 }
 
-// watchComments warns where a row's first cell may just start with a comment's mark, as #ff8800 does.
-func (t *table) watchComments(s *sink) {
-	if t.numeric[0] {
+// warnOfRowsInComments warns of the first comment that may be a row whose first cell starts with a
+// comment's mark, as #ff8800 does. It checks the sample's comments at once, and the others as they are read.
+func (t *table) warnOfRowsInComments(s *sink) {
+	sample := t.form.sample
+	if sample.numeric[0] {
 		return
 	}
-	check := func(row sampleRow) {
-		if numbers, slips, words := t.tally(row); t.in.comment != nil && row.tight && t.spans(row) && numbers > 0 && slips+words == 0 {
-			s.warn(refuseLine(row.line, "this looks like a row, and is left out as a comment").Try("To keep such rows, put their first cell in quotes."))
-			t.in.comment = nil
+	warned := false
+	check := func(comment sampleRow) {
+		if !warned && comment.touchesMark && sample.isSoundRow(comment) {
+			s.warn(refuseLine(comment.line, "this looks like a row, and is left out as a comment").Try("To keep such rows, put their first cell in quotes."))
+			warned = true
 		}
 	}
-	t.in.comment = func(text []byte) { check(commentRow(text, t.separator, t.in.line)) }
-	for _, row := range t.comments {
-		check(row)
+	for _, comment := range sample.comments {
+		check(comment)
+	}
+	t.rows.onComment = func(text []byte) {
+		if !warned {
+			check(commentRow(text, sample.separator, t.rows.line))
+		}
 	}
 }
 
-// checkTotals looks at the last row, where a spreadsheet sums up the others.
+// checkTotals refuses the current row, which is the last, if it is a spreadsheet's sum of the others.
 func (t *table) checkTotals() error {
-	for c, cell := range t.in.cells {
+	for c, cell := range t.rows.cells {
 		label := strings.ToLower(strings.TrimSuffix(string(cell), ":"))
-		if t.Shape[0] > 2 && slices.Contains([]string{"total", "totals", "grand total", "sum", "mean", "average"}, label) {
-			return refuseLine(t.in.line, "%s holds %q, so this last row seems to sum up the others", t.Label(c), cell).
+		if slices.Contains([]string{"total", "totals", "grand total", "sum", "mean", "average"}, label) {
+			return refuseLine(t.rows.line, "%s holds %q, so this last row seems to sum up the others", t.form.header.Label(c), cell).
 				Try("Start the line with a # and a blank to leave it out, or rename it to keep it.")
 		}
 	}
 	return nil
 }
 
-// checkTitles warns of a lone number above the data, unless the file counts its rows there.
-func (t *table) checkTitles(s *sink) {
-	lone := slices.DeleteFunc(slices.Clone(t.titles), func(row sampleRow) bool { return row.numbers < filled(row.cells) || row.numbers == 0 })
-	counts := func(row sampleRow) bool { return string(row.cells[0]) == strconv.Itoa(t.Shape[0]) }
-	if len(lone) > 0 && !slices.ContainsFunc(lone, counts) {
-		s.warn(refuseLine(lone[0].line, "this line is left out as a title, though it holds a number").Try("To say that it is one, %s.", skipping(t.data[0].line-1)))
+// warnOfNumbersInTitles warns of a line of only numbers above the data, unless one such line is the
+// count of the rows, as in an XYZ file.
+func (t *table) warnOfNumbersInTitles(s *sink, rowCount int) {
+	var suspects []sampleRow
+	for _, title := range t.form.titles {
+		if title.numbers == 0 || title.numbers < filledCells(title.cells) {
+			continue
+		}
+		if string(title.cells[0]) == strconv.Itoa(rowCount) {
+			return
+		}
+		suspects = append(suspects, title)
+	}
+	if len(suspects) > 0 {
+		s.warn(refuseLine(suspects[0].line, "this line is left out as a title, though it holds a number").
+			Try("To say that it is one, %s.", howToSkip(t.form.data[0].line-1)))
 	}
 }
