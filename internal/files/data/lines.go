@@ -2,6 +2,7 @@ package data
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 
@@ -15,14 +16,19 @@ const maxLine = 1 << 20
 // lines splits text into lines and words without allocating.
 // It leaves r at the start of the next line, where binary data may follow.
 type lines struct {
-	r      *bufio.Reader
-	rest   []byte // This is what is left of the current line. It is valid until r is read again.
-	number int    // This is the current line's, counted from 1.
-	offset int64  // The next line starts at this byte.
+	r       *bufio.Reader
+	lineEnd byte
+	rest    []byte // This is what is left of the current line. It is valid until r is read again.
+	number  int    // This is the current line's, counted from 1.
+	offset  int64  // The next line starts at this byte.
 }
 
 // newLines reads r, which holds a file of size bytes.
-func newLines(r io.Reader, size int64) *lines { return &lines{r: newLineReader(r, size)} }
+func newLines(r io.Reader, size int64) *lines {
+	text := newLineReader(r, size)
+	head, _ := text.Peek(min(text.Size(), 4096)) // If reading fails, it fails again for the lines.
+	return &lines{r: text, lineEnd: lineEndOf(head)}
+}
 
 // newLineReader has room for the longest line of a file of size bytes, which may treble as UTF-8.
 func newLineReader(r io.Reader, size int64) *bufio.Reader {
@@ -37,7 +43,7 @@ func withoutBOM(r io.Reader) io.Reader {
 // next moves to the next line that is not blank, or returns io.EOF.
 func (l *lines) next() error {
 	for {
-		line, err := l.r.ReadSlice('\n')
+		line, err := l.r.ReadSlice(l.lineEnd)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			return longLine(l.number + 1)
 		}
@@ -71,4 +77,15 @@ func (l *lines) word() []byte {
 	word := l.rest[:n]
 	l.rest = l.rest[n:]
 	return word
+}
+
+// lineEndOf returns CR for text whose lines end in that alone, as Excel for Mac saves them, and otherwise LF.
+func lineEndOf(head []byte) byte {
+	if bytes.Count(head, []byte("\n")) > 1 {
+		return '\n'
+	}
+	if bytes.Count(bytes.TrimRight(head, "\r\n"), []byte("\r")) > bytes.Count(head, []byte("\r\n")) {
+		return '\r'
+	}
+	return '\n'
 }

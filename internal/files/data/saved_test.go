@@ -22,7 +22,8 @@ func TestTextMeshesAsPeopleSaveThem(t *testing.T) {
 		"a.stl": "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 1000 0\nendloop\nendfacet\nendsolid a\n",
 	} {
 		for _, saved := range []string{
-			"\uFEFF" + text, utf16(unicode.LittleEndian, text), strings.ReplaceAll(text, "\n", "\r\n"), strings.Replace(text, "1.5", "1,5", 1), strings.Replace(text, "1000", "1.0D+03", 1),
+			"\uFEFF" + text, utf16(unicode.LittleEndian, text), strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"),
+			strings.Replace(text, "1.5", "1,5", 1), strings.Replace(text, "1000", "1.0D+03", 1),
 		} {
 			wantMesh(t, name, []byte(saved), want)
 		}

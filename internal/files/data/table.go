@@ -46,6 +46,9 @@ func (o Options) parseTable(preferTabs bool) parser {
 
 // openTable works out a table's form from its start, and moves to the first row of data.
 func (o Options) openTable(r io.Reader, size int64, preferTabs bool) (*table, error) {
+	if size == 0 {
+		return nil, refuse("the file is empty").Try("Save or copy it again.")
+	}
 	text, err := decodeTable(r, size)
 	if err != nil {
 		return nil, err
@@ -80,23 +83,9 @@ func (o Options) openTable(r io.Reader, size int64, preferTabs bool) (*table, er
 	return &table{options: o, form: f, rows: rows}, nil
 }
 
-// lineEndOf returns CR for text whose lines end in that alone, as Excel for Mac saves them, and otherwise LF.
-func lineEndOf(head []byte) byte {
-	if bytes.Count(head, []byte("\n")) > 1 {
-		return '\n'
-	}
-	if bytes.Count(bytes.TrimRight(head, "\r\n"), []byte("\r")) > bytes.Count(head, []byte("\r\n")) {
-		return '\r'
-	}
-	return '\n'
-}
-
 // decodeTable returns a table's text as UTF-8. The file may be UTF-8, Windows-1252, or UTF-16 with
 // a byte order mark, and its first 1,024 bytes decide which.
 func decodeTable(r io.Reader, size int64) (*bufio.Reader, error) {
-	if size == 0 { // The decoder takes an empty file for an error.
-		return newLineReader(r, size), nil
-	}
 	decoded, err := charset.NewReader(bufio.NewReaderSize(r, 1<<16), "")
 	if err != nil {
 		return nil, err

@@ -92,7 +92,7 @@ func TestColumnNamesInEveryEncoding(t *testing.T) {
 func badTables() map[string]string {
 	long := strings.Repeat("1;2\n", sampleRows)
 	return map[string]string{
-		"":                            "no rows of numbers",
+		"":                            "a.csv: the file is empty",
 		"a,1,2\nb,3,4\nTotal,4,6":     `a.csv:3: column 0 holds "Total"`,
 		"x,y,z\na,b,3\n1,2,3\n4,5,6":  `a.csv:2: column 0 (x) holds "a"`,
 		"1,2\n(3),4\n5,6":             `a.csv:2: column 0 holds "(3)"`,

@@ -12,8 +12,8 @@ import (
 // Plain returns a source file as every compiler takes it: in UTF-8 without a byte order mark, with
 // LF line ends, and without the zero bytes at which a C string would end. Lines keep their numbers.
 func Plain(raw string) string {
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw) // Bad bytes are replaced, and are no error.
-	return strings.NewReplacer("\r\n", "\n", "\x00", " ").Replace(text)
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), raw) // Neither decoder can fail.
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", " ").Replace(text)
 }
 
 // Comments, and the literals inside which nothing starts one.
