@@ -14,7 +14,7 @@ import (
 // Scalar is an OpenCL scalar type, by its name in OpenCL C.
 type Scalar string
 
-// The scalars.
+// These are all the scalar types.
 const (
 	Char   Scalar = "char"
 	UChar  Scalar = "uchar"
@@ -59,9 +59,11 @@ func (s Scalar) Put(dst []byte, v float64) error {
 	case Half:
 		bits = uint64(float16.Fromfloat32(float32(v)).Bits())
 	default:
-		low, limit := 0.0, float64(uint64(1)<<(8*s.Size()-1))*2
+		// The type holds the values from low up to, but not including, limit.
+		half := float64(uint64(1) << (8*s.Size() - 1))
+		low, limit := 0.0, 2*half
 		if !s.Unsigned() {
-			low, limit = -limit/2, limit/2
+			low, limit = -half, half
 		}
 		switch {
 		case v != math.Trunc(v):

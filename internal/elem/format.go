@@ -3,11 +3,12 @@ package elem
 // Format is the pixel format of an image.
 type Format struct {
 	Name       string
-	Type       Type // one pixel as stored
-	Normalized bool // stored as unsigned integers, read by kernels as 0 to 1
+	Type       Type // This is the type of one pixel as it is stored.
+	Normalized bool // Pixels are stored as unsigned integers, which kernels read as 0 to 1.
 }
 
-// Formats lists every image format. None has three channels, which OpenCL and GL need not share.
+// Formats lists every image format. None has three channels, since OpenCL and OpenGL need not
+// be able to share such an image.
 func Formats() []Format {
 	channels := []struct {
 		prefix string

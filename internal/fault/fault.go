@@ -13,11 +13,11 @@ import (
 // Kind is the class of a failure, and its value is the process's exit code.
 type Kind int
 
-// The exit codes.
+// These are the kinds of failure.
 const (
-	Failed  Kind = 1 // the run or a test failed
-	Input   Kind = 2 // flags, scene, kernel source or data file
-	Machine Kind = 3 // this machine cannot
+	Failed  Kind = 1 // The run or a test failed.
+	Input   Kind = 2 // A flag, a scene, a kernel source or a data file is wrong.
+	Machine Kind = 3 // This machine cannot do what was asked.
 )
 
 // Pos is a place in a file. File may also name a flag; Line is 0 when there is none.
@@ -104,7 +104,7 @@ func ExitCode(err error) int {
 	return int(Failed)
 }
 
-// List gathers errors, so that the user reads all of a file's in one go.
+// List gathers errors, so that the user can read all the errors of a file at once.
 type List struct{ errs []*Error }
 
 // Add records err, or each error joined in it. Nil is ignored.
@@ -135,9 +135,10 @@ func (l *List) Inputf(pos Pos, format string, args ...any) *Error {
 // Len is the number of errors recorded.
 func (l *List) Len() int { return len(l.errs) }
 
-// Err joins the errors, without repeats: bad input first, in the order of files and lines.
+// Err joins the errors without repeats, or returns nil if there are none. Bad input comes first, and
+// errors of one kind are in the order of files and lines.
 func (l *List) Err() error {
-	rank := func(e *Error) Kind { return (e.Kind + 1) % 3 }
+	rank := func(e *Error) int { return slices.Index([]Kind{Input, Machine, Failed}, e.Kind) }
 	sorted := slices.SortedStableFunc(slices.Values(l.errs), func(a, b *Error) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})

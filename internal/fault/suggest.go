@@ -21,18 +21,18 @@ func (e *Error) Suggest(word, plural string, known []string) *Error {
 	return e
 }
 
-// nearest is the known word closest to word, or "" where none is close enough to be a slip:
-// a third of the letters may be wrong, and the end may be missing or too long.
+// nearest returns the known word closest to word, or "" if none is close enough for word to be a typo.
+// A third of the letters may be wrong, and the end may be missing or too long.
 func nearest(word string, known []string) string {
 	word = strings.ToLower(word)
-	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
-	allowed := (len(strings.TrimLeft(word, "-")) + 1) / 3 // a flag's dashes are no likeness
+	sortedLetters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
+	allowed := (len(strings.TrimLeft(word, "-")) + 1) / 3 // A flag's dashes do not count as letters.
 	best, least := "", allowed+1
 	for _, k := range known {
 		lower := strings.ToLower(k)
 		d := levenshtein.ComputeDistance(word, lower)
-		if d == 2 && letters(word) == letters(lower) {
-			d = 1 // two letters traded places
+		if d == 2 && sortedLetters(word) == sortedLetters(lower) {
+			d = 1 // Two letters have traded places.
 		}
 		if min(len(word), len(k)) >= 3 && (strings.HasPrefix(word, lower) || strings.HasPrefix(lower, word)) {
 			d = min(d, allowed)

@@ -27,13 +27,14 @@ func Bytes(n int64) string {
 		return fmt.Sprintf("%d B", n)
 	}
 	size, unit := float64(n)/1024, 0
-	for ; size >= 1024; unit++ {
+	for size >= 1024 {
 		size /= 1024
+		unit++
 	}
 	return fmt.Sprintf("%.1f %ciB", size, "KMGTPE"[unit])
 }
 
-// Size prints axes, slowest first, as a scene writes a size.
+// Size takes axes with the slowest first, and prints them with x first, as a scene writes a size.
 func Size(axes []int) string {
 	words := make([]string, len(axes))
 	for i, n := range axes {

@@ -13,7 +13,7 @@ import (
 type column struct {
 	name   string
 	scalar elem.Scalar
-	from   []byte // starts at the first element's
+	from   []byte // It starts at the first element's component.
 	stride int
 }
 
@@ -30,8 +30,9 @@ func arraysOf(fields []Field) (arrays []array) {
 			if f.Planes > 0 {
 				a.name = fmt.Sprint(f.Name, "_", plane)
 			}
+			contents := f.Contents[plane*f.count()*f.Type.Size():]
 			for i := range f.Type.Width {
-				c := column{a.name, f.Type.Scalar, f.Contents[plane*f.count()*f.Type.Size()+i*f.Type.Scalar.Size():], f.Type.Size()}
+				c := column{name: a.name, scalar: f.Type.Scalar, from: contents[i*f.Type.Scalar.Size():], stride: f.Type.Size()}
 				if f.Type.Width > 4 {
 					c.name += fmt.Sprint("_s", i)
 				} else if f.Type.Width > 1 {
@@ -45,24 +46,28 @@ func arraysOf(fields []Field) (arrays []array) {
 	return arrays
 }
 
-// splitPoints gives x, y and z of the first field, and all else as arrays, its w first.
+// splitPoints returns x, y and z of the first field, and everything else as arrays. If that field
+// has a w, it is the first of the arrays.
 func splitPoints(fields []Field) (xyz []column, rest []array) {
 	arrays := arraysOf(fields)
 	xyz, rest = arrays[0].columns, arrays[1:]
 	switch len(xyz) {
 	case 2:
-		xyz = append(xyz, column{scalar: xyz[0].scalar, from: make([]byte, 8)})
+		xyz = append(xyz, column{scalar: xyz[0].scalar, from: make([]byte, 8)}) // With a stride of 0, every z is zero.
 	case 4:
-		xyz, rest = xyz[:3], append([]array{{xyz[3].name, xyz[3:]}}, rest...)
+		w := array{name: xyz[3].name, columns: xyz[3:]}
+		rest = append([]array{w}, rest...)
+		xyz = xyz[:3]
 	}
 	return xyz, rest
 }
 
-// names are those taken in a file.
-type names map[string]bool
+// nameSet holds the names that are taken in a file.
+type nameSet map[string]bool
 
-// claim lengthens a name until it is free: the buffers u_x and u both have a column u_x.
-func (taken names) claim(name string) string {
+// unique lengthens a name until it is free, and takes it. Names can clash: the buffers u_x and u
+// both have a column u_x.
+func (taken nameSet) unique(name string) string {
 	for taken[name] {
 		name += "_"
 	}
@@ -70,8 +75,8 @@ func (taken names) claim(name string) string {
 	return name
 }
 
-// written is the column's type in a binary file, where there is no half.
-func (c column) written() elem.Scalar {
+// fileType is the column's type in a binary file. The formats have no half.
+func (c column) fileType() elem.Scalar {
 	if c.scalar == elem.Half {
 		return elem.Float
 	}
@@ -80,7 +85,7 @@ func (c column) written() elem.Scalar {
 
 func rowBytes(columns []column) (size int) {
 	for _, c := range columns {
-		size += c.written().Size()
+		size += c.fileType().Size()
 	}
 	return size
 }
@@ -92,10 +97,11 @@ func writeRows(w io.Writer, count int, columns []column) error {
 	row := rowBytes(columns)
 	chunk := make([]byte, chunkRows*row)
 	for first := 0; first < count; first += chunkRows {
-		rows, at := min(chunkRows, count-first), 0
+		rows := min(chunkRows, count-first)
+		at := 0
 		for _, c := range columns {
 			c.scatter(chunk[at:], row, first, rows)
-			at += c.written().Size()
+			at += c.fileType().Size()
 		}
 		if _, err := w.Write(chunk[:rows*row]); err != nil {
 			return err
@@ -104,10 +110,12 @@ func writeRows(w io.Writer, count int, columns []column) error {
 	return nil
 }
 
+// scatter copies the column's values in so many rows, from first on, to every stride bytes of to.
 func (c column) scatter(to []byte, stride, first, rows int) {
 	from, size, half := c.from[first*c.stride:], c.scalar.Size(), c.scalar == elem.Half
 	for i := range rows {
-		switch dst, src := to[i*stride:], from[i*c.stride:]; {
+		dst, src := to[i*stride:], from[i*c.stride:]
+		switch {
 		case size == 4:
 			*(*[4]byte)(dst) = [4]byte(src)
 		case half:

@@ -17,34 +17,35 @@ import (
 type Field struct {
 	Name     string
 	Type     elem.Type
-	Axes     []int // slowest first, without the planes
-	Planes   int   // 0 for none
+	Axes     []int // The slowest is first. The planes are not an axis.
+	Planes   int   // It is 0 for a buffer without planes.
 	Contents []byte
 }
 
 // Set is what goes into one file.
 type Set struct {
-	Fields []Field   // in a file of points, the first has their positions
-	Bounds []float64 // the lower and the upper corner of a grid's cells; nil where a cell is one unit
+	Fields []Field   // In a file of points, the first holds their positions.
+	Bounds []float64 // These are a grid's lower and upper corner, or nil if a cell is one unit wide.
 	Time   float64
 }
 
 // Format is a kind of file.
 type Format struct {
 	Write func(io.Writer, Set) error
-	VTK   bool // a collection can list it
+	VTK   bool // A .pvd collection can list such a file.
 
 	check func([]Field) *fault.Error
 }
 
-// For is the format of path, if that can hold the fields, which need no contents yet. Its error has no place.
+// For returns the format of path, or an error if that cannot hold the fields. The fields need no
+// contents yet. The error has no place.
 func For(path string, fields []Field) (Format, error) {
 	formats := map[string]Format{
-		".npy": {Write: writeNPY, check: single},
-		".csv": {Write: writeCSV, check: alike},
-		".ply": {Write: writePLY, check: plyPoints},
-		".vti": {Write: writeVTI, check: alike, VTK: true},
-		".vtp": {Write: writeVTP, check: points, VTK: true},
+		".npy": {Write: writeNPY, check: checkSingle},
+		".csv": {Write: writeCSV, check: checkSameSize},
+		".ply": {Write: writePLY, check: checkPLY},
+		".vti": {Write: writeVTI, check: checkSameSize, VTK: true},
+		".vtp": {Write: writeVTP, check: checkPoints, VTK: true},
 	}
 	f, known := formats[strings.ToLower(filepath.Ext(path))]
 	if !known {
@@ -60,14 +61,14 @@ func refuse(format string, args ...any) *fault.Error {
 	return fault.Inputf(fault.Pos{}, format, args...)
 }
 
-func single(fields []Field) *fault.Error {
+func checkSingle(fields []Field) *fault.Error {
 	if len(fields) > 1 {
 		return refuse("a .npy file holds one buffer").Try("Give each a --save of its own.")
 	}
 	return nil
 }
 
-func alike(fields []Field) *fault.Error {
+func checkSameSize(fields []Field) *fault.Error {
 	for _, f := range fields {
 		if !slices.Equal(f.Axes, fields[0].Axes) {
 			return refuse("%s has the size %s, and %s has %s", fields[0].Name, fault.Size(fields[0].Axes), f.Name, fault.Size(f.Axes)).Try("Only buffers of one size can share a file.")
@@ -76,12 +77,12 @@ func alike(fields []Field) *fault.Error {
 	return nil
 }
 
-func points(fields []Field) *fault.Error {
+func checkPoints(fields []Field) *fault.Error {
 	if f := fields[0]; f.Type.Width < 2 || f.Type.Width > 4 || f.Planes > 0 {
 		return refuse("this file holds points, and %s is no plain buffer of vectors of 2, 3 or 4", f.Name).
 			Try("Name the positions first, as in pos,%s=FILE. A field goes into .vti, .npy or .csv.", f.Name)
 	}
-	return alike(fields)
+	return checkSameSize(fields)
 }
 
 // count is the number of elements in a plane.

@@ -9,7 +9,7 @@ import (
 // Entry is one file of a series that ParaView opens as an animation.
 type Entry struct {
 	Time float64 `xml:"timestep,attr"`
-	File string  `xml:"file,attr"` // from the collection's folder, with slashes
+	File string  `xml:"file,attr"` // The path has slashes, and starts from the collection's folder.
 }
 
 type collection struct {
@@ -19,16 +19,17 @@ type collection struct {
 	Entries []Entry  `xml:"Collection>DataSet"`
 }
 
-// WritePVD lists a series.
+// WritePVD writes the collection file that lists a series.
 func WritePVD(w io.Writer, entries []Entry) error {
 	text, err := xml.MarshalIndent(collection{Type: "Collection", Version: "1.0", Entries: entries}, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	return err
 }
 
-// ReadPVD gives what WritePVD wrote.
+// ReadPVD reads what WritePVD wrote.
 func ReadPVD(r io.Reader) ([]Entry, error) {
 	var c collection
 	err := xml.NewDecoder(r).Decode(&c)

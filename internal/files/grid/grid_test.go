@@ -132,7 +132,7 @@ func TestVoxeliseKeepsTheVolume(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		b := box(1, 1, 1)
 		copy(b.Turn[:], rapid.SliceOfN(rapid.Float64Range(20, 40), 3, 3).Draw(t, "turn"))
-		corners, cells := p.lay(*b), 0.0
+		corners, cells := p.toCells(*b), 0.0
 		closed := p.Voxelise(*b, func(int) { cells++ })
 		if want := math.Pow(corners[1].Sub(corners[0]).Len(), 3); !closed || !(math.Abs(cells/want-1) <= 0.04) {
 			t.Errorf("%v cells, want %v; closed is %v", cells, want, closed)

@@ -6,34 +6,36 @@ package grid
 
 import "math"
 
-// The ways to fit a thing into a box of another shape.
+// These are the ways to fit something into a box of another shape.
 const (
-	Contain = "contain" // all of it, in proportion
-	Cover   = "cover"   // all of the box, in proportion
+	Contain = "contain" // All of it is in the box, and it keeps its proportions.
+	Cover   = "cover"   // It covers all of the box, and keeps its proportions.
 	Stretch = "stretch"
 )
 
 // Place says where in a grid something goes.
 type Place struct {
 	Size      [3]int
-	Dims      int // how many of the axes are the buffer's own
-	Low, High [3]float64
+	Dims      int        // The buffer itself has this many axes.
+	Low, High [3]float64 // These are the corners of the box to fill, in cells.
 	Fit       string
-	Align     [3]float64 // the share of the spare room that lies below it
+	Align     [3]float64 // This share of the spare room on each axis lies below what is placed.
 }
 
-// frame is where a thing of this extent starts, and how many cells one of its units takes.
-func (p Place) frame(extent [3]float64) (start, scale [3]float64) {
+// transform returns the cell at which something of this extent starts, and how many cells one of its
+// units takes.
+func (p Place) transform(extent [3]float64) (start, scale [3]float64) {
 	least, most := math.Inf(1), 0.0
 	for axis := range 3 {
-		if scale[axis] = 1; axis < p.Dims && extent[axis] > 0 {
+		scale[axis] = 1
+		if axis < p.Dims && extent[axis] > 0 {
 			scale[axis] = (p.High[axis] - p.Low[axis]) / extent[axis]
 			least, most = min(least, scale[axis]), max(most, scale[axis])
 		}
 	}
 	for axis := range p.Dims {
 		switch {
-		case extent[axis] == 0:
+		case extent[axis] == 0: // A flat axis keeps the scale 1.
 		case p.Fit == Contain:
 			scale[axis] = least
 		case p.Fit == Cover:
@@ -44,13 +46,14 @@ func (p Place) frame(extent [3]float64) (start, scale [3]float64) {
 	return start, scale
 }
 
-// cells are those of an axis whose middles lie from low up to high, and inside the place.
-func (p Place) cells(axis int, low, high float64) (first, end int) {
+// cellRange returns the cells of an axis whose middles lie from low up to high, and inside the box.
+func (p Place) cellRange(axis int, low, high float64) (first, end int) {
 	if axis >= p.Dims {
 		return 0, 1
 	}
 	at := func(x float64) int {
-		return int(min(max(math.Ceil(min(max(x, p.Low[axis]), p.High[axis])-0.5), 0), float64(p.Size[axis])))
+		inBox := min(max(x, p.Low[axis]), p.High[axis])
+		return int(min(max(math.Ceil(inBox-0.5), 0), float64(p.Size[axis])))
 	}
 	return at(low), at(high)
 }

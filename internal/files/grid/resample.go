@@ -8,22 +8,24 @@ type Field struct {
 	At   func(cell int) float64
 }
 
+// tap is one of the field's cells on one axis, and its weight in a result.
 type tap struct {
 	cell   int
 	weight float64
 }
 
-// Resample gives put each cell that the field covers. A cell gets the mean of the field over its
-// area where that shrinks, and a linear blend where it grows; with nearest, the value at its middle.
+// Resample calls put for each cell that the field covers. Where the field shrinks, a cell gets the
+// mean over its area, and where it grows, a linear blend. With nearest, it gets the value at its middle.
 func (p Place) Resample(f Field, nearest bool, put func(cell int, v float64) error) error {
-	start, scale := p.frame([3]float64{float64(f.Size[0]), float64(f.Size[1]), float64(f.Size[2])})
+	start, scale := p.transform([3]float64{float64(f.Size[0]), float64(f.Size[1]), float64(f.Size[2])})
 	var first [3]int
 	var taps [3][][]tap
 	for axis, n := range f.Size {
 		var end int
-		first[axis], end = p.cells(axis, start[axis], start[axis]+scale[axis]*float64(n))
+		first[axis], end = p.cellRange(axis, start[axis], start[axis]+scale[axis]*float64(n))
 		for i := first[axis]; i < end; i++ {
-			taps[axis] = append(taps[axis], tapsAt((float64(i)+0.5-start[axis])/scale[axis], max(1, 1/scale[axis]), n, nearest))
+			middle := (float64(i) + 0.5 - start[axis]) / scale[axis]
+			taps[axis] = append(taps[axis], tapsAt(middle, max(1, 1/scale[axis]), n, nearest))
 		}
 	}
 	for z, layers := range taps[2] {
@@ -38,7 +40,8 @@ func (p Place) Resample(f Field, nearest bool, put func(cell int, v float64) err
 	return nil
 }
 
-// tapsAt weighs the n cells of an axis by their overlap with a span. One cell wide, that is a linear blend.
+// tapsAt weighs the n cells of an axis by their overlap with a span. A span one cell wide gives a
+// linear blend.
 func tapsAt(middle, width float64, n int, nearest bool) []tap {
 	low, high := max(middle-width/2, 0), min(middle+width/2, float64(n))
 	if nearest || !(low < high) {

@@ -6,11 +6,11 @@ import (
 	"math"
 )
 
-// Thresholds of the checks on areas, which the package's comment explains.
+// These are the thresholds of the checks on areas, which the package's comment explains.
 const (
 	moveReach  = 3
 	moveLeaves = 0.8
-	moveLeast  = 0.01 // the variance to explain, lest a few specks of rounding line up by chance
+	moveLeast  = 0.01 // A move must explain this much variance, or a few rounding errors could line up by chance.
 	blockSide  = 16
 	hazeLevels = rounding + 0.5
 	hazeErrors = 4
@@ -19,8 +19,9 @@ const (
 	grainShare = 0.5
 )
 
-// spread is the mean and variance of got, read at an offset, less want, over the area r.
-func spread(want, got plane, r image.Rectangle, offset image.Point) (mean, variance float64) {
+// differenceStats returns the mean and the variance of got minus want over the area r. It reads got
+// at an offset.
+func differenceStats(want, got plane, r image.Rectangle, offset image.Point) (mean, variance float64) {
 	var sum, squares int64
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		moved := got.pix[(y+offset.Y)*got.w+r.Min.X+offset.X:]
@@ -35,7 +36,8 @@ func spread(want, got plane, r image.Rectangle, offset image.Point) (mean, varia
 	return mean, max(0, float64(squares)/n-mean*mean)
 }
 
-func move(want, got plane) string {
+// checkMove describes what the package's comment calls Move, or returns "".
+func checkMove(want, got plane) string {
 	// Rounding down in place of to nearest looks just like a move of a gentle slope.
 	low, high := math.MaxInt, math.MinInt
 	for i, v := range want.pix {
@@ -47,23 +49,24 @@ func move(want, got plane) string {
 		return ""
 	}
 	var best image.Point
-	_, still := spread(want, got, inner, best)
-	least := still
+	_, unmoved := differenceStats(want, got, inner, best)
+	least := unmoved
 	for y := -moveReach; y <= moveReach; y++ {
 		for x := -moveReach; x <= moveReach; x++ {
-			if _, v := spread(want, got, inner, image.Pt(x, y)); v < least {
+			if _, v := differenceStats(want, got, inner, image.Pt(x, y)); v < least {
 				best, least = image.Pt(x, y), v
 			}
 		}
 	}
-	if max(abs(best.X), abs(best.Y)) < 2 || least >= moveLeaves*still || still-least < moveLeast {
+	if max(abs(best.X), abs(best.Y)) < 2 || least >= moveLeaves*unmoved || unmoved-least < moveLeast {
 		return ""
 	}
 	return fmt.Sprintf("the picture has moved by about (%+d, %+d) pixels, which explains %.0f%% of the difference",
-		best.X, best.Y, 100*(1-least/still))
+		best.X, best.Y, 100*(1-least/unmoved))
 }
 
-func haze(want, got plane) string {
+// checkHaze describes what the package's comment calls Haze, or returns "".
+func checkHaze(want, got plane) string {
 	var worst float64
 	var where image.Point
 	size := image.Pt(min(blockSide, want.w), min(blockSide, want.h))
@@ -71,7 +74,7 @@ func haze(want, got plane) string {
 		for x := 0; x < want.w; x += blockSide / 2 {
 			corner := image.Pt(min(x, want.w-size.X), min(y, want.h-size.Y))
 			block := image.Rectangle{Max: size}.Add(corner)
-			mean, variance := spread(want, got, block, image.Point{})
+			mean, variance := differenceStats(want, got, block, image.Point{})
 			allowed := hazeLevels + hazeErrors*math.Sqrt(variance/float64(size.X*size.Y))
 			if math.Abs(mean) > max(allowed, math.Abs(worst)) && widespread(want, got, block, mean) {
 				worst, where = mean, corner.Add(size.Div(2))
@@ -98,7 +101,8 @@ func widespread(want, got plane, block image.Rectangle, mean float64) bool {
 	return 3*n > 2*block.Dx()*block.Dy()
 }
 
-func gain(want, got plane) string {
+// checkGain describes what the package's comment calls Gain, or returns "".
+func checkGain(want, got plane) string {
 	var sum, squares float64
 	for i, v := range want.pix {
 		d := int(got.pix[i]) - int(v)
@@ -113,7 +117,8 @@ func gain(want, got plane) string {
 	return fmt.Sprintf("the brightness of the detail is %+.0f%% off, where %.0f%% may be", 100*sum/strength, 100*gainShare)
 }
 
-func grain(want, got plane) string {
+// checkGrain describes what the package's comment calls Grain, or returns "".
+func checkGrain(want, got plane) string {
 	var squares float64
 	for i, v := range want.pix {
 		d := max(0, abs(int(got.pix[i])-int(v))-rounding)

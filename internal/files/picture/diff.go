@@ -35,7 +35,8 @@ func difference(want, got [4]plane) (img *image.NRGBA, differing, worst int) {
 	return img, differing, worst
 }
 
-// tint rises steeply past rounding, so that the faintest real difference is plain to see.
+// tint returns the colour of a pixel that is d levels off. It grows strong at once past rounding, so
+// that the faintest real difference is plain to see.
 func tint(grey float64, d int) color.NRGBA {
 	strength := 0.08 * float64(abs(d))
 	if abs(d) > rounding {

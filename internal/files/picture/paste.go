@@ -23,7 +23,8 @@ func Paste(dst *image.NRGBA, src *image.RGBA, at image.Point, factor int) {
 			}
 			var sum [4]float64
 			for i := range factor * factor {
-				p := unpremultiply(src.Pix[first+i/factor*src.Stride+i%factor*4:])
+				row, column := i/factor, i%factor
+				p := unpremultiply(src.Pix[first+row*src.Stride+4*column:])
 				for c := range 3 {
 					sum[c] += light[p[c]] * float64(p[3])
 				}
@@ -37,6 +38,7 @@ func Paste(dst *image.NRGBA, src *image.RGBA, at image.Point, factor int) {
 	}
 }
 
+// unpremultiply converts the first pixel of a slice to straight alpha.
 func unpremultiply(premultiplied []uint8) [4]uint8 {
 	p := [4]uint8(premultiplied)
 	if a := int(p[3]); a != 255 && a != 0 {

@@ -6,7 +6,7 @@ import (
 	"math"
 )
 
-// Thresholds of the checks on single pixels, which the package's comment explains.
+// These are the thresholds of the checks on single pixels, which the package's comment explains.
 const (
 	strayLevels  = rounding + 1
 	strayDetail  = 50
@@ -17,7 +17,8 @@ const (
 	speckSurplus = 1.0 / 3
 )
 
-func strays(want, got plane) string {
+// checkStrays describes what the package's comment calls Strays, or returns "".
+func checkStrays(want, got plane) string {
 	missing, extra := unmatched(want, got), unmatched(got, want)
 	allowed := min(want.detail().pixels/strayDetail, len(want.pix)/strayPixels)
 	if len(missing)+len(extra) > allowed {
@@ -32,7 +33,7 @@ func strays(want, got plane) string {
 	return ""
 }
 
-// unmatched is the set of pixels of p that nothing nearby in other accounts for.
+// unmatched returns the pixels of p that nothing nearby in other accounts for.
 func unmatched(p, other plane) map[image.Point]bool {
 	set := map[image.Point]bool{}
 	for i, level := range p.pix {
@@ -41,9 +42,9 @@ func unmatched(p, other plane) map[image.Point]bool {
 			continue
 		}
 		low, high, rough := other.around(at.X, at.Y)
-		if rough > strayBusy { // amid chaos, the neighbours say little about what a pixel may be
+		if rough > strayBusy { // Amid chaos, the neighbours say little about what a pixel may be.
 			low, high = low-rough, high+rough
-		} else { // on a faint line, other samples may cover twice as much of a pixel
+		} else { // On a faint line, other samples may cover twice as much of a pixel.
 			low, high = min(low, mid-rough), max(high, mid+rough)
 		}
 		if v < low-strayLevels || v > high+strayLevels {
@@ -74,15 +75,18 @@ func alone(p image.Point, marked func(image.Point) bool) bool {
 	return true
 }
 
-func specks(want, got plane) string {
+// checkSpecks describes what the package's comment calls Specks, or returns "".
+func checkSpecks(want, got plane) string {
 	differs := func(p image.Point) bool { return abs(got.at(p.X, p.Y)-want.at(p.X, p.Y)) > strayLevels }
 	var brighter, darker int
 	for i, v := range want.pix {
-		switch d := int(got.pix[i]) - int(v); {
-		case abs(d) <= strayLevels || !alone(image.Pt(i%want.w, i/want.w), differs):
-		case d > 0:
+		d := int(got.pix[i]) - int(v)
+		if abs(d) <= strayLevels || !alone(image.Pt(i%want.w, i/want.w), differs) {
+			continue
+		}
+		if d > 0 {
 			brighter++
-		default:
+		} else {
 			darker++
 		}
 	}

@@ -11,7 +11,8 @@ type plane struct {
 	pix  []uint8
 }
 
-// split gives red, green, blue and alpha. Colours are multiplied by alpha, so the unseen ones are equal.
+// split returns the planes of red, green, blue and alpha. Colours are multiplied by alpha, so that
+// all invisible ones are equal.
 func split(img *image.NRGBA) (planes [4]plane) {
 	w, h := img.Rect.Dx(), img.Rect.Dy()
 	for c := range planes {
@@ -31,26 +32,27 @@ func split(img *image.NRGBA) (planes [4]plane) {
 	return planes
 }
 
-// at repeats the border beyond the plane.
+// at returns a pixel. Beyond the plane, it repeats the border.
 func (p plane) at(x, y int) int {
 	return int(p.pix[min(max(y, 0), p.h-1)*p.w+min(max(x, 0), p.w-1)])
 }
 
-// around is the range of the 3x3 pixels about (x, y), and how far they are from lying on a slope.
+// around returns the range of the 3x3 pixels about (x, y), and how far they are from lying on a slope.
 func (p plane) around(x, y int) (low, high, rough int) {
 	mid := p.at(x, y)
 	low, high = mid, mid
 	for _, d := range [...]image.Point{{1, 0}, {0, 1}, {1, 1}, {1, -1}} {
 		a, b := p.at(x+d.X, y+d.Y), p.at(x-d.X, y-d.Y)
-		low, high, rough = min(low, a, b), max(high, a, b), max(rough, abs(a+b-2*mid))
+		low, high = min(low, a, b), max(high, a, b)
+		rough = max(rough, abs(a+b-2*mid))
 	}
 	return low, high, min(rough, high-low)
 }
 
 // detail measures the steps between neighbours: the difference that a move by one pixel would make.
 type detail struct {
-	pixels         int     // with a clear step
-	steps, squares float64 // summed over all pixels
+	pixels         int     // So many pixels have a clear step to a neighbour.
+	steps, squares float64 // These are summed over all pixels.
 }
 
 func (p plane) detail() (d detail) {
@@ -67,6 +69,7 @@ func (p plane) detail() (d detail) {
 	return d
 }
 
+// blank reports whether a picture has only one colour.
 func blank(planes [4]plane) bool {
 	return !slices.ContainsFunc(planes[:], func(p plane) bool {
 		return slices.ContainsFunc(p.pix, func(v uint8) bool { return v != p.pix[0] })

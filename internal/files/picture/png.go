@@ -58,7 +58,7 @@ func Write(path string, img *image.NRGBA, notes ...Note) error {
 	for _, n := range notes {
 		chunks = n.appendTo(chunks)
 	}
-	const header = 33 // the signature and IHDR, which must come first
+	const header = 33 // The signature and the IHDR chunk take these bytes, and must come first.
 	return output.Write(path, func(w io.Writer) error { return png.Encode(&splicer{w, header, chunks}, img) })
 }
 
@@ -67,7 +67,7 @@ func (n Note) appendTo(chunks []byte) []byte {
 	text := strings.ReplaceAll(strings.ToValidUTF8(n.Text, "\uFFFD"), "\x00", "\uFFFD")
 	chunk := "tEXt" + n.Key + "\x00" + text
 	if strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
-		chunk = "iTXt" + n.Key + "\x00\x00\x00\x00\x00" + text // not compressed, in no stated language
+		chunk = "iTXt" + n.Key + "\x00\x00\x00\x00\x00" + text // The zeros say that it is not compressed, and in no stated language.
 	}
 	chunks = append(binary.BigEndian.AppendUint32(chunks, uint32(len(chunk)-4)), chunk...)
 	return binary.BigEndian.AppendUint32(chunks, crc32.ChecksumIEEE([]byte(chunk)))
@@ -76,7 +76,7 @@ func (n Note) appendTo(chunks []byte) []byte {
 // splicer inserts bytes into a stream, after so many.
 type splicer struct {
 	w      io.Writer
-	after  int
+	after  int // So many bytes are still to pass first. It is -1 once the insertion is made.
 	insert []byte
 }
 

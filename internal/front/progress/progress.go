@@ -13,29 +13,31 @@ import (
 )
 
 const (
-	patience = time.Second // before it first shows
-	refresh  = 200 * time.Millisecond
-	memory   = 30 * time.Second // of the speed, which may change in a run
+	firstDelay  = time.Second            // The bar stays away for this long, so that a short run has none.
+	redrawEvery = 200 * time.Millisecond // The bar is drawn no more often than this.
+	speedWindow = 30 * time.Second       // The speed is measured over one to two of these, since it may change.
 )
 
-// Bar is the last line of a terminal. Whatever else is for that terminal goes through Write.
-// Any thread may use it.
+// Bar is a progress bar on the last line of a terminal. All other text for that terminal must go
+// through Write. Any thread may use it.
 type Bar struct {
 	out   io.Writer
 	width func() int
 
-	mu       sync.Mutex
-	shown    int // columns
-	drawn    time.Time
-	old, new mark // the speed is measured from old, which new replaces in time
+	mu           sync.Mutex
+	shownColumns int
+	lastDrawn    time.Time
+	// The speed is measured from base. nextBase replaces it once that is speedWindow old.
+	base, nextBase sample
 }
 
-type mark struct {
+// sample is how many steps were done at one time.
+type sample struct {
 	when time.Time
 	done int64
 }
 
-// On gives nil unless out is a terminal.
+// On returns a bar that draws on out, or nil if out is not a terminal.
 func On(out io.Writer) *Bar {
 	f, isFile := out.(*os.File)
 	if !isFile || !term.IsTerminal(int(f.Fd())) {
@@ -55,31 +57,35 @@ func (b *Bar) Show(done, total int64) { b.show(time.Now(), done, total) }
 func (b *Bar) show(now time.Time, done, total int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if total <= 0 || done <= 0 { // the first step may include compiling, and says nothing of the speed
+	if total <= 0 || done <= 0 { // The first step may include compiling, and so says nothing of the speed.
 		return
 	}
-	if b.old.when.IsZero() {
-		b.old, b.new = mark{now, done}, mark{now, done}
+	if b.base.when.IsZero() {
+		b.base = sample{now, done}
+		b.nextBase = b.base
 	}
-	if now.Sub(b.new.when) >= memory && done > b.new.done {
-		b.old, b.new = b.new, mark{now, done}
+	if now.Sub(b.nextBase.when) >= speedWindow && done > b.nextBase.done {
+		b.base = b.nextBase
+		b.nextBase = sample{now, done}
 	}
-	if now.Sub(b.old.when) < patience || now.Sub(b.drawn) < refresh {
+	if now.Sub(b.base.when) < firstDelay || now.Sub(b.lastDrawn) < redrawEvery {
 		return
 	}
-	text := line(min(done, total), total, float64(done-b.old.done)/now.Sub(b.old.when).Seconds(), b.width()-1)
-	fmt.Fprintf(b.out, "\r%-*s", min(b.shown, b.width()-1), text)
-	b.shown, b.drawn = len(text), now
+	speed := float64(done-b.base.done) / now.Sub(b.base.when).Seconds()
+	text := line(min(done, total), total, speed, b.width()-1)
+	fmt.Fprintf(b.out, "\r%-*s", min(b.shownColumns, b.width()-1), text)
+	b.shownColumns = len(text)
+	b.lastDrawn = now
 }
 
-// line fits in width columns.
+// line returns the bar and its figures, in at most width columns. speed is in steps a second.
 func line(done, total int64, speed float64, width int) string {
 	share, digits := float64(done)/float64(total), len(fmt.Sprint(total))
 	text := fmt.Sprintf("%3d%%  %*d of %d steps", int(100*share), digits, done, total)
 	if left := float64(total-done) / speed; speed > 0 && done < total {
 		text += "  " + clock(int64(left+0.5)) + " left"
 	}
-	const widest = len("100%   of  steps  00:00:00 left") // so that the bar keeps its length
+	const widest = len("100%   of  steps  00:00:00 left") // Room is kept for this, so that the bar keeps its length.
 	if room := min(width-widest-2*digits-3, 40); room >= 10 {
 		full := int(share * float64(room))
 		text = "[" + strings.Repeat("#", full) + strings.Repeat("-", room-full) + "] " + text
@@ -94,6 +100,7 @@ func clock(seconds int64) string {
 	return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
 }
 
+// Write erases the bar, and writes p to the terminal.
 func (b *Bar) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -103,17 +110,19 @@ func (b *Bar) Write(p []byte) (int, error) {
 
 // Clear takes the bar away. It may be called on nil.
 func (b *Bar) Clear() {
-	if b != nil {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		b.erase()
+	if b == nil {
+		return
 	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.erase()
 }
 
-// erase uses blanks, since not every console knows escape codes. Two more cover an echoed ^C.
+// erase overwrites the bar with blanks, since not every console knows escape codes. Two more blanks
+// cover an echoed ^C. The caller holds mu.
 func (b *Bar) erase() {
-	if b.shown > 0 {
-		fmt.Fprintf(b.out, "\r%*s\r", min(b.shown+2, b.width()-1), "")
-		b.shown = 0
+	if b.shownColumns > 0 {
+		fmt.Fprintf(b.out, "\r%*s\r", min(b.shownColumns+2, b.width()-1), "")
+		b.shownColumns = 0
 	}
 }

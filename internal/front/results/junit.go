@@ -75,9 +75,10 @@ func WriteJUnit(path string, cases []Case) error {
 	}
 	return output.Write(path, func(w io.Writer) error {
 		text, err := xml.MarshalIndent(report, "", "  ")
-		if err == nil {
-			_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+		if err != nil {
+			return err
 		}
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 		return err
 	})
 }

@@ -24,7 +24,7 @@ type section struct {
 }
 
 type figure struct {
-	Kind, File string // File is "" where there is no such picture
+	Kind, File string // File is "" if there is no such picture.
 	Size       image.Point
 }
 
@@ -41,14 +41,15 @@ func WritePage(dir string, cases []Case) (page string, err error) {
 		if !c.failed() {
 			continue
 		}
-		s := section{Case: c, ID: claim(taken, stem(c))}
-		if s.Figures, err = writeFigures(dir, s.ID, c); err != nil {
+		id := uniqueName(taken, fileStem(c))
+		figures, err := writeFigures(dir, id, c)
+		if err != nil {
 			return "", err
 		}
-		failed = append(failed, s)
+		failed = append(failed, section{Case: c, ID: id, Figures: figures})
 	}
 	page = filepath.Join(dir, "index.html")
-	if err = output.Confine(dir, page); err != nil {
+	if err := output.Confine(dir, page); err != nil {
 		return "", err
 	}
 	err = output.Write(page, func(w io.Writer) error {
@@ -70,7 +71,8 @@ func writeFigures(dir, id string, c Case) ([]figure, error) {
 			continue
 		}
 		f := &figures[i]
-		f.File, f.Size = id+"."+f.Kind+".png", img.Rect.Size()
+		f.File = id + "." + f.Kind + ".png"
+		f.Size = img.Rect.Size()
 		path := filepath.Join(dir, f.File)
 		if err := output.Confine(dir, path); err != nil {
 			return nil, err
@@ -82,21 +84,22 @@ func writeFigures(dir, id string, c Case) ([]figure, error) {
 	return figures, nil
 }
 
-// stem is safe in a file's name and in a URL. It is lower case, as some file systems ignore case.
-func stem(c Case) string {
+// fileStem returns a name for a case that is safe in a file's name and in a URL. It is in lower case,
+// since some file systems ignore case.
+func fileStem(c Case) string {
 	words := strings.FieldsFunc(strings.ToLower(c.Scene+"-"+c.Name), func(r rune) bool {
 		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	if len(words) == 0 {
 		return "test"
 	}
-	const maxBytes = 200 // of the 255 in a file's name
+	const maxBytes = 200 // A file's whole name may have 255.
 	name := strings.Join(words, "-")
 	return strings.ToValidUTF8(name[:min(len(name), maxBytes)], "")
 }
 
-// claim numbers name until it is one not yet taken.
-func claim(taken map[string]bool, name string) string {
+// uniqueName adds a number to name if it is taken, and marks the result as taken.
+func uniqueName(taken map[string]bool, name string) string {
 	free := name
 	for n := 2; taken[free]; n++ {
 		free = fmt.Sprintf("%s-%d", name, n)

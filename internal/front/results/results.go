@@ -8,7 +8,7 @@ type Case struct {
 	Scene, Name     string
 	Seconds         float64
 	Failures        []string
-	Want, Got, Diff *image.NRGBA // any may be nil
+	Want, Got, Diff *image.NRGBA // Any of them may be nil.
 }
 
 func (c Case) failed() bool { return len(c.Failures) > 0 }

@@ -81,7 +81,7 @@ func TestPage(t *testing.T) {
 
 func TestAwkwardNames(t *testing.T) {
 	for _, name := range []string{"", "..", "\x00", "x" + strings.Repeat("熱", 300)} {
-		if s := stem(Case{Name: name}); !filepath.IsLocal(s) || len(s) > 200 || !utf8.ValidString(s) {
+		if s := fileStem(Case{Name: name}); !filepath.IsLocal(s) || len(s) > 200 || !utf8.ValidString(s) {
 			t.Errorf("%q became %q", name, s)
 		}
 	}

@@ -24,7 +24,8 @@ func Names() []string {
 // Diverges reports whether a map is neutral in its middle, and strongest at both ends.
 func Diverges(name string) bool { return name == "coolwarm" }
 
-// Through names the map that blends evenly through two or more sRGB colours.
+// Through returns a name for the map that blends evenly through two or more sRGB colours.
+// The name holds the colours, and Table accepts it.
 func Through(colors [][3]uint8) string {
 	name := "#"
 	for _, c := range colors {
@@ -33,6 +34,7 @@ func Through(colors [][3]uint8) string {
 	return name
 }
 
+// blend makes the table for colours that are written as rrggbb, one after another.
 func blend(digits string) (table [256][3]uint8, ok bool) {
 	rgb, err := hex.DecodeString(digits)
 	spans := len(rgb)/3 - 1
@@ -50,9 +52,9 @@ func blend(digits string) (table [256][3]uint8, ok bool) {
 	return table, true
 }
 
-// Table is the map's sRGB colours, lowest value first, and whether there is such a map.
+// Table returns a map's sRGB colours, lowest value first, and whether there is such a map.
 func Table(name string) ([256][3]uint8, bool) {
-	if digits, own := strings.CutPrefix(name, "#"); own {
+	if digits, custom := strings.CutPrefix(name, "#"); custom {
 		return blend(digits)
 	}
 	if name == "gray" {

@@ -16,7 +16,7 @@ func Plain(raw string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", " ").Replace(text)
 }
 
-// Comments, and the literals inside which nothing starts one.
+// commentOrText matches comments, and the string and character literals inside which none can start.
 var commentOrText = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 
 // WithoutComments blanks comments, and keeps every other byte where it is.
@@ -37,25 +37,27 @@ func WithoutComments(text string) string {
 
 var blanks = regexp.MustCompile(`\s+`)
 
-// WithoutBlanks is the same for two texts that differ only in their layout.
+// WithoutBlanks removes all white space, so that texts that differ only in their layout compare equal.
 func WithoutBlanks(code string) string { return blanks.ReplaceAllString(code, "") }
 
-// A macro may stand for the word kernel, so any function without a result is taken.
+// voidHead matches the head of any function without a result, since a macro may stand for the word kernel.
 var voidHead = regexp.MustCompile(`\bvoid\s+(\w+)\s*\([^;{]*\{`)
 
-// VoidFunctions gives where each kernel, or other function without a result, starts and ends in
-// code without comments.
+// VoidFunctions returns where each kernel, or other function without a result, starts and ends.
+// code must have no comments. Of two functions with one name, it returns the first.
 func VoidFunctions(code string) map[string][2]int {
 	spans := map[string][2]int{}
 	for _, head := range voidHead.FindAllStringSubmatchIndex(code, -1) {
 		end := head[1]
-		for depth := 1; depth > 0 && end < len(code); end++ {
+		depth := 1
+		for depth > 0 && end < len(code) {
 			switch code[end] {
 			case '{':
 				depth++
 			case '}':
 				depth--
 			}
+			end++
 		}
 		name := code[head[2]:head[3]]
 		if _, twice := spans[name]; !twice {

@@ -16,7 +16,7 @@ type Vars []float64
 // Needs is the set of changing things that a value depends on. Zero means only on parameters.
 type Needs uint8
 
-// What a value may depend on.
+// These are the things that a value may depend on.
 const (
 	Clock Needs = 1 << iota
 	Mouse
@@ -32,12 +32,12 @@ type Part func(Vars) float64
 type Formula struct {
 	Parts []Part
 	Needs Needs
-	Real  bool   // written as a float, even if its value is whole
-	Exact *int64 // an integer literal too large for a float64 to hold
+	Real  bool   // The value is written as a float, even if it is whole.
+	Exact *int64 // It is set for an integer literal that a float64 cannot hold.
 	Pos   fault.Pos
 }
 
-// Const is a formula of fixed components.
+// Const returns a formula of fixed components.
 func Const(values ...float64) *Formula {
 	f := &Formula{}
 	for _, v := range values {
@@ -46,7 +46,7 @@ func Const(values ...float64) *Formula {
 	return f
 }
 
-// Int is an integer literal.
+// Int returns the formula of an integer literal.
 func Int(v int64) *Formula {
 	f := Const(float64(v))
 	if v > 1<<53 || v < -1<<53 {
@@ -55,17 +55,17 @@ func Int(v int64) *Formula {
 	return f
 }
 
-// Float is a floating-point literal.
+// Float returns the formula of a floating-point literal.
 func Float(v float64) *Formula {
 	f := Const(v)
 	f.Real = true
 	return f
 }
 
-// Bool is a truth literal.
+// Bool returns the formula of true or false.
 func Bool(b bool) *Formula { return Const(truth(b)) }
 
-// Slots reads width variables from slot on.
+// Slots returns a formula that reads width variables, from slot on.
 func Slots(slot, width int, needs Needs) *Formula {
 	f := &Formula{Needs: needs}
 	for i := range width {
@@ -74,7 +74,7 @@ func Slots(slot, width int, needs Needs) *Formula {
 	return f
 }
 
-// Join is the vector of all the formulas' components.
+// Join returns the vector of all the formulas' components.
 func Join(items ...*Formula) *Formula {
 	f := &Formula{}
 	for _, item := range items {
@@ -127,7 +127,8 @@ func (f *Formula) At(v Vars, i int) float64 {
 // Value evaluates a scalar.
 func (f *Formula) Value(v Vars) float64 { return f.Parts[0](v) }
 
-// Count evaluates a scalar that must be a whole number, at least least; what names it in the error.
+// Count evaluates a scalar that must be a whole number, and no less than least. what names the value
+// in the error.
 func (f *Formula) Count(v Vars, least int, what string) (int, error) {
 	x := f.Value(v)
 	if x == math.Trunc(x) && x >= float64(least) && x <= 1<<53 {

@@ -71,7 +71,7 @@ func TestRefusals(t *testing.T) {
 		"n ** 2": "as a^b", "pow(n, 2)": "Write pow(a, b) as a^b", "mean(p)": "Over time", "erf(1)": "Expressions have",
 		"p + q": "unknown p\nunknown q",
 	} {
-		if _, err := Compile(text, names{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), mark) {
+		if _, err := Compile(text, names{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), namePrefix) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"tandem/internal/fault"
 )
 
-// substitutes write, in the language, the functions that other languages have.
+// substitutes says how to write the functions that other languages have and expressions lack.
 var substitutes = map[string]string{
 	"pow(a, b)":      "a^b",
 	"fabs(a)":        "abs(a)",
@@ -28,9 +28,9 @@ var substitutes = map[string]string{
 	"length(v)":      "sqrt(v.x^2 + v.y^2 + v.z^2)",
 }
 
-// missing refuses a function that the language lacks, and says what does its work.
-func missing(text, name string) *fault.Error {
-	e := outside(text, fmt.Sprintf("there is no function %q", name))
+// unknownFunction refuses a function that the language lacks, and says what to write instead.
+func unknownFunction(text, name string) *fault.Error {
+	e := unreadable(text, fmt.Sprintf("there is no function %q", name))
 	for call, substitute := range substitutes {
 		if Names(call)[0] == name {
 			return e.Try("Write %s as %s.", call, substitute)

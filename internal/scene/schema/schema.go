@@ -1,5 +1,5 @@
 // Package schema embeds the JSON Schema of the scene format, with which editors complete and
-// check scenes. Its tests hold it to the parser.
+// check scenes. Its tests check that it agrees with the parser.
 package schema
 
 import _ "embed" // for the schema's text

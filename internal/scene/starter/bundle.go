@@ -13,7 +13,8 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// fileKeys matches where a scene names a file. A list of one may lack its index.
+// fileKeys matches the dotted keys under which a scene names a file. A list of one may be written
+// without brackets, and so lack an index.
 var fileKeys = regexp.MustCompile(`^(program\.(sources|binary)(\.\d+)?|(buffers|images)\.\w+\.file|layers(\.\d+)?\.(file|fragment|vertex)|tests(\.\d+)?\.(image|load\.\w+))$`)
 
 var include = regexp.MustCompile(`(?m)^\s*#\s*include\s*"([^"]+)"`)
@@ -24,11 +25,11 @@ type bundle struct {
 	rename func(file string) string
 
 	files map[string][]byte
-	names []string // of files, in the order found
+	names []string // These are the keys of files, in the order in which they were found.
 	errs  fault.List
 }
 
-// gather reads what the scene names, and gives its text with the new paths.
+// gather reads the files that the scene names, and returns the scene's text with their new paths.
 func (b *bundle) gather(scene string) (string, error) {
 	text, err := b.read(scene)
 	if err != nil {
@@ -42,7 +43,7 @@ func (b *bundle) gather(scene string) (string, error) {
 			return
 		}
 		name := path.Clean(old)
-		if !fs.ValidPath(name) { // it lies outside the scene's folder
+		if !fs.ValidPath(name) { // The file lies outside the scene's folder.
 			name = path.Base(name)
 		}
 		name = b.rename(name)
@@ -68,16 +69,21 @@ func (b *bundle) add(from, to string, n *tomldoc.Node) {
 		}
 		return
 	}
-	b.files[to], b.names = contents, append(b.names, to)
+	b.files[to] = contents
+	b.names = append(b.names, to)
 	for _, match := range include.FindAllSubmatch(contents, -1) {
 		header := string(match[1])
+		if strings.HasPrefix(header, "tandem/") {
+			continue // Tandem's own headers are there for every scene.
+		}
 		beside := path.Join(path.Dir(from), header)
-		if _, err := b.read(beside); err == nil && !strings.HasPrefix(header, "tandem/") { // the library is there for every scene
+		if _, err := b.read(beside); err == nil {
 			b.add(beside, path.Join(path.Dir(to), header), n)
 		}
 	}
 }
 
+// walk visits n and every node below it, each with its path of keys and indices.
 func walk(n *tomldoc.Node, keys []string, visit func([]string, *tomldoc.Node)) {
 	if n == nil {
 		return

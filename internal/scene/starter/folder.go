@@ -21,19 +21,25 @@ func create(dir string, files map[string][]byte) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Inputf(pos, "there is no folder %s", parent).Try("Make it first, or choose another place.")
 	}
-	if err == nil {
-		defer func() { _ = os.RemoveAll(draft) }()
-		if err = fill(draft, files); err == nil {
-			err = os.Rename(draft, dir) // which refuses a folder that has appeared meanwhile
-		}
+	if err != nil {
+		return cannotWrite(dir, err)
 	}
-	if err == nil {
-		return nil
+	defer func() { _ = os.RemoveAll(draft) }() // After the rename there is nothing left to remove.
+	if err := fill(draft, files); err != nil {
+		return cannotWrite(dir, err)
 	}
+	// Rename refuses to replace a folder that has appeared meanwhile.
+	if err := os.Rename(draft, dir); err != nil {
+		return cannotWrite(dir, err)
+	}
+	return nil
+}
+
+func cannotWrite(dir string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
-		err = cause // without the hidden folder's name
+		err = cause // The outer error names the hidden folder.
 	}
-	return fault.Failedf("cannot write the folder: %v", err).At(pos).Try("Choose a place where you may write, and that has room.")
+	return fault.Failedf("cannot write the folder: %v", err).At(fault.Pos{File: dir}).Try("Choose a place where you may write, and that has room.")
 }
 
 func fill(dir string, files map[string][]byte) error {

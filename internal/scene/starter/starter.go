@@ -24,7 +24,8 @@ const (
 	schemaFile   = "tandem.schema.json"
 )
 
-// A name that starts with a dot would be hidden from `tandem test`, and one with a dash a flag.
+// plainName matches the names that a new scene may have. One that starts with a dot would be hidden
+// from `tandem test`, and one that starts with a dash would be taken for a flag.
 var plainName = regexp.MustCompile(`^[\pL\pN_]([\pL\pM\pN_ .+-]*[\pL\pM\pN_+-])?$`)
 
 // Write makes the folder dir, with a scene of the same name, and lists the files in it. The scene
@@ -32,7 +33,8 @@ var plainName = regexp.MustCompile(`^[\pL\pN_]([\pL\pM\pN_ .+-]*[\pL\pM\pN_+-])?
 func Write(dir, from string) ([]string, error) {
 	dir = filepath.Clean(dir)
 	name := filepath.Base(dir)
-	switch pos := (fault.Pos{File: dir}); {
+	pos := fault.Pos{File: dir}
+	switch {
 	case !plainName.MatchString(name):
 		return nil, fault.Inputf(pos, "this cannot name a new scene").Try("Use letters, digits, - and _, as in: tandem new my-scene")
 	case strings.EqualFold(filepath.Ext(name), ".toml"):
@@ -47,17 +49,24 @@ func Write(dir, from string) ([]string, error) {
 		b, original = fromBuiltin(from)
 	}
 	text, err := b.gather(original)
-	if err == nil && from == "" {
-		text, err = tomldoc.Apply(text, tomldoc.Edit{Path: []string{"title"}, Value: tomldoc.Quote(name)})
-	}
 	if err != nil {
 		return nil, fault.Locate(err, fault.Pos{File: original})
 	}
-	names := append(append([]string{name + ".toml"}, b.names...), schemaFile)
-	b.files[name+".toml"], b.files[schemaFile] = []byte("#:schema ./"+schemaFile+"\n"+text), []byte(schema.JSON())
+	if from == "" {
+		text, err = tomldoc.Apply(text, tomldoc.Edit{Path: []string{"title"}, Value: tomldoc.Quote(name)})
+		if err != nil {
+			return nil, fault.Locate(err, fault.Pos{File: original})
+		}
+	}
+	sceneFile := name + ".toml"
+	b.files[sceneFile] = []byte("#:schema ./" + schemaFile + "\n" + text)
+	b.files[schemaFile] = []byte(schema.JSON())
+	names := slices.Concat([]string{sceneFile}, b.names, []string{schemaFile})
 	return names, create(dir, b.files)
 }
 
+// fromTemplate returns a bundle that renames the template's files after the new scene, and the path
+// of the scene to copy.
 func fromTemplate(name string) (b *bundle, original string) {
 	return &bundle{
 		read:   func(file string) ([]byte, error) { return fs.ReadFile(template, file) },
@@ -65,7 +74,8 @@ func fromTemplate(name string) (b *bundle, original string) {
 	}, path.Join("template", templateName+".toml")
 }
 
-// fromBuiltin keeps the files' names, which comments and "file.cl:kernel" may use.
+// fromBuiltin is like fromTemplate, but keeps the files' names, which comments and "file.cl:kernel"
+// may refer to.
 func fromBuiltin(name string) (b *bundle, original string) {
 	return &bundle{
 		read:   func(file string) ([]byte, error) { return scene.File{Path: file, Builtin: true}.Read() },

@@ -11,8 +11,8 @@ import (
 
 // Edit sets or removes one value.
 type Edit struct {
-	Path  []string // keys, and array indices in decimal
-	Value string   // TOML source; empty removes the key, if it is there
+	Path  []string // It holds keys, and array indices in decimal.
+	Value string   // It is TOML source. If it is empty, the key is removed.
 }
 
 // Apply makes the edits in order, and keeps the rest of a file's text as it is. It returns raw
@@ -34,25 +34,26 @@ func Apply(raw string, edits ...Edit) (string, error) {
 	return text, nil
 }
 
-// Lookup gives the value at path as it is written. A table that is spread over lines of its own
-// is given as by Source.
+// Lookup returns the value at path as it is written. For a table that is spread over lines of its
+// own, it returns what Node.Source does.
 func Lookup(text string, path []string) (source string, found bool) {
-	d, err := open(Decode(text))
+	d, err := parseDocument(Decode(text))
 	if err != nil {
 		return "", false
 	}
 	switch n := d.root.at(path); {
 	case n == nil:
 		return "", false
-	case n.inline():
+	case n.isInline():
 		return d.text[n.span.start:n.span.end], true
 	default:
 		return n.Source(), true
 	}
 }
 
+// apply makes one edit both in the text and in its tree, and checks that the two still agree.
 func apply(text string, edit Edit) (string, error) {
-	d, err := open(text)
+	d, err := parseDocument(text)
 	if err != nil {
 		return "", err
 	}
@@ -68,7 +69,8 @@ func apply(text string, edit Edit) (string, error) {
 		return refuse(d.root, "the key is not UTF-8", "Name it otherwise.")
 	}
 	chain := d.root.follow(edit.Path)
-	last, missing := chain[len(chain)-1], edit.Path[len(chain)-1:]
+	last := chain[len(chain)-1]
+	missing := edit.Path[len(chain)-1:]
 	source := strings.TrimSpace(edit.Value)
 	value := parseSource(source)
 	var edited string
@@ -82,29 +84,31 @@ func apply(text string, edit Edit) (string, error) {
 	case len(missing) > 0 && last.kind != table:
 		return refuse(last, keySource(edit.Path[:len(chain)-1]...)+" has no entry "+keySource(missing[0]), "Change the file in an editor.")
 	default:
-		if native := strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\n", d.eol); parseSource(native).Source() == value.Source() {
+		// The value gets the file's line ends, unless that would change a string in it.
+		native := strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\n", d.eol)
+		if parseSource(native).Source() == value.Source() {
 			source = native
 		}
 		edited = d.set(edit.Path, source)
 	}
 	d.root.put(edit.Path, value)
-	if after, err := open(edited); err != nil || after.root.Source() != d.root.Source() {
+	if after, err := parseDocument(edited); err != nil || after.root.Source() != d.root.Source() {
 		return refuse(last, "the file's layout does not allow it", "Change the file in an editor.")
 	}
 	return edited, nil
 }
 
-// parseSource is nil unless source is a value and nothing more.
+// parseSource returns nil unless source is one value and nothing more.
 func parseSource(source string) *Node {
 	const key = "v = "
-	d, err := open(key + source)
+	d, err := parseDocument(key + source)
 	if err != nil || d.root.find("v").span.end != len(key+source) {
 		return nil
 	}
 	return d.root.find("v")
 }
 
-// follow gives n and the nodes along path, as far as they exist.
+// follow returns n and the nodes along path, as far as they exist.
 func (n *Node) follow(path []string) []*Node {
 	chain := []*Node{n}
 	for _, key := range path {
@@ -118,6 +122,7 @@ func (n *Node) follow(path []string) []*Node {
 	return chain
 }
 
+// at returns the node at path, or nil.
 func (n *Node) at(path []string) *Node {
 	if chain := n.follow(path); len(chain) > len(path) {
 		return chain[len(path)]
@@ -125,7 +130,7 @@ func (n *Node) at(path []string) *Node {
 	return nil
 }
 
-// index is negative if n has nothing under key.
+// index returns the place of key in n.Items. It is negative if n has nothing under key.
 func (n *Node) index(key string) int {
 	if n.kind != array {
 		return slices.Index(n.Items, n.find(key))
@@ -136,11 +141,12 @@ func (n *Node) index(key string) int {
 	return -1
 }
 
-// put makes an edit in the tree, which is what the edited text must mean. A nil value removes.
+// put makes an edit in the tree. A nil value removes the key.
 func (n *Node) put(path []string, value *Node) {
 	i := n.index(path[0])
 	if i < 0 {
-		i, n.Items = len(n.Items), append(n.Items, &Node{Key: path[0], kind: table})
+		i = len(n.Items)
+		n.Items = append(n.Items, &Node{Key: path[0], kind: table})
 	}
 	switch {
 	case len(path) > 1:
@@ -148,6 +154,7 @@ func (n *Node) put(path []string, value *Node) {
 	case value == nil:
 		n.Items = slices.Delete(n.Items, i, i+1)
 	default:
-		value.Key, n.Items[i] = n.Items[i].Key, value
+		value.Key = n.Items[i].Key
+		n.Items[i] = value
 	}
 }

@@ -134,7 +134,7 @@ func TestRandomEditsChangeNothingElse(t *testing.T) {
 			}
 			old, inArray := root.at(path), root.at(path[:len(path)-1]).IsArray()
 			value := rapid.SampledFrom([]string{"{ z = 1 }", "", "0.5", `"# ]"`, "[1,\n 2]"}).Draw(t, "value")
-			if inArray && !old.inline() && value != "" {
+			if inArray && !old.isInline() && value != "" {
 				value = "{ z = 1 }"
 			}
 			edited, err := Apply(text, Edit{path, value})

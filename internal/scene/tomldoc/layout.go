@@ -7,14 +7,14 @@ import (
 	"tandem/internal/fault"
 )
 
-// document knows where in a text a person would write a change. Its methods give the new text,
-// which apply checks.
+// document is a parsed text, in which a change is written where a person would write it. Its methods
+// return the new text, and leave the document as it is. apply checks the result.
 type document struct {
 	text, eol string
 	root      *Node
 }
 
-func open(text string) (*document, error) {
+func parseDocument(text string) (*document, error) {
 	var errs fault.List
 	d := &document{text: text, eol: "\n", root: Parse("", text, &errs)}
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
@@ -23,28 +23,30 @@ func open(text string) (*document, error) {
 	return d, errs.Err()
 }
 
-// then goes on from a changed text. It gives up on an invalid one, which apply will refuse.
-func (d *document) then(text string, next func(*document) string) string {
-	if changed, err := open(text); err == nil {
-		changed.eol = d.eol
-		return next(changed)
+// reparse parses a changed text, and returns what the next change makes of it. It returns an
+// invalid text as it is, for apply to refuse.
+func (d *document) reparse(text string, next func(*document) string) string {
+	changed, err := parseDocument(text)
+	if err != nil {
+		return text
 	}
-	return text
+	changed.eol = d.eol
+	return next(changed)
 }
 
-// inline reports whether n is written in one piece, as a value.
-func (n *Node) inline() bool { return n.span.owner != nil }
+// isInline reports whether n is written in one piece, as a value.
+func (n *Node) isInline() bool { return n.span.owner != nil }
 
-// pieces are the headers and whole values that make up n, in the file's order.
+// pieces returns the headers and the inline values that make up n, in the file's order.
 func (n *Node) pieces() []*Node {
-	if n.inline() {
+	if n.isInline() {
 		return []*Node{n}
 	}
 	all := n.piecesBelow()
 	if n.span.header {
 		all = append(all, n)
 	}
-	slices.SortFunc(all, func(a, b *Node) int { return a.span.from - b.span.from })
+	slices.SortFunc(all, func(a, b *Node) int { return a.span.entryStart - b.span.entryStart })
 	return all
 }
 
@@ -55,31 +57,32 @@ func (n *Node) piecesBelow() (all []*Node) {
 	return all
 }
 
+// set gives the key at path the value in source.
 func (d *document) set(path []string, source string) string {
 	n := d.root.at(path)
 	switch {
 	case n == nil:
 		return d.add(path, source)
-	case n.inline():
+	case n.isInline():
 		return d.splice(n.span.start, n.span.end, source)
 	}
 	value := parseSource(source)
 	if n.kind != table || value.kind != table {
 		if d.root.at(path[:len(path)-1]).kind == array {
-			return d.text // [[tables]] cannot hold anything else
+			return d.text // An array of [[tables]] cannot hold any other value.
 		}
-		return d.then(d.remove(path), func(d *document) string { return d.add(path, source) })
+		return d.reparse(d.remove(path), func(d *document) string { return d.add(path, source) })
 	}
-	// A section stays one, with the comments of the keys that it keeps.
+	// A section is changed key by key, so that it stays a section and keeps its comments.
 	text := d.text
 	for _, item := range value.Items {
 		if n.find(item.Key).Source() != item.Source() {
-			text = d.then(text, func(d *document) string { return d.set(append(slices.Clip(path), item.Key), item.Source()) })
+			text = d.reparse(text, func(d *document) string { return d.set(append(slices.Clip(path), item.Key), item.Source()) })
 		}
 	}
 	for _, item := range n.Items {
 		if value.find(item.Key) == nil {
-			text = d.then(text, func(d *document) string { return d.remove(append(slices.Clip(path), item.Key)) })
+			text = d.reparse(text, func(d *document) string { return d.remove(append(slices.Clip(path), item.Key)) })
 		}
 	}
 	return text
@@ -93,7 +96,7 @@ func (d *document) add(path []string, source string) string {
 	if parent.kind != table {
 		return d.text
 	}
-	// The last entry of the parent, or of the table that holds it by dotted keys.
+	// Find the last entry of the parent, or of the table that holds it by dotted keys.
 	var last *Node
 	for _, piece := range parent.piecesBelow() {
 		if slices.Contains(chain, piece.span.owner) && (last == nil || piece.span.end > last.span.end) {
@@ -109,13 +112,13 @@ func (d *document) add(path []string, source string) string {
 			line = keySource(prefix...) + "." + line
 		}
 		return d.addAfter(last, line)
-	case parent.inline():
+	case parent.isInline():
 		if strings.TrimSpace(d.text[parent.span.start+1:parent.span.end-1]) == "" {
 			return d.splice(parent.span.start, parent.span.end, "{ "+line+" }")
 		}
 		return d.splice(parent.span.start+1, parent.span.start+1, " "+line)
 	case parent.span.header:
-		return d.addLine(parent.span.end, d.indent(parent.span.from)+line)
+		return d.addLine(parent.span.end, d.indent(parent.span.entryStart)+line)
 	case parent == d.root:
 		return d.addFirst(line)
 	}
@@ -133,7 +136,7 @@ func (d *document) add(path []string, source string) string {
 	return d.addSection(pieces[len(pieces)-1].span.end, header, entry(path[depth:], source))
 }
 
-// entry is `key = value`, with the rest of the path as inline tables.
+// entry returns `key = value`, with the rest of the path as inline tables.
 func entry(path []string, source string) string {
 	if len(path) > 1 {
 		source = "{ " + entry(path[1:], source) + " }"
@@ -141,14 +144,15 @@ func entry(path []string, source string) string {
 	return keySource(path[0]) + " = " + source
 }
 
+// addAfter writes an entry after another, in the same style.
 func (d *document) addAfter(last *Node, line string) string {
-	end, indent := last.span.end, d.indent(last.span.from)
-	if !last.span.owner.inline() {
+	end, indent := last.span.end, d.indent(last.span.entryStart)
+	if !last.span.owner.isInline() {
 		return d.addLine(end, indent+line)
 	}
 	comma := d.commaAfter(end)
 	switch {
-	case !d.alone(last.span.from, max(end, comma)):
+	case !d.hasOwnLines(last.span.entryStart, max(end, comma)):
 		return d.splice(end, end, ", "+line)
 	case comma > 0:
 		return d.addLine(comma, indent+line+",")
@@ -162,10 +166,10 @@ func (d *document) addFirst(line string) string {
 	if len(pieces) == 0 {
 		return d.addLine(len(strings.TrimRight(d.text, " \t\r\n")), line)
 	}
-	at := d.lineStart(pieces[0].span.from)
+	at := d.lineStart(pieces[0].span.entryStart)
 	for at > 0 {
 		above := strings.TrimSpace(d.text[d.lineStart(at-1):at])
-		if above == "" || strings.HasPrefix(above, "#:") { // a directive for editors must stay on top
+		if above == "" || strings.HasPrefix(above, "#:") { // A directive for editors must stay on top.
 			break
 		}
 		at = d.lineStart(at - 1)
@@ -173,6 +177,7 @@ func (d *document) addFirst(line string) string {
 	return d.splice(at, at, line+d.eol+d.eol)
 }
 
+// addSection inserts a [header] with one entry, where addLine would.
 func (d *document) addSection(after int, header []string, line string) string {
 	section := "[" + keySource(header...) + "]" + d.eol + line
 	if after > 0 {
@@ -181,7 +186,7 @@ func (d *document) addSection(after int, header []string, line string) string {
 	return d.addLine(after, section)
 }
 
-// addLine writes below the line that holds the byte before after.
+// addLine inserts a line below the one that ends at or runs past the offset after.
 func (d *document) addLine(after int, line string) string {
 	at := d.lineEnd(after)
 	switch {
@@ -193,6 +198,7 @@ func (d *document) addLine(after int, line string) string {
 	return d.splice(at, at, line+d.eol)
 }
 
+// remove takes out the key at path. The table or array that held it stays, even if it is left empty.
 func (d *document) remove(path []string) string {
 	n := d.root.at(path)
 	if n == nil {
@@ -200,9 +206,10 @@ func (d *document) remove(path []string) string {
 	}
 	above := path[:len(path)-1]
 	parent, pieces := d.root.at(above), n.pieces()
-	// One piece at a time, because a cut may move a comma; the last first, so that no entry changes its table.
+	// It cuts one piece at a time, because a cut may move a comma. The last piece goes first, so that
+	// no entry falls under another header.
 	text := d.cut(pieces[len(pieces)-1])
-	return d.then(text, func(d *document) string {
+	return d.reparse(text, func(d *document) string {
 		switch {
 		case len(pieces) > 1:
 			return d.remove(path)
@@ -211,20 +218,21 @@ func (d *document) remove(path []string) string {
 		case parent.kind == array:
 			return d.add(above, "[]")
 		}
-		return d.add(above, "{}") // only the removed key implied its table
+		return d.add(above, "{}") // Only the removed key implied its table.
 	})
 }
 
 // cut takes out a header or an entry, with its line if it has one to itself.
 func (d *document) cut(n *Node) string {
-	from, end, comma := n.span.from, n.span.end, 0
-	nested := n.inline() && n.span.owner.inline()
+	from, end := n.span.entryStart, n.span.end
+	comma := 0
+	nested := n.isInline() && n.span.owner.isInline()
 	if nested {
 		comma = d.commaAfter(end)
 	}
 	end = max(end, comma)
 	switch {
-	case d.alone(from, end):
+	case d.hasOwnLines(from, end):
 		return d.splice(d.lineStart(from), d.lineEnd(end), "")
 	case comma > 0:
 		return d.text[:from] + strings.TrimLeft(d.text[end:], " \t")
@@ -236,17 +244,18 @@ func (d *document) cut(n *Node) string {
 	return strings.TrimSuffix(before, ",") + after
 }
 
-// commaAfter is the end of the comma that follows a value, or 0.
+// commaAfter returns the offset past the comma that follows a value, or 0 if none does.
 func (d *document) commaAfter(end int) int {
 	s := scanner{rest: d.text[end:], at: end}
-	if s.skip(); s.eat(",") {
+	s.skipBlanks()
+	if s.accept(",") {
 		return s.at
 	}
 	return 0
 }
 
-// alone reports whether only blanks and a comment share the lines of these bytes.
-func (d *document) alone(from, end int) bool {
+// hasOwnLines reports whether only blanks and a comment share the lines of the text from from to end.
+func (d *document) hasOwnLines(from, end int) bool {
 	after := strings.TrimSpace(d.text[end:d.lineEnd(end)])
 	return d.lineStart(from)+len(d.indent(from)) == from && (after == "" || after[0] == '#')
 }
@@ -258,7 +267,7 @@ func (d *document) indent(at int) string {
 
 func (d *document) lineStart(at int) int { return strings.LastIndexByte(d.text[:at], '\n') + 1 }
 
-// lineEnd is past the line's ending.
+// lineEnd returns the offset past the end of the line that holds at.
 func (d *document) lineEnd(at int) int {
 	if i := strings.IndexByte(d.text[at:], '\n'); i >= 0 {
 		return at + i + 1

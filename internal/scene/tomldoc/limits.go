@@ -7,13 +7,14 @@ import (
 	"tandem/internal/fault"
 )
 
-// The decoder recurses for each level, and takes time that grows with the square of their number.
+// Nesting is limited because the decoder recurses for each level, and takes a time that grows with
+// the square of the depth.
 const (
 	maxBytes   = 4 << 20
 	maxNesting = 32
 )
 
-// ReadAll reads a file for Parse. Of one that is too large it reads only enough to tell so.
+// ReadAll reads a file for Parse. If the file is too large, it reads only enough for Parse to say so.
 func ReadAll(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, maxBytes+1)) }
 
 func tooLarge(file string) *fault.Error {
@@ -24,13 +25,14 @@ func tooLarge(file string) *fault.Error {
 // checkNesting counts open brackets, and the dots of one key, in text that may not be TOML at all.
 func checkNesting(file, text string) *fault.Error {
 	s := &scanner{rest: text, pos: fault.Pos{File: file, Line: 1}}
-	for depth, dots := 0, 0; s.rest != ""; {
+	depth, dots := 0, 0
+	for s.rest != "" {
 		if _, quoted := s.quoted(); quoted {
 			continue
 		}
-		switch mark := s.until("\"'#[]{}.,=\n"); {
+		switch mark := s.takeUntil("\"'#[]{}.,=\n"); {
 		case mark == "#" && !strings.HasPrefix(s.rest, "\n"):
-			s.until("\n")
+			s.takeUntil("\n")
 		case mark == "[" || mark == "{":
 			depth++
 		case mark == "]" || mark == "}":

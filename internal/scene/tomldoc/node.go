@@ -17,19 +17,22 @@ import (
 
 // Node is one value.
 type Node struct {
-	Key   string // the key that it stands under; an array's items have the array's
-	Pos   fault.Pos
-	Value any     // string, int64, float64, bool or a date; nil for an array or a table
-	Items []*Node // of an array, or of a table in the file's order
+	// Key is the key that the value stands under. An array's items have the array's key.
+	Key string
+	Pos fault.Pos
+	// Value is a string, an int64, a float64, a bool or a date. It is nil for an array or a table.
+	Value any
+	// Items are those of an array or a table, in the file's order.
+	Items []*Node
 
 	// TextLine is the line on which a string's contents start.
 	TextLine int
 
-	kind  kind
-	span  span
-	root  *Node
-	errs  *fault.List
-	asked []string
+	kind      kind
+	span      span
+	root      *Node
+	errs      *fault.List
+	knownKeys []string // These keys have been asked for with Get.
 }
 
 type kind int
@@ -53,27 +56,37 @@ func Parse(file, text string, errs *fault.List) *Node {
 	}
 	var values map[string]any
 	if _, err := toml.Decode(text, &values); err != nil {
-		pos, what := fault.Pos{File: file}, err.Error()
-		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-			if pos.Line, what = syntax.Position.Line, syntax.Message; strings.Contains(what, `got '\n'`) {
-				pos.Line = 1 + strings.Count(text[:max(0, min(syntax.Position.Start, len(text)))], "\n") // the library may have counted that one
-			}
-		}
-		errs.Inputf(pos, "not valid TOML: %s", what).Try("%s", remedy(text, pos.Line, what))
+		errs.Add(syntaxError(file, text, err))
 		return nil
 	}
 	root := outline(file, text)
-	root.adopt(values, root, errs)
+	root.attach(values, root, errs)
 	return root
 }
 
-// ParseValue reads the value of a flag: TOML if it is that, then a list without its brackets,
-// and otherwise plain text.
+// syntaxError gives an error of the decoder its line and a remedy.
+func syntaxError(file, text string, err error) *fault.Error {
+	pos := fault.Pos{File: file}
+	what := err.Error()
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		pos.Line = syntax.Position.Line
+		what = syntax.Message
+		if strings.Contains(what, `got '\n'`) {
+			// The decoder may have counted the line end that it complains of.
+			offset := max(0, min(syntax.Position.Start, len(text)))
+			pos.Line = 1 + strings.Count(text[:offset], "\n")
+		}
+	}
+	return fault.Inputf(pos, "not valid TOML: %s", what).Try("%s", remedy(text, pos.Line, what))
+}
+
+// ParseValue reads the value of a flag. It tries it as TOML, then as a list without its brackets,
+// and otherwise takes it as plain text.
 func ParseValue(flag, key, text string, errs *fault.List) *Node {
 	n := &Node{Key: key, Pos: fault.Pos{File: flag}}
 	var value any = text
 	if strings.Contains(text, ",") {
-		value = "[" + text + "]" // expressions have lists too
+		value = "[" + text + "]" // Text with commas may be a vector of expressions.
 	}
 	for _, form := range []string{text, "[" + text + "]"} {
 		if checkNesting(flag, form) != nil {
@@ -85,36 +98,39 @@ func ParseValue(flag, key, text string, errs *fault.List) *Node {
 			break
 		}
 	}
-	n.adopt(value, n, errs)
+	n.attach(value, n, errs)
 	return n
 }
 
-// adopt gives the outline its decoded values. A value that the outline lacks takes its parent's place.
-func (n *Node) adopt(value any, root *Node, errs *fault.List) {
-	n.root, n.errs = root, errs
+// attach gives the nodes of an outline their decoded values. A value that the outline lacks gets its
+// parent's position.
+func (n *Node) attach(value any, root *Node, errs *fault.List) {
+	n.root = root
+	n.errs = errs
 	switch v := value.(type) {
 	case map[string]any:
 		n.kind = table
 		n.Items = slices.DeleteFunc(n.Items, func(item *Node) bool { return v[item.Key] == nil })
 		for key, item := range v {
-			n.child(key, n.Pos).adopt(item, root, errs)
+			n.child(key, n.Pos).attach(item, root, errs)
 		}
 	case []map[string]any:
-		adoptItems(n, v)
+		attachItems(n, v)
 	case []any:
-		adoptItems(n, v)
+		attachItems(n, v)
 	default:
-		n.kind, n.Value = scalar, v
+		n.kind = scalar
+		n.Value = v
 	}
 }
 
-func adoptItems[T any](n *Node, values []T) {
+func attachItems[T any](n *Node, values []T) {
 	n.kind = array
 	for i, v := range values {
 		if i == len(n.Items) {
 			n.Items = append(n.Items, &Node{Key: n.Key, Pos: n.Pos})
 		}
-		n.Items[i].adopt(v, n.root, n.errs)
+		n.Items[i].attach(v, n.root, n.errs)
 	}
 	n.Items = n.Items[:len(values)]
 }

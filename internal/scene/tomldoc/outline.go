@@ -9,55 +9,61 @@ import (
 )
 
 // scanner finds where keys and values stand, which the decoder does not tell.
-// It sees only text that the decoder has accepted.
+// Except in checkNesting, it sees only text that the decoder has accepted.
 type scanner struct {
 	rest string
 	pos  fault.Pos
-	at   int // bytes taken
+	at   int // This is the offset of rest in the text.
 }
 
-// span is where a node is written, in bytes. A table that only dotted keys or deeper headers imply has none.
+// span is where a node is written, as offsets in bytes. It is zero for a table that only dotted
+// keys or deeper headers imply.
 type span struct {
-	from       int   // of its key; of its value or header where it has no key
-	start, end int   // of its value or header
-	header     bool  // it is a [table] or a [[table]]
-	owner      *Node // the root, section, inline table or array that holds a value
+	entryStart int   // The node's key starts here. Without a key, this is the same as start.
+	start, end int   // These enclose the value or the header.
+	header     bool  // The node is a [table] or a [[table]].
+	owner      *Node // This root, section, inline table or array holds the value.
 }
 
+// outline returns the tree of a text's keys, with their positions but without their values.
 func outline(file, text string) *Node {
 	s := &scanner{rest: text, pos: fault.Pos{File: file, Line: 1}}
 	root := &Node{Pos: s.pos, kind: table}
-	current := root
-	for s.skip(); s.rest != ""; s.skip() {
-		from := s.at
+	section := root
+	for {
+		s.skipBlanks()
+		start := s.at
 		switch {
-		case s.eat("[["):
+		case s.rest == "":
+			return root
+		case s.accept("[["):
 			list := s.key(root)
-			current = &Node{Key: list.Key, Pos: s.pos, kind: table}
-			list.kind, list.Items = array, append(list.Items, current)
-			s.eat("]]")
-		case s.eat("["):
-			current = s.key(root)
-			s.eat("]")
+			section = &Node{Key: list.Key, Pos: s.pos, kind: table}
+			list.kind = array
+			list.Items = append(list.Items, section)
+			s.accept("]]")
+		case s.accept("["):
+			section = s.key(root)
+			s.accept("]")
 		default:
-			s.entry(current)
+			s.entry(section)
 			continue
 		}
-		current.span = span{from: from, start: from, end: s.at, header: true}
+		section.span = span{entryStart: start, start: start, end: s.at, header: true}
 	}
-	return root
 }
 
 func (s *scanner) take(n int) string {
 	n = min(n, len(s.rest))
 	taken := s.rest[:n]
-	s.rest, s.at = s.rest[n:], s.at+n
+	s.rest = s.rest[n:]
+	s.at += n
 	s.pos.Line += strings.Count(taken, "\n")
 	return taken
 }
 
-// until takes at least one byte, and then all before the first of stops.
-func (s *scanner) until(stops string) string {
+// takeUntil takes all the bytes before the first of stops, but at least one.
+func (s *scanner) takeUntil(stops string) string {
 	n := strings.IndexAny(s.rest, stops)
 	if n < 0 {
 		n = len(s.rest)
@@ -65,7 +71,8 @@ func (s *scanner) until(stops string) string {
 	return s.take(max(n, 1))
 }
 
-func (s *scanner) eat(prefix string) bool {
+// accept takes prefix if it comes next, and reports whether it did.
+func (s *scanner) accept(prefix string) bool {
 	found := strings.HasPrefix(s.rest, prefix)
 	if found {
 		s.take(len(prefix))
@@ -73,30 +80,31 @@ func (s *scanner) eat(prefix string) bool {
 	return found
 }
 
-// skip passes blanks and comments.
-func (s *scanner) skip() {
+// skipBlanks passes over blanks, line ends and comments.
+func (s *scanner) skipBlanks() {
 	for {
 		s.take(len(s.rest) - len(strings.TrimLeft(s.rest, " \t\r\n")))
 		if !strings.HasPrefix(s.rest, "#") {
 			return
 		}
-		s.until("\n")
+		s.takeUntil("\n")
 	}
 }
 
 // key follows a dotted key down from parent.
 func (s *scanner) key(parent *Node) *Node {
 	for {
-		s.skip()
+		s.skipBlanks()
 		name, quoted := s.quoted()
 		if !quoted {
-			name = s.until(" \t.=]")
+			name = s.takeUntil(" \t.=]")
 		}
 		if parent.kind == array && len(parent.Items) > 0 {
 			parent = parent.Items[len(parent.Items)-1]
 		}
 		parent = parent.child(name, s.pos)
-		if s.skip(); !s.eat(".") {
+		s.skipBlanks()
+		if !s.accept(".") {
 			return parent
 		}
 	}
@@ -105,68 +113,80 @@ func (s *scanner) key(parent *Node) *Node {
 func (s *scanner) entry(parent *Node) {
 	from := s.at
 	n := s.key(parent)
-	s.eat("=")
-	s.skip()
+	s.accept("=")
+	s.skipBlanks()
 	s.value(n, parent, from)
 }
 
-func (s *scanner) value(n, owner *Node, from int) {
+// value scans the value of n, whose entry in owner starts at entryStart.
+func (s *scanner) value(n, owner *Node, entryStart int) {
 	start, text := s.at, s.rest
-	defer func() {
-		end := start + len(strings.TrimRight(text[:s.at-start], " \t"))
-		n.span = span{from: from, start: start, end: end, owner: owner}
-	}()
 	switch {
-	case s.eat("["):
+	case s.accept("["):
 		n.kind = array
 		s.items("]", func() {
 			item := &Node{Key: n.Key, Pos: s.pos}
 			n.Items = append(n.Items, item)
 			s.value(item, n, s.at)
 		})
-	case s.eat("{"):
+	case s.accept("{"):
 		n.kind = table
 		s.items("}", func() { s.entry(n) })
 	default:
 		n.TextLine = s.pos.Line
-		text, quoted := s.quoted()
+		contents, quoted := s.quoted()
 		if !quoted {
-			s.until(",]}#\r\n")
-		} else if s.pos.Line > n.TextLine && strings.HasPrefix(strings.TrimPrefix(text, "\r"), "\n") {
-			n.TextLine++ // TOML drops a newline that follows the opening quotes
+			s.takeUntil(",]}#\r\n")
+		} else if s.pos.Line > n.TextLine && strings.HasPrefix(strings.TrimPrefix(contents, "\r"), "\n") {
+			n.TextLine++ // TOML drops a line end that follows the opening quotes.
+		}
+	}
+	written := strings.TrimRight(text[:s.at-start], " \t")
+	n.span = span{entryStart: entryStart, start: start, end: start + len(written), owner: owner}
+}
+
+// items calls scanItem for each item of an array or an inline table, and takes the closing bracket.
+func (s *scanner) items(closing string, scanItem func()) {
+	for {
+		s.skipBlanks()
+		if s.rest == "" || s.accept(closing) {
+			return
+		}
+		if !s.accept(",") {
+			scanItem()
 		}
 	}
 }
 
-func (s *scanner) items(end string, item func()) {
-	for s.skip(); s.rest != "" && !s.eat(end); s.skip() {
-		if !s.eat(",") {
-			item()
-		}
-	}
-}
-
-// quoted takes a string of any of the four kinds.
+// quoted takes a string of any of TOML's four kinds, if one comes next, and returns its contents.
 func (s *scanner) quoted() (string, bool) {
 	for _, quote := range []string{`"""`, `'''`, `"`, `'`} {
-		if !s.eat(quote) {
+		if !s.accept(quote) {
 			continue
 		}
-		end := 0
-		for ; end < len(s.rest); end++ {
-			if s.rest[end] == '\\' && quote[0] == '"' {
-				end++
-			} else if strings.HasPrefix(s.rest[end:], quote) && (len(quote) == 1 || !strings.HasPrefix(s.rest[end+1:], quote)) {
-				break
-			}
-		}
-		text := s.take(end)
-		s.eat(quote)
-		if plain := (struct{ V string }{}); quote == `"` && strings.Contains(text, `\`) {
-			_, _ = toml.Decode(`V = "`+text+`"`, &plain) // it has accepted this string once
-			text = plain.V
+		text := s.take(stringLength(s.rest, quote))
+		s.accept(quote)
+		if quote == `"` && strings.Contains(text, `\`) {
+			var unescaped struct{ V string }
+			_, _ = toml.Decode(`V = "`+text+`"`, &unescaped) // Parse reports a bad escape.
+			text = unescaped.V
 		}
 		return text, true
 	}
 	return "", false
+}
+
+// stringLength returns how many bytes of text come before the quote that closes a string.
+func stringLength(text, quote string) int {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && quote[0] == '"' {
+			i++ // The next byte is escaped.
+			continue
+		}
+		// Of four or five quotes in a row, the last three close a multi-line string.
+		if strings.HasPrefix(text[i:], quote) && (len(quote) == 1 || !strings.HasPrefix(text[i+1:], quote)) {
+			return i
+		}
+	}
+	return len(text)
 }

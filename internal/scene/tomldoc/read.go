@@ -17,7 +17,7 @@ func (n *Node) IsTable() bool { return n != nil && n.kind == table }
 // IsArray reports whether n is an array.
 func (n *Node) IsArray() bool { return n != nil && n.kind == array }
 
-// AsText gives n's text, if it is a string, and records nothing.
+// AsText returns n's text if it is a string. It records no error if it is not.
 func (n *Node) AsText() (string, bool) {
 	if n == nil {
 		return "", false
@@ -26,7 +26,7 @@ func (n *Node) AsText() (string, bool) {
 	return text, ok
 }
 
-// Table is n if that is a table; otherwise it records so and is nil.
+// Table returns n if it is a table. Otherwise it records an error and returns nil.
 func (n *Node) Table() *Node {
 	if n != nil && n.kind != table {
 		n.Errorf("%s must be a table", n.Key).Try("Write %s = { key = value }, or put its keys under a header in single [brackets].", n.Key)
@@ -35,7 +35,7 @@ func (n *Node) Table() *Node {
 	return n
 }
 
-// Entries are a table's values, in the file's order.
+// Entries returns a table's values, in the file's order.
 func (n *Node) Entries() []*Node {
 	if n.Table() == nil {
 		return nil
@@ -43,7 +43,7 @@ func (n *Node) Entries() []*Node {
 	return n.Items
 }
 
-// List is an array's items. Any other value counts as a list of one.
+// List returns an array's items. Any other value counts as a list of one.
 func (n *Node) List() []*Node {
 	switch {
 	case n == nil:
@@ -54,18 +54,18 @@ func (n *Node) List() []*Node {
 	return []*Node{n}
 }
 
-// Get is the table's value under key, which from now on is a known key.
+// Get returns the table's value under key, or nil. It marks the key as known: see Done.
 func (n *Node) Get(key string) *Node {
 	if !n.IsTable() {
 		return nil
 	}
-	if !slices.Contains(n.asked, key) {
-		n.asked = append(n.asked, key)
+	if !slices.Contains(n.knownKeys, key) {
+		n.knownKeys = append(n.knownKeys, key)
 	}
 	return n.find(key)
 }
 
-// Need is Get for a key that must be there; example is a value to show in the remedy.
+// Need is Get for a key that must be there. example is a value to show in the remedy.
 func (n *Node) Need(key, example string) *Node {
 	item := n.Get(key)
 	if item == nil && n.IsTable() {
@@ -74,23 +74,23 @@ func (n *Node) Need(key, example string) *Node {
 	return item
 }
 
-// Done records each key of the table that nobody asked for.
+// Done records an error for each key of the table that Get was never asked for.
 func (n *Node) Done() {
 	if !n.IsTable() {
 		return
 	}
 	for _, item := range n.Items {
-		if slices.Contains(n.asked, item.Key) {
+		if slices.Contains(n.knownKeys, item.Key) {
 			continue
 		}
-		e := item.Errorf("unknown key %q", item.Key).Suggest(item.Key, "keys here", n.asked)
-		if item.kind != table && slices.Contains(n.root.asked, item.Key) {
+		e := item.Errorf("unknown key %q", item.Key).Suggest(item.Key, "keys here", n.knownKeys)
+		if item.kind != table && slices.Contains(n.root.knownKeys, item.Key) {
 			e.Fix += "\nA key belongs to the [table] above it. If this is the file's own " + item.Key + ", move it to the top."
 		}
 	}
 }
 
-// Text is n's string, or fallback.
+// Text returns n's string. It returns fallback if n is absent or of another type.
 func (n *Node) Text(fallback string) string {
 	if n.NeedText() {
 		return n.Value.(string)
@@ -98,20 +98,24 @@ func (n *Node) Text(fallback string) string {
 	return fallback
 }
 
-// NeedText reports whether n is a string, and records a value of another type.
+// NeedText reports whether n is a string. It records an error for a value of another type.
 func (n *Node) NeedText() bool {
-	_, ok := n.AsText()
-	switch {
-	case ok || n == nil:
-	case n.kind == scalar:
-		n.Errorf("%s must be text", n.Key).Try("Put it in quotes.")
-	default:
-		n.Errorf("%s must be text", n.Key).Try(`Give one, in quotes and without brackets: %s = "..."`, n.Key)
+	if n == nil {
+		return false
 	}
-	return ok
+	if _, ok := n.AsText(); ok {
+		return true
+	}
+	e := n.Errorf("%s must be text", n.Key)
+	if n.kind == scalar {
+		e.Try("Put it in quotes.")
+	} else {
+		e.Try(`Give one, in quotes and without brackets: %s = "..."`, n.Key)
+	}
+	return false
 }
 
-// Bool is n's truth, or fallback.
+// Bool returns n's value. It returns fallback if n is absent or of another type.
 func (n *Node) Bool(fallback bool) bool {
 	if n == nil {
 		return fallback
@@ -124,7 +128,7 @@ func (n *Node) Bool(fallback bool) bool {
 	return b
 }
 
-// Number is n's integer or float, which must be at least least, or fallback.
+// Number returns n's integer or float. It returns fallback if n is absent, of another type, or below least.
 func (n *Node) Number(fallback, least float64) float64 {
 	if n == nil {
 		return fallback
@@ -150,7 +154,7 @@ func (n *Node) Int(fallback, least int) int {
 	return int(v)
 }
 
-// Choice is n's string, which must be one of options, or the first of those.
+// Choice returns n's string, which must be one of options. The first option is the fallback.
 func (n *Node) Choice(options ...string) string {
 	text := n.Text(options[0])
 	if !slices.Contains(options, text) {

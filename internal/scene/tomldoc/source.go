@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Source is n's value as one line of TOML, or "" for nil. Two nodes have the same source exactly
-// when they have the same value, in which 1 is not 1.0 and the order of keys does not count.
+// Source returns n's value as one line of TOML, or "" for nil. Two nodes have the same source exactly
+// when they have the same value. For that, 1 differs from 1.0, and the order of keys does not count.
 func (n *Node) Source() string {
 	if n == nil {
 		return ""
@@ -19,7 +19,8 @@ func (n *Node) Source() string {
 	}
 	items := make([]string, len(n.Items))
 	for i, item := range n.Items {
-		if items[i] = item.Source(); n.kind == table {
+		items[i] = item.Source()
+		if n.kind == table {
 			items[i] = keySource(item.Key) + " = " + items[i]
 		}
 	}
@@ -39,12 +40,12 @@ func scalarSource(value any) string {
 		return Quote(v)
 	case float64:
 		text := strings.ToLower(strconv.FormatFloat(v, 'g', -1, 64))
-		if !strings.ContainsAny(text, ".en") {
+		if !strings.ContainsAny(text, ".en") { // The n is that of inf and nan.
 			text += ".0"
 		}
 		return strings.TrimPrefix(text, "+")
 	case time.Time:
-		switch v.Location().String() { // how the decoder marks the forms without an offset
+		switch v.Location().String() { // The decoder marks the forms without an offset by these names.
 		case "date-local":
 			return v.Format(time.DateOnly)
 		case "time-local":
@@ -57,7 +58,7 @@ func scalarSource(value any) string {
 	return fmt.Sprint(value)
 }
 
-// Quote is text as a TOML string, whose escapes are not Go's.
+// Quote returns text as a TOML string, whose escapes differ from Go's.
 func Quote(text string) string {
 	quoted := []byte{'"'}
 	for _, r := range text {
@@ -73,7 +74,7 @@ func Quote(text string) string {
 	return string(quoted) + `"`
 }
 
-// keySource is a dotted key, with quotes where they are needed.
+// keySource returns a dotted key, with quotes where they are needed.
 func keySource(path ...string) string {
 	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 	parts := slices.Clone(path)
