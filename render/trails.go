@@ -50,6 +50,7 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, b
 	}
 	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.AtStart(position.Len())))
 	t.ring, t.paint = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newPaint(r, color)
+	t.ring.Lasting = true
 	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size()) // NaN: trails that a reload adds have no past
 	call := plan.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
 		With("places", t.places).With("every", t.every).With("done", scene.BuiltinValue("step"))

@@ -61,3 +61,18 @@ func (p *planner) scratch(use string, t elem.Type, pos fault.Pos, count float64)
 	b.Unwatched = true
 	return b
 }
+
+// BufferNamed finds one of the scene's own buffers or images. Its error has the given place.
+func (p *Plan) BufferNamed(name string, pos fault.Pos) (*scene.Buffer, error) {
+	var names []string
+	for _, b := range p.Buffers {
+		if b.Private {
+			continue
+		}
+		if b.Name == name {
+			return b, nil
+		}
+		names = append(names, b.Name)
+	}
+	return nil, fault.Inputf(pos, "unknown buffer %q", name).Suggest(name, "buffers", names)
+}

@@ -8,8 +8,8 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// Watch is a pass that looks for NaN and infinity in a buffer. It writes the index of the first such
-// element to Plan.Alarms, at the buffer's own index.
+// Watch is a pass that looks for NaN and infinity in a buffer. Plan.Alarms has two words for each
+// buffer, at twice its index: the first element that is NaN, and the first that is infinite.
 type Watch struct {
 	Buffer *scene.Buffer
 	Pass   *Pass
@@ -33,7 +33,7 @@ func (p *planner) planWatches() {
 			continue
 		}
 		if plan.Alarms == nil {
-			plan.Alarms = p.newPrivate("blow-up watch", uint1, b.Pos, formula.Const(float64(len(buffers))))
+			plan.Alarms = p.newPrivate("blow-up watch", uint1, b.Pos, formula.Const(float64(2*len(buffers))))
 		}
 		plan.Watches = append(plan.Watches, Watch{Buffer: b, Pass: p.launch(watchCall(b, plan.Alarms), b.Pos)})
 	}

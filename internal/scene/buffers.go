@@ -30,9 +30,10 @@ type Buffer struct {
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.
 
-	// Package plan sets these two, and this package never reads them.
+	// Package plan sets these three, and this package never reads them.
 	Index   int  // This is its place in the plan's Buffers.
 	Private bool // The plan added it, so the scene has no name for it.
+	Lasting bool // It is private and holds the past, as trails do, so checkpoints keep it.
 }
 
 // ReadsAsReal reports whether kernels and shaders see its values as floating-point numbers.

@@ -129,7 +129,7 @@ func Encode(dst []byte, t elem.Type, f *formula.Formula, vars formula.Vars) erro
 
 // StartsLike reports whether two versions of a buffer have the same starting contents.
 func (b *Buffer) StartsLike(other *Buffer) bool {
-	return bytes.Equal(b.Fill, other.Fill) && bytes.Equal(b.Values, other.Values) && b.File.stamp() == other.File.stamp() && b.Load.stamp() == other.Load.stamp()
+	return bytes.Equal(b.Fill, other.Fill) && bytes.Equal(b.Values, other.Values) && b.File.Stamp() == other.File.Stamp() && b.Load.Stamp() == other.Load.Stamp()
 }
 
 // Given reports whether NaN or infinity in b's starting contents may be the scene's own choice.

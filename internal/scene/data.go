@@ -18,6 +18,7 @@ type Data struct {
 	file    File
 	pos     fault.Pos
 	edition string // tells one saving of the file, and one way to read it, from another
+	digest  string
 	array   *data.Array
 	picked  []string // the user's columns
 	layout  data.Layout
@@ -54,7 +55,17 @@ func (d *Data) findCentre() ([]float64, error) {
 	return survey.Centre(), nil
 }
 
-func (d *Data) stamp() string {
+// File is the file that the data comes from.
+func (d *Data) File() File { return d.file }
+
+// Digest tells this file's contents from other contents, if Options.Digest was set.
+func (d *Data) Digest() string { return d.digest }
+
+// TakesAll reports whether the buffer gets every element and every column of the file.
+func (d *Data) TakesAll() bool { return d.fitting == nil && len(d.layout.Columns) >= d.layout.Stride }
+
+// Stamp is the same for two Data that give the same contents. It is empty for nil.
+func (d *Data) Stamp() string {
 	if d == nil {
 		return ""
 	}
@@ -104,7 +115,11 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 	f := &Data{file: file, pos: pos, array: array, picked: columns, remark: newRemarks(l.options.Log)}
 	array.Warn = func(e *fault.Error) { f.remark("warning", e) }
 	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
-		f.edition = fmt.Sprint(info.Size(), info.ModTime().UnixNano(), options)
+		f.digest = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		if l.options.Digest != nil && info.Mode().IsRegular() {
+			f.digest = l.options.Digest(file.Path)
+		}
+		f.edition = fmt.Sprint(f.digest, options)
 	}
 	if err := f.arrange(d.Buffer, len(d.sizeEntries())); err != nil {
 		l.report(err, pos)

@@ -44,7 +44,11 @@ func load(file File, options Options) (*Scene, error) {
 			return nil, err
 		}
 	}
-	return parse(file, edited, options)
+	s, err := parse(file, edited, options)
+	if s != nil {
+		s.Text = string(text)
+	}
+	return s, err
 }
 
 func parse(file File, text string, options Options) (*Scene, error) {
@@ -66,6 +70,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.declareBuffers(root.Get("buffers"), false)
 	l.declareBuffers(root.Get("images"), true)
 	l.declareProbes(root.Get("probes"))
+	l.declareTestProbes(root.Get("tests"))
 	l.applySettings()
 	l.applyLoads()
 	l.resolveAll(paramKind, bufferKind)

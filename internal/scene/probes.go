@@ -22,6 +22,8 @@ type Probe struct {
 	Reduce string
 	Cell   *formula.Formula
 
+	Uses []*Probe // These are the probes that its expression names.
+
 	History  bool // An expression uses its first, lowest or highest sample.
 	Extremes bool // An expression uses its lowest or highest sample.
 
@@ -72,12 +74,32 @@ func (p *Probe) useHistory(function string) *formula.Formula {
 }
 
 func (l *loader) declareProbes(table *tomldoc.Node) {
-	l.scene.ProbeText = table.Source()
+	l.scene.ProbeText += table.Source()
 	for _, n := range table.Entries() {
 		if sym := l.declare(n, probeKind); sym != nil {
 			sym.resolve = func() { l.readProbe(sym, n) }
 		}
 	}
+}
+
+// declareTestProbes adds the probes that only the running test has.
+func (l *loader) declareTestProbes(tests *tomldoc.Node) {
+	if running := l.options.Test; running != nil && running.index < len(tests.List()) {
+		l.declareProbes(tests.List()[running.index].Get("probes"))
+	}
+}
+
+// probesNamedIn is called once the expression has been read, which reads the probes that it names.
+func (l *loader) probesNamedIn(expression *tomldoc.Node) (probes []*Probe) {
+	for _, item := range expression.List() {
+		text, _ := item.AsText()
+		for _, name := range formula.Names(text) {
+			if sym := l.find(name); sym != nil && sym.probe != nil {
+				probes = append(probes, sym.probe)
+			}
+		}
+	}
+	return probes
 }
 
 func (l *loader) readProbe(sym *symbol, n *tomldoc.Node) {
@@ -88,6 +110,7 @@ func (l *loader) readProbe(sym *symbol, n *tomldoc.Node) {
 	} else {
 		p.Expression = scope{loader: l, allow: inFrames | formula.Probe}.scalar(n)
 		ok = p.Expression != nil
+		p.Uses = l.probesNamedIn(n)
 	}
 	if !ok {
 		return

@@ -32,6 +32,8 @@ type Scene struct {
 	Tests   []*Test
 	Presets []Preset
 
+	// Text is the file as it was read, without Options.Edits.
+	Text string
 	// Files are all the files that the scene was read from.
 	Files []File
 	// These are the texts of init and prepare, of step, and of the probes, in a normal form.
@@ -113,6 +115,10 @@ type Options struct {
 
 	// Log, if set, gets the warnings about data files, both in Load and whenever the files are read.
 	Log io.Writer
+
+	// Digest, if set, sums up the contents of a data file. A file that is saved again unchanged is
+	// then known to be the same.
+	Digest func(path string) string
 
 	Live bool // The scene runs in a window.
 	CPU  bool // The device is a CPU.

@@ -69,7 +69,11 @@ func (l *loader) readTests(list *tomldoc.Node) {
 			t.Mouse = append(t.Mouse, l.readMouse(entry))
 		}
 		expect := n.Get("expect").Entries()
+		ownProbes := n.Get("probes").Entries() // They are read when this test is run.
 		for _, e := range expect {
+			if !slices.ContainsFunc(ownProbes, func(p *tomldoc.Node) bool { return p.Key == e.Key }) {
+				l.named(e.Key, probeKind, e.Pos)
+			}
 			t.Expect = append(t.Expect, l.readExpectation(e))
 		}
 		if t.Image == nil && len(expect) == 0 {
@@ -94,7 +98,6 @@ func (l *loader) readWindowTitle(n *tomldoc.Node) int {
 // readExpectation takes [low, high], or one number that must be met exactly.
 func (l *loader) readExpectation(n *tomldoc.Node) Expectation {
 	e := Expectation{Probe: n.Key, Pos: n.Pos}
-	l.named(n.Key, probeKind, n.Pos)
 	if text, _ := n.AsText(); n.IsTable() || strings.IndexAny(strings.TrimSpace(text), "<>=~") == 0 {
 		n.Errorf("expect takes a range for %s", n.Key).Try(`Write it as [low, high], as in [0.9, 1.1], [-inf, 0.01] or ["exact - 0.01", "exact + 0.01"].`)
 	} else if f := l.fixed().vector(n, 1, 2); f != nil {
