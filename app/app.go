@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +24,8 @@ type app struct {
 	args           []string
 	defaults       string
 	stdout, stderr io.Writer
-	board          *guard.Board // nil unless this process is a worker
+	board          *guard.Board  // nil unless this process is a worker
+	cache          *driver.Cache // This is nil until a child process needs it.
 
 	configPath, device, interop string
 	trace                       bool
@@ -39,36 +38,39 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 
-// Main runs a command line and gives the exit code. defaults is the text of the repository's
+// Main runs a command line and gives the exit code. The defaults are the text of the repository's
 // config.toml. It must be called on the main thread.
 func Main(args []string, defaults string) int {
 	a := &app{args: args, defaults: defaults, stdout: os.Stdout, stderr: os.Stderr}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	var err error
-	if a.board, err = guard.Join(); err != nil {
+	board, err := guard.Join()
+	if err != nil {
 		fmt.Fprintln(a.stderr, "cannot reach the supervising process:", err)
 		return int(fault.Failed)
 	}
-	if a.board == nil {
-		context.AfterFunc(ctx, stop) // a second Ctrl-C ends this process, and so its worker, at once
-		code, err := a.execute(ctx)
-		if err != nil {
-			fmt.Fprintln(a.stderr, err)
-		}
-		return code
+	if board != nil {
+		return a.mainOfWorker(board)
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	defer a.closeCache()
+	code, err := a.execute(guard.StopOnSignals(true))
+	if err != nil {
+		fmt.Fprintln(a.stderr, err)
+	}
+	return code
+}
+
+// mainOfWorker runs the command line in a worker, whose messages and error go to its supervisor.
+func (a *app) mainOfWorker(board *guard.Board) int {
+	a.board, a.stderr = board, board.Log()
+	display.OnLost(board.Blame)
+	ctx, cancel := context.WithCancel(guard.StopOnSignals(false))
 	defer cancel()
 	go func() {
-		<-a.board.Stop()
+		<-board.Stop()
 		cancel()
 	}()
-	a.stderr = a.board.Log()
-	display.OnLost(a.board.Blame)
 	code, err := a.execute(ctx)
-	if !a.board.Faulted() {
-		a.board.Done(code, err)
+	if !board.Faulted() {
+		board.Done(code, err)
 	}
 	return code
 }
@@ -138,6 +140,28 @@ func (a *app) configure() (err error) {
 // commonFlags repeats the flags of every command, for a child process.
 func (a *app) commonFlags() []string {
 	return []string{"--config=" + a.configPath, "--device=" + a.device, "--interop=" + a.interop, fmt.Sprint("--trace=", a.trace)}
+}
+
+// cacheEnv is what a child process needs in its environment for its drivers to have a cache that can be written.
+func (a *app) cacheEnv() []string {
+	if a.cache == nil {
+		a.cache = driver.OpenCache()
+		if why := a.cache.Replaced; why != nil {
+			fmt.Fprintf(a.stderr, "warning: %s, so every start compiles them again\n  %s\n", why.What, why.Fix)
+		}
+	}
+	return a.cache.Env
+}
+
+func (a *app) closeCache() {
+	if a.cache != nil {
+		a.cache.Close()
+	}
+}
+
+// trials are the settings for the child processes that try a driver.
+func (a *app) trials() driver.Trials {
+	return driver.Trials{Limit: a.config.Limits.Trial, Env: a.cacheEnv()}
 }
 
 func (a *app) machine() *engine.Machine {

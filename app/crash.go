@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,33 +14,50 @@ import (
 	"tandem/internal/gpu/guard"
 )
 
-// explain turns a worker's crash into an error that names the kernel or the call.
-func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
+// outsideCause gives the error for a crash that neither a kernel nor a driver is to blame for, or nil.
+func (s *supervisor) outsideCause(crash *guard.Crash) error {
+	const needLess = "`tandem check` prints what a scene needs. Make the scene smaller with --set, or the picture with --size, or raise the job's memory limit."
 	switch {
-	case ctx.Err() != nil:
+	case crash.Cause != nil:
+		return crash.Cause
+	case crash.Stopping:
 		return fault.Failedf("interrupted before the device had finished")
-	case crash.How == "broken pipe": // whoever read its output has had enough
-		return exitCode(fault.Failed)
-	case crash.How == "killed":
-		return fault.Failedf("the system killed Tandem, most likely for want of memory").Try("`tandem check` prints what a scene needs.")
+	case crash.OutOfMemory():
+		return fault.Machinef("Tandem ran out of memory").Try(needLess)
+	case crash.Killed():
+		return fault.Machinef("the system killed Tandem, most likely for want of memory").Try(needLess)
 	}
-	var busy []guard.Place
+	// A driver that cannot write what it has compiled gives up, which looks like a crash in a kernel.
+	if !crash.GaveUp() {
+		return nil
+	}
+	if problem := s.cache.Problem(); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+// explain turns a worker's crash into an error that names the kernel or the call. Where several
+// kernels were in flight, it replays the run to find the one.
+func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
+	var withKernels []guard.Place
 	for _, place := range crash.Places {
 		if place.RunsKernels() {
-			busy = append(busy, place)
+			withKernels = append(withKernels, place)
 		}
 	}
-	if busy == nil || strings.HasPrefix(crash.Dump, "panic: ") {
-		return outsideKernels(crash)
+	if withKernels == nil || crash.Panic() != "" {
+		return blameDriverOrTandem(crash)
 	}
-	if len(crash.Places) == 1 && len(busy[0].Kernels) == 1 {
-		return inKernel(crash, busy[0])
+	first := withKernels[0]
+	if len(crash.Places) == 1 && len(first.Kernels) == 1 {
+		return blameKernel(crash, first)
 	}
-	fmt.Fprintf(s.stderr, "the run has %s; running it again, one kernel at a time, to find where\n", verb(crash))
+	fmt.Fprintf(s.stderr, "the run has %s; running it again, one kernel at a time, to find where\n", crashedOrHung(crash))
 	var inFlight []string
-	for _, place := range busy {
+	for _, place := range withKernels {
 		if again := s.replay(ctx, place); again != nil && ctx.Err() == nil {
-			return inKernel(again, again.Places[0])
+			return blameKernel(again, again.Places[0])
 		}
 		inFlight = append(inFlight, place.Kernels...)
 	}
@@ -48,36 +66,37 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 			inFlight = append(inFlight, "and, for another scene, the call "+place.Call)
 		}
 	}
-	return fault.Failedf("the run %s on %s by step %d (%s), and did not when run again", verb(crash), busy[0].Device, busy[0].Step, cause(crash, busy[0])).
-		Try("These kernels were in flight:\n  %s\n%s", strings.Join(inFlight, "\n  "), remedy(crash))
+	return fault.Failedf("the run %s on %s by step %d (%s), and did not when run again", crashedOrHung(crash), first.Device, first.Step, symptom(crash, first)).
+		Try("These kernels were in flight:\n  %s\n%s", strings.Join(inFlight, "\n  "), kernelRemedy(crash))
 }
 
-func verb(crash *guard.Crash) string {
-	if crash.Limit > 0 {
+func crashedOrHung(crash *guard.Crash) string {
+	if crash.Hung() {
 		return "hung"
 	}
 	return "crashed"
 }
 
-func cause(crash *guard.Crash, place guard.Place) string {
+// symptom says how the crash showed itself at a place.
+func symptom(crash *guard.Crash, place guard.Place) string {
 	switch {
 	case place.Fault != "":
 		return fmt.Sprintf("%s failed with %s", place.Call, place.Fault)
-	case crash.Limit > 0:
+	case crash.Hung():
 		return fmt.Sprintf("no end after %v", crash.Limit)
 	}
 	return crash.How
 }
 
-func remedy(crash *guard.Crash) string {
-	if crash.Limit > 0 {
+func kernelRemedy(crash *guard.Crash) string {
+	if crash.Hung() {
 		return "Look for a loop that never ends, or a barrier that not every work-item reaches.\nIf the kernel is only slow, raise kernel under [limits] in config.toml."
 	}
 	return "Look for an index past the end of a buffer; a padded range needs a bounds check.\n`oclgrind tandem render SCENE --steps 1` checks every access, at small sizes."
 }
 
-// inKernel blames the one kernel in flight, whose label is its pass's place and its name.
-func inKernel(crash *guard.Crash, place guard.Place) error {
+// blameKernel names the one kernel that was in flight at a place. Its label reads "NAME at FILE:LINE".
+func blameKernel(crash *guard.Crash, place guard.Place) error {
 	name, pos, _ := strings.Cut(place.Kernels[0], " at ")
 	when := fmt.Sprint("in step ", place.Step)
 	if place.Step == 0 {
@@ -85,23 +104,15 @@ func inKernel(crash *guard.Crash, place guard.Place) error {
 	} else if place.From < place.Step {
 		when = fmt.Sprintf("in one of steps %d to %d", place.From, place.Step)
 	}
-	return fault.Failedf("the kernel %s %s on %s, %s (%s)", name, verb(crash), place.Device, when, cause(crash, place)).
-		At(fault.Pos{File: pos}).Try("%s", remedy(crash))
+	return fault.Failedf("the kernel %s %s on %s, %s (%s)", name, crashedOrHung(crash), place.Device, when, symptom(crash, place)).
+		At(fault.Pos{File: pos}).Try("%s", kernelRemedy(crash))
 }
 
-func outsideKernels(crash *guard.Crash) error {
-	details := ""
-	path := filepath.Join(driver.CacheDir(), "crash.log")
-	if crash.Dump != "" && output.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, crash.Dump); return err }) == nil {
-		details = " The details are in " + path + "."
-	}
-	first, _, _ := strings.Cut(crash.Dump, "\n")
-	how, panicked := strings.CutPrefix(first, "panic: ")
-	if !panicked {
-		how = crash.How
-	}
-	if len(crash.Places) == 0 || panicked {
-		return fault.Failedf("Tandem crashed outside any OpenCL call (%s)", how).
+// blameDriverOrTandem explains a crash with no kernel in flight, or a panic.
+func blameDriverOrTandem(crash *guard.Crash) error {
+	details := saveDump(crash)
+	if len(crash.Places) == 0 || crash.Panic() != "" {
+		return fault.Failedf("Tandem crashed outside any OpenCL call (%s)", cmp.Or(crash.Panic(), crash.How)).
 			Try("On a CPU device, an earlier kernel may have written past a buffer's end. Otherwise this is a fault in Tandem or in the OpenGL driver: please report it, with `tandem doctor --json`.%s", details)
 	}
 	device := ""
@@ -109,8 +120,25 @@ func outsideKernels(crash *guard.Crash) error {
 		device = ", on " + name
 	}
 	fix := "Run `tandem doctor`. Then try --interop copy, another --device, or a newer driver."
-	if crash.Limit > 0 {
+	if crash.Hung() {
 		fix += " If it is only slow, raise driver under [limits] in config.toml."
 	}
 	return fault.Failedf("%s%s", driver.Describe(crash), device).Try("%s%s", fix, details)
+}
+
+// saveDump writes the Go runtime's dump to crash.log, and gives a sentence that points there.
+// The sentence is empty if there is no dump, or it cannot be written.
+func saveDump(crash *guard.Crash) string {
+	if crash.Dump == "" {
+		return ""
+	}
+	path := filepath.Join(driver.CacheDir(), "crash.log")
+	err := output.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, crash.Dump)
+		return err
+	})
+	if err != nil {
+		return ""
+	}
+	return " The details are in " + path + "."
 }

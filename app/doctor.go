@@ -18,7 +18,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Try the drivers, and say what works and how to mend the rest", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			trials := driver.Trials{Limit: a.config.Limits.Trial}
+			trials := a.trials()
 			if a.trace {
 				trials.Trace = a.stderr
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/fault"
 	"tandem/internal/front/progress"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
@@ -26,12 +27,17 @@ func (a *app) supervised(work func(ctx context.Context, args []string) error) fu
 }
 
 // supervisor runs workers, and remembers what it has learnt about getting round a driver's faults.
+// Its owner must call close.
 type supervisor struct {
 	*app
-	crashed          func() // if set, is called before a kernel's crash is explained, which may take a while
-	env              []string
-	vendors          driver.Vendors
-	sifted, fromType bool
+
+	// If set, crashed is called before a kernel's crash is explained, which may take a while.
+	crashed func()
+
+	workarounds   []string       // Later workers get these environment variables.
+	vendors       driver.Vendors // These are the drivers that do not crash, once they have been tried.
+	triedVendors  bool
+	triedFromType bool
 }
 
 func (s *supervisor) close() { s.vendors.Close() }
@@ -41,7 +47,9 @@ func (s *supervisor) child(args []string) guard.Child {
 }
 
 // environment is what a worker needs besides this process's own environment.
-func (s *supervisor) environment() []string { return append(driver.OclgrindEnv(), s.env...) }
+func (s *supervisor) environment() []string {
+	return slices.Concat(driver.OclgrindEnv(), s.cacheEnv(), s.workarounds)
+}
 
 // run runs a worker, and prints its messages and its error on stderr. It gives nil, the worker's
 // exitCode, or an account of its crash.
@@ -52,7 +60,7 @@ func (s *supervisor) run(ctx context.Context, args []string, stdout, stderr io.W
 	if bar != nil {
 		stderr, child.Progress = bar, bar.Show
 	}
-	child.Show = func(m guard.Message) { fmt.Fprint(stderr, m.Text) }
+	child.Show = guard.PrintTo(stderr)
 	outcome, err := s.runChild(ctx, child, bar.Clear)
 	if err != nil || outcome.Code == 0 {
 		return err
@@ -70,40 +78,58 @@ func (s *supervisor) runChild(ctx context.Context, child guard.Child, ended func
 		child.Env = s.environment()
 		outcome, err := child.Run(ctx)
 		ended()
-		if err != nil || outcome.Crash == nil {
+		if err != nil {
 			return outcome, err
 		}
-		if outcome.Crash.Cause != nil {
-			return outcome, outcome.Crash.Cause
+		crash := outcome.Crash
+		if crash == nil {
+			s.warnOfFullCache(outcome)
+			return outcome, nil
 		}
-		again, err := s.workAround(ctx, outcome.Crash)
+		if err := s.outsideCause(crash); err != nil {
+			return outcome, err
+		}
+		again, err := s.workAround(ctx, crash)
 		if err != nil {
 			return outcome, err
 		}
 		if again {
 			continue
 		}
-		if s.crashed != nil && slices.ContainsFunc(outcome.Crash.Places, func(p guard.Place) bool { return p.Kernels != nil }) {
+		if s.crashed != nil && slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return p.Kernels != nil }) {
 			s.crashed()
 		}
-		return outcome, s.explain(ctx, outcome.Crash)
+		return outcome, s.explain(ctx, crash)
 	}
 }
 
-// workAround prepares another try after the crashes at start-up that there is a way round.
+// warnOfFullCache names a cache that cannot be written, after the kinds of failure that it causes:
+// the driver then has no device, or says that a kernel does not compile.
+func (s *supervisor) warnOfFullCache(outcome guard.Outcome) {
+	if kind := fault.Kind(outcome.Code); kind != fault.Input && kind != fault.Machine {
+		return
+	}
+	if problem := s.cache.Problem(); problem != nil {
+		fmt.Fprintln(s.stderr, "warning:", problem)
+	}
+}
+
+// workAround prepares another try, after those crashes at the start that there is a way round.
+// It tries each way once.
 func (s *supervisor) workAround(ctx context.Context, crash *guard.Crash) (again bool, err error) {
+	inCreateContext := slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return p.Call == "clCreateContext" })
 	switch {
-	case ctx.Err() != nil:
-	case driver.WhileListing(crash) && !s.sifted:
-		s.sifted = true
-		s.vendors, err = driver.Trials{Limit: s.config.Limits.Trial}.SiftVendors(ctx)
+	case driver.WhileListing(crash) && !s.triedVendors:
+		s.triedVendors = true
+		s.vendors, err = s.trials().TryVendors(ctx)
 		for _, broken := range s.vendors.Broken {
 			fmt.Fprintf(s.stderr, "leaving out the OpenCL driver %s\n  Update it, or remove that file.\n", broken)
 		}
-		s.env = append(s.env, s.vendors.Env...)
+		s.workarounds = append(s.workarounds, s.vendors.Env...)
 		return s.vendors.Env != nil, err
-	case slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return p.Call == "clCreateContext" }) && !s.fromType:
-		s.fromType, s.env = true, append(s.env, driver.FromTypeVariable+"=1")
+	case inCreateContext && !s.triedFromType:
+		s.triedFromType = true
+		s.workarounds = append(s.workarounds, driver.FromTypeVariable+"=1")
 		fmt.Fprintf(s.stderr, "%s; trying clCreateContextFromType\n", driver.Describe(crash))
 		return true, nil
 	}

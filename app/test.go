@@ -56,7 +56,10 @@ func (s *supervisor) capture(ctx context.Context, args []string, said map[string
 	var messages []guard.Message
 	child := s.child(args)
 	child.Stdout = s.stdout
-	child.Show = func(m guard.Message) { messages = append(messages, m) }
+	child.Show = func(m guard.Message) error {
+		messages = append(messages, m)
+		return nil
+	}
 	outcome, err := s.runChild(ctx, child, func() {})
 	failed := err == nil && outcome.Code != 0
 	var failure strings.Builder

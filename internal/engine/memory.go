@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
+	"tandem/internal/gpu/hostmem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/render"
@@ -97,27 +98,58 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 	return m, err
 }
 
-// checkRoom refuses what the device cannot hold, before anything is allocated.
+const makeItSmaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
+
+// tooLarge refuses an account of memory, and names its largest items. The clause says how much there is.
+func (s *Session) tooLarge(m Memory, clause, remedy string) error {
+	m = m.gathered()
+	slices.SortStableFunc(m.Items, func(a, b Item) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	var largest []string
+	for _, item := range m.Items[:min(3, len(m.Items))] {
+		largest = append(largest, item.Name+" "+fault.Bytes(item.Bytes))
+	}
+	pos := fault.Pos{File: s.Plan.File.String()}
+	if b := m.Items[0].buffer; b != nil {
+		pos = b.Pos
+	}
+	return fault.Machinef("the scene needs %s of memory, and %s", fault.Bytes(m.Total), clause).
+		At(pos).Try("The largest: %s.\n%s", strings.Join(largest, ", "), remedy)
+}
+
+// checkHostRoom refuses what this process may not hold. That is each finished picture, which is
+// whole on the host even when it is drawn in tiles, and on a CPU device all of the device's memory too.
+func (s *Session) checkHostRoom(onDevice Memory, views []Viewport) error {
+	var onHost Memory
+	if s.choice.Device.Type == "CPU" {
+		onHost = Memory{Total: onDevice.Total, Items: slices.Clone(onDevice.Items)}
+	}
+	for _, view := range views {
+		if view.Supersample > 0 && !s.job.Blind {
+			bytes := 4 * int64(view.Size[0]) * int64(view.Size[1])
+			onHost.Items = append(onHost.Items, Item{Name: "picture", Bytes: bytes})
+			onHost.Total += bytes
+		}
+	}
+	limit := hostmem.Lowest()
+	if onHost.Total <= limit.Bytes {
+		return nil
+	}
+	return s.tooLarge(onHost, "this process may have "+fault.Bytes(limit.Bytes),
+		"The limit is set by "+limit.Source+". Raise it, or make the picture smaller with --size, or the scene with --set.")
+}
+
+// checkRoom refuses what the device or the host cannot hold, before anything is allocated.
 func (s *Session) checkRoom(views []Viewport) error {
 	m, err := s.allocations(views)
 	if err != nil {
 		return err
 	}
 	device := s.choice.Device
-	const smaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
 	if m.Total > m.Capacity {
-		m = m.gathered()
-		slices.SortStableFunc(m.Items, func(a, b Item) int { return cmp.Compare(b.Bytes, a.Bytes) })
-		var largest []string
-		for _, item := range m.Items[:min(3, len(m.Items))] {
-			largest = append(largest, item.Name+" "+fault.Bytes(item.Bytes))
-		}
-		pos := fault.Pos{File: s.Plan.File.String()}
-		if b := m.Items[0].buffer; b != nil {
-			pos = b.Pos
-		}
-		return fault.Machinef("the scene needs %s of memory, and %s has %s", fault.Bytes(m.Total), device.Name, fault.Bytes(m.Capacity)).
-			At(pos).Try("The largest: %s.\n%s", strings.Join(largest, ", "), smaller)
+		return s.tooLarge(m, fmt.Sprintf("%s has %s", device.Name, fault.Bytes(m.Capacity)), makeItSmaller)
+	}
+	if err := s.checkHostRoom(m, views); err != nil {
+		return err
 	}
 	var errs fault.List
 	for _, item := range m.Items {
@@ -130,7 +162,7 @@ func (s *Session) checkRoom(views []Viewport) error {
 			errs.Add(fault.Machinef("%s needs %s, and a buffer that OpenGL reads must stay under 4 GiB", item.Name, fault.Bytes(item.Bytes)).At(b.Pos).
 				Try(`Draw points with method = "splat", which has no such limit, or draw a smaller buffer that a [[derive]] pass fills.`))
 		case item.Bytes > device.LargestBuffer:
-			errs.Add(fault.Machinef("%s needs %s, and one buffer on %s may have %s", item.Name, fault.Bytes(item.Bytes), device.Name, fault.Bytes(device.LargestBuffer)).At(b.Pos).Try(smaller))
+			errs.Add(fault.Machinef("%s needs %s, and one buffer on %s may have %s", item.Name, fault.Bytes(item.Bytes), device.Name, fault.Bytes(device.LargestBuffer)).At(b.Pos).Try(makeItSmaller))
 		case b.Format != nil:
 			errs.Add(s.checkImage(item))
 		}

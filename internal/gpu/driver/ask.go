@@ -39,6 +39,7 @@ type answer struct {
 	Fix       string
 
 	crash  *guard.Crash
+	notRun error
 	unsure bool // the failure may be the machine's, and not the driver's
 }
 
@@ -46,17 +47,16 @@ type answer struct {
 type Trials struct {
 	Limit time.Duration // on each
 	Trace io.Writer     // gets their OpenCL calls; may be nil
-
-	env []string
+	Env   []string      // These are added to their environment.
 }
 
 func (t Trials) ask(ctx context.Context, r request) answer {
 	a := answer{Behind: -1}
 	r.Trace = t.Trace != nil
 	question, _ := json.Marshal(r) // plain data always encodes
-	child := guard.Child{Args: []string{Command, string(question)}, Env: t.env, Whole: t.Limit}
+	child := guard.Child{Args: []string{Command, string(question)}, Env: t.Env, Whole: t.Limit}
 	if t.Trace != nil {
-		child.Show = func(m guard.Message) { fmt.Fprint(t.Trace, m.Text) }
+		child.Show = guard.PrintTo(t.Trace)
 	}
 	outcome, err := child.Run(ctx)
 	if outcome.Reply != nil {
@@ -67,7 +67,7 @@ func (t Trials) ask(ctx context.Context, r request) answer {
 	case crash != nil:
 		a.Failure, a.crash, a.unsure = Describe(crash), crash, crash.Limit > 0 || crash.How == "killed"
 	case err != nil:
-		a.Failure, a.unsure = err.Error(), true
+		a.Failure, a.unsure, a.notRun = err.Error(), true, err
 	}
 	return a
 }

@@ -40,14 +40,17 @@ type Check struct {
 func (t Trials) Examine(ctx context.Context, device string) (*Examination, error) {
 	e := &Examination{BrokenDrivers: []string{}, Platforms: []*cl.Platform{}, Checks: []Check{}}
 	listing := t.ask(ctx, request{List: true})
+	if listing.notRun != nil {
+		return nil, listing.notRun
+	}
 	if WhileListing(listing.crash) {
-		vendors, err := t.SiftVendors(ctx)
+		vendors, err := t.TryVendors(ctx)
 		if err != nil {
 			return nil, err
 		}
 		defer vendors.Close()
 		if e.BrokenDrivers = append(e.BrokenDrivers, vendors.Broken...); vendors.Env != nil {
-			t.env = vendors.Env
+			t.Env = slices.Concat(t.Env, vendors.Env)
 			listing = t.ask(ctx, request{List: true})
 		}
 	}

@@ -28,8 +28,8 @@ type Vendors struct {
 	dir string
 }
 
-// SiftVendors tries each installed driver alone. Unless it fails, the result must be closed.
-func (t Trials) SiftVendors(ctx context.Context) (v Vendors, err error) {
+// TryVendors tries each installed driver alone. Unless it fails, the result must be closed.
+func (t Trials) TryVendors(ctx context.Context) (v Vendors, err error) {
 	const variable = "OCL_ICD_VENDORS"
 	files, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv(variable), "/etc/OpenCL/vendors"), "*.icd")) // a bad pattern finds none
 	dir, err := os.MkdirTemp("", "tandem-vendors-")
@@ -46,7 +46,7 @@ func (t Trials) SiftVendors(ctx context.Context) (v Vendors, err error) {
 	if err := os.Mkdir(good, 0o700); err != nil {
 		return v, err
 	}
-	t.env = []string{variable + "=" + dir}
+	t.Env = append(slices.Clone(t.Env), variable+"="+dir)
 	sound := false
 	for _, file := range files {
 		entry, err := os.ReadFile(file)

@@ -70,15 +70,6 @@ func (v verdict) keep(path string) {
 	}
 }
 
-// CacheDir is where Tandem keeps what it can do without.
-func CacheDir() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		dir = os.TempDir()
-	}
-	return filepath.Join(dir, "tandem")
-}
-
 func verdictPath(library string, p *cl.Platform, gl *display.Info) string {
 	key := sha256.New()
 	fmt.Fprintln(key, library, p.Name, p.Version, gl.Renderer, gl.Version, gl.Windows)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"tandem/internal/fault"
@@ -18,8 +20,8 @@ type Child struct {
 	Input  Input
 	Stdout io.Writer // With nil, the worker's standard output is dropped.
 
-	// Show, if set, gets the worker's messages, in order and one at a time.
-	Show func(Message)
+	// Show, if set, gets the worker's messages, in order and one at a time. Its error is that of its writing.
+	Show func(Message) error
 
 	// Progress, if set, is told at every tick what the worker last gave to Board.Progress.
 	Progress func(done, total int64)
@@ -36,21 +38,30 @@ type Outcome struct {
 	Reply []byte // This is what the worker last gave to Board.Reply.
 }
 
-// Run runs the worker to its end. When ctx ends, the worker is asked to stop.
-// The error is for a worker that could not be started.
+// Run runs the worker to its end. The worker is asked to stop when ctx ends, or when the pipe that
+// takes its output is closed. The error is for a worker that could not be started.
 func (c Child) Run(ctx context.Context) (Outcome, error) {
 	shared, err := createPage()
 	if err != nil {
 		return Outcome{}, TempDirError(err)
 	}
 	defer shared.close()
-	w, err := startWorker(c, shared)
+	// While this is in force, writing to a closed standard stream fails, and does not end the process.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipes)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	w, err := startWorker(ctx, stop, c, shared)
 	if err != nil {
 		return Outcome{}, fault.Machinef("cannot start Tandem's worker process: %v", err).Try("Close other programs, or raise the limits that `ulimit -a` shows.")
 	}
 	hang := c.watch(ctx, w, shared.page)
 	if w.exit != nil { // A driver that dies on the way out has spoilt nothing.
 		w.stderr.showFalseDump()
+		if w.exit.Code == 0 && w.stdout.broken.Load() {
+			w.exit.Code = int(fault.Failed) // The output was cut short, which the worker could not see.
+		}
 		return Outcome{Code: w.exit.Code, Err: joinErrors(w.exit.Errors), Reply: w.reply}, nil
 	}
 	dump := w.stderr.dump.String()
@@ -58,7 +69,7 @@ func (c Child) Run(ctx context.Context) (Outcome, error) {
 	if crash == nil {
 		crash = &Crash{How: howItEnded(w.cmd.ProcessState, dump), Places: shared.places()}
 	}
-	crash.Dump, crash.Cause = dump, w.cause
+	crash.Dump, crash.Cause, crash.Stopping = dump, w.cause, ctx.Err() != nil
 	for i, place := range crash.Places {
 		crash.Places[i].Journal = w.journals[place.slot]
 	}

@@ -3,19 +3,48 @@ package guard
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 )
 
 // Crash is how a worker ended, when that was not in order.
 type Crash struct {
-	How     string        // This names the signal or the exit status. It is empty after a hang.
-	Limit   time.Duration // The worker was killed for running past this limit. It is 0 if the worker ended by itself.
-	Overall bool          // That limit was the one on the whole run.
-	Dump    string        // This is what the Go runtime printed.
-	Cause   error         // This is what the worker gave to Board.Blame, if anything.
-	Places  []Place
+	How      string        // This names the signal or the exit status. It is empty after a hang.
+	Limit    time.Duration // The worker was killed for running past this limit. It is 0 if the worker ended by itself.
+	Overall  bool          // That limit was the one on the whole run.
+	Dump     string        // This is what the Go runtime printed.
+	Cause    error         // This is what the worker gave to Board.Blame, if anything.
+	Stopping bool          // The worker had been asked to stop.
+	Places   []Place
 }
+
+// Hung reports whether the supervisor killed the worker for running past a limit.
+func (c *Crash) Hung() bool { return c.Limit > 0 }
+
+// Panic is the message of the Go panic that ended the worker, or "".
+func (c *Crash) Panic() string {
+	firstLine, _, _ := strings.Cut(c.Dump, "\n")
+	if message, found := strings.CutPrefix(firstLine, "panic: "); found {
+		return message
+	}
+	return ""
+}
+
+// GaveUp reports whether a library ended the worker on purpose, by calling exit or abort.
+func (c *Crash) GaveUp() bool {
+	return strings.HasPrefix(c.How, "abort") || strings.HasPrefix(c.How, exitedWithStatus) && c.Dump == ""
+}
+
+const exitedWithStatus = "it ended the process with status "
+
+var outOfMemory = regexp.MustCompile(`(?m)^fatal error: .*(out of memory|cannot allocate memory)`)
+
+// OutOfMemory reports whether the Go runtime ended the worker because the system refused it memory.
+func (c *Crash) OutOfMemory() bool { return outOfMemory.MatchString(c.Dump) }
+
+// Killed reports whether something else killed the worker, as the system does when memory runs out.
+func (c *Crash) Killed() bool { return c.How == "killed" }
 
 // Place is what one OpenCL context was doing.
 type Place struct {
@@ -87,7 +116,7 @@ func howItEnded(state *os.ProcessState, dump string) string {
 		}
 	}
 	if state.Exited() && state.ExitCode() < 256 {
-		return fmt.Sprintf("it ended the process with status %d", state.ExitCode())
+		return fmt.Sprint(exitedWithStatus, state.ExitCode())
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(state.String(), "signal: "), " (core dumped)")
 }

@@ -86,7 +86,11 @@ func TestJournalOfAnySizeOutlivesTheWorker(t *testing.T) {
 
 func TestMessagesKeepTheirKindAndOrderAndErrorsTheirParts(t *testing.T) {
 	var got, want []Message
-	outcome, err := Child{Args: []string{"talk and fail"}, Show: func(m Message) { got = append(got, m) }}.Run(t.Context())
+	show := func(m Message) error {
+		got = append(got, m)
+		return nil
+	}
+	outcome, err := Child{Args: []string{"talk and fail"}, Show: show}.Run(t.Context())
 	if err != nil || outcome.Code != 2 || outcome.Err == nil || outcome.Err.Error() != twoErrors().Error() {
 		t.Fatalf("it ended with %+v and %v", outcome, err)
 	}

@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"strconv"
@@ -25,6 +26,10 @@ func inheritedPipe(name string) (*os.File, error) {
 	}
 	syscall.CloseOnExec(descriptor)
 	return os.NewFile(uintptr(descriptor), "records"), nil
+}
+
+func isBrokenPipe(err error) bool {
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET)
 }
 
 func hideStdin() {}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,6 +29,10 @@ func inheritedPipe(name string) (*os.File, error) {
 	}
 	syscall.CloseOnExec(syscall.Handle(handle))
 	return os.NewFile(uintptr(handle), "records"), nil
+}
+
+func isBrokenPipe(err error) bool {
+	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
 }
 
 // hideStdin leaves the supervisor's pipe to os.Stdin alone. A DLL's C runtime asks about the

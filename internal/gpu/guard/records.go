@@ -2,6 +2,7 @@ package guard
 
 import (
 	"errors"
+	"io"
 
 	"tandem/internal/fault"
 )
@@ -31,6 +32,14 @@ const (
 type Message struct {
 	Kind Kind
 	Text string
+}
+
+// PrintTo gives a function for Child.Show that writes every message to out.
+func PrintTo(out io.Writer) func(Message) error {
+	return func(m Message) error {
+		_, err := io.WriteString(out, m.Text)
+		return err
+	}
 }
 
 // record is what a worker sends to its supervisor. Records go through a pipe of their own, as

@@ -24,13 +24,13 @@ func (c Child) watch(ctx context.Context, w *worker, shared *page) (hang *Crash)
 			return hang
 		case <-stop:
 			stop = nil
-			w.askToStop()
 			dog.whole, dog.elapsed = grace, 0
 		case <-ticker.C:
 			if c.Progress != nil {
 				c.Progress(shared.stepsDone.Load(), shared.stepsTotal.Load())
 			}
-			if hang == nil {
+			// While the reader of the output is slow, a kernel's printf waits for it, and that is no hang.
+			if hang == nil && !w.waitsForReader() {
 				hang = dog.tick()
 			}
 			if hang != nil {

@@ -1,85 +1,83 @@
 package guard
 
 import (
+	"context"
 	"encoding/gob"
 	"io"
 	"os"
 	"os/exec"
-	"sync"
-	"time"
 )
 
 // worker is the supervisor's side of a running worker.
 type worker struct {
+	child    Child
 	cmd      *exec.Cmd
 	commands *gob.Encoder
-	stderr   *stderrReader
+	relays   []*relay
 
-	showing sync.Mutex
-	onShow  func(Message)
+	stdout, messages outlet
 
-	hasInput chan struct{} // This is closed when the input has been sent, which must be the first command.
-	ended    chan struct{} // This is closed when the process has ended and all that it sent has been read.
+	ended chan struct{} // This is closed when the process has ended and all that it sent has been passed on.
 
 	// Other threads may read these only after ended is closed.
+	stderr   stderrFilter
 	journals [maxSlots][][]byte
 	reply    []byte
 	cause    error
 	exit     *record // This is nil unless the worker ended in order.
 }
 
-func startWorker(c Child, shared *sharedPage) (*worker, error) {
+// startWorker starts a worker, which is asked to stop when ctx ends. Calling stop must end ctx.
+func startWorker(ctx context.Context, stop func(), c Child, shared *sharedPage) (*worker, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{cmd: exec.Command(self, c.Args...), onShow: c.Show, hasInput: make(chan struct{}), ended: make(chan struct{})}
-	w.stderr, err = newStderrReader(w.show)
-	if err != nil {
-		return nil, err
+	w := &worker{
+		child:    c,
+		cmd:      exec.Command(self, c.Args...),
+		stdout:   outlet{stopping: ctx.Done(), stop: stop},
+		messages: outlet{stopping: ctx.Done(), stop: stop},
+		ended:    make(chan struct{}),
 	}
+	w.stderr.show = w.show
 	w.cmd.Env = append(append(os.Environ(), c.Env...), pageVariable+"="+shared.path)
-	w.cmd.Stdout, w.cmd.Stderr, w.cmd.WaitDelay = c.Stdout, w.stderr.write, time.Second
-	records, err := w.start()
-	if err != nil {
-		w.stderr.close()
-		return nil, err
-	}
-	go func() {
-		defer close(w.hasInput)
-		w.send(command{Input: c.Input})
-	}()
-	go func() {
-		defer close(w.ended)
-		defer w.stderr.close()
-		defer records.Close()
-		w.readRecords(records)
-		_ = w.cmd.Wait() // ProcessState has the outcome.
-		w.stderr.drain()
-	}()
-	return w, nil
-}
-
-// start starts the process, and gives the pipe on which its records arrive.
-func (w *worker) start() (*os.File, error) {
 	records, workersEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer workersEnd.Close() // Only the worker keeps it open, so the records end when the worker does.
-	if err := w.startWith(workersEnd); err != nil {
+	if err := w.start(workersEnd); err != nil {
 		_ = records.Close()
+		w.closeRelays()
 		return nil, err
 	}
-	return records, nil
+	go func() {
+		w.send(command{Input: c.Input})
+		<-ctx.Done()
+		w.send(command{Stop: true})
+	}()
+	go w.listen(records)
+	return w, nil
 }
 
-func (w *worker) startWith(records *os.File) error {
+func (w *worker) start(records *os.File) error {
 	name, err := passPipe(w.cmd, records)
 	if err != nil {
 		return err
 	}
 	w.cmd.Env = append(w.cmd.Env, recordsVariable+"="+name)
+	w.cmd.Stdout = w.child.Stdout // The worker writes to a file itself, and so learns of a full disk.
+	if hasReader(w.child.Stdout) {
+		w.cmd.Stdout, err = w.relay(w.print)
+		if err != nil {
+			return err
+		}
+	}
+	w.cmd.Stderr, err = w.relay(w.stderr.take)
+	if err != nil {
+		return err
+	}
 	stdin, err := w.cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -88,28 +86,48 @@ func (w *worker) startWith(records *os.File) error {
 	return w.cmd.Start()
 }
 
-// send fails only if the worker has ended already, which is noticed elsewhere.
-func (w *worker) send(c command) { _ = w.commands.Encode(c) }
-
-// askToStop does not wait for the worker to listen. It may be called only once.
-func (w *worker) askToStop() {
-	go func() {
-		<-w.hasInput
-		w.send(command{Stop: true})
-	}()
+// relay gives a stream for the worker, whose contents go to pass.
+func (w *worker) relay(pass func([]byte)) (*os.File, error) {
+	r, err := newRelay(pass)
+	if err != nil {
+		return nil, err
+	}
+	w.relays = append(w.relays, r)
+	return r.write, nil
 }
 
-// readRecords returns at the worker's end. A record that its death cut short is dropped.
-func (w *worker) readRecords(pipe io.Reader) {
-	decoder := gob.NewDecoder(pipe)
+func (w *worker) drainRelays() {
+	for _, r := range w.relays {
+		r.drain()
+	}
+}
+
+func (w *worker) closeRelays() {
+	for _, r := range w.relays {
+		r.close()
+	}
+}
+
+// send fails only if the worker has ended already, which listen notices.
+func (w *worker) send(c command) { _ = w.commands.Encode(c) }
+
+// listen takes the worker's records until it ends. A record that its death cut short is dropped.
+func (w *worker) listen(records *os.File) {
+	defer close(w.ended)
+	defer records.Close()
+	decoder := gob.NewDecoder(records)
 	for {
 		var r record
 		if err := decoder.Decode(&r); err != nil || r.Slot < 0 || r.Slot >= maxSlots {
-			_, _ = io.Copy(io.Discard, pipe) // A worker whose memory is corrupt must not block on a full pipe.
-			return
+			break
 		}
 		w.take(r)
 	}
+	_, _ = io.Copy(io.Discard, records) // A worker whose memory is corrupt must not block on a full pipe.
+	_ = w.cmd.Wait()                    // ProcessState has the outcome.
+	w.drainRelays()
+	w.closeRelays()
+	w.stderr.endLine()
 }
 
 func (w *worker) take(r record) {
@@ -136,17 +154,25 @@ func (w *worker) takeMessage(m Message) {
 		w.show(m)
 		return
 	}
-	w.stderr.drain()
+	w.drainRelays()
 	w.show(m)
 	w.send(command{Shown: true})
 }
 
-// show may be called from any thread.
 func (w *worker) show(m Message) {
-	if w.onShow == nil {
-		return
+	if w.child.Show != nil {
+		w.messages.deliver(func() error { return w.child.Show(m) })
 	}
-	w.showing.Lock()
-	defer w.showing.Unlock()
-	w.onShow(m)
 }
+
+func (w *worker) print(chunk []byte) {
+	if len(chunk) > 0 {
+		w.stdout.deliver(func() error {
+			_, err := w.child.Stdout.Write(chunk)
+			return err
+		})
+	}
+}
+
+// waitsForReader reports whether the worker may be held up by whoever reads its output.
+func (w *worker) waitsForReader() bool { return w.stdout.waiting.Load() || w.messages.waiting.Load() }
