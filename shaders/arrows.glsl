@@ -1,4 +1,4 @@
-// An arrow from each pair of vertices: a shaft and a head, of nine vertices in all.
+// Draws an arrow for each pair of positions. Its shaft and its head take nine vertices in all.
 
 #include "layer.glsl"
 
@@ -24,7 +24,8 @@ void main() {
     float thick = min(width, size / 8.0), neck = 1.0 - 4.5 * thick / size;
     vec2 shape = vec2[](vec2(0, -0.5), vec2(0, 0.5), vec2(neck, -0.5), vec2(neck, -0.5), vec2(0, 0.5), vec2(neck, 0.5),
                         vec2(neck, -1.9), vec2(neck, 1.9), vec2(1, 0))[k];
-    tail = lifted(tail, 4.0 * thick), tip = lifted(tip, 4.0 * thick);
+    tail = lifted(tail, 4.0 * thick);
+    tip = lifted(tip, 4.0 * thick);
     vec3 at = mix(tail.xyz / tail.w, tip.xyz / tip.w, shape.x);
     gl_Position = vec4(at.xy + vec2(-along.y, along.x) / size * shape.y * thick * 2.0 / window, at.z, 1.0);
 }

@@ -1,4 +1,4 @@
-// One step down or up the bloom's pyramid: four filtered taps, `reach` texels from the middle.
+// Takes one step down or up the bloom's pyramid. It averages four filtered taps, `reach` texels from the middle.
 
 #include "screen.glsl"
 

@@ -1,4 +1,4 @@
-// The twelve edges of a box; its first four lie in the plane z = low.z.
+// Draws the twelve edges of a box. The first four lie in the plane z = low.z.
 
 #include "layer.glsl"
 #include "stroke.glsl"

@@ -1,4 +1,4 @@
-// A layer's `color`. A sample is read from the buffer, may be averaged with others, and is then
+// Implements a layer's `color` key. A sample is read from the buffer, may be averaged with others, and is then
 // shaded to straight linear colour. kernels/engine/color.h does the same for kernels.
 
 #ifndef BY

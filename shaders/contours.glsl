@@ -1,4 +1,5 @@
-// Lines of equal value. A pixel's distance from one is its value's, over the gradient.
+// Draws lines of equal value. A pixel's distance from a line is its value's distance from the level,
+// divided by the gradient.
 
 #include "sheet.glsl"
 
@@ -20,7 +21,7 @@ float nearest_level(float value) {
 #else
 uniform samplerBuffer extremes;
 
-// They cut the range into equal parts.
+// The levels cut the range into equal parts.
 float nearest_level(float value) {
     vec2 r = texelFetch(extremes, 0).zw;
     float apart = (r.y - r.x) / float(count + 1);

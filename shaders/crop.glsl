@@ -1,8 +1,8 @@
-// Follows a user's vertex shader, whose main has been renamed. It cuts a tile from the picture.
+// This follows a user's vertex shader, whose main has been renamed. It cuts a tile from the picture.
 
 #undef main
 
-uniform vec4 tandem_crop; // a scale and an offset
+uniform vec4 tandem_crop; // It holds a scale in xy and an offset in zw.
 
 void main() {
     tandem_main();

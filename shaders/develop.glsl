@@ -1,11 +1,11 @@
-// From the film's linear light to premultiplied sRGB, over the background.
+// Tone-maps the render target's linear light to premultiplied sRGB, over the background.
 
 #include "screen.glsl"
 
 #ifdef FRAGMENT
 uniform sampler2D light, fields, glow;
-uniform vec4 background, blank; // premultiplied: linear, and in sRGB
-uniform vec4 tile; // the corner and the size of this part of the picture, as shares of the whole
+uniform vec4 background, blank; // Both are the premultiplied background: in linear light, and in sRGB.
+uniform vec4 tile; // It holds the corner and the size of this part of the picture, as shares of the whole.
 uniform float exposure, bloom;
 out vec4 color;
 

@@ -1,4 +1,4 @@
-// A 2D field between the corners `low` and `high`. Places in it are in cells, and a value
+// Reads a 2D field between the corners `low` and `high`. Places in it are in cells, and a value
 // belongs to the middle of its cell.
 
 #include "color.glsl"

@@ -1,4 +1,4 @@
-// A 2D field in colour. Where cells are smaller than pixels, several are averaged.
+// Draws a 2D field in colour. Where cells are smaller than pixels, several are averaged.
 
 #include "sheet.glsl"
 
@@ -9,7 +9,7 @@ vec4 color_at(vec2 p) {
 #ifdef SMOOTH
     vec4 color = shade(color_between(p));
 #else
-    vec4 color = shade(color_cell(ivec2(floor(p + 1e-3)))); // the nudge settles a pixel that is exactly on an edge
+    vec4 color = shade(color_cell(ivec2(floor(p + 1e-3)))); // The nudge settles a pixel that is exactly on an edge.
 #endif
     return vec4(color.rgb, 1.0) * color.a;
 }

@@ -1,18 +1,18 @@
-// What every layer's shader starts with.
+// Every layer's shader starts with this.
 
 #include "srgb.glsl"
 
-uniform mat4 camera, lens; // kernels/engine/view.h explains the second
+uniform mat4 camera, lens; // kernels/engine/view.h explains lens.
 uniform vec2 window;
 
-const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0); // a vertex that is clipped away
+const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0); // A vertex here is clipped away.
 
-// By its bits, because compilers assume that arithmetic has no NaN.
+// These test the bits, because compilers assume that arithmetic has no NaN.
 bool finite(float v) { return (floatBitsToUint(v) & 0x7F800000u) != 0x7F800000u; }
 bool finite(vec3 v) { return finite(v.x) && finite(v.y) && finite(v.z); }
 bool is_nan(float v) { return (floatBitsToUint(v) & 0x7FFFFFFFu) > 0x7F800000u; }
 
-// One number of an element: a component, or for -1 its length, which leaves out w.
+// Returns a component of an element or, for the component -1, the length of its xyz.
 float pick(vec4 v, int component) { return component < 0 ? length(v.xyz) : v[max(component, 0)]; }
 
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
@@ -30,13 +30,14 @@ uniform bool is_field;
 layout(location = 0) out vec4 out_light;
 layout(location = 1) out vec4 out_field;
 
-// Takes premultiplied linear colour. It covers what is behind it on both planes of the film.
+// Writes a premultiplied linear colour. It covers what is behind it in both of the render target's
+// attachments: the light, which is tone-mapped, and the fields, which are not.
 void emit(vec4 color) {
     out_light = is_field ? vec4(0.0, 0.0, 0.0, color.a) : color;
     out_field = is_field ? color : vec4(0.0, 0.0, 0.0, color.a);
 }
 
-// Takes straight colour, for a layer with one of ADD, ALPHA and OPAQUE.
+// Writes a colour with straight alpha, for a layer that defines one of ADD, ALPHA and OPAQUE.
 void blend(vec3 color, float alpha) {
 #if defined(ADD)
     emit(vec4(color * max(alpha, 0.0), 0.0));

@@ -1,4 +1,4 @@
-// Lights that move with the camera; kernels/engine/view.h has the same.
+// Shades a surface with lights that move with the camera. kernels/engine/view.h does the same for kernels.
 
 // The point and the normal are in the world, and either side may be seen.
 vec3 lit(vec3 color, vec3 point, vec3 normal) {

@@ -1,4 +1,4 @@
-// Segments between the elements of a buffer.
+// Draws segments between the elements of a buffer.
 
 #include "layer.glsl"
 #include "stroke.glsl"

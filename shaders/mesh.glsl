@@ -1,4 +1,5 @@
-// Lit triangles. Each vertex reads all three, so that one bad index or position drops the whole.
+// Draws lit triangles. Each vertex reads all three corners, so that one bad index or position drops
+// the whole triangle.
 
 #include "layer.glsl"
 #include "color.glsl"

@@ -1,8 +1,8 @@
-// Text and flat shapes over the finished picture, in sRGB.
+// Draws text and flat shapes over the finished picture, in sRGB.
 
 #ifdef VERTEX
 uniform vec2 window;
-layout(location = 0) in vec4 place; // in the picture and in the glyph atlas, both in pixels
+layout(location = 0) in vec4 place; // It holds the pixel of the picture in xy, and that of the glyph atlas in zw.
 layout(location = 1) in vec4 paint;
 out vec2 texel;
 out vec4 tint;

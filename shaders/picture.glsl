@@ -7,9 +7,9 @@
 uniform sampler2D colors, depths;
 
 #ifdef STRETCH
-uniform vec2 drawn; // the pixels that the kernels filled, from the corner
+uniform vec2 drawn; // The kernels filled so many pixels, from the corner.
 
-// Exact where the ends are equal, so that what is opaque stays so.
+// Unlike mix, this is exact where the ends are equal, so that what is opaque stays so.
 vec4 between(vec4 a, vec4 b, float part) { return a + (b - a) * part; }
 #endif
 

@@ -1,4 +1,4 @@
-// Points as GL draws them. kernels/engine/splat.cl covers the same pixels by the same rules.
+// Draws points with OpenGL's rasteriser. kernels/engine/splat.cl covers the same pixels by the same rules.
 
 #include "layer.glsl"
 
@@ -9,7 +9,7 @@ uniform float size, opacity, pixel_scale;
 
 layout(location = 0) in vec3 position;
 flat out vec4 color;
-flat out vec3 sprite; // its middle and its diameter, in pixels
+flat out vec3 sprite; // It holds the point's middle and its diameter, in pixels.
 #ifdef SIZES
 uniform SIZES sizes;
 #endif
@@ -26,8 +26,8 @@ void main() {
 #ifndef SOFT
     if (sprite.z <= 1.0) reach = 0.0;
 #endif
-    // A square of whole pixels, which every driver rasterises alike. Its middle stays in the
-    // picture, or some would drop it whole.
+    // The sprite is a square of whole pixels, which every driver rasterises alike. Its middle stays
+    // in the picture, or some drivers would drop it whole.
     vec2 middle = clamp(floor(sprite.xy), vec2(0.0), window - 1.0);
     bool seen = finite(position) && !is_nan(diameter) && diameter > 0.0 && abs(clip.z) < clip.w &&
                 all(lessThanEqual(abs(middle - floor(sprite.xy)), vec2(reach)));

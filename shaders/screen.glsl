@@ -1,4 +1,4 @@
-// The vertex stage of a triangle that covers the picture, at the near plane.
+// This is the vertex stage of a triangle that covers the picture, at the near plane.
 
 #ifdef VERTEX
 out vec2 uv;

@@ -1,4 +1,4 @@
-// The vertex stage of a field's rectangle, as a strip of four.
+// This is the vertex stage of a field's rectangle, which is a strip of four vertices.
 
 #include "layer.glsl"
 #include "field.glsl"

@@ -1,4 +1,4 @@
-// A segment of fixed width in pixels, from six vertices, since core OpenGL has no wide lines.
+// Draws a segment of fixed width in pixels, from six vertices, since core OpenGL has no wide lines.
 // Opaque ones have round ends, which close the joins; translucent ones would be drawn twice there.
 // With SOLID it writes depth, and multisampling smooths it. Otherwise it smooths itself.
 
@@ -8,7 +8,7 @@ uniform float width, opacity;
 out vec4 color;
 flat out vec4 ends;
 
-// Cuts a segment at the near plane; false if it is all behind that, or no number.
+// Projects a segment, and cuts it at the near plane. Returns false if it is all behind that, or not finite.
 bool project(vec3 from, vec3 to, out vec4 a, out vec4 b) {
     a = camera * vec4(from, 1.0);
     b = camera * vec4(to, 1.0);

@@ -1,11 +1,11 @@
-// A 2D field as a lit height map, of `quads` squares. Light and colour follow every cell.
+// Draws a 2D field as a lit height map, of `quads` squares. Light and colour follow every cell.
 
 #include "layer.glsl"
 #include "field.glsl"
 
 uniform vec2 quads;
 uniform float height;
-#ifdef FITTED // `height` is that of the whole range; otherwise it is that of a value of 1
+#ifdef FITTED // Then `height` is the height of the whole range. Otherwise it is that of a value of 1.
 uniform samplerBuffer extremes;
 #endif
 
@@ -28,7 +28,7 @@ void main() {
     ivec2 quad = ivec2(index % int(quads.x), index / int(quads.x));
     at = grid_corner(quad, int[](0, 1, 2, 2, 1, 3)[gl_VertexID % 6]);
     vec3 point = point_at(at);
-    // A vertex that is no number takes its triangles with it.
+    // A vertex that is not finite takes its triangles with it.
     gl_ClipDistance[0] = finite(point) ? 1e-30 : -1e30;
     gl_Position = camera * vec4(point.xy, finite(point) ? point.z : low.z, 1.0);
 }

@@ -1,4 +1,4 @@
-// The ring of trails.cl, as lines that fade with age.
+// Draws the ring buffer of past positions that trails.cl fills, as lines that fade with age.
 
 #include "layer.glsl"
 #include "stroke.glsl"

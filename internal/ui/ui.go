@@ -14,49 +14,52 @@ func (r Rect) Has(x, y float64) bool { return x >= r.X && x < r.X+r.W && y >= r.
 // Inset shrinks the rectangle from each side.
 func (r Rect) Inset(x, y float64) Rect { return Rect{r.X + x, r.Y + y, r.W - 2*x, r.H - 2*y} }
 
-// Right is its last part of that width.
+// Right returns the part of that width at the right edge.
 func (r Rect) Right(width float64) Rect { return Rect{r.X + r.W - width, r.Y, width, r.H} }
 
-// Column is one of n equal parts side by side, with a gap between them.
+// Column returns part i of n equal parts side by side, with a gap between them.
 func (r Rect) Column(i, n int) Rect {
 	const gap = 5
 	width := (r.W + gap) / float64(n)
 	return Rect{r.X + float64(i)*width, r.Y, width - gap, r.H}
 }
 
-// Middle is the y of its middle.
+// Middle returns the y halfway down.
 func (r Rect) Middle() float64 { return r.Y + r.H/2 }
 
 // Color is sRGB and straight alpha, from 0 to 1.
 type Color = [4]float64
 
-// Painter draws.
+// Painter draws shapes and text for the widgets.
 type Painter interface {
 	Size() (width, height float64)
-	Pixel() float64 // the size of one of the device's
+	// Pixel returns the size of one of the device's pixels.
+	Pixel() float64
+	// Fill draws a rectangle whose corners are rounded by radius.
 	Fill(r Rect, radius float64, color Color)
-	Gradient(r Rect, colors []Color) // from left to right
+	// Gradient blends through the colours from left to right.
+	Gradient(r Rect, colors []Color)
 	// Text centres a line on y. With align 0 it starts at x, and with 1 it ends there.
 	Text(text string, size, x, y, align float64, color Color)
 	Width(text string, size float64) float64
-	Clip(r Rect) // the zero Rect for nothing
+	// Clip confines later drawing to r. The zero Rect ends that.
+	Clip(r Rect)
 }
 
-// blind measures, and draws nothing.
-type blind struct{ Painter }
+// measurer is a Painter that measures but does not draw, for the layouts that only handle input.
+type measurer struct{ Painter }
 
-func (blind) Fill(Rect, float64, Color)                              {}
-func (blind) Gradient(Rect, []Color)                                 {}
-func (blind) Text(string, float64, float64, float64, float64, Color) {}
-func (blind) Clip(Rect)                                              {}
+func (measurer) Fill(Rect, float64, Color)                              {}
+func (measurer) Gradient(Rect, []Color)                                 {}
+func (measurer) Text(string, float64, float64, float64, float64, Color) {}
+func (measurer) Clip(Rect)                                              {}
 
 // Kind is a kind of input.
 type Kind int
 
-// The kinds.
+// These are the kinds of input. Those from Char on are keys.
 const (
-	none Kind = iota
-	Move
+	Move Kind = iota + 1
 	Press
 	Release
 	Wheel
@@ -74,25 +77,25 @@ const (
 // Input is one thing that the user did.
 type Input struct {
 	Kind    Kind
-	X, Y    float64 // of a Move
-	Notches float64
-	Rune    rune
+	X, Y    float64 // A Move goes to this place.
+	Notches float64 // A Wheel turns this far.
+	Rune    rune    // A Char types this.
 }
 
-// UI is what lasts from one layout to the next. It is for one thread.
+// UI is the state that lasts from one layout to the next. Only one thread may use it.
 type UI struct {
 	Painter
-	X, Y float64 // the cursor
-	Tip  string  // the help of the widget under it
+	X, Y float64 // This is where the cursor is.
+	Tip  string  // A layout sets this to the tooltip of the widget under the cursor.
 
-	queue []Input
-	in    Input
-	clip  Rect
-	held  string // the widget that the button went down on
-	entry entry
+	queue   []Input
+	input   Input // The current layout handles this. It is zero for the layout that paints.
+	clip    Rect
+	active  string // The mouse button went down on the widget with this id, and is still down.
+	editing textEdit
 }
 
-// Offer queues an input for the next Run.
+// Offer queues an input for the next Run. Of several moves in a row, it keeps the last.
 func (u *UI) Offer(in Input) {
 	if n := len(u.queue); n > 0 && in.Kind == Move && u.queue[n-1].Kind == Move {
 		u.queue = u.queue[:n-1]
@@ -100,7 +103,8 @@ func (u *UI) Offer(in Input) {
 	u.queue = append(u.queue, in)
 }
 
-// Behind reports whether queued input may yet give or take the keyboard.
+// Behind reports whether queued input may change which widget has the keyboard, so that Typing is
+// not up to date.
 func (u *UI) Behind() bool {
 	return slices.ContainsFunc(u.queue, func(in Input) bool {
 		return in.Kind == Press || in.Kind == Release || in.Kind == Enter || in.Kind == Cancel
@@ -108,61 +112,76 @@ func (u *UI) Behind() bool {
 }
 
 // Typing reports whether a text field has the keyboard.
-func (u *UI) Typing() bool { return u.entry.id != "" }
+func (u *UI) Typing() bool { return u.editing.id != "" }
 
 // Holding reports whether a widget has the mouse.
-func (u *UI) Holding() bool { return u.held != "" }
+func (u *UI) Holding() bool { return u.active != "" }
 
-// Run lays out once for each queued input, and then paints.
+// Run calls layout once for each queued input, and then once more to paint.
 func (u *UI) Run(p Painter, layout func()) {
-	for _, in := range append(u.queue, Input{}) {
-		if u.in, u.Painter, u.Tip, u.entry.seen = in, (blind{p}), "", false; in.Kind == none {
-			u.Painter = p
-		}
-		if in.Kind == Move {
-			u.X, u.Y = in.X, in.Y
-		}
-		if layout(); in.Kind == Release {
-			u.held = ""
-		}
-		if !u.entry.seen {
-			u.entry = entry{}
-		}
+	for _, in := range u.queue {
+		u.layOut(measurer{p}, in, layout)
 	}
 	u.queue = u.queue[:0]
+	u.layOut(p, Input{}, layout)
 }
 
-// Within confines what follows, and the cursor's reach, to r; the zero Rect ends that.
+func (u *UI) layOut(p Painter, in Input, layout func()) {
+	u.Painter = p
+	u.input = in
+	u.Tip = ""
+	u.editing.laidOut = false
+	if in.Kind == Move {
+		u.X, u.Y = in.X, in.Y
+	}
+	layout()
+	if in.Kind == Release {
+		u.active = ""
+	}
+	if !u.editing.laidOut {
+		u.editing = textEdit{}
+	}
+}
+
+// Within confines later drawing and mouse input to r. The zero Rect ends that.
 func (u *UI) Within(r Rect) {
 	u.clip = r
 	u.Clip(r)
 }
 
-// Over reports whether the cursor is on r and free.
-func (u *UI) Over(r Rect) bool { return u.held == "" && u.on(r) }
+// Over reports whether the cursor is on r, and no widget has the mouse.
+func (u *UI) Over(r Rect) bool { return u.active == "" && u.cursorOn(r) }
 
-func (u *UI) on(r Rect) bool { return r.Has(u.X, u.Y) && (u.clip == Rect{} || u.clip.Has(u.X, u.Y)) }
+func (u *UI) cursorOn(r Rect) bool {
+	return r.Has(u.X, u.Y) && (u.clip == Rect{} || u.clip.Has(u.X, u.Y))
+}
 
-// Scrolled is how far the wheel turned over r.
+// Scrolled returns how far the wheel turned over r.
 func (u *UI) Scrolled(r Rect) float64 {
-	if u.in.Kind == Wheel && u.on(r) {
-		return u.in.Notches
+	if u.input.Kind == Wheel && u.cursorOn(r) {
+		return u.input.Notches
 	}
 	return 0
 }
 
-// grab reports whether the widget has the mouse, giving it that if the button went down on r.
-func (u *UI) grab(id string, r Rect) bool {
-	if u.in.Kind == Press && u.Over(r) {
-		u.held = id
+// captureMouse gives the widget the mouse if the button has just gone down on r.
+func (u *UI) captureMouse(id string, r Rect) {
+	if u.input.Kind == Press && u.Over(r) {
+		u.active = id
 	}
-	return u.held == id
 }
 
 // Clicked reports whether the button went down and up on r.
-func (u *UI) Clicked(id string, r Rect) bool { return u.grab(id, r) && u.in.Kind == Release && u.on(r) }
+func (u *UI) Clicked(id string, r Rect) bool {
+	u.captureMouse(id, r)
+	return u.active == id && u.input.Kind == Release && u.cursorOn(r)
+}
 
-// Dragged gives the cursor's place across r, from 0 to 1, whenever a drag that began there moves.
+// Dragged returns the cursor's place across r, from 0 to 1, and whether a drag that began on r has
+// just started or moved.
 func (u *UI) Dragged(id string, r Rect) (at float64, moved bool) {
-	return max(0, min(1, (u.X-r.X)/r.W)), u.grab(id, r.Inset(-6, 0)) && (u.in.Kind == Press || u.in.Kind == Move)
+	u.captureMouse(id, r.Inset(-6, 0))
+	at = max(0, min(1, (u.X-r.X)/r.W))
+	moved = u.active == id && (u.input.Kind == Press || u.input.Kind == Move)
+	return at, moved
 }

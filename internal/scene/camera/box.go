@@ -23,18 +23,22 @@ func BoxOf(f *formula.Formula, vars formula.Vars) Box {
 	return Box{scene.Vec3(f, vars), mgl64.Vec3{f.At(vars, 3), f.At(vars, 4), f.At(vars, 5)}}
 }
 
-// Union is the box round both. The corners of other may be in either order.
+// Union returns the smallest box round both. The corners of other may be in either order.
 func (b Box) Union(other Box) Box {
 	for i := range 3 {
-		b.Low[i], b.High[i] = min(b.Low[i], other.Low[i], other.High[i]), max(b.High[i], other.Low[i], other.High[i])
+		b.Low[i] = min(b.Low[i], other.Low[i], other.High[i])
+		b.High[i] = max(b.High[i], other.Low[i], other.High[i])
 	}
 	return b
 }
 
-// Corner i has the high coordinate on the axes whose bits are set.
+// Corner returns one of the eight corners. It has the high coordinate on the axes whose bits are set in i.
 func (b Box) Corner(i int) (corner mgl64.Vec3) {
+	corner = b.Low
 	for axis := range 3 {
-		corner[axis] = [2]float64{b.Low[axis], b.High[axis]}[i>>axis&1]
+		if i>>axis&1 == 1 {
+			corner[axis] = b.High[axis]
+		}
 	}
 	return corner
 }

@@ -9,29 +9,31 @@ import (
 // Pose is where a camera is at one moment, and what part of its view the picture shows.
 type Pose struct {
 	Eye, Target, Up mgl64.Vec3
-	Half            float64 // half the height that it sees at the target
+	Half            float64 // This is half the height that the camera sees at the target.
 	Orthographic    bool
-	Flat            bool // it looks straight down on layers that all lie in one plane
+	Flat            bool // The camera looks straight down on layers that all lie in one plane.
 	Data            Box
-	Covered         float64 // see Camera
+	Covered         float64 // See Camera.Covered.
 
-	// The view has this aspect, and goes to scale × it + offset in a picture from -1 to 1.
+	// The view is a viewport with this aspect ratio inside the picture. Both run from -1 to 1, and the
+	// point v of the view is at scale × v + offset in the picture.
 	aspect        float64
 	scale, offset mgl64.Vec2
-	widened       float64 // the factor on Half that makes up for Covered
+	widening      float64 // Half has been multiplied by this, to make up for Covered.
 }
 
-// frame puts the view inside the picture's insets, which may take up to half of it.
-func (p *Pose) frame(picture mgl64.Vec2, inset [4]float64) {
+// setViewport puts the view inside the picture's insets, which may take up to half of the picture.
+func (p *Pose) setViewport(picture mgl64.Vec2, inset [4]float64) {
 	for axis := range 2 {
 		before, after := inset[2*axis]/picture[axis], inset[2*axis+1]/picture[axis]
 		shrink := max(1, 2*(before+after))
-		p.scale[axis], p.offset[axis] = 1-(before+after)/shrink, (before-after)/shrink
+		p.scale[axis] = 1 - (before+after)/shrink
+		p.offset[axis] = (before - after) / shrink
 	}
 	p.aspect = picture[0] * p.scale[0] / (picture[1] * p.scale[1])
 }
 
-// Tile is the pose for a part of the picture, whose corner and size are in pixels from the bottom left.
+// Tile returns the pose for a part of the picture, whose corner and size are in pixels from the bottom left.
 func (p Pose) Tile(picture, corner, size [2]int) Pose {
 	for axis := range 2 {
 		zoom := float64(picture[axis]) / float64(size[axis])
@@ -41,7 +43,7 @@ func (p Pose) Tile(picture, corner, size [2]int) Pose {
 	return p
 }
 
-// Axes are the camera's own, in the world.
+// Axes returns the camera's own axes, in world coordinates.
 func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 	back = p.Eye.Sub(p.Target).Normalize()
 	right = p.Up.Cross(back).Normalize()
@@ -51,7 +53,8 @@ func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 // Matrix is the view-projection matrix.
 func (p Pose) Matrix() mgl64.Mat4 {
 	distance := p.Eye.Sub(p.Target).Len()
-	near, reach := distance/100, max(distance, p.Data.High.Sub(p.Data.Low).Len())
+	near := distance / 100
+	reach := max(distance, p.Data.High.Sub(p.Data.Low).Len())
 	x, y := p.Half*p.aspect, p.Half
 	projection := mgl64.Frustum(-x/100, x/100, -y/100, y/100, near, 1000*reach)
 	if p.Orthographic {
@@ -61,8 +64,8 @@ func (p Pose) Matrix() mgl64.Mat4 {
 	return crop.Mul4(projection).Mul4(mgl64.LookAtV(p.Eye, p.Target, p.Up))
 }
 
-// Lens is the pose for casting rays, as kernels/engine/view.h reads it. Inverting the matrix
-// in single precision would make them jitter.
+// Lens returns the pose in the form for casting rays, as kernels/engine/view.h reads it. Inverting
+// the matrix in single precision would make the rays jitter.
 func (p Pose) Lens() (lens [16]float64) {
 	right, up, back := p.Axes()
 	for i, axis := range [3]mgl64.Vec3{right, up, back.Mul(-1)} {
@@ -74,13 +77,14 @@ func (p Pose) Lens() (lens [16]float64) {
 		half /= p.Eye.Sub(p.Target).Len()
 	}
 	for axis, extent := range [2]float64{half * p.aspect, half} {
-		lens[12+axis], lens[14+axis] = extent/p.scale[axis], -extent*p.offset[axis]/p.scale[axis]
+		lens[12+axis] = extent / p.scale[axis]
+		lens[14+axis] = -extent * p.offset[axis] / p.scale[axis]
 	}
 	return lens
 }
 
-// Point is what is seen at a place in the picture, -1 to 1 each way, on the plane that faces
-// the camera through its target.
+// Point returns the point that is seen at a place in the picture, which runs from -1 to 1 each way.
+// The point lies on the plane through the target that faces the camera.
 func (p Pose) Point(at mgl64.Vec2) mgl64.Vec3 {
 	right, up, _ := p.Axes()
 	x, y := (at[0]-p.offset[0])/p.scale[0], (at[1]-p.offset[1])/p.scale[1]
@@ -90,14 +94,18 @@ func (p Pose) Point(at mgl64.Vec2) mgl64.Vec3 {
 // Ray is the line of sight through a place in the picture.
 func (p Pose) Ray(at mgl64.Vec2) (origin, direction mgl64.Vec3) {
 	point := p.Point(at)
-	if origin = p.Eye; p.Orthographic {
+	origin = p.Eye
+	if p.Orthographic {
 		origin = point.Add(p.Eye.Sub(p.Target))
 	}
 	return origin, point.Sub(origin)
 }
 
-// Plain is the camera that a scene would state for the same picture, of that width; fov is in degrees.
+// Plain returns the camera that a scene would have to state to get the same picture, at that width
+// and with nothing covered. fov is in degrees.
 func (p Pose) Plain(width float64) (eye, target mgl64.Vec3, fov float64) {
-	back, target := p.Eye.Sub(p.Target), p.Point(mgl64.Vec2{p.Covered / width, 0})
-	return target.Add(back), target, 2 * mgl64.RadToDeg(math.Atan(p.Half/p.widened/p.scale[1]/back.Len()))
+	back := p.Eye.Sub(p.Target)
+	target = p.Point(mgl64.Vec2{p.Covered / width, 0})
+	fov = 2 * mgl64.RadToDeg(math.Atan(p.Half/p.widening/p.scale[1]/back.Len()))
+	return target.Add(back), target, fov
 }

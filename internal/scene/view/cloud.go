@@ -9,13 +9,13 @@ import (
 	"tandem/internal/files/data"
 )
 
-// cloud is the shape of some points, less its origin.
+// cloud describes the shape of a set of points, after its origin is subtracted.
 type cloud struct {
-	origin    []float64 // nil where floats hold the points as they are
+	origin    []float64 // It is nil if floats can hold the points as they are.
 	low, high mgl64.Vec3
-	points    []mgl64.Vec3 // a sample of the finite ones
-	middle    mgl64.Vec3   // their median
-	radii     spread       // their distances from it
+	points    []mgl64.Vec3 // These are a sample of the finite points.
+	middle    mgl64.Vec3   // This is their median on each axis.
+	radii     distribution // These are their distances from the middle.
 }
 
 func cloudOf(s data.Survey) (c cloud, err error) {
@@ -45,34 +45,37 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 		return c, refuse("no point has a finite place").Try("Pick other columns.")
 	}
 	for axis := range c.middle {
-		c.middle[axis] = c.measure(func(p mgl64.Vec3) float64 { return p[axis] }).at(0.5)
+		c.middle[axis] = c.distribution(func(p mgl64.Vec3) float64 { return p[axis] }).quantile(0.5)
 	}
-	c.radii = c.measure(func(p mgl64.Vec3) float64 { return p.Sub(c.middle).Len() })
+	c.radii = c.distribution(func(p mgl64.Vec3) float64 { return p.Sub(c.middle).Len() })
 	return c, nil
 }
 
-func (c cloud) measure(of func(mgl64.Vec3) float64) spread {
+// distribution returns that of some quantity over the sampled points.
+func (c cloud) distribution(of func(mgl64.Vec3) float64) distribution {
 	values := make([]float64, len(c.points))
 	for i, p := range c.points {
 		values[i] = of(p)
 	}
-	return spreadOf(values)
+	return distributionOf(values)
 }
 
-// clustered tells a dense core with a thin halo, as of stars, from a scan or a filled box.
+// clustered reports whether the points have a dense core and a thin halo, as stars do, unlike a scan
+// or a filled box.
 func (c cloud) clustered() bool {
 	peaked := 0
 	for axis := range 3 {
 		// The ratio of these two spans is 1.8 for points spread evenly, and 2.4 for a bell curve.
-		s := c.measure(func(p mgl64.Vec3) float64 { return p[axis] })
-		if inner := s.at(0.75) - s.at(0.25); inner > 0 && s.at(0.95)-s.at(0.05) > 2.2*inner {
+		s := c.distribution(func(p mgl64.Vec3) float64 { return p[axis] })
+		if inner := s.quantile(0.75) - s.quantile(0.25); inner > 0 && s.quantile(0.95)-s.quantile(0.05) > 2.2*inner {
 			peaked++
 		}
 	}
-	return len(c.points) >= 300 && peaked >= 2 && c.radii.at(0.9) > 2*c.radii.at(0.25)
+	return len(c.points) >= 300 && peaked >= 2 && c.radii.quantile(0.9) > 2*c.radii.quantile(0.25)
 }
 
-// spacing is the usual distance to the nearest of all n points, if they lie on a surface.
+// spacing estimates the median distance from a point to its nearest neighbour among all n points.
+// It assumes that they lie on a surface.
 func (c cloud) spacing(n int) float64 {
 	var nearest []float64
 	for i := 0; i < len(c.points); i += len(c.points)/100 + 1 {
@@ -84,5 +87,5 @@ func (c cloud) spacing(n int) float64 {
 		}
 		nearest = append(nearest, math.Sqrt(least))
 	}
-	return spreadOf(nearest).at(0.5) * math.Sqrt(float64(len(c.points))/float64(n))
+	return distributionOf(nearest).quantile(0.5) * math.Sqrt(float64(len(c.points))/float64(n))
 }

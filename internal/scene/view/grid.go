@@ -5,22 +5,23 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tandem/internal/elem"
-	"tandem/internal/fault"
 	"tandem/internal/files/data"
 )
 
-// cells is a file taken as a grid.
-type cells struct {
-	size   []int // x fastest
+// gridLayout says how a file is taken as a grid.
+type gridLayout struct {
+	size   []int // The axes are in a scene's order, with x first.
 	layout data.Layout
-	picks  []int // the columns that the scene must name
+	picks  []int // The scene must name these columns. It is nil if the default ones are right.
 }
 
+// grid drafts a list, a field or a volume.
 func (d *drafter) grid() error {
-	g, err := d.cells()
+	g, err := d.gridLayout()
 	if err != nil {
 		return err
 	}
@@ -32,69 +33,109 @@ func (d *drafter) grid() error {
 	if err != nil {
 		return err
 	}
-	// A palette that is all but black numbers regions, which only its indices show.
-	if dark := func(v []float64) bool { return spreadOf(v).at(0.99) < 0.1 }; d.array.Find("index") >= 0 && d.array.Kind == data.Picture &&
-		d.Columns == nil && dark(s.Samples[0]) && dark(s.Samples[1]) && dark(s.Samples[2]) {
+	if d.Columns == nil && d.isLabelImage(s) {
 		d.Columns = []string{"index"}
 		return d.grid()
 	}
-	d.summary = fmt.Sprintf("a %s of %s", []string{"list", "field", "volume"}[len(g.size)-1], strings.ReplaceAll(strings.Trim(fmt.Sprint(g.size), "[]"), " ", " x "))
-	if width := g.layout.Type.Width; width > 1 {
+	kind := []string{"list", "field", "volume"}[len(g.size)-1]
+	var sizes []string
+	for _, n := range g.size {
+		sizes = append(sizes, strconv.Itoa(n))
+	}
+	d.summary = fmt.Sprintf("a %s of %s", kind, strings.Join(sizes, " x "))
+	if g.layout.Type.Width > 1 {
 		d.vectors(g, s)
 		return nil
 	}
 	if s.Low[0] > s.High[0] {
 		return refuse("none of its values is finite").Try("Check the file, and how it is read.")
 	}
-	d.scalars(g, spreadOf(s.Samples[0]), s.Low[0], s.High[0])
+	d.scalars(g, distributionOf(s.Samples[0]), s.Low[0], s.High[0])
 	return nil
 }
 
-// cells takes a short last axis for components, unless the others are short too.
-func (d *drafter) cells() (g cells, err error) {
-	a := d.array
-	axes, last := a.Shape, len(a.Shape)-1
-	g.layout = data.Layout{Stride: 1, Columns: []int{0}}
-	switch {
-	case a.Kind == data.Vertices:
-		return g, refuse("this is %s, which holds no grid", a.Kind).Try("Leave out --as.")
-	case a.Kind == data.Picture && a.Grey:
-		g.picks = a.Usual(1)
-	case a.Kind == data.Picture:
-		g.picks = a.Usual(4)
-	case a.Kind == data.Table:
-		g.picks = a.Numeric()
-	case last >= 2 && axes[last] <= 4 && (last == 3 || d.Form == "field" || d.Form == "" && min(axes[0], axes[1]) > 4):
-		g.picks = []int{0, 1, 2, 3}[:axes[last]]
+// isLabelImage reports whether the file is a picture with a palette that is all but black. Such a
+// palette numbers regions, which only its indices show.
+func (d *drafter) isLabelImage(s data.Survey) bool {
+	if d.array.Kind != data.Picture || d.array.Find("index") < 0 {
+		return false
 	}
+	isDark := func(channel int) bool { return distributionOf(s.Samples[channel]).quantile(0.99) < 0.1 }
+	return isDark(0) && isDark(1) && isDark(2)
+}
+
+// gridLayout works out which of the file's axes are the grid's, and which columns its cells hold.
+func (d *drafter) gridLayout() (gridLayout, error) {
+	a := d.array
+	if a.Kind == data.Vertices {
+		return gridLayout{}, refuse("this is %s, which holds no grid", a.Kind).Try("Leave out --as.")
+	}
+	axes, last := a.Shape, len(a.Shape)-1
+	g := gridLayout{layout: data.Layout{Stride: 1, Columns: []int{0}}, picks: d.defaultGridColumns()}
 	if d.Columns != nil {
-		var e *fault.Error
-		if g.picks, e = a.Pick(d.Columns, axes[last]); e != nil {
-			return g, e
+		picks, err := a.Pick(d.Columns, axes[last])
+		if err != nil {
+			return gridLayout{}, err
 		}
+		g.picks = picks
 	}
 	if g.picks != nil {
-		axes, g.layout.Stride, g.layout.Columns = axes[:last], axes[last], g.picks
+		g.layout.Stride = axes[last]
+		g.layout.Columns = g.picks
+		axes = axes[:last]
 	}
-	if g.layout.Type.Width = len(g.layout.Columns); a.Kind == data.Table && len(g.picks) > 1 {
-		axes, g.layout.Spread, g.layout.Type.Width = []int{axes[0], len(g.picks)}, true, 1
+	width := len(g.layout.Columns)
+	switch {
+	case a.Kind == data.Table && width > 1:
+		// A table's columns are the x axis of a field of scalars.
+		axes = []int{axes[0], width}
+		g.layout.Spread = true
+		width = 1
 		if d.Columns == nil && a.Text == nil && a.Default == nil {
 			g.picks = nil
 		}
-	} else if g.layout.Type.Width > 4 || len(axes) == 0 || len(axes) == 1 && g.layout.Type.Width > 1 {
-		return g, refuse("these columns make no field").Try("Pick up to four of a grid's components, or one of a list's.")
+	case width > 4 || len(axes) == 0 || len(axes) == 1 && width > 1:
+		return gridLayout{}, refuse("these columns make no field").Try("Pick up to four of a grid's components, or one of a list's.")
 	}
+	g.layout.Type.Width = width
 	g.size = slices.Clone(axes)
 	slices.Reverse(g.size)
 	return g, nil
 }
 
-func (d *drafter) scalars(g cells, values spread, low, high float64) {
-	kind, more, colormap, label := "float", "", "viridis", "value"
-	var origin []float64
+// defaultGridColumns returns the columns to show if the user picks none, or nil if every axis of the
+// file is one of the grid's.
+func (d *drafter) defaultGridColumns() []int {
+	a := d.array
 	switch {
-	case d.array.Kind == data.Picture: // whose own integers mean more to its owner than shares of white
-		if kind, label = string(d.array.Scalar), d.name(g.picks[0]); label != "index" {
+	case a.Kind == data.Picture && a.Grey:
+		return a.Usual(1)
+	case a.Kind == data.Picture:
+		return a.Usual(4)
+	case a.Kind == data.Table:
+		return a.Numeric()
+	}
+	// A short last axis holds the components of vectors, unless the array is a volume that is short on
+	// another axis too.
+	axes, last := a.Shape, len(a.Shape)-1
+	if last < 2 || axes[last] > 4 {
+		return nil
+	}
+	if last == 3 || d.Form == "field" || d.Form == "" && min(axes[0], axes[1]) > 4 {
+		return []int{0, 1, 2, 3}[:axes[last]]
+	}
+	return nil
+}
+
+// scalars drafts a grid with one value in each cell. low and high bound all its values.
+func (d *drafter) scalars(g gridLayout, values distribution, low, high float64) {
+	bufferType, colormap, label := "float", "viridis", "value"
+	var origin []float64
+	if d.array.Kind == data.Picture {
+		// A picture's own integers mean more to its owner than shares of white do.
+		bufferType = string(d.array.Scalar)
+		label = d.columnName(g.picks[0])
+		if label != "index" {
 			colormap = "grey"
 			white := map[elem.Scalar]float64{elem.UChar: 255, elem.UShort: 65535}[d.array.Scalar]
 			low, high = math.Round(low*white), math.Round(high*white)
@@ -102,90 +143,101 @@ func (d *drafter) scalars(g cells, values spread, low, high float64) {
 				values[i] *= white
 			}
 		}
-	case g.layout.Spread && d.array.Columns != nil:
-		more = fmt.Sprintf(", size = [%d, %d]", g.size[0], g.size[1])
-	}
-	if d.array.Kind != data.Picture {
+	} else {
 		origin, low, high = values.recentre(low, high)
 	}
-	read, label := less(origin), shifted(label, origin, 0)
-	c := scaleOf(values, low, high, origin)
-	if d.summary += fmt.Sprintf(", %s from %.6g to %.6g", label, low, high); c.log {
+	label = shiftedLabel(label, origin, 0)
+	d.summary += fmt.Sprintf(", %s from %.6g to %.6g", label, low, high)
+	scale := colorScaleOf(values, low, high, origin)
+	if scale.log {
 		colormap = "magma"
 	}
+
+	sizeEntry := ""
+	if len(g.size) == 1 {
+		sizeEntry = fmt.Sprintf(", size = [%d, 1]", g.size[0])
+	} else if g.layout.Spread && d.array.Columns != nil {
+		sizeEntry = fmt.Sprintf(", size = [%d, %d]", g.size[0], g.size[1])
+	}
+	d.addBuffer("field", bufferType, g.picks, sizeEntry, originEntry(origin)...)
+
 	switch len(g.size) {
 	case 1:
-		d.buffer("field", kind, g.picks, fmt.Sprintf(", size = [%d, 1]", g.size[0]), read...)
-		d.layer("image", `source = "field"`, `bounds = [[0, 0], ["len(field)", "len(field) / 4"]]`, c.color("", colormap))
+		d.addLayer("image", `source = "field"`, `bounds = [[0, 0], ["len(field)", "len(field) / 4"]]`, scale.entry("", colormap))
 	case 2:
-		d.buffer("field", kind, g.picks, more, read...)
-		d.layer("image", `source = "field"`, c.color("", colormap))
-		d.layer("axes", d.quiet())
+		d.addLayer("image", `source = "field"`, scale.entry("", colormap))
+		d.addLayer("axes", d.axesColor())
 	default:
-		if d.buffer("field", kind, g.picks, more, read...); !d.volume(g, c, values) {
+		if levels := slices.Compact(slices.Clone(values)); len(levels) == 2 && !scale.signed {
+			d.maskSurface((levels[0] + levels[1]) / 2)
 			return
 		}
+		d.volume(g, scale, values)
 	}
-	d.layer("colorbar", fmt.Sprintf("label = %q", label))
+	d.addLayer("colorbar", fmt.Sprintf("label = %q", label))
 }
 
-// volume keeps the commonest values clear, since they are what surrounds the thing to be seen.
-// It reports whether the layer has a map: a mask is a surface.
-func (d *drafter) volume(g cells, c scale, values spread) (mapped bool) {
-	defer d.table("[camera]", "up = [0, 0, 1]")
-	defer d.layer("axes", d.quiet())
-	if levels := slices.Compact(slices.Clone(values)); len(levels) == 2 && !c.signed {
-		d.layer("isosurface", `source = "field"`, fmt.Sprintf("level = %.7g", (levels[0]+levels[1])/2), `color = "#d9b38c"`)
-		return false
-	}
-	at := func(from, to, share float64) float64 {
-		if c.log {
-			return from * math.Pow(to/from, share)
-		}
-		return from + (to-from)*share
-	}
-	usual, stops := min(max(values.at(0.5), c.low), c.high), []string{}
-	if c.signed {
-		usual = 0
-	}
-	for _, stop := range [][2]float64{{-1, 1}, {-0.4, 0.3}, {-0.06, 0}, {0.06, 0}, {0.4, 0.3}, {1, 1}} {
-		end := c.high
-		if stop[0] < 0 {
-			end = c.low
-		}
-		if reach := math.Abs(end - usual); reach > (c.high-c.low)/4 {
-			stops = append(stops, numbers(at(usual, end, math.Abs(stop[0])), stop[1]))
-		}
-	}
-	d.layer("volume", `source = "field"`, "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/float64(slices.Max(g.size))),
-		fmt.Sprintf("sampling = %d", max(1, 64/slices.Max(g.size))), c.color("", "plasma"))
-	return true
+// maskSurface shows a volume of only two values as the surface between them.
+func (d *drafter) maskSurface(level float64) {
+	d.addLayer("isosurface", `source = "field"`, fmt.Sprintf("level = %.7g", level), `color = "#d9b38c"`)
+	d.addLayer("axes", d.axesColor())
+	d.addZUpCamera()
 }
 
-// vectors shows colours as they are, and a flow by its lines.
-func (d *drafter) vectors(g cells, s data.Survey) {
-	width, low, high := g.layout.Type.Width, slices.Min(s.Low), slices.Max(s.High)
-	if bytes := d.array.Scalar == elem.UChar; len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || bytes || low >= 0 && high <= 1) {
+// volume makes the commonest values transparent, since they surround the thing to be seen.
+func (d *drafter) volume(g gridLayout, scale colorScale, values distribution) {
+	background := min(max(values.quantile(0.5), scale.low), scale.high)
+	if scale.signed {
+		background = 0
+	}
+	// Each stop of the transfer function lies a share of the way from the background to one end of the scale.
+	var stops []string
+	for _, stop := range []struct{ end, share, opacity float64 }{
+		{scale.low, 1, 1}, {scale.low, 0.4, 0.3}, {scale.low, 0.06, 0},
+		{scale.high, 0.06, 0}, {scale.high, 0.4, 0.3}, {scale.high, 1, 1},
+	} {
+		if math.Abs(stop.end-background) <= (scale.high-scale.low)/4 {
+			continue // This end is itself background.
+		}
+		value := background + (stop.end-background)*stop.share
+		if scale.log {
+			value = background * math.Pow(stop.end/background, stop.share)
+		}
+		stops = append(stops, floatList(value, stop.opacity))
+	}
+	longest := slices.Max(g.size)
+	d.addLayer("volume", `source = "field"`, "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/float64(longest)),
+		fmt.Sprintf("sampling = %d", max(1, 64/longest)), scale.entry("", "plasma"))
+	d.addLayer("axes", d.axesColor())
+	d.addZUpCamera()
+}
+
+// vectors drafts a grid with a vector in each cell. It shows colours as they are, and a flow by its streamlines.
+func (d *drafter) vectors(g gridLayout, s data.Survey) {
+	width := g.layout.Type.Width
+	isBytes := d.array.Scalar == elem.UChar
+	inUnitRange := slices.Min(s.Low) >= 0 && slices.Max(s.High) <= 1
+	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange) {
 		d.summary += ", as colours"
-		if bytes {
-			d.buffer("field", "uchar4", g.picks, ", fill = 255")
+		if isBytes {
+			d.addBuffer("field", "uchar4", g.picks, ", fill = 255")
 		} else {
-			d.buffer("field", "float4", g.picks, ", fill = 1")
+			d.addBuffer("field", "float4", g.picks, ", fill = 1")
 		}
-		d.layer("image", `source = "field"`)
-		d.layer("axes", d.quiet())
+		d.addLayer("image", `source = "field"`)
+		d.addLayer("axes", d.axesColor())
 		return
 	}
 	d.summary += fmt.Sprintf(", with vectors of %d", width)
-	d.buffer("field", fmt.Sprint("float", width), g.picks, "")
+	d.addBuffer("field", fmt.Sprint("float", width), g.picks, "")
 	if len(g.size) == 2 {
-		d.layer("image", `source = "field"`, `filter = "smooth"`, `color = { map = "viridis" }`)
-		d.layer("colorbar", `label = "length"`)
-		d.layer("streamlines", `source = "field"`, `color = "#ffffff"`, "opacity = 0.55", "width = 1")
+		d.addLayer("image", `source = "field"`, `filter = "smooth"`, `color = { map = "viridis" }`)
+		d.addLayer("colorbar", `label = "length"`)
+		d.addLayer("streamlines", `source = "field"`, `color = "#ffffff"`, "opacity = 0.55", "width = 1")
 	} else {
-		d.layer("streamlines", `source = "field"`, "seeds = 300", `color = { map = "plasma" }`)
-		d.layer("colorbar", `label = "length"`)
-		d.table("[camera]", "up = [0, 0, 1]")
+		d.addLayer("streamlines", `source = "field"`, "seeds = 300", `color = { map = "plasma" }`)
+		d.addLayer("colorbar", `label = "length"`)
+		d.addZUpCamera()
 	}
-	d.layer("axes", d.quiet())
+	d.addLayer("axes", d.axesColor())
 }

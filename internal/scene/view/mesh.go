@@ -11,6 +11,7 @@ import (
 	"tandem/internal/scene"
 )
 
+// mesh drafts a surface of triangles.
 func (d *drafter) mesh() error {
 	m, err := data.ReadMesh(d.Path, scene.File{Path: d.Path}.Open, nil, nil)
 	if err != nil {
@@ -28,25 +29,25 @@ func (d *drafter) mesh() error {
 	keys := []string{"file = " + d.file}
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
-		keys = append(keys, less(c.origin)...)
+		keys = append(keys, originEntry(c.origin)...)
 	}
 	if m.Colors == nil {
 		keys = append(keys, `color = "#d9b38c"`)
 	}
-	if angular(m) {
+	if hasSharpEdges(m) {
 		keys = append(keys, `shading = "flat"`)
 	}
-	d.layer("mesh", keys...)
-	d.layer("axes", fmt.Sprintf("labels = [%q, %q, %q]", shifted("x", c.origin, 0), shifted("y", c.origin, 1), shifted("z", c.origin, 2)), d.quiet())
-	// CAD and maps have z up, and the modellers and scanners that write PLY mostly y.
+	d.addLayer("mesh", keys...)
+	d.addLayer("axes", fmt.Sprintf("labels = [%q, %q, %q]", shiftedLabel("x", c.origin, 0), shiftedLabel("y", c.origin, 1), shiftedLabel("z", c.origin, 2)), d.axesColor())
+	// CAD programs and maps have z up. The modellers and scanners that write PLY mostly have y up.
 	if c.low[2] < c.high[2] && (c.origin != nil || strings.HasSuffix(strings.ToLower(d.Path), ".stl")) {
-		d.table("[camera]", "up = [0, 0, 1]")
+		d.addZUpCamera()
 	}
 	return nil
 }
 
-// angular reports whether smooth shading would bend the light by some 25° on average, and so blur real edges.
-func angular(m *data.Mesh) bool {
+// hasSharpEdges reports whether smooth shading would bend the light by some 25° on average, and so blur real edges.
+func hasSharpEdges(m *data.Mesh) bool {
 	normal := func(t [3]uint32) mgl32.Vec3 {
 		a := mgl32.Vec3(m.Positions[t[0]])
 		return mgl32.Vec3(m.Positions[t[1]]).Sub(a).Cross(mgl32.Vec3(m.Positions[t[2]]).Sub(a))
@@ -55,9 +56,11 @@ func angular(m *data.Mesh) bool {
 	for _, t := range m.Triangles {
 		n := normal(t)
 		for _, corner := range t {
-			sums[corner], area = sums[corner].Add(n), area+float64(n.Len())
+			sums[corner] = sums[corner].Add(n)
+			area += float64(n.Len())
 		}
 	}
+	// The normals at a vertex add up to their full length only if they agree.
 	agreed := 0.0
 	for _, sum := range sums {
 		agreed += float64(sum.Len())

@@ -18,11 +18,13 @@ import (
 //go:embed distance.cl
 var distanceKernel string
 
-// mostSpheres is where they would be smaller than a pixel, and only cost time.
-const mostSpheres = 1 << 20
+// maxSpheres is the most points that are drawn as spheres. More would be smaller than a pixel, and
+// only cost time.
+const maxSpheres = 1 << 20
 
+// points drafts a point cloud.
 func (d *drafter) points() error {
-	r, err := d.roles()
+	r, err := d.pointColumns()
 	if err != nil {
 		return err
 	}
@@ -34,31 +36,35 @@ func (d *drafter) points() error {
 	if err != nil {
 		return err
 	}
-	n, flat := d.array.Shape[0], c.low[2] == 0 && c.high[2] == 0
+	n := d.array.Shape[0]
+	flat := c.low[2] == 0 && c.high[2] == 0
 	var names, labels []string
 	for axis, column := range r.position {
-		names = append(names, d.name(column))
-		labels = append(labels, tomldoc.Quote(shifted(d.axisName(axis, column), c.origin, axis)))
+		names = append(names, d.columnName(column))
+		labels = append(labels, tomldoc.Quote(shiftedLabel(d.axisName(axis, column), c.origin, axis)))
 	}
-	if d.summary = fmt.Sprintf("%s from columns %s", fault.Count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", "")); c.origin != nil {
+	d.summary = fmt.Sprintf("%s from columns %s", fault.Count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", ""))
+	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
 	}
-	d.buffer("pos", "float4", r.position, "", less(c.origin)...)
-	color, bar, err := d.paint(r)
+	d.addBuffer("pos", "float4", r.position, "", originEntry(c.origin)...)
+	color, bar, err := d.pointColors(r)
 	if err != nil {
 		return err
 	}
-	axes := []string{"labels = [" + strings.Join(labels, ", ") + "]", d.quiet()}
+	axes := []string{"labels = [" + strings.Join(labels, ", ") + "]", d.axesColor()}
 	switch {
 	case flat:
-		d.layer("points", `position = "pos"`, fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
+		d.addLayer("points", `position = "pos"`, fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
 	case c.clustered() && r.rgb == nil:
-		axes = append(axes, d.glow(c, n, color))
+		bounds := d.glowingPoints(c, n, color)
+		axes = append(axes, bounds)
 	default:
-		d.solid(c, n, color)
+		d.solidPoints(c, n, color)
 	}
-	if d.layer("axes", axes...); bar != "" {
-		d.layer("colorbar", "label = "+tomldoc.Quote(bar))
+	d.addLayer("axes", axes...)
+	if bar != "" {
+		d.addLayer("colorbar", "label = "+tomldoc.Quote(bar))
 	}
 	return nil
 }
@@ -67,80 +73,101 @@ func (d *drafter) axisName(axis, column int) string {
 	if d.array.Columns == nil {
 		return string("xyz"[axis])
 	}
-	return d.name(column)
+	return d.columnName(column)
 }
 
-// paint gives the color key for the file's own colours or a column's, with a label for the bar.
-func (d *drafter) paint(r roles) (color, bar string, err error) {
-	columns := r.rgb
-	if r.value >= 0 {
-		columns = []int{r.value}
-	} else if columns == nil {
-		return "", "", nil
+// pointColors adds the buffer that colours the points, if the file has one. It returns the layer's
+// color entry and the colour bar's label, and either may be empty.
+func (d *drafter) pointColors(r pointColumns) (color, bar string, err error) {
+	switch {
+	case r.value >= 0:
+		return d.colorByValue(r.value)
+	case r.rgb != nil:
+		color, err = d.colorByRGB(r.rgb)
+		return color, "", err
 	}
-	s, err := d.survey(columns, d.array.Shape[1])
+	return "", "", nil
+}
+
+func (d *drafter) colorByValue(column int) (color, bar string, err error) {
+	s, err := d.survey([]int{column}, d.array.Shape[1])
 	if err != nil {
 		return "", "", err
 	}
-	if r.value >= 0 {
-		d.summary += ", coloured by " + d.name(r.value)
-		values := spreadOf(s.Samples[0])
-		origin, low, high := values.recentre(s.Low[0], s.High[0])
-		d.buffer("value", "float", columns, "", less(origin)...)
-		return scaleOf(values, low, high, origin).color(`by = "value"`, "viridis"), shifted(d.name(r.value), origin, 0), nil
-	}
-	white := 1.0
-	switch top := slices.Max(s.High); {
-	case slices.Min(s.Low) < -0.1 || top < 0 || top > 65535, // a filter may leave a colour just below zero
-		top > 1 && slices.ContainsFunc(s.Samples, func(v []float64) bool { return !spread(v).whole() }):
-		return "", "", nil // they are no colours after all
-	case top <= 1:
-		d.buffer("colours", "float4", columns[:3], ", fill = 1")
-	case top <= 255:
-		white = 255
-		d.buffer("colours", "uchar4", columns[:3], ", fill = 255")
-	default:
-		white = 65535
-		d.buffer("colours", "ushort4", columns[:3], ", fill = 65535")
-	}
-	d.summary += ", in their own colours"
-	d.light = spreadOf(slices.Concat(s.Samples[:3]...)).at(0.5) < 0.45*white
-	return `color = "colours"`, "", nil
+	d.summary += ", coloured by " + d.columnName(column)
+	values := distributionOf(s.Samples[0])
+	origin, low, high := values.recentre(s.Low[0], s.High[0])
+	d.addBuffer("value", "float", []int{column}, "", originEntry(origin)...)
+	return colorScaleOf(values, low, high, origin).entry(`by = "value"`, "viridis"), shiftedLabel(d.columnName(column), origin, 0), nil
 }
 
-// solid shows a scan, or anything else without a core, with light and depth.
-func (d *drafter) solid(c cloud, n int, color string) {
+// colorByRGB returns no entry if the columns' values cannot be colours.
+func (d *drafter) colorByRGB(columns []int) (color string, err error) {
+	s, err := d.survey(columns, d.array.Shape[1])
+	if err != nil {
+		return "", err
+	}
+	top := slices.Max(s.High)
+	outOfRange := slices.Min(s.Low) < -0.1 || top < 0 || top > 65535 // A filter may leave a colour just below zero.
+	hasFractions := slices.ContainsFunc(s.Samples, func(v []float64) bool { return !distribution(v).allWhole() })
+	if outOfRange || top > 1 && hasFractions {
+		return "", nil
+	}
+	bufferType, white := "ushort4", 65535
+	if top <= 1 {
+		bufferType, white = "float4", 1
+	} else if top <= 255 {
+		bufferType, white = "uchar4", 255
+	}
+	d.addBuffer("colours", bufferType, columns[:3], fmt.Sprint(", fill = ", white))
+	d.summary += ", in their own colours"
+	d.lightBackground = distributionOf(slices.Concat(s.Samples[:3]...)).quantile(0.5) < 0.45*float64(white)
+	return `color = "colours"`, nil
+}
+
+// solidPoints shows a scan, or anything else without a core, with light and depth.
+func (d *drafter) solidPoints(c cloud, n int, color string) {
 	if color == "" {
-		height := c.measure(mgl64.Vec3.Z)
-		low, high := height.at(0.01), height.at(0.99)
-		color = scale{low: low - (high-low)/5, high: high}.color(`component = "z"`, "viridis")
+		height := c.distribution(mgl64.Vec3.Z)
+		low, high := height.quantile(0.01), height.quantile(0.99)
+		color = colorScale{low: low - (high-low)/5, high: high}.entry(`component = "z"`, "viridis")
 		if low == high {
 			color = `color = "#6cc4ff"`
 		}
 	}
-	if size := cmp.Or(c.high.Sub(c.low).Len(), 1); n <= mostSpheres {
-		d.layer("spheres", `position = "pos"`, fmt.Sprintf("radius = %.3g", min(max(mgl64.Clamp(math.Log10(float64(n))/2-0.8, 0.7, 1.6)*c.spacing(n), size/1200, size/8/math.Sqrt(float64(n))), size/40)), color)
+	if n <= maxSpheres {
+		d.addLayer("spheres", `position = "pos"`, fmt.Sprintf("radius = %.3g", sphereRadius(c, n)), color)
 	} else {
-		d.layer("points", `position = "pos"`, `size = 2`, `blend = "opaque"`, color)
+		d.addLayer("points", `position = "pos"`, `size = 2`, `blend = "opaque"`, color)
 	}
-	d.table("[camera]", "up = [0, 0, 1]")
+	d.addZUpCamera()
 }
 
-// glow adds up light, so that density shows, and looks at the core: a few strays would leave it
-// a dot. It gives the bounds for the axes.
-func (d *drafter) glow(c cloud, n int, color string) string {
-	reach := c.radii.at(0.9)
+// sphereRadius lets many spheres close up into a surface, and keeps a few apart. It is bounded, so
+// that they neither vanish nor hide the cloud's shape.
+func sphereRadius(c cloud, n int) float64 {
+	diagonal := cmp.Or(c.high.Sub(c.low).Len(), 1)
+	overlap := mgl64.Clamp(math.Log10(float64(n))/2-0.8, 0.7, 1.6)
+	smallest := max(diagonal/1200, diagonal/8/math.Sqrt(float64(n)))
+	return min(max(overlap*c.spacing(n), smallest), diagonal/40)
+}
+
+// glowingPoints adds up the points' light, so that their density shows. It aims the camera at the
+// core, which a few distant points would otherwise shrink to a dot. It returns the axes' bounds entry.
+func (d *drafter) glowingPoints(c cloud, n int, color string) string {
+	reach := c.radii.quantile(0.9)
 	if color == "" {
 		fmt.Fprintf(&d.buffers, "radius = { type = \"float\", size = \"len(pos)\" }\n")
-		d.table("[program]", "code = '''\n"+distanceKernel+"'''")
-		d.table("[[prepare]]", `kernel = "measure"`, `over = "pos"`, "args = { middle = "+numbers(c.middle[:]...)+" }")
-		color = scale{low: reach, high: -0.25 * reach}.color(`by = "radius"`, "coolwarm")
+		d.addTable("[program]", "code = '''\n"+distanceKernel+"'''")
+		d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, "args = { middle = "+floatList(c.middle[:]...)+" }")
+		color = colorScale{low: reach, high: -0.25 * reach}.entry(`by = "radius"`, "coolwarm")
 	}
 	size := mgl64.Clamp(45/math.Pow(float64(n), 0.28), 1.5, 9)
-	d.layer("points", `position = "pos"`, `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
-	d.table("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
+	d.addLayer("points", `position = "pos"`, `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
+	d.addTable("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
 	corner := mgl64.Vec3{reach, reach, reach}
-	low, high, eye := c.middle.Sub(corner), c.middle.Add(corner), c.middle.Add(mgl64.Vec3{0.5, -1, 0.4}.Normalize().Mul(7.4*reach))
-	d.table("[camera]", "eye = "+numbers(eye[:]...), "target = "+numbers(c.middle[:]...), "up = [0, 0, 1]", "fov = 30")
-	return "bounds = [" + numbers(low[:]...) + ", " + numbers(high[:]...) + "]"
+	low, high := c.middle.Sub(corner), c.middle.Add(corner)
+	eye := c.middle.Add(mgl64.Vec3{0.5, -1, 0.4}.Normalize().Mul(7.4 * reach))
+	d.addTable("[camera]", "eye = "+floatList(eye[:]...), "target = "+floatList(c.middle[:]...), "up = [0, 0, 1]", "fov = 30")
+	return "bounds = [" + floatList(low[:]...) + ", " + floatList(high[:]...) + "]"
 }

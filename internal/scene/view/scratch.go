@@ -13,10 +13,13 @@ import (
 
 // Save writes the draft to a file.
 func (d Draft) Save(path string) error {
-	return output.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, d.Text); return err })
+	return output.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, d.Text)
+		return err
+	})
 }
 
-// Scratch holds the scenes that nobody asked to keep. Any thread may use it.
+// Scratch holds the temporary scenes, which the user did not ask to keep. Any thread may use it.
 type Scratch struct {
 	mu      sync.Mutex
 	folders []string
@@ -24,7 +27,8 @@ type Scratch struct {
 
 // Write drafts a scene, and saves it under the data file's name in a temporary folder.
 func (s *Scratch) Write(r Request) (path string, draft Draft, err error) {
-	if draft, err = Write(r, ""); err != nil {
+	draft, err = Write(r, "")
+	if err != nil {
 		return "", draft, err
 	}
 	folder, err := os.MkdirTemp("", "tandem-view-")
@@ -43,6 +47,6 @@ func (s *Scratch) Remove() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, folder := range s.folders {
-		_ = os.RemoveAll(folder) // a stray folder there does no harm
+		_ = os.RemoveAll(folder) // A temporary folder that is left behind does no harm.
 	}
 }

@@ -10,30 +10,30 @@ import (
 	"tandem/internal/files/data"
 )
 
-// spread is a sample's finite values, in order.
-type spread []float64
+// distribution holds a sample's finite values, sorted.
+type distribution []float64
 
-func spreadOf(values []float64) spread {
+func distributionOf(values []float64) distribution {
 	s := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
 	slices.Sort(s)
 	return s
 }
 
-// at is the value with that share of the others below it, or 0 if there are none.
-func (s spread) at(share float64) float64 {
+// quantile returns the value with that share of the others below it, or 0 if there are no values.
+func (s distribution) quantile(share float64) float64 {
 	if len(s) == 0 {
 		return 0
 	}
 	return s[int(math.Round(share*float64(len(s)-1)))]
 }
 
-func (s spread) whole() bool {
+func (s distribution) allWhole() bool {
 	return !slices.ContainsFunc(s, func(v float64) bool { return v != math.Trunc(v) })
 }
 
-// recentre takes a round origin off values whose differences a float would lose. It gives that, or
-// nil, and their new ends.
-func (s spread) recentre(low, high float64) (origin []float64, newLow, newHigh float64) {
+// recentre subtracts a round origin from values whose differences a float would lose. It returns that
+// origin, or nil if none is needed, and the new range.
+func (s distribution) recentre(low, high float64) (origin []float64, newLow, newHigh float64) {
 	if !(low < high && max(-low, high) > 1000*(high-low)) {
 		return nil, low, high
 	}
@@ -44,16 +44,16 @@ func (s spread) recentre(low, high float64) (origin []float64, newLow, newHigh f
 	return origin, low - origin[0], high - origin[0]
 }
 
-// less is the entries of a read table that subtract an origin, which may be nil.
-func less(origin []float64) []string {
+// originEntry returns the entry of a read table that subtracts an origin, or none if origin is nil.
+func originEntry(origin []float64) []string {
 	if origin == nil {
 		return nil
 	}
 	return []string{"origin = " + data.List(origin)}
 }
 
-// shifted says what has been subtracted along an axis, so that its ticks stay true.
-func shifted(name string, origin []float64, axis int) string {
+// shiftedLabel adds to an axis's name what has been subtracted along it, so that its ticks stay true.
+func shiftedLabel(name string, origin []float64, axis int) string {
 	switch {
 	case origin == nil || origin[axis] == 0:
 		return name
@@ -63,44 +63,51 @@ func shifted(name string, origin []float64, axis int) string {
 	return fmt.Sprintf("%s − %.15g", name, origin[axis])
 }
 
-// scale is how values become colours.
-type scale struct {
-	low, high   float64
-	signed, log bool
+// colorScale says how values become colours.
+type colorScale struct {
+	low, high float64
+	signed    bool // The scale is centred on zero.
+	log       bool
 }
 
-// scaleOf centres values of both signs on zero, and takes logarithms of those that span decades.
-// The zero of values that have had an origin taken off means nothing.
-func scaleOf(s spread, low, high float64, origin []float64) scale {
-	switch reach := max(-low, high); {
-	case origin != nil:
-	case !(low < high):
-		return scale{low: s.at(0) - max(1, math.Abs(s.at(0))), high: s.at(0) + max(1, math.Abs(s.at(0)))}
-	case min(-low, high) > reach/4:
-		return scale{low: -reach, high: reach, signed: true}
-	case low > 0 && high > 1000*low && s.at(0.5) < high/100:
-		return scale{low: max(low, high*1e-12, s.at(0.01)), high: high, log: true}
+// colorScaleOf centres values of both signs on zero, and takes logarithms of values that span
+// decades. It does neither if an origin has been subtracted, since zero then means nothing.
+func colorScaleOf(s distribution, low, high float64, origin []float64) colorScale {
+	if origin != nil {
+		return colorScale{low: low, high: high}
 	}
-	return scale{low: low, high: high}
+	if !(low < high) {
+		only := s.quantile(0)
+		room := max(1, math.Abs(only))
+		return colorScale{low: only - room, high: only + room}
+	}
+	if reach := max(-low, high); min(-low, high) > reach/4 {
+		return colorScale{low: -reach, high: reach, signed: true}
+	}
+	if low > 0 && high > 1000*low && s.quantile(0.5) < high/100 {
+		return colorScale{low: max(low, high*1e-12, s.quantile(0.01)), high: high, log: true}
+	}
+	return colorScale{low: low, high: high}
 }
 
-// color is the key of a layer. by may be empty, for its source.
-func (c scale) color(by, colormap string) string {
+// entry returns a layer's color entry. by is the entry that says what to colour by, or empty for
+// the layer's source.
+func (c colorScale) entry(by, colormap string) string {
 	if c.signed {
 		colormap = "coolwarm"
 	}
 	if by != "" {
 		by += ", "
 	}
-	text := fmt.Sprintf("color = { %smap = %q, range = %s", by, colormap, numbers(c.low, c.high))
+	text := fmt.Sprintf("color = { %smap = %q, range = %s", by, colormap, floatList(c.low, c.high))
 	if c.log {
 		text += ", log = true"
 	}
 	return text + " }"
 }
 
-// numbers is a TOML list with the digits of a float.
-func numbers(values ...float64) string {
+// floatList returns a TOML list, with as many digits as a float has.
+func floatList(values ...float64) string {
 	words := make([]string, len(values))
 	for i, v := range values {
 		words[i] = strconv.FormatFloat(v, 'g', 7, 64)

@@ -26,24 +26,25 @@ type Request struct {
 	Path    string
 	Form    string
 	Columns []string
-	Color   string // the column that colours points
+	Color   string // This column colours the points.
 	Read    []scene.Setting
 }
 
 // Draft is a scene, and one line on what it shows.
 type Draft struct{ Text, Summary string }
 
-// samples is how many elements the choices rest on.
+// samples is the most elements of a file that are sampled to choose how to show it.
 const samples = 1 << 17
 
+// drafter gathers the text of one scene.
 type drafter struct {
 	Request
-	array *data.Array
-	file  string   // as the scene names it, in TOML
-	read  []string // entries of every read table
+	array       *data.Array
+	file        string   // This is the data file's path, as the scene writes it in TOML.
+	readEntries []string // Every buffer's read table gets these.
 
 	summary         string
-	light           bool // the data is dark, and needs a light background
+	lightBackground bool // The data is dark.
 	buffers, tables strings.Builder
 }
 
@@ -53,12 +54,12 @@ func Write(r Request, folder string) (Draft, error) {
 	if err := d.open(folder); err != nil {
 		return Draft{}, err
 	}
-	show := map[string]func() error{"points": d.points, "mesh": d.mesh, "field": d.grid, "volume": d.grid}[cmp.Or(r.Form, d.form())]
+	show := map[string]func() error{"points": d.points, "mesh": d.mesh, "field": d.grid, "volume": d.grid}[cmp.Or(r.Form, d.defaultForm())]
 	if err := show(); err != nil {
 		return Draft{}, fault.Locate(err, fault.Pos{File: r.Path})
 	}
 	background := "#0b0d13"
-	if d.light {
+	if d.lightBackground {
 		background = "#eef0f4"
 	}
 	text := fmt.Sprintf("title = %s\ndescription = %s\nbackground = %q\n", tomldoc.Quote(filepath.Base(r.Path)), tomldoc.Quote(d.summary), background)
@@ -68,42 +69,58 @@ func Write(r Request, folder string) (Draft, error) {
 	return Draft{text + d.tables.String(), d.summary}, nil
 }
 
+// open reads the data file's header. folder is where the scene will be saved, or empty.
 func (d *drafter) open(folder string) error {
 	var errs fault.List
 	options, err := scene.DataOptions(d.Read)
-	if errs.Add(err); err != nil {
+	if err != nil {
+		errs.Add(err)
 		return errs.Err()
 	}
-	keys := map[string]string{"missing": "nan"} // a gap is drawn as one, and is counted in a warning
+	keys := map[string]string{"missing": "nan"} // An empty cell is drawn as a gap, and is counted in a warning.
 	for _, flag := range d.Read {
 		keys[flag.Name] = tomldoc.ParseValue(flag.Pos.File, flag.Name, flag.Value, &errs).Source()
 	}
 	if !options.Fills {
-		options.Fills, options.Missing = true, math.NaN()
+		options.Fills = true
+		options.Missing = math.NaN()
 	}
-	if d.array, err = options.Open(d.Path, scene.File{Path: d.Path}.Open); err != nil {
+	d.array, err = options.Open(d.Path, scene.File{Path: d.Path}.Open)
+	if err != nil {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if key != "missing" || d.array.Kind == data.Table {
-			d.read = append(d.read, key+" = "+keys[key])
+			d.readEntries = append(d.readEntries, key+" = "+keys[key])
 		}
 	}
 	if slices.Contains(d.array.Shape, 0) || len(d.array.Shape) == 0 {
 		return fault.Inputf(fault.Pos{File: d.Path}, "there is nothing to show in the shape %v", d.array.Shape).Try("Name a file with a list or a grid of values.")
 	}
 	path, err := filepath.Abs(d.Path)
-	if base, baseErr := filepath.Abs(folder); folder != "" && baseErr == nil {
-		if relative, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(relative) {
-			path = relative
-		}
+	if err != nil {
+		return err
 	}
-	d.file = tomldoc.Quote(filepath.ToSlash(path))
-	return err
+	d.file = tomldoc.Quote(filepath.ToSlash(relativeIfInside(path, folder)))
+	return nil
 }
 
-// form goes by the file's shape. A long list of a few numbers is points, and any other a grid.
-func (d *drafter) form() string {
+// relativeIfInside makes an absolute path relative to folder if it lies inside that, so that the two
+// can be moved together.
+func relativeIfInside(path, folder string) string {
+	base, err := filepath.Abs(folder)
+	if folder == "" || err != nil {
+		return path
+	}
+	relative, err := filepath.Rel(base, path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return path
+	}
+	return relative
+}
+
+// defaultForm goes by the file's shape. A long list of short rows is points, and any other array a grid.
+func (d *drafter) defaultForm() string {
 	a := d.array
 	picked := d.Columns != nil || d.Color != ""
 	switch {
@@ -123,50 +140,64 @@ func (d *drafter) form() string {
 	return "field"
 }
 
-// buffer declares one that reads the file. more are further keys of its own, or of its read table.
-func (d *drafter) buffer(name, kind string, columns []int, more string, read ...string) {
-	fmt.Fprintf(&d.buffers, "%s = { type = %q, file = %s", name, kind, d.file)
+// addBuffer declares a buffer that reads the file. more holds further entries of the buffer, each
+// after a comma, and read holds further entries of its read table.
+func (d *drafter) addBuffer(name, bufferType string, columns []int, more string, read ...string) {
+	fmt.Fprintf(&d.buffers, "%s = { type = %q, file = %s", name, bufferType, d.file)
 	var words []string
 	for _, c := range columns {
-		word := strconv.Itoa(c)
-		if named := d.array.Columns; named != nil && d.array.Find(named[c]) == c && !slices.Contains(named[c+1:], named[c]) && strings.Trim(named[c], "0123456789+-") != "" {
-			word = tomldoc.Quote(named[c])
-		}
-		words = append(words, word)
+		words = append(words, d.columnSource(c))
 	}
 	if words != nil {
 		fmt.Fprintf(&d.buffers, ", columns = [%s]", strings.Join(words, ", "))
 	}
-	if read = append(read, d.read...); read != nil {
+	read = append(read, d.readEntries...)
+	if read != nil {
 		more += ", read = { " + strings.Join(read, ", ") + " }"
 	}
 	fmt.Fprintf(&d.buffers, "%s }\n", more)
 }
 
-// table adds one under its header, with a line for each entry.
-func (d *drafter) table(header string, entries ...string) {
+// columnSource returns a column as TOML: its name if that means only this column, or else its number.
+func (d *drafter) columnSource(column int) string {
+	if d.array.Columns == nil {
+		return strconv.Itoa(column)
+	}
+	name := d.array.Columns[column]
+	unique := d.array.Find(name) == column && !slices.Contains(d.array.Columns[column+1:], name)
+	looksLikeNumber := strings.Trim(name, "0123456789+-") == ""
+	if !unique || looksLikeNumber {
+		return strconv.Itoa(column)
+	}
+	return tomldoc.Quote(name)
+}
+
+// addTable adds a table under a header, with a line for each entry that is not empty.
+func (d *drafter) addTable(header string, entries ...string) {
 	fmt.Fprintf(&d.tables, "\n%s\n%s\n", header, strings.Join(slices.DeleteFunc(entries, func(e string) bool { return e == "" }), "\n"))
 }
 
-func (d *drafter) layer(kind string, entries ...string) {
-	d.table("[[layers]]", append([]string{fmt.Sprintf("type = %q", kind)}, entries...)...)
+func (d *drafter) addLayer(kind string, entries ...string) {
+	d.addTable("[[layers]]", append([]string{fmt.Sprintf("type = %q", kind)}, entries...)...)
 }
 
-// quiet is the colour of axes, which should not outshine the data.
-func (d *drafter) quiet() string {
-	if d.light {
+func (d *drafter) addZUpCamera() { d.addTable("[camera]", "up = [0, 0, 1]") }
+
+// axesColor returns the color entry of the axes, which should not outshine the data.
+func (d *drafter) axesColor() string {
+	if d.lightBackground {
 		return `color = "#5b6474"`
 	}
 	return `color = "#9aa3b5"`
 }
 
-// survey looks at these columns of rows of stride values.
+// survey samples these columns of the file, taken as rows of stride values.
 func (d *drafter) survey(columns []int, stride int) (data.Survey, error) {
 	return d.array.Survey(data.Layout{Type: elem.Type{Width: len(columns)}, Columns: columns, Stride: stride}, samples)
 }
 
-// name is a column's, for a label.
-func (d *drafter) name(column int) string {
+// columnName returns a column's name or number, for a label.
+func (d *drafter) columnName(column int) string {
 	if d.array.Columns != nil && d.array.Columns[column] != "" {
 		return d.array.Columns[column]
 	}

@@ -31,19 +31,21 @@ func (d disc) Bounds() image.Rectangle { return image.Rect(0, 0, int(d), int(d))
 
 func (d disc) At(x, y int) color.Color {
 	radius := float64(d) / 2
-	return color.Alpha{uint8(255 * max(0, min(1, radius+0.5-math.Hypot(float64(x)+0.5-radius, float64(y)+0.5-radius))))}
+	distance := math.Hypot(float64(x)+0.5-radius, float64(y)+0.5-radius)
+	coverage := max(0, min(1, radius+0.5-distance))
+	return color.Alpha{uint8(255 * coverage)}
 }
 
 // Atlas holds the glyphs that have been asked for.
 type Atlas struct {
 	Image *image.Alpha
-	Dirty image.Rectangle // what has changed since its owner last emptied this
+	Dirty image.Rectangle // This part of Image has changed. The atlas's owner empties it after an upload.
 
-	font   *opentype.Font
-	faces  map[int]font.Face
-	glyphs map[key]Glyph
-	next   image.Point
-	row    int // the height of the row being filled
+	font      *opentype.Font
+	faces     map[int]font.Face
+	glyphs    map[key]Glyph
+	next      image.Point // The next glyph goes here, if it fits the row.
+	rowHeight int
 }
 
 type key struct {
@@ -53,22 +55,28 @@ type key struct {
 
 // Glyph is a letter's pixels.
 type Glyph struct {
-	In      image.Rectangle // in the atlas
-	Offset  image.Point     // of its top left from the pen, with y downwards
+	In      image.Rectangle // The atlas has the pixels here.
+	Offset  image.Point     // This leads from the pen to their top left, with y downwards.
 	Advance float64
 }
 
 // New makes an empty atlas.
 func New() (*Atlas, error) {
 	f, err := opentype.Parse(liberationsansregular.TTF)
+	if err != nil {
+		return nil, err
+	}
 	a := &Atlas{font: f, Image: image.NewAlpha(image.Rect(0, 0, Side, Side))}
 	a.Clear()
-	return a, err
+	return a, nil
 }
 
 // Clear forgets every glyph.
 func (a *Atlas) Clear() {
-	a.faces, a.glyphs, a.next, a.row = map[int]font.Face{}, map[key]Glyph{}, image.Point{}, 0
+	a.faces = map[int]font.Face{}
+	a.glyphs = map[key]Glyph{}
+	a.next = image.Point{}
+	a.rowHeight = 0
 }
 
 // Pixels is the size at which text of a wanted size is drawn.
@@ -76,15 +84,15 @@ func Pixels(size float64) int { return int(math.Round(max(1, min(size, Side/2)))
 
 func (a *Atlas) face(size int) font.Face {
 	if a.faces[size] == nil {
-		a.faces[size], _ = opentype.NewFace(a.font, &opentype.FaceOptions{Size: float64(size), DPI: 72}) // it never fails
+		a.faces[size], _ = opentype.NewFace(a.font, &opentype.FaceOptions{Size: float64(size), DPI: 72}) // It never fails.
 	}
 	return a.faces[size]
 }
 
-// Width is that of a line of text.
+// Width returns the width of a line of text.
 func (a *Atlas) Width(text string, size int) (width float64) {
 	for _, r := range text {
-		if g, known := a.glyphs[key{r, size}]; known { // far faster than asking the font
+		if g, known := a.glyphs[key{r, size}]; known { // This is far faster than asking the font.
 			width += g.Advance
 		} else {
 			advance, _ := a.face(size).GlyphAdvance(r)
@@ -94,17 +102,15 @@ func (a *Atlas) Width(text string, size int) (width float64) {
 	return width
 }
 
-// Glyph finds or adds a letter. It is false if the atlas is full, and must be cleared first.
+// Glyph finds or adds a letter. It returns false if the atlas is full, and must be cleared first.
 func (a *Atlas) Glyph(r rune, size int) (Glyph, bool) {
 	if g, known := a.glyphs[key{r, size}]; known {
 		return g, true
 	}
-	bounds, mask, from, advance := image.Rect(0, 0, size, size), image.Image(disc(size)), image.Point{}, fixed.Int26_6(0)
-	if r != Disc {
-		bounds, mask, from, advance, _ = a.face(size).Glyph(fixed.Point26_6{}, r) // a missing one is the font's box
-	}
+	bounds, mask, from, advance := a.rasterise(r, size)
 	if a.next.X+bounds.Dx() > Side {
-		a.next, a.row = image.Pt(0, a.next.Y+a.row), 0
+		a.next = image.Pt(0, a.next.Y+a.rowHeight)
+		a.rowHeight = 0
 	}
 	g := Glyph{image.Rectangle{a.next, a.next.Add(bounds.Size())}, bounds.Min, float64(advance) / 64}
 	if g.In.Max.Y > Side {
@@ -113,7 +119,18 @@ func (a *Atlas) Glyph(r rune, size int) (Glyph, bool) {
 	if mask != nil {
 		draw.Draw(a.Image, g.In, mask, from, draw.Src)
 	}
-	a.glyphs[key{r, size}], a.Dirty = g, a.Dirty.Union(g.In)
-	a.next.X, a.row = g.In.Max.X+1, max(a.row, bounds.Dy()+1)
+	a.glyphs[key{r, size}] = g
+	a.Dirty = a.Dirty.Union(g.In)
+	a.next.X = g.In.Max.X + 1
+	a.rowHeight = max(a.rowHeight, bounds.Dy()+1)
 	return g, true
+}
+
+// rasterise returns a letter's bounds about the pen, and a mask that has its pixels from a point on.
+func (a *Atlas) rasterise(r rune, size int) (bounds image.Rectangle, mask image.Image, from image.Point, advance fixed.Int26_6) {
+	if r == Disc {
+		return disc(size).Bounds(), disc(size), image.Point{}, 0
+	}
+	bounds, mask, from, advance, _ = a.face(size).Glyph(fixed.Point26_6{}, r) // For a letter that it lacks, the font gives a box.
+	return bounds, mask, from, advance
 }

@@ -29,7 +29,7 @@ func Keys() []Row {
 
 const padding = 10
 
-// notices are what goes over the picture: an error, a passing note, the keys and a tooltip.
+// notices lays out what goes over the picture: an error, a short-lived note, the list of keys and a tooltip.
 func (p *Panel) notices() {
 	width, height := p.Size()
 	free := ui.Rect{W: width, H: height}
@@ -37,39 +37,47 @@ func (p *Panel) notices() {
 		free.X, free.W = Width, width-Width
 	}
 	free = free.Inset(12, 12)
-	if p.m.Problem != "" {
-		lines := p.Wrap(p.m.Problem, free.W-2*padding)
+	if p.model.Problem != "" {
+		lines := p.Wrap(p.model.Problem, free.W-2*padding)
 		if most := max(2, int(free.H/2/lineHeight)); len(lines) > most {
 			lines = append(lines[:most-1], "… the terminal has the rest")
 		}
 		box := p.boxFor(lines)
-		p.card(ui.Rect{X: free.X, Y: free.Y, W: free.W, H: box.H}, lines, ui.Alarm)
+		p.card(ui.Rect{X: free.X, Y: free.Y, W: free.W, H: box.H}, lines, ui.ErrorColor)
 	}
-	if p.m.Note != "" {
-		lines := p.Wrap(p.m.Note, free.W-2*padding)
+	if p.model.Note != "" {
+		lines := p.Wrap(p.model.Note, free.W-2*padding)
 		box := p.boxFor(lines)
 		box.X, box.Y = free.X+(free.W-box.W)/2, free.Y+free.H-box.H
-		p.card(box, lines, ui.Backdrop)
+		p.card(box, lines, ui.BackgroundColor)
 	}
 	if p.Keys {
-		p.keys(free)
+		p.keyList(free)
 	}
-	lines := p.m.Hover
+	p.tooltip()
+}
+
+// tooltip shows the help of the control under the cursor, or else the data under it.
+func (p *Panel) tooltip() {
+	lines := p.model.Hover
 	if p.Tip != "" {
 		lines = p.Wrap(p.Tip, 260)
 	}
-	if lines != nil && !p.Holding() {
-		box := p.boxFor(lines)
-		box.X, box.Y = max(0, min(p.X+16, width-box.W-4)), p.Y+18
-		if p.Tip != "" && width > 2*Width {
-			box.X, box.Y = Width+6, p.Y-box.H/2 // clear of the controls
-		} else if box.Y+box.H > height {
-			box.Y = p.Y - 10 - box.H
-		}
-		p.card(box, lines, ui.Backdrop)
+	if lines == nil || p.Holding() {
+		return
 	}
+	width, height := p.Size()
+	box := p.boxFor(lines)
+	box.X, box.Y = max(0, min(p.X+16, width-box.W-4)), p.Y+18
+	if p.Tip != "" && width > 2*Width {
+		box.X, box.Y = Width+6, p.Y-box.H/2 // Beside the panel, it hides no control.
+	} else if box.Y+box.H > height {
+		box.Y = p.Y - 10 - box.H
+	}
+	p.card(box, lines, ui.BackgroundColor)
 }
 
+// boxFor returns a rectangle at the origin that is large enough for a card with these lines.
 func (p *Panel) boxFor(lines []string) (box ui.Rect) {
 	for _, line := range lines {
 		box.W = max(box.W, p.Width(strings.TrimRight(line, " "), ui.FontSize)+2*padding)
@@ -78,24 +86,27 @@ func (p *Panel) boxFor(lines []string) (box ui.Rect) {
 	return box
 }
 
+// card draws lines of text in a box with a border.
 func (p *Panel) card(box ui.Rect, lines []string, color ui.Color) {
-	p.Fill(box.Inset(-1, -1), 7, ui.Lit)
+	p.Fill(box.Inset(-1, -1), 7, ui.HoverColor)
 	p.Fill(box, 6, color)
 	for i, line := range lines {
-		p.Text(line, ui.FontSize, box.X+padding, box.Y+padding/2+(float64(i)+0.5)*lineHeight, 0, ui.Ink)
+		p.Text(line, ui.FontSize, box.X+padding, box.Y+padding/2+(float64(i)+0.5)*lineHeight, 0, ui.TextColor)
 	}
 }
 
-func (p *Panel) keys(free ui.Rect) {
+// keyList draws the list of keys in the middle of the free area.
+func (p *Panel) keyList(free ui.Rect) {
 	const keyWidth, rowHeight = 76, 22
 	rows := Keys()
 	box := ui.Rect{W: min(free.W, 510), H: float64(len(rows))*rowHeight + 2*padding}
 	box.X, box.Y = free.X+(free.W-box.W)/2, free.Y+max(0, free.H-box.H)/2
-	p.card(box, nil, ui.Backdrop)
+	p.card(box, nil, ui.BackgroundColor)
 	for i, row := range rows {
 		r := ui.Rect{X: box.X + padding, Y: box.Y + padding + float64(i)*rowHeight, W: keyWidth - 12, H: rowHeight}
-		p.Label(r, row.Name, 1, ui.Accent)
-		r.X, r.W = r.X+keyWidth, box.W-keyWidth-2*padding
-		p.Label(r, row.Value, 0, ui.Ink)
+		p.Label(r, row.Name, 1, ui.AccentColor)
+		r.X += keyWidth
+		r.W = box.W - keyWidth - 2*padding
+		p.Label(r, row.Value, 0, ui.TextColor)
 	}
 }

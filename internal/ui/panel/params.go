@@ -14,31 +14,32 @@ import (
 )
 
 func (p *Panel) params() {
-	s := p.m.Scene
+	s := p.model.Scene
 	var names []string
 	for _, preset := range s.Presets {
 		names = append(names, preset.Name)
 	}
-	if i := p.chips("preset ", names, p.inEffect); i >= 0 {
-		p.do(Edits(s.Presets[i].Edits))
+	if i := p.chips("preset ", names, p.presetInEffect); i >= 0 {
+		p.request(Edits(s.Presets[i].Edits))
 	}
-	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return order(a) - order(b) }) {
-		if param.Hidden || param.Source == "" { // the second is a reserved one that the scene does not mention
+	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return sortKey(a) - sortKey(b) }) {
+		if param.Hidden || param.Source == "" { // A reserved param has no source unless the scene mentions it.
 			continue
 		}
-		top, values := p.y, slices.Clone(param.Slots(p.m.Vars))
+		top := p.y
+		values := slices.Clone(param.Slots(p.model.Vars))
 		if newer := p.pending[param.Name]; len(newer) == len(values) {
 			copy(values, newer)
 		}
 		switch param.Form {
 		case scene.Truth:
-			if p.Checkbox(param.Name, p.row(26), param.Name, values[0] != 0) {
+			if p.Checkbox(param.Name, p.nextRow(26), param.Name, values[0] != 0) {
 				p.set(param, strconv.FormatBool(values[0] == 0), 1-values[0])
 			}
 		case scene.Colour:
-			p.color(param, values)
+			p.colorParam(param, values)
 		default:
-			p.numbers(param, values)
+			p.numberParam(param, values)
 		}
 		if p.Over(ui.Rect{Y: top, W: Width, H: p.y - top}) {
 			p.Tip = param.Help
@@ -46,31 +47,40 @@ func (p *Panel) params() {
 	}
 }
 
-// order puts the scene's own params, as the file lists them, before dt and its kin.
-func order(p *scene.Param) int {
+// sortKey puts the scene's own params, in the file's order, before the reserved ones such as dt.
+func sortKey(p *scene.Param) int {
 	if p.Path[0] != "params" {
 		return 1<<30 + p.Pos.Line
 	}
 	return p.Pos.Line
 }
 
-func (p *Panel) inEffect(preset int) bool {
-	return !slices.ContainsFunc(p.m.Scene.Presets[preset].Edits, func(e tomldoc.Edit) bool {
-		return !slices.ContainsFunc(p.m.Scene.Params, func(param *scene.Param) bool { return slices.Equal(param.Path, e.Path) && param.Source == e.Value })
-	})
+// presetInEffect reports whether the params have all the values that a preset gives them.
+func (p *Panel) presetInEffect(preset int) bool {
+	for _, edit := range p.model.Scene.Presets[preset].Edits {
+		matches := func(param *scene.Param) bool {
+			return slices.Equal(param.Path, edit.Path) && param.Source == edit.Value
+		}
+		if !slices.ContainsFunc(p.model.Scene.Params, matches) {
+			return false
+		}
+	}
+	return true
 }
 
+// set requests that a param get a TOML value. Until the model has it, the panel shows values, if any.
 func (p *Panel) set(param *scene.Param, source string, values ...float64) {
 	p.pending[param.Name] = values
-	p.do(Edits{{Path: param.Path, Value: source}})
+	p.request(Edits{{Path: param.Path, Value: source}})
 }
 
-// typed turns what the user typed into TOML, as --set does.
-func typed(text string) string {
+// typedSource turns what the user typed into TOML, as --set does.
+func typedSource(text string) string {
 	return tomldoc.ParseValue("", "", strings.TrimSpace(text), new(fault.List)).Source()
 }
 
-// List writes numbers as TOML, with so many digits. Unless whole, they stay floats.
+// List writes one number, or a list of several, as TOML. If whole is set they are integers, and
+// otherwise floats with so many significant digits.
 func List(values []float64, digits int, whole bool) string {
 	words := make([]string, len(values))
 	for i, v := range values {
@@ -78,8 +88,9 @@ func List(values []float64, digits int, whole bool) string {
 			words[i] = strconv.FormatFloat(v, 'f', 0, 64)
 			continue
 		}
-		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // it reads what it wrote
-		if words[i] = strconv.FormatFloat(v+0, 'g', -1, 64); !strings.ContainsAny(words[i], ".e") {
+		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // strconv can read what it wrote.
+		words[i] = strconv.FormatFloat(v+0, 'g', -1, 64)
+		if !strings.ContainsAny(words[i], ".e") {
 			words[i] += ".0"
 		}
 	}
@@ -89,67 +100,89 @@ func List(values []float64, digits int, whole bool) string {
 	return "[" + strings.Join(words, ", ") + "]"
 }
 
-func brief(values []float64) string {
+// shortList prints numbers for a narrow field.
+func shortList(values []float64) string {
 	words := make([]string, len(values))
 	for i, v := range values {
-		if words[i] = fmt.Sprintf("%.4g", v); v == math.Trunc(v) && math.Abs(v) < 1e9 {
+		words[i] = fmt.Sprintf("%.4g", v)
+		if v == math.Trunc(v) && math.Abs(v) < 1e9 {
 			words[i] = fmt.Sprintf("%.0f", v)
 		}
 	}
 	return strings.Join(words, ", ")
 }
 
-// name writes a param's name and unit, and gives the room for its value.
-func (p *Panel) name(param *scene.Param, width float64) ui.Rect {
-	r := p.row(26)
+// paramLabel takes a row for a param's name and unit, and returns the room of that width for its value.
+func (p *Panel) paramLabel(param *scene.Param, width float64) ui.Rect {
+	r := p.nextRow(26)
 	value := r.Right(width).Inset(0, 2)
 	r.W -= width + 6
-	p.Label(r, param.Name, 0, ui.Ink)
+	p.Label(r, param.Name, 0, ui.TextColor)
 	if used := p.Width(param.Name, ui.FontSize) + 7; used < r.W-16 {
-		p.Text(p.Fit(param.Unit, 11, r.W-used), 11, r.X+used, r.Middle()+1, 0, ui.Faint)
+		p.Text(p.Fit(param.Unit, 11, r.W-used), 11, r.X+used, r.Middle()+1, 0, ui.DimTextColor)
 	}
 	return value
 }
 
-func (p *Panel) numbers(param *scene.Param, values []float64) {
+// numberParam lays out a text field and, if the param has a range, a slider for each component.
+func (p *Panel) numberParam(param *scene.Param, values []float64) {
 	width := 84.0
 	if len(values) > 1 {
 		width = 140
 	}
-	if text, done := p.Field(param.Name, p.name(param, width), brief(values), strings.Trim(param.Source, `"`)); done {
-		p.set(param, typed(text))
+	field := p.paramLabel(param, width)
+	if text, done := p.Field(param.Name, field, shortList(values), strings.Trim(param.Source, `"`)); done {
+		p.set(param, typedSource(text))
 	}
 	if param.Min == nil || param.Max == nil || param.Form == scene.Expression {
 		return
 	}
 	for i := range values {
-		low, high := param.Min.At(p.m.Vars, i%param.Min.Width()), param.Max.At(p.m.Vars, i%param.Max.Width())
-		to, from := func(v float64) float64 { return v }, func(v float64) float64 { return v }
-		logarithmic := param.Log && low > 0 && high > 0
-		if logarithmic {
-			to, from = math.Log, math.Exp
-		}
-		at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.row(18), (to(values[i])-to(low))/(to(high)-to(low)), nil)
-		if !moved || high == low {
+		track := sliderRange{low: param.Min.At(p.model.Vars, i%param.Min.Width()), high: param.Max.At(p.model.Vars, i%param.Max.Width())}
+		track.log = param.Log && track.low > 0 && track.high > 0
+		at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.nextRow(18), track.placeOf(values[i]), nil)
+		if !moved || track.high == track.low {
 			continue
 		}
-		// No more digits than a pixel of the slider is worth, so that a saved value is tidy.
-		v := from(to(low) + at*(to(high)-to(low)))
-		grain := math.Abs(high-low) / 300
-		if logarithmic {
-			grain = v / 100
-		}
-		if grain = math.Pow(10, math.Floor(math.Log10(grain))); p.m.Whole[param.Name] {
-			grain = max(grain, 1)
-		}
-		if v = max(min(low, high), min(max(low, high), math.Round(v/grain)*grain)); v != values[i] {
+		whole := p.model.Whole[param.Name]
+		if v := track.valueAt(at, whole); v != values[i] {
 			values[i] = v
-			p.set(param, List(values, 12, p.m.Whole[param.Name]), values...)
+			p.set(param, List(values, 12, whole), values...)
 		}
 	}
 	p.y += 3
 }
 
+// sliderRange converts between a param's values and places on its slider, which run from 0 to 1.
+type sliderRange struct {
+	low, high float64
+	log       bool
+}
+
+func (s sliderRange) placeOf(v float64) float64 {
+	if s.log {
+		return (math.Log(v) - math.Log(s.low)) / (math.Log(s.high) - math.Log(s.low))
+	}
+	return (v - s.low) / (s.high - s.low)
+}
+
+// valueAt keeps no more digits than a pixel of the slider is worth, so that a saved value is tidy.
+func (s sliderRange) valueAt(place float64, whole bool) float64 {
+	v := s.low + place*(s.high-s.low)
+	perPixel := math.Abs(s.high-s.low) / 300
+	if s.log {
+		v = math.Exp(math.Log(s.low) + place*(math.Log(s.high)-math.Log(s.low)))
+		perPixel = v / 100
+	}
+	step := math.Pow(10, math.Floor(math.Log10(perPixel)))
+	if whole {
+		step = max(step, 1)
+	}
+	rounded := math.Round(v/step) * step
+	return max(min(s.low, s.high), min(max(s.low, s.high), rounded))
+}
+
+// hex prints a colour as #rrggbb, or as #rrggbbaa if it is translucent.
 func hex(rgba []float64) string {
 	text := "#"
 	for i, v := range rgba {
@@ -160,36 +193,43 @@ func hex(rgba []float64) string {
 	return text
 }
 
-// color shows a swatch, which opens sliders for hue, saturation and value.
-func (p *Panel) color(param *scene.Param, rgba []float64) {
-	r := p.name(param, 120)
+// colorParam lays out a text field and a swatch, which opens sliders for hue, saturation and value.
+func (p *Panel) colorParam(param *scene.Param, rgba []float64) {
+	r := p.paramLabel(param, 120)
 	if text, done := p.Field(param.Name, r.Right(84), hex(rgba), hex(rgba)); done {
 		p.set(param, strconv.Quote("#"+strings.TrimLeft(text, "# ")))
 	}
 	r.W = 30
-	if p.Fill(r, 4, ui.Color{rgba[0], rgba[1], rgba[2], 1}); p.Clicked(param.Name+" swatch", r) {
+	p.Fill(r, 4, ui.Color{rgba[0], rgba[1], rgba[2], 1})
+	if p.Clicked(param.Name+" swatch", r) {
 		if p.picking == param.Name {
 			p.picking = ""
 		} else {
-			p.picking, p.hsv = param.Name, toHSV(rgba)
+			p.picking = param.Name
+			p.hsv = toHSV(rgba)
 		}
 	}
-	if p.picking != param.Name {
-		return
+	if p.picking == param.Name {
+		p.hsvSliders(param, rgba)
 	}
-	if own := fromHSV(p.hsv); hex(own[:3]) != hex(rgba[:3]) { // otherwise a grey keeps its hue
+}
+
+func (p *Panel) hsvSliders(param *scene.Param, rgba []float64) {
+	// The sliders follow the colour only if something else has changed it. So a grey keeps its hue.
+	if own := fromHSV(p.hsv); hex(own[:3]) != hex(rgba[:3]) {
 		p.hsv = toHSV(rgba)
 	}
 	for i := range p.hsv {
 		track := make([]ui.Color, 7)
 		for k := range track {
 			shade := p.hsv
-			if shade[i] = float64(k) / 6; i == 0 {
+			shade[i] = float64(k) / 6
+			if i == 0 { // The hue's track shows pure colours.
 				shade[1], shade[2] = 1, 1
 			}
 			track[k] = fromHSV(shade)
 		}
-		if at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.row(20), p.hsv[i], track); moved {
+		if at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.nextRow(20), p.hsv[i], track); moved {
 			p.hsv[i] = at
 			c := fromHSV(p.hsv)
 			c[3] = rgba[3]
@@ -211,9 +251,11 @@ func fromHSV(hsv [3]float64) (c ui.Color) {
 
 func toHSV(c []float64) [3]float64 {
 	high := slices.Max(c[:3])
-	spread, i := high-slices.Min(c[:3]), slices.Index(c, high)
-	if !(spread > 0) {
+	chroma := high - slices.Min(c[:3])
+	if !(chroma > 0) {
 		return [3]float64{0, 0, high}
 	}
-	return [3]float64{math.Mod(6+2*float64(i)+(c[(i+1)%3]-c[(i+2)%3])/spread, 6) / 6, spread / high, high}
+	i := slices.Index(c, high) // The hue lies within a sixth of a turn of the strongest channel's.
+	hue := math.Mod(6+2*float64(i)+(c[(i+1)%3]-c[(i+2)%3])/chroma, 6) / 6
+	return [3]float64{hue, chroma / high, high}
 }
