@@ -45,14 +45,14 @@ func (b *Buffer) normalized() bool { return b.Format != nil && b.Format.Normaliz
 // PerView reports whether each view has its own, because its size follows the window's.
 func (b *Buffer) PerView() bool { return b.Extent().Needs != 0 }
 
-// Extent is the size as a vector of three.
+// Extent returns the size as a vector of three.
 func (b *Buffer) Extent() *formula.Formula {
 	axes := []*formula.Formula{formula.Const(1), formula.Const(1), formula.Const(1)}
 	copy(axes, b.Size)
 	return formula.Join(axes...)
 }
 
-// Len is the number of elements, in all planes.
+// Len returns the number of elements, in all planes.
 func (b *Buffer) Len() *formula.Formula {
 	return &formula.Formula{Needs: b.Extent().Needs, Parts: []formula.Part{func(v formula.Vars) float64 {
 		n := float64(max(b.Planes, 1))
@@ -63,7 +63,7 @@ func (b *Buffer) Len() *formula.Formula {
 	}}}
 }
 
-// Kind is its type or format, as the scene writes it.
+// Kind returns its type or format, as the scene writes it.
 func (b *Buffer) Kind() string {
 	if b.Format != nil {
 		return b.Format.Name + " image"
@@ -73,11 +73,11 @@ func (b *Buffer) Kind() string {
 
 // Shape is a buffer's size in a run.
 type Shape struct {
-	Size  [3]int // 1 on the axes that it lacks
+	Size  [3]int // It is 1 along the axes that the buffer lacks.
 	Bytes int64
 }
 
-// Shape evaluates the size. Only that of a per-view buffer can fail.
+// Shape evaluates the size. It can fail only for a window-sized buffer.
 func (b *Buffer) Shape(vars formula.Vars) (Shape, error) {
 	shape := Shape{Size: [3]int{1, 1, 1}}
 	bytes := float64(b.Type.Size() * max(b.Planes, 1))
@@ -89,11 +89,11 @@ func (b *Buffer) Shape(vars formula.Vars) (Shape, error) {
 		shape.Size[i] = n
 		bytes *= float64(n)
 	}
-	shape.Bytes = int64(math.Min(bytes, 1<<56)) // no device has that, and sums of it cannot overflow
+	shape.Bytes = int64(math.Min(bytes, 1<<56)) // No device has that much, and sums of it cannot overflow.
 	return shape, nil
 }
 
-// Axes are the sizes as a file has them: planes first, x last.
+// Axes returns the sizes in the order that a file has them: planes first, x last.
 func (b *Buffer) Axes(vars formula.Vars) []int {
 	var axes []int
 	if b.Planes > 0 {
@@ -116,54 +116,74 @@ func (s *Scene) Describe(b *Buffer) string {
 // bufferDraft is what is known of a buffer before any expression is evaluated.
 type bufferDraft struct {
 	*Buffer
+	// These are the keys that wait for the params. Each is nil if it is absent.
 	size, planes, fill, values, file, columns *tomldoc.Node
-	read                                      reading
-	broken                                    bool
+
+	read   readTable
+	broken bool // Its type or format is missing or wrong.
 }
 
+// declareBuffers declares the entries of [buffers], or of [images].
 func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 	for _, n := range table.Entries() {
-		sym := l.declare(n, bufferKind)
-		if sym == nil {
-			continue
-		}
-		d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
-		d.broken = n.Table() == nil || !d.readType(n, images)
-		d.size, d.fill, d.values, d.file, d.columns = n.Get("size"), n.Get("fill"), n.Get("values"), n.Get("file"), n.Get("columns")
-		d.read, d.Scratch = newReading(n.Get("read")), n.Get("scratch").Bool(false)
-		d.Unwatched = !n.Get("watch").Bool(!d.Scratch)
-		if !images {
-			d.planes = n.Get("planes")
-		}
-		n.Done()
-		sym.draft = d
-		sym.resolve = func() {
-			if d.broken {
-				l.readSize(d) // for its errors
-			} else if l.readShape(d) {
-				sym.buffer = d.Buffer
-				l.scene.Buffers = append(l.scene.Buffers, d.Buffer)
-			}
+		if sym := l.declare(n, bufferKind); sym != nil {
+			sym.draft = newBufferDraft(n, images)
+			sym.read = func() { l.readBuffer(sym) }
 		}
 	}
 }
 
-func (d *bufferDraft) readType(n *tomldoc.Node, image bool) (ok bool) {
-	if !image {
-		d.Type, ok = readType(n.Need("type", `"float4"`))
-		return ok
+func newBufferDraft(n *tomldoc.Node, image bool) *bufferDraft {
+	d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
+	var ok bool
+	if image {
+		d.Format, ok = readFormat(n.Table().Need("format", `"rgba8"`))
+		d.Type = d.Format.Type
+	} else {
+		d.Type, ok = readType(n.Table().Need("type", `"float4"`))
 	}
-	key := n.Need("format", `"rgba8"`)
-	format, ok := elem.ParseFormat(key.Text(""))
-	if name, isText := key.AsText(); isText && !ok {
+	d.broken = !ok
+	d.size, d.fill, d.values = n.Get("size"), n.Get("fill"), n.Get("values")
+	d.file, d.columns = n.Get("file"), n.Get("columns")
+	d.read = newReadTable(n.Get("read"))
+	d.Scratch = n.Get("scratch").Bool(false)
+	d.Unwatched = !n.Get("watch").Bool(!d.Scratch)
+	if !image {
+		d.planes = n.Get("planes")
+	}
+	n.Done()
+	return d
+}
+
+// readBuffer settles a buffer's size and then its contents, which may be what gives the size.
+func (l *loader) readBuffer(sym *symbol) {
+	d := sym.draft
+	if d.broken {
+		l.readSize(d) // The user is told of its errors too.
+		return
+	}
+	l.readStartingFill(d)
+	if !l.readSize(d) || !l.readContents(d) {
+		return
+	}
+	if d.Format != nil && len(d.Size) == 1 {
+		l.errs.Inputf(d.Pos, "the image %s has one dimension", d.Name).Try("Give it two or three, as in size = [256, 1], or make it a buffer.")
+		return
+	}
+	sym.buffer = d.Buffer
+	l.scene.Buffers = append(l.scene.Buffers, d.Buffer)
+}
+
+func readFormat(n *tomldoc.Node) (*elem.Format, bool) {
+	format, ok := elem.ParseFormat(n.Text(""))
+	if name, isText := n.AsText(); isText && !ok {
 		var names []string
 		for _, f := range elem.Formats() {
 			names = append(names, f.Name)
 		}
-		key.Errorf("unknown format %q", name).Suggest(name, "formats", names)
+		n.Errorf("unknown format %q", name).Suggest(name, "formats", names)
 	}
-	d.Type, d.Format = format.Type, &format
-	return ok
+	return &format, ok
 }
 
 func readType(n *tomldoc.Node) (elem.Type, bool) {
@@ -176,33 +196,23 @@ func readType(n *tomldoc.Node) (elem.Type, bool) {
 	return t, ok
 }
 
-// wholeSize matches size(u), which as a size means u's own axes, and not always three.
+// wholeSize matches size(u). As a buffer's size, that means as many axes as u has, and not always three.
 var wholeSize = regexp.MustCompile(`^\s*size\(\s*(\w+)\s*\)\s*$`)
 
-// readSize reads the size and the planes, where they are stated.
+// readSize reads the size and the planes, if they are stated. It reports false if either is wrong.
 func (l *loader) readSize(d *bufferDraft) bool {
-	if planes := l.fixedInts(d.planes, 1, 1, "the number of planes of "+d.Name); planes != nil {
-		d.Planes = planes[0]
-	}
+	d.Planes, _ = l.fixedInt(d.planes, 1, "the number of planes of "+d.Name)
 	text, _ := d.size.AsText()
-	if like := l.find(wholeSize.ReplaceAllString(text, "$1")); like != nil && like.kind == bufferKind {
-		if l.need(like); like.buffer != nil {
-			d.Size = like.buffer.Size
+	other := l.find(wholeSize.ReplaceAllString(text, "$1"))
+	if other != nil && other.kind == bufferKind {
+		l.resolve(other)
+		if other.buffer != nil {
+			d.Size = other.buffer.Size
 		}
 	} else {
 		d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)
 	}
-	return (d.planes == nil || d.Planes > 0) && (d.size == nil || d.Size != nil)
-}
-
-// readShape settles the size, and then the contents, which may be what gives the size.
-func (l *loader) readShape(d *bufferDraft) bool {
-	if l.readStartingFill(d); !l.readSize(d) || !l.readContents(d) {
-		return false
-	}
-	if d.Format != nil && len(d.Size) == 1 {
-		l.errs.Inputf(d.Pos, "the image %s has one dimension", d.Name).Try("Give it two or three, as in size = [256, 1], or make it a buffer.")
-		return false
-	}
-	return true
+	planesOK := d.planes == nil || d.Planes > 0
+	sizeOK := d.size == nil || d.Size != nil
+	return planesOK && sizeOK
 }

@@ -11,17 +11,18 @@ import (
 type Camera struct {
 	Eye, Target, Up, FOV *formula.Formula
 	Orthographic         bool
-	Turntable            *formula.Formula // steps for one turn round the target
-	Source               string           // as written, in a form that compares
+	Turntable            *formula.Formula // This is the number of steps for one turn around the target.
+	Source               string           // This is its table's text in a normal form, which a reload compares.
 }
 
-// readCamera takes values that may follow the clock, for a camera that moves by itself.
+// readCamera reads a camera. Its values may follow the clock, so that it moves by itself.
 func (l *loader) readCamera(n *tomldoc.Node) Camera {
 	n = n.Table()
 	defer n.Done()
 	s := scope{loader: l, allow: formula.Clock}
 	c := s.readPose(n)
-	c.Up, c.Turntable = s.vector(n.Get("up"), 3, 3), l.fixed().scalar(n.Get("turntable"))
+	c.Up = s.vector(n.Get("up"), 3, 3)
+	c.Turntable = l.fixed().scalar(n.Get("turntable"))
 	c.Source = n.Source()
 	c.Orthographic = n.Get("projection").Choice("perspective", "orthographic") == "orthographic"
 	if c.Up != nil && Vec3(c.Up, l.scene.start) == [3]float64{} {
@@ -31,6 +32,7 @@ func (l *loader) readCamera(n *tomldoc.Node) Camera {
 	return c
 }
 
+// readPose reads the keys that a camera and a keyframe have in common.
 func (s scope) readPose(n *tomldoc.Node) Camera {
 	c := Camera{Eye: s.vector(n.Get("eye"), 3, 3), Target: s.vector(n.Get("target"), 3, 3), FOV: s.scalar(n.Get("fov"))}
 	vars := s.scene.start
@@ -43,63 +45,84 @@ func (s scope) readPose(n *tomldoc.Node) Camera {
 	return c
 }
 
-// track is one of the camera's values at the keyframes that give it.
+// readKeyframes replaces each of c's values that a keyframe gives by a curve through the keyframes.
+func (l *loader) readKeyframes(list *tomldoc.Node, c *Camera) {
+	var eye, target, fov track
+	previous := -1
+	for _, n := range list.List() {
+		n = n.Table()
+		step, ok := l.fixedInt(n.Need("step", "100"), 0, "step")
+		pose := l.fixed().readPose(n)
+		n.Done()
+		if !ok {
+			continue
+		}
+		if step <= previous {
+			n.Errorf("this keyframe is at step %d, and the one before at %d", step, previous).Try("List them in the order of their steps.")
+			continue
+		}
+		previous = step
+		eye.add(step, pose.Eye)
+		target.add(step, pose.Target)
+		fov.add(step, pose.FOV)
+	}
+	c.Eye = eye.curveOr(c.Eye)
+	c.Target = target.curveOr(c.Target)
+	c.FOV = fov.curveOr(c.FOV)
+}
+
+// track is one of the camera's values, at the keyframes that give it.
 type track struct {
 	steps  []float64
 	values []*formula.Formula
 }
 
-func (l *loader) readKeyframes(list *tomldoc.Node, c *Camera) {
-	var tracks [3]track
-	last := -1
-	for _, n := range list.List() {
-		n = n.Table()
-		step, pose := l.fixedInts(n.Need("step", "100"), 1, 0, "step"), l.fixed().readPose(n)
-		if n.Done(); step == nil {
-			continue
-		}
-		if step[0] <= last {
-			n.Errorf("this keyframe is at step %d, and the one before at %d", step[0], last).Try("List them in the order of their steps.")
-			continue
-		}
-		last = step[0]
-		for i, f := range []*formula.Formula{pose.Eye, pose.Target, pose.FOV} {
-			if f != nil {
-				tracks[i].steps, tracks[i].values = append(tracks[i].steps, float64(last)), append(tracks[i].values, f)
-			}
-		}
-	}
-	for i, value := range []**formula.Formula{&c.Eye, &c.Target, &c.FOV} {
-		if t := tracks[i]; t.values != nil {
-			*value = &formula.Formula{Needs: formula.Clock}
-			for component := range t.values[0].Width() {
-				(*value).Parts = append((*value).Parts, func(v formula.Vars) float64 { return t.at(v, component) })
-			}
-		}
+// add appends a keyframe's value, unless that is nil.
+func (t *track) add(step int, value *formula.Formula) {
+	if value != nil {
+		t.steps = append(t.steps, float64(step))
+		t.values = append(t.values, value)
 	}
 }
 
-// at is a cubic through the keyframes that rests at the first and the last, and never
-// overshoots one (the slopes are Fritsch and Butland's).
-func (t track) at(vars formula.Vars, component int) float64 {
+// curveOr returns the track as a formula of the step, or fallback if the track is empty.
+func (t *track) curveOr(fallback *formula.Formula) *formula.Formula {
+	if t.values == nil {
+		return fallback
+	}
+	curve := &formula.Formula{Needs: formula.Clock}
+	for component := range t.values[0].Width() {
+		curve.Parts = append(curve.Parts, func(v formula.Vars) float64 { return t.at(v, component) })
+	}
+	return curve
+}
+
+// at evaluates a cubic Hermite spline through the keyframes. It is at rest at the first and the last.
+// Its slopes are Fritsch and Butland's, with which it never overshoots a keyframe.
+func (t *track) at(vars formula.Vars, component int) float64 {
 	value := func(i int) float64 { return t.values[i].At(vars, component) }
 	slope := func(i int) float64 {
 		if i == 0 || i == len(t.steps)-1 {
 			return 0
 		}
-		before, after := (value(i)-value(i-1))/(t.steps[i]-t.steps[i-1]), (value(i+1)-value(i))/(t.steps[i+1]-t.steps[i])
+		before := (value(i) - value(i-1)) / (t.steps[i] - t.steps[i-1])
+		after := (value(i+1) - value(i)) / (t.steps[i+1] - t.steps[i])
 		if before*after <= 0 {
 			return 0
 		}
 		return 2 * before * after / (before + after)
 	}
-	i, _ := slices.BinarySearch(t.steps, vars[StepSlot])
-	if i == 0 || i == len(t.steps) {
-		return value(max(i-1, 0))
+	next, _ := slices.BinarySearch(t.steps, vars[StepSlot])
+	if next == 0 {
+		return value(0)
 	}
-	span := t.steps[i] - t.steps[i-1]
-	u := (vars[StepSlot] - t.steps[i-1]) / span
-	return value(i-1) + (value(i)-value(i-1))*u*u*(3-2*u) + span*u*(1-u)*((1-u)*slope(i-1)-u*slope(i))
+	last := next - 1
+	if next == len(t.steps) {
+		return value(last)
+	}
+	span := t.steps[next] - t.steps[last]
+	u := (vars[StepSlot] - t.steps[last]) / span
+	return value(last) + (value(next)-value(last))*u*u*(3-2*u) + span*u*(1-u)*((1-u)*slope(last)-u*slope(next))
 }
 
 // Vec3 evaluates a formula's first three components.

@@ -13,29 +13,37 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// Data is a file matched to a buffer. Only its header has been read.
+// Data is a file that has been matched to a buffer. Only its header has been read.
 type Data struct {
-	file    File
-	pos     fault.Pos
-	edition string // tells one saving of the file, and one way to read it, from another
+	file  File
+	pos   fault.Pos
+	array *data.Array
+	// version tells one saving of the file, and one way to read it, from another.
+	version string
 	digest  string
-	array   *data.Array
-	picked  []string // the user's columns
-	layout  data.Layout
-	axes    []int // of its elements, slowest first; nil for a mesh that becomes cells
-	centre  bool  // the origin is yet to be found
 
-	fitting *data.Fitting // nil where each element of the file is one of the buffer
-	remark  remarks
+	// columns are those that the user picked, if any.
+	columns []string
+	layout  data.Layout
+	// axes are those of the file's elements, slowest first. They are nil for a mesh that is voxelised.
+	axes []int
+	// recentre says that the origin is the centre of the values, which is found when they are read.
+	recentre bool
+	// fitting is nil if each element of the file is one element of the buffer.
+	fitting *data.Fitting
+
+	remark remarks
 }
 
-// Read writes the file's components into contents, and leaves the others.
-func (d *Data) Read(contents []byte) (err error) {
+// Read writes the components that the file gives into contents, and leaves the others as they are.
+func (d *Data) Read(contents []byte) error {
 	layout := d.layout
-	if d.centre {
-		if layout.Origin, err = d.findCentre(); err != nil {
+	if d.recentre {
+		centre, err := d.findCentre()
+		if err != nil {
 			return err
 		}
+		layout.Origin = centre
 	}
 	switch {
 	case d.axes == nil:
@@ -55,7 +63,7 @@ func (d *Data) findCentre() ([]float64, error) {
 	return survey.Centre(), nil
 }
 
-// File is the file that the data comes from.
+// File returns the file that the data comes from.
 func (d *Data) File() File { return d.file }
 
 // Digest tells this file's contents from other contents, if Options.Digest was set.
@@ -64,29 +72,32 @@ func (d *Data) Digest() string { return d.digest }
 // TakesAll reports whether the buffer gets every element and every column of the file.
 func (d *Data) TakesAll() bool { return d.fitting == nil && len(d.layout.Columns) >= d.layout.Stride }
 
-// Stamp is the same for two Data that give the same contents. It is empty for nil.
+// Stamp returns text that changes whenever Read would give other contents. It is empty for nil.
 func (d *Data) Stamp() string {
 	if d == nil {
 		return ""
 	}
-	return fmt.Sprint(d.file, d.edition, d.layout, d.centre, d.fitting)
+	return fmt.Sprint(d.file, d.version, d.layout, d.recentre, d.fitting)
 }
 
 // remarks writes a note or a warning about a data file. Any thread may call it.
 type remarks func(label string, e *fault.Error)
 
-// newRemarks writes each remark once, though a reset reads a file again. Any thread may call it.
+// newRemarks writes each remark to log only once, although a reset reads the file again.
 func newRemarks(log io.Writer) remarks {
-	var said sync.Map
+	var written sync.Map
 	return func(label string, e *fault.Error) {
-		if _, before := said.LoadOrStore(*e, true); !before && log != nil {
-			labelled := *e
-			labelled.What = label + ": " + e.What
-			fmt.Fprintln(log, &labelled)
+		_, repeated := written.LoadOrStore(*e, true)
+		if repeated || log == nil {
+			return
 		}
+		labelled := *e
+		labelled.What = label + ": " + e.What
+		fmt.Fprintln(log, &labelled)
 	}
 }
 
+// readColumns reads a list of columns, each a name or a number.
 func (l *loader) readColumns(n *tomldoc.Node) []string {
 	var columns []string
 	for _, item := range n.List() {
@@ -99,9 +110,10 @@ func (l *loader) readColumns(n *tomldoc.Node) []string {
 	return columns
 }
 
-// openData reads a file's header, and makes a first guess at its axes.
+// openData reads a file's header, and makes a first guess at its axes. It returns nil after an error.
 func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []string) *Data {
-	if l.scene.Files = append(l.scene.Files, file); !file.Exists() {
+	l.scene.Files = append(l.scene.Files, file)
+	if !file.Exists() {
 		l.errs.Inputf(pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
 		return nil
 	}
@@ -112,14 +124,14 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		return nil
 	}
 	d.read.checkKind(file, array.Kind)
-	f := &Data{file: file, pos: pos, array: array, picked: columns, remark: newRemarks(l.options.Log)}
+	f := &Data{file: file, pos: pos, array: array, columns: columns, remark: newRemarks(l.options.Log)}
 	array.Warn = func(e *fault.Error) { f.remark("warning", e) }
 	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
 		f.digest = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 		if l.options.Digest != nil && info.Mode().IsRegular() {
 			f.digest = l.options.Digest(file.Path)
 		}
-		f.edition = fmt.Sprint(f.digest, options)
+		f.version = fmt.Sprint(f.digest, options)
 	}
 	if err := f.arrange(d.Buffer, len(d.sizeEntries())); err != nil {
 		l.report(err, pos)
@@ -128,48 +140,71 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 	return f
 }
 
-// arrange decides which of the file's axes holds the components, and which columns they are,
-// for a buffer that states so many axes.
-func (d *Data) arrange(b *Buffer, stated int) error {
-	a, scalar := d.array, b.Type.Width == 1
-	d.axes, d.layout = a.Shape, data.Layout{Type: b.Type, Stride: 1}
-	if b.Format != nil && b.Format.Normalized {
+// arrange decides which of the file's axes holds the components, and which columns those are.
+// statedAxes is the number of axes in the buffer's stated size, or 0 if it has none.
+func (d *Data) arrange(b *Buffer, statedAxes int) error {
+	array, scalar := d.array, b.Type.Width == 1
+	d.axes = array.Shape
+	d.layout = data.Layout{Type: b.Type, Stride: 1}
+	if b.normalized() {
 		d.layout.Scale = b.Format.Unit()
 	}
-	switch last := len(d.axes) - 1; {
-	case a.Faces && scalar && d.picked == nil:
+	if array.Faces && scalar && d.columns == nil { // The mesh is voxelised.
 		d.axes = nil
 		return nil
-	case last < 0:
-		d.axes = []int{1}
-	case last > 0 && (!scalar || d.picked != nil || stated == last || a.Kind != data.NumPy && a.Kind != data.Raw):
-		d.axes, d.layout.Stride = d.axes[:last], d.axes[last]
 	}
-	if d.picked != nil {
-		var err *fault.Error
-		if d.layout.Columns, err = a.Pick(d.picked, d.layout.Stride); err != nil {
+	// Only in a NumPy or raw file can the last axis be one of space.
+	last := len(d.axes) - 1
+	anyShape := array.Kind == data.NumPy || array.Kind == data.Raw
+	lastHoldsComponents := !anyShape || !scalar || d.columns != nil || statedAxes == last
+	switch {
+	case last < 0: // The file holds a single number.
+		d.axes = []int{1}
+	case last > 0 && lastHoldsComponents:
+		d.layout.Stride = d.axes[last]
+		d.axes = d.axes[:last]
+	}
+	if err := d.chooseColumns(b.Type.Width); err != nil {
+		return err
+	}
+	if array.Kind != data.Table || !scalar || len(d.layout.Columns) == 1 {
+		return nil
+	}
+
+	// A table with several columns may fill a buffer of scalars as a 2D grid.
+	if statedAxes == 2 || (statedAxes == 0 && array.Columns == nil) {
+		d.axes = []int{array.Shape[0], len(d.layout.Columns)}
+		d.layout.Spread = true
+	}
+	if statedAxes == 2 { // The size then settles any doubt about the number of columns.
+		return nil
+	}
+	return array.Doubt()
+}
+
+// chooseColumns takes the user's columns, or else those that are usual for the kind of file, or else the first ones.
+func (d *Data) chooseColumns(width int) error {
+	if d.columns != nil {
+		picked, err := d.array.Pick(d.columns, d.layout.Stride)
+		if err != nil {
 			return err
 		}
-	} else if d.layout.Columns = a.Usual(b.Type.Width); d.layout.Columns == nil {
-		for i := range min(d.layout.Stride, b.Type.Width+1) {
+		d.layout.Columns = picked
+		return nil
+	}
+	d.layout.Columns = d.array.Usual(width)
+	if d.layout.Columns == nil {
+		// One more than fits is taken, so that matchData notices a file with too many.
+		for i := range min(d.layout.Stride, width+1) {
 			d.layout.Columns = append(d.layout.Columns, i)
 		}
 	}
-	if a.Kind != data.Table || !scalar || len(d.layout.Columns) == 1 {
-		return nil
-	}
-	if stated == 2 || stated == 0 && a.Columns == nil {
-		d.axes, d.layout.Spread = []int{a.Shape[0], len(d.layout.Columns)}, true
-	}
-	if stated == 2 { // the size tells how many columns there are
-		return nil
-	}
-	return a.Doubt()
+	return nil
 }
 
-// fitData holds a file to the buffer's size, or gives the buffer the file's.
-func (l *loader) fitData(d *bufferDraft, f *Data) bool {
-	if d.Size != nil { // one entry of the size may have been a vector
+// matchData checks a file against the buffer's size, or gives the buffer the file's size.
+func (l *loader) matchData(d *bufferDraft, f *Data) bool {
+	if d.Size != nil { // An entry of the size may have been a vector, so only now is the number of axes certain.
 		l.report(f.arrange(d.Buffer, len(d.Axes(l.scene.start))), f.pos)
 	}
 	if f.axes == nil && (len(d.Size) != 3 || d.Planes > 0) {
@@ -178,7 +213,7 @@ func (l *loader) fitData(d *bufferDraft, f *Data) bool {
 		return false
 	}
 	if given := len(f.layout.Columns); given > d.Type.Width && !f.layout.Spread {
-		if f.picked == nil && f.array.Usual(1) == nil {
+		if f.columns == nil && f.array.Usual(1) == nil {
 			given = f.layout.Stride
 		}
 		l.errs.Inputf(f.pos, "%s gives %d components for each element, and %s is %s", f.file, given, d.Name, fault.A(d.Kind())).
@@ -189,34 +224,45 @@ func (l *loader) fitData(d *bufferDraft, f *Data) bool {
 		return false
 	}
 	if f.array.Kind != data.Picture {
-		f.layout.Origin, f.centre = l.readOrigin(d.read["origin"], d.Type.Width)
+		f.layout.Origin, f.recentre = l.readOrigin(d.read["origin"], d.Type.Width)
 	}
 	return l.placeData(d, f)
 }
 
-// placeData decides whether the file's elements are the buffer's own, or are to be fitted.
+// placeData decides whether the file's elements are copied one for one, or are fitted into the buffer.
 func (l *loader) placeData(d *bufferDraft, f *Data) bool {
-	fitting, own, picture := l.fitting(d), d.Axes(l.scene.start), f.array.Kind == data.Picture
-	if !picture {
+	fitting := l.readFitting(d)
+	isPicture := f.array.Kind == data.Picture
+	if !isPicture {
 		fitting.Mask = ""
 	}
-	same := slices.Equal(longAxes(own), longAxes(f.axes))
-	list := len(f.axes) == 1 && f.array.Kind != data.NumPy && float64(f.axes[0]) == d.Len().Value(l.scene.start)
-	fits := len(f.axes) == len(d.Size) && d.Planes == 0 && !slices.Contains(f.axes, 0)
-	switch {
-	case f.axes == nil:
-		f.fitting, f.centre = &fitting, false
-	case fits && picture && (d.read.resamples() || same && fitting.Mask != ""), fits && !same && d.read.resamples():
+	if f.axes == nil { // A mesh is always fitted, which centres it too.
 		f.fitting = &fitting
-	case !same && !list || fitting.Mask != "":
-		e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, fault.Size(f.axes), d.Name, l.scene.Describe(d.Buffer)).Try("Make the sizes equal.")
-		if f.array.Kind == data.NumPy {
-			e.Fix += fmt.Sprintf(" The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)
-		}
-		if fits && len(own) > 1 {
-			e.Fix += fmt.Sprintf("\nTo resample the file, %s.", data.HowTo("fit", `"contain"`))
-		}
-		return false
+		f.recentre = false
+		return true
 	}
-	return true
+
+	own := d.Axes(l.scene.start)
+	masked := fitting.Mask != ""
+	sameShape := slices.Equal(longAxes(own), longAxes(f.axes))
+	flatList := len(f.axes) == 1 && f.array.Kind != data.NumPy && float64(f.axes[0]) == d.Len().Value(l.scene.start)
+	canResample := len(f.axes) == len(d.Size) && d.Planes == 0 && !slices.Contains(f.axes, 0)
+	// An array of the right shape is never resampled. A picture may be, and a mask is made on the way.
+	mustResample := (d.read.resamples() && (isPicture || !sameShape)) || (masked && sameShape)
+	if canResample && mustResample {
+		f.fitting = &fitting
+		return true
+	}
+	if (sameShape || flatList) && !masked {
+		return true
+	}
+
+	e := l.errs.Inputf(f.pos, "%s has the size %s, and %s is %s", f.file, fault.Size(f.axes), d.Name, l.scene.Describe(d.Buffer)).Try("Make the sizes equal.")
+	if f.array.Kind == data.NumPy {
+		e.Fix += fmt.Sprintf(" The file's shape is %v; in a .npy file x is the last axis, before the components.", f.array.Shape)
+	}
+	if canResample && len(own) > 1 {
+		e.Fix += fmt.Sprintf("\nTo resample the file, %s.", data.HowTo("fit", `"contain"`))
+	}
+	return false
 }

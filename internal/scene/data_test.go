@@ -18,7 +18,7 @@ import (
 // dataFolder holds a small file of each kind, under a path with a blank and an accent.
 func dataFolder(tb testing.TB) string {
 	var picture bytes.Buffer
-	err := png.Encode(&picture, &image.Gray{Pix: []byte{0, 255, 255, 255}, Stride: 2, Rect: image.Rect(0, 0, 2, 2)}) // dark at the top left
+	err := png.Encode(&picture, &image.Gray{Pix: []byte{0, 255, 255, 255}, Stride: 2, Rect: image.Rect(0, 0, 2, 2)}) // The top left pixel is dark.
 	dir := filepath.Join(tb.TempDir(), "mes données")
 	err = errors.Join(err, os.Mkdir(dir, 0o755))
 	for name, text := range map[string]string{
@@ -126,8 +126,8 @@ func TestLoadAndReadFlags(t *testing.T) {
 		count   int
 		words   string
 	}{
-		{mask, flags("corner.PNG", "", ""), 4, ""},            // n follows the file,
-		{mask, flags("corner.PNG", "b.fit", "cover"), 16, ""}, // unless that is resampled
+		{mask, flags("corner.PNG", "", ""), 4, ""},            // The param n follows the file.
+		{mask, flags("corner.PNG", "b.fit", "cover"), 16, ""}, // It does not if the file is resampled.
 		{points, flags("map é.csv", "", ""), 8, "warning: column 2 (Y) runs from 5648340.125 to 5648341.875, and a float rounds its values by up to 0.12"},
 		{points, flags("map é.csv", "origin", "centre"), 8, "note: recentred, with the origin at [2, 5648341, 7]"},
 		{points, flags("map é.csv", "mask", "dark"), 0, "for which mask has no meaning"},
@@ -152,7 +152,7 @@ func FuzzBufferKeys(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, keys string) {
 		if strings.ContainsAny(keys, "\\\n") || strings.Contains(keys, "..") || strings.Contains(keys, `"/`) || strings.Contains(keys, `'/`) {
-			return // such a path could name any of this machine's files
+			return // Such a path could name any of this machine's files.
 		}
 		if _, _, err := readBuffer(dir, keys, Options{}); err != nil && fault.ExitCode(err) != 2 {
 			t.Fatal(err)

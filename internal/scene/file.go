@@ -23,17 +23,17 @@ type File struct {
 
 // Builtins lists the names of the built-in scenes.
 func Builtins() []string {
-	names, _ := fs.Glob(scenes.FS, "*.toml") // fails only on a bad pattern
+	names, _ := fs.Glob(scenes.FS, "*.toml") // Glob fails only on a bad pattern.
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(name, ".toml")
 	}
 	return names
 }
 
-// Builtin is the built-in scene of that name.
+// Builtin returns the built-in scene of that name.
 func Builtin(name string) File { return File{"scenes/" + name + ".toml", true} }
 
-// Library is a file under the built-in kernels/.
+// Library returns a file under the built-in kernels/.
 func Library(name string) File { return File{path.Join("kernels", name), true} }
 
 func (f File) String() string {
@@ -43,7 +43,7 @@ func (f File) String() string {
 	return f.Path
 }
 
-// OnDisk are the paths of the files that are not built in.
+// OnDisk returns the paths of the files that are not built in.
 func OnDisk(files []File) (paths []string) {
 	for _, f := range files {
 		if !f.Builtin {
@@ -53,10 +53,10 @@ func OnDisk(files []File) (paths []string) {
 	return paths
 }
 
-// Name is the file's name without folder or extension.
+// Name returns the file's name without folder or extension.
 func (f File) Name() string { return strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)) }
 
-// OtherUse says what to do with a file whose name is not a scene's, and is "" for one whose name is.
+// OtherUse says what to do with a file whose extension is not a scene's. For a scene it returns "".
 func (f File) OtherUse() string {
 	switch {
 	case f.IsData():
@@ -67,7 +67,7 @@ func (f File) OtherUse() string {
 	return ""
 }
 
-// IsData reports whether the file's name is neither a scene's nor a kernel's.
+// IsData reports whether the file's extension is neither a scene's nor a kernel's.
 func (f File) IsData() bool { return !f.endsIn(".toml", "", ".cl", ".h") }
 
 func (f File) endsIn(extensions ...string) bool {
@@ -96,7 +96,7 @@ func (f File) Open() (fs.File, error) {
 	return scenes.FS.Open(strings.TrimPrefix(f.Path, "scenes/"))
 }
 
-// Exists reports whether f is there and is no folder.
+// Exists reports whether f exists and is not a folder.
 func (f File) Exists() bool {
 	if !f.Builtin {
 		info, err := os.Stat(f.Path)
@@ -106,26 +106,30 @@ func (f File) Exists() bool {
 	return err == nil
 }
 
-// Read gives the whole file. Its error has no place: the caller knows who named the file.
+// Read returns the whole file. Its error has no place, since only the caller knows where the file was named.
 func (f File) Read() ([]byte, error) { return f.read(io.ReadAll) }
 
-func (f File) read(all func(io.Reader) ([]byte, error)) ([]byte, error) {
-	var contents []byte
+func (f File) read(readAll func(io.Reader) ([]byte, error)) ([]byte, error) {
 	r, err := f.Open()
-	if err == nil {
-		defer r.Close()
-		contents, err = all(r)
-	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
 	if err != nil {
-		return nil, fault.Inputf(fault.Pos{}, "cannot read %s: %v", f, err).Try("Check the path. In a scene, paths are relative to the scene file.")
+		return nil, f.cannotRead(err)
+	}
+	defer r.Close()
+	contents, err := readAll(r)
+	if err != nil {
+		return nil, f.cannotRead(err)
 	}
 	return contents, nil
 }
 
-// OtherTOML reports whether a file's name is well known to be that of something else than a scene.
+func (f File) cannotRead(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err // The message names the path already.
+	}
+	return fault.Inputf(fault.Pos{}, "cannot read %s: %v", f, err).Try("Check the path. In a scene, paths are relative to the scene file.")
+}
+
+// OtherTOML reports whether a file's name is well known to belong to something other than a scene.
 func OtherTOML(name string) bool {
 	return slices.Contains([]string{"config.toml", "Cargo.toml", "pyproject.toml"}, name)
 }

@@ -28,7 +28,7 @@ func FuzzLoad(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, `"/`) || strings.Contains(text, `'/`) {
-			return // an absolute path could name any of this machine's files
+			return // An absolute path could name any of this machine's files.
 		}
 		s, err := scene.Parse(scene.Builtin("fuzz"), text, scene.Options{})
 		if s != nil {

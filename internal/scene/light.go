@@ -7,13 +7,14 @@ import (
 
 // Light says how the layers' light becomes a picture.
 type Light struct {
-	Background      *formula.Formula // sRGB and alpha
+	Background      *formula.Formula // This is sRGB and alpha.
 	Exposure, Bloom *formula.Formula
 	Filmic          bool
 }
 
 func (l *loader) readLight(root *tomldoc.Node) {
-	s, n := l.perFrame(), root.Get("light").Table()
+	s := l.perFrame()
+	n := root.Get("light").Table()
 	defer n.Done()
 	light := Light{
 		Background: s.color(root.Get("background")),

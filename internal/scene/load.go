@@ -11,44 +11,54 @@ import (
 // newestFormat is the latest version of the scene format that this build reads.
 const newestFormat = 1
 
+// loader holds the state of reading one scene. Its methods record what is wrong in errs and go on,
+// so that one reading finds every error.
 type loader struct {
 	scene   *Scene
 	options Options
 	errs    fault.List
 
-	symbols   []*symbol
-	resolving []*symbol // the chain being resolved, to name a cycle
+	symbols []*symbol
+	// resolving is the chain of names that are being resolved, which tells a cycle.
+	resolving []*symbol
 }
 
-// Load reads and checks a scene. With errors it still gives the parts that are sound, unless
-// the file is not TOML at all, so that the kernels can be checked in the same go.
+// Load reads and checks a scene, except for the keys that depend on a layer's type: see Reader.
+// Beside errors it still returns the parts that are sound, unless the file is not TOML at all.
 func Load(file File, options Options) (*Scene, error) {
 	s, err := load(file, options)
 	if remedy := file.OtherUse(); s == nil && remedy != "" && file.Exists() {
-		err = fault.Inputf(fault.Pos{File: file.String()}, "this is not a scene").Try("%s", remedy)
+		return nil, fault.Inputf(fault.Pos{File: file.String()}, "this is not a scene").Try("%s", remedy)
 	}
 	return s, err
 }
 
 func load(file File, options Options) (*Scene, error) {
-	text, err := file.read(tomldoc.ReadAll)
+	contents, err := file.read(tomldoc.ReadAll)
 	if err != nil {
 		return nil, err
 	}
-	edited := string(text)
-	if options.Edits != nil {
-		if edited, err = tomldoc.Apply(tomldoc.Decode(edited), options.Edits...); err != nil {
-			if _, own := parse(file, string(text), options); own != nil { // which says where the file itself is wrong
-				err = own
-			}
-			return nil, err
-		}
-	}
-	s, err := parse(file, edited, options)
+	s, err := parseEdited(file, string(contents), options)
 	if s != nil {
-		s.Text = string(text)
+		s.Text = string(contents)
 	}
 	return s, err
+}
+
+// parseEdited is like parse, after making the edits of the options.
+func parseEdited(file File, text string, options Options) (*Scene, error) {
+	if options.Edits == nil {
+		return parse(file, text, options)
+	}
+	edited, editErr := tomldoc.Apply(tomldoc.Decode(text), options.Edits...)
+	if editErr == nil {
+		return parse(file, edited, options)
+	}
+	// If the file itself is wrong, its own error says where.
+	if _, err := parse(file, text, options); err != nil {
+		return nil, err
+	}
+	return nil, editErr
 }
 
 func parse(file File, text string, options Options) (*Scene, error) {
@@ -64,8 +74,10 @@ func parse(file File, text string, options Options) (*Scene, error) {
 		format.Errorf("this scene has format %v, and this Tandem reads up to %d", format.Value, newestFormat).Try("Update Tandem.")
 		return nil, l.errs.Err()
 	}
-	s.Title, s.Description = root.Get("title").Text(file.Name()), root.Get("description").Text("")
+	s.Title = root.Get("title").Text(file.Name())
+	s.Description = root.Get("description").Text("")
 
+	// All names are declared before any is resolved, so that their order in the file does not matter.
 	l.declareParams(root)
 	l.declareBuffers(root.Get("buffers"), false)
 	l.declareBuffers(root.Get("images"), true)
@@ -89,18 +101,20 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	return s, l.errs.Err()
 }
 
-// report records err at pos, unless the user has it already.
+// report records err, unless it is nil or has been reported already. An error without a place gets pos.
 func (l *loader) report(err error, pos fault.Pos) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, e := range joined.Unwrap() {
 			l.report(e, pos)
 		}
-	} else if err != nil && !errors.Is(err, formula.ErrReported) {
+		return
+	}
+	if err != nil && !errors.Is(err, formula.ErrReported) {
 		l.errs.Add(fault.Locate(err, pos))
 	}
 }
 
-// newSlots makes room for width more variables.
+// newSlots makes room for width more variables, and returns the slot of the first.
 func (l *loader) newSlots(width int) int {
 	l.scene.start = append(l.scene.start, make(formula.Vars, width)...)
 	return len(l.scene.start) - width

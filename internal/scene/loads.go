@@ -10,7 +10,7 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// sizeEntries are the nodes of a stated size, planes included, slowest first.
+// sizeEntries returns the nodes of a stated size, with the planes, slowest axis first.
 func (d *bufferDraft) sizeEntries() []*tomldoc.Node {
 	entries := slices.Clone(d.size.List())
 	if d.planes != nil && entries != nil {
@@ -20,46 +20,66 @@ func (d *bufferDraft) sizeEntries() []*tomldoc.Node {
 	return entries
 }
 
-// applyLoads opens the files of a test's load and of --load, before any param is evaluated,
-// since a size that is a bare param follows its file.
+// applyLoads opens the files of --load and of a test's load. It must run before any param is
+// evaluated, since a param that is a buffer's size takes its value from the file.
 func (l *loader) applyLoads() {
+	// The first load of a buffer in this list wins: the last flag, as with --set, and then the test's.
 	loads := slices.Clone(l.options.Load)
-	slices.Reverse(loads) // of several for one buffer the last flag wins, as with --set
+	slices.Reverse(loads)
 	if l.options.Test != nil {
-		loads = slices.Concat(loads, l.options.Test.load)
+		loads = append(loads, l.options.Test.load...)
 	}
 	l.applyReads(loads)
 	for _, pick := range l.options.Columns {
-		if !slices.ContainsFunc(loads, func(load Setting) bool { return load.Name == pick.Name }) {
+		if !hasSetting(loads, pick.Name) {
 			l.errs.Inputf(pick.Pos, "nothing is loaded into %q", pick.Name).Try("Add --load %s=FILE.", pick.Name)
 		}
 	}
 	for _, load := range loads {
-		sym := l.named(load.Name, bufferKind, load.Pos)
+		sym := l.findKind(load.Name, bufferKind, load.Pos)
 		if sym == nil || sym.draft.broken || sym.draft.Load != nil {
 			continue
 		}
 		d := sym.draft
-		columns := l.readColumns(d.columns)
-		for _, pick := range l.options.Columns {
-			if pick.Name == load.Name {
-				columns = strings.Split(strings.ReplaceAll(pick.Value, ", ", ","), ",")
-			}
-		}
-		file := File{Path: load.Value}
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(load.Value, "~/") { // which not every shell expands after NAME=
-			file.Path = filepath.Join(home, load.Value[2:])
-		}
-		if load.Pos.Line != 0 { // from a test, not from a flag
-			file = l.scene.File.Beside(load.Value)
-		}
-		if d.Load = l.openData(d, file, load.Pos, columns); d.Load != nil {
-			l.followFile(d)
+		d.Load = l.openData(d, l.loadedFile(load), load.Pos, l.loadedColumns(d))
+		if d.Load != nil {
+			l.setSizeParams(d)
 		}
 	}
 }
 
-func (l *loader) followFile(d *bufferDraft) {
+func hasSetting(settings []Setting, name string) bool {
+	return slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == name })
+}
+
+// loadedFile resolves the path of a load. A test's path is relative to the scene.
+func (l *loader) loadedFile(load Setting) File {
+	if inScene := load.Pos.Line != 0; inScene {
+		return l.scene.File.Beside(load.Value)
+	}
+	// Not every shell expands ~ after NAME=.
+	if rest, ok := strings.CutPrefix(load.Value, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return File{Path: filepath.Join(home, rest)}
+		}
+	}
+	return File{Path: load.Value}
+}
+
+// loadedColumns returns the columns of the last --columns for the buffer, or else those of the scene.
+func (l *loader) loadedColumns(d *bufferDraft) []string {
+	columns := l.readColumns(d.columns)
+	for _, pick := range l.options.Columns {
+		if pick.Name == d.Name {
+			columns = strings.Split(strings.ReplaceAll(pick.Value, ", ", ","), ",")
+		}
+	}
+	return columns
+}
+
+// setSizeParams sets each param that is, by itself, an axis of the buffer to the loaded file's size along
+// that axis. It leaves alone a param that is set already, and a buffer whose file is resampled.
+func (l *loader) setSizeParams(d *bufferDraft) {
 	entries := d.sizeEntries()
 	if len(entries) != len(d.Load.axes) || d.read.resamples() {
 		return

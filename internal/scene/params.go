@@ -13,12 +13,14 @@ import (
 type Param struct {
 	Name       string
 	Unit, Help string
-	Min, Max   *formula.Formula // a slider's ends, not limits; nil when absent
-	Log        bool
-	Hidden     bool             // from the panel
-	Value      *formula.Formula // reads its slots
+	Value      *formula.Formula // It reads the param's slots.
 
-	// How and where the scene writes it.
+	// These are for the panel. Min and Max are the ends of a slider, not limits, and are nil if absent.
+	Min, Max *formula.Formula
+	Log      bool
+	Hidden   bool
+
+	// These say how and where the scene writes the value. Path is the path of keys that leads to it.
 	Form   Form
 	Source string
 	Path   []string
@@ -28,82 +30,109 @@ type Param struct {
 	definition *formula.Formula
 }
 
+// store evaluates the param's definition into its slots.
 func (p *Param) store(vars formula.Vars) {
 	for i, part := range p.definition.Parts {
 		vars[p.slot+i] = part(vars)
 	}
 }
 
-// Slots are the variables that hold its value.
+// Slots returns the variables that hold its value.
 func (p *Param) Slots(vars formula.Vars) []float64 { return vars[p.slot:][:p.Value.Width()] }
 
 func (l *loader) declareParams(root *tomldoc.Node) {
-	for _, builtin := range []struct {
-		name     string
-		fallback *formula.Formula
-	}{{"dt", formula.Float(1)}, {"seed", formula.Int(0)}, {"steps_per_frame", formula.Int(1)}} {
-		n, pos := root.Get(builtin.name), root.Pos
-		if n != nil {
-			pos = n.Pos
-		}
-		sym := l.add(builtin.name, paramKind, pos)
-		sym.resolve = func() { l.readParam(sym, n, builtin.fallback) }
-	}
+	l.declareReserved(root, "dt", formula.Float(1))
+	l.declareReserved(root, "seed", formula.Int(0))
+	l.declareReserved(root, "steps_per_frame", formula.Int(1))
 	for _, n := range root.Get("params").Entries() {
 		if sym := l.declare(n, paramKind); sym != nil {
-			sym.resolve = func() { l.readParam(sym, n, nil) }
+			sym.read = func() { l.readParam(sym, n, nil) }
 		}
 	}
 }
 
+// declareReserved declares a param that every scene has, and that is written at the top of the file.
+func (l *loader) declareReserved(root *tomldoc.Node, name string, fallback *formula.Formula) {
+	n, pos := root.Get(name), root.Pos
+	if n != nil {
+		pos = n.Pos
+	}
+	sym := l.add(name, paramKind, pos)
+	sym.read = func() { l.readParam(sym, n, fallback) }
+}
+
+// readParam reads the param that n defines. If n is nil, its value is fallback.
 func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formula) {
-	s := l.perFrame()
 	p := &Param{Name: sym.name, Path: []string{"params", sym.name}, Pos: sym.pos}
 	if reserved(p.Name) {
-		p.Path = p.Path[1:]
+		p.Path = []string{sym.name}
 	}
 	value := n
 	if n.IsTable() {
-		value = n.Need("value", "1")
-		if cpu := n.Get("cpu"); s.value(cpu) != nil && l.options.Live && l.options.CPU {
-			value = cpu
-		}
-		p.Min, p.Max = l.fixed().value(n.Get("min")), l.fixed().value(n.Get("max"))
-		p.Log, p.Unit, p.Help = n.Get("log").Bool(false), n.Get("unit").Text(""), n.Get("help").Text("")
-		p.Hidden = !n.Get("visible").Bool(true)
-		if n.Done(); value != nil {
-			p.Path = append(p.Path, value.Key)
-		}
+		value = l.readParamTable(p, n)
 	}
-	f := s.value(value)
-	if n == nil {
-		f = fallback
+	definition := fallback
+	if n != nil {
+		definition = l.perFrame().value(value)
 	}
-	if f != nil && sym.setting != nil {
-		wasReal := f.Real
-		if f = s.vector(sym.setting, f.Width(), f.Width()); f != nil {
-			f.Real = f.Real || wasReal
-		}
+	if definition != nil && sym.setting != nil {
+		value = sym.setting
+		definition = l.readSetting(sym.setting, definition)
 	}
-	if f == nil {
+	if definition == nil {
 		return
 	}
-	p.definition, p.slot = f, l.newSlots(f.Width())
-	p.Value = formula.Slots(p.slot, f.Width(), f.Needs)
-	p.Value.Real, p.Value.Exact, p.Value.Pos = f.Real, f.Exact, f.Pos
-	p.store(l.scene.start)
-	if sym.setting != nil {
-		value = sym.setting
-	}
 	p.Form, p.Source = formOf(value), value.Source()
+	l.addParam(p, definition)
 	sym.value, sym.param = p.Value, p
+}
+
+// readParamTable reads a param that is written as a table. It returns the node of the value that applies.
+func (l *loader) readParamTable(p *Param, n *tomldoc.Node) *tomldoc.Node {
+	defer n.Done()
+	value := n.Need("value", "1")
+	// The value for a CPU is checked even where it does not apply.
+	cpu := n.Get("cpu")
+	hasCPUValue := l.perFrame().value(cpu) != nil
+	if hasCPUValue && l.options.Live && l.options.CPU {
+		value = cpu
+	}
+	if value != nil {
+		p.Path = append(p.Path, value.Key)
+	}
+	p.Min = l.fixed().value(n.Get("min"))
+	p.Max = l.fixed().value(n.Get("max"))
+	p.Log = n.Get("log").Bool(false)
+	p.Unit = n.Get("unit").Text("")
+	p.Help = n.Get("help").Text("")
+	p.Hidden = !n.Get("visible").Bool(true)
+	return value
+}
+
+// readSetting reads a value that replaces a param's own. It must have as many components, and a
+// float stays a float even if it is set to a whole number.
+func (l *loader) readSetting(setting *tomldoc.Node, own *formula.Formula) *formula.Formula {
+	f := l.perFrame().vector(setting, own.Width(), own.Width())
+	if f != nil && own.Real {
+		f.Real = true
+	}
+	return f
+}
+
+// addParam gives the param its slots and its starting value, and adds it to the scene.
+func (l *loader) addParam(p *Param, definition *formula.Formula) {
+	p.definition = definition
+	p.slot = l.newSlots(definition.Width())
+	p.Value = formula.Slots(p.slot, definition.Width(), definition.Needs)
+	p.Value.Real, p.Value.Exact, p.Value.Pos = definition.Real, definition.Exact, definition.Pos
+	p.store(l.scene.start)
 	l.scene.Params = append(l.scene.Params, p)
-	if f.Needs != 0 {
+	if definition.Needs != 0 {
 		l.scene.varying = append(l.scene.varying, p)
 	}
 }
 
-// applySettings lets a test's values, and then the flags', replace the scene's.
+// applySettings replaces the scene's values of params by those of a test, and then by those of --set.
 func (l *loader) applySettings() {
 	var nodes []*tomldoc.Node
 	if l.options.Test != nil {
@@ -113,7 +142,7 @@ func (l *loader) applySettings() {
 		nodes = append(nodes, tomldoc.ParseValue(set.Pos.File, set.Name, set.Value, &l.errs))
 	}
 	for _, n := range nodes {
-		if sym := l.named(n.Key, paramKind, n.Pos); sym != nil {
+		if sym := l.findKind(n.Key, paramKind, n.Pos); sym != nil {
 			sym.setting = n
 		}
 	}
@@ -121,34 +150,38 @@ func (l *loader) applySettings() {
 
 // readTiming checks the two reserved params that the engine itself uses.
 func (l *loader) readTiming() {
-	timing := func(name string) *formula.Formula {
-		f := l.find(name).value
-		switch {
-		case f == nil:
-		case f.Width() != 1 || f.Needs&formula.View != 0:
-			l.errs.Inputf(f.Pos, "%s must be one number, the same in every view", name).Try("Write it as in: %s = 1", name)
-		default:
-			return f
-		}
-		return formula.Const(1)
+	s := l.scene
+	s.DT = l.timingParam("dt")
+	s.StepsPerFrame = l.timingParam("steps_per_frame")
+	if dt := s.DT.Value(s.start); s.DT.Needs == 0 && (math.IsNaN(dt) || math.IsInf(dt, 0)) {
+		l.errs.Inputf(s.DT.Pos, "dt is %v", dt).Try("It must be finite. Look for a division by zero.")
 	}
-	l.scene.DT, l.scene.StepsPerFrame = timing("dt"), timing("steps_per_frame")
-	if dt := l.scene.DT.Value(l.scene.start); l.scene.DT.Needs == 0 && (math.IsNaN(dt) || math.IsInf(dt, 0)) {
-		l.errs.Inputf(l.scene.DT.Pos, "dt is %v", dt).Try("It must be finite. Look for a division by zero.")
-	}
-	_, err := l.scene.StepsPerFrame.Count(l.scene.start, 1, "steps_per_frame")
+	_, err := s.StepsPerFrame.Count(s.start, 1, "steps_per_frame")
 	l.report(err, fault.Pos{})
 }
 
-// Form is how a param's value is written, which decides what edits it.
+// timingParam returns the value of dt or steps_per_frame, or 1 after an error.
+func (l *loader) timingParam(name string) *formula.Formula {
+	f := l.find(name).value
+	if f == nil {
+		return formula.Const(1)
+	}
+	if f.Width() != 1 || f.Needs&formula.View != 0 {
+		l.errs.Inputf(f.Pos, "%s must be one number, the same in every view", name).Try("Write it as in: %s = 1", name)
+		return formula.Const(1)
+	}
+	return f
+}
+
+// Form is how a param's value is written. It decides which control the panel shows.
 type Form int
 
-// The forms.
+// These are the forms.
 const (
-	Numbers Form = iota
-	Truth
-	Colour
-	Expression // of other names, which a slider would overwrite
+	Numbers    Form = iota
+	Truth           // The value is true or false.
+	Colour          // The value is "#rrggbb".
+	Expression      // The value uses other names, which a slider would overwrite.
 )
 
 func formOf(n *tomldoc.Node) Form {

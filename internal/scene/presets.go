@@ -14,10 +14,12 @@ func (l *loader) readPresets(table *tomldoc.Node) {
 	for _, n := range table.Entries() {
 		preset := Preset{Name: n.Key}
 		for _, value := range n.Entries() {
-			if sym := l.named(value.Key, paramKind, value.Pos); sym != nil && sym.param != nil {
-				l.perFrame().vector(value, sym.value.Width(), sym.value.Width())
-				preset.Edits = append(preset.Edits, tomldoc.Edit{Path: sym.param.Path, Value: value.Source()})
+			sym := l.findKind(value.Key, paramKind, value.Pos)
+			if sym == nil || sym.param == nil {
+				continue
 			}
+			l.readSetting(value, sym.value) // The value is only checked here. It applies as an edit of the text.
+			preset.Edits = append(preset.Edits, tomldoc.Edit{Path: sym.param.Path, Value: value.Source()})
 		}
 		l.scene.Presets = append(l.scene.Presets, preset)
 	}

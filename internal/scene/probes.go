@@ -77,7 +77,7 @@ func (l *loader) declareProbes(table *tomldoc.Node) {
 	l.scene.ProbeText += table.Source()
 	for _, n := range table.Entries() {
 		if sym := l.declare(n, probeKind); sym != nil {
-			sym.resolve = func() { l.readProbe(sym, n) }
+			sym.read = func() { l.readProbe(sym, n) }
 		}
 	}
 }

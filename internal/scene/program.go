@@ -13,18 +13,20 @@ import (
 
 // Program is the scene's own kernels.
 type Program struct {
-	Sources    []*Source
-	Incomplete bool // a source is missing, so a kernel that no other defines is no news
+	Sources []*Source
+	// Incomplete says that a source was lost to an error. A kernel that no source defines is then not
+	// worth another error.
+	Incomplete bool
 }
 
 // Source is one OpenCL program.
 type Source struct {
-	Name   string    // as in "file.cl:kernel"
-	Pos    fault.Pos // where the scene names it
+	Name   string    // This is the file's name as a pass writes it in "file.cl:kernel".
+	Pos    fault.Pos // This is where the scene names it.
 	File   File
 	Text   string
-	Line   int  // of Text's first line in File
-	Binary bool // Text is a precompiled program
+	Line   int  // Text starts on this line of File.
+	Binary bool // Text is a precompiled program.
 
 	Defines     []Define
 	Options     []string
@@ -40,76 +42,95 @@ type Define struct {
 
 func (l *loader) readProgram(n *tomldoc.Node) {
 	n = n.Table()
-	before := l.errs.Len()
+	errorsBefore := l.errs.Len()
+	failed := func() bool { return l.errs.Len() > errorsBefore }
+
 	common := Source{Line: 1, Defines: l.readDefines(n.Get("defines"))}
 	l.readOptions(n.Get("options"), &common)
 	common.IncludeDirs = append(common.IncludeDirs, l.scene.File.Beside("."))
-	p := &l.scene.Program
-	sound := l.errs.Len() == before
+	commonFailed := failed()
 
-	for _, key := range []string{"sources", "binary"} {
-		for _, item := range n.Get(key).List() {
-			if !item.NeedText() {
-				continue
-			}
-			s := common
-			s.Name, s.Pos, s.Binary = item.Text(""), item.Pos, key == "binary"
-			s.File = l.scene.File.Beside(s.Name)
-			l.scene.Files = append(l.scene.Files, s.File)
-			text, err := s.File.Read()
-			if s.Text = string(text); err != nil {
-				l.report(err, item.Pos)
-				continue
-			}
-			if !s.Binary {
-				s.Text = tomldoc.Decode(s.Text)
-			}
-			p.Sources = append(p.Sources, &s)
-		}
-	}
+	sources := l.readSourceFiles(n.Get("sources"), common)
+	binary := common
+	binary.Binary = true
+	sources = append(sources, l.readSourceFiles(n.Get("binary"), binary)...)
 	if code := n.Get("code"); code != nil {
 		s := common
-		s.Name, s.Pos, s.File, s.Text, s.Line = "code", code.Pos, l.scene.File, code.Text(""), code.TextLine
-		p.Sources = append(p.Sources, &s)
+		s.Name, s.Pos, s.File = "code", code.Pos, l.scene.File
+		s.Text, s.Line = code.Text(""), code.TextLine
+		sources = append(sources, &s)
 	}
-	missing := l.errs.Len() > before
+	incomplete := failed()
 	n.Done()
-	if !sound {
-		p.Sources = nil // without its defines a source would only give false errors
+	if sources == nil && failed() { // The unknown key may be a misspelt "sources".
+		incomplete = true
 	}
-	p.Incomplete = missing || p.Sources == nil && l.errs.Len() > before // as with a misspelt "sources"
+	if commonFailed { // Without its defines and options, a source would only give false errors.
+		sources = nil
+	}
+	l.scene.Program = Program{Sources: sources, Incomplete: incomplete}
 }
 
-// readDefines takes a table, or a list of "NAME" and "NAME=TEXT".
+// readSourceFiles returns a copy of common for each file in the list that can be read.
+func (l *loader) readSourceFiles(list *tomldoc.Node, common Source) []*Source {
+	var sources []*Source
+	for _, item := range list.List() {
+		if !item.NeedText() {
+			continue
+		}
+		s := common
+		s.Name, s.Pos = item.Text(""), item.Pos
+		s.File = l.scene.File.Beside(s.Name)
+		l.scene.Files = append(l.scene.Files, s.File)
+		contents, err := s.File.Read()
+		if err != nil {
+			l.report(err, item.Pos)
+			continue
+		}
+		s.Text = string(contents)
+		if !s.Binary {
+			s.Text = tomldoc.Decode(s.Text)
+		}
+		sources = append(sources, &s)
+	}
+	return sources
+}
+
+// readDefines reads a table, or a list of "NAME" and "NAME=TEXT".
 func (l *loader) readDefines(n *tomldoc.Node) []Define {
 	var defines []Define
-	add := func(item *tomldoc.Node, name, text string) {
-		if macro, _, _ := strings.Cut(strings.TrimSpace(name), "("); !identifier.MatchString(macro) {
-			item.Errorf("%q cannot name a macro", name).Try(`Write defines = { N = 4 } or defines = ["N=4"], without -D.`)
-		}
-		defines = append(defines, Define{name, strings.ReplaceAll(text, "\n", " "), item.Pos})
-	}
 	if n.IsArray() {
 		for _, item := range n.Items {
-			name, text, found := strings.Cut(item.Text("_"), "=")
-			if !found {
+			name, text, hasText := strings.Cut(item.Text("_"), "=")
+			if !hasText {
 				text = "1"
 			}
-			add(item, name, text)
+			defines = append(defines, newDefine(item, name, text))
 		}
 		return defines
 	}
 	for _, item := range n.Entries() {
+		// Text that uses none of the scene's names is OpenCL C. Anything else is evaluated.
 		text, isText := item.AsText()
-		if !isText || slices.ContainsFunc(formula.Names(text), func(name string) bool { return l.find(name) != nil }) {
+		usesScene := slices.ContainsFunc(formula.Names(text), func(name string) bool { return l.find(name) != nil })
+		if !isText || usesScene {
 			text = l.literal(l.fixed().scalar(item))
 		}
-		add(item, item.Key, text)
+		defines = append(defines, newDefine(item, item.Key, text))
 	}
 	return defines
 }
 
-// literal writes a value as OpenCL C.
+// newDefine checks the name of a macro, which may have parameters.
+func newDefine(n *tomldoc.Node, name, text string) Define {
+	macro, _, _ := strings.Cut(strings.TrimSpace(name), "(")
+	if !identifier.MatchString(macro) {
+		n.Errorf("%q cannot name a macro", name).Try(`Write defines = { N = 4 } or defines = ["N=4"], without -D.`)
+	}
+	return Define{Name: name, Text: strings.ReplaceAll(text, "\n", " "), Pos: n.Pos}
+}
+
+// literal returns a value as OpenCL C. A negative one is in brackets, so that a macro of it is safe anywhere.
 func (l *loader) literal(f *formula.Formula) string {
 	if f == nil {
 		return ""
@@ -121,8 +142,10 @@ func (l *loader) literal(f *formula.Formula) string {
 		text = strconv.FormatInt(*f.Exact, 10)
 	case math.IsNaN(v):
 		text = "NAN"
-	case math.IsInf(v, 0):
-		text = strings.NewReplacer("+Inf", "INFINITY", "Inf", "INFINITY").Replace(strconv.FormatFloat(v, 'e', -1, 64))
+	case math.IsInf(v, 1):
+		text = "INFINITY"
+	case math.IsInf(v, -1):
+		text = "-INFINITY"
 	case !f.Real && v == math.Trunc(v):
 		text = strconv.FormatFloat(v, 'f', 0, 64)
 	}
@@ -132,13 +155,14 @@ func (l *loader) literal(f *formula.Formula) string {
 	return text
 }
 
-// readOptions keeps -I for Tandem, which resolves includes itself, and the rest for the compiler.
+// readOptions puts the folders of -I in s.IncludeDirs, since Tandem resolves includes itself.
+// The other options are for the compiler.
 func (l *loader) readOptions(n *tomldoc.Node, s *Source) {
 	var words []string
 	for _, item := range n.List() {
 		s.OptionsPos = n.Pos
 		if text := item.Text(""); n.IsArray() && strings.HasPrefix(text, "-I") {
-			words = append(words, text) // as an item of its own, a folder may have blanks in its name
+			words = append(words, text) // As an item of its own, a folder may have blanks in its name.
 		} else {
 			words = append(words, strings.Fields(text)...)
 		}

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -9,36 +10,46 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// checkRequirements refuses params that the scene itself rules out.
+// checkRequirements refuses values of params that the scene's [[require]] entries rule out.
 func (l *loader) checkRequirements(list *tomldoc.Node) {
 	for _, n := range list.List() {
 		if n.Table() == nil {
 			continue
 		}
-		that, why := n.Need("that", `"rate <= 0.25"`), n.Need("why", `"A higher rate is unstable."`).Text("")
+		that := n.Need("that", `"rate <= 0.25"`)
+		why := n.Need("why", `"A higher rate is unstable."`).Text("")
 		n.Done()
-		holds := l.fixed().scalar(that)
-		if holds == nil {
+		condition := l.fixed().scalar(that)
+		if condition == nil {
 			continue
 		}
-		if v := holds.Value(l.scene.start); v > 0 || v < 0 { // NaN does not hold
+		if v := condition.Value(l.scene.start); v != 0 && !math.IsNaN(v) {
 			continue
 		}
-		text, values := that.Text(that.Source()), []string{}
-		for _, name := range formula.Names(text) {
-			if sym := l.find(name); sym != nil && sym.param != nil {
-				value := fmt.Sprintf("%.6g", sym.param.Slots(l.scene.start))
-				if sym.value.Width() == 1 {
-					value = strings.Trim(value, "[]")
-				}
-				if value = name + " is " + value; !slices.Contains(values, value) {
-					values = append(values, value)
-				}
-			}
-		}
-		if len(values) > 0 {
+		text := that.Text(that.Source())
+		if values := l.paramValuesIn(text); values != nil {
 			text += ", but " + strings.Join(values, " and ")
 		}
 		that.Errorf("the scene requires %s", text).Try("%s", why)
 	}
+}
+
+// paramValuesIn returns a phrase such as "rate is 0.3" for each param that an expression uses.
+func (l *loader) paramValuesIn(expression string) []string {
+	var phrases []string
+	for _, name := range formula.Names(expression) {
+		sym := l.find(name)
+		if sym == nil || sym.param == nil {
+			continue
+		}
+		values := sym.param.Slots(l.scene.start)
+		phrase := fmt.Sprintf("%s is %.6g", name, values)
+		if len(values) == 1 {
+			phrase = fmt.Sprintf("%s is %.6g", name, values[0])
+		}
+		if !slices.Contains(phrases, phrase) {
+			phrases = append(phrases, phrase)
+		}
+	}
+	return phrases
 }

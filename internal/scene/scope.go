@@ -9,67 +9,70 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// scope is a place where values are written: it says what they may depend on there.
-// Its readers give nil for a value that is wrong, after recording why.
+// scope is a place in the file where values are written. It says what they may depend on there.
+// Its readers return nil for a value that is absent, and for one that is wrong after recording why.
 type scope struct {
 	*loader
-	allow  formula.Needs
+	allow formula.Needs
+	// locals are names that exist only here, such as the counters of the passes around it.
 	locals map[string]*formula.Formula
 }
 
+// These are what a value may depend on in a step, and in a frame.
 const (
 	inSteps  = formula.Clock | formula.Mouse | formula.Counter
 	inFrames = inSteps | formula.View
 )
 
-// fixed is the scope of what is settled before a run starts.
+// fixed returns the scope of values that are settled before a run starts.
 func (l *loader) fixed() scope { return scope{loader: l} }
 
-// perStep is the scope of what is evaluated for each step.
+// perStep returns the scope of values that are evaluated for each step.
 func (l *loader) perStep() scope { return scope{loader: l, allow: inSteps} }
 
-// perFrame is the scope of what is evaluated for each picture.
+// perFrame returns the scope of values that are evaluated for each frame.
 func (l *loader) perFrame() scope { return scope{loader: l, allow: inFrames} }
 
 // Value implements formula.Scope.
 func (s scope) Value(name string) (*formula.Formula, error) {
-	f := s.locals[name]
-	switch sym := s.find(name); {
-	case f != nil:
+	f, err := s.findValue(name)
+	if err != nil {
+		return nil, err
+	}
+	return f, s.checkAllowed(name, f.Needs)
+}
+
+// findValue looks among the locals, then the scene's names, and then the built-in values.
+func (s scope) findValue(name string) (*formula.Formula, error) {
+	if local := s.locals[name]; local != nil {
+		return local, nil
+	}
+	sym := s.find(name)
+	switch {
 	case sym == nil:
-		if f = BuiltinValue(name); f == nil {
-			return nil, fault.Inputf(fault.Pos{}, "unknown name %q", name).Suggest(name, "names here", s.known(paramKind))
+		if builtin := BuiltinValue(name); builtin != nil {
+			return builtin, nil
 		}
+		return nil, fault.Inputf(fault.Pos{}, "unknown name %q", name).Suggest(name, "names here", s.known(paramKind))
 	case sym.kind == bufferKind:
 		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).Try("Its size is len(%s) or size(%[1]s).x.", name)
 	case sym.kind == probeKind && s.allow&formula.Probe == 0:
 		return nil, fault.Inputf(fault.Pos{}, "%q is a probe, which only other probes and tests can use", name).
 			Try("To use such a number in a kernel, give the scene a reduce pass.")
-	default:
-		if s.need(sym); sym.value == nil {
-			return nil, formula.ErrReported
-		}
-		f = sym.value
 	}
-	return f, s.checkAllowed(name, f.Needs)
+	s.resolve(sym)
+	if sym.value == nil {
+		return nil, formula.ErrReported
+	}
+	return sym.value, nil
 }
 
-// About implements formula.Scope.
+// About implements formula.Scope, for the functions that take the name of a buffer or a probe.
 func (s scope) About(function, name string) (*formula.Formula, error) {
-	sym := s.find(name)
 	if function == "len" || function == "size" {
-		if sym == nil || sym.kind != bufferKind {
-			return nil, fault.Inputf(fault.Pos{}, "%s() takes a buffer, and %q is none", function, name).Suggest(name, "buffers", s.names(bufferKind))
-		}
-		if s.need(sym); sym.buffer == nil {
-			return nil, formula.ErrReported
-		}
-		f := sym.buffer.Len()
-		if function == "size" {
-			f = sym.buffer.Extent()
-		}
-		return f, s.checkAllowed(name, f.Needs)
+		return s.aboutBuffer(function, name)
 	}
+	sym := s.find(name)
 	if sym == nil || sym.kind != probeKind {
 		return nil, fault.Inputf(fault.Pos{}, "%s() takes a probe, and %q is none", function, name).Suggest(name, "probes", s.names(probeKind))
 	}
@@ -79,18 +82,36 @@ func (s scope) About(function, name string) (*formula.Formula, error) {
 	return sym.probe.useHistory(function), nil
 }
 
+func (s scope) aboutBuffer(function, name string) (*formula.Formula, error) {
+	if !s.isBuffer(name) {
+		return nil, fault.Inputf(fault.Pos{}, "%s() takes a buffer, and %q is none", function, name).Suggest(name, "buffers", s.names(bufferKind))
+	}
+	sym := s.find(name)
+	s.resolve(sym)
+	if sym.buffer == nil {
+		return nil, formula.ErrReported
+	}
+	f := sym.buffer.Len()
+	if function == "size" {
+		f = sym.buffer.Extent()
+	}
+	return f, s.checkAllowed(name, f.Needs)
+}
+
 // checkAllowed refuses a name that depends on more than this place allows.
 func (s scope) checkAllowed(name string, needs formula.Needs) error {
-	switch extra := needs &^ s.allow; {
-	case extra == 0:
+	forbidden := needs &^ s.allow
+	switch {
+	case forbidden == 0:
 		return nil
-	case extra == formula.View && s.allow != 0:
+	case forbidden == formula.View && s.allow != 0:
 		return fault.Inputf(fault.Pos{}, "%q belongs to a view, so only [[derive]] may use it", name).
 			Try("Each window has its own size and camera, and all show one simulation. Move this pass to [[derive]].")
 	}
 	return fault.Inputf(fault.Pos{}, "%q changes during a run, and this value is fixed before it starts", name).Try("Use only parameters and numbers here.")
 }
 
+// has reports whether the name means anything here.
 func (s scope) has(name string) bool {
 	return s.locals[name] != nil || s.find(name) != nil || BuiltinValue(name) != nil
 }
@@ -124,6 +145,7 @@ func (s scope) checkKnown(n *tomldoc.Node) bool {
 	return true
 }
 
+// known lists the names to suggest here, with those of the scene that are of the given kinds.
 func (s scope) known(kinds ...symbolKind) []string {
 	if s.allow&formula.Probe != 0 {
 		kinds = append(kinds, probeKind)
@@ -136,31 +158,31 @@ func (s scope) value(n *tomldoc.Node) *formula.Formula {
 	if n == nil {
 		return nil
 	}
-	var f *formula.Formula
-	switch v := n.Value.(type) {
-	case int64:
-		f = formula.Int(v)
-	case float64:
-		f = formula.Float(v)
-	case bool:
-		f = formula.Bool(v)
-	case string:
-		var err error
-		if f, err = formula.Compile(v, s); err != nil {
-			s.report(err, n.Pos)
-			return nil
-		}
-	default:
-		if f = s.list(n); f == nil {
-			return nil
-		}
+	f := s.compile(n)
+	if f == nil {
+		return nil
 	}
-	placed := *f
+	placed := *f // The formula may be a param's own, which must keep its place.
 	placed.Pos = n.Pos
 	return &placed
 }
 
-func (s scope) list(n *tomldoc.Node) *formula.Formula {
+func (s scope) compile(n *tomldoc.Node) *formula.Formula {
+	switch v := n.Value.(type) {
+	case int64:
+		return formula.Int(v)
+	case float64:
+		return formula.Float(v)
+	case bool:
+		return formula.Bool(v)
+	case string:
+		f, err := formula.Compile(v, s)
+		if err != nil {
+			s.report(err, n.Pos)
+			return nil
+		}
+		return f
+	}
 	if n.IsArray() {
 		items := make([]*formula.Formula, len(n.Items))
 		for i, item := range n.Items {
@@ -180,7 +202,7 @@ func (s scope) list(n *tomldoc.Node) *formula.Formula {
 // vector reads a value of least to most components.
 func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
 	f := s.value(n)
-	if f == nil || f.Width() >= least && f.Width() <= most {
+	if f == nil || (f.Width() >= least && f.Width() <= most) {
 		return f
 	}
 	e := s.errs.Inputf(n.Pos, "%s has %s", n.Key, fault.Count(f.Width(), "component"))
@@ -194,7 +216,7 @@ func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
 
 func (s scope) scalar(n *tomldoc.Node) *formula.Formula { return s.vector(n, 1, 1) }
 
-// number is scalar with a fallback for an absent or wrong value.
+// number is like scalar, with a fallback for a value that is absent or wrong.
 func (s scope) number(n *tomldoc.Node, fallback float64) *formula.Formula {
 	if f := s.scalar(n); f != nil {
 		return f
@@ -202,10 +224,10 @@ func (s scope) number(n *tomldoc.Node, fallback float64) *formula.Formula {
 	return formula.Const(fallback)
 }
 
-// counts reads up to most whole numbers. Those that never change are checked now, and the
-// others when they are used.
-func (s scope) counts(n *tomldoc.Node, most, least int, what string) []*formula.Formula {
-	f := s.vector(n, 1, most)
+// counts reads a list of up to maxLen whole numbers, none below least. Those that never change are
+// checked at once, and the others when they are used. The text what names them in an error.
+func (s scope) counts(n *tomldoc.Node, maxLen, least int, what string) []*formula.Formula {
+	f := s.vector(n, 1, maxLen)
 	if f == nil {
 		return nil
 	}
@@ -223,7 +245,7 @@ func (s scope) counts(n *tomldoc.Node, most, least int, what string) []*formula.
 	return all
 }
 
-// count is counts for one number.
+// count is like counts for one number.
 func (s scope) count(n *tomldoc.Node, least int, what string) *formula.Formula {
 	if all := s.counts(n, 1, least, what); all != nil {
 		return all[0]
@@ -231,10 +253,10 @@ func (s scope) count(n *tomldoc.Node, least int, what string) *formula.Formula {
 	return nil
 }
 
-// fixedInts evaluates counts that never change.
-func (l *loader) fixedInts(n *tomldoc.Node, most, least int, what string) []int {
+// fixedInts is like counts for numbers that never change, and evaluates them.
+func (l *loader) fixedInts(n *tomldoc.Node, maxLen, least int, what string) []int {
 	var all []int
-	for _, f := range l.fixed().counts(n, most, least, what) {
+	for _, f := range l.fixed().counts(n, maxLen, least, what) {
 		all = append(all, int(f.Value(l.scene.start)))
 	}
 	return all

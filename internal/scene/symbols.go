@@ -18,22 +18,25 @@ const (
 	probeKind  symbolKind = "probe"
 )
 
-// symbol is a name of the scene. It is resolved when first needed, so that order in the file
-// does not matter. After that, value and buffer are both nil if it has an error.
+// symbol is a name of the scene. It is resolved when it is first needed, so that the order in the
+// file does not matter.
 type symbol struct {
-	name     string
-	kind     symbolKind
-	pos      fault.Pos
-	resolve  func()
+	name string
+	kind symbolKind
+	pos  fault.Pos
+
+	// read reads the definition. Only loader.resolve calls it, and only once.
+	read     func()
 	resolved bool
 
+	// read sets those of these that suit the kind. They all stay nil if the definition has an error.
 	value  *formula.Formula
 	buffer *Buffer
 	probe  *Probe
 	param  *Param
 
-	setting *tomldoc.Node // of a param: replaces the scene's value
-	draft   *bufferDraft
+	setting *tomldoc.Node // For a param, this replaces the scene's value.
+	draft   *bufferDraft  // For a buffer, this holds its keys.
 }
 
 // isGrid reports whether a grid pass declared the name. Every other buffer has a draft.
@@ -43,7 +46,7 @@ var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func reserved(name string) bool { return name == "dt" || name == "seed" || name == "steps_per_frame" }
 
-// declare adds the name of n to the one namespace, or is nil after an error.
+// declare adds the key of n to the scene's names. It returns nil after an error.
 func (l *loader) declare(n *tomldoc.Node, kind symbolKind) *symbol {
 	other := l.find(n.Key)
 	switch {
@@ -66,6 +69,7 @@ func (l *loader) add(name string, kind symbolKind, pos fault.Pos) *symbol {
 	return sym
 }
 
+// find returns the symbol of that name, or nil.
 func (l *loader) find(name string) *symbol {
 	for _, sym := range l.symbols {
 		if sym.name == name {
@@ -85,8 +89,9 @@ func (l *loader) names(kinds ...symbolKind) []string {
 	return names
 }
 
-// named is the symbol of that kind, not yet resolved, or nil after an error at pos.
-func (l *loader) named(name string, kind symbolKind, pos fault.Pos) *symbol {
+// findKind returns the symbol of that name and kind, without resolving it. If there is none, it
+// records an error at pos and returns nil.
+func (l *loader) findKind(name string, kind symbolKind, pos fault.Pos) *symbol {
 	sym := l.find(name)
 	switch {
 	case sym == nil:
@@ -102,12 +107,13 @@ func (l *loader) named(name string, kind symbolKind, pos fault.Pos) *symbol {
 func (l *loader) resolveAll(kinds ...symbolKind) {
 	for _, sym := range l.symbols {
 		if slices.Contains(kinds, sym.kind) {
-			l.need(sym)
+			l.resolve(sym)
 		}
 	}
 }
 
-func (l *loader) need(sym *symbol) {
+// resolve reads a symbol's definition, unless that has been done. It records an error for a cycle.
+func (l *loader) resolve(sym *symbol) {
 	if start := slices.Index(l.resolving, sym); start >= 0 {
 		var chain []string
 		for _, link := range l.resolving[start:] {
@@ -116,20 +122,22 @@ func (l *loader) need(sym *symbol) {
 		l.errs.Inputf(sym.pos, "a cycle: %s -> %s", strings.Join(chain, " -> "), sym.name).Try("Give one of them a value that does not depend on the others.")
 		return
 	}
-	if !sym.resolved {
-		l.resolving = append(l.resolving, sym)
-		sym.resolve()
-		l.resolving, sym.resolved = l.resolving[:len(l.resolving)-1], true
+	if sym.resolved {
+		return
 	}
+	l.resolving = append(l.resolving, sym)
+	sym.read()
+	l.resolving = l.resolving[:len(l.resolving)-1]
+	sym.resolved = true
 }
 
-// buffer is the buffer or image that n names, or nil if n is absent or wrong.
+// buffer returns the buffer or image that n names, or nil if n is absent or wrong.
 func (l *loader) buffer(n *tomldoc.Node) *Buffer {
 	if !n.NeedText() {
 		return nil
 	}
-	if sym := l.named(n.Text(""), bufferKind, n.Pos); sym != nil {
-		l.need(sym)
+	if sym := l.findKind(n.Text(""), bufferKind, n.Pos); sym != nil {
+		l.resolve(sym)
 		return sym.buffer
 	}
 	return nil
@@ -137,8 +145,8 @@ func (l *loader) buffer(n *tomldoc.Node) *Buffer {
 
 var builtinNames = []string{"step", "time", "mouse", "mouse_move", "buttons", "window", "camera"}
 
-// BuiltinValue is a built-in value, whatever the scene has given that name to. It is nil for
-// other names.
+// BuiltinValue returns the built-in value of that name, even if the scene uses the name for something
+// else. It returns nil if there is none.
 func BuiltinValue(name string) *formula.Formula {
 	switch name {
 	case "step":
