@@ -12,9 +12,9 @@ import (
 
 // arrows shows a vector field at the points of an even grid.
 type arrows struct {
-	pen
+	stroke
 	vertices *scene.Buffer
-	paint    paint
+	color    layerColor
 }
 
 func readArrows(r *plan.LayerReader) []drawing {
@@ -36,14 +36,14 @@ func readArrows(r *plan.LayerReader) []drawing {
 		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", r.AutoRange(scene.Scalar{Buffer: f.source, Component: scene.Length}, false))
 	}
 	vertices, color := f.trace(r, call, total, 2*total)
-	return []drawing{&arrows{f.pen, r.Draws(vertices), newPaint(r, color)}}
+	return []drawing{&arrows{f.stroke, r.Draws(vertices), newLayerColor(r, color)}}
 }
 
-func (a *arrows) traits() traits { return traits{opaque: a.pen.traits().opaque, edges: true} }
+func (a *arrows) traits() traits { return traits{opaque: a.stroke.traits().opaque, edges: true} }
 
 func (a *arrows) draw(c *canvas) {
-	a.use(c, "arrows.glsl", "", a.paint.defines)
-	a.paint.bind(c)
-	c.source("positions", a.vertices, float4)
-	c.arrays(gl.TRIANGLES, 9*c.count(a.vertices)/2)
+	a.use(c, "arrows.glsl", "", a.color.defines)
+	a.color.bind(c)
+	c.bindBuffer("positions", a.vertices, float4)
+	c.drawArrays(gl.TRIANGLES, 9*c.count(a.vertices)/2)
 }

@@ -14,12 +14,12 @@ import (
 
 // boundingBox outlines the data, or bounds of its own.
 type boundingBox struct {
-	pen
+	stroke
 	bounds, ink *formula.Formula
 }
 
-// scales are the ticks and names along three of its edges, and its frame in a flat view.
-type scales struct {
+// axisLabels are the ticks and names along three of its edges, and its frame in a flat view.
+type axisLabels struct {
 	*boundingBox
 	names [3]string
 	size  float64
@@ -27,8 +27,8 @@ type scales struct {
 }
 
 func readAxes(r *plan.LayerReader) []drawing {
-	b := &boundingBox{pen: pen{plan.PixelScale(), formula.Const(0.8), "ALPHA"}, bounds: r.Bounds(nil), ink: r.SolidColor("color", plan.Ink)}
-	s := &scales{boundingBox: b, names: [3]string{"x", "y", "z"}, size: float64(r.Count(r.Node.Get("size"), 14, 1))}
+	b := &boundingBox{stroke: stroke{plan.PixelScale(), formula.Const(0.8), "ALPHA"}, bounds: r.Bounds(nil), ink: r.SolidColor("color", plan.Ink)}
+	s := &axisLabels{boundingBox: b, names: [3]string{"x", "y", "z"}, size: float64(r.Count(r.Node.Get("size"), 14, 1))}
 	labels := r.Node.Get("labels")
 	for i, n := range labels.List() {
 		if i == len(s.names) {
@@ -63,25 +63,25 @@ func (b *boundingBox) draw(c *canvas) {
 		edges = 4
 	}
 	b.use(c, "box.glsl", "", "")
-	c.box(box)
-	c.value("constant_color", b.ink)
-	c.arrays(gl.TRIANGLES, 6*edges)
+	c.setBox(box)
+	c.setValue("constant_color", b.ink)
+	c.drawArrays(gl.TRIANGLES, 6*edges)
 }
 
-func (s *scales) traits() traits { return traits{overlay: true} }
+func (s *axisLabels) traits() traits { return traits{overlay: true} }
 
-func (s *scales) draw(c *canvas) {
+func (s *axisLabels) draw(c *canvas) {
 	box := s.where(c)
 	var corners [8]mgl64.Vec2
 	for i := range corners {
 		var seen bool
-		if corners[i], seen = c.onPage(box.Corner(i)); !seen {
+		if corners[i], seen = c.project(box.Corner(i)); !seen {
 			return // from inside the box there is no outline to label
 		}
 	}
 	for i := 0; i < 4 && c.Pose.Flat; i++ {
 		ring := [5]int{0, 1, 3, 2, 0}
-		c.rule(corners[ring[i]], corners[ring[i+1]], rgba(s.ink, c.Vars))
+		c.drawLine(corners[ring[i]], corners[ring[i+1]], rgba(s.ink, c.Vars))
 	}
 	for axis := 0; axis < 3 && s.ticks; axis++ {
 		// Of the axis's four edges, the one that lies furthest out towards the bottom or the left.
@@ -110,10 +110,10 @@ func (s *scales) draw(c *canvas) {
 }
 
 // label draws one edge's ticks and name, on the side given by outward.
-func (s *scales) label(c *canvas, axis int, from, to mgl64.Vec3, outward mgl64.Vec2) {
+func (s *axisLabels) label(c *canvas, axis int, from, to mgl64.Vec3, outward mgl64.Vec2) {
 	ink := rgba(s.ink, c.Vars)
 	place := func(share float64) mgl64.Vec2 {
-		at, _ := c.onPage(from.Add(to.Sub(from).Mul(share)))
+		at, _ := c.project(from.Add(to.Sub(from).Mul(share)))
 		return at
 	}
 	// Text is pushed out until its box just clears the point given.
@@ -123,13 +123,13 @@ func (s *scales) label(c *canvas, axis int, from, to mgl64.Vec3, outward mgl64.V
 			box = mgl64.Vec2{box[1], box[0]}
 		}
 		depth = math.Abs(outward[0])*box[0] + math.Abs(outward[1])*box[1]
-		c.write(text, s.size, at.Add(outward.Mul(depth/2)), mgl64.Vec2{0.5, 0.5}, upright, ink)
+		c.drawText(text, s.size, at.Add(outward.Mul(depth/2)), mgl64.Vec2{0.5, 0.5}, upright, ink)
 		return depth
 	}
 	deepest := 0.0
 	for _, t := range ticks.Linear(from[axis], to[axis], min(8, max(2, int(place(1).Sub(place(0)).Len()/(4*s.size))))) {
 		at := place(t.At)
-		c.rule(at, at.Add(outward.Mul(0.4*s.size)), ink)
+		c.drawLine(at, at.Add(outward.Mul(0.4*s.size)), ink)
 		deepest = max(deepest, beside(t.Label, at.Add(outward.Mul(0.8*s.size)), false))
 	}
 	beside(s.names[axis], place(0.5).Add(outward.Mul(1.6*s.size+deepest)), math.Abs(outward[0]) > 0.95 && len(s.names[axis]) > 2)

@@ -36,14 +36,14 @@ func (b *bloom) spread(c *canvas, light uint32, size [2]int) {
 		}
 		b.size = size
 	}
-	gl.BindSampler(0, c.smooth) // the light may be a shared image, which does not interpolate by itself
+	gl.BindSampler(0, c.linearSampler) // the light may be a shared image, which does not interpolate by itself
 	defer gl.BindSampler(0, 0)
 	blur := func(from uint32, to *target, reach float64) {
 		to.bind()
 		c.use("blur.glsl")
-		c.texture("source", gl.TEXTURE_2D, from)
-		c.floats("reach", reach)
-		c.fullScreen()
+		c.bindTexture("source", gl.TEXTURE_2D, from)
+		c.setFloats("reach", reach)
+		c.drawFullScreen()
 	}
 	for i := range b.levels {
 		blur(light, &b.levels[i], 0.75)

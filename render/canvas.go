@@ -17,13 +17,13 @@ type canvas struct {
 	scene *plan.Plan
 	err   error
 
-	programs map[programKey]*program
-	maps     map[string]uint32
-	array    uint32
-	smooth   uint32           // a sampler that interpolates
-	views    [maxUnits]uint32 // buffer textures, by unit
+	programs       map[programKey]*program
+	colorMaps      map[string]uint32
+	vertexArray    uint32
+	linearSampler  uint32           // a sampler that interpolates
+	bufferTextures [maxUnits]uint32 // buffer textures, by unit
 
-	largestTexture, largestView int
+	maxTextureSide, maxBufferTexels int
 
 	program      *program
 	unit         uint32
@@ -35,18 +35,18 @@ type canvas struct {
 const maxUnits = 16
 
 func (c *canvas) create() {
-	c.programs, c.maps = map[programKey]*program{}, map[string]uint32{}
-	c.largestTexture, c.largestView = ogl.Limit(gl.MAX_TEXTURE_SIZE), ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
+	c.programs, c.colorMaps = map[programKey]*program{}, map[string]uint32{}
+	c.maxTextureSide, c.maxBufferTexels = ogl.Limit(gl.MAX_TEXTURE_SIZE), ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
 	var array, smooth uint32
 	gl.GenSamplers(1, &smooth)
 	gl.SamplerParameteri(smooth, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 	for _, axis := range []uint32{gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R} {
 		gl.SamplerParameteri(smooth, axis, gl.CLAMP_TO_EDGE)
 	}
-	var views [maxUnits]uint32
+	var bufferTextures [maxUnits]uint32
 	gl.GenVertexArrays(1, &array)
-	gl.GenTextures(maxUnits, &views[0])
-	c.array, c.smooth, c.views = array, smooth, views
+	gl.GenTextures(maxUnits, &bufferTextures[0])
+	c.vertexArray, c.linearSampler, c.bufferTextures = array, smooth, bufferTextures
 }
 
 func (c *canvas) release() {
@@ -55,13 +55,13 @@ func (c *canvas) release() {
 	for _, p := range c.programs {
 		gl.DeleteProgram(p.id)
 	}
-	for _, texture := range c.maps {
+	for _, texture := range c.colorMaps {
 		gl.DeleteTextures(1, &texture)
 	}
-	array, smooth, views := c.array, c.smooth, c.views
+	array, smooth, bufferTextures := c.vertexArray, c.linearSampler, c.bufferTextures
 	gl.DeleteSamplers(1, &smooth)
 	gl.DeleteVertexArrays(1, &array)
-	gl.DeleteTextures(maxUnits, &views[0])
+	gl.DeleteTextures(maxUnits, &bufferTextures[0])
 }
 
 func (c *canvas) begin(frame *Frame) {
@@ -113,20 +113,20 @@ func (c *canvas) choose(key programKey) {
 	if c.err == nil {
 		c.program, c.unit = c.programs[key], 0
 		gl.UseProgram(c.program.id)
-		gl.BindVertexArray(c.array)
+		gl.BindVertexArray(c.vertexArray)
 	}
 }
 
 // layer is use for a shader that includes layer.glsl.
-func (c *canvas) layer(file string, defines ...string) {
+func (c *canvas) useForLayer(file string, defines ...string) {
 	c.use(file, defines...)
-	c.sixteen("camera", c.matrix)
-	c.sixteen("lens", c.lens)
-	c.floats("window", float64(c.Size[0]), float64(c.Size[1]))
-	c.bool("is_field", c.field)
+	c.setMatrix("camera", c.matrix)
+	c.setMatrix("lens", c.lens)
+	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))
+	c.setBool("is_field", c.field)
 }
 
-func flag(name string, on bool) string {
+func defineIf(name string, on bool) string {
 	if on {
 		return name
 	}
@@ -142,7 +142,7 @@ func (c *canvas) count(b *scene.Buffer) int {
 	return n
 }
 
-func (c *canvas) arrays(mode uint32, vertices int) {
+func (c *canvas) drawArrays(mode uint32, vertices int) {
 	if vertices >= 1<<31 && c.err == nil {
 		c.err = fault.Machinef("this layer has %d vertices, more than OpenGL can draw", vertices).Try(`Draw fewer; for points, use method = "splat".`)
 	}
@@ -152,4 +152,4 @@ func (c *canvas) arrays(mode uint32, vertices int) {
 }
 
 // fullScreen draws the triangle of screen.glsl.
-func (c *canvas) fullScreen() { c.arrays(gl.TRIANGLES, 3) }
+func (c *canvas) drawFullScreen() { c.drawArrays(gl.TRIANGLES, 3) }

@@ -21,46 +21,46 @@ var (
 	uint2  = elem.Type{Scalar: elem.UInt, Width: 2}
 )
 
-// paint is a layer's colour for shaders that include color.glsl.
-type paint struct {
+// layerColor is a layer's colour for shaders that include color.glsl.
+type layerColor struct {
 	plan.Color
 	defines string
 }
 
-func newPaint(r *plan.LayerReader, color plan.Color) paint {
-	p := paint{Color: color}
+func newLayerColor(r *plan.LayerReader, color plan.Color) layerColor {
+	p := layerColor{Color: color}
 	if p.By.Buffer == nil {
 		return p
 	}
 	p.By.Buffer, p.Auto = r.Draws(p.By.Buffer), r.Draws(p.Auto)
-	p.defines = reading("by", p.By) + strings.Join([]string{
-		fmt.Sprint("BY_WIDTH ", p.By.Type.Width), flag("PACKED", p.Packed()), flag("MAP", p.Map != ""), flag("LOG", p.Log), flag("AUTO_RANGE", p.Auto != nil),
+	p.defines = samplerDefines("by", p.By) + strings.Join([]string{
+		fmt.Sprint("BY_WIDTH ", p.By.Type.Width), defineIf("PACKED", p.Packed()), defineIf("MAP", p.Map != ""), defineIf("LOG", p.Log), defineIf("AUTO_RANGE", p.Auto != nil),
 	}, "\n")
 	return p
 }
 
-func (p *paint) bind(c *canvas) {
+func (p *layerColor) bind(c *canvas) {
 	if p.By.Buffer == nil {
-		c.value("constant_color", p.Constant)
+		c.setValue("constant_color", p.Constant)
 		return
 	}
-	c.source("by", p.By.Buffer, p.By.Type)
+	c.bindBuffer("by", p.By.Buffer, p.By.Type)
 	if p.Map == "" {
-		c.floats("by_unit", p.Unit)
+		c.setFloats("by_unit", p.Unit)
 		return
 	}
-	c.value("nan_color", p.NaN)
+	c.setValue("nan_color", p.NaN)
 	if p.Auto != nil {
-		c.source("auto_range", p.Auto, float4)
+		c.bindBuffer("auto_range", p.Auto, float4)
 	} else {
-		c.value("range", p.Range)
+		c.setValue("range", p.Range)
 	}
-	if c.maps[p.Map] == 0 {
+	if c.colorMaps[p.Map] == 0 {
 		gl.ActiveTexture(gl.TEXTURE0 + c.unit)
-		c.maps[p.Map] = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
+		c.colorMaps[p.Map] = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
 		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 256, 1, 0, gl.RGBA, gl.FLOAT, gl.Ptr(linearMap(p.Map)))
 	}
-	c.texture("color_map", gl.TEXTURE_2D, c.maps[p.Map])
+	c.bindTexture("color_map", gl.TEXTURE_2D, c.colorMaps[p.Map])
 }
 
 // addColor gives a kernel that includes color.h the layer's colour.

@@ -60,7 +60,7 @@ func readColorbar(r *plan.LayerReader) []drawing {
 func (b *colorbar) traits() traits { return traits{overlay: true} }
 
 func (b *colorbar) draw(c *canvas) {
-	page, ink := c.page(), rgba(b.ink, c.Vars)
+	page, ink := c.pictureSize(), rgba(b.ink, c.Vars)
 	edge := page[0] - c.overlay.bars
 	c.overlay.bars += barRoom * b.size
 	left, height := edge-(barRoom-1.2)*b.size, 0.7*page[1]
@@ -69,14 +69,14 @@ func (b *colorbar) draw(c *canvas) {
 	// Solid bands: a blend has ties between two levels, which a window and a PNG round differently.
 	level := func(at float64) float64 { return bottom + height*min(max(at, 0), 255)/255 }
 	for i, entry := range table {
-		band := tint{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
-		c.rect(mgl64.Vec2{left, level(float64(i) - 0.5)}, mgl64.Vec2{right, level(float64(i) + 0.5)}, band)
+		band := color4{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
+		c.drawRect(mgl64.Vec2{left, level(float64(i) - 0.5)}, mgl64.Vec2{right, level(float64(i) + 0.5)}, band)
 	}
 	for _, x := range []float64{left - 0.5, right + 0.5} {
-		c.rule(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, ink)
+		c.drawLine(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, ink)
 	}
 	for _, y := range []float64{bottom - 0.5, bottom + height + 0.5} {
-		c.rule(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, ink)
+		c.drawLine(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, ink)
 	}
 
 	var ends [2]float64
@@ -91,8 +91,8 @@ func (b *colorbar) draw(c *canvas) {
 	}
 	for _, t := range choose(ends[0], ends[1], min(9, max(2, int(height/(2.5*b.size))))) {
 		y := bottom - 0.5 + t.At*(height+1)
-		c.rule(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + 0.4*b.size, y}, ink)
-		c.write(t.Label, b.size, mgl64.Vec2{right + 0.6*b.size, y}, mgl64.Vec2{0, 0.5}, false, ink)
+		c.drawLine(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + 0.4*b.size, y}, ink)
+		c.drawText(t.Label, b.size, mgl64.Vec2{right + 0.6*b.size, y}, mgl64.Vec2{0, 0.5}, false, ink)
 	}
-	c.write(b.label, b.size, mgl64.Vec2{edge - 0.8*b.size, page[1] / 2}, mgl64.Vec2{0.5, 0}, true, ink)
+	c.drawText(b.label, b.size, mgl64.Vec2{edge - 0.8*b.size, page[1] / 2}, mgl64.Vec2{0.5, 0}, true, ink)
 }

@@ -11,7 +11,7 @@ import (
 // contours draws a 2D field's lines of equal value: at listed levels, or at a number of them
 // spread through its range.
 type contours struct {
-	sheet
+	flatField
 	width, opacity *formula.Formula
 	levels         *formula.Formula
 	count          int
@@ -19,7 +19,7 @@ type contours struct {
 }
 
 func readContours(r *plan.LayerReader) []drawing {
-	k := &contours{sheet: readSheet(r), width: r.Pixels("width", 1), opacity: r.Number("opacity", 1)}
+	k := &contours{flatField: readFlatField(r), width: r.Pixels("width", 1), opacity: r.Number("opacity", 1)}
 	k.value = r.Scalar(k.source)
 	color, levels := r.Color(k.source, plan.Ink), r.Node.Get("levels")
 	if !levels.IsArray() {
@@ -41,13 +41,13 @@ func readContours(r *plan.LayerReader) []drawing {
 func (k *contours) traits() traits { return traits{sparse: true, field: true} }
 
 func (k *contours) draw(c *canvas) {
-	k.use(c, "contours.glsl", flag("LISTED", k.levels != nil))
-	c.value("width", k.width)
-	c.value("opacity", k.opacity)
-	if c.int("count", k.count); k.levels != nil {
-		c.list("levels", k.levels)
+	k.use(c, "contours.glsl", defineIf("LISTED", k.levels != nil))
+	c.setValue("width", k.width)
+	c.setValue("opacity", k.opacity)
+	if c.setInt("count", k.count); k.levels != nil {
+		c.setList("levels", k.levels)
 	} else {
-		c.source("extremes", k.extremes, float4)
+		c.bindBuffer("extremes", k.extremes, float4)
 	}
-	c.arrays(gl.TRIANGLE_STRIP, 4)
+	c.drawArrays(gl.TRIANGLE_STRIP, 4)
 }

@@ -12,13 +12,13 @@ type flow struct {
 	source *scene.Buffer
 	bounds *formula.Formula
 	color  plan.Color
-	pen    pen
+	stroke stroke
 }
 
 func readFlow(r *plan.LayerReader, width float64) flow {
 	f := flow{source: r.Buffer("source", plan.Vectors())}
 	f.bounds = r.Bounds(f.source)
-	f.color, f.pen = r.Color(f.source, plan.Mapped), readPen(r, width)
+	f.color, f.stroke = r.Color(f.source, plan.Mapped), readStroke(r, width)
 	return f
 }
 

@@ -10,8 +10,8 @@ import (
 	"tandem/internal/scene/ctext"
 )
 
-// stage is one of the user's GLSL files.
-type stage struct {
+// shaderFile is one of the user's GLSL files.
+type shaderFile struct {
 	file scene.File
 	text string
 	code string // text with its comments blanked
@@ -33,14 +33,14 @@ var (
 	glslError = regexp.MustCompile(`^(?:0:(\d+)\(\d+\): (?:preprocessor )?error: |0\((\d+)\) ?: error \w+: |ERROR: 0:(\d+): )(.*)`)
 )
 
-func newStage(file scene.File, contents []byte) *stage {
+func newShaderFile(file scene.File, contents []byte) *shaderFile {
 	text := ctext.Plain(string(contents))
-	return &stage{file, text, ctext.WithoutComments(text)}
+	return &shaderFile{file, text, ctext.WithoutComments(text)}
 }
 
 // declared lists the stage's variables of one qualifier. The scene must know them before there
 // is a GL context, since they decide which buffers are shared.
-func (s *stage) declared(qualifier string) (all []declaration) {
+func (s *shaderFile) declared(qualifier string) (all []declaration) {
 	pattern := regexp.MustCompile(`\b` + qualifier + `\s+(?:(?:low|medium|high)p\s+)?(\w+)\s+([\w\s,\[\]]+);`)
 	for _, at := range pattern.FindAllStringSubmatchIndex(s.code, -1) {
 		pos := fault.Pos{File: s.file.String(), Line: 1 + strings.Count(s.code[:at[0]], "\n")}
@@ -52,9 +52,9 @@ func (s *stage) declared(qualifier string) (all []declaration) {
 	return all
 }
 
-// source is the stage with its main renamed, for a wrapper to call, and gl_FragCoord counted from
+// source is the shaderFile with its main renamed, for a wrapper to call, and gl_FragCoord counted from
 // the corner of the whole picture. It supplies the version if need be, and keeps the numbering.
-func (s *stage) source() string {
+func (s *shaderFile) source() string {
 	head, end := "", 0
 	for _, at := range preamble.FindAllStringIndex(s.code, -1) {
 		head, end = s.code[:at[1]], at[1]
@@ -72,7 +72,7 @@ func (s *stage) source() string {
 }
 
 // errors turns the compiler's log into errors at the user's lines.
-func (s *stage) errors(log string) error {
+func (s *shaderFile) errors(log string) error {
 	var errs fault.List
 	lines := strings.Split(strings.TrimRight(s.text, "\n"), "\n")
 	for entry := range strings.Lines(log) {

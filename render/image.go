@@ -11,13 +11,13 @@ import (
 // colorField draws a 2D buffer or image. A window-sized one is drawn pixel for pixel, wherever
 // the camera is.
 type colorField struct {
-	sheet
+	flatField
 	opacity        *formula.Formula
 	smooth, opaque bool
 }
 
 func readImage(r *plan.LayerReader) []drawing {
-	f := &colorField{sheet: readSheet(r), opacity: r.Number("opacity", 1), opaque: r.Node.Get("opacity") == nil}
+	f := &colorField{flatField: readFlatField(r), opacity: r.Number("opacity", 1), opaque: r.Node.Get("opacity") == nil}
 	f.smooth = r.Node.Get("filter").Choice("nearest", "smooth") == "smooth"
 	color := r.Color(f.source, plan.Own)
 	if r.Failed() {
@@ -31,11 +31,11 @@ func readImage(r *plan.LayerReader) []drawing {
 func (f *colorField) traits() traits { return traits{opaque: f.opaque, sparse: true, field: true} }
 
 func (f *colorField) draw(c *canvas) {
-	f.use(c, "image.glsl", flag("SMOOTH", f.smooth))
-	c.value("opacity", f.opacity)
+	f.use(c, "image.glsl", defineIf("SMOOTH", f.smooth))
+	c.setValue("opacity", f.opacity)
 	// A little back, behind the lines and points that lie in its plane.
 	gl.Enable(gl.POLYGON_OFFSET_FILL)
 	gl.PolygonOffset(3*float32(c.Vars[scene.ScaleSlot]), 8)
-	c.arrays(gl.TRIANGLE_STRIP, 4)
+	c.drawArrays(gl.TRIANGLE_STRIP, 4)
 	gl.Disable(gl.POLYGON_OFFSET_FILL)
 }

@@ -34,12 +34,12 @@ type drawing interface {
 }
 
 type traits struct {
-	opaque  bool // it hides what is behind it, and so is drawn first in a 3D view
-	edges   bool // it has polygon edges that need multisampling, even in a flat view
-	pixels  bool // it is a picture that kernels drew, with depth and smoothing of its own
-	sparse  bool // it draws on a pixel a few times at most
-	field   bool // its colours are data: exposure, tone mapping and bloom leave them alone
-	overlay bool // it goes over the finished picture
+	opaque      bool // it hides what is behind it, and so is drawn first in a 3D view
+	edges       bool // it has polygon edges that need multisampling, even in a flat view
+	kernelDrawn bool // it is a picture that kernels drew, with depth and smoothing of its own
+	sparse      bool // it draws on a pixel a few times at most
+	field       bool // its colours are data: exposure, tone mapping and bloom leave them alone
+	overlay     bool // it goes over the finished picture
 }
 
 // part is a drawing with its layer.
@@ -57,25 +57,25 @@ func partsOf(layers []*plan.Layer) (parts []part) {
 	return parts
 }
 
-// order is the sequence in which a view's parts are drawn.
-type order struct {
+// drawOrder is the sequence in which a view's parts are drawn.
+type drawOrder struct {
 	opaque, translucent, overlays []part
 }
 
-// lone is the image of a painting that is all there is to draw, pixel for pixel; or nil.
-func (o order) lone() *scene.Buffer {
+// lone is the image of a kernelImage that is all there is to draw, pixel for pixel; or nil.
+func (o drawOrder) soleImage() *scene.Buffer {
 	if len(o.opaque)+len(o.translucent) != 1 {
 		return nil
 	}
-	if p, ok := slices.Concat(o.opaque, o.translucent)[0].drawing.(*painting); ok && p.drawn == nil {
+	if p, ok := slices.Concat(o.opaque, o.translucent)[0].drawing.(*kernelImage); ok && p.drawn == nil {
 		return p.color
 	}
 	return nil
 }
 
-// orderOf keeps the file's order in a flat view. In 3D, geometry goes before the opaque
+// newDrawOrder keeps the file's order in a flat view. In 3D, geometry goes before the opaque
 // pictures, whose smoothed edges blend with whatever is there.
-func orderOf(parts []part, flat bool) (o order) {
+func newDrawOrder(parts []part, flat bool) (o drawOrder) {
 	var pictures []part
 	for _, p := range parts {
 		switch t := p.traits(); {
@@ -83,7 +83,7 @@ func orderOf(parts []part, flat bool) (o order) {
 			o.overlays = append(o.overlays, p)
 		case flat || !t.opaque:
 			o.translucent = append(o.translucent, p)
-		case t.pixels:
+		case t.kernelDrawn:
 			pictures = append(pictures, p)
 		default:
 			o.opaque = append(o.opaque, p)
@@ -96,7 +96,7 @@ func orderOf(parts []part, flat bool) (o order) {
 	// Among several, an edge must also wait for the others' insides.
 	for _, only := range []string{"INSIDE", "EDGES"} {
 		for _, p := range pictures {
-			half := *p.drawing.(*painting)
+			half := *p.drawing.(*kernelImage)
 			half.only = only
 			o.opaque = append(o.opaque, part{&half, p.layer})
 		}

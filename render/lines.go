@@ -11,14 +11,14 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// pen is how strokes are drawn.
-type pen struct {
+// stroke is how strokes are drawn.
+type stroke struct {
 	width, opacity *formula.Formula
 	blend          string // as a define
 }
 
-func readPen(r *plan.LayerReader, width float64) pen {
-	return pen{r.Pixels("width", width), r.Number("opacity", 1), readBlend(r)}
+func readStroke(r *plan.LayerReader, width float64) stroke {
+	return stroke{r.Pixels("width", width), r.Number("opacity", 1), readBlend(r)}
 }
 
 // readBlend is opaque unless the layer says otherwise, or has an opacity.
@@ -29,25 +29,25 @@ func readBlend(r *plan.LayerReader) string {
 	return "ALPHA"
 }
 
-func (p *pen) traits() traits { return traits{opaque: p.blend == "OPAQUE"} }
+func (p *stroke) traits() traits { return traits{opaque: p.blend == "OPAQUE"} }
 
-func (p *pen) use(c *canvas, file string, defines, colors string) {
-	c.layer(file, p.blend, flag("SOLID", p.blend == "OPAQUE" && !c.Pose.Flat), defines, colors)
-	c.value("width", p.width)
-	c.value("opacity", p.opacity)
+func (p *stroke) use(c *canvas, file string, defines, colors string) {
+	c.useForLayer(file, p.blend, defineIf("SOLID", p.blend == "OPAQUE" && !c.Pose.Flat), defines, colors)
+	c.setValue("width", p.width)
+	c.setValue("opacity", p.opacity)
 }
 
 // lines joins positions by segments: in pairs, in strips, or as indices say.
 type lines struct {
-	pen
+	stroke
 	position, indices *scene.Buffer
 	strip             int // positions in each strip; 0 for one strip of them all
-	paint             paint
+	color             layerColor
 	defines           string
 }
 
 func readLines(r *plan.LayerReader) []drawing {
-	l := &lines{position: r.Buffer("position", plan.Positions()), pen: readPen(r, 1), strip: 2}
+	l := &lines{position: r.Buffer("position", plan.Positions()), stroke: readStroke(r, 1), strip: 2}
 	color := r.Color(l.position, plan.Ink)
 	strip, indices := r.Node.Get("strip"), r.Node.Get("indices")
 	if strip != nil {
@@ -71,13 +71,13 @@ func readLines(r *plan.LayerReader) []drawing {
 }
 
 func (l *lines) planDrawing(r *plan.LayerReader, color plan.Color) []drawing {
-	l.position, l.indices, l.paint = r.Draws(l.position), r.Draws(l.indices), newPaint(r, color)
-	l.defines = pulling(l.position, l.indices)
+	l.position, l.indices, l.color = r.Draws(l.position), r.Draws(l.indices), newLayerColor(r, color)
+	l.defines = vertexDefines(l.position, l.indices)
 	return []drawing{l}
 }
 
-// pulling gives the defines of a shader that reads its own vertices; indices may be nil.
-func pulling(position, indices *scene.Buffer) string {
+// vertexDefines gives the defines of a shader that reads its own vertices; indices may be nil.
+func vertexDefines(position, indices *scene.Buffer) string {
 	defines := "POSITIONS " + samplerOf(position, position.Type)
 	if indices != nil {
 		defines += "\nINDICES " + samplerOf(indices, indices.Type)
@@ -85,26 +85,26 @@ func pulling(position, indices *scene.Buffer) string {
 	return defines
 }
 
-// pull binds what pulling defines.
-func (c *canvas) pull(position, indices *scene.Buffer) {
-	c.source("positions", position, position.Type)
-	if c.int("count", c.count(position)); indices != nil {
-		c.source("indices", indices, elem.Type{Scalar: indices.Type.Scalar, Width: 1})
+// pull binds what vertexDefines defines.
+func (c *canvas) bindVertices(position, indices *scene.Buffer) {
+	c.bindBuffer("positions", position, position.Type)
+	if c.setInt("count", c.count(position)); indices != nil {
+		c.bindBuffer("indices", indices, elem.Type{Scalar: indices.Type.Scalar, Width: 1})
 	}
 }
 
 func (l *lines) draw(c *canvas) {
-	l.use(c, "lines.glsl", l.defines, l.paint.defines)
-	l.paint.bind(c)
-	c.pull(l.position, l.indices)
+	l.use(c, "lines.glsl", l.defines, l.color.defines)
+	l.color.bind(c)
+	c.bindVertices(l.position, l.indices)
 	count, strip := c.count(l.position), l.strip
 	if strip == 0 {
 		strip = max(count, 2)
 	}
-	c.int("strip", strip)
+	c.setInt("strip", strip)
 	segments := count/strip*(strip-1) + max(count%strip-1, 0)
 	if l.indices != nil {
 		segments = c.count(l.indices) * l.indices.Type.Width / 2
 	}
-	c.arrays(gl.TRIANGLES, 6*segments)
+	c.drawArrays(gl.TRIANGLES, 6*segments)
 }

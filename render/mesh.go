@@ -18,7 +18,7 @@ type mesh struct {
 	position, indices, normals *scene.Buffer
 	opacity                    *formula.Formula
 	blend                      string
-	paint                      paint
+	color                      layerColor
 	defines                    string
 }
 
@@ -49,8 +49,8 @@ func readMesh(r *plan.LayerReader) []drawing {
 			m.smooth(r)
 		}
 	}
-	m.position, m.indices, m.normals, m.paint = r.Draws(m.position), r.Draws(m.indices), r.Draws(m.normals), newPaint(r, color)
-	m.defines += pulling(m.position, m.indices)
+	m.position, m.indices, m.normals, m.color = r.Draws(m.position), r.Draws(m.indices), r.Draws(m.normals), newLayerColor(r, color)
+	m.defines += vertexDefines(m.position, m.indices)
 	return []drawing{m}
 }
 
@@ -102,15 +102,15 @@ func (m *mesh) smooth(r *plan.LayerReader) {
 func (m *mesh) traits() traits { return traits{opaque: m.blend == "OPAQUE", edges: true} }
 
 func (m *mesh) draw(c *canvas) {
-	c.layer("mesh.glsl", m.blend, flag("SMOOTH", m.normals != nil), m.defines, m.paint.defines)
-	m.paint.bind(c)
-	c.value("opacity", m.opacity)
-	if c.pull(m.position, m.indices); m.normals != nil {
-		c.source("normals", m.normals, m.normals.Type)
+	c.useForLayer("mesh.glsl", m.blend, defineIf("SMOOTH", m.normals != nil), m.defines, m.color.defines)
+	m.color.bind(c)
+	c.setValue("opacity", m.opacity)
+	if c.bindVertices(m.position, m.indices); m.normals != nil {
+		c.bindBuffer("normals", m.normals, m.normals.Type)
 	}
 	triangles := c.count(m.position) / 3
 	if m.indices != nil {
 		triangles = int(m.triangles(float64(c.count(m.indices))))
 	}
-	c.arrays(gl.TRIANGLES, 3*triangles)
+	c.drawArrays(gl.TRIANGLES, 3*triangles)
 }

@@ -18,17 +18,17 @@ type overlay struct {
 	atlas        *glyphs.Atlas
 	texture      uint32
 	clip         image.Rectangle // in device pixels; zero for none
-	tape         *tape           // what is being drawn: one of the two below
-	scene, panel tape
+	drawList     *drawList       // what is being drawn: one of the two below
+	scene, panel drawList
 	bars         float64 // the width that the picture's colour bars have taken so far
 }
 
-type tint = [4]float64
+type color4 = [4]float64
 
 // vertex has the two attributes of overlay.glsl.
 type vertex struct{ x, y, u, v, r, g, b, a float32 }
 
-func (p *vertex) set(x, y float64, u, v int, t *tint) {
+func (p *vertex) set(x, y float64, u, v int, t *color4) {
 	p.x, p.y, p.u, p.v = float32(x), float32(y), float32(u), float32(v)
 	p.r, p.g, p.b, p.a = float32(t[0]), float32(t[1]), float32(t[2]), float32(t[3])
 }
@@ -41,12 +41,12 @@ func (o *overlay) release() {
 }
 
 // page is the size of the whole picture.
-func (c *canvas) page() mgl64.Vec2 {
+func (c *canvas) pictureSize() mgl64.Vec2 {
 	return mgl64.Vec2{c.Vars[scene.PictureSlot], c.Vars[scene.PictureSlot+1]}
 }
 
-// onPage is where a point of the world is seen; false if it is behind the camera.
-func (c *canvas) onPage(point mgl64.Vec3) (at mgl64.Vec2, seen bool) {
+// project is where a point of the world is seen; false if it is behind the camera.
+func (c *canvas) project(point mgl64.Vec3) (at mgl64.Vec2, seen bool) {
 	clip := c.Pose.Matrix().Mul4x1(point.Vec4(1))
 	for i := range 2 {
 		at[i] = ((clip[i]/clip[3]+1)/2*float64(c.Size[i]) + float64(c.Corner[i])) / c.Vars[scene.ScaleSlot]
@@ -55,15 +55,15 @@ func (c *canvas) onPage(point mgl64.Vec3) (at mgl64.Vec2, seen bool) {
 }
 
 // device gives the corner of a device pixel, so that what is drawn from there is sharp.
-func (c *canvas) device(at mgl64.Vec2) mgl64.Vec2 {
+func (c *canvas) devicePixel(at mgl64.Vec2) mgl64.Vec2 {
 	scale := c.Vars[scene.ScaleSlot]
 	return mgl64.Vec2{math.Round(at[0]*scale+1e-3) - float64(c.Corner[0]), math.Round(at[1]*scale+1e-3) - float64(c.Corner[1])}
 }
 
 // quad adds a parallelogram from a corner and two sides, in device pixels. It shows the glyph
-// in a rectangle of the atlas, or is solid where that is empty, and goes from one tint to the
+// in a rectangle of the atlas, or is solid where that is empty, and goes from one color4 to the
 // other along its second side.
-func (c *canvas) quad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bottom, top tint) {
+func (c *canvas) drawQuad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bottom, top color4) {
 	if glyph.Empty() {
 		glyph.Min.X, glyph.Max.X = -1, -1
 	}
@@ -79,21 +79,21 @@ func (c *canvas) quad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bott
 	v[3], v[4] = v[2], v[1]
 }
 
-func (c *canvas) rect(low, high mgl64.Vec2, t tint) {
-	if a, b := c.device(low), c.device(high); a[0] < b[0] && a[1] < b[1] {
-		c.quad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, t, t)
+func (c *canvas) drawRect(low, high mgl64.Vec2, t color4) {
+	if a, b := c.devicePixel(low), c.devicePixel(high); a[0] < b[0] && a[1] < b[1] {
+		c.drawQuad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, t, t)
 	}
 }
 
 // rule draws a line one pixel of the scene wide.
-func (c *canvas) rule(from, to mgl64.Vec2, t tint) {
+func (c *canvas) drawLine(from, to mgl64.Vec2, t color4) {
 	half := mgl64.Vec2{0.5, 0.5}
-	a, along := c.device(from.Sub(half)), c.device(to.Sub(half)).Sub(c.device(from.Sub(half)))
+	a, along := c.devicePixel(from.Sub(half)), c.devicePixel(to.Sub(half)).Sub(c.devicePixel(from.Sub(half)))
 	thick, side := max(1, math.Round(c.Vars[scene.ScaleSlot])), mgl64.Vec2{0, 1}
 	if math.Abs(along[1]) > math.Abs(along[0]) {
 		side = mgl64.Vec2{1, 0}
 	}
-	c.quad(a, along, side.Mul(thick), image.Rectangle{}, t, t)
+	c.drawQuad(a, along, side.Mul(thick), image.Rectangle{}, t, t)
 }
 
 func (c *canvas) atlas() *glyphs.Atlas {
@@ -125,17 +125,17 @@ func (c *canvas) measure(text string, size float64) mgl64.Vec2 {
 
 // write draws a line of text. The point of its box at anchor, from 0 to 1 each way, is put at
 // the given place; upright text reads from the bottom to the top.
-func (c *canvas) write(text string, size float64, at, anchor mgl64.Vec2, upright bool, t tint) {
+func (c *canvas) drawText(text string, size float64, at, anchor mgl64.Vec2, upright bool, t color4) {
 	across, up := mgl64.Vec2{1, 0}, mgl64.Vec2{0, 1}
 	if upright {
 		across, up = up, across.Mul(-1)
 	}
 	box, pixels := c.measure(text, size), glyphs.Pixels(size*c.Vars[scene.ScaleSlot])
-	start, pen := c.device(at.Sub(across.Mul(anchor[0]*box[0])).Sub(up.Mul(anchor[1]*box[1]))), 0.0
+	start, pen := c.devicePixel(at.Sub(across.Mul(anchor[0]*box[0])).Sub(up.Mul(anchor[1]*box[1]))), 0.0
 	for _, r := range text {
 		g := c.glyph(r, pixels)
 		corner := start.Add(across.Mul(math.Round(pen) + float64(g.Offset.X))).Sub(up.Mul(float64(g.Offset.Y + g.In.Dy())))
-		c.quad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, t, t)
+		c.drawQuad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, t, t)
 		pen += g.Advance
 	}
 }

@@ -23,7 +23,7 @@ type points struct {
 	size     plan.ParticleSize
 	opacity  *formula.Formula
 	blend    string
-	paint    paint
+	color    layerColor
 	defines  string
 }
 
@@ -44,9 +44,9 @@ func readPoints(r *plan.LayerReader) []drawing {
 	if method == "splat" || method == "auto" && (count >= splatOnGPU || r.CPU && count >= splatOnCPU) {
 		return append(drawings, p.splat(r, color)...)
 	}
-	p.position, p.paint = r.Draws(p.position), newPaint(r, color)
+	p.position, p.color = r.Draws(p.position), newLayerColor(r, color)
 	if p.size.By.Buffer = r.Draws(p.size.By.Buffer); p.size.By.Buffer != nil {
-		p.defines += reading("sizes", p.size.By)
+		p.defines += samplerDefines("sizes", p.size.By)
 	}
 	return append(drawings, p)
 }
@@ -62,7 +62,7 @@ func (p *points) splat(r *plan.LayerReader, color plan.Color) []drawing {
 	addColor(r, color, call)
 	// Every layer leaves its scratch space zero, so all share it.
 	call.With("sums", r.Shared("splat sums", uint2, plan.WindowSize()...))
-	out := newPainting(r, call, p.blend == "opaque")
+	out := newKernelImage(r, call, p.blend == "opaque")
 	each, resolve := []*formula.Formula{p.position.Len()}, call.ForKernel("resolve", plan.WindowSize(), 32, 4)
 	if p.blend == "opaque" {
 		return out.compute(r, call.ForRound(false).ForKernel("cover", each, 256), call.ForRound(true).ForKernel("cover", each, 256), resolve)
@@ -74,14 +74,14 @@ func (p *points) splat(r *plan.LayerReader, color plan.Color) []drawing {
 func (p *points) traits() traits { return traits{opaque: p.blend == "opaque"} }
 
 func (p *points) draw(c *canvas) {
-	c.layer("points.glsl", p.defines, p.paint.defines)
-	p.paint.bind(c)
-	if c.value("size", p.size.Scale); p.size.By.Buffer != nil {
-		c.source("sizes", p.size.By.Buffer, p.size.By.Type)
+	c.useForLayer("points.glsl", p.defines, p.color.defines)
+	p.color.bind(c)
+	if c.setValue("size", p.size.Scale); p.size.By.Buffer != nil {
+		c.bindBuffer("sizes", p.size.By.Buffer, p.size.By.Type)
 	}
-	c.value("opacity", p.opacity)
-	c.floats("pixel_scale", c.Vars[scene.ScaleSlot])
-	c.attribute(0, p.position, min(p.position.Type.Width, 3), false)
-	c.arrays(gl.POINTS, c.count(p.position))
+	c.setValue("opacity", p.opacity)
+	c.setFloats("pixel_scale", c.Vars[scene.ScaleSlot])
+	c.bindAttribute(0, p.position, min(p.position.Type.Width, 3), false)
+	c.drawArrays(gl.POINTS, c.count(p.position))
 	gl.DisableVertexAttribArray(0)
 }

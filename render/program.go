@@ -52,8 +52,8 @@ const glslVersion = "#version 410 core\n"
 // stages and of the linker.
 func link(sources [2]string, outputs ...string) (p *program, logs [3]string) {
 	id := gl.CreateProgram()
-	for i, stage := range [2]uint32{gl.VERTEX_SHADER, gl.FRAGMENT_SHADER} {
-		shader := gl.CreateShader(stage)
+	for i, kind := range [2]uint32{gl.VERTEX_SHADER, gl.FRAGMENT_SHADER} {
+		shader := gl.CreateShader(kind)
 		source, free := gl.Strs(sources[i] + "\x00")
 		gl.ShaderSource(shader, 1, source, nil)
 		free()

@@ -41,14 +41,14 @@ type Renderer struct {
 	Timer func(*plan.Layer, time.Duration)
 
 	light   scene.Light
-	orders  map[bool]order // by whether the view is flat
+	orders  map[bool]drawOrder // by whether the view is flat
 	samples int
 
-	canvas canvas
-	film   film
-	bloom  bloom
-	print  target
-	shown  exposure // of the last frame
+	canvas    canvas
+	hdr       hdrBuffer
+	bloom     bloom
+	offscreen target
+	exposure  exposure // of the last frame
 }
 
 // New makes a renderer that smooths edges with the given number of samples.
@@ -68,7 +68,7 @@ func (r *Renderer) Replan(s *plan.Plan, window *plan.Window) error {
 		return err
 	}
 	parts := partsOf(window.Layers)
-	r.canvas.scene, r.light, r.orders = s, s.Light, map[bool]order{true: orderOf(parts, true), false: orderOf(parts, false)}
+	r.canvas.scene, r.light, r.orders = s, s.Light, map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}
 	for key, p := range r.canvas.programs {
 		if key.file == "" && !slices.ContainsFunc(parts, func(p part) bool { s, ok := p.drawing.(*userShader); return ok && s.key() == key }) {
 			gl.DeleteProgram(p.id)
@@ -91,9 +91,9 @@ func (r *Renderer) Compile(layers []*plan.Layer) error {
 
 // Release frees the renderer's GL objects.
 func (r *Renderer) Release() {
-	r.film.release()
+	r.hdr.release()
 	r.bloom.release()
-	r.print.release()
+	r.offscreen.release()
 	r.canvas.release()
 }
 
@@ -101,7 +101,7 @@ func (r *Renderer) Release() {
 func Bytes(s *plan.Plan, window *plan.Window, size [2]int, samples int) int64 {
 	vars := s.NewVars()
 	light, flat := exposureOf(s.Light, vars), camera.New(window).Pose(vars, [2]float64{1, 1}).Flat
-	bytes := formatFor(orderOf(partsOf(window.Layers), flat), light, flat, size, samples).bytes()
+	bytes := formatFor(newDrawOrder(partsOf(window.Layers), flat), light, flat, size, samples).bytes()
 	if light.bloom > 0 {
 		bytes += bloomBytes(size)
 	}
@@ -110,23 +110,23 @@ func Bytes(s *plan.Plan, window *plan.Window, size [2]int, samples int) int64 {
 
 // Begin draws the opaque layers. If depths is not nil, it leaves their depth in that image.
 func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
-	if limit := r.canvas.largestTexture; max(frame.Size[0], frame.Size[1]) > limit {
+	if limit := r.canvas.maxTextureSide; max(frame.Size[0], frame.Size[1]) > limit {
 		return fault.Machinef("a window of %dx%d is past OpenGL's limit here, %d a side", frame.Size[0], frame.Size[1], limit).Try("Choose a smaller size.")
 	}
 	c, o := &r.canvas, r.orders[frame.Pose.Flat]
-	r.shown = exposureOf(r.light, frame.Vars)
-	format, lent := formatFor(o, r.shown, frame.Pose.Flat, frame.Size, r.samples), uint32(0)
-	if image := o.lone(); image != nil && !format.fields { // spares a clear and a copy of every pixel
-		lent = frame.Objects[image.Index]
+	r.exposure = exposureOf(r.light, frame.Vars)
+	format, borrowed := formatFor(o, r.exposure, frame.Pose.Flat, frame.Size, r.samples), uint32(0)
+	if image := o.soleImage(); image != nil && !format.fields { // spares a clear and a copy of every pixel
+		borrowed = frame.Objects[image.Index]
 	}
-	if err := r.film.begin(format, lent); err != nil {
+	if err := r.hdr.begin(format, borrowed); err != nil {
 		return err
 	}
-	if c.begin(frame); lent != 0 {
+	if c.begin(frame); borrowed != 0 {
 		return nil
 	}
 	if r.drawAll(o.opaque); depths != nil && c.err == nil {
-		r.film.copyDepth(c, frame.Objects[depths.Index])
+		r.hdr.copyDepth(c, frame.Objects[depths.Index])
 	}
 	return c.err
 }
@@ -134,27 +134,27 @@ func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
 // End draws the translucent layers. After it, only the frame's window-sized objects are still needed, until Keep.
 func (r *Renderer) End() error {
 	c := &r.canvas
-	if r.film.lent == 0 {
+	if r.hdr.borrowed == 0 {
 		r.drawTranslucent(r.orders[c.Pose.Flat].translucent)
 	}
-	if r.shown.bloom > 0 && c.Size == c.Picture {
-		r.bloom.spread(c, r.film.light(), c.Size)
+	if r.exposure.bloom > 0 && c.Size == c.Picture {
+		r.bloom.spread(c, r.hdr.light(), c.Size)
 	}
 	return cmp.Or(c.err, ogl.Check("drawing"))
 }
 
 // Keep lets the last frame be shown after its objects are gone.
-func (r *Renderer) Keep() { r.film.keep() }
+func (r *Renderer) Keep() { r.hdr.keep() }
 
 func (r *Renderer) drawTranslucent(parts []part) {
 	// Pictures need neither depth nor samples, so the last ones go on the resolved film.
 	geometry := len(parts)
-	for geometry > 0 && parts[geometry-1].traits().pixels {
+	for geometry > 0 && parts[geometry-1].traits().kernelDrawn {
 		geometry--
 	}
-	r.film.drawn.bind()
+	r.hdr.drawn.bind()
 	r.drawAll(parts[:geometry])
-	r.film.resolve()
+	r.hdr.resolve()
 	r.drawAll(parts[geometry:])
 }
 
@@ -162,7 +162,7 @@ func (r *Renderer) drawAll(parts []part) {
 	c := &r.canvas
 	for i := 0; i < len(parts) && c.err == nil; i++ {
 		t, start := parts[i].traits(), time.Now()
-		c.beginLayer(!c.Pose.Flat, t.opaque, t.field && r.film.format.fields)
+		c.beginLayer(!c.Pose.Flat, t.opaque, t.field && r.hdr.format.fields)
 		if parts[i].draw(c); c.err != nil {
 			c.err = fault.Locate(c.err, parts[i].layer.Pos)
 		}
@@ -179,10 +179,10 @@ func (r *Renderer) drawAll(parts []part) {
 // may show what over painted last time, and not call it.
 func (r *Renderer) Present(strip float64, same bool, over func(ui.Painter)) error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	p, last := painter{&r.canvas}, &r.canvas.overlay.panel
+	p, last := panelPainter{&r.canvas}, &r.canvas.overlay.panel
 	width, height := p.Size()
 	scissor(p.pixels(ui.Rect{X: strip, W: width - strip, H: height}))
-	err := r.develop()
+	err := r.toneMap()
 	switch scissor(image.Rectangle{}); {
 	case err != nil:
 		return err
@@ -198,21 +198,21 @@ func (r *Renderer) Present(strip float64, same bool, over func(ui.Painter)) erro
 
 // Print is Present into a picture of the renderer's own, which it leaves bound.
 func (r *Renderer) Print() error {
-	if size := r.film.format.size; r.print.size != size {
-		r.print.release()
-		r.print = newTarget(size, 1, false, gl.RGBA8)
+	if size := r.hdr.format.size; r.offscreen.size != size {
+		r.offscreen.release()
+		r.offscreen = newTarget(size, 1, false, gl.RGBA8)
 	}
-	r.print.bind()
-	return r.develop()
+	r.offscreen.bind()
+	return r.toneMap()
 }
 
 // Picture is what Present would show.
 func (r *Renderer) Picture() (*image.RGBA, error) {
-	defer r.print.release()
+	defer r.offscreen.release()
 	if err := r.Print(); err != nil {
 		return nil, err
 	}
-	size := r.print.size
+	size := r.offscreen.size
 	img := image.NewRGBA(image.Rect(0, 0, size[0], size[1]))
 	gl.ReadPixels(0, 0, int32(size[0]), int32(size[1]), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(img.Pix))
 	for y := range size[1] / 2 { // GL's first row is the bottom one

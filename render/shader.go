@@ -19,7 +19,7 @@ import (
 
 // userShader draws with the user's GLSL, whose uniforms and vertex inputs bind by name.
 type userShader struct {
-	vertex, fragment *stage // the first is nil for a triangle that covers the picture
+	vertex, fragment *shaderFile // the first is nil for a triangle that covers the picture
 	output           string
 	blend            string
 	smooth, perView  bool
@@ -44,7 +44,7 @@ func HasShaders(s *plan.Plan) bool {
 
 func readShader(r *plan.LayerReader) []drawing {
 	s := &userShader{
-		fragment: readStage(r, r.Node.Need("fragment", `"FILE.glsl"`)), vertex: readStage(r, r.Node.Get("vertex")),
+		fragment: readShaderFile(r, r.Node.Need("fragment", `"FILE.glsl"`)), vertex: readShaderFile(r, r.Node.Get("vertex")),
 		blend: strings.ToUpper(r.Node.Get("blend").Choice("alpha", "add", "opaque")), smooth: r.Node.Get("filter").Choice("nearest", "smooth") == "smooth",
 		count: r.Vector(r.Node.Get("count"), 1, 1),
 	}
@@ -77,7 +77,7 @@ func readShader(r *plan.LayerReader) []drawing {
 	return []drawing{s}
 }
 
-func readStage(r *plan.LayerReader, n *tomldoc.Node) *stage {
+func readShaderFile(r *plan.LayerReader, n *tomldoc.Node) *shaderFile {
 	if n == nil {
 		return nil
 	}
@@ -86,7 +86,7 @@ func readStage(r *plan.LayerReader, n *tomldoc.Node) *stage {
 		r.Fail(err, n.Pos)
 		return nil
 	}
-	return newStage(r.File(n), contents)
+	return newShaderFile(r.File(n), contents)
 }
 
 var vectorType = regexp.MustCompile(`^([iub]?)vec([234])$`)
@@ -147,7 +147,7 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 
 // key has no file. It holds the text, so that a reload that leaves that alone compiles nothing.
 func (s *userShader) key() programKey {
-	return programKey{defines: [8]string{cmp.Or(s.vertex, &stage{}).text, s.fragment.text, s.blend}}
+	return programKey{defines: [8]string{cmp.Or(s.vertex, &shaderFile{}).text, s.fragment.text, s.blend}}
 }
 
 func (s *userShader) compile(c *canvas) error {
@@ -179,9 +179,9 @@ func (s *userShader) traits() traits {
 
 func (s *userShader) draw(c *canvas) {
 	c.choose(s.key())
-	c.bool("tandem_is_field", c.field)
-	c.floats("tandem_crop", 1, 1, 0, 0)
-	c.floats("tandem_corner", 0, 0, 0, 0)
+	c.setBool("tandem_is_field", c.field)
+	c.setFloats("tandem_crop", 1, 1, 0, 0)
+	c.setFloats("tandem_corner", 0, 0, 0, 0)
 	vars := c.Vars
 	// Window-sized buffers hold only the tile, so a shader that reads one must see the tile too.
 	if c.Size != c.Picture && !s.perView {
@@ -193,13 +193,13 @@ func (s *userShader) draw(c *canvas) {
 			continue
 		}
 		if s.smooth && b.buffer.Format != nil && strings.HasPrefix(b.kind, "sampler") {
-			gl.BindSampler(c.unit, c.smooth)
+			gl.BindSampler(c.unit, c.linearSampler)
 			defer gl.BindSampler(c.unit, 0)
 		}
-		c.source(b.name, b.buffer, b.buffer.Type)
+		c.bindBuffer(b.name, b.buffer, b.buffer.Type)
 	}
 	if s.vertex == nil {
-		c.fullScreen()
+		c.drawFullScreen()
 		return
 	}
 	count := math.MaxInt
@@ -209,11 +209,11 @@ func (s *userShader) draw(c *canvas) {
 	for _, b := range s.inputs {
 		count = min(count, c.count(b.buffer)) // never past a buffer's end
 		if at := gl.GetAttribLocation(c.program.id, gl.Str(b.name+"\x00")); at >= 0 {
-			c.attribute(uint32(at), b.buffer, b.buffer.Type.Width, b.scalar != "float")
+			c.bindAttribute(uint32(at), b.buffer, b.buffer.Type.Width, b.scalar != "float")
 			defer gl.DisableVertexAttribArray(uint32(at))
 		}
 	}
-	c.arrays(s.primitive, count)
+	c.drawArrays(s.primitive, count)
 }
 
 // untiled has the shader draw the whole picture and cut the frame's tile from it. It gives the
@@ -229,8 +229,8 @@ func (c *canvas) untiled() formula.Vars {
 			vars[at+axis] = (vars[at+axis] - shift[axis]*vars[at+3]) / zoom[axis]
 		}
 	}
-	c.floats("tandem_crop", zoom[0], zoom[1], shift[0], shift[1])
-	c.floats("tandem_corner", float64(c.Corner[0]), float64(c.Corner[1]), 0, 0)
+	c.setFloats("tandem_crop", zoom[0], zoom[1], shift[0], shift[1])
+	c.setFloats("tandem_corner", float64(c.Corner[0]), float64(c.Corner[1]), 0, 0)
 	c.scene.Update(vars)
 	return vars
 }
@@ -251,7 +251,7 @@ func (b *binding) setValue(c *canvas, vars formula.Vars) {
 	switch at := c.uniform(b.name); {
 	case at < 0:
 	case b.width == 16:
-		c.sixteen(b.name, floats)
+		c.setMatrix(b.name, floats)
 	case b.scalar == "int":
 		[]func(int32, int32, *int32){gl.Uniform1iv, gl.Uniform2iv, gl.Uniform3iv, gl.Uniform4iv}[b.width-1](at, 1, &ints[0])
 	case b.scalar == "uint":

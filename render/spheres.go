@@ -38,7 +38,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 		With("list", r.Shared("large spheres", elem.Type{Scalar: elem.UInt, Width: 1}, formula.Const(room+1)))
 	call.WithSize(radius)
 	addColor(r, color, call)
-	out := newPainting(r, call, true)
+	out := newKernelImage(r, call, true)
 
 	// A CPU has few cores, and gains nothing from sharing one sphere among a group.
 	lanes := map[bool]int{true: 1, false: 128}[r.CPU]

@@ -21,7 +21,7 @@ func readStreamlines(r *plan.LayerReader) []drawing {
 	if call.With("steps", steps).With("reach", length); length == nil {
 		call.With("reach", longestSide(r, f.bounds)/2)
 	}
-	l := &lines{pen: f.pen, strip: 2*steps + 1}
+	l := &lines{stroke: f.stroke, strip: 2*steps + 1}
 	var color plan.Color
 	l.position, color = f.trace(r, call, 2*count, count*float64(l.strip))
 	return l.planDrawing(r, color)

@@ -10,14 +10,14 @@ import (
 
 // surface draws a 2D field as a lit height map, with z upwards.
 type surface struct {
-	sheet
+	flatField
 	height   *formula.Formula
 	extremes *scene.Buffer // where the height is fitted to the range
 	detail   int           // the most squares along a side
 }
 
 func readSurface(r *plan.LayerReader) []drawing {
-	s := &surface{sheet: readSheet(r), height: r.Vector(r.Node.Get("height"), 1, 1), detail: r.Count(r.Node.Get("detail"), 512, 1)}
+	s := &surface{flatField: readFlatField(r), height: r.Vector(r.Node.Get("height"), 1, 1), detail: r.Count(r.Node.Get("detail"), 512, 1)}
 	s.value = r.Scalar(s.source)
 	color := r.Color(s.source, plan.Mapped)
 	if r.Failed() {
@@ -37,13 +37,13 @@ func readSurface(r *plan.LayerReader) []drawing {
 func (s *surface) traits() traits { return traits{opaque: true, edges: true} }
 
 func (s *surface) draw(c *canvas) {
-	s.use(c, "surface.glsl", flag("FITTED", s.extremes != nil))
-	if c.value("height", s.height); s.extremes != nil {
-		c.source("extremes", s.extremes, float4)
+	s.use(c, "surface.glsl", defineIf("FITTED", s.extremes != nil))
+	if c.setValue("height", s.height); s.extremes != nil {
+		c.bindBuffer("extremes", s.extremes, float4)
 	}
 	across, along := min(int(s.cells.At(c.Vars, 0))-1, s.detail), min(int(s.cells.At(c.Vars, 1))-1, s.detail)
-	c.floats("quads", float64(across), float64(along))
+	c.setFloats("quads", float64(across), float64(along))
 	gl.Enable(gl.CLIP_DISTANCE0)
-	c.arrays(gl.TRIANGLES, 6*across*along)
+	c.drawArrays(gl.TRIANGLES, 6*across*along)
 	gl.Disable(gl.CLIP_DISTANCE0)
 }

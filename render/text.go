@@ -90,12 +90,12 @@ func (t *caption) draw(c *canvas) {
 	}
 	margin, pad := mgl64.Vec2{size, size}, mgl64.Vec2{size / 2, size / 2}
 	covered := mgl64.Vec2{c.Pose.Covered, 0}
-	room := c.page().Sub(margin.Mul(2)).Sub(box).Sub(covered)
+	room := c.pictureSize().Sub(margin.Mul(2)).Sub(box).Sub(covered)
 	low := margin.Add(covered).Add(mgl64.Vec2{room[0] * t.anchor[0], room[1] * t.anchor[1]})
 	back := rgba(t.back, c.Vars)
-	c.rect(low.Sub(pad), low.Add(box).Add(pad), back)
+	c.drawRect(low.Sub(pad), low.Add(box).Add(pad), back)
 	for i, line := range lines {
 		at := low.Add(mgl64.Vec2{box[0] * t.anchor[0], float64(len(lines)-1-i) * leading})
-		c.write(line, size, at, mgl64.Vec2{t.anchor[0], 0}, false, rgba(t.ink, c.Vars))
+		c.drawText(line, size, at, mgl64.Vec2{t.anchor[0], 0}, false, rgba(t.ink, c.Vars))
 	}
 }

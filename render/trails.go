@@ -18,7 +18,7 @@ type trails struct {
 	particles, places, every int
 	width, opacity, longest  *formula.Formula
 	blend                    string
-	paint                    paint
+	color                    layerColor
 }
 
 // readTrails reads a particle layer's `trails`: a number of steps, or a table.
@@ -49,7 +49,7 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, b
 		t.blend = "ADD"
 	}
 	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.AtStart(position.Len())))
-	t.ring, t.paint = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newPaint(r, color)
+	t.ring, t.color = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newLayerColor(r, color)
 	t.ring.Lasting = true
 	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size()) // NaN: trails that a reload adds have no past
 	call := plan.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
@@ -62,13 +62,13 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, b
 func (t *trails) traits() traits { return traits{} }
 
 func (t *trails) draw(c *canvas) {
-	c.layer("trails.glsl", t.blend, t.paint.defines)
-	t.paint.bind(c)
-	c.source("ring", t.ring, float4)
-	c.value("width", t.width)
-	c.value("opacity", t.opacity)
-	c.value("longest", t.longest)
-	c.int("places", t.places)
-	c.int("newest", (int(c.Vars[scene.StepSlot])+t.every-1)/t.every%t.places)
-	c.arrays(gl.TRIANGLES, 6*t.particles*(t.places-1))
+	c.useForLayer("trails.glsl", t.blend, t.color.defines)
+	t.color.bind(c)
+	c.bindBuffer("ring", t.ring, float4)
+	c.setValue("width", t.width)
+	c.setValue("opacity", t.opacity)
+	c.setValue("longest", t.longest)
+	c.setInt("places", t.places)
+	c.setInt("newest", (int(c.Vars[scene.StepSlot])+t.every-1)/t.every%t.places)
+	c.drawArrays(gl.TRIANGLES, 6*t.particles*(t.places-1))
 }

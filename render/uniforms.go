@@ -20,7 +20,7 @@ func (c *canvas) uniform(name string) int32 {
 	return c.program.uniform(name)
 }
 
-func (c *canvas) floats(name string, v ...float64) {
+func (c *canvas) setFloats(name string, v ...float64) {
 	switch at := c.uniform(name); {
 	case at < 0:
 	case len(v) == 1:
@@ -34,65 +34,65 @@ func (c *canvas) floats(name string, v ...float64) {
 	}
 }
 
-func (c *canvas) sixteen(name string, v [16]float32) {
+func (c *canvas) setMatrix(name string, v [16]float32) {
 	if at := c.uniform(name); at >= 0 {
 		gl.UniformMatrix4fv(at, 1, false, &v[0])
 	}
 }
 
 // list sets a mat4 to the up to 16 components of f.
-func (c *canvas) list(name string, f *formula.Formula) {
+func (c *canvas) setList(name string, f *formula.Formula) {
 	var v [16]float32
 	for i := range f.Width() {
 		v[i] = float32(f.At(c.Vars, i))
 	}
-	c.sixteen(name, v)
+	c.setMatrix(name, v)
 }
 
 // value sets a uniform of as many floats as f has components.
-func (c *canvas) value(name string, f *formula.Formula) {
+func (c *canvas) setValue(name string, f *formula.Formula) {
 	var v [4]float64
 	for i := range f.Width() {
 		v[i] = f.At(c.Vars, i)
 	}
-	c.floats(name, v[:f.Width()]...)
+	c.setFloats(name, v[:f.Width()]...)
 }
 
-func (c *canvas) int(name string, v int) {
+func (c *canvas) setInt(name string, v int) {
 	if at := c.uniform(name); at >= 0 {
 		gl.Uniform1i(at, int32(v))
 	}
 }
 
-func (c *canvas) bool(name string, v bool) {
+func (c *canvas) setBool(name string, v bool) {
 	if v {
-		c.int(name, 1)
+		c.setInt(name, 1)
 	} else {
-		c.int(name, 0)
+		c.setInt(name, 0)
 	}
 }
 
 // texture binds to the next free unit.
-func (c *canvas) texture(name string, target, texture uint32) {
+func (c *canvas) bindTexture(name string, target, texture uint32) {
 	gl.ActiveTexture(gl.TEXTURE0 + c.unit)
 	gl.BindTexture(target, texture)
-	c.int(name, int(c.unit))
+	c.setInt(name, int(c.unit))
 	c.unit++
 }
 
 // source binds a buffer, seen as elements of type t, or an image, to a sampler.
-func (c *canvas) source(name string, b *scene.Buffer, t elem.Type) {
+func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
 	object := c.Objects[b.Index]
 	switch {
 	case b.Format != nil && len(b.Size) == 3:
-		c.texture(name, gl.TEXTURE_3D, object)
+		c.bindTexture(name, gl.TEXTURE_3D, object)
 	case b.Format != nil:
-		c.texture(name, gl.TEXTURE_2D, object)
+		c.bindTexture(name, gl.TEXTURE_2D, object)
 	default:
-		if cells := c.count(b) / max(b.Planes, 1); cells > c.largestView && c.err == nil {
-			c.err = fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.largestView).Try("Draw a smaller buffer that a [[derive]] pass fills.")
+		if cells := c.count(b) / max(b.Planes, 1); cells > c.maxBufferTexels && c.err == nil {
+			c.err = fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.maxBufferTexels).Try("Draw a smaller buffer that a [[derive]] pass fills.")
 		}
-		c.texture(name, gl.TEXTURE_BUFFER, c.views[c.unit])
+		c.bindTexture(name, gl.TEXTURE_BUFFER, c.bufferTextures[c.unit])
 		gl.TexBuffer(gl.TEXTURE_BUFFER, ogl.FormatOf(t, false).Internal, object)
 	}
 }
@@ -111,7 +111,7 @@ func samplerOf(b *scene.Buffer, t elem.Type) string {
 
 // reading gives the defines with which a shader reads a buffer or a 2D image through the
 // sampler x: its type X, and X_FETCH(index, cell) and X_COMPONENT.
-func reading(name string, s scene.Scalar) string {
+func samplerDefines(name string, s scene.Scalar) string {
 	macro, at := strings.ToUpper(name), "index"
 	if s.Format != nil {
 		at = "cell, 0"
@@ -120,7 +120,7 @@ func reading(name string, s scene.Scalar) string {
 }
 
 // attribute feeds a buffer to a vertex attribute, until that is disabled.
-func (c *canvas) attribute(location uint32, b *scene.Buffer, components int, integer bool) {
+func (c *canvas) bindAttribute(location uint32, b *scene.Buffer, components int, integer bool) {
 	gl.BindBuffer(gl.ARRAY_BUFFER, c.Objects[b.Index])
 	scalar := ogl.FormatOf(b.Type, false).Scalar
 	if integer {

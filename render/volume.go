@@ -24,7 +24,7 @@ func readVolume(r *plan.LayerReader) []drawing {
 		call.Define("DIVERGING", 1)
 	}
 	addColor(r, color, call.WithField(source, bounds).ReadsScalar("source", value).With("density", density))
-	return newPainting(r, call, false).castRays(r, call, rays, "volume")
+	return newKernelImage(r, call, false).castRays(r, call, rays, "volume")
 }
 
 // readTransfer reads pairs of a value and its opacity, which fit in one float16.

@@ -9,8 +9,8 @@ import (
 	"tandem/internal/ui/glyphs"
 )
 
-// tape is the overlay's draws, kept so that they can be played again.
-type tape struct {
+// drawList is the overlay's draws, kept so that they can be played again.
+type drawList struct {
 	draws []batch // those past used only keep their buffers
 	used  int
 	size  [2]int // of the picture that it can be played on
@@ -22,18 +22,18 @@ type batch struct {
 	clip     image.Rectangle
 }
 
-func (t *tape) release() {
+func (t *drawList) release() {
 	for _, b := range t.draws {
 		gl.DeleteBuffers(1, &b.buffer)
 	}
 }
 
-// record has what the overlay draws from now on replace the tape's contents.
-func (c *canvas) record(t *tape) { c.overlay.tape, t.used, t.size = t, 0, c.Size }
+// record has what the overlay draws from now on replace the drawList's contents.
+func (c *canvas) record(t *drawList) { c.overlay.drawList, t.used, t.size = t, 0, c.Size }
 
 // flushOverlay draws what has been gathered.
 func (c *canvas) flushOverlay() {
-	o, t := &c.overlay, c.overlay.tape
+	o, t := &c.overlay, c.overlay.drawList
 	if len(o.vertices) == 0 {
 		return
 	}
@@ -53,12 +53,12 @@ func (c *canvas) flushOverlay() {
 func (c *canvas) play(batches ...batch) {
 	o := &c.overlay
 	c.use("overlay.glsl")
-	c.floats("window", float64(c.Size[0]), float64(c.Size[1]))
+	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))
 	if o.texture == 0 {
 		o.texture = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
 		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, glyphs.Side, glyphs.Side, 0, gl.RED, gl.UNSIGNED_BYTE, nil)
 	}
-	c.texture("atlas", gl.TEXTURE_2D, o.texture)
+	c.bindTexture("atlas", gl.TEXTURE_2D, o.texture)
 	if a := c.atlas(); !a.Dirty.Empty() {
 		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), glyphs.Side, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*glyphs.Side:]))
 		a.Dirty = image.Rectangle{}
@@ -71,7 +71,7 @@ func (c *canvas) play(batches ...batch) {
 			gl.EnableVertexAttribArray(i)
 		}
 		scissor(b.clip)
-		c.arrays(gl.TRIANGLES, b.vertices)
+		c.drawArrays(gl.TRIANGLES, b.vertices)
 	}
 	gl.DisableVertexAttribArray(0)
 	gl.DisableVertexAttribArray(1)

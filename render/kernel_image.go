@@ -8,17 +8,17 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// painting is a layer that kernels draw: premultiplied linear colour, and depth if it is opaque.
-type painting struct {
+// kernelImage is a layer that kernels draw: premultiplied linear colour, and depth if it is opaque.
+type kernelImage struct {
 	color, depth *scene.Buffer
 	field        bool
 	only         string           // INSIDE or EDGES, to draw just the pixels that it covers whole, or in part
 	drawn        *formula.Formula // the pixels that kernels fill, from the corner; nil for all
 }
 
-// newPainting gives call the images to draw in.
-func newPainting(r *plan.LayerReader, call plan.Call, opaque bool) *painting {
-	p := &painting{color: r.Draws(r.WindowImage("picture", "rgba16f"))}
+// newKernelImage gives call the images to draw in.
+func newKernelImage(r *plan.LayerReader, call plan.Call, opaque bool) *kernelImage {
+	p := &kernelImage{color: r.Draws(r.WindowImage("picture", "rgba16f"))}
 	if call.WithView().With("picture", p.color); opaque {
 		p.depth = r.Draws(r.WindowImage("depth", "r32f"))
 		call.With("depths", p.depth)
@@ -28,7 +28,7 @@ func newPainting(r *plan.LayerReader, call plan.Call, opaque bool) *painting {
 
 // compute plans the kernels that draw the picture. A translucent one's are first given the
 // depth of the opaque layers; they all share call's arguments.
-func (p *painting) compute(r *plan.LayerReader, calls ...plan.Call) []drawing {
+func (p *kernelImage) compute(r *plan.LayerReader, calls ...plan.Call) []drawing {
 	if p.depth != nil {
 		r.Compute([]*scene.Buffer{p.color, p.depth}, calls...)
 		return []drawing{p}
@@ -61,7 +61,7 @@ func readResolution(r *plan.LayerReader) *formula.Formula {
 }
 
 // castRays is compute for kernels of call's file that run for each ray. They take the number of rays for the window's size.
-func (p *painting) castRays(r *plan.LayerReader, call plan.Call, rays *formula.Formula, kernels ...string) []drawing {
+func (p *kernelImage) castRays(r *plan.LayerReader, call plan.Call, rays *formula.Formula, kernels ...string) []drawing {
 	calls := make([]plan.Call, len(kernels))
 	for i, kernel := range kernels {
 		if calls[i] = eachPixel(call, kernel); rays != nil {
@@ -80,23 +80,23 @@ func eachPixel(call plan.Call, kernel string) plan.Call {
 
 // raycast plans a file that includes raycast.h.
 func raycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, field bool) []drawing {
-	p := newPainting(r, call.With("hits", r.Shared("ray hits", float4, plan.WindowSize()...)), true)
+	p := newKernelImage(r, call.With("hits", r.Shared("ray hits", float4, plan.WindowSize()...)), true)
 	p.field = field
 	return p.castRays(r, call, rays, "cast", "smooth")
 }
 
-func (p *painting) traits() traits {
-	return traits{opaque: p.depth != nil, pixels: true, field: p.field}
+func (p *kernelImage) traits() traits {
+	return traits{opaque: p.depth != nil, kernelDrawn: true, field: p.field}
 }
 
-func (p *painting) draw(c *canvas) {
-	c.layer("picture.glsl", flag("DEPTH", p.depth != nil), flag("STRETCH", p.drawn != nil), p.only)
+func (p *kernelImage) draw(c *canvas) {
+	c.useForLayer("picture.glsl", defineIf("DEPTH", p.depth != nil), defineIf("STRETCH", p.drawn != nil), p.only)
 	if p.drawn != nil {
-		c.value("drawn", p.drawn)
+		c.setValue("drawn", p.drawn)
 	}
-	c.source("colors", p.color, p.color.Type)
+	c.bindBuffer("colors", p.color, p.color.Type)
 	if p.depth != nil {
-		c.source("depths", p.depth, p.depth.Type)
+		c.bindBuffer("depths", p.depth, p.depth.Type)
 	}
-	c.fullScreen()
+	c.drawFullScreen()
 }

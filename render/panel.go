@@ -1,0 +1,75 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/scene"
+	"tandem/internal/ui"
+	"tandem/internal/ui/glyphs"
+)
+
+// panelPainter draws the panel on the overlay, whose y runs the other way.
+type panelPainter struct{ *canvas }
+
+func (p panelPainter) flip(x, y float64) mgl64.Vec2 { return mgl64.Vec2{x, p.pictureSize()[1] - y} }
+
+func (p panelPainter) corners(r ui.Rect) (low, high mgl64.Vec2) {
+	return p.devicePixel(p.flip(r.X, r.Y+r.H)), p.devicePixel(p.flip(r.X+r.W, r.Y))
+}
+
+func (p panelPainter) Size() (width, height float64) { return p.pictureSize().Elem() }
+
+// Fill cuts the rectangle in nine: quarters of a disc at the corners, and plain between them.
+func (p panelPainter) Fill(r ui.Rect, radius float64, color ui.Color) {
+	if radius == 0 {
+		p.drawRect(p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y), color)
+		return
+	}
+	low, high := p.corners(r)
+	round := math.Floor(min(radius*p.Vars[scene.ScaleSlot], (high[0]-low[0])/2, (high[1]-low[1])/2))
+	xs, ys := [4]float64{low[0], low[0] + round, high[0] - round, high[0]}, [4]float64{low[1], low[1] + round, high[1] - round, high[1]}
+	for i := range 9 {
+		x, y := i%3, i/3
+		if xs[x+1] <= xs[x] || ys[y+1] <= ys[y] {
+			continue
+		}
+		var quarter image.Rectangle
+		if n := int(round); x != 1 && y != 1 {
+			quarter = image.Rect(0, 0, n, n).Add(p.glyph(glyphs.Disc, 2*n).In.Min).Add(image.Pt(x/2*n, (1-y/2)*n))
+		}
+		p.drawQuad(mgl64.Vec2{xs[x], ys[y]}, mgl64.Vec2{xs[x+1] - xs[x], 0}, mgl64.Vec2{0, ys[y+1] - ys[y]}, quarter, color, color)
+	}
+}
+
+func (p panelPainter) Gradient(r ui.Rect, colors []ui.Color) {
+	low, high := p.corners(r)
+	step := (high[0] - low[0]) / float64(len(colors)-1)
+	for i := range len(colors) - 1 {
+		p.drawQuad(mgl64.Vec2{low[0] + float64(i)*step, low[1]}, mgl64.Vec2{0, high[1] - low[1]}, mgl64.Vec2{step, 0}, image.Rectangle{}, colors[i], colors[i+1])
+	}
+}
+
+func (p panelPainter) Text(text string, size, x, y, align float64, color ui.Color) {
+	p.drawText(text, size, p.flip(x, y), mgl64.Vec2{align, 0.5}, false, color)
+}
+
+func (p panelPainter) Width(text string, size float64) float64 { return p.measure(text, size)[0] }
+
+func (p panelPainter) Pixel() float64 { return 1 / p.Vars[scene.ScaleSlot] }
+
+func (p panelPainter) Clip(r ui.Rect) {
+	p.flushOverlay()
+	p.overlay.clip = p.pixels(r)
+}
+
+// pixels keeps the zero rectangle as it is.
+func (p panelPainter) pixels(r ui.Rect) image.Rectangle {
+	if r == (ui.Rect{}) {
+		return image.Rectangle{}
+	}
+	low, high := p.corners(r)
+	return image.Rectangle{image.Pt(int(low[0]), int(low[1])), image.Pt(int(high[0]), int(high[1]))}
+}
