@@ -12,38 +12,48 @@ import (
 
 // arrows shows a vector field at the points of an even grid.
 type arrows struct {
-	stroke
-	vertices *scene.Buffer
+	stroke   stroke
+	vertices *scene.Buffer // It has two vertices for each arrow.
 	color    layerColor
 }
 
 func readArrows(r *plan.LayerReader) []drawing {
 	f := readFlow(r, 1.5)
-	count, scale := r.Count(r.Node.Get("count"), 0, 1), r.Vector(r.Node.Get("scale"), 1, 1)
+	count := r.Count(r.Node.Get("count"), 0, 1)
+	scale := r.Vector(r.Node.Get("scale"), 1, 1)
 	if r.Failed() {
 		return nil
 	}
 	if count == 0 {
-		count = map[int]int{2: 24, 3: 10}[len(f.source.Size)]
+		count = 24
+		if len(f.source.Size) == 3 {
+			count = 10
+		}
 	}
-	spacing, grid, total := longestSide(r, f.bounds)/float64(count), []float64{1, 1, 1}, 1.0
+	// The longest side gets count arrows, and the others as many as the same spacing gives.
+	spacing := longestSide(r, f.bounds) / float64(count)
+	grid := []float64{1, 1, 1}
 	for axis := range f.source.Size {
 		grid[axis] = max(1, math.Round(sideOf(r, f.bounds, axis)/spacing))
-		total *= grid[axis]
 	}
-	call := plan.NewCall("flow.cl").ForKernel("arrows", nil).Define("ARROWS", 1).With("grid", formula.Const(grid...)).With("scale", scale)
-	if scale == nil {
-		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", r.AutoRange(scene.Scalar{Buffer: f.source, Component: scene.Length}, false))
+	total := grid[0] * grid[1] * grid[2]
+
+	call := plan.NewCall("flow.cl").Define("ARROWS", 1).With("grid", formula.Const(grid...))
+	if scale != nil {
+		call.With("scale", scale)
+	} else { // The longest arrow is then a little longer than the spacing.
+		speeds := r.AutoRange(scene.Scalar{Buffer: f.source, Component: scene.Length}, false)
+		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", speeds)
 	}
-	vertices, color := f.trace(r, call, total, 2*total)
-	return []drawing{&arrows{f.stroke, r.Draws(vertices), newLayerColor(r, color)}}
+	vertices, color := f.trace(r, call.ForKernel("arrows", plan.Items(total)), 2*total)
+	return []drawing{&arrows{stroke: f.stroke, vertices: r.Draws(vertices), color: newLayerColor(r, color)}}
 }
 
-func (a *arrows) traits() traits { return traits{opaque: a.stroke.traits().opaque, edges: true} }
+func (a *arrows) traits() traits { return traits{opaque: a.stroke.opaque(), edges: true} }
 
 func (a *arrows) draw(c *canvas) {
-	a.use(c, "arrows.glsl", "", a.color.defines)
+	a.stroke.use(c, "arrows.glsl", "", a.color.defines)
 	a.color.bind(c)
 	c.bindBuffer("positions", a.vertices, float4)
-	c.drawArrays(gl.TRIANGLES, 9*c.count(a.vertices)/2)
+	c.drawArrays(gl.TRIANGLES, 9*c.count(a.vertices)/2) // An arrow is three triangles.
 }

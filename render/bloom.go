@@ -6,13 +6,14 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 )
 
-// bloom spreads light through a pyramid of blurs. Its widest is a fixed share of the picture's
+// bloom spreads light through a pyramid of blurs. The widest blur is a fixed fraction of the picture's
 // height, so that a scene looks the same at any size.
 type bloom struct {
 	size   [2]int
 	levels []target
 }
 
+// bloomSizes returns the sizes of the pyramid's levels, from the largest down.
 func bloomSizes(size [2]int) (sizes [][2]int) {
 	for range max(1, int(math.Round(math.Log2(float64(size[1])/16)))) {
 		size = [2]int{(size[0] + 1) / 2, (size[1] + 1) / 2}
@@ -28,6 +29,7 @@ func bloomBytes(size [2]int) (bytes int64) {
 	return bytes
 }
 
+// spread blurs the texture light, and leaves the glow in the first level.
 func (b *bloom) spread(c *canvas, light uint32, size [2]int) {
 	if b.size != size {
 		b.release()
@@ -36,7 +38,7 @@ func (b *bloom) spread(c *canvas, light uint32, size [2]int) {
 		}
 		b.size = size
 	}
-	gl.BindSampler(0, c.linearSampler) // the light may be a shared image, which does not interpolate by itself
+	gl.BindSampler(0, c.linearSampler) // The light may be a shared image, which does not interpolate by itself.
 	defer gl.BindSampler(0, 0)
 	blur := func(from uint32, to *target, reach float64) {
 		to.bind()

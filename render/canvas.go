@@ -9,44 +9,58 @@ import (
 	"tandem/internal/scene"
 )
 
-// canvas is what layers draw with. It owns the GL objects that contexts do not or should not
-// share: the vertex array, and programs, whose uniforms would be shared too.
-// The first error sticks in err, and nothing is drawn after it.
+// canvas is what layers draw with. It owns the GL objects that contexts cannot or should not
+// share: the vertex array, and the programs, whose uniforms would be shared too.
+//
+// Its methods return no errors. The first error of a frame is kept in err, and nothing is drawn after it.
 type canvas struct {
 	*Frame
 	scene *plan.Plan
 	err   error
 
 	programs       map[programKey]*program
-	colorMaps      map[string]uint32
+	colorMaps      map[string]uint32 // These are textures, by the map's name.
 	vertexArray    uint32
-	linearSampler  uint32           // a sampler that interpolates
-	bufferTextures [maxUnits]uint32 // buffer textures, by unit
+	linearSampler  uint32
+	bufferTextures [maxUnits]uint32 // Each texture unit has one, through which it reads a buffer.
+	overlay        overlay
 
+	// These are the driver's limits.
 	maxTextureSide, maxBufferTexels int
 
-	program      *program
-	unit         uint32
+	// These belong to the frame, the layer and the program that are in use.
 	matrix, lens [16]float32
-	overlay      overlay
-	field        bool
+	field        bool // The layer draws into the plane of fields.
+	program      *program
+	unit         uint32 // This is the next free texture unit.
 }
 
+// maxUnits is the number of texture units that OpenGL guarantees to a shader.
 const maxUnits = 16
 
+// create makes the canvas's GL objects. OpenGL writes their names to local variables, since cgo
+// refuses a pointer into a struct that holds Go pointers.
 func (c *canvas) create() {
-	c.programs, c.colorMaps = map[programKey]*program{}, map[string]uint32{}
-	c.maxTextureSide, c.maxBufferTexels = ogl.Limit(gl.MAX_TEXTURE_SIZE), ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
-	var array, smooth uint32
-	gl.GenSamplers(1, &smooth)
-	gl.SamplerParameteri(smooth, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	c.programs = map[programKey]*program{}
+	c.colorMaps = map[string]uint32{}
+	c.maxTextureSide = ogl.Limit(gl.MAX_TEXTURE_SIZE)
+	c.maxBufferTexels = ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
+
+	var sampler uint32
+	gl.GenSamplers(1, &sampler)
+	gl.SamplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 	for _, axis := range []uint32{gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R} {
-		gl.SamplerParameteri(smooth, axis, gl.CLAMP_TO_EDGE)
+		gl.SamplerParameteri(sampler, axis, gl.CLAMP_TO_EDGE)
 	}
-	var bufferTextures [maxUnits]uint32
+	c.linearSampler = sampler
+
+	var array uint32
 	gl.GenVertexArrays(1, &array)
-	gl.GenTextures(maxUnits, &bufferTextures[0])
-	c.vertexArray, c.linearSampler, c.bufferTextures = array, smooth, bufferTextures
+	c.vertexArray = array
+
+	var textures [maxUnits]uint32
+	gl.GenTextures(maxUnits, &textures[0])
+	c.bufferTextures = textures
 }
 
 func (c *canvas) release() {
@@ -58,14 +72,15 @@ func (c *canvas) release() {
 	for _, texture := range c.colorMaps {
 		gl.DeleteTextures(1, &texture)
 	}
-	array, smooth, bufferTextures := c.vertexArray, c.linearSampler, c.bufferTextures
-	gl.DeleteSamplers(1, &smooth)
+	sampler, array, textures := c.linearSampler, c.vertexArray, c.bufferTextures
+	gl.DeleteSamplers(1, &sampler)
 	gl.DeleteVertexArrays(1, &array)
-	gl.DeleteTextures(maxUnits, &bufferTextures[0])
+	gl.DeleteTextures(maxUnits, &textures[0])
 }
 
 func (c *canvas) begin(frame *Frame) {
-	c.Frame, c.err = frame, nil
+	c.Frame = frame
+	c.err = nil
 	matrix, lens := frame.Pose.Matrix(), frame.Pose.Lens()
 	for i := range 16 {
 		c.matrix[i], c.lens[i] = float32(matrix[i]), float32(lens[i])
@@ -74,21 +89,29 @@ func (c *canvas) begin(frame *Frame) {
 	gl.Enable(gl.PROGRAM_POINT_SIZE)
 }
 
-// blend sets the one blend that serves all layers: colours are premultiplied, and light that
-// only adds has an alpha of zero.
-func blend() {
+// These are the ways in which a layer blends, as the macros that select them in a shader.
+const (
+	blendOpaque = "OPAQUE"
+	blendAlpha  = "ALPHA"
+	blendAdd    = "ADD"
+)
+
+// enableBlending sets the one blend function that serves all three ways. Colours are premultiplied,
+// and light that only adds has an alpha of zero.
+func enableBlending() {
 	gl.Enable(gl.BLEND)
 	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 }
 
-func (c *canvas) beginLayer(depth, opaque, field bool) {
-	blend()
-	if c.field = field; depth {
+func (c *canvas) beginLayer(testDepth, writeDepth, field bool) {
+	c.field = field
+	enableBlending()
+	if testDepth {
 		gl.Enable(gl.DEPTH_TEST)
 	} else {
 		gl.Disable(gl.DEPTH_TEST)
 	}
-	gl.DepthMask(opaque)
+	gl.DepthMask(writeDepth)
 }
 
 func (c *canvas) endLayers() {
@@ -96,28 +119,54 @@ func (c *canvas) endLayers() {
 	gl.Disable(gl.DEPTH_TEST)
 }
 
-// use selects a file of shaders/, compiled with the given lines of #define.
+// fail keeps err as the frame's error, unless there is one already.
+func (c *canvas) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+}
+
+// finish returns the frame's error, or else OpenGL's. It always collects OpenGL's, so that a later
+// action is not blamed for it.
+func (c *canvas) finish(action string) error {
+	glErr := ogl.Check(action)
+	if c.err != nil {
+		return c.err
+	}
+	return glErr
+}
+
+// use selects the program of a file in shaders/, and compiles it the first time.
+// Each of defines is lines of "NAME" or "NAME TEXT".
 func (c *canvas) use(file string, defines ...string) {
+	if c.err != nil {
+		return
+	}
 	key := programKey{file: file}
 	copy(key.defines[:], defines)
-	if c.programs[key] == nil && c.err == nil {
-		var p *program
-		if p, c.err = buildProgram(key); c.err == nil {
-			c.programs[key] = p
+	if c.programs[key] == nil {
+		p, err := buildProgram(key)
+		if err != nil {
+			c.fail(err)
+			return
 		}
+		c.programs[key] = p
 	}
-	c.choose(key)
+	c.useCompiled(key)
 }
 
-func (c *canvas) choose(key programKey) {
-	if c.err == nil {
-		c.program, c.unit = c.programs[key], 0
-		gl.UseProgram(c.program.id)
-		gl.BindVertexArray(c.vertexArray)
+// useCompiled selects a program that is in c.programs, and frees all texture units for it.
+func (c *canvas) useCompiled(key programKey) {
+	if c.err != nil {
+		return
 	}
+	c.program = c.programs[key]
+	c.unit = 0
+	gl.UseProgram(c.program.id)
+	gl.BindVertexArray(c.vertexArray)
 }
 
-// layer is use for a shader that includes layer.glsl.
+// useForLayer is like use, and also sets the uniforms of layer.glsl.
 func (c *canvas) useForLayer(file string, defines ...string) {
 	c.use(file, defines...)
 	c.setMatrix("camera", c.matrix)
@@ -126,6 +175,7 @@ func (c *canvas) useForLayer(file string, defines ...string) {
 	c.setBool("is_field", c.field)
 }
 
+// defineIf returns name if on is set, and otherwise the empty define.
 func defineIf(name string, on bool) string {
 	if on {
 		return name
@@ -133,7 +183,7 @@ func defineIf(name string, on bool) string {
 	return ""
 }
 
-// count is the number of elements of b, in all planes.
+// count returns the number of elements of b, in all planes.
 func (c *canvas) count(b *scene.Buffer) int {
 	n := max(b.Planes, 1)
 	for _, axis := range b.Size {
@@ -143,13 +193,13 @@ func (c *canvas) count(b *scene.Buffer) int {
 }
 
 func (c *canvas) drawArrays(mode uint32, vertices int) {
-	if vertices >= 1<<31 && c.err == nil {
-		c.err = fault.Machinef("this layer has %d vertices, more than OpenGL can draw", vertices).Try(`Draw fewer; for points, use method = "splat".`)
+	if vertices >= 1<<31 {
+		c.fail(fault.Machinef("this layer has %d vertices, more than OpenGL can draw", vertices).Try(`Draw fewer; for points, use method = "splat".`))
 	}
 	if c.err == nil {
 		gl.DrawArrays(mode, 0, int32(vertices))
 	}
 }
 
-// fullScreen draws the triangle of screen.glsl.
+// drawFullScreen draws the triangle of screen.glsl, which covers the target.
 func (c *canvas) drawFullScreen() { c.drawArrays(gl.TRIANGLES, 3) }

@@ -17,59 +17,69 @@ import (
 )
 
 var (
-	float4 = elem.Type{Scalar: elem.Float, Width: 4}
+	uint1  = elem.Type{Scalar: elem.UInt, Width: 1}
 	uint2  = elem.Type{Scalar: elem.UInt, Width: 2}
+	float4 = elem.Type{Scalar: elem.Float, Width: 4}
 )
 
-// layerColor is a layer's colour for shaders that include color.glsl.
+// layerColor is a layer's colour, ready for a shader that includes color.glsl.
 type layerColor struct {
 	plan.Color
 	defines string
 }
 
+// newLayerColor declares that OpenGL reads the colour's buffers.
 func newLayerColor(r *plan.LayerReader, color plan.Color) layerColor {
-	p := layerColor{Color: color}
-	if p.By.Buffer == nil {
-		return p
+	l := layerColor{Color: color}
+	if l.By.Buffer == nil {
+		return l
 	}
-	p.By.Buffer, p.Auto = r.Draws(p.By.Buffer), r.Draws(p.Auto)
-	p.defines = samplerDefines("by", p.By) + strings.Join([]string{
-		fmt.Sprint("BY_WIDTH ", p.By.Type.Width), defineIf("PACKED", p.Packed()), defineIf("MAP", p.Map != ""), defineIf("LOG", p.Log), defineIf("AUTO_RANGE", p.Auto != nil),
+	l.By.Buffer = r.Draws(l.By.Buffer)
+	l.Auto = r.Draws(l.Auto)
+	l.defines = samplerDefines("by", l.By) + strings.Join([]string{
+		fmt.Sprint("BY_WIDTH ", l.By.Type.Width),
+		defineIf("PACKED", l.Packed()),
+		defineIf("MAP", l.Map != ""),
+		defineIf("LOG", l.Log),
+		defineIf("AUTO_RANGE", l.Auto != nil),
 	}, "\n")
-	return p
+	return l
 }
 
-func (p *layerColor) bind(c *canvas) {
-	if p.By.Buffer == nil {
-		c.setValue("constant_color", p.Constant)
+// bind sets the uniforms of color.glsl in the program that is in use.
+func (l *layerColor) bind(c *canvas) {
+	if l.By.Buffer == nil {
+		c.setValue("constant_color", l.Constant)
 		return
 	}
-	c.bindBuffer("by", p.By.Buffer, p.By.Type)
-	if p.Map == "" {
-		c.setFloats("by_unit", p.Unit)
+	c.bindBuffer("by", l.By.Buffer, l.By.Type)
+	if l.Map == "" {
+		c.setFloats("by_unit", l.Unit)
 		return
 	}
-	c.setValue("nan_color", p.NaN)
-	if p.Auto != nil {
-		c.bindBuffer("auto_range", p.Auto, float4)
+	c.setValue("nan_color", l.NaN)
+	if l.Auto != nil {
+		c.bindBuffer("auto_range", l.Auto, float4)
 	} else {
-		c.setValue("range", p.Range)
+		c.setValue("range", l.Range)
 	}
-	if c.colorMaps[p.Map] == 0 {
-		gl.ActiveTexture(gl.TEXTURE0 + c.unit)
-		c.colorMaps[p.Map] = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
-		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 256, 1, 0, gl.RGBA, gl.FLOAT, gl.Ptr(linearMap(p.Map)))
+	if c.colorMaps[l.Map] == 0 {
+		gl.ActiveTexture(gl.TEXTURE0 + c.unit) // Making a texture binds it, so it must be on a free unit.
+		c.colorMaps[l.Map] = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
+		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 256, 1, 0, gl.RGBA, gl.FLOAT, gl.Ptr(linearMap(l.Map)))
 	}
-	c.bindTexture("color_map", gl.TEXTURE_2D, c.colorMaps[p.Map])
+	c.bindTexture("color_map", gl.TEXTURE_2D, c.colorMaps[l.Map])
 }
 
-// addColor gives a kernel that includes color.h the layer's colour.
+// addColor gives the layer's colour to a kernel that includes color.h.
 func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
 	if f := color.Constant; f != nil {
-		call.With("constant_color", formula.Join(formula.Join(f.Component(0), f.Component(1), f.Component(2)).Map(picture.ToLinear), f.Component(3)))
+		linear := formula.Join(f.Component(0), f.Component(1), f.Component(2)).Map(picture.ToLinear)
+		call.With("constant_color", formula.Join(linear, f.Component(3)))
 		return
 	}
-	if call.ReadsScalar("by", color.By); color.Packed() {
+	call.ReadsScalar("by", color.By)
+	if color.Packed() {
 		call.Define("BY_LOAD(i, absent)", "LOAD_PACKED(by, i, absent)")
 	}
 	if color.Map == "" {
@@ -78,7 +88,7 @@ func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
 	}
 	table := r.Shared("colour map "+color.Map, float4, formula.Const(256))
 	table.Values = linearMap(color.Map)
-	call.Define("MAP", 1).Define("LOG", map[bool]int{true: 1}[color.Log]).With("color_map", table).With("nan_color", color.NaN)
+	call.Define("MAP", 1).Flag("LOG", color.Log).With("color_map", table).With("nan_color", color.NaN)
 	if color.Auto != nil {
 		call.Define("AUTO_RANGE", 1).With("range", color.Auto)
 	} else {
@@ -86,13 +96,20 @@ func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
 	}
 }
 
-// linearMap is a colour map as 256 float4 of linear light.
-func linearMap(name string) (bytes []byte) {
-	table, _ := colormap.Table(name) // the scene has checked the name
+// linearMap returns a colour map as 256 float4 of linear light.
+func linearMap(name string) []byte {
+	table, _ := colormap.Table(name) // The plan has checked the name.
+	var bytes []byte
 	for _, entry := range table {
 		for _, level := range append(entry[:], 255) {
-			bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(float32(picture.ToLinear(float64(level)/255))))
+			linear := float32(picture.ToLinear(float64(level) / 255))
+			bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(linear))
 		}
 	}
 	return bytes
+}
+
+// rgba evaluates a colour.
+func rgba(f *formula.Formula, vars formula.Vars) color4 {
+	return color4{f.At(vars, 0), f.At(vars, 1), f.At(vars, 2), f.At(vars, 3)}
 }

@@ -9,48 +9,68 @@ import (
 	"tandem/internal/ui/glyphs"
 )
 
-// drawList is the overlay's draws, kept so that they can be played again.
+// drawList keeps the overlay's draw calls, so that they can be replayed.
 type drawList struct {
-	draws []batch // those past used only keep their buffers
-	used  int
-	size  [2]int // of the picture that it can be played on
+	// The first used batches are the list. The others only keep their buffers for the next recording.
+	batches []batch
+	used    int
+	// size is that of the view in which it was recorded. It can be replayed only at that size.
+	size [2]int
 }
 
+// batch is one draw call.
 type batch struct {
 	buffer   uint32
 	vertices int
 	clip     image.Rectangle
 }
 
-func (t *drawList) release() {
-	for _, b := range t.draws {
+// vertexBytes is the size of a vertex: two attributes of four floats.
+const vertexBytes = 32
+
+func (l *drawList) release() {
+	for _, b := range l.batches {
 		gl.DeleteBuffers(1, &b.buffer)
 	}
 }
 
-// record has what the overlay draws from now on replace the drawList's contents.
-func (c *canvas) record(t *drawList) { c.overlay.drawList, t.used, t.size = t, 0, c.Size }
+// add appends a batch to the list, and returns it with its buffer.
+func (l *drawList) add() *batch {
+	if l.used == len(l.batches) {
+		var buffer uint32
+		gl.GenBuffers(1, &buffer)
+		l.batches = append(l.batches, batch{buffer: buffer})
+	}
+	l.used++
+	return &l.batches[l.used-1]
+}
 
-// flushOverlay draws what has been gathered.
+// record empties a list, and makes it the one that keeps what the overlay draws next.
+func (c *canvas) record(l *drawList) {
+	l.used = 0
+	l.size = c.Size
+	c.overlay.recording = l
+}
+
+// flushOverlay draws the vertices that have been gathered, as one more batch of the list being recorded.
 func (c *canvas) flushOverlay() {
-	o, t := &c.overlay, c.overlay.drawList
+	o := &c.overlay
 	if len(o.vertices) == 0 {
 		return
 	}
-	if t.used == len(t.draws) {
-		var buffer uint32
-		gl.GenBuffers(1, &buffer)
-		t.draws = append(t.draws, batch{buffer: buffer})
-	}
-	b := &t.draws[t.used]
+	b := o.recording.add()
 	b.vertices, b.clip = len(o.vertices), o.clip
 	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
-	gl.BufferData(gl.ARRAY_BUFFER, 32*len(o.vertices), gl.Ptr(&o.vertices[0].x), gl.STREAM_DRAW)
-	o.vertices, t.used = o.vertices[:0], t.used+1
-	c.play(*b)
+	gl.BufferData(gl.ARRAY_BUFFER, vertexBytes*len(o.vertices), gl.Ptr(&o.vertices[0].x), gl.STREAM_DRAW)
+	o.vertices = o.vertices[:0]
+	c.drawBatches(*b)
 }
 
-func (c *canvas) play(batches ...batch) {
+// drawBatches first uploads the rows of the atlas that have changed.
+func (c *canvas) drawBatches(batches ...batch) {
+	if len(batches) == 0 {
+		return
+	}
 	o := &c.overlay
 	c.use("overlay.glsl")
 	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))
@@ -63,11 +83,11 @@ func (c *canvas) play(batches ...batch) {
 		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), glyphs.Side, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*glyphs.Side:]))
 		a.Dirty = image.Rectangle{}
 	}
-	blend()
+	enableBlending()
 	for _, b := range batches {
 		gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
 		for i := range uint32(2) {
-			gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, 32, uintptr(16*i))
+			gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, vertexBytes, uintptr(i*vertexBytes/2))
 			gl.EnableVertexAttribArray(i)
 		}
 		scissor(b.clip)
@@ -79,7 +99,7 @@ func (c *canvas) play(batches ...batch) {
 	c.endLayers()
 }
 
-// scissor confines drawing to r; the zero rectangle ends that.
+// scissor confines drawing to r. The zero rectangle turns the scissor test off.
 func scissor(r image.Rectangle) {
 	if r == (image.Rectangle{}) {
 		gl.Disable(gl.SCISSOR_TEST)

@@ -7,11 +7,11 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// flatField is a 2D field for shaders that include field.glsl, which read it where it lies.
+// flatField is a 2D field for a shader that includes field.glsl, which reads it in place.
 type flatField struct {
 	source        *scene.Buffer
 	bounds, cells *formula.Formula
-	value         scene.Scalar // the number that it shows other than by colour, if any
+	value         scene.Scalar // This is the number that is shown as height or contours, if any.
 	color         layerColor
 	defines       string
 }
@@ -21,33 +21,36 @@ func readFlatField(r *plan.LayerReader) flatField {
 	return flatField{source: source, bounds: r.Bounds(source)}
 }
 
-func (s *flatField) planDrawing(r *plan.LayerReader, color plan.Color) {
-	s.cells, s.color, s.defines = formula.Join(s.source.Size...), newLayerColor(r, color), defineIf("BACKDROP\n", s.source.PerView())
-	if s.value.Buffer = r.Draws(s.value.Buffer); s.value.Buffer != nil {
-		s.defines += samplerDefines("source", s.value)
+// pick says that the cell under the cursor is found in the field's own plane.
+func (f *flatField) pick() plan.Pick {
+	return plan.Pick{Of: f.source, Normal: formula.Const(0, 0, 1), At: f.bounds.Component(2)}
+}
+
+// planDrawing declares the buffers that OpenGL reads, and settles the shader's defines.
+func (f *flatField) planDrawing(r *plan.LayerReader, color plan.Color) {
+	f.cells = formula.Join(f.source.Size...)
+	f.color = newLayerColor(r, color)
+	f.defines = defineIf("BACKDROP\n", f.source.PerView())
+	if f.value.Buffer != nil {
+		f.value.Buffer = r.Draws(f.value.Buffer)
+		f.defines += samplerDefines("source", f.value)
 	}
 }
 
-func (s *flatField) use(c *canvas, file, variant string) {
-	c.useForLayer(file, variant, s.defines, s.color.defines)
-	s.color.bind(c)
-	c.setBox(camera.BoxOf(s.bounds, c.Vars))
-	if c.setValue("cells", s.cells); s.value.Buffer != nil {
-		c.bindBuffer("source", s.value.Buffer, s.value.Type)
+// use selects a shader, with one more define, and sets the uniforms of field.glsl.
+func (f *flatField) use(c *canvas, file, define string) {
+	c.useForLayer(file, define, f.defines, f.color.defines)
+	f.color.bind(c)
+	c.setBox(camera.BoxOf(f.bounds, c.Vars))
+	c.setValue("cells", f.cells)
+	if f.value.Buffer != nil {
+		c.bindBuffer("source", f.value.Buffer, f.value.Type)
 	}
 }
 
-func (c *canvas) setBox(b camera.Box) {
-	c.setFloats("low", b.Low[:]...)
-	c.setFloats("high", b.High[:]...)
-}
-
-// longestSide is that of a box, as it is before the run starts.
-func longestSide(r *plan.LayerReader, box *formula.Formula) (side float64) {
-	for axis := range 3 {
-		side = max(side, sideOf(r, box, axis))
-	}
-	return side
+// longestSide returns the longest side of a box, as it is before the run starts.
+func longestSide(r *plan.LayerReader, box *formula.Formula) float64 {
+	return max(0, sideOf(r, box, 0), sideOf(r, box, 1), sideOf(r, box, 2))
 }
 
 func sideOf(r *plan.LayerReader, box *formula.Formula, axis int) float64 {

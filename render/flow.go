@@ -6,7 +6,7 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// flow is what arrows and streamlines have in common: a kernel reads the field where it lies,
+// flow is what arrows and streamlines have in common: a kernel reads the vector field in place,
 // and writes a few vertices for OpenGL.
 type flow struct {
 	source *scene.Buffer
@@ -15,22 +15,25 @@ type flow struct {
 	stroke stroke
 }
 
-func readFlow(r *plan.LayerReader, width float64) flow {
+func readFlow(r *plan.LayerReader, defaultWidth float64) flow {
 	f := flow{source: r.Buffer("source", plan.Vectors())}
 	f.bounds = r.Bounds(f.source)
-	f.color, f.stroke = r.Color(f.source, plan.Mapped), readStroke(r, width)
+	f.color = r.Color(f.source, plan.Mapped)
+	f.stroke = readStroke(r, defaultWidth)
 	return f
 }
 
-// trace plans a kernel of flow.cl. It gives the vertices, and their colour.
-func (f flow) trace(r *plan.LayerReader, call plan.Call, items, vertices float64) (*scene.Buffer, plan.Color) {
-	position, elements := r.Scratch("vertices", float4, formula.Const(vertices)), r.Scratch("colours", float4, formula.Const(vertices))
-	call.WithField(f.source, f.bounds).Reads("source", f.source).With("vertices", position).With("elements", elements)
+// trace plans a kernel of flow.cl that writes count vertices. It returns their buffer and their colour.
+func (f flow) trace(r *plan.LayerReader, call plan.Call, count float64) (*scene.Buffer, plan.Color) {
+	vertices := r.Scratch("vertices", float4, formula.Const(count))
+	// The kernel samples what the layer is coloured by at each vertex.
+	samples := r.Scratch("colours", float4, formula.Const(count))
+	call.WithField(f.source, f.bounds).Reads("source", f.source).With("vertices", vertices).With("elements", samples)
 	addColor(r, f.color, call)
-	r.Compute([]*scene.Buffer{position, elements}, call.ForKernel(call.Kernel, []*formula.Formula{formula.Const(items)}))
+	r.Compute([]*scene.Buffer{vertices, samples}, call)
 	color := f.color
 	if color.By.Buffer != nil {
-		color.By.Buffer = elements
+		color.By.Buffer = samples
 	}
-	return position, color
+	return vertices, color
 }

@@ -8,32 +8,38 @@ import (
 	"tandem/internal/gpu/ogl"
 )
 
-// hdrFormat is no more than a view needs: on a CPU every plane costs milliseconds, and on a
-// GPU that is made for computing, a tenth of that.
+// hdrFormat is the format of an hdrBuffer. It has no more than the view needs, since each plane costs
+// milliseconds on a CPU, and a tenth of that on a GPU that is made for computing.
 type hdrFormat struct {
 	size    [2]int
 	samples int
 	depth   bool
-	float32 bool // its planes are 32-bit, in which millions of faint points still add up
-	fields  bool // fields have a plane of their own, which the exposure does not touch
+	float32 bool // The planes have 32-bit floats, in which millions of faint points still add up.
+	fields  bool // Fields have a second plane, which the exposure does not touch.
 }
 
 func formatFor(o drawOrder, light exposure, flat bool, size [2]int, samples int) hdrFormat {
 	f := hdrFormat{size: size, samples: 1, depth: o.opaque != nil}
+	accumulates := false
 	for _, parts := range [2][]part{o.opaque, o.translucent} {
 		for _, p := range parts {
 			t := p.traits()
-			if t.edges || t.opaque && !t.kernelDrawn && !flat {
+			if t.edges || (t.opaque && !t.kernelDrawn && !flat) {
 				f.samples = samples
 			}
-			f.fields = f.fields || t.field && !light.neutral()
-			f.float32 = f.float32 || !t.opaque && !t.kernelDrawn && !t.sparse
+			if t.field && !light.neutral() {
+				f.fields = true
+			}
+			if !t.opaque && !t.kernelDrawn && !t.sparse {
+				accumulates = true
+			}
 		}
 	}
-	f.float32 = f.float32 && f.samples == 1
+	f.float32 = accumulates && f.samples == 1
 	return f
 }
 
+// planes returns the internal format of each colour attachment.
 func (f hdrFormat) planes() []uint32 {
 	plane := uint32(gl.RGBA16F)
 	if f.float32 {
@@ -58,103 +64,114 @@ func (f hdrFormat) bytes() int64 {
 	return int64(perPixel) * int64(f.size[0]) * int64(f.size[1])
 }
 
-// film gathers the layers' light: linear, premultiplied and unbounded.
+// hdrBuffer is what the layers draw into. Its colours are linear, premultiplied and unbounded.
 type hdrBuffer struct {
-	format          hdrFormat
-	drawn, resolved target // the second only where the first is multisampled
-	spare           uint32 // a framebuffer for textures that are not the film's
-	borrowed        uint32 // a texture that is all of the light, and stands in for it until keep
+	format   hdrFormat
+	drawn    target
+	resolved target // It exists only if drawn is multisampled.
+	spare    uint32 // This is a framebuffer to which other textures are attached for a moment.
+
+	// borrowed, unless it is 0, is a shared texture that holds the whole frame already.
+	// It stands in for drawn until copyBorrowed is called.
+	borrowed uint32
 }
 
-// begin makes the film blank or, if borrowed is not 0, has it be that texture.
-func (f *hdrBuffer) begin(format hdrFormat, borrowed uint32) error {
-	if f.format != format {
-		f.release()
-		f.drawn = newTarget(format.size, format.samples, format.depth, format.planes()...)
+// begin starts a frame. It clears and binds the buffer, unless borrowed stands in for it.
+func (h *hdrBuffer) begin(format hdrFormat, borrowed uint32) error {
+	if h.format != format {
+		h.release()
+		h.drawn = newTarget(format.size, format.samples, format.depth, format.planes()...)
 		if format.samples > 1 {
-			f.resolved = newTarget(format.size, 1, false, format.planes()...)
+			h.resolved = newTarget(format.size, 1, false, format.planes()...)
 		}
 		if err := ogl.Check("making room for the picture"); err != nil {
 			return err
 		}
-		f.format = format
+		h.format = format
 	}
-	if f.borrowed = borrowed; borrowed == 0 {
-		f.drawn.bind()
+	h.borrowed = borrowed
+	if borrowed == 0 {
+		h.drawn.bind()
 		gl.DepthMask(true)
 		gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
 	}
 	return nil
 }
 
-// keep copies what the film was borrowed.
-func (f *hdrBuffer) keep() {
-	if f.borrowed != 0 {
-		defer f.attach(f.borrowed)()
-		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, f.drawn.framebuffer)
-		f.blit()
-		f.borrowed = 0
+// copyBorrowed copies the borrowed texture, if there is one, so that its owner may free it.
+func (h *hdrBuffer) copyBorrowed() {
+	if h.borrowed == 0 {
+		return
 	}
+	h.attach(h.borrowed)
+	defer h.detach()
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, h.drawn.framebuffer)
+	h.blit()
+	h.borrowed = 0
 }
 
-func (f *hdrBuffer) blit() {
-	w, h := int32(f.format.size[0]), int32(f.format.size[1])
-	gl.BlitFramebuffer(0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+func (h *hdrBuffer) blit() {
+	width, height := int32(h.format.size[0]), int32(h.format.size[1])
+	gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
 }
 
-// attach binds the spare with a texture in it.
-func (f *hdrBuffer) attach(texture uint32) (detach func()) {
-	if f.spare == 0 {
+// attach puts a texture in the spare framebuffer, and binds that for reading and drawing.
+func (h *hdrBuffer) attach(texture uint32) {
+	if h.spare == 0 {
 		var framebuffer uint32
 		gl.GenFramebuffers(1, &framebuffer)
-		f.spare = framebuffer
+		h.spare = framebuffer
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, f.spare)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, h.spare)
 	gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, texture, 0)
-	return func() { gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0) }
 }
 
+// detach empties the spare framebuffer, which must still be bound for reading.
+func (h *hdrBuffer) detach() { gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0) }
+
 // copyDepth writes the depth of what has been drawn into a texture of floats.
-func (f *hdrBuffer) copyDepth(c *canvas, texture uint32) {
-	defer f.attach(texture)()
-	if f.format.samples > 1 {
+func (h *hdrBuffer) copyDepth(c *canvas, texture uint32) {
+	h.attach(texture)
+	defer h.detach()
+	if h.format.samples > 1 {
 		c.use("depth.glsl", "DEPTHS sampler2DMS")
-		c.bindTexture("depths", gl.TEXTURE_2D_MULTISAMPLE, f.drawn.depth)
+		c.bindTexture("depths", gl.TEXTURE_2D_MULTISAMPLE, h.drawn.depth)
 	} else {
 		c.use("depth.glsl", "DEPTHS sampler2D")
-		c.bindTexture("depths", gl.TEXTURE_2D, f.drawn.depth)
+		c.bindTexture("depths", gl.TEXTURE_2D, h.drawn.depth)
 	}
 	c.drawFullScreen()
 }
 
-// resolve averages the samples, and has what follows drawn on the result.
-func (f *hdrBuffer) resolve() {
-	if f.format.samples == 1 {
+// resolve averages the samples, and binds the result for what is drawn next.
+func (h *hdrBuffer) resolve() {
+	if h.format.samples == 1 {
 		return
 	}
-	defer f.resolved.bind()
-	for i := range f.resolved.colors {
-		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, f.resolved.framebuffer)
+	defer h.resolved.bind()
+	for i := range h.resolved.colors {
+		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, h.resolved.framebuffer)
 		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
 		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
-		f.blit()
+		h.blit()
 	}
 }
 
-// planes are the finished textures: the light, and perhaps the fields.
-func (f *hdrBuffer) planes() []uint32 {
-	if f.format.samples > 1 {
-		return f.resolved.colors
+// planes returns the finished textures: the light, and perhaps the fields.
+func (h *hdrBuffer) planes() []uint32 {
+	if h.format.samples > 1 {
+		return h.resolved.colors
 	}
-	return f.drawn.colors
+	return h.drawn.colors
 }
 
-func (f *hdrBuffer) light() uint32 { return cmp.Or(f.borrowed, f.planes()[0]) }
+// light returns the texture of the first plane.
+func (h *hdrBuffer) light() uint32 { return cmp.Or(h.borrowed, h.planes()[0]) }
 
-func (f *hdrBuffer) release() {
-	f.drawn.release()
-	f.resolved.release()
-	spare := f.spare
+func (h *hdrBuffer) release() {
+	h.drawn.release()
+	h.resolved.release()
+	spare := h.spare
 	gl.DeleteFramebuffers(1, &spare)
-	*f = hdrBuffer{}
+	*h = hdrBuffer{}
 }

@@ -7,12 +7,14 @@ func readIsosurface(r *plan.LayerReader) []drawing {
 	source := r.Buffer("source", plan.Cells(3))
 	bounds := r.Bounds(source)
 	r.Node.Need("level", "0.5")
-	value, color := r.Scalar(source), r.Color(source, "#e0a458")
+	value := r.Scalar(source)
+	color := r.Color(source, "#e0a458")
 	call := plan.NewCall("isosurface.cl").With("level", r.Number("level", 0)).With("sampling", r.Number("sampling", 1))
 	rays := readResolution(r)
 	if r.Failed() {
 		return nil
 	}
-	addColor(r, color, call.WithField(source, bounds).ReadsScalar("source", value))
-	return raycast(r, call, rays, false)
+	call.WithField(source, bounds).ReadsScalar("source", value)
+	addColor(r, color, call)
+	return planRaycast(r, call, rays, false)
 }

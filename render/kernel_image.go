@@ -8,95 +8,108 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// kernelImage is a layer that kernels draw: premultiplied linear colour, and depth if it is opaque.
+// kernelImage is a layer that kernels draw into window-sized images, which OpenGL then composites.
 type kernelImage struct {
-	color, depth *scene.Buffer
-	field        bool
-	only         string           // INSIDE or EDGES, to draw just the pixels that it covers whole, or in part
-	drawn        *formula.Formula // the pixels that kernels fill, from the corner; nil for all
+	color *scene.Buffer // It is linear and premultiplied.
+	depth *scene.Buffer // It is nil for a translucent layer.
+	field bool          // See traits.
+
+	// only is "INSIDE" to composite just the pixels that it covers fully, "EDGES" for those that it
+	// covers in part, or empty for all.
+	only string
+	// filled is the size of the corner that the kernels fill, which is stretched over the view.
+	// It is nil if they fill every pixel.
+	filled *formula.Formula
 }
 
-// newKernelImage gives call the images to draw in.
+// newKernelImage makes the images, and gives them and the view to call.
 func newKernelImage(r *plan.LayerReader, call plan.Call, opaque bool) *kernelImage {
-	p := &kernelImage{color: r.Draws(r.WindowImage("picture", "rgba16f"))}
-	if call.WithView().With("picture", p.color); opaque {
-		p.depth = r.Draws(r.WindowImage("depth", "r32f"))
-		call.With("depths", p.depth)
+	k := &kernelImage{color: r.Draws(r.WindowImage("picture", "rgba16f"))}
+	call.WithView().With("picture", k.color)
+	if opaque {
+		k.depth = r.Draws(r.WindowImage("depth", "r32f"))
+		call.With("depths", k.depth)
 	}
-	return p
+	return k
 }
 
-// compute plans the kernels that draw the picture. A translucent one's are first given the
-// depth of the opaque layers; they all share call's arguments.
-func (p *kernelImage) compute(r *plan.LayerReader, calls ...plan.Call) []drawing {
-	if p.depth != nil {
-		r.Compute([]*scene.Buffer{p.color, p.depth}, calls...)
-		return []drawing{p}
+// compute plans the kernels that draw the image. Those of a translucent layer also get the depth of
+// the opaque layers, so they must all share their arguments.
+func (k *kernelImage) compute(r *plan.LayerReader, calls ...plan.Call) []drawing {
+	if k.depth != nil {
+		r.Compute([]*scene.Buffer{k.color, k.depth}, calls...)
+		return []drawing{k}
 	}
-	r.AfterOpaque(func(behind *scene.Buffer) {
-		if behind != nil {
-			calls[0].Define("BEHIND", 1).With("behind", behind)
+	r.AfterOpaque(func(depth *scene.Buffer) {
+		if depth != nil {
+			calls[0].Define("BEHIND", 1).With("behind", depth)
 		}
-		r.Compute([]*scene.Buffer{p.color}, calls...)
+		r.Compute([]*scene.Buffer{k.color}, calls...)
 	})
-	return []drawing{p}
+	return []drawing{k}
 }
 
-// readResolution is the view's size in rays, or nil where there is one for each pixel.
+// readResolution returns the number of rays along the view's width and height.
+// It returns nil if the layer has no resolution, which means one ray for each pixel.
 func readResolution(r *plan.LayerReader) *formula.Formula {
 	if r.Node.Get("resolution") == nil {
 		return nil
 	}
-	share := r.Number("resolution", 1)
+	fraction := r.Number("resolution", 1)
 	var sides []*formula.Formula
-	for _, side := range plan.WindowSize() {
-		sides = append(sides, plan.Computed(func(v formula.Vars) float64 {
-			if rays := math.Ceil(side.Value(v) * share.Value(v)); rays < side.Value(v) {
-				return max(rays, 1)
+	for _, pixels := range plan.WindowSize() {
+		rays := func(v formula.Vars) float64 {
+			if fewer := math.Ceil(pixels.Value(v) * fraction.Value(v)); fewer < pixels.Value(v) {
+				return max(fewer, 1)
 			}
-			return side.Value(v)
-		}, side, share))
+			return pixels.Value(v)
+		}
+		sides = append(sides, plan.Computed(rays, pixels, fraction))
 	}
 	return formula.Join(sides...)
 }
 
-// castRays is compute for kernels of call's file that run for each ray. They take the number of rays for the window's size.
-func (p *kernelImage) castRays(r *plan.LayerReader, call plan.Call, rays *formula.Formula, kernels ...string) []drawing {
-	calls := make([]plan.Call, len(kernels))
-	for i, kernel := range kernels {
-		if calls[i] = eachPixel(call, kernel); rays != nil {
-			calls[i].With("window", rays)
-			calls[i].Over = []*formula.Formula{rays.Component(0), rays.Component(1)}
-		}
+// castRays is like compute, for kernels of call's file that run once for each ray.
+// If rays is set, the kernels take it for the size of the window.
+func (k *kernelImage) castRays(r *plan.LayerReader, call plan.Call, rays *formula.Formula, kernels ...string) []drawing {
+	k.filled = rays
+	over := plan.WindowSize()
+	if rays != nil {
+		call.With("window", rays)
+		over = []*formula.Formula{rays.Component(0), rays.Component(1)}
 	}
-	p.drawn = rays
-	return p.compute(r, calls...)
-}
-
-// eachPixel is a kernel of call's file over the view, in tiles whose rays stay close together.
-func eachPixel(call plan.Call, kernel string) plan.Call {
-	return call.ForKernel(kernel, plan.WindowSize(), 16, 8)
-}
-
-// raycast plans a file that includes raycast.h.
-func raycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, field bool) []drawing {
-	p := newKernelImage(r, call.With("hits", r.Shared("ray hits", float4, plan.WindowSize()...)), true)
-	p.field = field
-	return p.castRays(r, call, rays, "cast", "smooth")
-}
-
-func (p *kernelImage) traits() traits {
-	return traits{opaque: p.depth != nil, kernelDrawn: true, field: p.field}
-}
-
-func (p *kernelImage) draw(c *canvas) {
-	c.useForLayer("picture.glsl", defineIf("DEPTH", p.depth != nil), defineIf("STRETCH", p.drawn != nil), p.only)
-	if p.drawn != nil {
-		c.setValue("drawn", p.drawn)
+	var calls []plan.Call
+	for _, kernel := range kernels {
+		calls = append(calls, forPixels(call, kernel, over))
 	}
-	c.bindBuffer("colors", p.color, p.color.Type)
-	if p.depth != nil {
-		c.bindBuffer("depths", p.depth, p.depth.Type)
+	return k.compute(r, calls...)
+}
+
+// forPixels returns call for a kernel that runs over pixels, in groups whose rays stay close together.
+func forPixels(call plan.Call, kernel string, size []*formula.Formula) plan.Call {
+	return call.ForKernel(kernel, size, 16, 8)
+}
+
+// planRaycast plans an opaque layer whose file of kernels includes raycast.h.
+func planRaycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, field bool) []drawing {
+	call.With("hits", r.Shared("ray hits", float4, plan.WindowSize()...))
+	k := newKernelImage(r, call, true)
+	k.field = field
+	return k.castRays(r, call, rays, "cast", "smooth")
+}
+
+func (k *kernelImage) traits() traits {
+	return traits{opaque: k.depth != nil, kernelDrawn: true, field: k.field}
+}
+
+func (k *kernelImage) draw(c *canvas) {
+	c.useForLayer("picture.glsl", defineIf("DEPTH", k.depth != nil), defineIf("STRETCH", k.filled != nil), k.only)
+	if k.filled != nil {
+		c.setValue("drawn", k.filled)
+	}
+	c.bindBuffer("colors", k.color, k.color.Type)
+	if k.depth != nil {
+		c.bindBuffer("depths", k.depth, k.depth.Type)
 	}
 	c.drawFullScreen()
 }

@@ -7,39 +7,59 @@ import (
 	"tandem/internal/scene"
 )
 
-// LayerTypes are the layers that a scene may have.
+// LayerTypes returns the types of layer that a scene may have. A new type is one file in this
+// package, with a function that reads its keys and plans its kernels, and one line here.
 func LayerTypes() map[string]plan.LayerType {
-	types := map[string]plan.LayerType{}
-	for name, read := range map[string]func(*plan.LayerReader) []drawing{
-		"points": readPoints, "spheres": readSpheres, "lines": readLines, "mesh": readMesh,
-		"image": readImage, "contours": readContours, "surface": readSurface,
-		"arrows": readArrows, "streamlines": readStreamlines,
-		"slice": readSlice, "volume": readVolume, "isosurface": readIsosurface,
-		"shader": readShader, "colorbar": readColorbar, "axes": readAxes, "text": readText,
-	} {
-		types[name] = func(r *plan.LayerReader) any {
-			drawings := read(r)
-			r.Layer.Opaque = slices.ContainsFunc(drawings, func(d drawing) bool { return d.traits().opaque })
-			return drawings
-		}
+	return map[string]plan.LayerType{
+		"points":      layerType(readPoints),
+		"spheres":     layerType(readSpheres),
+		"lines":       layerType(readLines),
+		"mesh":        layerType(readMesh),
+		"image":       layerType(readImage),
+		"contours":    layerType(readContours),
+		"surface":     layerType(readSurface),
+		"arrows":      layerType(readArrows),
+		"streamlines": layerType(readStreamlines),
+		"slice":       layerType(readSlice),
+		"volume":      layerType(readVolume),
+		"isosurface":  layerType(readIsosurface),
+		"shader":      layerType(readShader),
+		"colorbar":    layerType(readColorbar),
+		"axes":        layerType(readAxes),
+		"text":        layerType(readText),
 	}
-	return types
 }
 
-// drawing is a layer, or a part of one, as read from the scene. It holds no GL object, so all
-// views share it.
+// layerType wraps a function that returns a layer's drawings, or nil after an error.
+func layerType(read func(*plan.LayerReader) []drawing) plan.LayerType {
+	return func(r *plan.LayerReader) any {
+		drawings := read(r)
+		r.Layer.Opaque = slices.ContainsFunc(drawings, func(d drawing) bool { return d.traits().opaque })
+		return drawings
+	}
+}
+
+// drawingsOf returns what layerType left in a layer. It is nil for a layer with an error.
+func drawingsOf(layer *plan.Layer) []drawing {
+	drawings, _ := layer.Drawing.([]drawing)
+	return drawings
+}
+
+// drawing is a layer, or a part of one, as it was read from the scene. It holds no GL object and
+// never changes, so the threads of all views share it.
 type drawing interface {
 	traits() traits
 	draw(c *canvas)
 }
 
+// traits decide when a drawing is drawn, and what the HDR buffer must offer it.
 type traits struct {
-	opaque      bool // it hides what is behind it, and so is drawn first in a 3D view
-	edges       bool // it has polygon edges that need multisampling, even in a flat view
-	kernelDrawn bool // it is a picture that kernels drew, with depth and smoothing of its own
-	sparse      bool // it draws on a pixel a few times at most
-	field       bool // its colours are data: exposure, tone mapping and bloom leave them alone
-	overlay     bool // it goes over the finished picture
+	opaque      bool // It hides what is behind it, so a 3D view draws it first.
+	edges       bool // It has polygon edges, which need multisampling even in a flat view.
+	kernelDrawn bool // It is a kernelImage, which has its own depth and antialiasing.
+	sparse      bool // It draws on a pixel a few times at most.
+	field       bool // Its colours are data, so exposure, tone mapping and bloom leave them alone.
+	overlay     bool // It goes over the finished picture.
 }
 
 // part is a drawing with its layer.
@@ -48,9 +68,10 @@ type part struct {
 	layer *plan.Layer
 }
 
-func partsOf(layers []*plan.Layer) (parts []part) {
+func partsOf(layers []*plan.Layer) []part {
+	var parts []part
 	for _, layer := range layers {
-		for _, d := range layer.Drawing.([]drawing) {
+		for _, d := range drawingsOf(layer) {
 			parts = append(parts, part{d, layer})
 		}
 	}
@@ -62,21 +83,11 @@ type drawOrder struct {
 	opaque, translucent, overlays []part
 }
 
-// lone is the image of a kernelImage that is all there is to draw, pixel for pixel; or nil.
-func (o drawOrder) soleImage() *scene.Buffer {
-	if len(o.opaque)+len(o.translucent) != 1 {
-		return nil
-	}
-	if p, ok := slices.Concat(o.opaque, o.translucent)[0].drawing.(*kernelImage); ok && p.drawn == nil {
-		return p.color
-	}
-	return nil
-}
-
-// newDrawOrder keeps the file's order in a flat view. In 3D, geometry goes before the opaque
-// pictures, whose smoothed edges blend with whatever is there.
-func newDrawOrder(parts []part, flat bool) (o drawOrder) {
-	var pictures []part
+// newDrawOrder keeps the file's order in a flat view, which has no depth test. In a 3D view, geometry
+// goes before the opaque kernel images, whose antialiased edges blend with whatever is there.
+func newDrawOrder(parts []part, flat bool) drawOrder {
+	var o drawOrder
+	var images []part
 	for _, p := range parts {
 		switch t := p.traits(); {
 		case t.overlay:
@@ -84,22 +95,35 @@ func newDrawOrder(parts []part, flat bool) (o drawOrder) {
 		case flat || !t.opaque:
 			o.translucent = append(o.translucent, p)
 		case t.kernelDrawn:
-			pictures = append(pictures, p)
+			images = append(images, p)
 		default:
 			o.opaque = append(o.opaque, p)
 		}
 	}
-	if len(pictures) == 1 {
-		o.opaque = append(o.opaque, pictures...)
+	if len(images) == 1 {
+		o.opaque = append(o.opaque, images...)
 		return o
 	}
-	// Among several, an edge must also wait for the others' insides.
+	// With several images, the edges of each must also wait for the insides of the others.
 	for _, only := range []string{"INSIDE", "EDGES"} {
-		for _, p := range pictures {
+		for _, p := range images {
 			half := *p.drawing.(*kernelImage)
 			half.only = only
 			o.opaque = append(o.opaque, part{&half, p.layer})
 		}
 	}
 	return o
+}
+
+// soleImage returns the colours of a kernel image that is all there is to draw, pixel for pixel.
+// If there is anything else, it returns nil.
+func (o drawOrder) soleImage() *scene.Buffer {
+	if len(o.opaque)+len(o.translucent) != 1 {
+		return nil
+	}
+	only := slices.Concat(o.opaque, o.translucent)[0]
+	if image, ok := only.drawing.(*kernelImage); ok && image.filled == nil {
+		return image.color
+	}
+	return nil
 }

@@ -5,61 +5,61 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
-// stroke is how strokes are drawn.
+// stroke says how lines are drawn.
 type stroke struct {
 	width, opacity *formula.Formula
-	blend          string // as a define
+	blend          string
 }
 
-func readStroke(r *plan.LayerReader, width float64) stroke {
-	return stroke{r.Pixels("width", width), r.Number("opacity", 1), readBlend(r)}
+func readStroke(r *plan.LayerReader, defaultWidth float64) stroke {
+	return stroke{width: r.Pixels("width", defaultWidth), opacity: r.Number("opacity", 1), blend: readBlend(r)}
 }
 
-// readBlend is opaque unless the layer says otherwise, or has an opacity.
+// readBlend reads the key blend. Without it, a layer is opaque unless it has an opacity.
 func readBlend(r *plan.LayerReader) string {
-	if blend := r.Node.Get("blend"); blend != nil || r.Node.Get("opacity") == nil {
-		return strings.ToUpper(blend.Choice("opaque", "alpha", "add"))
+	blend := r.Node.Get("blend")
+	if blend == nil && r.Node.Get("opacity") != nil {
+		return blendAlpha
 	}
-	return "ALPHA"
+	return strings.ToUpper(blend.Choice("opaque", "alpha", "add"))
 }
 
-func (p *stroke) traits() traits { return traits{opaque: p.blend == "OPAQUE"} }
+func (s *stroke) opaque() bool { return s.blend == blendOpaque }
 
-func (p *stroke) use(c *canvas, file string, defines, colors string) {
-	c.useForLayer(file, p.blend, defineIf("SOLID", p.blend == "OPAQUE" && !c.Pose.Flat), defines, colors)
-	c.setValue("width", p.width)
-	c.setValue("opacity", p.opacity)
+// use selects a shader that draws strokes, and sets their width and opacity.
+func (s *stroke) use(c *canvas, file, defines, colorDefines string) {
+	c.useForLayer(file, s.blend, defineIf("SOLID", s.opaque() && !c.Pose.Flat), defines, colorDefines)
+	c.setValue("width", s.width)
+	c.setValue("opacity", s.opacity)
 }
 
 // lines joins positions by segments: in pairs, in strips, or as indices say.
 type lines struct {
-	stroke
+	stroke            stroke
 	position, indices *scene.Buffer
-	strip             int // positions in each strip; 0 for one strip of them all
+	strip             int // This is the number of positions in each strip, or oneStrip.
 	color             layerColor
 	defines           string
 }
 
+// These are the lengths of strip that have a meaning of their own.
+const (
+	oneStrip   = 0
+	stripOfTwo = 2
+)
+
 func readLines(r *plan.LayerReader) []drawing {
-	l := &lines{position: r.Buffer("position", plan.Positions()), stroke: readStroke(r, 1), strip: 2}
+	l := &lines{position: r.Buffer("position", plan.Positions()), stroke: readStroke(r, 1)}
 	color := r.Color(l.position, plan.Ink)
-	strip, indices := r.Node.Get("strip"), r.Node.Get("indices")
-	if strip != nil {
-		if on, isBool := strip.Value.(bool); !isBool {
-			l.strip = r.Count(strip, 2, 2)
-		} else if on {
-			l.strip = 0
-		}
-	}
-	if indices != nil {
+	l.strip = readStrip(r)
+	if indices := r.Node.Get("indices"); indices != nil {
 		l.indices = r.BufferAt(indices, plan.Want{Text: "a buffer of integers, two for each segment, such as uint2", Widths: []int{1, 2}, Whole: true})
-		if l.strip != 2 {
+		if l.strip != stripOfTwo {
 			indices.Errorf("this layer has both strip and indices").Try("Keep one of the two.")
 		}
 	}
@@ -70,39 +70,38 @@ func readLines(r *plan.LayerReader) []drawing {
 	return l.planDrawing(r, color)
 }
 
+// readStrip reads the key strip, which is true, false or a length.
+func readStrip(r *plan.LayerReader) int {
+	n := r.Node.Get("strip")
+	switch {
+	case n == nil || n.Value == any(false):
+		return stripOfTwo
+	case n.Value == any(true):
+		return oneStrip
+	}
+	return r.Count(n, stripOfTwo, 2)
+}
+
 func (l *lines) planDrawing(r *plan.LayerReader, color plan.Color) []drawing {
-	l.position, l.indices, l.color = r.Draws(l.position), r.Draws(l.indices), newLayerColor(r, color)
+	l.position = r.Draws(l.position)
+	l.indices = r.Draws(l.indices)
+	l.color = newLayerColor(r, color)
 	l.defines = vertexDefines(l.position, l.indices)
 	return []drawing{l}
 }
 
-// vertexDefines gives the defines of a shader that reads its own vertices; indices may be nil.
-func vertexDefines(position, indices *scene.Buffer) string {
-	defines := "POSITIONS " + samplerOf(position, position.Type)
-	if indices != nil {
-		defines += "\nINDICES " + samplerOf(indices, indices.Type)
-	}
-	return defines
-}
-
-// pull binds what vertexDefines defines.
-func (c *canvas) bindVertices(position, indices *scene.Buffer) {
-	c.bindBuffer("positions", position, position.Type)
-	if c.setInt("count", c.count(position)); indices != nil {
-		c.bindBuffer("indices", indices, elem.Type{Scalar: indices.Type.Scalar, Width: 1})
-	}
-}
+func (l *lines) traits() traits { return traits{opaque: l.stroke.opaque()} }
 
 func (l *lines) draw(c *canvas) {
-	l.use(c, "lines.glsl", l.defines, l.color.defines)
+	l.stroke.use(c, "lines.glsl", l.defines, l.color.defines)
 	l.color.bind(c)
 	c.bindVertices(l.position, l.indices)
 	count, strip := c.count(l.position), l.strip
-	if strip == 0 {
+	if strip == oneStrip {
 		strip = max(count, 2)
 	}
 	c.setInt("strip", strip)
-	segments := count/strip*(strip-1) + max(count%strip-1, 0)
+	segments := count/strip*(strip-1) + max(count%strip-1, 0) // The last strip may be a short one.
 	if l.indices != nil {
 		segments = c.count(l.indices) * l.indices.Type.Width / 2
 	}

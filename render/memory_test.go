@@ -8,15 +8,13 @@ import (
 	"tandem/internal/scene"
 )
 
-// ownBytes is what a scene's first window needs at 1080p, besides the scene's buffers and its passes' scratch space.
+// ownBytes returns what a scene's first window needs at 1080p, besides the scene's buffers and its passes' scratch space.
 func ownBytes(t *testing.T, file scene.File, set ...scene.Setting) int64 {
 	s, err := plan.Load(file, plan.Options{Layers: LayerTypes(), Options: scene.Options{Set: set}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	vars, window := s.NewVars(), s.Windows[0]
-	vars[scene.WindowSlot], vars[scene.WindowSlot+1] = 1920, 1080
-	s.Update(vars)
+	vars, window := s.TypicalVars(), s.Windows[0]
 	total := Bytes(s, window, [2]int{1920, 1080}, 4)
 	for _, b := range s.Buffers {
 		if shape, _ := b.Shape(vars); s.ForLayers(b) && window.Has(b) {

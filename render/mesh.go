@@ -13,7 +13,8 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// mesh draws lit triangles: as indices say, over a 2D buffer's grid, or from each three positions.
+// mesh draws lit triangles. They are those of its indices, or cover the grid of a 2D buffer, or are
+// made of each three positions.
 type mesh struct {
 	position, indices, normals *scene.Buffer
 	opacity                    *formula.Formula
@@ -22,61 +23,72 @@ type mesh struct {
 	defines                    string
 }
 
-var uint1 = elem.Type{Scalar: elem.UInt, Width: 1}
-
 func readMesh(r *plan.LayerReader) []drawing {
 	m := &mesh{opacity: r.Number("opacity", 1), blend: readBlend(r)}
-	var own *scene.Buffer
+	var fileColors *scene.Buffer
 	if file := r.Node.Get("file"); file != nil {
-		own = m.readFile(r, file)
-	} else if m.position = r.Buffer("position", plan.Positions()); r.Node.Get("indices") != nil {
-		m.indices = r.Buffer("indices", plan.Want{Text: "a buffer of integers, three for each triangle, such as uint3", Widths: []int{1, 3}, Whole: true})
+		fileColors = m.readFile(r, file)
+	} else {
+		m.readBuffers(r)
 	}
 	color := r.Color(m.position, "#c8ccd4")
 	smooth := r.Node.Get("shading").Choice("smooth", "flat") == "smooth"
 	if r.Failed() || m.position == nil {
 		return nil
 	}
-	if own != nil && r.Node.Get("color") == nil {
-		color = r.DirectColor(nil, own)
+	if fileColors != nil && r.Node.Get("color") == nil {
+		color = r.DirectColor(nil, fileColors)
 	}
 	r.LiesAt(m.position)
 	if m.indices == nil && len(m.position.Size) == 2 {
-		m.stitch(r)
+		m.planGridIndices(r)
 	}
 	if m.indices != nil {
-		if m.defines = fmt.Sprintln("STRIDE", m.stride()); smooth {
-			m.smooth(r)
+		m.defines = fmt.Sprintln("STRIDE", m.stride())
+		if smooth {
+			m.planNormals(r)
 		}
 	}
-	m.position, m.indices, m.normals, m.color = r.Draws(m.position), r.Draws(m.indices), r.Draws(m.normals), newLayerColor(r, color)
+	m.position = r.Draws(m.position)
+	m.indices = r.Draws(m.indices)
+	m.normals = r.Draws(m.normals)
+	m.color = newLayerColor(r, color)
 	m.defines += vertexDefines(m.position, m.indices)
 	return []drawing{m}
 }
 
-// readFile takes the mesh from a file, and gives its colours if it has any.
-func (m *mesh) readFile(r *plan.LayerReader, n *tomldoc.Node) (colors *scene.Buffer) {
+func (m *mesh) readBuffers(r *plan.LayerReader) {
+	m.position = r.Buffer("position", plan.Positions())
+	if indices := r.Node.Get("indices"); indices != nil {
+		m.indices = r.BufferAt(indices, plan.Want{Text: "a buffer of integers, three for each triangle, such as uint3", Widths: []int{1, 3}, Whole: true})
+	}
+}
+
+// readFile takes the positions and indices from a file. It returns the file's colours, if it has any.
+func (m *mesh) readFile(r *plan.LayerReader, n *tomldoc.Node) *scene.Buffer {
 	loaded, err := r.Mesh(n)
 	if err != nil {
 		r.Fail(err, n.Pos)
 		return nil
 	}
-	table := func(name string, t elem.Type, values any) *scene.Buffer {
-		contents, _ := binary.Append(nil, binary.LittleEndian, values) // arrays of numbers always encode
+	newBuffer := func(name string, t elem.Type, values any) *scene.Buffer {
+		contents, _ := binary.Append(nil, binary.LittleEndian, values) // Arrays of numbers always encode.
 		return r.ConstantBuffer(name, t, contents)
 	}
 	padded := make([][4]float32, len(loaded.Positions))
 	for i, p := range loaded.Positions {
 		copy(padded[i][:], p[:])
 	}
-	m.position, m.indices = table("vertices", float4, padded), table("indices", uint1, loaded.Triangles)
+	m.position = newBuffer("vertices", float4, padded)
+	m.indices = newBuffer("indices", uint1, loaded.Triangles)
 	if loaded.Colors == nil {
 		return nil
 	}
-	return table("colours", elem.Type{Scalar: elem.UChar, Width: 4}, loaded.Colors)
+	return newBuffer("colours", elem.Type{Scalar: elem.UChar, Width: 4}, loaded.Colors)
 }
 
-func (m *mesh) stitch(r *plan.LayerReader) {
+// planGridIndices plans two triangles for each square of a 2D buffer of positions.
+func (m *mesh) planGridIndices(r *plan.LayerReader) {
 	size := m.position.Size
 	squares := plan.Computed(func(v formula.Vars) float64 { return (size[0].Value(v) - 1) * (size[1].Value(v) - 1) }, size...)
 	m.indices = r.Scratch("indices", uint1, squares.Map(func(n float64) float64 { return max(6*n, 1) }))
@@ -84,33 +96,37 @@ func (m *mesh) stitch(r *plan.LayerReader) {
 	r.Compute([]*scene.Buffer{m.indices}, call.ForKernel("stitch", []*formula.Formula{squares}))
 }
 
-// stride is the number of integers that a triangle takes.
-func (m *mesh) stride() int { return max(3, m.indices.Type.Lanes()) }
-
-func (m *mesh) triangles(indices float64) float64 {
-	return float64(int(indices) * m.indices.Type.Lanes() / m.stride())
-}
-
-func (m *mesh) smooth(r *plan.LayerReader) {
+// planNormals plans a normal for each vertex, as the sum of those of its triangles.
+func (m *mesh) planNormals(r *plan.LayerReader) {
 	m.normals = r.Scratch("normals", elem.Type{Scalar: elem.Int, Width: 4}, m.position.Len())
 	call := plan.NewCall("mesh.cl").Reads("position", m.position).With("count", m.position.Len()).
 		Define("INDEX", m.indices.Type.Scalar).Define("STRIDE", m.stride()).With("corners", plan.Lanes{Buffer: m.indices}).
 		With("normals", m.normals).With("sums", plan.Lanes{Buffer: m.normals})
-	r.Compute([]*scene.Buffer{m.normals}, call.ForKernel("clear", m.normals.Size), call.ForKernel("gather", []*formula.Formula{m.indices.Len().Map(m.triangles)}))
+	eachTriangle := []*formula.Formula{m.indices.Len().Map(m.trianglesIn)}
+	r.Compute([]*scene.Buffer{m.normals}, call.ForKernel("clear", m.normals.Size), call.ForKernel("gather", eachTriangle))
 }
 
-func (m *mesh) traits() traits { return traits{opaque: m.blend == "OPAQUE", edges: true} }
+// stride returns the number of integers that a triangle takes: four in a buffer of uint3.
+func (m *mesh) stride() int { return max(3, m.indices.Type.Lanes()) }
+
+// trianglesIn returns the number of triangles in so many elements of the indices.
+func (m *mesh) trianglesIn(elements float64) float64 {
+	return float64(int(elements) * m.indices.Type.Lanes() / m.stride())
+}
+
+func (m *mesh) traits() traits { return traits{opaque: m.blend == blendOpaque, edges: true} }
 
 func (m *mesh) draw(c *canvas) {
 	c.useForLayer("mesh.glsl", m.blend, defineIf("SMOOTH", m.normals != nil), m.defines, m.color.defines)
 	m.color.bind(c)
 	c.setValue("opacity", m.opacity)
-	if c.bindVertices(m.position, m.indices); m.normals != nil {
+	c.bindVertices(m.position, m.indices)
+	if m.normals != nil {
 		c.bindBuffer("normals", m.normals, m.normals.Type)
 	}
 	triangles := c.count(m.position) / 3
 	if m.indices != nil {
-		triangles = int(m.triangles(float64(c.count(m.indices))))
+		triangles = int(m.trianglesIn(float64(c.count(m.indices))))
 	}
 	c.drawArrays(gl.TRIANGLES, 3*triangles)
 }

@@ -11,26 +11,32 @@ import (
 	"tandem/internal/ui/glyphs"
 )
 
-// overlay gathers text and flat shapes into one draw. Its callers give places in the scene's
-// pixels, from the bottom left of the whole picture.
+// overlay gathers text and flat shapes, so that many are drawn in one call. Its callers give positions
+// in the scene's pixels, from the bottom left of the whole picture.
 type overlay struct {
-	vertices     []vertex
-	atlas        *glyphs.Atlas
-	texture      uint32
-	clip         image.Rectangle // in device pixels; zero for none
-	drawList     *drawList       // what is being drawn: one of the two below
+	vertices []vertex        // These are yet to be drawn.
+	clip     image.Rectangle // It is in device pixels, and zero for no clipping.
+
+	atlas   *glyphs.Atlas
+	texture uint32 // This is OpenGL's copy of the atlas.
+
+	// The scene's overlays and the panel each have a draw list. recording points to the one being filled.
 	scene, panel drawList
-	bars         float64 // the width that the picture's colour bars have taken so far
+	recording    *drawList
+
+	// colorbarsWidth is the width that the colour bars have taken so far in this frame.
+	colorbarsWidth float64
 }
 
+// color4 is sRGB and alpha.
 type color4 = [4]float64
 
 // vertex has the two attributes of overlay.glsl.
 type vertex struct{ x, y, u, v, r, g, b, a float32 }
 
-func (p *vertex) set(x, y float64, u, v int, t *color4) {
+func (p *vertex) set(x, y float64, u, v int, color *color4) {
 	p.x, p.y, p.u, p.v = float32(x), float32(y), float32(u), float32(v)
-	p.r, p.g, p.b, p.a = float32(t[0]), float32(t[1]), float32(t[2]), float32(t[3])
+	p.r, p.g, p.b, p.a = float32(color[0]), float32(color[1]), float32(color[2]), float32(color[3])
 }
 
 func (o *overlay) release() {
@@ -40,13 +46,13 @@ func (o *overlay) release() {
 	o.panel.release()
 }
 
-// page is the size of the whole picture.
+// pictureSize returns the size of the whole picture, in the scene's pixels.
 func (c *canvas) pictureSize() mgl64.Vec2 {
 	return mgl64.Vec2{c.Vars[scene.PictureSlot], c.Vars[scene.PictureSlot+1]}
 }
 
-// project is where a point of the world is seen; false if it is behind the camera.
-func (c *canvas) project(point mgl64.Vec3) (at mgl64.Vec2, seen bool) {
+// project returns where in the picture a point of the world is seen. A point behind the camera is not visible.
+func (c *canvas) project(point mgl64.Vec3) (at mgl64.Vec2, visible bool) {
 	clip := c.Pose.Matrix().Mul4x1(point.Vec4(1))
 	for i := range 2 {
 		at[i] = ((clip[i]/clip[3]+1)/2*float64(c.Size[i]) + float64(c.Corner[i])) / c.Vars[scene.ScaleSlot]
@@ -54,15 +60,15 @@ func (c *canvas) project(point mgl64.Vec3) (at mgl64.Vec2, seen bool) {
 	return at, clip[3] > 0
 }
 
-// device gives the corner of a device pixel, so that what is drawn from there is sharp.
+// devicePixel returns the nearest corner of a device pixel in the tile, so that what is drawn from there is sharp.
 func (c *canvas) devicePixel(at mgl64.Vec2) mgl64.Vec2 {
 	scale := c.Vars[scene.ScaleSlot]
 	return mgl64.Vec2{math.Round(at[0]*scale+1e-3) - float64(c.Corner[0]), math.Round(at[1]*scale+1e-3) - float64(c.Corner[1])}
 }
 
-// quad adds a parallelogram from a corner and two sides, in device pixels. It shows the glyph
-// in a rectangle of the atlas, or is solid where that is empty, and goes from one color4 to the
-// other along its second side.
+// drawQuad adds a parallelogram, given by a corner and two sides in device pixels. It shows the glyph
+// in a rectangle of the atlas, or is solid if that is empty. Its colour goes from bottom to top
+// along the side up.
 func (c *canvas) drawQuad(corner, across, up mgl64.Vec2, glyph image.Rectangle, bottom, top color4) {
 	if glyph.Empty() {
 		glyph.Min.X, glyph.Max.X = -1, -1
@@ -79,63 +85,70 @@ func (c *canvas) drawQuad(corner, across, up mgl64.Vec2, glyph image.Rectangle, 
 	v[3], v[4] = v[2], v[1]
 }
 
-func (c *canvas) drawRect(low, high mgl64.Vec2, t color4) {
-	if a, b := c.devicePixel(low), c.devicePixel(high); a[0] < b[0] && a[1] < b[1] {
-		c.drawQuad(a, mgl64.Vec2{b[0] - a[0], 0}, mgl64.Vec2{0, b[1] - a[1]}, image.Rectangle{}, t, t)
+func (c *canvas) drawRect(low, high mgl64.Vec2, color color4) {
+	low, high = c.devicePixel(low), c.devicePixel(high)
+	if low[0] < high[0] && low[1] < high[1] {
+		c.drawQuad(low, mgl64.Vec2{high[0] - low[0], 0}, mgl64.Vec2{0, high[1] - low[1]}, image.Rectangle{}, color, color)
 	}
 }
 
-// rule draws a line one pixel of the scene wide.
-func (c *canvas) drawLine(from, to mgl64.Vec2, t color4) {
+// drawLine draws a line that is one of the scene's pixels wide.
+func (c *canvas) drawLine(from, to mgl64.Vec2, color color4) {
 	half := mgl64.Vec2{0.5, 0.5}
-	a, along := c.devicePixel(from.Sub(half)), c.devicePixel(to.Sub(half)).Sub(c.devicePixel(from.Sub(half)))
-	thick, side := max(1, math.Round(c.Vars[scene.ScaleSlot])), mgl64.Vec2{0, 1}
+	start := c.devicePixel(from.Sub(half))
+	along := c.devicePixel(to.Sub(half)).Sub(start)
+	thickness := max(1, math.Round(c.Vars[scene.ScaleSlot]))
+	side := mgl64.Vec2{0, thickness}
 	if math.Abs(along[1]) > math.Abs(along[0]) {
-		side = mgl64.Vec2{1, 0}
+		side = mgl64.Vec2{thickness, 0}
 	}
-	c.drawQuad(a, along, side.Mul(thick), image.Rectangle{}, t, t)
+	c.drawQuad(start, along, side, image.Rectangle{}, color, color)
 }
 
+// atlas returns the atlas of glyphs, which it makes on first use.
 func (c *canvas) atlas() *glyphs.Atlas {
-	if o := &c.overlay; o.atlas == nil {
-		var err error
-		if o.atlas, err = glyphs.New(); c.err == nil {
-			c.err = err
-		}
+	if c.overlay.atlas == nil {
+		atlas, err := glyphs.New()
+		c.fail(err)
+		c.overlay.atlas = atlas
 	}
 	return c.overlay.atlas
 }
 
+// glyph finds a glyph in the atlas, or adds it. If the atlas is full, it draws what has been
+// gathered and starts an empty one.
 func (c *canvas) glyph(r rune, pixels int) glyphs.Glyph {
-	g, ok := c.atlas().Glyph(r, pixels)
-	if !ok {
-		c.flushOverlay()
-		c.atlas().Clear()
-		c.overlay.panel.size = [2]int{} // its glyphs are gone
-		g, _ = c.atlas().Glyph(r, pixels)
+	if g, ok := c.atlas().Glyph(r, pixels); ok {
+		return g
 	}
+	c.flushOverlay()
+	c.atlas().Clear()
+	c.overlay.panel.size = [2]int{} // The panel's draw list cannot be replayed without its glyphs.
+	g, _ := c.atlas().Glyph(r, pixels)
 	return g
 }
 
-// measure is the width of a line of text, and the height of its capitals.
+// measure returns the width of a line of text, and the height of its capitals.
 func (c *canvas) measure(text string, size float64) mgl64.Vec2 {
 	scale := c.Vars[scene.ScaleSlot]
 	return mgl64.Vec2{c.atlas().Width(text, glyphs.Pixels(size*scale)) / scale, glyphs.CapHeight * size}
 }
 
-// write draws a line of text. The point of its box at anchor, from 0 to 1 each way, is put at
-// the given place; upright text reads from the bottom to the top.
-func (c *canvas) drawText(text string, size float64, at, anchor mgl64.Vec2, upright bool, t color4) {
+// drawText draws a line of text. The anchor is a point of the text's box, from 0 to 1 along each
+// axis, which is put at the position at. Vertical text reads from the bottom to the top.
+func (c *canvas) drawText(text string, size float64, at, anchor mgl64.Vec2, vertical bool, color color4) {
 	across, up := mgl64.Vec2{1, 0}, mgl64.Vec2{0, 1}
-	if upright {
+	if vertical {
 		across, up = up, across.Mul(-1)
 	}
-	box, pixels := c.measure(text, size), glyphs.Pixels(size*c.Vars[scene.ScaleSlot])
-	start, pen := c.devicePixel(at.Sub(across.Mul(anchor[0]*box[0])).Sub(up.Mul(anchor[1]*box[1]))), 0.0
+	box := c.measure(text, size)
+	pixels := glyphs.Pixels(size * c.Vars[scene.ScaleSlot])
+	start := c.devicePixel(at.Sub(across.Mul(anchor[0] * box[0])).Sub(up.Mul(anchor[1] * box[1])))
+	advance := 0.0
 	for _, r := range text {
 		g := c.glyph(r, pixels)
-		corner := start.Add(across.Mul(math.Round(pen) + float64(g.Offset.X))).Sub(up.Mul(float64(g.Offset.Y + g.In.Dy())))
-		c.drawQuad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, t, t)
-		pen += g.Advance
+		corner := start.Add(across.Mul(math.Round(advance) + float64(g.Offset.X))).Sub(up.Mul(float64(g.Offset.Y + g.In.Dy())))
+		c.drawQuad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, color, color)
+		advance += g.Advance
 	}
 }

@@ -11,18 +11,21 @@ import (
 	"tandem/internal/ui/glyphs"
 )
 
-// panelPainter draws the panel on the overlay, whose y runs the other way.
+// panelPainter is the ui.Painter that draws the panel on the overlay. The panel's y runs downwards,
+// and the overlay's upwards.
 type panelPainter struct{ *canvas }
 
 func (p panelPainter) flip(x, y float64) mgl64.Vec2 { return mgl64.Vec2{x, p.pictureSize()[1] - y} }
 
+// corners returns the lower left and the upper right corner in device pixels.
 func (p panelPainter) corners(r ui.Rect) (low, high mgl64.Vec2) {
 	return p.devicePixel(p.flip(r.X, r.Y+r.H)), p.devicePixel(p.flip(r.X+r.W, r.Y))
 }
 
 func (p panelPainter) Size() (width, height float64) { return p.pictureSize().Elem() }
 
-// Fill cuts the rectangle in nine: quarters of a disc at the corners, and plain between them.
+// Fill cuts a rounded rectangle into nine parts. The four at the corners are quarters of a disc, and
+// the others are solid.
 func (p panelPainter) Fill(r ui.Rect, radius float64, color ui.Color) {
 	if radius == 0 {
 		p.drawRect(p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y), color)
@@ -30,15 +33,18 @@ func (p panelPainter) Fill(r ui.Rect, radius float64, color ui.Color) {
 	}
 	low, high := p.corners(r)
 	round := math.Floor(min(radius*p.Vars[scene.ScaleSlot], (high[0]-low[0])/2, (high[1]-low[1])/2))
-	xs, ys := [4]float64{low[0], low[0] + round, high[0] - round, high[0]}, [4]float64{low[1], low[1] + round, high[1] - round, high[1]}
+	xs := [4]float64{low[0], low[0] + round, high[0] - round, high[0]}
+	ys := [4]float64{low[1], low[1] + round, high[1] - round, high[1]}
 	for i := range 9 {
 		x, y := i%3, i/3
 		if xs[x+1] <= xs[x] || ys[y+1] <= ys[y] {
 			continue
 		}
 		var quarter image.Rectangle
-		if n := int(round); x != 1 && y != 1 {
-			quarter = image.Rect(0, 0, n, n).Add(p.glyph(glyphs.Disc, 2*n).In.Min).Add(image.Pt(x/2*n, (1-y/2)*n))
+		if isCorner := x != 1 && y != 1; isCorner {
+			n := int(round)
+			disc := p.glyph(glyphs.Disc, 2*n).In
+			quarter = image.Rect(0, 0, n, n).Add(disc.Min).Add(image.Pt(x/2*n, (1-y/2)*n))
 		}
 		p.drawQuad(mgl64.Vec2{xs[x], ys[y]}, mgl64.Vec2{xs[x+1] - xs[x], 0}, mgl64.Vec2{0, ys[y+1] - ys[y]}, quarter, color, color)
 	}
@@ -65,7 +71,7 @@ func (p panelPainter) Clip(r ui.Rect) {
 	p.overlay.clip = p.pixels(r)
 }
 
-// pixels keeps the zero rectangle as it is.
+// pixels converts a rectangle to device pixels. The zero rectangle, which means no clipping, stays zero.
 func (p panelPainter) pixels(r ui.Rect) image.Rectangle {
 	if r == (ui.Rect{}) {
 		return image.Rectangle{}

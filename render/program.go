@@ -15,80 +15,106 @@ type programKey struct {
 	defines [8]string
 }
 
+// program is a linked GL program.
 type program struct {
 	id       uint32
-	uniforms map[string]int32
+	uniforms map[string]int32 // These are the locations that have been looked up.
 }
 
+// uniform returns the location of a uniform, or -1 if the program does not use it.
 func (p *program) uniform(name string) int32 {
-	at, known := p.uniforms[name]
+	location, known := p.uniforms[name]
 	if !known {
-		at = gl.GetUniformLocation(p.id, gl.Str(name+"\x00"))
-		p.uniforms[name] = at
+		location = gl.GetUniformLocation(p.id, gl.Str(name+"\x00"))
+		p.uniforms[name] = location
 	}
-	return at
-}
-
-// buildProgram compiles a file twice, once with VERTEX defined and once with FRAGMENT.
-func buildProgram(key programKey) (*program, error) {
-	var text strings.Builder
-	for _, define := range strings.FieldsFunc(strings.Join(key.defines[:], "\n"), func(r rune) bool { return r == '\n' }) {
-		text.WriteString("#define " + define + "\n")
-	}
-	if err := include(&text, key.file); err != nil {
-		return nil, err
-	}
-	p, logs := link([2]string{glslVersion + "#define VERTEX\n" + text.String(), glslVersion + "#define FRAGMENT\n" + text.String()})
-	if p == nil {
-		return nil, fault.Machinef("the OpenGL driver cannot compile Tandem's own %s", key.file).Try("%s\nUpdate the driver.", strings.Join(logs[:], ""))
-	}
-	return p, nil
+	return location
 }
 
 const glslVersion = "#version 410 core\n"
 
-// link builds a vertex and a fragment shader; outputs names the latter's, in order, where its
-// source does not place them. On failure the program is nil, and the logs are those of the two
-// stages and of the linker.
-func link(sources [2]string, outputs ...string) (p *program, logs [3]string) {
-	id := gl.CreateProgram()
-	for i, kind := range [2]uint32{gl.VERTEX_SHADER, gl.FRAGMENT_SHADER} {
-		shader := gl.CreateShader(kind)
-		source, free := gl.Strs(sources[i] + "\x00")
-		gl.ShaderSource(shader, 1, source, nil)
-		free()
-		gl.CompileShader(shader)
-		var compiled int32
-		if gl.GetShaderiv(shader, gl.COMPILE_STATUS, &compiled); compiled == gl.FALSE {
-			logs[i] = infoLog(shader, gl.GetShaderInfoLog)
-		}
-		gl.AttachShader(id, shader)
-		gl.DeleteShader(shader)
+// buildProgram compiles a file of shaders/ twice, once with VERTEX defined and once with FRAGMENT.
+func buildProgram(key programKey) (*program, error) {
+	text, err := readOwnShader(key.file)
+	if err != nil {
+		return nil, err
 	}
+	var macros strings.Builder
+	for define := range strings.SplitSeq(strings.Join(key.defines[:], "\n"), "\n") {
+		if define != "" {
+			macros.WriteString("#define " + define + "\n")
+		}
+	}
+	text = macros.String() + text
+	p, logs := link(glslVersion+"#define VERTEX\n"+text, glslVersion+"#define FRAGMENT\n"+text)
+	if p == nil {
+		return nil, fault.Machinef("the OpenGL driver cannot compile Tandem's own %s", key.file).
+			Try("%s\nUpdate the driver.", logs.vertex+logs.fragment+logs.linker)
+	}
+	return p, nil
+}
+
+// buildLogs are the driver's messages about the steps that failed.
+type buildLogs struct{ vertex, fragment, linker string }
+
+// link builds a program from two shaders. The names in outputs give the order of the fragment shader's
+// outputs, for a source that does not place them itself. On failure the program is nil.
+func link(vertex, fragment string, outputs ...string) (*program, buildLogs) {
+	id := gl.CreateProgram()
+	var logs buildLogs
+	logs.vertex = attachShader(id, gl.VERTEX_SHADER, vertex)
+	logs.fragment = attachShader(id, gl.FRAGMENT_SHADER, fragment)
 	for i, name := range outputs {
 		gl.BindFragDataLocation(id, uint32(i), gl.Str(name+"\x00"))
 	}
 	gl.LinkProgram(id)
 	var linked int32
-	if gl.GetProgramiv(id, gl.LINK_STATUS, &linked); linked == gl.FALSE {
-		logs[2] = infoLog(id, gl.GetProgramInfoLog)
+	gl.GetProgramiv(id, gl.LINK_STATUS, &linked)
+	if linked == gl.FALSE {
+		logs.linker = infoLog(id, gl.GetProgramInfoLog)
 		gl.DeleteProgram(id)
 		return nil, logs
 	}
-	return &program{id, map[string]int32{}}, logs
+	return &program{id: id, uniforms: map[string]int32{}}, logs
 }
 
-// include writes out a file of shaders/ with its #include lines, which GLSL lacks.
-func include(out *strings.Builder, file string) error {
-	text, err := shaders.FS.ReadFile(file)
-	for line := range strings.Lines(string(text)) {
-		if name, found := strings.CutPrefix(line, "#include "); !found {
-			out.WriteString(line)
-		} else if err == nil {
-			err = include(out, strings.Trim(name, "\"\r\n"))
-		}
+// attachShader compiles a shader and gives it to the program. It returns the compiler's log if that fails.
+func attachShader(program, kind uint32, text string) string {
+	shader := gl.CreateShader(kind)
+	defer gl.DeleteShader(shader) // It lives on for as long as the program does.
+	source, free := gl.Strs(text + "\x00")
+	gl.ShaderSource(shader, 1, source, nil)
+	free()
+	gl.CompileShader(shader)
+	gl.AttachShader(program, shader)
+	var compiled int32
+	gl.GetShaderiv(shader, gl.COMPILE_STATUS, &compiled)
+	if compiled == gl.FALSE {
+		return infoLog(shader, gl.GetShaderInfoLog)
 	}
-	return err
+	return ""
+}
+
+// readOwnShader returns a file of shaders/ with its #include lines expanded, since GLSL has no #include.
+func readOwnShader(file string) (string, error) {
+	text, err := shaders.FS.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	for line := range strings.Lines(string(text)) {
+		name, isInclude := strings.CutPrefix(line, "#include ")
+		if !isInclude {
+			out.WriteString(line)
+			continue
+		}
+		included, err := readOwnShader(strings.Trim(name, "\"\r\n"))
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(included)
+	}
+	return out.String(), nil
 }
 
 func infoLog(object uint32, get func(uint32, int32, *int32, *uint8)) string {

@@ -1,11 +1,10 @@
 // Package render draws a scene's layers with OpenGL. It knows nothing of OpenCL: a layer that
-// needs kernels adds them to the scene's plan when the scene is read.
+// needs kernels adds them to the plan, through the plan.LayerReader that gives it its keys.
 //
 // A Renderer belongs to the thread on which its GL context is current.
 package render
 
 import (
-	"cmp"
 	"image"
 	"slices"
 	"time"
@@ -27,28 +26,30 @@ type Frame struct {
 	Pose camera.Pose
 	Size [2]int
 
-	// A frame may be one tile of a larger picture. A tile takes its bloom from the last frame
-	// that was not one.
+	// A frame may be one tile of a larger picture. Picture is the size of the whole, and Corner is
+	// where the tile lies in it. A tile takes its bloom from the last frame that was a whole picture.
 	Picture, Corner [2]int
 
-	Objects []uint32     // by buffer: its GL buffer or texture
-	Ranges  [][2]float64 // by buffer: an automatic range that a layer has the host read
+	// Objects holds the GL buffer or texture of each buffer that is drawn, by the buffer's index.
+	Objects []uint32
+	// Ranges holds the ends of each automatic range in the layers' Ranges, by the buffer's index.
+	Ranges [][2]float64
 }
 
 // Renderer draws one window's layers.
 type Renderer struct {
-	// Timer, if set, is told how long each layer takes. Measuring waits for each.
+	// Timer, if set, is told how long each layer takes. The renderer then waits for each layer to finish.
 	Timer func(*plan.Layer, time.Duration)
 
 	light   scene.Light
-	orders  map[bool]drawOrder // by whether the view is flat
+	orders  map[bool]drawOrder // The key says whether the view is flat.
 	samples int
 
 	canvas    canvas
 	hdr       hdrBuffer
 	bloom     bloom
 	offscreen target
-	exposure  exposure // of the last frame
+	exposure  exposure // This is that of the last frame.
 }
 
 // New makes a renderer that smooths edges with the given number of samples.
@@ -68,14 +69,28 @@ func (r *Renderer) Replan(s *plan.Plan, window *plan.Window) error {
 		return err
 	}
 	parts := partsOf(window.Layers)
-	r.canvas.scene, r.light, r.orders = s, s.Light, map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}
+	r.canvas.scene = s
+	r.light = s.Light
+	r.orders = map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}
+	r.deleteUnusedShaders(parts)
+	return nil
+}
+
+// deleteUnusedShaders deletes the programs of the user's shaders that none of parts uses.
+// Each edit of a shader would otherwise leave one behind.
+func (r *Renderer) deleteUnusedShaders(parts []part) {
+	used := map[programKey]bool{}
+	for _, p := range parts {
+		if shader, ok := p.drawing.(*userShader); ok {
+			used[shader.key()] = true
+		}
+	}
 	for key, p := range r.canvas.programs {
-		if key.file == "" && !slices.ContainsFunc(parts, func(p part) bool { s, ok := p.drawing.(*userShader); return ok && s.key() == key }) {
+		if isUsers := key.file == ""; isUsers && !used[key] {
 			gl.DeleteProgram(p.id)
 			delete(r.canvas.programs, key)
 		}
 	}
-	return nil
 }
 
 // Compile builds the user's own shaders among layers, so that an error does not wait for a picture.
@@ -97,10 +112,11 @@ func (r *Renderer) Release() {
 	r.canvas.release()
 }
 
-// Bytes is the GL memory that a renderer of the window needs at a size.
+// Bytes returns the GL memory that a renderer of the window needs at a size.
 func Bytes(s *plan.Plan, window *plan.Window, size [2]int, samples int) int64 {
 	vars := s.NewVars()
-	light, flat := exposureOf(s.Light, vars), camera.New(window).Pose(vars, [2]float64{1, 1}).Flat
+	light := exposureOf(s.Light, vars)
+	flat := camera.New(window).Pose(vars, [2]float64{1, 1}).Flat
 	bytes := formatFor(newDrawOrder(partsOf(window.Layers), flat), light, flat, size, samples).bytes()
 	if light.bloom > 0 {
 		bytes += bloomBytes(size)
@@ -113,25 +129,30 @@ func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
 	if limit := r.canvas.maxTextureSide; max(frame.Size[0], frame.Size[1]) > limit {
 		return fault.Machinef("a window of %dx%d is past OpenGL's limit here, %d a side", frame.Size[0], frame.Size[1], limit).Try("Choose a smaller size.")
 	}
-	c, o := &r.canvas, r.orders[frame.Pose.Flat]
+	c, order := &r.canvas, r.orders[frame.Pose.Flat]
 	r.exposure = exposureOf(r.light, frame.Vars)
-	format, borrowed := formatFor(o, r.exposure, frame.Pose.Flat, frame.Size, r.samples), uint32(0)
-	if image := o.soleImage(); image != nil && !format.fields { // spares a clear and a copy of every pixel
+	format := formatFor(order, r.exposure, frame.Pose.Flat, frame.Size, r.samples)
+	// Tone-mapping a sole image from where it lies saves a clear and a copy of every pixel.
+	var borrowed uint32
+	if image := order.soleImage(); image != nil && !format.fields {
 		borrowed = frame.Objects[image.Index]
 	}
 	if err := r.hdr.begin(format, borrowed); err != nil {
 		return err
 	}
-	if c.begin(frame); borrowed != 0 {
+	c.begin(frame)
+	if borrowed != 0 {
 		return nil
 	}
-	if r.drawAll(o.opaque); depths != nil && c.err == nil {
+	r.drawAll(order.opaque)
+	if depths != nil && c.err == nil {
 		r.hdr.copyDepth(c, frame.Objects[depths.Index])
 	}
 	return c.err
 }
 
-// End draws the translucent layers. After it, only the frame's window-sized objects are still needed, until Keep.
+// End draws the translucent layers. After it, the renderer still needs the frame's window-sized
+// objects to show the frame, unless Keep is called. It needs no others.
 func (r *Renderer) End() error {
 	c := &r.canvas
 	if r.hdr.borrowed == 0 {
@@ -140,63 +161,72 @@ func (r *Renderer) End() error {
 	if r.exposure.bloom > 0 && c.Size == c.Picture {
 		r.bloom.spread(c, r.hdr.light(), c.Size)
 	}
-	return cmp.Or(c.err, ogl.Check("drawing"))
+	return c.finish("drawing")
 }
 
 // Keep lets the last frame be shown after its objects are gone.
-func (r *Renderer) Keep() { r.hdr.keep() }
+func (r *Renderer) Keep() { r.hdr.copyBorrowed() }
 
 func (r *Renderer) drawTranslucent(parts []part) {
-	// Pictures need neither depth nor samples, so the last ones go on the resolved film.
-	geometry := len(parts)
-	for geometry > 0 && parts[geometry-1].traits().kernelDrawn {
-		geometry--
+	// Kernel images need neither depth nor samples, so those at the end are drawn after the resolve.
+	beforeResolve := len(parts)
+	for beforeResolve > 0 && parts[beforeResolve-1].traits().kernelDrawn {
+		beforeResolve--
 	}
 	r.hdr.drawn.bind()
-	r.drawAll(parts[:geometry])
+	r.drawAll(parts[:beforeResolve])
 	r.hdr.resolve()
-	r.drawAll(parts[geometry:])
+	r.drawAll(parts[beforeResolve:])
 }
 
 func (r *Renderer) drawAll(parts []part) {
 	c := &r.canvas
-	for i := 0; i < len(parts) && c.err == nil; i++ {
-		t, start := parts[i].traits(), time.Now()
+	defer c.endLayers()
+	for _, p := range parts {
+		if c.err != nil {
+			return
+		}
+		start := time.Now()
+		t := p.traits()
 		c.beginLayer(!c.Pose.Flat, t.opaque, t.field && r.hdr.format.fields)
-		if parts[i].draw(c); c.err != nil {
-			c.err = fault.Locate(c.err, parts[i].layer.Pos)
+		p.draw(c)
+		if c.err != nil {
+			c.err = fault.Locate(c.err, p.layer.Pos)
 		}
 		if r.Timer != nil {
 			gl.Finish()
-			r.Timer(parts[i].layer, time.Since(start))
+			r.Timer(p.layer, time.Since(start))
 		}
 	}
-	c.endLayers()
 }
 
-// Present turns the last frame into the window's picture, and lets over paint on that. It leaves
-// out a strip at the left, of so many of the scene's pixels, which over must cover. With same, it
-// may show what over painted last time, and not call it.
-func (r *Renderer) Present(strip float64, same bool, over func(ui.Painter)) error {
+// Present shows the last frame in the window's framebuffer, and calls paintPanel to draw over it.
+//
+// It leaves out a strip at the left, panelWidth of the scene's pixels wide, which the panel must cover.
+// If panelUnchanged is set, it may replay the last panel instead of calling paintPanel.
+func (r *Renderer) Present(panelWidth float64, panelUnchanged bool, paintPanel func(ui.Painter)) error {
+	c := &r.canvas
+	painter := panelPainter{c}
+	width, height := painter.Size()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	p, last := panelPainter{&r.canvas}, &r.canvas.overlay.panel
-	width, height := p.Size()
-	scissor(p.pixels(ui.Rect{X: strip, W: width - strip, H: height}))
+	scissor(painter.pixels(ui.Rect{X: panelWidth, W: width - panelWidth, H: height}))
 	err := r.toneMap()
-	switch scissor(image.Rectangle{}); {
-	case err != nil:
+	scissor(image.Rectangle{})
+	if err != nil {
 		return err
-	case !same || last.size != p.canvas.Size:
-		p.record(last)
-		over(p)
-		p.Clip(ui.Rect{})
-	case last.used > 0:
-		p.play(last.draws[:last.used]...)
 	}
-	return cmp.Or(p.err, ogl.Check("drawing the panel"))
+	panel := &c.overlay.panel
+	if panelUnchanged && panel.size == c.Size {
+		c.drawBatches(panel.batches[:panel.used]...)
+	} else {
+		c.record(panel)
+		paintPanel(painter)
+		painter.Clip(ui.Rect{}) // This also draws what the panel has gathered.
+	}
+	return c.finish("drawing the panel")
 }
 
-// Print is Present into a picture of the renderer's own, which it leaves bound.
+// Print is like Present without a panel, into a framebuffer of the renderer's own. It leaves that bound.
 func (r *Renderer) Print() error {
 	if size := r.hdr.format.size; r.offscreen.size != size {
 		r.offscreen.release()
@@ -206,7 +236,7 @@ func (r *Renderer) Print() error {
 	return r.toneMap()
 }
 
-// Picture is what Present would show.
+// Picture returns what Present would show.
 func (r *Renderer) Picture() (*image.RGBA, error) {
 	defer r.offscreen.release()
 	if err := r.Print(); err != nil {
@@ -215,7 +245,7 @@ func (r *Renderer) Picture() (*image.RGBA, error) {
 	size := r.offscreen.size
 	img := image.NewRGBA(image.Rect(0, 0, size[0], size[1]))
 	gl.ReadPixels(0, 0, int32(size[0]), int32(size[1]), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(img.Pix))
-	for y := range size[1] / 2 { // GL's first row is the bottom one
+	for y := range size[1] / 2 { // OpenGL's first row is the bottom one.
 		top, bottom := img.Pix[y*img.Stride:][:img.Stride], img.Pix[(size[1]-1-y)*img.Stride:][:img.Stride]
 		row := slices.Clone(top)
 		copy(top, bottom)

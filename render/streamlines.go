@@ -1,28 +1,41 @@
 package render
 
-import "tandem/internal/plan"
+import (
+	"tandem/internal/plan"
+	"tandem/internal/scene/formula"
+)
 
 // readStreamlines plans the curves that follow a vector field through a set of seeds.
 func readStreamlines(r *plan.LayerReader) []drawing {
 	f := readFlow(r, 1.25)
-	call := plan.NewCall("flow.cl").ForKernel("streamlines", nil)
-	seeds, count := r.Node.Get("seeds"), 0.0
-	if !r.IsBuffer(seeds) {
-		count = float64(r.Count(seeds, 200, 1))
-	} else if b := r.BufferAt(seeds, plan.Positions()); b != nil {
-		count = r.AtStart(b.Len())
-		call.Reads("seeds", b)
-	}
-	steps := (r.Count(r.Node.Get("segments"), 200, 2) + 1) / 2
+	call := plan.NewCall("flow.cl")
+	seeds := readSeeds(r, call)
+	// Each curve is traced in both directions from its seed, with half of the segments each way.
+	stepsEachWay := (r.Count(r.Node.Get("segments"), 200, 2) + 1) / 2
 	length := r.Vector(r.Node.Get("length"), 1, 1)
 	if r.Failed() {
 		return nil
 	}
-	if call.With("steps", steps).With("reach", length); length == nil {
-		call.With("reach", longestSide(r, f.bounds)/2)
+	if length == nil {
+		length = formula.Float(longestSide(r, f.bounds) / 2)
 	}
-	l := &lines{stroke: f.stroke, strip: 2*steps + 1}
-	var color plan.Color
-	l.position, color = f.trace(r, call, 2*count, count*float64(l.strip))
+	call.With("steps", stepsEachWay).With("reach", length)
+	strip := 2*stepsEachWay + 1
+	vertices, color := f.trace(r, call.ForKernel("streamlines", plan.Items(2*seeds)), seeds*float64(strip))
+	l := &lines{stroke: f.stroke, position: vertices, strip: strip}
 	return l.planDrawing(r, color)
+}
+
+// readSeeds returns the number of seeds. If they are the positions in a buffer, it gives that to call.
+func readSeeds(r *plan.LayerReader, call plan.Call) float64 {
+	n := r.Node.Get("seeds")
+	if !r.IsBuffer(n) {
+		return float64(r.Count(n, 200, 1))
+	}
+	positions := r.BufferAt(n, plan.Positions())
+	if positions == nil {
+		return 0
+	}
+	call.Reads("seeds", positions)
+	return r.AtStart(positions.Len())
 }

@@ -1,64 +1,67 @@
 package render
 
 import (
-	"cmp"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/files/picture"
-	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
-// exposure is the scene's light for one picture.
+// exposure is the scene's light settings, evaluated for one frame.
 type exposure struct {
-	background  [4]float64
+	background  color4
 	gain, bloom float64
 	filmic      bool
 }
 
 func exposureOf(light scene.Light, vars formula.Vars) exposure {
-	return exposure{rgba(light.Background, vars), light.Exposure.Value(vars), light.Bloom.Value(vars), light.Filmic}
+	return exposure{background: rgba(light.Background, vars), gain: light.Exposure.Value(vars), bloom: light.Bloom.Value(vars), filmic: light.Filmic}
 }
 
+// neutral reports whether it leaves the layers' colours as they are.
 func (e exposure) neutral() bool { return e.gain == 1 && e.bloom <= 0 && !e.filmic }
 
-func rgba(f *formula.Formula, vars formula.Vars) [4]float64 {
-	return [4]float64{f.At(vars, 0), f.At(vars, 1), f.At(vars, 2), f.At(vars, 3)}
-}
-
-// develop turns the film into sRGB in the bound framebuffer, and draws the overlays on that.
+// toneMap turns the HDR buffer into sRGB in the bound framebuffer, and draws the overlays on that.
 func (r *Renderer) toneMap() error {
-	c, e, size := &r.canvas, r.exposure, r.hdr.format.size
-	if c.err = nil; r.bloom.levels == nil { // after a frame that failed, the window still shows why
-		e.bloom = 0
-	}
-	gl.Viewport(0, 0, int32(size[0]), int32(size[1]))
-	c.use("develop.glsl", defineIf("FIELDS", r.hdr.format.fields), defineIf("BLOOM", e.bloom > 0), defineIf("FILMIC", e.filmic), defineIf("TRANSPARENT", e.background[3] < 1))
-	linear, blank := e.background, e.background
+	c, e, format := &r.canvas, r.exposure, r.hdr.format
+	// This works even after a frame that failed before its bloom, so that the window can show why.
+	c.err = nil
+	bloom := e.bloom > 0 && r.bloom.levels != nil
+
+	gl.Viewport(0, 0, int32(format.size[0]), int32(format.size[1]))
+	alpha := e.background[3]
+	c.use("develop.glsl", defineIf("FIELDS", format.fields), defineIf("BLOOM", bloom), defineIf("FILMIC", e.filmic), defineIf("TRANSPARENT", alpha < 1))
+	// The shader takes the premultiplied background both as linear light and as sRGB.
+	linear, srgb := e.background, e.background
 	for i := range 3 {
-		linear[i], blank[i] = picture.ToLinear(linear[i])*linear[3], blank[i]*blank[3]
+		linear[i] = picture.ToLinear(linear[i]) * alpha
+		srgb[i] *= alpha
 	}
 	c.setFloats("background", linear[:]...)
-	c.setFloats("blank", blank[:]...)
+	c.setFloats("blank", srgb[:]...)
 	c.setFloats("exposure", e.gain)
 	c.bindTexture("light", gl.TEXTURE_2D, r.hdr.light())
-	if r.hdr.format.fields {
+	if format.fields {
 		c.bindTexture("fields", gl.TEXTURE_2D, r.hdr.planes()[1])
 	}
-	if e.bloom > 0 {
-		whole := [2]float64{float64(c.Picture[0]), float64(c.Picture[1])}
-		c.setFloats("tile", float64(c.Corner[0])/whole[0], float64(c.Corner[1])/whole[1], float64(size[0])/whole[0], float64(size[1])/whole[1])
+	if bloom {
+		width, height := float64(c.Picture[0]), float64(c.Picture[1])
+		c.setFloats("tile", float64(c.Corner[0])/width, float64(c.Corner[1])/height, float64(format.size[0])/width, float64(format.size[1])/height)
 		c.setFloats("bloom", e.bloom)
 		c.bindTexture("glow", gl.TEXTURE_2D, r.bloom.levels[0].colors[0])
 	}
 	c.drawFullScreen()
-	c.overlay.bars = 0
+	r.drawOverlays()
+	return c.finish("showing the picture")
+}
+
+func (r *Renderer) drawOverlays() {
+	c := &r.canvas
+	c.overlay.colorbarsWidth = 0
 	c.record(&c.overlay.scene)
 	for _, p := range r.orders[c.Pose.Flat].overlays {
 		p.draw(c)
 	}
 	c.flushOverlay()
-	return cmp.Or(c.err, ogl.Check("showing the picture"))
 }

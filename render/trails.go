@@ -9,55 +9,80 @@ import (
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // trails draws where particles have been. They are recorded in the steps, not in the frames, so
 // they are the same at any frame rate and stay in place when the camera moves.
 type trails struct {
-	ring                     *scene.Buffer
-	particles, places, every int
-	width, opacity, longest  *formula.Formula
-	blend                    string
-	color                    layerColor
+	// ring holds the last positions of each particle. The newest overwrites the oldest.
+	ring      *scene.Buffer
+	particles int
+	places    int // The ring has this many positions for each particle.
+	every     int // This is the number of steps from one position to the next.
+
+	width, opacity, longest *formula.Formula
+	blend                   string
+	color                   layerColor
 }
 
-// readTrails reads a particle layer's `trails`: a number of steps, or a table.
-func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, blend string) []drawing {
-	const mostPlaces, mostParticles = 64, 50_000
+// readTrails reads a particle layer's key trails: a number of steps, or a table. The trails have the
+// particles' colour, and add their light if the particles do.
+func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, particleBlend string) []drawing {
 	n := r.Node.Get("trails")
 	if n == nil {
 		return nil
 	}
-	layer, steps := r.Node, n
-	if r.Node = n; n.IsTable() {
-		steps = n.Need("steps", "40")
-	}
-	length := r.Count(steps, 1, 1)
-	t := &trails{
-		every: r.Count(n.Get("every"), (length+mostPlaces-1)/mostPlaces, 1), particles: r.Count(n.Get("count"), mostParticles, 1),
-		width: r.Pixels("width", 1), opacity: r.Number("opacity", 0.6), longest: r.Number("longest", math.MaxFloat32), blend: "ALPHA",
-	}
-	n.Done()
-	if r.Node = layer; r.Failed() {
+	t := readTrailKeys(r, n)
+	if r.Failed() {
 		return nil
 	}
 	if position.PerView() {
 		n.Errorf("%s is window-sized, so it has no history to draw", position.Name).Try("Give it a fixed size.")
 		return nil
 	}
-	if blend == "add" {
-		t.blend = "ADD"
+	t.blend = blendAlpha
+	if particleBlend == blendAdd {
+		t.blend = blendAdd
 	}
-	t.places, t.particles = (length+t.every-1)/t.every+1, min(t.particles, int(r.AtStart(position.Len())))
-	t.ring, t.color = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places)))), newLayerColor(r, color)
+	t.particles = min(t.particles, int(r.AtStart(position.Len())))
+	t.ring = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places))))
 	t.ring.Lasting = true
-	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size()) // NaN: trails that a reload adds have no past
+	// The ring starts as NaN, which is not drawn, since trails that a reload adds have no past.
+	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size())
+	t.color = newLayerColor(r, color)
+
 	call := plan.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
 		With("places", t.places).With("every", t.every).With("done", scene.BuiltinValue("step"))
-	each := []*formula.Formula{formula.Const(float64(t.particles))}
-	r.ComputeInSteps(call.ForKernel("begin", each), call.ForKernel("follow", each))
+	eachParticle := plan.Items(float64(t.particles))
+	r.ComputeInSteps(call.ForKernel("begin", eachParticle), call.ForKernel("follow", eachParticle))
 	return []drawing{t}
 }
+
+func readTrailKeys(r *plan.LayerReader, n *tomldoc.Node) *trails {
+	const defaultPlaces, defaultParticles = 64, 50_000
+	// While this runs, the reader takes its keys from n instead of the layer's table.
+	layerTable := r.Node
+	r.Node = n
+	defer func() { r.Node = layerTable }()
+
+	stepsKey := n
+	if n.IsTable() {
+		stepsKey = n.Need("steps", "40")
+	}
+	steps := r.Count(stepsKey, 1, 1)
+	t := &trails{}
+	t.every = r.Count(n.Get("every"), divideUp(steps, defaultPlaces), 1)
+	t.places = divideUp(steps, t.every) + 1
+	t.particles = r.Count(n.Get("count"), defaultParticles, 1)
+	t.width = r.Pixels("width", 1)
+	t.opacity = r.Number("opacity", 0.6)
+	t.longest = r.Number("longest", math.MaxFloat32)
+	n.Done()
+	return t
+}
+
+func divideUp(n, by int) int { return (n + by - 1) / by }
 
 func (t *trails) traits() traits { return traits{} }
 
@@ -69,6 +94,6 @@ func (t *trails) draw(c *canvas) {
 	c.setValue("opacity", t.opacity)
 	c.setValue("longest", t.longest)
 	c.setInt("places", t.places)
-	c.setInt("newest", (int(c.Vars[scene.StepSlot])+t.every-1)/t.every%t.places)
+	c.setInt("newest", divideUp(int(c.Vars[scene.StepSlot]), t.every)%t.places)
 	c.drawArrays(gl.TRIANGLES, 6*t.particles*(t.places-1))
 }

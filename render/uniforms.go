@@ -10,9 +10,12 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 )
 
+// uniform returns a location in the program that is in use. It is -1 for a uniform that the program
+// does not use, and for all after an error.
 func (c *canvas) uniform(name string) int32 {
 	if c.err != nil {
 		return -1
@@ -20,14 +23,18 @@ func (c *canvas) uniform(name string) int32 {
 	return c.program.uniform(name)
 }
 
+// setFloats sets a float, or a vector of up to four.
 func (c *canvas) setFloats(name string, v ...float64) {
-	switch at := c.uniform(name); {
-	case at < 0:
-	case len(v) == 1:
+	at := c.uniform(name)
+	if at < 0 {
+		return
+	}
+	switch len(v) {
+	case 1:
 		gl.Uniform1f(at, float32(v[0]))
-	case len(v) == 2:
+	case 2:
 		gl.Uniform2f(at, float32(v[0]), float32(v[1]))
-	case len(v) == 3:
+	case 3:
 		gl.Uniform3f(at, float32(v[0]), float32(v[1]), float32(v[2]))
 	default:
 		gl.Uniform4f(at, float32(v[0]), float32(v[1]), float32(v[2]), float32(v[3]))
@@ -40,7 +47,7 @@ func (c *canvas) setMatrix(name string, v [16]float32) {
 	}
 }
 
-// list sets a mat4 to the up to 16 components of f.
+// setList stores the components of f, at most 16, in a mat4.
 func (c *canvas) setList(name string, f *formula.Formula) {
 	var v [16]float32
 	for i := range f.Width() {
@@ -49,13 +56,18 @@ func (c *canvas) setList(name string, f *formula.Formula) {
 	c.setMatrix(name, v)
 }
 
-// value sets a uniform of as many floats as f has components.
+// setValue sets a uniform of as many floats as f has components.
 func (c *canvas) setValue(name string, f *formula.Formula) {
 	var v [4]float64
 	for i := range f.Width() {
 		v[i] = f.At(c.Vars, i)
 	}
 	c.setFloats(name, v[:f.Width()]...)
+}
+
+func (c *canvas) setBox(b camera.Box) {
+	c.setFloats("low", b.Low[:]...)
+	c.setFloats("high", b.High[:]...)
 }
 
 func (c *canvas) setInt(name string, v int) {
@@ -72,7 +84,7 @@ func (c *canvas) setBool(name string, v bool) {
 	}
 }
 
-// texture binds to the next free unit.
+// bindTexture binds a texture to the next free unit, and points a sampler at that.
 func (c *canvas) bindTexture(name string, target, texture uint32) {
 	gl.ActiveTexture(gl.TEXTURE0 + c.unit)
 	gl.BindTexture(target, texture)
@@ -80,7 +92,7 @@ func (c *canvas) bindTexture(name string, target, texture uint32) {
 	c.unit++
 }
 
-// source binds a buffer, seen as elements of type t, or an image, to a sampler.
+// bindBuffer gives an image, or a buffer that is seen as elements of type t, to a sampler.
 func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
 	object := c.Objects[b.Index]
 	switch {
@@ -89,15 +101,15 @@ func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
 	case b.Format != nil:
 		c.bindTexture(name, gl.TEXTURE_2D, object)
 	default:
-		if cells := c.count(b) / max(b.Planes, 1); cells > c.maxBufferTexels && c.err == nil {
-			c.err = fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.maxBufferTexels).Try("Draw a smaller buffer that a [[derive]] pass fills.")
+		if cells := c.count(b) / max(b.Planes, 1); cells > c.maxBufferTexels {
+			c.fail(fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.maxBufferTexels).Try("Draw a smaller buffer that a [[derive]] pass fills."))
 		}
 		c.bindTexture(name, gl.TEXTURE_BUFFER, c.bufferTextures[c.unit])
 		gl.TexBuffer(gl.TEXTURE_BUFFER, ogl.FormatOf(t, false).Internal, object)
 	}
 }
 
-// samplerOf is the GLSL type through which source reads b.
+// samplerOf returns the GLSL type of the sampler that bindBuffer can give b to.
 func samplerOf(b *scene.Buffer, t elem.Type) string {
 	prefix := ogl.FormatOf(t, b.Format != nil && b.Format.Normalized).Sampler
 	switch {
@@ -109,17 +121,37 @@ func samplerOf(b *scene.Buffer, t elem.Type) string {
 	return prefix + "sampler2D"
 }
 
-// reading gives the defines with which a shader reads a buffer or a 2D image through the
-// sampler x: its type X, and X_FETCH(index, cell) and X_COMPONENT.
+// samplerDefines returns the defines with which a shader reads a buffer or a 2D image. For the
+// sampler x they are its type X, X_FETCH(index, cell) and X_COMPONENT.
 func samplerDefines(name string, s scene.Scalar) string {
 	macro, at := strings.ToUpper(name), "index"
 	if s.Format != nil {
 		at = "cell, 0"
 	}
-	return fmt.Sprintf("%s %s\n%[1]s_FETCH(index, cell) texelFetch(%[3]s, %[4]s)\n%[1]s_COMPONENT %[5]d\n", macro, samplerOf(s.Buffer, s.Type), name, at, s.Component)
+	return fmt.Sprintf("%s %s\n", macro, samplerOf(s.Buffer, s.Type)) +
+		fmt.Sprintf("%s_FETCH(index, cell) texelFetch(%s, %s)\n", macro, name, at) +
+		fmt.Sprintf("%s_COMPONENT %d\n", macro, s.Component)
 }
 
-// attribute feeds a buffer to a vertex attribute, until that is disabled.
+// vertexDefines returns the defines of a shader that fetches its own vertices. The indices may be nil.
+func vertexDefines(position, indices *scene.Buffer) string {
+	defines := "POSITIONS " + samplerOf(position, position.Type)
+	if indices != nil {
+		defines += "\nINDICES " + samplerOf(indices, indices.Type)
+	}
+	return defines
+}
+
+// bindVertices binds the buffers of a shader that was compiled with vertexDefines.
+func (c *canvas) bindVertices(position, indices *scene.Buffer) {
+	c.bindBuffer("positions", position, position.Type)
+	c.setInt("count", c.count(position))
+	if indices != nil {
+		c.bindBuffer("indices", indices, elem.Type{Scalar: indices.Type.Scalar, Width: 1})
+	}
+}
+
+// bindAttribute feeds a buffer to a vertex attribute. The caller must disable the attribute after drawing.
 func (c *canvas) bindAttribute(location uint32, b *scene.Buffer, components int, integer bool) {
 	gl.BindBuffer(gl.ARRAY_BUFFER, c.Objects[b.Index])
 	scalar := ogl.FormatOf(b.Type, false).Scalar

@@ -10,11 +10,13 @@ import (
 func readVolume(r *plan.LayerReader) []drawing {
 	source := r.Buffer("source", plan.Cells(3))
 	bounds := r.Bounds(source)
-	value, color := r.Scalar(source), r.Color(source, plan.Own)
+	value := r.Scalar(source)
+	color := r.Color(source, plan.Own)
 	density := r.Vector(r.Node.Get("density"), 1, 1)
 	call := plan.NewCall("volume.cl").With("sampling", r.Number("sampling", 1))
 	rays := readResolution(r)
-	if readTransfer(r, call); r.Failed() {
+	readTransfer(r, call)
+	if r.Failed() {
 		return nil
 	}
 	if density == nil {
@@ -23,13 +25,14 @@ func readVolume(r *plan.LayerReader) []drawing {
 	if colormap.Diverges(color.Map) {
 		call.Define("DIVERGING", 1)
 	}
-	addColor(r, color, call.WithField(source, bounds).ReadsScalar("source", value).With("density", density))
+	call.WithField(source, bounds).ReadsScalar("source", value).With("density", density)
+	addColor(r, color, call)
 	return newKernelImage(r, call, false).castRays(r, call, rays, "volume")
 }
 
-// readTransfer reads pairs of a value and its opacity, which fit in one float16.
+// readTransfer reads the transfer function, as pairs of a value and its opacity, and gives it to call.
 func readTransfer(r *plan.LayerReader, call plan.Call) {
-	const most = 8
+	const maxPairs = 8 // They are passed as one float16.
 	n := r.Node.Get("transfer")
 	var pairs []*formula.Formula
 	for _, item := range n.List() {
@@ -42,12 +45,13 @@ func readTransfer(r *plan.LayerReader, call plan.Call) {
 		}
 		pairs = append(pairs, pair)
 	}
-	if n != nil && (len(n.List()) == 0 || len(pairs) > most) {
-		n.Errorf("transfer has %d pairs", len(pairs)).Try("Give 1 to %d, as in: transfer = [[0, 0], [0.5, 0.1], [1, 1]]", most)
+	if n != nil && (len(n.List()) == 0 || len(pairs) > maxPairs) {
+		n.Errorf("transfer has %d pairs", len(pairs)).Try("Give 1 to %d, as in: transfer = [[0, 0], [0.5, 0.1], [1, 1]]", maxPairs)
 		pairs = nil
 	}
 	if pairs != nil {
 		call.Define("TRANSFER", len(pairs))
 	}
-	call.With("transfer", formula.Join(append(pairs, formula.Const(make([]float64, 2*(most-len(pairs)))...))...))
+	padding := formula.Const(make([]float64, 2*(maxPairs-len(pairs)))...)
+	call.With("transfer", formula.Join(append(pairs, padding)...))
 }
