@@ -51,7 +51,7 @@ func Load(defaults, path string) (Config, error) {
 	if optional {
 		dir, err := os.UserConfigDir()
 		if err != nil {
-			return c, errs.Err() // an account without a home has no file
+			return c, errs.Err() // An account without a home folder has no file.
 		}
 		path = filepath.Join(dir, "tandem", "config.toml")
 	}
