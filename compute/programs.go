@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
@@ -23,6 +24,9 @@ type program struct {
 	options string
 	types   map[string]resolvedType
 	entry   *cached
+
+	// declarations reads the text when it is first called. It is nil for a binary.
+	declarations func() ctext.Declarations
 
 	groupBlind bool // nothing in its text can tell the size of a work-group
 }
@@ -80,6 +84,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		options = append(options, "-w") // compilers print their count of warnings past us
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
+	p.declarations = sync.OnceValue(func() ctext.Declarations { return ctext.ReadDeclarations(optionMacros(source.Options) + p.text) })
 	p.groupBlind = !unit.computed && !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
@@ -92,6 +97,17 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		return nil, fault.Locate(err, source.Pos)
 	}
 	return p, nil
+}
+
+var defineOption = regexp.MustCompile(`(?:^| )-D ?([^ =]+)=?(\S*)`)
+
+// optionMacros returns the compiler's -D options as #define lines.
+func optionMacros(options []string) string {
+	var lines strings.Builder
+	for _, match := range defineOption.FindAllStringSubmatch(strings.Join(options, " "), -1) {
+		fmt.Fprintln(&lines, "#define", match[1], match[2])
+	}
+	return lines.String()
 }
 
 func (p *program) load() (err error) {

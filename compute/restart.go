@@ -1,15 +1,16 @@
 package compute
 
 import (
+	"maps"
 	"math"
 	"slices"
 
 	"tandem/internal/scene"
-	"tandem/internal/scene/ctext"
 	"tandem/internal/scene/formula"
 )
 
-// MustRestart says why the state of an earlier version of the scene cannot go on; "" if it can.
+// MustRestart returns the reason why the state of an earlier version of the scene cannot be kept,
+// or "" if it can.
 func (s *Simulation) MustRestart(old *Simulation) string {
 	for _, b := range s.scene.Buffers {
 		i := slices.IndexFunc(old.scene.Buffers, func(o *scene.Buffer) bool { return !o.Private && o.Name == b.Name })
@@ -23,38 +24,44 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 			return "the starting contents of " + b.Name + " changed"
 		}
 	}
-	if s.scene.StartText != old.scene.StartText || !slices.Equal(s.initBodies(), old.initBodies()) {
+	if s.scene.StartText != old.scene.StartText || s.startCodeEdited(old) {
 		return "the init passes changed"
 	}
-	if name := s.startingParam(old); name != "" {
+	if name := s.editedStartParam(old); name != "" {
 		return name + " changed, which the init passes use, and no step"
 	}
-	if now, before := s.scene.NewVars(), old.scene.NewVars(); s.StepsLike(old) && onlyStartDiffers(s, now, old, before) {
+	if s.StepsLike(old) && onlyStartDiffers(s, s.scene.NewVars(), old, old.scene.NewVars()) {
 		return "a value that the init passes use, and no step, changed"
 	}
 	return ""
 }
 
-// startingParam names an edited param that only the start depends on. Each is tried alone, since a
-// preset edits others with it.
-func (s *Simulation) startingParam(old *Simulation) string {
+// editedStartParam names an edited param that only the init passes depend on, or returns "".
+// Each param is tried alone, since a preset edits several at once.
+func (s *Simulation) editedStartParam(old *Simulation) string {
 	for _, p := range s.scene.Params {
 		i := slices.IndexFunc(old.scene.Params, func(o *scene.Param) bool { return o.Name == p.Name && o.Source != p.Source })
-		if i >= 0 && onlyStartDiffers(s, s.scene.NewVars(), s, s.scene.VarsWith(p, old.scene.Params[i].Slots(old.scene.NewVars()))) {
+		if i < 0 {
+			continue
+		}
+		withOldValue := s.scene.VarsWith(p, old.scene.Params[i].Slots(old.scene.NewVars()))
+		if onlyStartDiffers(s, s.scene.NewVars(), s, withOldValue) {
 			return p.Name
 		}
 	}
 	return ""
 }
 
-// onlyStartDiffers compares two runs. Their derive passes do not touch the state.
+// onlyStartDiffers reports whether two runs give different values to their init passes, and the
+// same values to their prepare and step passes. Derive passes are left out, since they do not
+// change the state.
 func onlyStartDiffers(a *Simulation, aVars formula.Vars, b *Simulation, bVars formula.Vars) bool {
-	return !slices.Equal(givenTo(aVars, a.init...), givenTo(bVars, b.init...)) &&
-		slices.Equal(givenTo(aVars, slices.Concat(a.prepare, a.step)...), givenTo(bVars, slices.Concat(b.prepare, b.step)...))
+	return !slices.Equal(inputs(aVars, a.init), inputs(bVars, b.init)) &&
+		slices.Equal(inputs(aVars, slices.Concat(a.prepare, a.step)), inputs(bVars, slices.Concat(b.prepare, b.step)))
 }
 
-// givenTo is every number that passes are given.
-func givenTo(vars formula.Vars, passes ...*pass) (bits []uint64) {
+// inputs returns every number that the passes are given. They are bits, so that NaN equals itself.
+func inputs(vars formula.Vars, passes []*pass) (bits []uint64) {
 	for _, p := range passes {
 		for _, part := range formula.Join(p.formulas...).Parts {
 			bits = append(bits, math.Float64bits(part(vars)))
@@ -63,24 +70,45 @@ func givenTo(vars formula.Vars, passes ...*pass) (bits []uint64) {
 	return bits
 }
 
-// initBodies are the texts of the kernels that only [[init]] runs. An edit to one would
-// otherwise show nothing.
-func (s *Simulation) initBodies() (bodies []string) {
-	var start, rest effects
-	for _, p := range s.init {
-		start.add(p.effects)
+// startCodeEdited reports whether code has been edited that the init and prepare passes use, and
+// no step or derive pass does. Without a restart, such an edit would have no effect.
+func (s *Simulation) startCodeEdited(old *Simulation) bool {
+	if slices.EqualFunc(s.programs.own, old.programs.own, func(a, b *program) bool { return a.entry == b.entry }) {
+		return false // A slider comes this way for every frame, and must not pay for reading the code.
 	}
-	for _, p := range slices.Concat(s.step, s.derive) {
-		rest.add(p.effects)
-	}
-	for _, l := range start.launches {
-		if !slices.ContainsFunc(rest.launches, func(other *launch) bool { return other.Kernel == l.Kernel }) {
-			code := ctext.WithoutComments(l.program.text)
-			span := ctext.VoidFunctions(code)[l.kernel.Name]
-			bodies = append(bodies, ctext.WithoutBlanks(code[span[0]:span[1]]))
+	return s.hasStartCodeNotIn(old) || old.hasStartCodeNotIn(s)
+}
+
+// hasStartCodeNotIn reports whether the start alone uses a declaration that the other version's
+// start does not use. What the other version's steps use makes no difference, so a step may start
+// or stop calling a helper.
+func (s *Simulation) hasStartCodeNotIn(other *Simulation) bool {
+	running := codeReached(s.step, s.derive)
+	otherStart := codeReached(other.init, other.prepare)
+	for declaration := range codeReached(s.init, s.prepare) {
+		if !running[declaration] && !otherStart[declaration] {
+			return true
 		}
 	}
-	return bodies
+	return false
+}
+
+// codeReached returns the texts of the declarations that the passes use in the scene's own programs.
+// A binary counts as one declaration.
+func codeReached(lists ...[]*pass) map[string]bool {
+	code := map[string]bool{}
+	for _, p := range slices.Concat(lists...) {
+		for _, l := range p.launches {
+			switch {
+			case l.Source != nil: // The kernel is Tandem's own.
+			case l.program.source.Binary:
+				code[l.program.source.Text] = true
+			default:
+				maps.Copy(code, l.program.declarations().Reached(l.kernel.Name))
+			}
+		}
+	}
+	return code
 }
 
 // StepsLike reports whether two versions of a scene take the same steps, given the same params.
