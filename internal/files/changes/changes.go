@@ -3,7 +3,6 @@ package changes
 
 import (
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -14,94 +13,121 @@ import (
 )
 
 // Watcher watches files through their folders, since many editors save by renaming a new file
-// over the old. Any thread may use it.
+// over the old one. Any thread may use it.
 type Watcher struct {
-	// Saved gets a value when a change has been followed by a quiet moment.
+	// Saved receives a value when files have changed and then been left alone for a moment.
 	Saved chan struct{}
 
-	events *fsnotify.Watcher
-	mu     sync.Mutex
-	files  map[string]bool
-	wide   bool
+	events   *fsnotify.Watcher
+	debounce *time.Timer // This fires when nothing has changed for debounceTime.
+	closed   chan struct{}
+
+	// The goroutine that receives events never takes foldersMu. It is held during calls of
+	// fsnotify, which may wait until an event has been received.
+	foldersMu sync.Mutex
+	folders   folders
+
+	mu        sync.Mutex
+	names     map[string]bool      // These are the names under which the files appear in events.
+	anySource bool                 // Any source file in a watched folder counts too.
+	changed   map[string]time.Time // These files have changed since Saved last received a value.
 }
 
-// A save is several events, and for a moment the file may be missing or empty.
 const (
-	quiet    = 15 * time.Millisecond
-	patience = 500 * time.Millisecond
+	// debounceTime joins the several events of one save.
+	debounceTime = 15 * time.Millisecond
+	// writeTime is how long a file may be missing or empty in the middle of a save.
+	writeTime = 500 * time.Millisecond
+	// pollInterval is the time between two checks for replaced folders.
+	pollInterval = 250 * time.Millisecond
 )
 
-// New starts a watcher of no files.
+// New starts a watcher that has no files yet.
 func New() (*Watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, fault.Machinef("cannot watch files, so saving one will not reload it: %v", err).
 			Try("On Linux, raise fs.inotify.max_user_instances with sysctl.")
 	}
-	w := &Watcher{Saved: make(chan struct{}, 1), events: events}
-	go w.run()
+	w := &Watcher{
+		Saved:    make(chan struct{}, 1),
+		events:   events,
+		debounce: time.NewTimer(time.Hour),
+		closed:   make(chan struct{}),
+		folders:  folders{events: events, known: map[string]folder{}},
+		changed:  map[string]time.Time{},
+	}
+	w.debounce.Stop()
+	go w.receive()
+	go w.report()
 	return w, nil
 }
 
-// Close ends the watching.
-func (w *Watcher) Close() { _ = w.events.Close() } // nothing is lost if it fails
+// Close stops the watcher.
+func (w *Watcher) Close() { _ = w.events.Close() } // Nothing is lost if this fails.
 
-// Watch replaces the files. With wide, any source file beside them counts too: after an error
-// it is not known which ones a scene needs.
-func (w *Watcher) Watch(paths []string, wide bool) {
-	files, folders := map[string]bool{}, map[string]bool{}
-	for _, path := range paths {
-		path, _ = filepath.Abs(path) // without a working folder there is nothing to watch
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(folder, filepath.Base(path))
-		}
-		files[path], folders[filepath.Dir(path)] = true, true
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			files[target], folders[filepath.Dir(target)] = true, true
-		}
-	}
-	w.mu.Lock()
-	w.files, w.wide = files, wide
-	w.mu.Unlock()
-	for _, folder := range w.events.WatchList() {
-		if !folders[folder] && !wide {
-			_ = w.events.Remove(folder) // it may be gone
-		}
-	}
-	for folder := range folders {
-		_ = w.events.Add(folder) // the scene's own error names a folder that is missing
-	}
+// Watch replaces the list of files. With anySource, every source file beside them or beside the
+// earlier files counts too, since after an error it is not known which files a scene needs.
+func (w *Watcher) Watch(paths []string, anySource bool) {
+	w.foldersMu.Lock()
+	w.folders.setPaths(paths, anySource)
+	w.foldersMu.Unlock()
+	w.checkFolders()
 }
 
-func (w *Watcher) matters(e fsnotify.Event) bool {
+// checkFolders brings the watches up to date, and counts a file in a replaced folder as changed.
+func (w *Watcher) checkFolders() {
+	w.foldersMu.Lock()
+	defer w.foldersMu.Unlock()
+	replaced := w.folders.update()
+
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return e.Op != fsnotify.Chmod && (w.files[e.Name] || w.wide && output.IsSource(e.Name))
+	w.names, w.anySource = w.folders.names(), w.folders.keepEarlier
+	for _, name := range replaced {
+		w.noteChange(name)
+	}
 }
 
-func (w *Watcher) run() {
-	var due <-chan time.Time
-	touched := map[string]time.Time{}
+// noteChange must be called with mu held.
+func (w *Watcher) noteChange(name string) {
+	w.changed[name] = time.Now()
+	w.debounce.Reset(debounceTime)
+}
+
+// receive notes the events that concern the files, until the watcher is closed.
+func (w *Watcher) receive() {
+	defer close(w.closed)
 	for {
 		select {
 		case e, open := <-w.events.Events:
 			if !open {
 				return
 			}
-			if w.matters(e) {
-				touched[e.Name], due = time.Now(), time.After(quiet)
+			w.mu.Lock()
+			if e.Op != fsnotify.Chmod && (w.names[e.Name] || w.anySource && output.IsSource(e.Name)) {
+				w.noteChange(e.Name)
 			}
-		case <-w.events.Errors: //nolint:errcheck // whichever it is, events were lost
-			due = time.After(quiet)
-		case <-due:
-			due = nil
-			for path, when := range touched {
-				if info, err := os.Stat(path); (err != nil || info.Size() == 0) && time.Since(when) < patience {
-					due = time.After(quiet)
-				}
-			}
-			if due == nil {
-				clear(touched)
+			w.mu.Unlock()
+		case <-w.events.Errors: //nolint:errcheck // Whichever error it is, events may have been lost.
+			w.debounce.Reset(debounceTime)
+		}
+	}
+}
+
+// report sends on Saved whenever a save is complete, until the watcher is closed.
+func (w *Watcher) report() {
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		select {
+		case <-w.closed:
+			return
+		case <-poll.C:
+			w.checkFolders()
+		case <-w.debounce.C:
+			w.checkFolders() // Otherwise the next poll would report a new folder a second time.
+			if w.takeChanges() {
 				select {
 				case w.Saved <- struct{}{}:
 				default:
@@ -109,4 +135,20 @@ func (w *Watcher) run() {
 			}
 		}
 	}
+}
+
+// takeChanges forgets the changes and returns true, unless a file may still be being written.
+func (w *Watcher) takeChanges() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for name, when := range w.changed {
+		info, err := os.Stat(name)
+		incomplete := err != nil || info.Size() == 0
+		if age := time.Since(when); age < debounceTime || incomplete && age < writeTime {
+			w.debounce.Reset(debounceTime)
+			return false
+		}
+	}
+	clear(w.changed)
+	return true
 }
