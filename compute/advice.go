@@ -9,11 +9,11 @@ import (
 	"tandem/kernels"
 )
 
-// How compilers name what they do not know.
+// undeclared matches the ways in which compilers report an unknown name.
 var undeclared = regexp.MustCompile(`(?:undeclared identifier|implicit declaration of function|identifier) ['"](\w+)['"]`)
 
-// advise gives the remedy for a compiler's message about a line, where that lies in Tandem's
-// ways or in a limit of OpenCL C. It is "" otherwise.
+// advise returns the remedy for a compiler's message about a line, if the cause is a convention of
+// Tandem or a limit of OpenCL C. Otherwise it returns "".
 func advise(message, line string) string {
 	if strings.HasSuffix(message, "file not found") {
 		return `Headers are looked for beside the source, in the folders of options = "-I FOLDER", and in the built-in tandem/.`
@@ -35,19 +35,20 @@ func advise(message, line string) string {
 	return fmt.Sprintf("If %s is the scene's or a built-in value, add it to the kernel's arguments.", name)
 }
 
-// includeFor says which built-in header has a function or a macro, or is "".
+// includeFor returns advice on which built-in header defines a function or a macro, or "" if none does.
 func includeFor(name string) string {
 	switch name {
 	case "rand", "random", "srand", "drand48":
 		return `OpenCL C has no random numbers: #include "tandem/random.h", and call random_uniform(seed, index, step, 0).`
 	}
 	if regexp.MustCompile(`^interpolate_(cubic_)?[23]d_`).MatchString(name) {
-		name = "INTERPOLATE_DEFINE" // the macro that makes those names
+		name = "INTERPOLATE_DEFINE" // This macro generates those functions.
 	}
 	defined := regexp.MustCompile(`(?m)^(?:#define |\s*static inline \w+ )` + name + `\b`)
-	headers, _ := fs.Glob(kernels.FS, "tandem/*.h") // fails only on a bad pattern
+	headers, _ := fs.Glob(kernels.FS, "tandem/*.h") // Only a bad pattern makes this fail.
 	for _, header := range headers {
-		if text, _ := fs.ReadFile(kernels.FS, header); defined.Match(text) {
+		text, _ := fs.ReadFile(kernels.FS, header) // An embedded file can always be read.
+		if defined.Match(text) {
 			return fmt.Sprintf("Add #include %q at the top.", header)
 		}
 	}

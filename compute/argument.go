@@ -9,29 +9,33 @@ import (
 	"tandem/internal/scene"
 )
 
-// argument keeps one argument of a launch up to date.
+// argument keeps one argument of a launch up to date. It calls the driver only when the argument changes.
 type argument struct {
 	launch   *launch
 	index    int
-	given    scene.Arg
-	declared cl.Arg
-	known    resolvedType
+	given    scene.Arg    // This is what the pass gives.
+	declared cl.Arg       // This is what the kernel declares.
+	resolved resolvedType // This is what the declared type means.
 
+	// These are for a number, a vector or a struct.
 	fields      []scene.Field
 	value, sent []byte
-	set         bool // sent is what the driver has
+	driverHas   bool // The driver still has the bytes in sent.
 
-	mem     *cl.Mem // the buffer last set, or the one that holds a value passed by pointer
-	local   int
-	sampler cl.Sampler
+	mem        *cl.Mem // This is the buffer that was last set, or the one that holds a value passed by pointer.
+	localBytes int
+	sampler    cl.Sampler
 }
 
-func (a *argument) hold(layout *scene.Struct) {
+// allocateValue makes room for a value of that layout. One that is passed by pointer is padded,
+// since it is written in whole fill patterns.
+func (a *argument) allocateValue(layout *scene.Struct) {
 	size := layout.Size
-	if a.pointer() {
+	if a.isPointer() {
 		size += -size & (cl.MaxPattern - 1)
 	}
-	a.fields, a.value, a.sent = layout.Fields, make([]byte, size), make([]byte, size)
+	a.fields = layout.Fields
+	a.value, a.sent = make([]byte, size), make([]byte, size)
 }
 
 func (a *argument) release(context *cl.Context) {
@@ -49,9 +53,9 @@ func (l *launch) setArguments() error {
 		case a.given.Buffer != nil:
 			err = a.setBuffer()
 		case a.given.Local != nil:
-			before := a.local
+			before := a.localBytes
 			err = a.setLocal()
-			resized = resized || a.local != before
+			resized = resized || a.localBytes != before
 		case a.fields != nil:
 			err = a.setValue()
 		}
@@ -65,7 +69,8 @@ func (l *launch) setArguments() error {
 	return nil
 }
 
-// explain covers what only the driver can notice, where it gave no description of the kernel.
+// explain rewords the driver's refusal of an argument. A wrong size gets this far only if the
+// driver gave no description of the kernel's arguments.
 func (a *argument) explain(err error) error {
 	if cl.Is(err, cl.InvalidArgSize) {
 		return a.refuse("has another size than "+describe(a.given), "Check the order and the types of args against the kernel.")
@@ -87,14 +92,14 @@ func (a *argument) setBuffer() error {
 
 func (a *argument) setLocal() error {
 	size, err := a.given.Local.Count(a.launch.sim.Vars, 1, "the local memory's size")
-	if err != nil || size == a.local {
+	if err != nil || size == a.localBytes {
 		return err
 	}
-	a.local = size
+	a.localBytes = size
 	return a.launch.kernel.SetLocal(a.index, size)
 }
 
-// checkLocal refuses more local memory than the device has, which some drivers answer with a crash.
+// checkLocal refuses more local memory than the device has, since some drivers crash on that.
 func (l *launch) checkLocal() error {
 	total, device := l.kernel.LocalBytes, l.sim.context.Device
 	for _, a := range l.arguments {
@@ -109,6 +114,7 @@ func (l *launch) checkLocal() error {
 	return nil
 }
 
+// encode evaluates the fields into a.value.
 func (a *argument) encode() error {
 	for _, f := range a.fields {
 		if err := scene.Encode(a.value[f.Offset:], f.Type, f.Value, a.launch.sim.Vars); err != nil {
@@ -124,33 +130,46 @@ func (a *argument) encode() error {
 }
 
 func (a *argument) setValue() error {
-	err := a.encode()
-	switch {
-	case err != nil || a.set && bytes.Equal(a.value, a.sent):
+	if err := a.encode(); err != nil {
 		return err
-	case a.pointer():
-		err = a.write()
-	default:
+	}
+	if a.driverHas && bytes.Equal(a.value, a.sent) {
+		return nil
+	}
+	var err error
+	if a.isPointer() {
+		err = a.writeValue()
+	} else {
 		err = a.launch.kernel.SetValue(a.index, a.value)
 	}
-	a.set = err == nil && (!a.pointer() || a.declared.ReadOnly) // else the kernel may change its copy
+	kernelMayChangeIt := a.isPointer() && !a.declared.ReadOnly
+	a.driverHas = err == nil && !kernelMayChangeIt
 	copy(a.sent, a.value)
 	return err
 }
 
-// write sends a value that the kernel takes by pointer: only the parts that changed, and
-// without waiting for the launches that read the old one.
-func (a *argument) write() (err error) {
+// writeValue sends a value that the kernel takes by pointer. It fills only the parts that changed,
+// and does not wait for the launches that read the old value.
+func (a *argument) writeValue() error {
 	context := a.launch.sim.context
 	if a.mem == nil {
-		if a.mem, err = context.NewMem(fmt.Sprint("argument ", a.index+1), cl.Layout{Bytes: int64(len(a.value))}); err == nil {
-			err = a.launch.kernel.SetMem(a.index, a.mem)
+		mem, err := context.NewMem(fmt.Sprint("argument ", a.index+1), cl.Layout{Bytes: int64(len(a.value))})
+		if err != nil {
+			return err
+		}
+		a.mem = mem
+		if err := a.launch.kernel.SetMem(a.index, mem); err != nil {
+			return err
 		}
 	}
-	for at := 0; at < len(a.value) && err == nil; at += cl.MaxPattern {
-		if part := a.value[at:][:cl.MaxPattern]; !a.set || !bytes.Equal(part, a.sent[at:][:cl.MaxPattern]) {
-			err = context.FillPart(a.mem, part, int64(at), cl.MaxPattern)
+	for at := 0; at < len(a.value); at += cl.MaxPattern {
+		part := a.value[at:][:cl.MaxPattern]
+		if a.driverHas && bytes.Equal(part, a.sent[at:][:cl.MaxPattern]) {
+			continue
+		}
+		if err := context.FillPart(a.mem, part, int64(at), cl.MaxPattern); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

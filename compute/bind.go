@@ -41,25 +41,32 @@ func (l *launch) bind(errs *fault.List) {
 	}
 }
 
-func (l *launch) bindOne(index int, declared cl.Arg) error {
-	var given scene.Arg
-	var err error
+// given returns what the pass gives for one of the kernel's arguments.
+func (l *launch) given(index int, declared cl.Arg) (scene.Arg, error) {
 	if l.ByPosition {
-		given = l.Args[index]
-	} else if given, err = l.Named(declared.Name, l.pos); err != nil {
-		if declared.Space == cl.Local {
-			return fault.Inputf(l.pos, "the local argument %q of %s has no size", declared.Name, l.Kernel).
-				Try("Give it in bytes: args = { %s = { local = 1024 } }", declared.Name)
-		}
+		return l.Args[index], nil
+	}
+	given, err := l.Named(declared.Name, l.pos)
+	if err != nil && declared.Space == cl.Local {
+		return given, fault.Inputf(l.pos, "the local argument %q of %s has no size", declared.Name, l.Kernel).
+			Try("Give it in bytes: args = { %s = { local = 1024 } }", declared.Name)
+	}
+	return given, err
+}
+
+func (l *launch) bindOne(index int, declared cl.Arg) error {
+	given, err := l.given(index, declared)
+	if err != nil {
 		return err
 	}
 	if given.Broken() {
 		return nil
 	}
 	a := &argument{index: index, given: given, declared: declared, launch: l}
-	hidden := a.pointer() && !declared.Pointer // by a typedef that holds the star, and so the elements' type
-	if declared.Space != cl.Local && !a.image() && declared.Type != "sampler_t" && !hidden {
-		a.known = l.program.resolve(declared.Type, l.kernel)
+	// A typedef that includes the star hides the type of the elements.
+	pointerTypedef := a.isPointer() && !declared.Pointer
+	if declared.Space != cl.Local && !a.isImage() && declared.Type != "sampler_t" && !pointerTypedef {
+		a.resolved = l.program.resolve(declared.Type, l.kernel)
 	}
 	if wants := a.mismatch(); wants != "" {
 		return a.refuse("is given "+describe(given), "It takes %s.", wants)
@@ -67,41 +74,42 @@ func (l *launch) bindOne(index int, declared cl.Arg) error {
 	l.arguments = append(l.arguments, a)
 	switch {
 	case given.Buffer != nil:
-		err = a.bindBuffer()
+		return a.bindBuffer()
 	case given.Sampler != nil:
-		err = a.bindSampler()
+		return a.bindSampler()
 	case given.Local != nil:
 		l.depend(given.Local)
+		return nil
 	default:
-		err = a.bindValue()
+		return a.bindValue()
 	}
-	return err
 }
 
-func (a *argument) image() bool { return imageType.MatchString(a.declared.Type) }
+func (a *argument) isImage() bool { return imageType.MatchString(a.declared.Type) }
 
-func (a *argument) pointer() bool {
-	return !a.image() && (a.declared.Space == cl.Global || a.declared.Space == cl.Constant)
+func (a *argument) isPointer() bool {
+	return !a.isImage() && (a.declared.Space == cl.Global || a.declared.Space == cl.Constant)
 }
 
-// mismatch says what the argument takes, if it is given another kind of thing.
+// mismatch says what the argument takes if it is given another kind of thing, and otherwise returns "".
 func (a *argument) mismatch() string {
 	g, d := a.given, a.declared
 	var ok bool
 	var wants string
 	switch {
-	case d.Space == 0: // the driver says nothing of it
+	case d.Space == 0: // The driver does not describe the argument.
 		ok = true
 	case d.Space == cl.Local:
 		ok, wants = g.Local != nil, "a size in bytes, as in { local = 1024 }"
 	case d.Type == "sampler_t":
 		ok, wants = g.Sampler != nil, `a sampler, as in { sampler = { filter = "linear", address = "edge" } }`
-	case a.image():
+	case a.isImage():
 		ok = g.Buffer != nil && g.Buffer.Format != nil && d.Type == fmt.Sprintf("image%dd_t", len(g.Buffer.Size))
 		wants = "one of [images]: of two axes for an image2d_t, or of three for an image3d_t"
-	case a.pointer():
+	case a.isPointer():
 		ok = g.Buffer != nil && g.Buffer.Format == nil || g.Struct != nil || d.ReadOnly && g.Value != nil && g.Type.Width != 0
-		if wants = "one of [buffers]"; d.ReadOnly {
+		wants = "one of [buffers]"
+		if d.ReadOnly {
 			wants += `, a struct, or one value with its type, as in { type = "float", value = "dt" }`
 		}
 	default:
@@ -110,9 +118,9 @@ func (a *argument) mismatch() string {
 	if ok {
 		return ""
 	}
-	// PoCL takes such a typedef for a buffer, and then crashes or misreads it.
+	// PoCL takes a typedef of an image or a sampler for a buffer, and then crashes or misreads it.
 	opaque := g.Sampler != nil || g.Buffer != nil && g.Buffer.Format != nil
-	if _, plain := elem.Parse(d.Type); opaque && !plain && !d.Pointer && !a.image() && d.Type != "sampler_t" {
+	if _, plain := elem.Parse(d.Type); opaque && !plain && !d.Pointer && !a.isImage() && d.Type != "sampler_t" {
 		wants += ".\nDeclare an image or a sampler by OpenCL's own type, not by a typedef"
 	}
 	return wants
@@ -143,7 +151,7 @@ func components(t elem.Type) string {
 	return fmt.Sprintf("%d numbers, or one for all", t.Width)
 }
 
-// name is the argument as messages call it.
+// name returns how messages refer to the argument.
 func (a *argument) name() string {
 	d := a.declared
 	if d.Name == "" {
@@ -165,7 +173,7 @@ func (a *argument) bindBuffer() error {
 	if !a.declared.ReadOnly {
 		l.writes = append(l.writes, b)
 	}
-	has, wants := b.Type, a.known.Type
+	has, wants := b.Type, a.resolved.Type
 	if a.given.Type.Width != 0 {
 		has = a.given.Type
 	}
@@ -182,12 +190,14 @@ func (a *argument) bindBuffer() error {
 	return nil
 }
 
-func (a *argument) bindSampler() (err error) {
+func (a *argument) bindSampler() error {
 	s := a.given.Sampler
-	if a.sampler, err = a.launch.sim.context.NewSampler(s.Normalized, s.Address, s.Linear); err == nil {
-		err = a.launch.kernel.SetSampler(a.index, a.sampler)
-	}
+	sampler, err := a.launch.sim.context.NewSampler(s.Normalized, s.Address, s.Linear)
 	if err != nil {
+		return fault.Locate(err, a.given.Pos)
+	}
+	a.sampler = sampler
+	if err := a.launch.kernel.SetSampler(a.index, sampler); err != nil {
 		return fault.Locate(err, a.given.Pos)
 	}
 	return nil
@@ -195,36 +205,36 @@ func (a *argument) bindSampler() (err error) {
 
 // bindValue lays out a number, a vector or a struct in the type that the kernel declares.
 func (a *argument) bindValue() error {
-	g, known := a.given, a.known
+	g, resolved := a.given, a.resolved
 	layout := g.Struct
 	if layout == nil {
 		t := g.Type
 		if t.Width == 0 {
-			t = known.Type
+			t = resolved.Type
 		}
 		switch {
 		case t.Width == 0:
 			return a.refuse("has a type that Tandem cannot convert to",
 				`Say what it is: { type = "float", value = %q }, or { struct = [...] } with one such entry for each member.`, g.Text)
-		case known.Type.Width != 0 && t != known.Type && !a.pointer():
-			return a.refuse("is given "+describe(g), "Make its type %s, or leave the type out.", known.Type)
+		case resolved.Type.Width != 0 && t != resolved.Type && !a.isPointer():
+			return a.refuse("is given "+describe(g), "Make its type %s, or leave the type out.", resolved.Type)
 		case !scene.Fits(g.Value, t):
 			return a.refuse("is given "+describe(scene.Arg{Text: g.Text, Value: g.Value}), "It takes %s.", components(t))
 		}
 		layout = &scene.Struct{Size: t.Size(), Fields: []scene.Field{{Type: t, Value: g.Value}}}
 	}
-	if known.Size != 0 && (layout.Size != known.Size && !a.pointer() || layout.Size%known.Size != 0) {
-		return a.refuse(fmt.Sprintf("has %d bytes, and is given %s", known.Size, describe(g)),
+	if resolved.Size != 0 && (layout.Size != resolved.Size && !a.isPointer() || layout.Size%resolved.Size != 0) {
+		return a.refuse(fmt.Sprintf("has %d bytes, and is given %s", resolved.Size, describe(g)),
 			"List every member, in order and with its type. Add packed = true for a packed struct.")
 	}
-	a.hold(layout)
-	changes := false
+	a.allocateValue(layout)
+	varies := false
 	for _, f := range layout.Fields {
 		a.launch.depend(f.Value)
-		changes = changes || f.Value.Needs != 0
+		varies = varies || f.Value.Needs != 0
 	}
-	if changes {
+	if varies {
 		return nil
 	}
-	return a.encode()
+	return a.encode() // A constant that does not fit its type is reported before the run.
 }

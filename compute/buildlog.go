@@ -11,15 +11,15 @@ import (
 	"tandem/internal/scene/ctext"
 )
 
-// The forms of a compiler's error: clang's, in which most drivers differ only by the file's
-// name, PoCL's, and EDG's.
+// errorForms match a compiler's error. The first is clang's, in which most drivers differ only by
+// the file's name. The second is PoCL's, and the third is EDG's.
 var errorForms = []*regexp.Regexp{
 	regexp.MustCompile(`^(.*?):(\d+):\d+: (?:fatal )?error: (.*)`),
 	regexp.MustCompile(`^(?:fatal )?error: (.*?):(\d+):\d+(?: <[^>]*>)?: (.*)`),
 	regexp.MustCompile(`^"(.*?)", line (\d+): (?:catastrophic )?error: (.*)`),
 }
 
-// How PoCL's linker and NVIDIA's name a function that they lack.
+// unlinked matches how PoCL's linker and NVIDIA's report a missing function.
 var unlinked = regexp.MustCompile(`(?:Cannot find symbol |Unresolved extern function ')(\w+)`)
 
 // errors turns a failed build's log into errors at the user's own files and lines.
@@ -35,10 +35,13 @@ func (u *unit) errors(log string) error {
 	}
 	code := strings.Split(ctext.WithoutComments(u.text()), "\n")
 	for _, match := range unlinked.FindAllStringSubmatch(log, -1) {
-		if i := slices.IndexFunc(code, regexp.MustCompile(`\b`+match[1]+`\b`).MatchString); i >= 0 {
-			errs.Inputf(u.places[i], "the function %s is called, and has no body here", match[1]).
-				Try("%s", cmp.Or(includeFor(match[1]), "Each source is a program of its own: #include the file that defines it. An inline function must also be static."))
+		name := match[1]
+		i := slices.IndexFunc(code, regexp.MustCompile(`\b`+name+`\b`).MatchString)
+		if i < 0 {
+			continue
 		}
+		errs.Inputf(u.places[i], "the function %s is called, and has no body here", name).
+			Try("%s", cmp.Or(includeFor(name), "Each source is a program of its own: #include the file that defines it. An inline function must also be static."))
 	}
 	if errs.Len() == 0 {
 		return fault.Inputf(fault.Pos{File: u.source.File.String()}, "this does not compile; the driver says:").Try("%s", log)
@@ -46,10 +49,11 @@ func (u *unit) errors(log string) error {
 	return errs.Err()
 }
 
+// locate turns the compiler's place in the expanded source into a place in the user's files.
 func (u *unit) locate(file, number, message string) *fault.Error {
-	line, _ := strconv.Atoi(number)                     // the pattern matched digits
-	message = strings.ReplaceAll(message, "'_cl_", "'") // PoCL renames the built-in functions
-	if slices.ContainsFunc(u.searched(), func(dir string) bool { return strings.HasPrefix(file, dir+"/") }) {
+	line, _ := strconv.Atoi(number)                     // The pattern matched only digits.
+	message = strings.ReplaceAll(message, "'_cl_", "'") // PoCL renames the built-in functions.
+	if slices.ContainsFunc(u.driverIncludeDirs(), func(dir string) bool { return strings.HasPrefix(file, dir+"/") }) {
 		return fault.Inputf(fault.Pos{File: file, Line: line}, "%s", message)
 	}
 	i := min(max(line, 1), len(u.lines)) - 1

@@ -12,46 +12,65 @@ import (
 // has changed. Any thread may use it. The zero Cache is empty.
 type Cache struct {
 	mu      sync.Mutex
-	entries []*cached
+	entries []*cacheEntry
 }
 
-type cached struct {
+type cacheEntry struct {
 	program *program
 	key     string
 	users   int
-	lasting bool // Tandem's own: they are few, and a layer that was hidden may come back
+
+	// permanent keeps a program that has no users. Tandem's own programs are kept, since they are
+	// few, and a hidden layer may be shown again.
+	permanent bool
 }
 
-// borrow gives the program with that key, building it if need be. An empty key matches none.
-func (c *Cache) borrow(context *cl.Context, source *scene.Source, key string, lasting bool) (*program, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	i := slices.IndexFunc(c.entries, func(e *cached) bool { return e.key == key && key != "" })
-	if i < 0 {
-		c.mu.Unlock() // a frame may need another program meanwhile
+// borrow returns the program with that key, and builds it if the cache has none. An empty key
+// matches nothing. The caller must pass the program to giveBack when it is done.
+func (c *Cache) borrow(context *cl.Context, source *scene.Source, key string, permanent bool) (*program, error) {
+	entry := c.addUser(key)
+	if entry == nil {
+		// The lock is not held during the build, since a frame may need another program meanwhile.
 		built, err := build(context, source)
-		if c.mu.Lock(); err != nil {
+		if err != nil {
 			return nil, err
 		}
-		i, c.entries = len(c.entries), append(c.entries, &cached{program: built, key: key, lasting: lasting})
+		entry = &cacheEntry{program: built, key: key, users: 1, permanent: permanent}
+		c.mu.Lock()
+		c.entries = append(c.entries, entry)
+		c.mu.Unlock()
 	}
-	e := c.entries[i]
-	e.users++
-	p := *e.program
-	p.Program, p.context, p.source, p.entry = p.In(context), context, source, e
+	// The copy shares the built program, and has the borrower's own context and source.
+	p := *entry.program
+	p.Program = p.In(context)
+	p.context, p.source, p.entry = context, source, entry
 	return &p, nil
+}
+
+// addUser counts one more user of the entry with that key. It returns nil if there is none.
+func (c *Cache) addUser(key string) *cacheEntry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, entry := range c.entries {
+		if key != "" && entry.key == key {
+			entry.users++
+			return entry
+		}
+	}
+	return nil
 }
 
 func (c *Cache) giveBack(p *program) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if p.entry.users--; p.entry.users == 0 && !p.entry.lasting {
+	p.entry.users--
+	if p.entry.users == 0 && !p.entry.permanent {
 		p.Release()
-		c.entries = slices.DeleteFunc(c.entries, func(e *cached) bool { return e == p.entry })
+		c.entries = slices.DeleteFunc(c.entries, func(e *cacheEntry) bool { return e == p.entry })
 	}
 }
 
-// Release frees what is left after the last simulation's release.
+// Release frees the remaining programs. Call it after the last simulation has been released.
 func (c *Cache) Release(context *cl.Context) {
 	for _, e := range c.entries {
 		e.program.In(context).Release()

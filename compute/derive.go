@@ -9,29 +9,31 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// derivation decides which derive passes run. All its slices are by buffer, except chosen.
+// derivation decides which derive passes run. Its slices are indexed by buffer, except chosen,
+// which is indexed by derive pass.
 type derivation struct {
-	writers []int  // how many derive passes write it
-	perView []bool // what is derived depends on the view
-	fresh   []stamp
+	writers  []int   // This counts the derive passes that write the buffer.
+	perView  []bool  // The buffer's derived contents depend on the view.
+	contents []stamp // This says what the buffer's contents were derived from.
 
-	wanted, chosen []bool // scratch space of Refresh
+	// Refresh reuses these, so that a frame allocates nothing.
+	wanted, written, chosen []bool
 }
 
-// stamp says of which state, and seen from where, a derived buffer's contents are.
+// stamp identifies a state of the simulation and, where that matters, a view at one size and camera.
 type stamp struct {
 	state   uint64
 	view    *View
 	version uint64
 }
 
-// planDerivation finds what is derived, and refuses a step that would use it: its result would
-// then depend on when frames are drawn.
+// planDerivation finds the derived buffers. It refuses a step that uses one, since the step's
+// result would depend on when frames are drawn.
 func (s *Simulation) planDerivation(errs *fault.List) {
 	n := len(s.scene.Buffers)
 	d := derivation{
-		writers: make([]int, n), perView: make([]bool, n), fresh: make([]stamp, n),
-		wanted: make([]bool, n), chosen: make([]bool, len(s.derive)),
+		writers: make([]int, n), perView: make([]bool, n), contents: make([]stamp, n),
+		wanted: make([]bool, n), written: make([]bool, n), chosen: make([]bool, len(s.derive)),
 	}
 	writer := map[*scene.Buffer]*pass{}
 	for _, p := range s.derive {
@@ -40,7 +42,8 @@ func (s *Simulation) planDerivation(errs *fault.List) {
 			if writer[b] != p {
 				d.writers[b.Index]++
 			}
-			writer[b], d.perView[b.Index] = p, d.perView[b.Index] || perView
+			writer[b] = p
+			d.perView[b.Index] = d.perView[b.Index] || perView
 		}
 	}
 	for _, p := range slices.Concat(s.prepare, s.step) {
@@ -56,8 +59,8 @@ func (s *Simulation) planDerivation(errs *fault.List) {
 	s.checkDeriveOrder(errs)
 }
 
-// checkDeriveOrder refuses a pass that reads what only a later kernel derives, since it would
-// see an earlier frame's. A later swap or copy keeps a frame on purpose.
+// checkDeriveOrder refuses a pass that reads a buffer that only a later kernel derives, since it
+// would see an earlier frame's contents. A later swap or copy is allowed: it keeps a frame on purpose.
 func (s *Simulation) checkDeriveOrder(errs *fault.List) {
 	for i, p := range s.derive {
 		for _, b := range p.uses {
@@ -76,9 +79,10 @@ func (s *Simulation) checkDeriveOrder(errs *fault.List) {
 // Derived reports whether a derive pass writes b.
 func (s *Simulation) Derived(b *scene.Buffer) bool { return s.derived.writers[b.Index] > 0 }
 
-// FollowsView reports whether what is derived in b depends on a view's size or camera.
+// FollowsView reports whether the derived contents of b depend on a view's size or camera.
 func (s *Simulation) FollowsView(b *scene.Buffer) bool { return s.derived.perView[b.Index] }
 
+// stampOf returns the stamp that b has when it is up to date.
 func (s *Simulation) stampOf(b *scene.Buffer) stamp {
 	if s.derived.perView[b.Index] {
 		return stamp{s.state, s.view, s.view.version}
@@ -86,7 +90,7 @@ func (s *Simulation) stampOf(b *scene.Buffer) stamp {
 	return stamp{state: s.state}
 }
 
-// Refresh queues the derive passes that buffers rest on, unless their contents are current.
+// Refresh queues the derive passes that the buffers depend on, unless their contents are up to date.
 func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 	s.use(view)
 	for i, st := range view.stores {
@@ -96,22 +100,37 @@ func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 			}
 		}
 	}
+	s.chooseDerivePasses(buffers)
+	return s.runChosenPasses()
+}
+
+// chooseDerivePasses marks the passes that must run to bring the buffers up to date. It works
+// backwards, from the passes that write them to the passes that write their inputs.
+func (s *Simulation) chooseDerivePasses(buffers []*scene.Buffer) {
 	d := &s.derived
 	clear(d.wanted)
 	for _, b := range buffers {
-		d.wanted[b.Index] = d.writers[b.Index] > 0 && d.fresh[b.Index] != s.stampOf(b)
+		d.wanted[b.Index] = d.writers[b.Index] > 0 && d.contents[b.Index] != s.stampOf(b)
 	}
 	for i, p := range slices.Backward(s.derive) {
-		if d.chosen[i] = slices.ContainsFunc(p.writes, func(b *scene.Buffer) bool { return d.wanted[b.Index] }); d.chosen[i] {
-			for _, b := range p.uses {
-				// With several writers, its last contents need not be those that this pass reads.
-				d.wanted[b.Index] = d.wanted[b.Index] || d.writers[b.Index] > 1 || d.fresh[b.Index] != s.stampOf(b)
+		d.chosen[i] = slices.ContainsFunc(p.writes, func(b *scene.Buffer) bool { return d.wanted[b.Index] })
+		if !d.chosen[i] {
+			continue
+		}
+		for _, b := range p.uses {
+			// If a buffer has several writers, its final contents need not be those that this pass reads.
+			if d.writers[b.Index] > 1 || d.contents[b.Index] != s.stampOf(b) {
+				d.wanted[b.Index] = true
 			}
 		}
 	}
-	// A buffer is current only if its last writer ran: an earlier one leaves it half done.
-	touched := d.wanted
-	clear(touched)
+}
+
+// runChosenPasses queues the marked passes. A buffer is then up to date only if its last writer
+// ran, since an earlier one leaves it half done.
+func (s *Simulation) runChosenPasses() error {
+	d := &s.derived
+	clear(d.written)
 	for i, p := range s.derive {
 		if d.chosen[i] {
 			if err := s.runPass(p); err != nil {
@@ -120,9 +139,10 @@ func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 		}
 		for _, b := range p.writes {
 			if d.chosen[i] {
-				d.fresh[b.Index], touched[b.Index] = s.stampOf(b), true
-			} else if touched[b.Index] {
-				d.fresh[b.Index] = stamp{}
+				d.contents[b.Index] = s.stampOf(b)
+				d.written[b.Index] = true
+			} else if d.written[b.Index] {
+				d.contents[b.Index] = stamp{}
 			}
 		}
 	}

@@ -17,14 +17,14 @@ import (
 type unit struct {
 	source *scene.Source
 	lines  []string
-	places []fault.Pos // of each line
+	places []fault.Pos // These say where each line came from.
 
-	headers  []scene.File // all that were found
-	open     []scene.File
-	once     []scene.File // headers with #pragma once; each has the guard of its index
-	finished []scene.File // those of them that the compiler is sure to have read
-	depth    int          // of #if
-	computed bool         // an include names a macro, so the driver has to look for it
+	headers  []scene.File // These are all the headers that were found.
+	open     []scene.File // These files are being read, the outermost first.
+	once     []scene.File // These headers have #pragma once. A header's index names its guard macro.
+	finished []scene.File // These headers have #pragma once, and the compiler is sure to have read them.
+	ifDepth  int          // This counts the open #if directives.
+	computed bool         // An include names a macro, so the driver has to look for the header.
 }
 
 // maxLines stops headers that include each other many times over.
@@ -39,18 +39,18 @@ var (
 
 func expand(source *scene.Source) (*unit, error) {
 	u := &unit{source: source}
-	// As lines, not as -D, so that a value may hold blanks and quotes on every driver.
+	// Defines become lines and not -D options, so that a value may hold spaces and quotes on every driver.
 	for _, d := range source.Defines {
 		u.add("#define "+d.Name+" "+d.Text, d.Pos)
 	}
-	return u, u.file(source.File, source.Text, source.Line)
+	return u, u.addFile(source.File, source.Text, source.Line)
 }
 
-// Headers are the files that a scene's sources include.
+// Headers returns the files that a scene's sources include.
 func Headers(program scene.Program) (files []scene.File) {
 	for _, source := range program.Sources {
 		if !source.Binary {
-			u, _ := expand(source) // those found before an error count too
+			u, _ := expand(source) // Headers that were found before an error count too.
 			files = append(files, u.headers...)
 		}
 	}
@@ -63,11 +63,14 @@ func (u *unit) add(line string, pos fault.Pos) {
 
 func (u *unit) text() string { return strings.Join(u.lines, "\n") + "\n" }
 
-func (u *unit) file(file scene.File, text string, firstLine int) error {
+// addFile appends a file's lines, with each header that it includes in the place of the directive.
+func (u *unit) addFile(file scene.File, text string, firstLine int) error {
 	text = ctext.Plain(text)
 	bare := ctext.WithoutComments(text)
-	code, guard := strings.Split(bare, "\n"), ""
-	if start := (fault.Pos{File: file.String(), Line: firstLine}); onceLine.MatchString(bare) {
+	code := strings.Split(bare, "\n")
+	var guard string
+	if onceLine.MatchString(bare) {
+		start := fault.Pos{File: file.String(), Line: firstLine}
 		guard = u.guard(file)
 		u.add("#ifndef "+guard, start)
 		defer u.add("#endif", start)
@@ -81,13 +84,17 @@ func (u *unit) file(file scene.File, text string, firstLine int) error {
 		}
 		if at := onceLine.FindStringIndex(code[i]); at != nil {
 			line = replaceDirective(line, code[i], at[1], "#define "+guard)
-			if u.depth == 0 {
+			if u.ifDepth == 0 {
 				u.finished = append(u.finished, file)
 			}
 		} else if at := numberLine.FindStringIndex(code[i]); at != nil {
-			line = replaceDirective(line, code[i], at[1], "") // it would move the compiler's errors
+			line = replaceDirective(line, code[i], at[1], "") // A #line would shift the line numbers in the compiler's errors.
 		} else if match := ifLine.FindStringSubmatch(code[i]); match != nil {
-			u.depth += map[string]int{"if": 1, "endif": -1}[match[1]]
+			if match[1] == "if" {
+				u.ifDepth++
+			} else {
+				u.ifDepth--
+			}
 		}
 		match := includeLine.FindStringSubmatch(code[i])
 		if match == nil {
@@ -97,10 +104,11 @@ func (u *unit) file(file scene.File, text string, firstLine int) error {
 		u.computed = u.computed || match[3] != ""
 		header, found := u.find(file, match[1]+match[2])
 		if !found {
-			u.add(line, pos) // an error only if the compiler reaches it
+			u.add(line, pos) // This is an error only if the compiler reaches it.
 			continue
 		}
-		// What is left may end or begin a comment, and the header must stand outside both.
+		// The text before the directive may end a comment, and the text after it may begin one.
+		// The header goes between them.
 		start := strings.IndexByte(code[i], '#')
 		u.add(line[:start], pos)
 		if err := u.include(header, pos); err != nil {
@@ -120,7 +128,7 @@ func (u *unit) include(header scene.File, pos fault.Pos) error {
 	if err != nil {
 		return fault.Locate(err, pos)
 	}
-	return u.file(header, tomldoc.Decode(string(text)), 1)
+	return u.addFile(header, tomldoc.Decode(string(text)), 1)
 }
 
 // guard names the macro that stands in for a header's #pragma once. Only the compiler knows
@@ -132,6 +140,7 @@ func (u *unit) guard(header scene.File) string {
 	return fmt.Sprint("__tandem_once_", slices.Index(u.once, header))
 }
 
+// replaceDirective replaces a line from its # up to end. The code is that line without comments.
 func replaceDirective(line, code string, end int, with string) string {
 	return line[:strings.IndexByte(code, '#')] + with + line[end:]
 }
@@ -158,13 +167,14 @@ func (u *unit) find(from scene.File, name string) (scene.File, bool) {
 // options lets the driver find the includes that Tandem could not follow.
 func (u *unit) options() []string {
 	var options []string
-	for _, dir := range u.searched() {
+	for _, dir := range u.driverIncludeDirs() {
 		options = append(options, "-I", dir)
 	}
 	return options
 }
 
-func (u *unit) searched() []string {
+// driverIncludeDirs returns the folders in which the driver looks for an include that names a macro.
+func (u *unit) driverIncludeDirs() []string {
 	var dirs []string
 	for _, dir := range append([]scene.File{u.source.File.Beside(".")}, u.source.IncludeDirs...) {
 		if u.computed && !dir.Builtin && !strings.Contains(dir.Path, " ") {

@@ -23,9 +23,10 @@ type launch struct {
 	kernel    *cl.Kernel
 	arguments []*argument
 
-	fixed         bool   // its range depends on params alone
-	global, group [3]int // as of the params' version
-	version       uint64
+	// A fixed range depends on params alone, so it is evaluated again only when they change.
+	fixedRange    bool
+	global, group [3]int
+	paramsVersion uint64 // This is the version of the params that global and group are from.
 }
 
 func (s *Simulation) newLaunch(plan *plan.Launch, pos fault.Pos, errs *fault.List) *launch {
@@ -36,10 +37,11 @@ func (s *Simulation) newLaunch(plan *plan.Launch, pos fault.Pos, errs *fault.Lis
 		errs.Add(l.prepare())
 		return l
 	}
-	// Tandem's own kernels are built when first run: many never are.
+	// Tandem's own kernels are built when they first run, since many never do.
 	l.label = fmt.Sprintf("%s (Tandem's own) at %s", plan.Kernel, pos)
 	for _, a := range plan.Args {
-		if l.depend(a.Value); a.Buffer != nil {
+		l.depend(a.Value)
+		if a.Buffer != nil {
 			l.uses = append(l.uses, a.Buffer)
 		}
 	}
@@ -53,12 +55,14 @@ func (l *launch) prepare() error {
 		return err
 	}
 	l.program = program
-	if l.kernel, err = program.NewKernel(name); err != nil {
+	l.kernel, err = program.NewKernel(name)
+	if err != nil {
 		return fault.Locate(err, l.pos)
 	}
 	var errs fault.List
 	l.bind(&errs)
-	if l.fixed = formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0; l.fixed && l.Over != nil {
+	l.fixedRange = formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0
+	if l.fixedRange && l.Over != nil {
 		_, _, err = l.ranges()
 		errs.Add(err)
 	}
@@ -74,44 +78,54 @@ func (l *launch) release() {
 	}
 }
 
-func (l *launch) run() (err error) {
+// run queues the kernel. It is on the path of every step, and must not allocate.
+func (l *launch) run() error {
 	s := l.sim
 	if l.kernel == nil {
-		if err = l.prepare(); err != nil {
+		if err := l.prepare(); err != nil {
 			return err
 		}
 	}
-	if !l.fixed || l.version != s.params {
-		if l.global, l.group, err = l.ranges(); err != nil {
+	if !l.fixedRange || l.paramsVersion != s.params {
+		global, group, err := l.ranges()
+		if err != nil {
 			return err
 		}
-		l.version = s.params
+		l.global, l.group, l.paramsVersion = global, group, s.params
 	}
 	if slices.Contains(l.global[:], 0) {
 		return nil
 	}
-	if err = l.setArguments(); err != nil {
+	if err := l.setArguments(); err != nil {
 		return err
 	}
 	wait := s.observer != nil && s.observer.Launch(l.label)
-	if err = l.kernel.Launch(len(l.Over), l.global, l.group); err == nil && wait {
-		err = s.Wait()
+	if err := l.kernel.Launch(len(l.Over), l.global, l.group); err != nil {
+		return l.failed(err)
 	}
-	if err != nil {
-		e := fault.Locate(err, l.pos)
-		e.What = "the kernel " + l.Kernel + " did not run: " + e.What
-		return e
+	if wait {
+		if err := s.Wait(); err != nil {
+			return l.failed(err)
+		}
 	}
 	return nil
 }
 
-// ranges evaluates the range and the group, which is zero where the driver is to choose.
-// A range that changes during the run may be empty.
+// failed adds the kernel's name and place to the driver's error.
+func (l *launch) failed(err error) error {
+	e := fault.Locate(err, l.pos)
+	e.What = "the kernel " + l.Kernel + " did not run: " + e.What
+	return e
+}
+
+// ranges evaluates the global work size and the work-group size. The group is zero if the driver
+// is to choose it. A range that changes during the run may be empty.
 func (l *launch) ranges() (global, group [3]int, err error) {
 	vars := l.sim.Vars
 	global, group = [3]int{1, 1, 1}, l.kernel.RequiredGroup
 	for i, f := range l.Over {
-		if global[i], err = f.Count(vars, 0, "the range"); err != nil {
+		global[i], err = f.Count(vars, 0, "the range")
+		if err != nil {
 			return global, group, err
 		}
 	}
@@ -119,7 +133,8 @@ func (l *launch) ranges() (global, group [3]int, err error) {
 		group = [3]int{1, 1, 1}
 	}
 	for i, f := range l.Group {
-		if group[i], err = f.Count(vars, 1, "the group"); err != nil {
+		group[i], err = f.Count(vars, 1, "the group")
+		if err != nil {
 			return global, group, err
 		}
 	}
@@ -130,10 +145,10 @@ func (l *launch) ranges() (global, group [3]int, err error) {
 		return global, group, err
 	}
 	stated := group
-	if l.Source != nil || l.program.groupBlind {
+	if l.Source != nil || l.program.ignoresGroup {
 		group = l.shrunk(group)
 	}
-	if err = l.checkGroup(group); err != nil {
+	if err := l.checkGroup(group); err != nil {
 		return global, group, err
 	}
 	for i, n := range stated {
@@ -147,8 +162,8 @@ func (l *launch) ranges() (global, group [3]int, err error) {
 	return global, group, nil
 }
 
-// shrunk is a group that divides the given one and, if halving gets there, fits the device.
-// It is for Tandem's own kernels, and those that cannot tell.
+// shrunk halves a group until it fits the device, and returns it unchanged if that is not possible.
+// It is only for Tandem's own kernels, and for those that cannot observe the size of their group.
 func (l *launch) shrunk(group [3]int) [3]int {
 	small := group
 	for axis := 2; axis >= 0; axis-- {

@@ -12,34 +12,40 @@ import (
 // pass is a plan.Pass that can run.
 type pass struct {
 	*plan.Pass
-	name string // empty for a group
-	once func() error
+	name    string       // This is empty for a group of passes.
+	runOnce func() error // This queues one repetition.
 	effects
 }
 
-// effects are what a pass touches.
+// effects are what a pass reads, writes, launches and evaluates.
 type effects struct {
 	uses, writes []*scene.Buffer
 	launches     []*launch
 	formulas     []*formula.Formula
 	needs        formula.Needs
-	partial      bool // a kernel is not bound in full, so there may be more
+	partial      bool // Some kernel's arguments are not all bound, so the lists may be incomplete.
 }
 
 func (e *effects) add(other effects) {
-	e.uses, e.writes, e.needs = append(e.uses, other.uses...), append(e.writes, other.writes...), e.needs|other.needs
+	e.uses = append(e.uses, other.uses...)
+	e.writes = append(e.writes, other.writes...)
+	e.launches = append(e.launches, other.launches...)
 	e.formulas = append(e.formulas, other.formulas...)
-	e.launches, e.partial = append(e.launches, other.launches...), e.partial || other.partial
+	e.needs |= other.needs
+	e.partial = e.partial || other.partial
 }
 
+// depend records formulas that the pass evaluates. It skips those that are nil.
 func (e *effects) depend(formulas ...*formula.Formula) {
 	for _, f := range formulas {
 		if f != nil {
-			e.needs, e.formulas = e.needs|f.Needs, append(e.formulas, f)
+			e.needs |= f.Needs
+			e.formulas = append(e.formulas, f)
 		}
 	}
 }
 
+// compile binds the plan's passes to their kernels and buffers, and adds any errors to errs.
 func (s *Simulation) compile(list []*plan.Pass, errs *fault.List) []*pass {
 	passes := make([]*pass, len(list))
 	for i, plan := range list {
@@ -64,19 +70,19 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 	switch a := p.Action.(type) {
 	case *plan.Launch:
 		l := s.newLaunch(a, p.Pos, errs)
-		p.name, p.once, p.effects = a.Kernel, l.run, l.effects
+		p.name, p.runOnce, p.effects = a.Kernel, l.run, l.effects
 		p.launches = []*launch{l}
 		p.partial = l.kernel == nil || len(l.arguments) < len(l.kernel.Args)
 	case plan.Swap:
 		p.name, p.uses, p.writes = "swap", a[:], a[:]
-		p.once = func() error {
+		p.runOnce = func() error {
 			first, second := s.slot(a[0]), s.slot(a[1])
 			*first, *second = *second, *first
 			return nil
 		}
 	case plan.Copy:
 		p.name, p.uses, p.writes = "copy", a[:], a[1:]
-		p.once = func() error {
+		p.runOnce = func() error {
 			s.store(a[1]).writes++
 			return s.context.Copy(s.store(a[0]).mem, s.store(a[1]).mem)
 		}
@@ -85,7 +91,7 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 		p.writes = slices.Clone(p.uses)
 		p.depend(a.Value)
 		element := make([]byte, a.Buffer.Type.Size())
-		p.once = func() error {
+		p.runOnce = func() error {
 			if err := a.Buffer.Encode(element, a.Value, s.Vars); err != nil {
 				return err
 			}
@@ -96,7 +102,7 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 		for _, member := range inner {
 			p.add(member.effects)
 		}
-		p.once = func() error { return s.run(inner) }
+		p.runOnce = func() error { return s.run(inner) }
 	}
 }
 
@@ -109,23 +115,32 @@ func (s *Simulation) run(passes []*pass) error {
 	return nil
 }
 
-func (s *Simulation) runPass(p *pass) (err error) {
+// runPass queues each repetition of a pass whose condition holds. It is on the path of every step,
+// and must not allocate.
+func (s *Simulation) runPass(p *pass) error {
 	times := 1
 	if p.Repeat != nil {
-		times, err = p.Repeat.Count(s.Vars, 0, "repeat")
+		count, err := p.Repeat.Count(s.Vars, 0, "repeat")
+		if err != nil {
+			return fault.Locate(err, p.Pos)
+		}
+		times = count
 	}
-	for i := 0; i < times && err == nil; i++ {
+	for i := range times {
 		if p.Counter != 0 {
 			s.Vars[p.Counter] = float64(i)
 		}
-		if p.When == nil || p.When.Value(s.Vars) != 0 {
-			if err = p.once(); err == nil && s.AfterPass != nil && p.name != "" {
-				err = s.AfterPass(p.name, p.Pos)
+		if p.When != nil && p.When.Value(s.Vars) == 0 {
+			continue
+		}
+		if err := p.runOnce(); err != nil {
+			return fault.Locate(err, p.Pos)
+		}
+		if s.AfterPass != nil && p.name != "" {
+			if err := s.AfterPass(p.name, p.Pos); err != nil {
+				return fault.Locate(err, p.Pos)
 			}
 		}
-	}
-	if err != nil {
-		return fault.Locate(err, p.Pos)
 	}
 	return nil
 }

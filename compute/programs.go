@@ -20,47 +20,53 @@ type program struct {
 	*cl.Program
 	context *cl.Context
 	source  *scene.Source
-	text    string // with its includes written out
+	text    string // This is the source with its includes written out.
 	options string
 	types   map[string]resolvedType
-	entry   *cached
+	entry   *cacheEntry
 
 	// declarations reads the text when it is first called. It is nil for a binary.
 	declarations func() ctext.Declarations
 
-	groupBlind bool // nothing in its text can tell the size of a work-group
+	ignoresGroup bool // Nothing in the text can observe the size of a work-group.
 }
 
 var groupWords = regexp.MustCompile(`\b(_*local\b|get_(local|enqueued|group|num_groups)|barrier)|(work|sub)_group`)
 
 var assembly = regexp.MustCompile(`\b_*asm_*\b`)
 
-// seesGroup reports whether source text might. Assembly can where groups are in the hardware, which on a CPU they are not.
+// seesGroup reports whether source text might observe its work-group. Inline assembly can do so on
+// a device that has groups in hardware, which a CPU does not.
 func seesGroup(text string, device *cl.Device) bool {
 	return groupWords.MatchString(text) || device.Type != "CPU" && assembly.MatchString(text)
 }
 
-// programs are the scene's own, and those of Tandem's that it has needed so far.
+// programs holds the programs that a simulation has borrowed from the cache.
 type programs struct {
 	context    *cl.Context
 	cache      *Cache
-	own        []*program
-	private    []*program
-	incomplete bool
+	own        []*program // These are the scene's.
+	private    []*program // These are those of Tandem's that the scene has needed so far.
+	incomplete bool       // One of the scene's sources is missing or did not compile.
+}
+
+// cacheKey is the same for two sources that build to the same program. It is empty if only the
+// driver knows what the source includes.
+func cacheKey(source *scene.Source) string {
+	if source.Binary {
+		return fmt.Sprint(source.Options, source.Text)
+	}
+	unit, err := expand(source)
+	if err != nil || unit.computed {
+		return "" // If there is an error, the build reports it.
+	}
+	return fmt.Sprint(source.Options, unit.text())
 }
 
 func (all *programs) buildOwn(plan scene.Program, errs *fault.List) {
 	all.incomplete = plan.Incomplete
 	for _, source := range plan.Sources {
-		key := fmt.Sprint(source.Options, source.Text)
-		if !source.Binary {
-			if unit, err := expand(source); err == nil {
-				if key = fmt.Sprint(source.Options, unit.text()); unit.computed {
-					key = "" // only the driver knows what it includes
-				}
-			}
-		}
-		p, err := all.cache.borrow(all.context, source, key, false)
+		p, err := all.cache.borrow(all.context, source, cacheKey(source), false)
 		if err != nil {
 			errs.Add(err)
 			all.incomplete = true
@@ -73,7 +79,7 @@ func (all *programs) buildOwn(plan scene.Program, errs *fault.List) {
 func build(context *cl.Context, source *scene.Source) (*program, error) {
 	p := &program{context: context, source: source, types: map[string]resolvedType{}}
 	if source.Binary {
-		return p, p.load()
+		return p, p.loadBinary()
 	}
 	unit, err := expand(source)
 	if err != nil {
@@ -81,14 +87,14 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 	}
 	options := slices.Concat([]string{"-cl-kernel-arg-info"}, source.Options, unit.options())
 	if !slices.Contains(options, "-Werror") {
-		options = append(options, "-w") // compilers print their count of warnings past us
+		options = append(options, "-w") // Otherwise compilers print their count of warnings to the terminal.
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
 	p.declarations = sync.OnceValue(func() ctext.Declarations { return ctext.ReadDeclarations(optionMacros(source.Options) + p.text) })
-	p.groupBlind = !unit.computed && !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
+	p.ignoresGroup = !unit.computed && !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
-	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // the second is NVIDIA's
+	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // NVIDIA reports it in the second way.
 		return nil, fault.Inputf(source.OptionsPos, "the compiler refuses the options %q", strings.Join(source.Options, " ")).
 			Try("%s", strings.TrimSpace(p.Log+"\nUse OpenCL's own options, such as -cl-fast-relaxed-math."))
 	case cl.Is(err, cl.BuildFailed):
@@ -110,17 +116,21 @@ func optionMacros(options []string) string {
 	return lines.String()
 }
 
-func (p *program) load() (err error) {
-	if p.source.Text != "" {
-		if p.Program, err = p.context.BuildBinary(p.source.Name, []byte(p.source.Text), strings.Join(p.source.Options, " ")); err == nil {
-			return nil
-		}
+func (p *program) loadBinary() error {
+	unfit := fault.Inputf(p.source.Pos, "%s is not a program for %s", p.source.File, p.context.Device.Name).
+		Try("A binary fits one device and driver: compile it for this one, or choose another with --device.")
+	if p.source.Text == "" {
+		return unfit
 	}
-	if err == nil || cl.Is(err, cl.InvalidBinary) || cl.Is(err, cl.BuildFailed) {
-		return fault.Inputf(p.source.Pos, "%s is not a program for %s", p.source.File, p.context.Device.Name).
-			Try("A binary fits one device and driver: compile it for this one, or choose another with --device.")
+	built, err := p.context.BuildBinary(p.source.Name, []byte(p.source.Text), strings.Join(p.source.Options, " "))
+	switch {
+	case cl.Is(err, cl.InvalidBinary), cl.Is(err, cl.BuildFailed):
+		return unfit
+	case err != nil:
+		return fault.Locate(err, p.source.Pos)
 	}
-	return fault.Locate(err, p.source.Pos)
+	p.Program = built
+	return nil
 }
 
 func (all *programs) release() {
@@ -130,8 +140,8 @@ func (all *programs) release() {
 	all.own, all.private = nil, nil
 }
 
-// find gives the program that defines a launch's kernel, and the kernel's plain name.
-// Both program and error are nil where the kernel may be in a source that did not compile.
+// find returns the program that defines a launch's kernel, and the kernel's name without its file.
+// Both the program and the error are nil if the kernel may be in a source that did not compile.
 func (all *programs) find(l *plan.Launch, pos fault.Pos) (*program, string, error) {
 	if l.Source != nil {
 		p, err := all.findPrivate(l.Source)
@@ -151,7 +161,8 @@ func (all *programs) find(l *plan.Launch, pos fault.Pos) (*program, string, erro
 				known = append(known, p.source.Name+":"+kernel)
 			}
 			if kernel == name && (file == "" || file == p.source.Name || file == path.Base(p.source.Name)) {
-				found, qualified = append(found, p), append(qualified, p.source.Name+":"+name)
+				found = append(found, p)
+				qualified = append(qualified, p.source.Name+":"+name)
 			}
 		}
 	}
@@ -174,6 +185,7 @@ func (all *programs) find(l *plan.Launch, pos fault.Pos) (*program, string, erro
 	return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Suggest(l.Kernel, "kernels", slices.Compact(known))
 }
 
+// findPrivate returns one of Tandem's own programs, which is built when it is first needed.
 func (all *programs) findPrivate(source *scene.Source) (*program, error) {
 	for _, p := range all.private {
 		if p.source.File == source.File && slices.Equal(p.source.Defines, source.Defines) {

@@ -2,7 +2,6 @@ package compute
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,45 +12,47 @@ import (
 	"tandem/internal/scene"
 )
 
-// imageType matches OpenCL's own, and not a user's image_info.
+// imageType matches OpenCL's image types, and not a user's type with a name such as image_info.
 var imageType = regexp.MustCompile(`^image[123]d(_array|_buffer|_msaa|_depth)*_t$`)
 
-// resolvedType is what a type's name turned out to mean. Type.Width is 0 unless it is a scalar
-// or a vector, and Size is 0 where even that is unknown.
+// resolvedType is what the name of a type means. Type.Width is 0 unless it is a scalar or a
+// vector, and Size is 0 if even the size is unknown.
 type resolvedType struct {
 	Type elem.Type
 	Size int
 }
 
-// resolve finds what a type of one of the kernel's arguments is. A driver reports a typedef or
-// a struct only by its name, so the compiler is asked; where it cannot tell, nothing is guessed.
+// resolve finds out what the type of one of the kernel's arguments is. A driver reports a typedef
+// or a struct only by its name, so the compiler is asked. If it cannot tell, the type stays unknown.
 func (p *program) resolve(name string, kernel *cl.Kernel) resolvedType {
 	if t, ok := elem.Parse(name); ok {
 		return resolvedType{t, t.Size()}
 	}
-	if _, asked := p.types[name]; !asked && !p.source.Binary && name != "void" {
-		// One build answers for all of the kernel's arguments.
-		names := []string{name}
-		for _, a := range kernel.Args {
-			_, plain := elem.Parse(a.Type)
-			opaque := a.Type == "void" || a.Type == "sampler_t" || imageType.MatchString(a.Type)
-			if !plain && !opaque && !slices.Contains(names, a.Type) {
-				names = append(names, a.Type)
-			}
+	if t, asked := p.types[name]; asked || p.source.Binary || name == "void" {
+		return t
+	}
+	// One build answers for all of the kernel's arguments.
+	names := []string{name}
+	for _, a := range kernel.Args {
+		_, plain := elem.Parse(a.Type)
+		opaque := a.Type == "void" || a.Type == "sampler_t" || imageType.MatchString(a.Type)
+		if !plain && !opaque && !slices.Contains(names, a.Type) {
+			names = append(names, a.Type)
 		}
-		answers := make([]resolvedType, len(names))
-		if p.ask(names, answers) != nil {
-			clear(answers)
-		}
-		for i, n := range names {
-			p.types[n] = answers[i]
-		}
+	}
+	answers := make([]resolvedType, len(names))
+	if err := p.askCompiler(names, answers); err != nil {
+		clear(answers)
+	}
+	for i, n := range names {
+		p.types[n] = answers[i]
 	}
 	return p.types[name]
 }
 
-// ask builds a copy of the program with one more kernel, which reports on the named types.
-func (p *program) ask(names []string, answers []resolvedType) error {
+// askCompiler builds a copy of the program with one more kernel, and runs that to fill in the
+// answers. For each named type, the kernel writes its size, and which candidate it is, from 1.
+func (p *program) askCompiler(names []string, answers []resolvedType) error {
 	question, err := scene.Library("engine/types.cl").Read()
 	if err != nil {
 		return err
@@ -83,13 +84,17 @@ func (p *program) ask(names []string, answers []resolvedType) error {
 		return err
 	}
 	defer p.context.Free(mem)
-	if err := errors.Join(kernel.SetMem(0, mem), kernel.Launch(1, [3]int{1}, [3]int{})); err != nil {
+	if err := kernel.SetMem(0, mem); err != nil {
+		return err
+	}
+	if err := kernel.Launch(1, [3]int{1}, [3]int{}); err != nil {
 		return err
 	}
 	return p.context.Map(mem, cl.Read, func(out []byte) error {
 		for i := range answers {
 			answers[i].Size = int(binary.LittleEndian.Uint32(out[8*i:]))
-			if which := int(binary.LittleEndian.Uint32(out[8*i+4:])); which >= 1 && which <= len(candidates) && candidates[which-1].Size() == answers[i].Size {
+			which := int(binary.LittleEndian.Uint32(out[8*i+4:]))
+			if which >= 1 && which <= len(candidates) && candidates[which-1].Size() == answers[i].Size {
 				answers[i].Type = candidates[which-1]
 			}
 		}

@@ -15,10 +15,10 @@ type View struct {
 	window  *plan.Window
 	stores  []*store
 	vars    [scene.ViewSlots]float64
-	version uint64 // changes with vars
+	version uint64 // This changes whenever vars do.
 }
 
-// NewView adds a view. It needs a Resize before any other use.
+// NewView adds a view. Call Resize before any other use of it.
 func (s *Simulation) NewView(window *plan.Window) *View {
 	return &View{scene: s.scene, window: window, stores: make([]*store, len(s.scene.Buffers))}
 }
@@ -31,7 +31,7 @@ func (s *Simulation) ReleaseView(v *View) {
 	}
 }
 
-// AppendMemory appends that of the view's buffers.
+// AppendMemory appends the memory objects of the view's buffers.
 func (v *View) AppendMemory(to []*cl.Mem) []*cl.Mem {
 	for _, st := range v.stores {
 		if st != nil {
@@ -41,8 +41,9 @@ func (v *View) AppendMemory(to []*cl.Mem) []*cl.Mem {
 	return to
 }
 
-// Resize gives the view its size in device pixels, and its buffers theirs. It is all or a tile of
-// a picture that, in pixels of the given scale, has the size whole. Call it outside an acquire.
+// Resize sets the view's size in device pixels, and resizes its buffers to match. The view may be
+// one tile of a larger picture: whole is the picture's size, in pixels of the given scale.
+// Call it outside an acquire.
 func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float64) error {
 	v.set(scene.WindowSlot, float64(size[0]), float64(size[1]))
 	v.set(scene.ScaleSlot, scale)
@@ -53,10 +54,15 @@ func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float6
 			continue
 		}
 		shape, err := b.Shape(s.Vars)
-		if old := v.stores[b.Index]; err == nil && (old == nil || old.shape != shape) {
-			s.free(old)
-			v.stores[b.Index], err = s.allocate(b)
+		if err != nil {
+			return err
 		}
+		old := v.stores[b.Index]
+		if old != nil && old.shape == shape {
+			continue
+		}
+		s.free(old)
+		v.stores[b.Index], err = s.allocate(b)
 		if err != nil {
 			return err
 		}
@@ -64,17 +70,19 @@ func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float6
 	return nil
 }
 
-// SetCamera gives the view its view-projection matrix, column by column, and the same as a lens.
+// SetCamera sets the view's view-projection matrix, in column-major order, and the same camera as
+// the lens that Tandem's own kernels take. The layout of a lens is in kernels/engine/view.h.
 func (v *View) SetCamera(matrix, lens [16]float64) {
 	v.set(scene.CameraSlot, matrix[:]...)
 	v.set(scene.LensSlot, lens[:]...)
 }
 
-// SetCursor says where to pick, -1 to 1 each way.
+// SetCursor sets the position to pick at, from -1 to 1 along each axis of the view.
 func (v *View) SetCursor(at [2]float64) { v.set(scene.CursorSlot, at[:]...) }
 
 func (v *View) set(slot int, values ...float64) {
-	if own := v.vars[slot-scene.WindowSlot:][:len(values)]; !slices.Equal(own, values) {
+	own := v.vars[slot-scene.WindowSlot:][:len(values)]
+	if !slices.Equal(own, values) {
 		copy(own, values)
 		v.version++
 	}
@@ -83,8 +91,9 @@ func (v *View) set(slot int, values ...float64) {
 // use makes the view's buffers and variables the current ones.
 func (s *Simulation) use(v *View) {
 	s.view = v
-	if own := (*[len(v.vars)]float64)(s.Vars[scene.WindowSlot:]); *own != v.vars {
-		*own = v.vars
+	current := (*[len(v.vars)]float64)(s.Vars[scene.WindowSlot:])
+	if *current != v.vars {
+		*current = v.vars
 		s.scene.Update(s.Vars)
 	}
 }
