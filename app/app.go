@@ -19,21 +19,23 @@ import (
 	"tandem/internal/gpu/guard"
 )
 
-// app is one invocation.
+// app is one invocation of the command line, in the first process or in a worker.
 type app struct {
 	args           []string
-	defaults       string
+	defaults       string // This is the text of the repository's config.toml.
 	stdout, stderr io.Writer
-	board          *guard.Board  // nil unless this process is a worker
+	board          *guard.Board  // This is nil unless the process is a worker.
 	cache          *driver.Cache // This is nil until a child process needs it.
 
+	// These are the flags that every command takes.
 	configPath, device, interop string
 	trace                       bool
-	config                      config.Config
-	started                     bool // the flags and arguments were accepted
+
+	config  config.Config
+	started bool // The flags and arguments were accepted, so an error is not one of usage.
 }
 
-// exitCode is an error whose message the user has had already.
+// exitCode is an error whose message has been shown already.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
@@ -89,13 +91,17 @@ func (a *app) execute(ctx context.Context) (int, error) {
 	return fault.ExitCode(err), err
 }
 
+// commands builds the tree of commands. Its root is `run` with the default scene.
 func (a *app) commands() *cobra.Command {
 	root := a.runCommand()
-	root.Use, root.Args, root.ValidArgsFunction = "tandem", noStrayWord, nil
+	root.Use = "tandem"
+	root.Args = noStrayWord
+	root.ValidArgsFunction = nil
 	root.Short = "OpenCL computes and OpenGL draws, from the same GPU memory"
 	root.Long = root.Short + ".\n\nWith no command, Tandem opens the default scene.\n\n" + keysHelp()
 	root.Example = "  tandem run gray-scott\n  tandem render nbody --steps 300 -o galaxies.png"
-	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version()
+	root.Version = version()
+	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -108,21 +114,28 @@ func (a *app) commands() *cobra.Command {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		a.started = true
 		if cmd.Name() == driver.Command {
-			return nil // a trial has no use for settings, and the user's may not be the run's
+			return nil // A trial needs no settings, and the user's file may not be the one that the run was given.
 		}
 		return a.configure()
 	}
 	root.AddCommand(a.runCommand(), a.renderCommand(), a.testCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.versionCommand())
 	root.AddCommand(a.viewCommand(), a.newCommand(), a.schemaCommand(), a.benchCommand())
-	root.AddCommand(a.replayCommand(), &cobra.Command{
-		Use: driver.Command, Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0]) }),
-	})
+	root.AddCommand(a.replayCommand(), a.trialCommand())
 	return root
 }
 
+// trialCommand is the hidden command under which a child process tries a driver.
+func (a *app) trialCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: driver.Command, Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0]) }),
+	}
+}
+
+// configure loads the settings, and lets the flags override them.
 func (a *app) configure() (err error) {
-	if a.config, err = config.Load(a.defaults, a.configPath); err != nil {
+	a.config, err = config.Load(a.defaults, a.configPath)
+	if err != nil {
 		return err
 	}
 	if a.device != "" {
@@ -131,9 +144,10 @@ func (a *app) configure() (err error) {
 	if a.interop == "" {
 		return nil
 	}
-	if a.config.Interop = a.interop; !slices.Contains(config.InteropModes(), a.interop) {
+	if !slices.Contains(config.InteropModes(), a.interop) {
 		return fault.Inputf(fault.Pos{File: "--interop " + a.interop}, "unknown mode").Suggest(a.interop, "modes", config.InteropModes())
 	}
+	a.config.Interop = a.interop
 	return nil
 }
 
@@ -164,6 +178,7 @@ func (a *app) trials() driver.Trials {
 	return driver.Trials{Limit: a.config.Limits.Trial, Env: a.cacheEnv()}
 }
 
+// machine is for a worker, whose driver calls are noted on its board.
 func (a *app) machine() *engine.Machine {
 	return engine.NewMachine(a.config, a.board, a.stderr, a.trace)
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -17,33 +18,39 @@ func (a *app) doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Try the drivers, and say what works and how to mend the rest", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			trials := a.trials()
-			if a.trace {
-				trials.Trace = a.stderr
-			}
-			e, err := trials.Examine(cmd.Context(), a.config.Device)
-			switch {
-			case err != nil:
-				return err
-			case cmd.Context().Err() != nil:
-				return fault.Failedf("interrupted")
-			case asJSON:
-				err = writeJSON(a.stdout, struct {
-					Version string `json:"version"`
-					*driver.Examination
-				}{version(), e})
-			default:
-				printExamination(a.stdout, e)
-			}
-			if err == nil && !e.OK {
-				return exitCode(fault.Machine)
-			}
-			return err
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context(), asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, for a bug report")
 	return cmd
+}
+
+func (a *app) doctor(ctx context.Context, asJSON bool) error {
+	trials := a.trials()
+	if a.trace {
+		trials.Trace = a.stderr
+	}
+	e, err := trials.Examine(ctx, a.config.Device)
+	if err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return fault.Failedf("interrupted")
+	}
+	if !asJSON {
+		printExamination(a.stdout, e)
+	} else if err := writeJSON(a.stdout, doctorReport{version(), e}); err != nil {
+		return err
+	}
+	if !e.OK {
+		return exitCode(fault.Machine)
+	}
+	return nil
+}
+
+// doctorReport is what `doctor --json` prints.
+type doctorReport struct {
+	Version string `json:"version"`
+	*driver.Examination
 }
 
 func printExamination(w io.Writer, e *driver.Examination) {
@@ -73,19 +80,29 @@ func printExamination(w io.Writer, e *driver.Examination) {
 }
 
 func printDevice(w io.Writer, d *cl.Device, checks []driver.Check) {
-	yes := map[bool]string{true: "yes", false: "no"}
 	fmt.Fprintf(w, "\n  Device %d: %s\n", d.Index, d.Name)
 	printRows(w, "    ", "type", d.Type, "hardware", d.Version, "driver", d.Driver, "OpenCL C", d.Language, "compute units", fmt.Sprint(d.Units),
-		"memory", fault.Bytes(d.Memory), "largest buffer", fault.Bytes(d.LargestBuffer), "fp64", yes[d.FP64], "images", yes[d.Images])
+		"memory", fault.Bytes(d.Memory), "largest buffer", fault.Bytes(d.LargestBuffer), "fp64", yesOrNo(d.FP64), "images", yesOrNo(d.Images))
 	for _, check := range checks {
-		result := map[bool]string{true: "works", false: "no"}[check.OK]
+		if check.Device != d.Index {
+			continue
+		}
+		result := "no"
+		if check.OK {
+			result = "works"
+		}
 		if check.Detail != "" {
 			result += ": " + check.Detail
 		}
-		if check.Device == d.Index {
-			printRows(w, "    ", check.Name, result)
-		}
+		printRows(w, "    ", check.Name, result)
 	}
+}
+
+func yesOrNo(b bool) string {
+	if b {
+		return "yes"
+	}
+	return "no"
 }
 
 // printRows prints pairs of a label and a value, leaving out the empty values.

@@ -36,7 +36,7 @@ func (a *app) newCommand() *cobra.Command {
 			for _, file := range files {
 				fmt.Fprintln(a.stdout, "wrote", filepath.Join(dir, file))
 			}
-			if strings.ContainsAny(dir, " '&;()") {
+			if strings.ContainsAny(dir, " '&;()") { // The commands below must work when pasted into a shell.
 				dir = `"` + dir + `"`
 			}
 			fmt.Fprintf(a.stdout, "\nNext:\n  tandem run %s\n  tandem test %[1]s\n", dir)
@@ -44,7 +44,7 @@ func (a *app) newCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "", "copy the built-in `SCENE` in place of the template")
-	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(scene.Builtins(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(scene.Builtins(), cobra.ShellCompDirectiveNoFileComp)) // This fails only for an unknown flag.
 	return cmd
 }
 

@@ -14,7 +14,7 @@ import (
 	"tandem/internal/gpu/guard"
 )
 
-// supervised makes work run in a worker process: this same command line, run again as a child.
+// supervised makes a command do its work in a worker process, which runs this same command line again.
 func (a *app) supervised(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		if a.board != nil {
@@ -42,6 +42,7 @@ type supervisor struct {
 
 func (s *supervisor) close() { s.vendors.Close() }
 
+// child describes a worker with the user's time limits.
 func (s *supervisor) child(args []string) guard.Child {
 	return guard.Child{Args: args, Env: s.environment(), Kernel: s.config.Limits.Kernel, Driver: s.config.Limits.Driver}
 }
@@ -136,6 +137,7 @@ func (s *supervisor) workAround(ctx context.Context, crash *guard.Crash) (again 
 	return false, nil
 }
 
+// replayName is the hidden command under which a worker repeats a run that has crashed.
 const replayName = "__replay"
 
 // replay repeats what a crashed context's journal holds, one kernel at a time. It gives the crash if it recurs.

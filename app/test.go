@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,28 +32,35 @@ func (a *app) testCommand() *cobra.Command {
 		tests.Before = func(scenes []string) error { return flags.checkOutputs(scenes, junit, report) }
 		s := &supervisor{app: a}
 		defer s.close()
-		said := map[string]bool{}
+		printed := map[string]bool{}
 		tests.Tandem = func(ctx context.Context, args ...string) error {
-			return s.capture(ctx, append(append(a.commonFlags(), flags.args()...), args...), said)
+			return s.capture(ctx, slices.Concat(a.commonFlags(), flags.args(), args), printed)
 		}
 		if err := tests.Run(cmd.Context(), paths); err != nil {
 			return err
 		}
-		err := cmp.Or(tests.Conclude(a.config.TestResults), writeReport(report, tests.Reports...))
+		// Each file is written even if another fails.
+		pageErr := tests.Conclude(a.config.TestResults)
+		reportErr := writeReport(report, tests.Reports...)
+		var junitErr error
 		if junit != "" {
-			err = cmp.Or(results.WriteJUnit(junit, tests.Cases), err)
+			junitErr = results.WriteJUnit(junit, tests.Cases)
 		}
-		if err == nil && tests.ExitCode != 0 {
+		if err := cmp.Or(junitErr, pageErr, reportErr); err != nil {
+			return err
+		}
+		if tests.ExitCode != 0 {
 			return exitCode(tests.ExitCode)
 		}
-		return err
+		return nil
 	}
 	return cmd
 }
 
 // capture runs a worker for a test, and gives its error. The worker's warnings, and what its drivers
-// wrote, go in front of that error. Its other messages are printed, each only if said lacks it.
-func (s *supervisor) capture(ctx context.Context, args []string, said map[string]bool) error {
+// wrote, go in front of that error. Its other messages are printed, and all but traces only
+// once in a whole suite: printed holds those that have been.
+func (s *supervisor) capture(ctx context.Context, args []string, printed map[string]bool) error {
 	var messages []guard.Message
 	child := s.child(args)
 	child.Stdout = s.stdout
@@ -69,8 +77,8 @@ func (s *supervisor) capture(ctx context.Context, args []string, said map[string
 			fmt.Fprint(s.stderr, m.Text)
 		case failed && m.Kind != guard.Status:
 			failure.WriteString(m.Text)
-		case !said[m.Text]:
-			said[m.Text] = true
+		case !printed[m.Text]:
+			printed[m.Text] = true
 			fmt.Fprint(s.stderr, m.Text)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"tandem/internal/scene"
 )
 
-// noStrayWord refuses what follows a plain `tandem`: a misspelt command, or a scene without one.
+// noStrayWord refuses any argument of a plain `tandem`. It is a misspelt command, or a scene without a command.
 func noStrayWord(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
@@ -33,7 +33,7 @@ func noStrayWord(root *cobra.Command, args []string) error {
 	return e.Suggest(args[0], "commands", names)
 }
 
-// sceneArgs wants a scene, and with single no more than one.
+// sceneArgs requires at least one scene as an argument. With single, it requires exactly one.
 func sceneArgs(single bool) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		pos := fault.Pos{File: cmd.CommandPath()}
@@ -47,7 +47,7 @@ func sceneArgs(single bool) cobra.PositionalArgs {
 	}
 }
 
-// flagError words the flag parser's errors as Tandem's own are.
+// flagError gives the flag parser's errors a place and a remedy, as Tandem's own have.
 func flagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string

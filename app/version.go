@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// stamp is what scripts/version printed, where the build had the linker set it.
+// stamp is what scripts/version printed. The linker sets it, and it is empty in a plain go build.
 var stamp string
 
 func (a *app) versionCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
-// version names the build: a tag, or the commit's time and hash. A plain go install has the Go tool's stamp.
+// version names the build by its tag, or by the commit's time and hash. Without a stamp, it uses what the Go tool recorded.
 func version() string {
 	var recorded string
 	if info, ok := debug.ReadBuildInfo(); ok {

@@ -10,8 +10,9 @@ import (
 	"tandem/internal/fault"
 )
 
-// caller is the one way into the driver. Its methods that take uintptr arguments are marked
-// uintptrescapes, which keeps a Go pointer converted in the call's own argument list valid.
+// caller makes every call into the driver, so that each is watched and traced. Its methods that
+// take uintptr arguments are marked uintptrescapes. That keeps a Go pointer valid if it is converted
+// in the call's own argument list.
 type caller struct {
 	lib     *Library
 	context uintptr
@@ -30,8 +31,9 @@ func (c *caller) leave(status Status) {
 	}
 }
 
-// at calls the function at address. Its status is the result, or *status where that is not nil.
-func (c *caller) at(address uintptr, f function, status *Status, args []uintptr) (uintptr, error) {
+// callAt calls the function at address. If status is nil, the function returns its status.
+// Otherwise it returns a value, and writes its status there.
+func (c *caller) callAt(address uintptr, f function, status *Status, args []uintptr) (uintptr, error) {
 	if address == 0 {
 		return 0, fault.Machinef("%s has no %s", c.lib.Path, f.name()).Try("Tandem needs OpenCL 1.2: update the loader and the driver.")
 	}
@@ -43,7 +45,7 @@ func (c *caller) at(address uintptr, f function, status *Status, args []uintptr)
 	}
 	c.leave(code)
 	if c.lib.trace != nil {
-		c.lib.trace.call(c.context, f, slices.Clone(args), code) // or args would be on the heap in every call
+		c.lib.trace.call(c.context, f, slices.Clone(args), code) // Without the clone, args would escape to the heap in every call.
 	}
 	if code != success {
 		return 0, &Error{Call: f.name(), Status: code}
@@ -55,50 +57,55 @@ func (c *caller) at(address uintptr, f function, status *Status, args []uintptr)
 //
 //go:uintptrescapes
 func (c *caller) do(f function, args ...uintptr) error {
-	_, err := c.at(c.lib.functions[f], f, nil, args)
+	_, err := c.callAt(c.lib.functions[f], f, nil, args)
 	return err
 }
 
-// quick is do without its allocation, for the calls of every launch. Its pointers must be into the
-// heap, where nothing moves, and to what the caller keeps alive.
-func (c *caller) quick(f function, args ...uintptr) error {
-	_, err := c.at(c.lib.functions[f], f, nil, args)
+// doWithoutAllocating is do for the calls that every launch makes. Its pointers must point into the
+// heap, where nothing moves, and the caller must keep what they point to alive.
+func (c *caller) doWithoutAllocating(f function, args ...uintptr) error {
+	_, err := c.callAt(c.lib.functions[f], f, nil, args)
 	return err
 }
 
-// get calls a function that returns a value; the last argument must point to status.
+// get calls a function that returns a value. The last argument must point to status.
 //
 //go:uintptrescapes
 func (c *caller) get(f function, status *Status, args ...uintptr) (uintptr, error) {
-	return c.at(c.lib.functions[f], f, status, args)
+	return c.callAt(c.lib.functions[f], f, status, args)
 }
 
-// create is get for a new object, which label names in the trace.
+// create calls a function that returns a new object, and counts the object. The trace calls it label.
 //
 //go:uintptrescapes
 func (c *caller) create(f function, label string, status *Status, args ...uintptr) (uintptr, error) {
-	handle, err := c.at(c.lib.functions[f], f, status, args)
-	if err == nil {
-		c.lib.live.Add(1)
-		c.lib.trace.label(handle, label)
+	handle, err := c.callAt(c.lib.functions[f], f, status, args)
+	if err != nil {
+		return 0, err
 	}
-	return handle, err
+	c.lib.live.Add(1)
+	c.lib.trace.label(handle, label)
+	return handle, nil
 }
 
 // release frees an object. A failure leaves nothing to be done, and shows in the trace and in Live.
 func (c *caller) release(f function, handle uintptr) {
-	if handle != 0 && c.do(f, handle) == nil {
-		c.lib.live.Add(-1)
-		c.lib.trace.forget(handle)
+	if handle == 0 {
+		return
 	}
+	if err := c.do(f, handle); err != nil {
+		return
+	}
+	c.lib.live.Add(-1)
+	c.lib.trace.forget(handle)
 }
 
 // query runs one of the clGet…Info functions on an object and, where it takes one, a second
-// handle or index. It keeps the first error.
+// handle or index. After an error it asks no more and gives zero values, so check err once at the end.
 type query struct {
 	*caller
 	f    function
-	head []uintptr
+	head []uintptr // These arguments come before the name of the parameter.
 	err  error
 }
 
@@ -109,7 +116,7 @@ func (c *caller) query(f function, head ...uintptr) *query {
 //go:uintptrescapes
 func (q *query) ask(tail ...uintptr) {
 	if q.err == nil {
-		q.err = q.do(q.f, append(q.head[:len(q.head):len(q.head)], tail...)...)
+		q.err = q.do(q.f, slices.Concat(q.head, tail)...)
 	}
 }
 

@@ -15,18 +15,18 @@ type Platform struct {
 	Version    string    `json:"version"`
 	Extensions []string  `json:"extensions"`
 	Devices    []*Device `json:"devices"`
-	Problem    string    `json:"problem,omitempty"` // why it could not be listed in full
+	Problem    string    `json:"problem,omitempty"` // This says why it could not be listed in full.
 
 	id  uintptr
 	lib *Library
 }
 
-// Device is something that runs kernels.
+// Device is a GPU, a CPU or another processor that runs kernels.
 type Device struct {
-	Index         int      `json:"index"` // counts through all platforms
+	Index         int      `json:"index"` // Devices are numbered across all platforms.
 	Name          string   `json:"name"`
 	Vendor        string   `json:"vendor"`
-	Type          string   `json:"type"` // GPU, CPU, accelerator or other
+	Type          string   `json:"type"` // This is GPU, CPU, accelerator or other.
 	Version       string   `json:"hardware_version"`
 	Driver        string   `json:"driver_version"`
 	Language      string   `json:"opencl_c_version"`
@@ -38,15 +38,15 @@ type Device struct {
 	Extensions    []string `json:"extensions"`
 
 	Platform       *Platform `json:"-"`
-	HostMemory     bool      `json:"-"` // its memory is the host's, as with an integrated GPU
+	HostMemory     bool      `json:"-"` // Its memory is the host's, as with an integrated GPU.
 	LocalMemory    int64     `json:"-"`
 	ConstantMemory int64     `json:"-"`
-	LargestGroup   []int     `json:"-"` // by axis
+	LargestGroup   []int     `json:"-"` // This has a limit for each axis.
 	Largest2D      [3]int    `json:"-"`
 	Largest3D      [3]int    `json:"-"`
 
-	id   uintptr
-	bits uintptr // CL_DEVICE_TYPE
+	id       uintptr
+	typeBits uintptr // This is CL_DEVICE_TYPE.
 }
 
 // Platforms lists every platform with its devices. One that fails is listed with its Problem.
@@ -116,20 +116,27 @@ func (d *Device) read() error {
 	d.LocalMemory, d.ConstantMemory, d.LargestGroup = q.number(local), q.number(constant), q.words(itemSizes)
 	d.Largest2D = [3]int{int(q.number(width2D)), int(q.number(height2D)), 1}
 	d.Largest3D = [3]int{int(q.number(width3D)), int(q.number(height3D)), int(q.number(depth3D))}
-	switch d.bits = uintptr(q.number(kind)) &^ 1; {
-	case d.bits&4 != 0:
-		d.Type = "GPU"
-	case d.bits&2 != 0:
-		d.Type = "CPU"
-	case d.bits&8 != 0:
-		d.Type = "accelerator"
-	default:
-		d.Type = "other"
-	}
+	const defaultDevice = 1
+	d.typeBits = uintptr(q.number(kind)) &^ defaultDevice
+	d.Type = typeName(d.typeBits)
 	err := q.err
-	d.Language, d.HostMemory = q.text(language), q.number(unified) != 0 // OpenCL 1.0 has neither
+	// OpenCL 1.0 has neither of these, and such a device must still be listed.
+	d.Language, d.HostMemory = q.text(language), q.number(unified) != 0
 	d.Platform.lib.trace.label(d.id, fmt.Sprintf("%q", d.Name))
 	return err
+}
+
+func typeName(bits uintptr) string {
+	const cpu, gpu, accelerator = 2, 4, 8
+	switch {
+	case bits&gpu != 0:
+		return "GPU"
+	case bits&cpu != 0:
+		return "CPU"
+	case bits&accelerator != 0:
+		return "accelerator"
+	}
+	return "other"
 }
 
 // Supported reports whether the platform and the device have OpenCL 1.2. A loader exports the

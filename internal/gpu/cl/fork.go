@@ -1,20 +1,23 @@
 package cl
 
-// tally is what a context and the forks that have joined it have in common.
-type tally struct {
+// counts are shared by a context and the forks that have joined it.
+type counts struct {
 	hostBytes int64
 }
 
-// Fork is the same context and queue for another thread, which OpenCL allows. It needs no
-// Release. Any thread may call Fork.
+// Fork gives the same context and queue for use by another thread, which OpenCL allows. A fork
+// must not be released. Any thread may call Fork.
 func (c *Context) Fork(watch Watch) *Context {
-	return &Context{Device: c.Device, caller: caller{lib: c.lib, context: c.context, watch: watch}, queue: c.queue, tally: &tally{}}
+	return &Context{Device: c.Device, caller: caller{lib: c.lib, context: c.context, watch: watch}, queue: c.queue, counts: &counts{}}
 }
 
 // Join hands a fork, and the objects made through it, over to the thread that uses to.
-func (c *Context) Join(to *Context) { c.watch, c.tally = to.watch, to.tally }
+func (c *Context) Join(to *Context) {
+	c.watch = to.watch
+	c.counts = to.counts
+}
 
-// In is the program for use through another fork. Only one of the two is released.
+// In gives the same program for use through another fork. Only one of the two may be released.
 func (p Program) In(c *Context) *Program {
 	p.c = c
 	return &p

@@ -1,5 +1,6 @@
 package cl
 
+// function is one of the OpenCL functions that Tandem calls.
 type function int
 
 const (

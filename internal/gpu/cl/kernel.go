@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"runtime"
 	"strings"
 	"unsafe"
@@ -9,7 +10,7 @@ import (
 // Space is the address space of an argument.
 type Space int
 
-// The address spaces.
+// These are the address spaces.
 const (
 	Global Space = 0x119B + iota
 	Local
@@ -21,7 +22,7 @@ const (
 // built without -cl-kernel-arg-info, as a binary may be.
 type Arg struct {
 	Name     string
-	Type     string // without qualifiers or star; a typedef keeps its own name
+	Type     string // This has no qualifiers and no star. A typedef keeps its own name.
 	Pointer  bool
 	Space    Space
 	ReadOnly bool
@@ -32,18 +33,18 @@ type Kernel struct {
 	Name          string
 	Args          []Arg
 	LargestGroup  int
-	RequiredGroup [3]int // zero where the source requires none
-	LocalBytes    int64  // declared in the kernel's body
+	RequiredGroup [3]int // This is zero if the source requires no group size.
+	LocalBytes    int64  // The kernel's body declares so much local memory.
 
 	c  *Context
 	id uintptr
 
-	// Passed to the driver by address; here they cost no allocation per launch.
+	// These are passed to the driver by address. Kept here, they cost no allocation for each launch.
 	global, group [3]int
 	value         []byte
 }
 
-// NewKernel creates a kernel object; name must be one of p.Kernels.
+// NewKernel creates a kernel object. The name must be one of p.Kernels.
 func (p *Program) NewKernel(name string) (*Kernel, error) {
 	const argCount, largestGroup, requiredGroup, localBytes = 0x1191, 0x11B0, 0x11B1, 0x11B2
 	c := p.c
@@ -57,11 +58,11 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 	q := c.query(getKernelWorkGroupInfo, id, c.Device.id)
 	k.LargestGroup, k.LocalBytes = int(q.number(largestGroup)), q.number(localBytes)
 	copy(k.RequiredGroup[:], q.words(requiredGroup))
-	q.f, q.head = getKernelInfo, []uintptr{id}
-	k.Args = make([]Arg, q.number(argCount))
-	if q.err != nil {
+	info := c.query(getKernelInfo, id)
+	k.Args = make([]Arg, info.number(argCount))
+	if err := cmp.Or(q.err, info.err); err != nil {
 		k.Release()
-		return nil, q.err
+		return nil, err
 	}
 	for i := range k.Args {
 		k.Args[i] = k.describe(i)
@@ -91,7 +92,7 @@ func (k *Kernel) SetValue(index int, value []byte) error {
 	if t := k.c.lib.trace; t != nil {
 		defer t.show(unsafe.Pointer(&value[0]), "[% x]", value)()
 	}
-	return k.c.quick(setKernelArg, k.id, uintptr(index), uintptr(len(value)), uintptr(unsafe.Pointer(&value[0])))
+	return k.c.doWithoutAllocating(setKernelArg, k.id, uintptr(index), uintptr(len(value)), uintptr(unsafe.Pointer(&value[0])))
 }
 
 // SetMem passes a buffer or an image.
@@ -124,7 +125,7 @@ func (k *Kernel) Launch(dims int, global, group [3]int) error {
 		defer t.show(local, "%v", k.group[:dims])()
 	}
 	defer runtime.KeepAlive(k)
-	return k.c.quick(enqueueNDRangeKernel, k.c.queue, k.id, uintptr(dims), 0, uintptr(unsafe.Pointer(&k.global)), uintptr(local), 0, 0, 0)
+	return k.c.doWithoutAllocating(enqueueNDRangeKernel, k.c.queue, k.id, uintptr(dims), 0, uintptr(unsafe.Pointer(&k.global)), uintptr(local), 0, 0, 0)
 }
 
 // Release frees the kernel object.

@@ -26,14 +26,14 @@ const LibraryVariable = "TANDEM_OPENCL_LIBRARY"
 
 // Options say who observes the calls. Both may be nil.
 type Options struct {
-	Trace io.Writer // gets a line for every call
-	Watch Watch     // told of the calls that belong to no context
+	Trace io.Writer // This gets a line for every call.
+	Watch Watch     // This is told of the calls that belong to no context.
 }
 
 // Watch is told when a call enters and leaves the driver, so that a crash can be placed.
 type Watch interface {
 	Enter(call string)
-	// Leave gets the name of the result where that may mean that a kernel has faulted, else "".
+	// Leave gets the name of the call's result if that may mean that a kernel has faulted, and otherwise "".
 	Leave(fault string)
 }
 
@@ -96,7 +96,7 @@ func defaultLibrary() (name, fix string) {
 // Live is the number of objects created and not yet released.
 func (l *Library) Live() int64 { return l.live.Load() }
 
-// restoreSignals follows every call that may start a driver's compiler.
+// restoreSignals must follow every call that may start a driver's compiler, which takes over signal handlers.
 func (l *Library) restoreSignals() { C.tandem_restore_signals(l.signals) }
 
 func invoke(address uintptr, args []uintptr) uintptr {

@@ -11,9 +11,9 @@ import (
 // Layout is the shape of a buffer or an image.
 type Layout struct {
 	Bytes  int64
-	Format *elem.Format // nil for a buffer
-	Size   [3]int       // of an image, in pixels
-	Volume bool         // the image has three dimensions
+	Format *elem.Format // This is nil for a buffer.
+	Size   [3]int       // This is the size of an image, in pixels.
+	Volume bool         // The image has three dimensions.
 }
 
 // Mem is a buffer or an image.
@@ -47,10 +47,14 @@ func imageType(volume bool) uintptr {
 
 // HasFormat reports whether the device has images of this format.
 func (c *Context) HasFormat(f *elem.Format, volume bool) bool {
+	if !c.Device.Images {
+		return false
+	}
 	var formats [512]imageFormat
 	var n uint32
-	return c.Device.Images && c.do(getSupportedImageFormats, c.context, readWrite, imageType(volume), uintptr(len(formats)),
-		uintptr(unsafe.Pointer(&formats)), uintptr(unsafe.Pointer(&n))) == nil && slices.Contains(formats[:], formatOf(f))
+	err := c.do(getSupportedImageFormats, c.context, readWrite, imageType(volume), uintptr(len(formats)),
+		uintptr(unsafe.Pointer(&formats)), uintptr(unsafe.Pointer(&n)))
+	return err == nil && slices.Contains(formats[:], formatOf(f))
 }
 
 // NewMem allocates a buffer or an image, with undefined contents.
@@ -62,7 +66,7 @@ func (c *Context) NewMem(name string, l Layout) (*Mem, error) {
 		return m, err
 	}
 	format := formatOf(l.Format)
-	description := [9]uintptr{imageType(l.Volume), uintptr(l.Size[0]), uintptr(l.Size[1]), uintptr(l.Size[2])} // cl_image_desc
+	description := [9]uintptr{imageType(l.Volume), uintptr(l.Size[0]), uintptr(l.Size[1]), uintptr(l.Size[2])} // This is a cl_image_desc.
 	m.id, err = c.create(createImage, name, &c.status, c.context, readWrite,
 		uintptr(unsafe.Pointer(&format)), uintptr(unsafe.Pointer(&description)), 0, uintptr(unsafe.Pointer(&c.status)))
 	return m, err
@@ -75,10 +79,14 @@ func (c *Context) WrapGL(name string, l Layout, object uint32) (*Mem, error) {
 	var err error
 	if l.Format == nil {
 		m.id, err = c.create(createFromGLBuffer, name, &c.status, c.context, readWrite, uintptr(object), uintptr(unsafe.Pointer(&c.status)))
-		if err == nil {
-			err = c.checkWhole(m)
+		if err != nil {
+			return m, err
 		}
-		return m, err
+		if err := c.checkWhole(m); err != nil {
+			c.Free(m)
+			return m, err
+		}
+		return m, nil
 	}
 	target := uintptr(texture2D)
 	if l.Volume {
@@ -88,17 +96,18 @@ func (c *Context) WrapGL(name string, l Layout, object uint32) (*Mem, error) {
 	return m, err
 }
 
-// checkWhole frees a wrapped buffer of which the driver has only a part. NVIDIA's keeps the size in 32 signed bits.
+// checkWhole fails if the driver has only a part of a wrapped buffer. NVIDIA's keeps the size in 32 signed bits.
 func (c *Context) checkWhole(m *Mem) error {
-	const size = 0x1102
+	const memSize = 0x1102
 	q := c.query(getMemObjectInfo, m.id)
-	if got := q.number(size); q.err == nil && got < m.Bytes {
-		q.err = fmt.Errorf("the driver takes its %d bytes for %d", m.Bytes, got)
-	}
+	got := q.number(memSize)
 	if q.err != nil {
-		c.Free(m)
+		return q.err
 	}
-	return q.err
+	if got < m.Bytes {
+		return fmt.Errorf("the driver takes its %d bytes for %d", m.Bytes, got)
+	}
+	return nil
 }
 
 // Free releases m.
@@ -131,7 +140,7 @@ func (c *Context) handOver(f function, mems []*Mem) error {
 // Sampler is how a kernel reads an image.
 type Sampler uintptr
 
-// NewSampler creates a sampler; address is none, edge, border, repeat or mirror.
+// NewSampler creates a sampler. The address mode is none, edge, border, repeat or mirror.
 func (c *Context) NewSampler(normalized bool, address string, linear bool) (Sampler, error) {
 	const firstAddress, nearest = 0x1130, 0x1140
 	mode := firstAddress + slices.Index([]string{"none", "edge", "border", "repeat", "mirror"}, address)

@@ -1,4 +1,4 @@
-// What Go cannot do itself: load a library, call through a pointer, and mend signal handlers.
+// These functions do what Go cannot do itself: load a library, call through a pointer, and mend signal handlers.
 #include <stdint.h>
 
 enum { TANDEM_MAX_ARGS = 14 };

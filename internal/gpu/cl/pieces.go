@@ -6,19 +6,24 @@ const pieceBytes = 16 << 20
 // MapPieces is Map for one piece of m after another, in order. To map all of it, a GPU's driver
 // would hold a whole copy on the host.
 func (c *Context) MapPieces(m *Mem, access Access, use func(piece []byte) error) error {
-	axis, units := 0, m.Bytes // it is cut between bytes, rows or slices
+	// A buffer is cut between bytes, an image between rows, and a volume between slices.
+	axis, units := 0, m.Bytes
 	if m.Format != nil {
-		if axis = 1; m.Volume {
+		axis = 1
+		if m.Volume {
 			axis = 2
 		}
 		units = int64(m.Size[axis])
 	}
-	unit := m.Bytes / units
-	most := max(1, pieceBytes/unit)
-	for first := int64(0); first < units; first += most {
+	unitBytes := m.Bytes / units
+	unitsPerPiece := max(1, pieceBytes/unitBytes)
+	for first := int64(0); first < units; first += unitsPerPiece {
+		count := min(unitsPerPiece, units-first)
+		piece := *m
+		piece.Size[axis] = int(count)
+		piece.Bytes = count * unitBytes
 		var origin [3]int
-		piece, n := Mem{m.Layout, m.id}, min(most, units-first)
-		origin[axis], piece.Size[axis], piece.Bytes = int(first), int(n), n*unit
+		origin[axis] = int(first)
 		if err := c.mapPart(&piece, origin, access, use); err != nil {
 			return err
 		}

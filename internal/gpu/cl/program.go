@@ -9,14 +9,14 @@ import (
 // Program is a built program.
 type Program struct {
 	Kernels []string
-	Log     string // the compiler's words, also after a failure
+	Log     string // This is the build log, which is there after a failure too.
 
 	c       *Context
 	id      uintptr
-	symbols map[string]string // the driver's name for each kernel
+	symbols map[string]string // This has the driver's own name for each kernel.
 }
 
-// Build compiles source, which name labels. On failure the program holds only its Log.
+// Build compiles source, which the trace calls name. On failure the program holds only its Log.
 func (c *Context) Build(name, source, options string) (*Program, error) {
 	text := cString(source)
 	var pin runtime.Pinner
@@ -56,8 +56,11 @@ func (c *Context) build(id uintptr, options string) (*Program, error) {
 		return p, err
 	}
 	// Some drivers fail this query for a program without kernels; an empty list says the same.
-	for symbol := range strings.FieldsFuncSeq(c.query(getProgramInfo, id).text(kernelNames), func(r rune) bool { return r == ';' }) {
-		p.Kernels, p.symbols[asWritten(symbol)] = append(p.Kernels, asWritten(symbol)), symbol
+	symbols := c.query(getProgramInfo, id).text(kernelNames)
+	for symbol := range strings.FieldsFuncSeq(symbols, func(r rune) bool { return r == ';' }) {
+		name := asWritten(symbol)
+		p.Kernels = append(p.Kernels, name)
+		p.symbols[name] = symbol
 	}
 	return p, nil
 }

@@ -10,7 +10,7 @@ import (
 // Status is the result of an OpenCL call.
 type Status int32
 
-// The results that callers tell apart.
+// These are the results that callers tell apart.
 const (
 	success          Status = 0
 	deviceNotFound   Status = -1
@@ -31,13 +31,17 @@ func (s Status) String() string {
 	return fmt.Sprintf("an error that OpenCL does not define (%d)", int32(s))
 }
 
-// fault names the results with which drivers report, at some later call, that a kernel faulted.
+// fault is the name of the status if drivers use it to report, at some later call, that a kernel
+// has faulted. Otherwise it is empty. NVIDIA's driver uses a status that OpenCL does not define.
 func (s Status) fault() string {
 	const outOfResources, failedEvent, invalidQueue = -5, -14, -36
-	if s == success || s != outOfResources && s != failedEvent && s != invalidQueue && statusNames[s] != "" {
+	if s == success {
 		return ""
 	}
-	return s.String()
+	if s == outOfResources || s == failedEvent || s == invalidQueue || statusNames[s] == "" {
+		return s.String()
+	}
+	return ""
 }
 
 // Error is a call that the driver refused.

@@ -12,7 +12,7 @@ import (
 type tracer struct {
 	mu     sync.Mutex
 	out    io.Writer
-	labels map[uintptr]string // what to print for a handle, or for a pointer while it is in use
+	labels map[uintptr]string // This has what to print for a handle, or for a pointer while it is in use.
 }
 
 func (t *tracer) label(handle uintptr, label string) {
@@ -48,6 +48,7 @@ func (t *tracer) name(handle uintptr) string {
 	return t.labels[handle]
 }
 
+// call logs a call that has returned. Sizes and small numbers are decimal, and the rest hexadecimal.
 func (t *tracer) call(context uintptr, f function, args []uintptr, status Status) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

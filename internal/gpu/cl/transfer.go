@@ -49,13 +49,13 @@ func (c *Context) Copy(from, to *Mem) error {
 // Access says what the host does with mapped memory.
 type Access uintptr
 
-// The kinds of access, as OpenCL's map flags.
+// These are the kinds of access. Their values are OpenCL's map flags.
 const (
 	Read      Access = 1
-	Overwrite Access = 4 // the earlier contents are not fetched
+	Overwrite Access = 4 // The earlier contents are not fetched.
 )
 
-// Map waits for the queued work and lends m's contents, tightly packed, to use.
+// Map waits for the queued work and gives m's contents, tightly packed, to use, which must not keep them.
 func (c *Context) Map(m *Mem, access Access, use func(contents []byte) error) error {
 	return c.mapPart(m, [3]int{}, access, use)
 }
@@ -66,7 +66,9 @@ func (c *Context) MapOne(m *Mem, index, size int, use func(element []byte) error
 	if m.Format != nil {
 		origin = [3]int{index % m.Size[0], index / m.Size[0] % m.Size[1], index / m.Size[0] / m.Size[1]}
 	}
-	return c.mapPart(&Mem{Layout{int64(size), m.Format, [3]int{1, 1, 1}, m.Volume}, m.id}, origin, Read, use)
+	element := *m
+	element.Bytes, element.Size = int64(size), [3]int{1, 1, 1}
+	return c.mapPart(&element, origin, Read, use)
 }
 
 // mapPart maps as much as m's layout says, from a pixel or a byte on. It is the only way between
@@ -86,13 +88,15 @@ func (c *Context) mapPart(m *Mem, origin [3]int, access Access, use func([]byte)
 	if err != nil {
 		return err
 	}
-	c.hostBytes += m.Bytes
-	err = m.lend(*(*unsafe.Pointer)(unsafe.Pointer(&address)), pitch, access, use) // the driver's memory, not Go's
-	return errors.Join(err, c.do(enqueueUnmapMemObject, c.queue, m.id, address, 0, 0, 0))
+	c.counts.hostBytes += m.Bytes
+	mapped := *(*unsafe.Pointer)(unsafe.Pointer(&address)) // This is the driver's memory, which Go never moves.
+	useErr := m.usePacked(mapped, pitch, access, use)
+	unmapErr := c.do(enqueueUnmapMemObject, c.queue, m.id, address, 0, 0, 0)
+	return errors.Join(useErr, unmapErr)
 }
 
-// lend hides the padding that a driver may put after an image's rows and slices.
-func (m *Mem) lend(mapped unsafe.Pointer, pitch [2]int, access Access, use func([]byte) error) error {
+// usePacked gives mapped memory to use, without the padding that a driver may put after an image's rows and slices.
+func (m *Mem) usePacked(mapped unsafe.Pointer, pitch [2]int, access Access, use func([]byte) error) error {
 	row := 0
 	if m.Format != nil {
 		row = m.Size[0] * m.Format.Type.Size()

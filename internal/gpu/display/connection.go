@@ -42,7 +42,7 @@ func (c *connectionState) lose(name string) {
 //     That is tested on Mesa. A driver that depends on the X server may fail these calls.
 //   - Nothing may be drawn into a window's own framebuffer any more, because the driver asks the
 //     server for its size. Finishing the frame that is under way is safe.
-//   - All that this package declares may still be called. Events.Wait runs its errands and gets no events.
+//   - All that this package declares may still be called. Events.Wait calls its tasks and gets no events.
 //     Open, NewWindow and Attach fail with Err. The other methods of Window, and Close, do nothing.
 //   - The methods that Window only inherits from GLFW must not be called over and over. They return,
 //     but Xlib never empties its request buffer again, and crashes when that is full.

@@ -22,7 +22,7 @@ const needGL = "Tandem needs OpenGL 4.1. Install your card's driver, or Mesa: su
 
 // Native holds the handles that OpenCL needs to share with a context.
 type Native struct {
-	System  string // GLX, EGL, WGL or CGL
+	System  string // This is GLX, EGL, WGL or CGL.
 	Context uintptr
 	Display uintptr
 }
@@ -43,6 +43,7 @@ func (i *Info) DrawsAlone() bool { return strings.HasPrefix(i.Renderer, "llvmpip
 // gl.Init writes the binding's globals, so it runs once however many contexts there are.
 var loadGL sync.Once
 
+// describe loads OpenGL's functions through address, and asks the current context what it is.
 func describe(native Native, windows string, address func(string) unsafe.Pointer) (*Info, error) {
 	var err error
 	loadGL.Do(func() { err = gl.InitWithProcAddrFunc(address) })
@@ -50,11 +51,12 @@ func describe(native Native, windows string, address func(string) unsafe.Pointer
 		return nil, fault.Machinef("the OpenGL driver lacks %v", err).Try(needGL)
 	}
 	text := func(name uint32) string { return gl.GoStr(gl.GetString(name)) }
-	return &Info{native, text(gl.RENDERER), text(gl.VENDOR), text(gl.VERSION), windows}, nil
+	return &Info{Native: native, Renderer: text(gl.RENDERER), Vendor: text(gl.VENDOR), Version: text(gl.VERSION), Windows: windows}, nil
 }
 
-// guarded runs a GLFW call. The binding reports some failures by a panic and some only in the log.
-func guarded(call func() error) (err error) {
+// catchGLFW runs GLFW calls, and turns their failure into an error.
+// The binding reports some failures by a panic and some only in the log.
+func catchGLFW(call func() error) (err error) {
 	var logged strings.Builder
 	log.SetOutput(&logged)
 	log.SetFlags(0)
@@ -76,8 +78,8 @@ func Open() error {
 		return Err()
 	}
 	reportLoss()
-	err := guarded(func() error {
-		glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // paths stay relative to where the user is
+	err := catchGLFW(func() error {
+		glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // Paths must stay relative to the user's folder.
 		if err := glfw.Init(); err != nil {
 			return err
 		}
@@ -105,8 +107,8 @@ type Events struct{ drawing sync.RWMutex }
 // On Apple silicon, drawing on a thread while a resize is handled crashes, so there the two take turns.
 const takeTurns = runtime.GOOS == "darwin"
 
-// Wait handles events, after waiting a moment for one. Then it calls errands, which may change windows.
-func (e *Events) Wait(errands func()) {
+// Wait waits a moment for events, and handles them. Then it calls tasks, which may change windows.
+func (e *Events) Wait(tasks func()) {
 	switch {
 	case !connected():
 		time.Sleep(10 * time.Millisecond)
@@ -120,13 +122,13 @@ func (e *Events) Wait(errands func()) {
 		// without waking this thread.
 		glfw.WaitEventsTimeout(0.05)
 	}
-	errands()
+	tasks()
 }
 
 // Wake ends a Wait. Any thread may call it.
 func (e *Events) Wake() { glfw.PostEmptyEvent() }
 
-// Draw runs a render thread's drawing to its window.
+// Draw calls draw, in which a render thread draws to its window. On macOS, no events are handled meanwhile.
 func (e *Events) Draw(draw func() error) error {
 	if takeTurns {
 		e.drawing.RLock()
@@ -138,14 +140,30 @@ func (e *Events) Draw(draw func() error) error {
 // Offscreen makes a context current on the main thread, for pictures that no window shows.
 // It is a hidden window's where there is a display, because NVIDIA does not share with EGL.
 func Offscreen() (info *Info, release func(), err error) {
-	if err = Open(); err == nil {
-		var w *Window
-		if w, err = NewWindow("Tandem", [2]int{16, 16}, nil); err == nil {
-			if info, err = w.Attach(); err == nil {
-				return info, func() { w.Detach(); w.Destroy(); Close() }, nil
-			}
-		}
-		Close()
+	info, release, err = hiddenWindow()
+	if err != nil {
+		return headless(err)
 	}
-	return headless(err)
+	return info, release, nil
+}
+
+func hiddenWindow() (info *Info, release func(), err error) {
+	if err := Open(); err != nil {
+		return nil, nil, err
+	}
+	w, err := NewWindow("Tandem", [2]int{16, 16}, nil)
+	if err != nil {
+		Close()
+		return nil, nil, err
+	}
+	info, err = w.Attach()
+	if err != nil {
+		Close()
+		return nil, nil, err
+	}
+	return info, func() {
+		w.Detach()
+		w.Destroy()
+		Close()
+	}, nil
 }

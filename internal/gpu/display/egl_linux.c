@@ -1,4 +1,4 @@
-// A GL 4.1 core context on an EGL device. EGL is loaded at run time: a desktop need not have it.
+// This makes a GL 4.1 core context on an EGL device. EGL is loaded at run time: a desktop need not have it.
 #include <dlfcn.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,7 +26,7 @@ static unsigned make_current(void *display, void *context) {
 	return EGL(unsigned, eglMakeCurrent, void *, void *, void *, void *)(display, NULL, NULL, context);
 }
 
-// Returns why it failed, or NULL. Drivers list their GPUs before their software device.
+// This returns why it failed, or NULL. Drivers list their GPUs before their software device.
 const char *tandem_egl_open(uintptr_t *display_out, uintptr_t *context_out) {
 	if (!tandem_egl_address("eglQueryDevicesEXT")) return "EGL is not installed";
 	void *devices[MAX_DEVICES];

@@ -2,5 +2,5 @@
 
 package display
 
-// headless has nothing to offer beyond a hidden window, whose failure it passes on.
+// headless passes on the hidden window's failure, because only Linux has contexts without a display.
 func headless(windowFailure error) (*Info, func(), error) { return nil, nil, windowFailure }

@@ -12,10 +12,10 @@ import (
 // Window is a GLFW window with its context.
 type Window struct {
 	*glfw.Window
-	windowed [4]int // its place and size before it went fullscreen
+	windowed struct{ x, y, width, height int } // The window was there before it went fullscreen.
 
-	period time.Duration // of the monitor, where Pace stands in for vsync
-	paced  time.Time     // when the last frame was due
+	period time.Duration // This is the monitor's period where Pace stands in for vsync, and otherwise zero.
+	paced  time.Time     // The last frame was due then.
 }
 
 // On Wayland a swap with vsync waits until the window can be seen, which stops the simulation of
@@ -29,7 +29,7 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 		return nil, Err()
 	}
 	w := &Window{}
-	err := guarded(func() (err error) {
+	err := catchGLFW(func() (err error) {
 		for hint, value := range map[glfw.Hint]int{
 			glfw.ContextVersionMajor: 4, glfw.ContextVersionMinor: 1,
 			glfw.OpenGLProfile: glfw.OpenGLCoreProfile, glfw.OpenGLForwardCompatible: glfw.True,
@@ -42,8 +42,8 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 			glfw.WindowHint(hint, value)
 		}
 		if onWayland {
-			glfw.WindowHint(glfw.FocusOnShow, glfw.False)                // which GLFW would only log as an error
-			glfw.WindowHint(glfw.ContextCreationAPI, glfw.EGLContextAPI) // it is EGL anyway, but only so does GLFW give the handle
+			glfw.WindowHint(glfw.FocusOnShow, glfw.False)                // GLFW would only log the attempt as an error.
+			glfw.WindowHint(glfw.ContextCreationAPI, glfw.EGLContextAPI) // It is EGL anyway, but GLFW gives the handle only with this hint.
 			w.period = refreshPeriod()
 		}
 		glfw.WindowHintString(glfw.X11ClassName, "Tandem")
@@ -52,8 +52,9 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 		if share != nil {
 			group = share.Window
 		}
-		if w.Window, err = glfw.CreateWindow(size[0], size[1], title, nil, group); err == nil && w.Window == nil {
-			err = errors.New("GLFW gave no reason")
+		w.Window, err = glfw.CreateWindow(size[0], size[1], title, nil, group)
+		if err == nil && w.Window == nil {
+			return errors.New("GLFW gave no reason")
 		}
 		return err
 	})
@@ -66,7 +67,7 @@ func NewWindow(title string, size [2]int, share *Window) (*Window, error) {
 	return w, nil
 }
 
-// Attach makes the window's context current. Any thread may call it, locked to its goroutine.
+// Attach makes the window's context current. Any goroutine may call it, once it is locked to its thread.
 func (w *Window) Attach() (*Info, error) {
 	if !connected() {
 		return nil, Err()
@@ -127,7 +128,7 @@ func (w *Window) SetVSync(on bool) {
 	glfw.SwapInterval(interval)
 }
 
-// Pace follows a swap, on its thread, and waits where the swap did not.
+// Pace waits for the next frame where the swap does not. Call it after each swap, on the same thread.
 func (w *Window) Pace() {
 	w.paced = w.paced.Add(w.period)
 	if early := time.Until(w.paced); early > 0 {
@@ -137,6 +138,7 @@ func (w *Window) Pace() {
 	}
 }
 
+// refreshPeriod is that of the fastest monitor, and at most a 60th of a second.
 func refreshPeriod() time.Duration {
 	rate := 60
 	for _, m := range glfw.GetMonitors() {
@@ -167,23 +169,28 @@ func (w *Window) ToggleFullscreen() {
 	if !connected() {
 		return
 	}
-	if at := w.windowed; w.GetMonitor() != nil {
-		w.SetMonitor(nil, at[0], at[1], at[2], at[3], 0)
+	at := &w.windowed
+	if w.GetMonitor() != nil {
+		w.SetMonitor(nil, at.x, at.y, at.width, at.height, 0)
 		return
 	}
-	x, y := w.GetPos()
-	width, height := w.GetSize()
-	w.windowed = [4]int{x, y, width, height}
-	best := glfw.GetPrimaryMonitor()
+	at.x, at.y = w.GetPos()
+	at.width, at.height = w.GetSize()
+	if monitor := monitorAt(at.x+at.width/2, at.y+at.height/2); monitor != nil {
+		mode := monitor.GetVideoMode()
+		w.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, glfw.DontCare)
+	}
+}
+
+// monitorAt is the monitor that holds a point of the desktop, or else the primary one, which may be nil.
+func monitorAt(x, y int) *glfw.Monitor {
+	found := glfw.GetPrimaryMonitor()
 	for _, m := range glfw.GetMonitors() {
 		left, top := m.GetPos()
 		mode := m.GetVideoMode()
-		if dx, dy := x+width/2-left, y+height/2-top; mode != nil && dx >= 0 && dx < mode.Width && dy >= 0 && dy < mode.Height {
-			best = m
+		if mode != nil && x >= left && x < left+mode.Width && y >= top && y < top+mode.Height {
+			found = m
 		}
 	}
-	if best != nil {
-		mode := best.GetVideoMode()
-		w.SetMonitor(best, 0, 0, mode.Width, mode.Height, glfw.DontCare)
-	}
+	return found
 }

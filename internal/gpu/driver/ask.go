@@ -17,57 +17,65 @@ import (
 // Command is the hidden command under which a child process calls Answer.
 const Command = "__driver"
 
-// request asks a child for the platforms, for OpenGL, or to run checks.
+// request asks a child process to list the platforms, to describe OpenGL, or to run checks.
 type request struct {
 	List, GL bool
 	Checks   []string
-	Device   int // for sharing checks, any device of the platform
+	Device   int // For the sharing checks, this is any device of the platform.
 	FromType bool
 	Trace    bool
 }
 
-// answer is sent again whenever it grows, so that a crash loses only the rest.
+// answer is what the child has found. It sends the answer again whenever that grows, so that a crash loses only the rest.
 type answer struct {
 	Library   string
 	Platforms []*cl.Platform
 	GL        *display.Info
-	NoGL      bool
+	NoGL      bool // No OpenGL context could be made.
+
+	// These four are as in a verdict.
 	Behind    int
 	Elsewhere bool
 	FromType  bool
 	Failure   string
-	Fix       string
 
-	crash  *guard.Crash
-	notRun error
-	unsure bool // the failure may be the machine's, and not the driver's
+	Fix string // This is the remedy for the failure, if one is known.
+
+	// The parent adds these.
+	crash      *guard.Crash
+	startError error // The child could not be started.
+	transient  bool  // The failure may be due to the machine's present state, and not to the driver.
 }
 
 // Trials say how the child processes that try a driver are run.
 type Trials struct {
-	Limit time.Duration // on each
-	Trace io.Writer     // gets their OpenCL calls; may be nil
+	Limit time.Duration // Each child may take so long. Zero is no limit.
+	Trace io.Writer     // If set, this gets their OpenCL calls.
 	Env   []string      // These are added to their environment.
 }
 
+// ask has a child process answer a request. Whatever goes wrong is the answer's Failure.
 func (t Trials) ask(ctx context.Context, r request) answer {
-	a := answer{Behind: -1}
 	r.Trace = t.Trace != nil
-	question, _ := json.Marshal(r) // plain data always encodes
+	question, _ := json.Marshal(r) // Plain data always encodes.
 	child := guard.Child{Args: []string{Command, string(question)}, Env: t.Env, Whole: t.Limit}
 	if t.Trace != nil {
 		child.Show = guard.PrintTo(t.Trace)
 	}
+	a := answer{Behind: noDevice}
 	outcome, err := child.Run(ctx)
-	if outcome.Reply != nil {
-		err = json.Unmarshal(outcome.Reply, &a)
+	if err != nil {
+		a.Failure, a.startError, a.transient = err.Error(), err, true
+		return a
 	}
-	crash := outcome.Crash
-	switch {
-	case crash != nil:
-		a.Failure, a.crash, a.unsure = Describe(crash), crash, crash.Limit > 0 || crash.How == "killed"
-	case err != nil:
-		a.Failure, a.unsure, a.notRun = err.Error(), true, err
+	if outcome.Reply != nil {
+		if err := json.Unmarshal(outcome.Reply, &a); err != nil {
+			a.Failure, a.transient = err.Error(), true
+		}
+	}
+	if crash := outcome.Crash; crash != nil {
+		a.Failure, a.crash = Describe(crash), crash
+		a.transient = crash.Hung() || crash.Killed() || crash.OutOfMemory() || crash.Cause != nil
 	}
 	return a
 }
@@ -83,7 +91,7 @@ func Describe(crash *guard.Crash) string {
 			where = " in " + p.Call
 		}
 	}
-	if crash.Limit > 0 {
+	if crash.Hung() {
 		return fmt.Sprintf("the driver hung for %v%s", crash.Limit, where)
 	}
 	return fmt.Sprintf("the driver crashed%s (%s)", where, crash.How)
@@ -95,13 +103,13 @@ func Answer(board *guard.Board, question string) error {
 	if err := json.Unmarshal([]byte(question), &r); err != nil {
 		return err
 	}
-	t := &trial{request: r, answer: answer{Behind: -1}, board: board, slot: board.Slot()}
+	t := &trial{request: r, answer: answer{Behind: noDevice}, board: board, slot: board.Slot()}
 	if err := t.run(); err != nil {
-		t.Failure = err.Error()
+		t.answer.Failure = err.Error()
 		if e, ok := errors.AsType[*fault.Error](err); ok {
-			t.Failure, t.Fix = e.What, e.Fix
+			t.answer.Failure, t.answer.Fix = e.What, e.Fix
 		}
 	}
-	t.tell()
+	t.sendAnswer()
 	return nil
 }

@@ -3,7 +3,6 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -20,14 +19,14 @@ type Examination struct {
 	GL            *display.Info  `json:"gl"`
 	Checks        []Check        `json:"checks"`
 
-	OK      bool   `json:"ok"` // Tandem can run
+	OK      bool   `json:"ok"` // This says whether Tandem can run.
 	Device  string `json:"device"`
 	Interop string `json:"interop"`
 	Verdict string `json:"verdict"`
 	Fix     string `json:"fix"`
 }
 
-// Check is one thing tried on one device.
+// Check is the result of one test on one device.
 type Check struct {
 	Device int    `json:"device"`
 	Name   string `json:"name"`
@@ -35,13 +34,13 @@ type Check struct {
 	Detail string `json:"detail"`
 }
 
-// Examine tries everything, each in a child process, and renews the cached verdicts on sharing.
-// device is the user's choice of one.
+// Examine tries every driver and device, each in a child process, and renews the cached verdicts
+// on sharing. The device is the user's choice, or "auto".
 func (t Trials) Examine(ctx context.Context, device string) (*Examination, error) {
 	e := &Examination{BrokenDrivers: []string{}, Platforms: []*cl.Platform{}, Checks: []Check{}}
 	listing := t.ask(ctx, request{List: true})
-	if listing.notRun != nil {
-		return nil, listing.notRun
+	if listing.startError != nil {
+		return nil, listing.startError
 	}
 	if WhileListing(listing.crash) {
 		vendors, err := t.TryVendors(ctx)
@@ -49,73 +48,84 @@ func (t Trials) Examine(ctx context.Context, device string) (*Examination, error
 			return nil, err
 		}
 		defer vendors.Close()
-		if e.BrokenDrivers = append(e.BrokenDrivers, vendors.Broken...); vendors.Env != nil {
+		e.BrokenDrivers = append(e.BrokenDrivers, vendors.Broken...)
+		if vendors.Env != nil {
 			t.Env = slices.Concat(t.Env, vendors.Env)
 			listing = t.ask(ctx, request{List: true})
 		}
 	}
 	graphics := t.ask(ctx, request{GL: true})
-	e.Loader, e.Platforms, e.GL = listing.Library, append(e.Platforms, listing.Platforms...), graphics.GL
+	e.Loader = listing.Library
+	e.Platforms = append(e.Platforms, listing.Platforms...)
+	e.GL = graphics.GL
 	if listing.Failure != "" {
-		return e.conclude(listing.Failure, cmp.Or(listing.Fix, "Update or remove that driver.")), nil
+		return e.cannotRun(listing.Failure, cmp.Or(listing.Fix, "Update or remove that driver.")), nil
 	}
-	devices, err := Usable(e.Platforms)
+	usable, err := Usable(e.Platforms)
 	if err != nil {
-		return e.fail(err), nil
+		return e.cannotRunBecause(err), nil
 	}
+	verdicts := e.checkDevices(ctx, t, usable)
 
+	devices, err := candidates(e.Platforms, device)
+	if fault.ExitCode(err) == int(fault.Input) {
+		return nil, err
+	}
+	if err != nil {
+		return e.cannotRunBecause(err), nil
+	}
+	if e.GL == nil {
+		return e.cannotRun(graphics.Failure+"; only `tandem render` without -o can run", graphics.Fix), nil
+	}
+	choice := decide(devices, e.GL, func(p *cl.Platform) verdict { return verdicts[p] })
+	return e.judge(choice, verdicts[choice.Device.Platform]), nil
+}
+
+// checkDevices runs every check on each device, in the order of their indices. It gives the verdicts on sharing.
+func (e *Examination) checkDevices(ctx context.Context, t Trials, devices []*cl.Device) map[*cl.Platform]verdict {
 	verdicts := map[*cl.Platform]verdict{}
 	for _, d := range slices.SortedFunc(slices.Values(devices), func(a, b *cl.Device) int { return a.Index - b.Index }) {
 		for _, name := range []string{vectorAdd, imageWrite} {
-			a := t.checks(ctx, request{Device: d.Index, Checks: []string{name}})
+			a := t.runChecks(ctx, request{Device: d.Index, Checks: []string{name}})
 			e.record(d, name, a.Failure, a.FromType)
 		}
 		if e.GL != nil {
-			verdicts[d.Platform] = e.trySharing(ctx, t, d)
+			verdicts[d.Platform] = e.checkSharing(ctx, t, d)
 		}
 	}
-	if device != "auto" {
-		devices = devices[:1]
-		if devices[0], err = named(e.Platforms, device); fault.ExitCode(err) == int(fault.Input) {
-			return nil, err
-		} else if err != nil {
-			return e.fail(err), nil
-		}
-	}
-	if e.GL == nil {
-		return e.conclude(graphics.Failure+"; only `tandem render` without -o can run", graphics.Fix), nil
-	}
-	return e.judge(decide(devices, e.GL, func(p *cl.Platform) verdict { return verdicts[p] }), verdicts), nil
+	return verdicts
 }
 
 func (e *Examination) record(d *cl.Device, name, failure string, fromType bool) {
-	check := Check{d.Index, name, failure == "", failure}
+	check := Check{Device: d.Index, Name: name, OK: failure == "", Detail: failure}
 	if fromType && check.OK {
 		check.Detail = "by clCreateContextFromType, since clCreateContext fails"
 	}
 	e.Checks = append(e.Checks, check)
 }
 
-func (e *Examination) trySharing(ctx context.Context, t Trials, d *cl.Device) (both verdict) {
-	for i, name := range []string{bufferSharing, textureSharing} {
-		v := t.sharing(ctx, d.Platform, name)
-		if i == 0 || both.Failure == "" {
+// checkSharing tries buffers and textures apart. It caches and gives the verdict on both, which is the first failure.
+func (e *Examination) checkSharing(ctx context.Context, t Trials, d *cl.Device) (both verdict) {
+	for _, name := range []string{bufferSharing, textureSharing} {
+		v := t.trySharing(ctx, d.Platform, name)
+		if both.Failure == "" {
 			both = v
 		}
-		if v.Behind >= 0 && v.Behind != d.Index {
+		if v.Behind != noDevice && v.Behind != d.Index {
 			v.Failure = "OpenGL runs on another device"
 		}
 		e.record(d, name, v.Failure, v.FromType)
 	}
-	both.keep(verdictPath(e.Loader, d.Platform, e.GL))
+	both.save(verdictPath(e.Loader, d.Platform, e.GL))
 	return both
 }
 
-func (e *Examination) judge(c Choice, verdicts map[*cl.Platform]verdict) *Examination {
+// judge concludes the examination for the device that a run would choose, whose platform has the verdict v.
+func (e *Examination) judge(c Choice, v verdict) *Examination {
 	e.Device = c.Device.Name
 	for _, check := range e.Checks {
 		if check.Device == c.Device.Index && check.Name == vectorAdd && !check.OK {
-			return e.conclude(fmt.Sprintf("%s cannot add two vectors: %s", c.Device.Name, check.Detail), "Update its driver, or choose another device with --device.")
+			return e.cannotRun(fmt.Sprintf("%s cannot add two vectors: %s", c.Device.Name, check.Detail), "Update its driver, or choose another device with --device.")
 		}
 	}
 	e.OK, e.Interop = true, c.Interop
@@ -124,12 +134,12 @@ func (e *Examination) judge(c Choice, verdicts map[*cl.Platform]verdict) *Examin
 		return e
 	}
 	e.Verdict = fmt.Sprintf("Tandem can run on %s, and copies what it draws through the host: %s.", c.Device.Name, c.Reason)
-	switch v := verdicts[c.Device.Platform]; {
+	switch {
 	case c.Device.Type != "GPU" && !v.Elsewhere:
 		e.Fix = "Copies cost little on a CPU. If this machine has a GPU, install its OpenCL driver."
 	case e.GL.Windows == "headless (EGL)" && !v.Elsewhere:
 		e.Fix = "Some drivers share only with a window's context: run under an X display."
-	case v.Elsewhere || v.Behind >= 0 && v.Behind != c.Device.Index:
+	case v.glOnOtherDevice(c.Device):
 		e.Fix = "Run both on one GPU: choose it with --device, or move OpenGL to it (NVIDIA: __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia; Mesa: DRI_PRIME=1)."
 	default:
 		e.Fix = "A newer driver may share."
@@ -137,12 +147,12 @@ func (e *Examination) judge(c Choice, verdicts map[*cl.Platform]verdict) *Examin
 	return e
 }
 
-func (e *Examination) conclude(why, fix string) *Examination {
+func (e *Examination) cannotRun(why, fix string) *Examination {
 	e.Verdict, e.Fix = "Tandem cannot run: "+why+".", fix
 	return e
 }
 
-func (e *Examination) fail(err error) *Examination {
-	cause, _ := errors.AsType[*fault.Error](err)
-	return e.conclude(cause.What, cause.Fix)
+func (e *Examination) cannotRunBecause(err error) *Examination {
+	cause := fault.Locate(err, fault.Pos{})
+	return e.cannotRun(cause.What, cause.Fix)
 }

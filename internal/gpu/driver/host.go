@@ -4,10 +4,8 @@ package driver
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +14,11 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
-	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/guard"
 )
 
-// FromTypeVariable has contexts made by clCreateContextFromType when it is set, which the
-// supervisor does after a crash in clCreateContext.
+// FromTypeVariable is an environment variable. When it is set, contexts are made by
+// clCreateContextFromType. The supervisor sets it after a crash in clCreateContext.
 const FromTypeVariable = "TANDEM_CONTEXT_FROM_TYPE"
 
 const installDriver = "Install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd, mesa-opencl-icd or ROCm), or one for the CPU: sudo apt install pocl-opencl-icd"
@@ -32,8 +29,8 @@ type Host struct {
 	Platforms []*cl.Platform
 
 	trials   Trials
-	mu       sync.Mutex // scenes start together, and one trial serves them all
-	verdicts map[string]verdict
+	mu       sync.Mutex         // Scenes start together, and this has one trial serve them all.
+	verdicts map[string]verdict // The key is the path of the cache file.
 }
 
 // Open loads OpenCL and lists its platforms. Trace may be nil.
@@ -43,7 +40,8 @@ func Open(board *guard.Board, trace io.Writer, trialLimit time.Duration) (*Host,
 		return nil, err
 	}
 	h := &Host{Library: library, trials: Trials{Limit: trialLimit, Trace: trace}, verdicts: map[string]verdict{}}
-	if h.Platforms, err = library.Platforms(); err != nil {
+	h.Platforms, err = library.Platforms()
+	if err != nil {
 		return nil, fault.Machinef("cannot list the OpenCL platforms: %v", err).Try(installDriver)
 	}
 	return h, nil
@@ -55,14 +53,15 @@ func Usable(platforms []*cl.Platform) ([]*cl.Device, error) {
 	var reasons []string
 	for _, p := range platforms {
 		for _, d := range p.Devices {
-			if d.Platform = p; d.Supported() {
+			d.Platform = p // A device that has come as JSON from a child process lacks this.
+			if d.Supported() {
 				usable = append(usable, d)
 			} else {
 				reasons = append(reasons, tooOld(d))
 			}
 		}
 		if len(p.Devices) == 0 {
-			reasons = append(reasons, cmp.Or(p.Name, "a platform")+" "+cmp.Or(prefixed("fails: ", p.Problem), "has no device"))
+			reasons = append(reasons, whyEmpty(p))
 		}
 	}
 	switch {
@@ -71,138 +70,64 @@ func Usable(platforms []*cl.Platform) ([]*cl.Device, error) {
 	case usable == nil:
 		return nil, fault.Machinef("no OpenCL device can be used: %s", strings.Join(reasons, "; ")).Try(installDriver)
 	}
-	rank := func(d *cl.Device) []int64 {
-		discrete := int64(1)
-		if d.HostMemory {
-			discrete = 0
-		}
-		return []int64{int64(slices.Index([]string{"other", "CPU", "accelerator", "GPU"}, d.Type)), discrete, d.Units}
-	}
 	slices.SortStableFunc(usable, func(a, b *cl.Device) int { return slices.Compare(rank(b), rank(a)) })
 	return usable, nil
+}
+
+// rank is higher for a better device. The type counts first, then memory of its own, then the compute units.
+func rank(d *cl.Device) []int64 {
+	byType := int64(slices.Index([]string{"other", "CPU", "accelerator", "GPU"}, d.Type))
+	if d.HostMemory {
+		return []int64{byType, 0, d.Units}
+	}
+	return []int64{byType, 1, d.Units}
 }
 
 func tooOld(d *cl.Device) string {
 	return fmt.Sprintf("%s has %s on a platform of %s, and Tandem needs 1.2, whatever the loader offers", d.Name, d.Version, d.Platform.Version)
 }
 
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
+func whyEmpty(p *cl.Platform) string {
+	name := cmp.Or(p.Name, "a platform")
+	if p.Problem != "" {
+		return name + " fails: " + p.Problem
 	}
-	return prefix + text
+	return name + " has no device"
 }
 
-// named finds the device that the user asked for, by index or by part of its name, type or platform.
-func named(platforms []*cl.Platform, name string) (*cl.Device, error) {
+// candidates are the devices to choose from, best first. Unless name is "auto", that is the one which it names.
+func candidates(platforms []*cl.Platform, name string) ([]*cl.Device, error) {
+	devices, err := Usable(platforms)
+	if err != nil || name == "auto" {
+		return devices, err
+	}
+	device, err := findDevice(platforms, name)
+	if err != nil {
+		return nil, err
+	}
+	return []*cl.Device{device}, nil
+}
+
+// findDevice finds the first device with this index, or with this text in its name, type or platform.
+func findDevice(platforms []*cl.Platform, name string) (*cl.Device, error) {
+	index, err := strconv.Atoi(name)
+	byIndex := err == nil
 	var list []string
-	var found *cl.Device
-	index, notNumber := strconv.Atoi(name)
 	for _, p := range platforms {
 		for _, d := range p.Devices {
 			label := fmt.Sprintf("%s (%s, %s)", d.Name, d.Type, p.Name)
-			list = append(list, fmt.Sprintf("%d: %s", d.Index, label))
-			if found == nil && (notNumber == nil && d.Index == index || notNumber != nil && strings.Contains(strings.ToLower(label), strings.ToLower(name))) {
-				found = d
+			matches := strings.Contains(strings.ToLower(label), strings.ToLower(name))
+			if byIndex {
+				matches = d.Index == index
 			}
+			if matches && !d.Supported() {
+				return nil, fault.Machinef("%s", tooOld(d)).Try("Update its driver, or choose another device.")
+			}
+			if matches {
+				return d, nil
+			}
+			list = append(list, fmt.Sprintf("%d: %s", d.Index, label))
 		}
 	}
-	switch {
-	case found == nil:
-		return nil, fault.Inputf(fault.Pos{File: "--device " + name}, "no such device").Try("Give an index, or part of a name:\n%s", strings.Join(list, "\n"))
-	case !found.Supported():
-		return nil, fault.Machinef("%s", tooOld(found)).Try("Update its driver, or choose another device.")
-	}
-	return found, nil
-}
-
-// Choice is a device, and how it is joined to OpenGL.
-type Choice struct {
-	Device  *cl.Device
-	Interop string // shared, copy, or none where nothing is drawn
-	Reason  string
-
-	fromType bool
-}
-
-// Choose settles the device and the interop mode for a GL context, which may be nil.
-func (h *Host) Choose(ctx context.Context, device, interop string, gl *display.Info) (Choice, error) {
-	devices, err := Usable(h.Platforms)
-	if err != nil {
-		return Choice{}, err
-	}
-	if device != "auto" {
-		devices = devices[:1]
-		if devices[0], err = named(h.Platforms, device); err != nil {
-			return Choice{}, err
-		}
-	}
-	if gl == nil {
-		return Choice{Device: devices[0], Interop: "none", Reason: "nothing is drawn"}, nil
-	}
-	c := Choice{Device: devices[0]}
-	// With one GPU or none, a user who wants copies needs no trial to find the device.
-	if interop != "copy" || len(devices) > 1 && devices[1].Type == "GPU" {
-		c = decide(devices, gl, func(p *cl.Platform) verdict { return h.verdict(ctx, p, gl) })
-	}
-	if interop == "copy" {
-		return Choice{Device: c.Device, Interop: "copy", Reason: "as asked"}, nil
-	}
-	return c, c.require(interop)
-}
-
-// decide takes the device behind the GL context, else the best one.
-func decide(devices []*cl.Device, gl *display.Info, try func(*cl.Platform) verdict) Choice {
-	var chosen *Choice
-	for _, d := range devices {
-		v := try(d.Platform)
-		c := Choice{Device: d, Interop: "copy", Reason: fmt.Sprintf("%s does not share with %s: %s", d.Name, gl.Renderer, v.Failure)}
-		switch {
-		case v.Behind == d.Index && v.Failure == "":
-			return Choice{d, "shared", fmt.Sprintf("%s passed the sharing trial with %s", d.Name, gl.Renderer), v.FromType}
-		case v.Behind >= 0 && v.Behind != d.Index || v.Elsewhere:
-			c.Reason = fmt.Sprintf("OpenGL runs on %s and OpenCL on %s, which is another device", gl.Renderer, d.Name)
-		}
-		if chosen == nil || v.Behind == d.Index {
-			chosen = &c
-		}
-	}
-	return *chosen
-}
-
-func (c Choice) require(interop string) error {
-	if interop == "shared" && c.Interop != "shared" {
-		return fault.Machinef("sharing was required, but %s", c.Reason).Try("Leave out --interop shared to copy through the host. `tandem doctor` says more.")
-	}
-	return nil
-}
-
-// NewContext makes the context for a choice, on the thread where gl is current. If a sharing
-// context fails in spite of the trial, the choice turns to copying, unless sharing is required.
-func (c *Choice) NewContext(interop string, gl *display.Info, watch cl.Watch) (*cl.Context, error) {
-	options := cl.ContextOptions{Watch: watch, FromType: c.fromType || os.Getenv(FromTypeVariable) != ""}
-	if c.Interop == "shared" {
-		options.GL = (*cl.GL)(&gl.Native)
-		shared, err := c.Device.NewContext(options)
-		if err == nil {
-			return shared, nil
-		}
-		c.Interop, c.Reason, options.GL = "copy", fmt.Sprintf("a sharing context could not be made: %v", err), nil
-		if err := c.require(interop); err != nil {
-			return nil, err
-		}
-	}
-	return plainContext(c.Device, options)
-}
-
-func plainContext(device *cl.Device, options cl.ContextOptions) (*cl.Context, error) {
-	plain, err := device.NewContext(options)
-	if err == nil {
-		return plain, nil
-	}
-	options.FromType = true
-	if plain, _ = device.NewContext(options); plain == nil {
-		return nil, fault.Machinef("cannot use %s: %v", device.Name, err).Try("Choose another with --device. `tandem doctor` checks each.")
-	}
-	return plain, nil
+	return nil, fault.Inputf(fault.Pos{File: "--device " + name}, "no such device").Try("Give an index, or part of a name:\n%s", strings.Join(list, "\n"))
 }

@@ -8,9 +8,11 @@ import (
 	"tandem/internal/gpu/cl"
 )
 
-// Oclgrind's command preloads its OpenCL library, which Tandem would never call, since it looks
-// functions up in the library that it loads. Oclgrind also exports parts of its own LLVM, which
-// crash a software OpenGL that finds them, and is crashed by that one's if it is loaded second.
+// The oclgrind command preloads this library. Tandem would never call a preloaded library, since it
+// looks up each function in the one that it has loaded, so the worker loads this one by name.
+//
+// It must not stay preloaded either: it exports parts of its own LLVM, which crash a software
+// OpenGL that finds them. And it must be loaded first, or that OpenGL's LLVM crashes it.
 const oclgrindLibrary = "liboclgrind-rt"
 
 // OclgrindEnv is what a worker's environment needs to run on Oclgrind, where that is preloaded.

@@ -20,62 +20,70 @@ func WhileListing(crash *guard.Crash) bool {
 	})
 }
 
-// Vendors is the loader's list of drivers, less those that crash.
+// Vendors is the loader's list of drivers, without those that crash.
 type Vendors struct {
-	Broken []string // each with how it fails
-	Env    []string // has the loader use the rest; nil unless some are broken and some are not
+	Broken []string // Each entry names a driver, and says how it fails.
+	Env    []string // This has the loader use the other drivers. It is nil unless some are broken and some are not.
 
-	dir string
+	dir string // This temporary folder holds the list.
 }
 
+// vendorsVariable names the folder in which the loader looks for the drivers' .icd files.
+const vendorsVariable = "OCL_ICD_VENDORS"
+
 // TryVendors tries each installed driver alone. Unless it fails, the result must be closed.
-func (t Trials) TryVendors(ctx context.Context) (v Vendors, err error) {
-	const variable = "OCL_ICD_VENDORS"
-	files, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv(variable), "/etc/OpenCL/vendors"), "*.icd")) // a bad pattern finds none
+func (t Trials) TryVendors(ctx context.Context) (Vendors, error) {
 	dir, err := os.MkdirTemp("", "tandem-vendors-")
 	if err != nil {
-		return v, err
+		return Vendors{}, guard.TempDirError(err)
 	}
-	v.dir = dir
-	defer func() {
-		if err != nil {
-			v.Close()
-		}
-	}()
-	good := filepath.Join(dir, "good")
-	if err := os.Mkdir(good, 0o700); err != nil {
-		return v, err
+	v := Vendors{dir: dir}
+	if err := v.tryEach(ctx, t); err != nil {
+		v.Close()
+		return Vendors{}, guard.TempDirError(err)
 	}
-	t.Env = append(slices.Clone(t.Env), variable+"="+dir)
-	sound := false
+	return v, nil
+}
+
+// tryEach puts one .icd file at a time in a folder for the loader, and gathers the good ones in another.
+func (v *Vendors) tryEach(ctx context.Context, t Trials) error {
+	installed := cmp.Or(os.Getenv(vendorsVariable), "/etc/OpenCL/vendors")
+	files, _ := filepath.Glob(filepath.Join(installed, "*.icd")) // A bad pattern finds no files.
+	goodDir := filepath.Join(v.dir, "good")
+	if err := os.Mkdir(goodDir, 0o700); err != nil {
+		return err
+	}
+	t.Env = append(slices.Clone(t.Env), vendorsVariable+"="+v.dir)
+	anyGood := false
 	for _, file := range files {
 		entry, err := os.ReadFile(file)
 		if err != nil {
-			continue // nor can the loader read it
+			continue // The loader cannot read it either.
 		}
-		alone := filepath.Join(dir, filepath.Base(file))
+		alone := filepath.Join(v.dir, filepath.Base(file))
 		if err := os.WriteFile(alone, entry, 0o600); err != nil {
-			return v, err
+			return err
 		}
 		if a := t.ask(ctx, request{List: true}); a.crash != nil {
 			v.Broken = append(v.Broken, fmt.Sprintf("%s (%s): %s", file, strings.TrimSpace(string(entry)), a.Failure))
 			err = os.Remove(alone)
 		} else {
-			sound, err = true, os.Rename(alone, filepath.Join(good, filepath.Base(file)))
+			anyGood = true
+			err = os.Rename(alone, filepath.Join(goodDir, filepath.Base(file)))
 		}
 		if err != nil {
-			return v, err
+			return err
 		}
 	}
-	if sound && v.Broken != nil {
-		v.Env = []string{variable + "=" + good}
+	if anyGood && v.Broken != nil {
+		v.Env = []string{vendorsVariable + "=" + goodDir}
 	}
-	return v, nil
+	return nil
 }
 
 // Close removes the list.
 func (v Vendors) Close() {
 	if v.dir != "" {
-		_ = os.RemoveAll(v.dir) // a stray temporary folder is no reason to fail
+		_ = os.RemoveAll(v.dir) // A stray temporary folder is no reason to fail.
 	}
 }

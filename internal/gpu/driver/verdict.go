@@ -16,60 +16,85 @@ import (
 	"tandem/internal/gpu/display"
 )
 
-// verdict is what trying to share with one platform showed. The extension string proves nothing
-// either way, and some drivers answer a try by ending the process.
-type verdict struct {
-	Behind    int    // the device that runs the GL context; -1 for none
-	Elsewhere bool   // the platform has GPUs, and the GL context is on none of them
-	FromType  bool   // only clCreateContextFromType works
-	Failure   string // empty if sharing works
+// noDevice is the index of no device.
+const noDevice = -1
 
-	passing bool // the failure may not be the driver's, so it is not worth keeping
+// verdict is what the sharing trial showed for one platform. The extension string proves nothing
+// either way, and some drivers end the process when they are asked to share. Verdicts are cached as JSON.
+type verdict struct {
+	Behind    int    // This is the index of the device that runs the GL context, or noDevice.
+	Elsewhere bool   // The platform has GPUs, and the GL context is on none of them.
+	FromType  bool   // Only clCreateContextFromType works.
+	Failure   string // This is empty if sharing works.
+
+	transient bool // The failure may not be the driver's, so the verdict is not cached.
 }
 
-// verdict runs the trial, unless this or an earlier process has for the same drivers.
+// glOnOtherDevice reports whether OpenGL is known to run on another device than d.
+func (v verdict) glOnOtherDevice(d *cl.Device) bool {
+	return v.Elsewhere || v.Behind != noDevice && v.Behind != d.Index
+}
+
+// verdict runs the sharing trial, unless this or an earlier process has done so for the same drivers.
 func (h *Host) verdict(ctx context.Context, p *cl.Platform, gl *display.Info) verdict {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	path := verdictPath(h.Library.Path, p, gl)
-	v, known := h.verdicts[path]
-	if !known {
-		if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &v) != nil {
-			v = h.trials.sharing(ctx, p, bufferSharing, textureSharing)
-			v.keep(path)
-		}
-		h.verdicts[path] = v
+	if v, known := h.verdicts[path]; known {
+		return v
 	}
+	v, err := loadVerdict(path)
+	if err != nil {
+		v = h.trials.trySharing(ctx, p, bufferSharing, textureSharing)
+		v.save(path)
+	}
+	h.verdicts[path] = v
 	return v
 }
 
-// sharing tries a platform, which must have a device that Tandem supports.
-func (t Trials) sharing(ctx context.Context, p *cl.Platform, checks ...string) verdict {
+// trySharing runs sharing checks on a platform, which must have a device that Tandem supports.
+func (t Trials) trySharing(ctx context.Context, p *cl.Platform, checks ...string) verdict {
 	device := p.Devices[slices.IndexFunc(p.Devices, (*cl.Device).Supported)]
-	a := t.checks(ctx, request{Device: device.Index, Checks: checks})
-	return verdict{a.Behind, a.Elsewhere, a.FromType, a.Failure, a.unsure || a.NoGL || ctx.Err() != nil}
+	a := t.runChecks(ctx, request{Device: device.Index, Checks: checks})
+	transient := a.transient || a.NoGL || ctx.Err() != nil
+	return verdict{Behind: a.Behind, Elsewhere: a.Elsewhere, FromType: a.FromType, Failure: a.Failure, transient: transient}
 }
 
-// checks runs checks in a child, and again by the other call if making the context was what failed.
-func (t Trials) checks(ctx context.Context, r request) answer {
-	a := t.ask(ctx, r)
-	if strings.Contains(a.Failure, "clCreateContext") {
-		r.FromType = true
-		if second := t.ask(ctx, r); !strings.Contains(second.Failure, "clCreateContext") {
-			second.FromType = true
-			return second
-		}
+// runChecks runs checks in a child process. If clCreateContext failed, it tries clCreateContextFromType in another.
+func (t Trials) runChecks(ctx context.Context, r request) answer {
+	first := t.ask(ctx, r)
+	if !first.failedAtContext() {
+		return first
 	}
-	return a
+	r.FromType = true
+	second := t.ask(ctx, r)
+	if second.failedAtContext() {
+		return first
+	}
+	second.FromType = true
+	return second
 }
 
-func (v verdict) keep(path string) {
-	if !v.passing {
-		// Without a cache the trial only runs again.
+// failedAtContext reports whether either call that makes a context failed or crashed.
+func (a answer) failedAtContext() bool { return strings.Contains(a.Failure, "clCreateContext") }
+
+func loadVerdict(path string) (v verdict, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return v, err
+	}
+	err = json.Unmarshal(text, &v)
+	return v, err
+}
+
+// save ignores a failure, because without the cache the trial only runs again.
+func (v verdict) save(path string) {
+	if !v.transient {
 		_ = output.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
 	}
 }
 
+// verdictPath names the cache file after everything that could change the verdict.
 func verdictPath(library string, p *cl.Platform, gl *display.Info) string {
 	key := sha256.New()
 	fmt.Fprintln(key, library, p.Name, p.Version, gl.Renderer, gl.Version, gl.Windows)

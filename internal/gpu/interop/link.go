@@ -15,12 +15,12 @@ import (
 	"tandem/internal/gpu/cl"
 )
 
-// Link allocates a scene's memory, and hands what is drawn back and forth.
+// Link allocates a scene's memory, and hands the memory that is drawn back and forth between OpenCL and OpenGL.
 type Link struct {
 	// Fallback is told why wrapping an object has failed. Unless it gives an error, the link goes on by copying.
 	Fallback func(name string, why error) error
 
-	// Costs, if set, is added to. Measuring takes further waits.
+	// If Costs is set, the link adds its times to it. Measuring them takes further waits.
 	Costs *Costs
 
 	// Wait, if set, is how With waits for the device, in place of the context's Finish. It may use
@@ -30,17 +30,18 @@ type Link struct {
 	context *cl.Context
 	sharing bool
 	pairs   map[*cl.Mem]*pair
-	common  []*cl.Mem // shared, and not set apart
-	held    []*cl.Mem // With's scratch space
+	common  []*cl.Mem // These are shared and not set apart, so every With acquires them.
+	held    []*cl.Mem // These are what the present With has acquired. The slice is reused.
 }
 
-// Costs are the times that handing over takes.
+// Costs are the times spent on acquiring, on releasing, and on copying to OpenGL.
 type Costs struct{ Acquire, Release, Copy time.Duration }
 
+// pair is the OpenGL side of a piece of OpenCL memory.
 type pair struct {
 	object object
 	shared bool
-	copied uint64 // the version that GL has, where it is a copy
+	copied uint64 // If the object is a copy, it holds this version.
 }
 
 // New makes a link. With sharing, context must have been derived from the current GL context.
@@ -48,7 +49,7 @@ func New(context *cl.Context, sharing bool) *Link {
 	return &Link{Fallback: func(_ string, why error) error { return why }, context: context, sharing: sharing, pairs: map[*cl.Mem]*pair{}}
 }
 
-// Allocate makes memory that, if drawn, has a GL object too. Call it outside With.
+// Allocate makes OpenCL memory. If it is drawn, it gets a GL object too. Call it outside With.
 func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, error) {
 	if !drawn {
 		return l.context.NewMem(name, layout)
@@ -57,31 +58,35 @@ func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, err
 	if err != nil {
 		return nil, err
 	}
-	var mem *cl.Mem
-	if l.sharing {
-		gl.Finish()
-		if mem, err = l.context.WrapGL(name, layout, o.name); err == nil {
-			l.pairs[mem], l.common = &pair{object: o, shared: true}, append(l.common, mem)
-			return mem, nil
-		}
-	}
-	if err != nil {
-		if err = l.Fallback(name, err); err == nil {
-			l.sharing = false
-		}
-	}
-	if err == nil {
-		mem, err = l.context.NewMem(name, layout)
-	}
+	mem, err := l.memoryFor(o, name, layout)
 	if err != nil {
 		o.release()
 		return nil, err
 	}
-	l.pairs[mem] = &pair{object: o}
+	l.pairs[mem] = &pair{object: o, shared: l.sharing}
+	if l.sharing {
+		l.common = append(l.common, mem)
+	}
 	return mem, nil
 }
 
-// SetApart has With take mem only when it is named, so that GL may go on reading it at other times.
+// memoryFor wraps a GL object. If the link copies, or falls back to copying now, it allocates separate memory.
+func (l *Link) memoryFor(o object, name string, layout cl.Layout) (*cl.Mem, error) {
+	if l.sharing {
+		gl.Finish()
+		mem, why := l.context.WrapGL(name, layout, o.name)
+		if why == nil {
+			return mem, nil
+		}
+		if err := l.Fallback(name, why); err != nil {
+			return nil, err
+		}
+		l.sharing = false
+	}
+	return l.context.NewMem(name, layout)
+}
+
+// SetApart has With acquire mem only when it is passed as apart, so that GL may go on reading it at other times.
 func (l *Link) SetApart(mem *cl.Mem) {
 	l.common = slices.DeleteFunc(l.common, func(m *cl.Mem) bool { return m == mem })
 }
@@ -102,9 +107,11 @@ func (l *Link) Free(mem *cl.Mem) {
 	}
 }
 
-// With gives the shared memory to OpenCL for the length of work, and waits for that to finish.
-// Of what is set apart, it gives only apart. The two finishes are the only ordering that every
-// driver honours, and on NVIDIA's, leaving them to cl_khr_gl_event gains nothing.
+// With acquires the shared memory for OpenCL, calls work, releases the memory, and waits for the
+// device. Of the memory that is set apart, it acquires only apart. It releases and waits even if work fails.
+//
+// A glFinish before and a clFinish after are the only ordering that every driver honours.
+// On NVIDIA's driver, leaving them to cl_khr_gl_event gains nothing.
 func (l *Link) With(work func() error, apart ...*cl.Mem) error {
 	l.held = append(l.held[:0], l.common...)
 	for _, mem := range apart {
@@ -113,26 +120,39 @@ func (l *Link) With(work func() error, apart ...*cl.Mem) error {
 		}
 	}
 	if len(l.held) == 0 {
-		return cmp.Or(work(), l.wait())
+		workErr := work()
+		waitErr := l.wait()
+		return cmp.Or(workErr, waitErr)
 	}
+
 	start := time.Now()
 	gl.Finish()
 	if err := l.context.Acquire(l.held); err != nil {
 		return err
 	}
-	var err error
+	var measureErr, waitErr error
 	if l.Costs != nil {
-		err = l.context.Finish()
+		measureErr = l.context.Finish()
 		l.Costs.Acquire += time.Since(start)
 	}
-	if err = cmp.Or(err, work()); l.Costs != nil || l.Wait != nil {
-		err = cmp.Or(err, l.wait()) // before the release, after which GL must not run until the finish
+	workErr := work()
+	// OpenGL must not run between the release and the clFinish, so an owner's own wait comes first.
+	if l.Costs != nil || l.Wait != nil {
+		waitErr = l.wait()
 	}
-	start = time.Now()
-	if err = cmp.Or(err, l.context.Relinquish(l.held), l.context.Finish()); l.Costs != nil {
+	releaseErr := l.release()
+	return cmp.Or(measureErr, workErr, waitErr, releaseErr)
+}
+
+// release gives the held memory back to OpenGL, and waits until OpenGL may use it.
+func (l *Link) release() error {
+	start := time.Now()
+	releaseErr := l.context.Relinquish(l.held)
+	finishErr := l.context.Finish()
+	if l.Costs != nil {
 		l.Costs.Release += time.Since(start)
 	}
-	return err
+	return cmp.Or(releaseErr, finishErr)
 }
 
 func (l *Link) wait() error {
@@ -142,8 +162,8 @@ func (l *Link) wait() error {
 	return l.context.Finish()
 }
 
-// Publish gives the GL object of mem, copying to it if it is not shared and lacks this version.
-// Call it inside With; GL may use the object after that.
+// Publish gives the GL object of mem. If that is a copy and lacks this version, it is brought up to date.
+// Call it inside With. OpenGL may use the object when With has returned.
 func (l *Link) Publish(mem *cl.Mem, version uint64) (uint32, error) {
 	p := l.pairs[mem]
 	if p == nil {
@@ -154,14 +174,15 @@ func (l *Link) Publish(mem *cl.Mem, version uint64) (uint32, error) {
 		if err := l.context.Map(mem, cl.Read, p.object.upload); err != nil {
 			return 0, err
 		}
-		if p.copied = version; l.Costs != nil {
+		p.copied = version
+		if l.Costs != nil {
 			l.Costs.Copy += time.Since(start)
 		}
 	}
 	return p.object.name, nil
 }
 
-// Collect brings what GL drew into mem, if that is not shared. Call it inside With.
+// Collect copies what OpenGL drew into mem, unless the two are shared. Call it inside With.
 func (l *Link) Collect(mem *cl.Mem) error {
 	if !l.Copied(mem) {
 		return nil

@@ -11,13 +11,13 @@ import (
 // Format is an element type in OpenGL's terms.
 type Format struct {
 	Internal, Channels, Scalar uint32
-	Sampler                    string // the prefix of its GLSL sampler: "", "i" or "u"
+	Sampler                    string // This is the prefix of its GLSL sampler: "", "i" or "u".
 }
 
 // FormatOf describes a type of up to four components of up to 32 bits.
 func FormatOf(t elem.Type, normalized bool) Format {
 	type row struct {
-		internal [3]uint32
+		internal [3]uint32 // These are the formats of one, two and four channels.
 		scalar   uint32
 		sampler  string
 	}
@@ -50,8 +50,8 @@ func FormatOf(t elem.Type, normalized bool) Format {
 	if r.sampler != "" {
 		channels = [3]uint32{gl.RED_INTEGER, gl.RG_INTEGER, gl.RGBA_INTEGER}
 	}
-	i := t.Lanes() / 2
-	return Format{r.internal[i], channels[i], r.scalar, r.sampler}
+	column := t.Lanes() / 2
+	return Format{Internal: r.internal[column], Channels: channels[column], Scalar: r.scalar, Sampler: r.sampler}
 }
 
 // NewTexture creates and binds a texture that is complete with one level, as sharing requires.
