@@ -31,7 +31,7 @@ func TestBoids(t *testing.T) {
 		return order
 	}
 	chance := 3 / math.Sqrt(float64(n)) // which random headings pass once in e⁹ draws
-	l.atMost(fmt.Sprintf("order of %d birds at the start", n), order(0, map[string]any{}), chance)
-	l.atLeast(fmt.Sprintf("order after %d steps", steps), order(steps, map[string]any{}), 0.5)
-	l.atMost("the same, of birds that ignore one another", order(steps, map[string]any{"alignment": 0, "cohesion": 0, "separation": 0, "fear": 0}), chance)
+	l.atMost(fmt.Sprintf("order parameter (polarisation) of %d birds at the start", n), order(0, map[string]any{}), chance)
+	l.atLeast(fmt.Sprintf("order parameter after %d steps", steps), order(steps, map[string]any{}), 0.5)
+	l.atMost("order parameter after as many steps, for birds that ignore one another", order(steps, map[string]any{"alignment": 0, "cohesion": 0, "separation": 0, "fear": 0}), chance)
 }

@@ -63,7 +63,7 @@ func TestCavity(t *testing.T) {
 			for _, at := range table.at {
 				ours = append(ours, cubicAt(lines[k], at))
 			}
-			l.atMost(fmt.Sprintf("largest difference from Ghia's %s, Re %d, %d cells a side", table.name, c.re, c.n), worstGap(ours, table.byReynolds[c.re]), 0.02)
+			l.atMost(fmt.Sprintf("maximum difference from Ghia's centre-line velocity %s, Re %d, %d cells per side", table.name, c.re, c.n), worstGap(ours, table.byReynolds[c.re]), 0.02)
 			curves[k] = append(curves[k],
 				validation.Curve{Label: fmt.Sprint("Re ", c.re), X: middles, Y: lines[k]},
 				validation.Curve{Label: fmt.Sprint("Ghia, Re ", c.re), Known: true, X: table.at, Y: table.byReynolds[c.re]})
@@ -71,8 +71,8 @@ func TestCavity(t *testing.T) {
 	}
 	for k, table := range ghia {
 		l.plot(validation.Plot{
-			Name: "cavity-" + table.name, Title: "cavity: " + table.name + " on the centre line",
-			X: table.along, Y: table.name + " / the lid's speed", Curves: curves[k],
+			Name: "cavity-" + table.name, Title: "Lid-driven cavity: velocity " + table.name + " on the centre line",
+			X: table.along, Y: table.name + " / lid speed", Curves: curves[k],
 		})
 	}
 }

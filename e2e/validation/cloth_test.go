@@ -37,7 +37,7 @@ func TestClothInWind(t *testing.T) {
 			if !(nearest > 0.42-1e-5) {
 				t.Errorf("a mass is inside the ball, %v from its middle", nearest)
 			}
-			l.atMost(fmt.Sprintf("largest stretch of a thread in %v s of wind at %v m/s, %d masses a side", seconds, wind, n), slices.Max(got.probes["stretch"]), 0.1)
+			l.atMost(fmt.Sprintf("maximum relative stretch of a thread during %v s of wind at %v m/s, %d masses per side", seconds, wind, n), slices.Max(got.probes["stretch"]), 0.1)
 		})
 	}
 }
@@ -60,5 +60,5 @@ func TestClothHangs(t *testing.T) {
 		sag += (-hem - clothSide) / float64(len(hems))
 	}
 	want := 9.81 * float64(n*(n-1)) / 2 * (spacing * spacing) / (clothSound * clothSound)
-	l.between(fmt.Sprintf("sag under its own weight, over Hooke's law's, %d masses a side", n), sag/want, 0.99, 1.01)
+	l.between(fmt.Sprintf("sag under its own weight, divided by the sag from Hooke's law, %d masses per side", n), sag/want, 0.99, 1.01)
 }

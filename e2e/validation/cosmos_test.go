@@ -52,7 +52,7 @@ func TestCosmos(t *testing.T) {
 	judge := func(l *lab, state string, n int, r run) {
 		r.scene, r.save = "cosmos", []string{"pos", "acc"}
 		errors := forceErrors(l.run(r), 0.6/math.Cbrt(float64(n)), sized(500, 250))
-		l.atMost(fmt.Sprintf("median force error against all pairs in Go, for %d of %d bodies %s", len(errors), n, state), errors[len(errors)/2], 0.02)
+		l.atMost(fmt.Sprintf("median relative force error against an all-pairs sum in Go, for %d of %d bodies %s", len(errors), n, state), errors[len(errors)/2], 0.02)
 		l.t.Logf("99th percentile %.4f", errors[len(errors)*99/100])
 		if math.IsNaN(errors[0]) {
 			l.t.Error("a force is NaN")
@@ -74,6 +74,6 @@ func TestCosmos(t *testing.T) {
 		errors := forceErrors(l.run(run{
 			scene: "cosmos", set: map[string]any{"theta": 0, "softening": 0}, load: map[string]string{"pos": "pos.npy"}, save: []string{"pos", "acc"},
 		}), 0, 513)
-		l.atMost(fmt.Sprintf("largest force error with theta and softening 0, %d bodies", n), max(errors[0], errors[len(errors)-1]), 1e-4)
+		l.atMost(fmt.Sprintf("maximum relative force error with `theta` and `softening` set to 0, %d bodies", n), max(errors[0], errors[len(errors)-1]), 1e-4)
 	})
 }

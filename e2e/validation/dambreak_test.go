@@ -21,7 +21,7 @@ func TestDamBreak(t *testing.T) {
 		scene: "dam-break", steps: 53 * across,
 		set: map[string]any{"across": across, "depth": sized(5*spacing, 1), "steps_per_frame": 5},
 	})
-	ours := validation.Curve{Label: "Tandem, 0.175 later"}
+	ours := validation.Curve{Label: "Tandem, with T + 0.175"}
 	for i, time := range got.probes["time"] {
 		ours.X = append(ours.X, time*math.Sqrt(2*gravity/width)+delay)
 		ours.Y = append(ours.Y, (got.probes["front"][i]+spacing/2)/width) // the probe is a particle's middle
@@ -37,9 +37,9 @@ func TestDamBreak(t *testing.T) {
 		t.Logf("T = %.2f: Z = %.3f, and %.2f in the experiment", at, front, known["Z"][k])
 		worst = max(worst, math.Abs(front/known["Z"][k]-1))
 	}
-	l.atMost(fmt.Sprintf("largest relative difference from Martin and Moyce's front, %d particles across", across), worst, 0.1)
+	l.atMost(fmt.Sprintf("maximum relative difference from Martin and Moyce's position of the water front, %d particles across", across), worst, 0.1)
 	l.plot(validation.Plot{
-		Name: "dam-break", Title: "Dam break: the front", X: "T = t √(2g / a)", Y: "Z = front / a",
+		Name: "dam-break", Title: "Dam break: position of the water front", X: "T = t √(2g / a)", Y: "Z = front position / a",
 		Curves: []validation.Curve{ours, {Label: "Martin and Moyce", Known: true, X: known["T"], Y: known["Z"]}},
 	})
 }

@@ -59,7 +59,7 @@ func TestGrayScott(t *testing.T) {
 				scene: c.scene, steps: c.steps, set: map[string]any{"F": feed, "k": kill, "dt": c.dt},
 				load: map[string]string{"state": "start.npy"}, save: []string{"state"},
 			})
-			l.atMost(fmt.Sprintf("largest difference from a float64 solver in Go, %d cells a side, %d steps", c.n, c.steps),
+			l.atMost(fmt.Sprintf("maximum difference from a float64 solver in Go, %d cells per side, %d steps", c.n, c.steps),
 				worstGap(got.saved["state"], react(start, c.n, c.axes, c.steps, c.dt, feed, kill)), 1e-5)
 		})
 	}

@@ -30,9 +30,9 @@ func TestLifePatterns(t *testing.T) {
 	l := newLab(t)
 	n := sized(641, 2049)
 	population := l.sow(".OO/OO./.O.", n, 1103)
-	l.exactly(fmt.Sprintf("the R-pentomino's cells at generation 1102, on %d²", n), population[1102], 118)
-	l.exactly("the same at 1103", population[1103], 116)
-	l.exactly("the generation at which Diehard vanishes", float64(slices.Index(l.sow("......O./OO....../.O...OOO", 67, 140), 0)), 130)
+	l.exactly(fmt.Sprintf("population of the R-pentomino at generation 1102, on a grid of %d² cells", n), population[1102], 118)
+	l.exactly("population of the R-pentomino at generation 1103", population[1103], 116)
+	l.exactly("generation at which the Diehard pattern dies out", float64(slices.Index(l.sow("......O./OO....../.O...OOO", 67, 140), 0)), 130)
 }
 
 func generation(cells []float64, n int, birth, survival string) []float64 {
@@ -78,5 +78,5 @@ func TestLifeRules(t *testing.T) {
 		}
 		wrong += worstGap(got.saved["cells"], cells)
 	}
-	l.exactly(fmt.Sprintf("rules, of %d, in which any cell differs from Go's", len(rules)), wrong, 0)
+	l.exactly(fmt.Sprintf("number of rules, out of %d, for which any cell differs from the implementation in Go", len(rules)), wrong, 0)
 }

@@ -115,13 +115,13 @@ func TestMaxwell(t *testing.T) {
 			aside := [3]float64{0.36, 0.28, 0.3} // where it stirs each of the modes
 
 			empty := c.ring(aside, duration, 0, 1, 0)
-			spectrum, formula := validation.Curve{Label: "Tandem"}, validation.Curve{Label: "the formula's resonances", Known: true}
+			spectrum, formula := validation.Curve{Label: "Tandem"}, validation.Curve{Label: "exact resonant frequencies", Known: true}
 			for ratio := 0.8; ratio < 1.05*c.resonance(box.modes[2])/lowest; ratio += 0.002 {
 				spectrum.X, spectrum.Y = append(spectrum.X, ratio), append(spectrum.Y, empty.loudness(ratio*lowest))
 			}
 			for _, mode := range box.modes {
 				f := c.resonance(mode)
-				c.between(fmt.Sprintf("resonance %v of a metal box of %v cells, %% off the formula", mode, c), empty.detuning(f), -0.5, 0.5)
+				c.between(fmt.Sprintf("error in %% of the resonant frequency of mode %v, in a metal box of %v cells", mode, c), empty.detuning(f), -0.5, 0.5)
 				formula.X, formula.Y = append(formula.X, f/lowest), append(formula.Y, empty.loudness(f))
 			}
 			top := slices.Max(spectrum.Y)
@@ -131,18 +131,18 @@ func TestMaxwell(t *testing.T) {
 				}
 			}
 			c.plot(validation.Plot{
-				Name: scene, Title: fmt.Sprintf("A metal box of %v cells rings", c), X: "frequency / the formula's lowest", Y: "amplitude",
+				Name: scene, Title: fmt.Sprintf("Spectrum of a metal box of %v cells", c), X: "frequency / lowest exact resonant frequency", Y: "amplitude",
 				Curves: []validation.Curve{spectrum, formula},
 			})
 
 			const index = 1.5
 			rate := 4 / duration
 			glass := c.ring(aside, duration, 0, index*index, rate*index*index)
-			c.between("the lowest, filled with lossy glass of index 1.5, % off", glass.detuning(lowest/index), -0.5, 0.5)
-			c.between("the rate at which its energy then decays, over σ / ε", glass.decayRate()/rate, 0.99, 1.01)
+			c.between("error in % of the lowest resonant frequency, with the box filled with lossy glass of refractive index 1.5", glass.detuning(lowest/index), -0.5, 0.5)
+			c.between("energy decay rate in that glass, divided by σ / ε", glass.decayRate()/rate, 0.99, 1.01)
 
 			open := c.ring([3]float64{0.5, 0.5, 0.5}, 4*float64(c.size[0]), sized(7, 12), 1, 0)
-			c.atMost("the share of a pulse's energy that absorbing edges leave after four crossings", open.last("energy")/open.probes["energy"][0], 1e-6)
+			c.atMost("fraction of a pulse's energy that remains with absorbing boundaries, after four crossing times", open.last("energy")/open.probes["energy"][0], 1e-6)
 		})
 	}
 }

@@ -23,11 +23,11 @@ func TestFigureEight(t *testing.T) {
 		scene: "nbody", steps: 1000, set: map[string]any{"softening": 0, "dt": period / 3000, "steps_per_frame": 100},
 		load: map[string]string{"pos": "pos.npy", "vel": "vel.npy"}, save: []string{"pos"},
 	}
-	l.atMost("figure-eight, gap after a third of the period", worstGap(l.run(orbit).saved["pos"], []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}), 2e-4)
+	l.atMost("figure-eight orbit: position error after a third of the period", worstGap(l.run(orbit).saved["pos"], []float64{0, 0, 0, 1, x, y, 0, 1, -x, -y, 0, 1}), 2e-4)
 	orbit.steps = 3000
 	end := l.run(orbit)
-	l.atMost("figure-eight, gap after the period", worstGap(end.saved["pos"], start), 2e-4)
-	l.atMost("figure-eight, error of the energy", math.Abs(end.last("energy")-0.75*(vx*vx+vy*vy)+2.5/math.Hypot(x, y)), 1e-5)
+	l.atMost("figure-eight orbit: position error after one period", worstGap(end.saved["pos"], start), 2e-4)
+	l.atMost("figure-eight orbit: energy error", math.Abs(end.last("energy")-0.75*(vx*vx+vy*vy)+2.5/math.Hypot(x, y)), 1e-5)
 }
 
 // energyOf is that of softened bodies with G = 1.
@@ -51,7 +51,7 @@ func TestPlummerSphere(t *testing.T) {
 	sphere.steps = 1000
 	end := l.run(sphere).saved
 	before, after := energyOf(start["pos"], start["vel"], softening), energyOf(end["pos"], end["vel"], softening)
-	l.atMost(fmt.Sprintf("Plummer sphere of %d, energy drift in ten time units", n), math.Abs(after/before-1), 1e-3)
+	l.atMost(fmt.Sprintf("Plummer sphere of %d bodies: relative energy drift over ten time units", n), math.Abs(after/before-1), 1e-3)
 
 	// The published figures are of a sphere with no softening, so they hold at the start. With it, the sphere swells a little.
 	radii, kinetic, noise := make([]float64, n), 0.0, 4/math.Sqrt(float64(n)) // four times that of a sample of n
@@ -59,8 +59,8 @@ func TestPlummerSphere(t *testing.T) {
 		radii[i], kinetic = xyz(start["pos"], i).Len(), kinetic+xyz(start["vel"], i).LenSqr()/2/float64(n)
 	}
 	slices.Sort(radii)
-	l.between("its half-mass radius at the start", radii[n/2], halfMassRadius*(1-noise), halfMassRadius*(1+noise))
-	l.between("its kinetic energy at the start", kinetic, 0.25*(1-noise), 0.25*(1+noise))
+	l.between("Plummer sphere: initial half-mass radius", radii[n/2], halfMassRadius*(1-noise), halfMassRadius*(1+noise))
+	l.between("Plummer sphere: initial kinetic energy", kinetic, 0.25*(1-noise), 0.25*(1+noise))
 }
 
 func TestGravityAtAnyCount(t *testing.T) {
@@ -85,5 +85,5 @@ func TestGravityAtAnyCount(t *testing.T) {
 			worst = max(worst, xyz(got["acc"], i).Sub(want).Len()/size)
 		}
 	}
-	l.atMost("worst error of a force", worst, 1e-4)
+	l.atMost("maximum force error against an all-pairs sum in Go, divided by the sum of the magnitudes of the body's pair forces", worst, 1e-4)
 }

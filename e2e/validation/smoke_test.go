@@ -42,16 +42,16 @@ func TestSmokeAsShipped(t *testing.T) {
 	width, height, steps := sized(80, 640), sized(45, 360), sized(60, 600)
 	got := l.run(run{scene: "smoke", steps: steps, set: sized(map[string]any{"n": height, "detail": 1, "tracer_count": 1}, nil), save: []string{"moved", "velocity"}})
 	cut := staggered{width, height, got.saved["moved"]}.divergence() / staggered{width, height, got.saved["velocity"]}.divergence()
-	l.atLeast(fmt.Sprintf("rms divergence before projection over after, by Go, in step %d on %d × %d cells", steps, width, height), cut, 100)
-	l.between("the scene's own probe of that, over Go's", 1/got.last("divergence_left")/cut, 0.99, 1.01)
+	l.atLeast(fmt.Sprintf("divergence reduction (RMS before the pressure projection, divided by RMS after it), computed in Go, at step %d on %d × %d cells", steps, width, height), cut, 100)
+	l.between("divergence reduction from the scene's own probe, divided by the value computed in Go", 1/got.last("divergence_left")/cut, 0.99, 1.01)
 
 	ours := validation.Curve{Label: "Tandem", X: got.probes["time"][1:]}
 	for _, left := range got.probes["divergence_left"][1:] {
 		ours.Y = append(ours.Y, 1/left)
 	}
-	l.atLeast("the least of all steps, by the probe", slices.Min(ours.Y), 100)
+	l.atLeast("minimum divergence reduction over all steps, from the probe", slices.Min(ours.Y), 100)
 	l.plot(validation.Plot{
-		Name: "smoke", Title: fmt.Sprintf("Smoke's projection, %d × %d cells", width, height), X: "time (s)", Y: "divergence before / after", LogY: true,
+		Name: "smoke", Title: fmt.Sprintf("Smoke: pressure projection on %d × %d cells", width, height), X: "time (s)", Y: "divergence before / after", LogY: true,
 		Curves: []validation.Curve{ours, {Label: "required", Known: true, X: []float64{0, got.last("time") / 2, got.last("time")}, Y: []float64{100, 100, 100}}},
 	})
 }
@@ -84,7 +84,7 @@ func TestSmokeKeepsOnlyTheEddies(t *testing.T) {
 			scene: "smoke", steps: 1, set: map[string]any{"n": h, "aspect": float64(w) / float64(h), "dt": 1e-9, "jet_speed": 0, "detail": 1, "tracer_count": 1},
 			load: map[string]string{"velocity": "velocity.npy"}, save: []string{"velocity"},
 		}).saved["velocity"]
-		l.atLeast(fmt.Sprintf("divergence before over after, for a sum of eddies and a gradient, on %d × %d cells", w, h), staggered{w, h, whole}.divergence()/staggered{w, h, got}.divergence(), 100)
-		l.atMost("what is left beside the eddies, over the gradient, at their largest", worstGap(got, eddies)/worstGap(whole, eddies), 0.01)
+		l.atLeast(fmt.Sprintf("divergence reduction for a flow of eddies plus a gradient field, on %d × %d cells", w, h), staggered{w, h, whole}.divergence()/staggered{w, h, got}.divergence(), 100)
+		l.atMost("maximum difference from the eddies after that projection, divided by the maximum of the gradient field", worstGap(got, eddies)/worstGap(whole, eddies), 0.01)
 	}
 }

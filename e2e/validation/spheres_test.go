@@ -70,7 +70,7 @@ func TestSpheres(t *testing.T) {
 	if contacts < 2*checked {
 		t.Errorf("%d spheres have only %d contacts", checked, contacts)
 	}
-	l.atMost(fmt.Sprintf("largest force error against all pairs in Go, over the rms force, for %d of %d spheres", checked, n),
+	l.atMost(fmt.Sprintf("maximum force error against an all-pairs sum in Go, divided by the RMS force, for %d of %d spheres", checked, n),
 		worst/math.Sqrt(squares/float64(checked)), 1e-5)
 
 	const steps = 20 // too few for any to reach the dish
@@ -81,5 +81,5 @@ func TestSpheres(t *testing.T) {
 		change := xyz(end, i).Sub(xyz(vel, i))
 		net, exchanged = net.Add(change), exchanged+change.Len()
 	}
-	l.atMost(fmt.Sprintf("change of momentum in %d steps, over the momentum exchanged", steps), net.Len()/exchanged, 1e-6)
+	l.atMost(fmt.Sprintf("change of total momentum in %d steps, divided by the momentum exchanged", steps), net.Len()/exchanged, 1e-6)
 }

@@ -43,12 +43,12 @@ func TestWindTunnel(t *testing.T) {
 			last := len(times) - 1
 			worstRate = max(worstRate, math.Abs(math.Log(energies[0]/energies[last])/times[last]-1))
 		}
-		l.atMost(fmt.Sprintf("relative error of the Taylor-Green decay rate, FP%d, %d cells a side", c.bits, c.n), worstRate, 0.01)
-		l.atMost(fmt.Sprintf("largest relative error of the energy as it falls to e⁻², FP%d", c.bits), worstEnergy, 0.01)
+		l.atMost(fmt.Sprintf("relative error of the Taylor-Green decay rate, FP%d, %d cells per side", c.bits, c.n), worstRate, 0.01)
+		l.atMost(fmt.Sprintf("maximum relative error of the energy while it decays by a factor of e², FP%d", c.bits), worstEnergy, 0.01)
 		curves = append(curves, validation.Curve{Label: fmt.Sprint("FP", c.bits), X: times, Y: energies})
 	}
 	l.plot(validation.Plot{
-		Name: "wind-tunnel", Title: "wind-tunnel: Taylor-Green decay", X: "4 ν k² t", Y: "energy / its start", LogY: true,
+		Name: "wind-tunnel", Title: "Wind tunnel: decay of Taylor-Green vortices", X: "4 ν k² t", Y: "energy / initial energy", LogY: true,
 		Curves: append(curves, validation.Curve{Label: "exact", Known: true, X: times, Y: exact}),
 	})
 }
@@ -74,5 +74,5 @@ func TestWindTunnelWalls(t *testing.T) {
 		ours = append(ours, velocity[4*((n/2*ny+y)*n+n/2)])
 		exact = append(exact, math.Erf((float64(y)-1.5)/(2*math.Sqrt(viscosity*steps))))
 	}
-	l.atMost("largest difference from Stokes's layer over a loaded plate, in wind speeds", worstGap(ours, exact), 0.02)
+	l.atMost("maximum difference from Stokes's boundary layer over a plate loaded from a file, divided by the wind speed", worstGap(ours, exact), 0.02)
 }

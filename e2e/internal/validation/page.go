@@ -83,11 +83,11 @@ func table(records []Record) string {
 	var misses int
 	for _, f := range figures {
 		if !f.Holds {
-			f.Measured = "**" + f.Measured + ", a miss**"
+			f.Measured = "**" + f.Measured + ", failed**"
 			misses++
 		}
 		rows += fmt.Sprintf("| `%s` | %s | %s | %s |\n", f.Scene, strings.ReplaceAll(f.What, "|", `\|`), f.Measured, f.Expected)
 	}
-	return fmt.Sprintf("Measured %s. %d of the %d figures hold.\n\n| Scene | Figure | Measured | Must be |\n|---|---|---|---|\n%s",
+	return fmt.Sprintf("Measured %s. %d of the %d checks pass.\n\n| Scene | Quantity | Measured value | Required value |\n|---|---|---|---|\n%s",
 		strings.Join(slices.Compact(machines), "; and "), len(figures)-misses, len(figures), rows)
 }

@@ -39,8 +39,8 @@ func TestPublish(t *testing.T) {
 	if err := Publish(folder, page); err != nil {
 		t.Fatal(err)
 	}
-	const want = "# Mine\n\n## Results\n\nMeasured at the full sizes on Card, with interop `shared`. 1 of the 2 figures hold.\n\n" +
-		"| Scene | Figure | Measured | Must be |\n|---|---|---|---|\n| `a` | y | 1 | 1 |\n| `b` | \\|x\\| | **2, a miss** | at most 1 |\n\n![a < b](page/p.svg)\n"
+	const want = "# Mine\n\n## Results\n\nMeasured at the full sizes on Card, with interop `shared`. 1 of the 2 checks pass.\n\n" +
+		"| Scene | Quantity | Measured value | Required value |\n|---|---|---|---|\n| `a` | y | 1 | 1 |\n| `b` | \\|x\\| | **2, failed** | at most 1 |\n\n![a < b](page/p.svg)\n"
 	if got := string(must(os.ReadFile(page))); got != want {
 		t.Errorf("the page is:\n%s", got)
 	}
