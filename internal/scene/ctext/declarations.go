@@ -162,7 +162,7 @@ func declared(tokens []string) (names []string, isFunction bool) {
 		case inValue:
 		case t == "struct" || t == "union" || t == "enum":
 			isEnum = t == "enum"
-		case strings.Contains("([{=,;", next):
+		case slices.Contains([]string{"(", "[", "{", "=", ",", ";"}, next):
 			names = append(names, t)
 			isFunction = isFunction || next == "("
 			isEnum = isEnum && !isFunction
@@ -193,7 +193,7 @@ func used(tokens, params []string) (uses []string) {
 		case t == "*" || t == "restrict":
 			continue
 		case previous == "." || previous == "->":
-		case i+1 < len(tokens) && strings.Contains("[=,;)", tokens[i+1]) && numberType.MatchString(previous):
+		case i+1 < len(tokens) && slices.Contains([]string{"[", "=", ",", ";", ")"}, tokens[i+1]) && numberType.MatchString(previous):
 			own = append(own, t)
 		case !slices.Contains(own, t):
 			uses = append(uses, t)
