@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,9 +17,9 @@ import (
 
 // startCounting starts a run that does not end by itself, and waits until it has written a first
 // numbered checkpoint. Its last checkpoint is the one that its error names.
-func (r rig) startCounting(scene string, more ...string) *harness.Process {
+func (r rig) startCounting() *harness.Process {
 	r.t.Helper()
-	p := r.Start(append([]string{"render", r.scene(scene), "--steps=2000000000", "--checkpoint=c%d", "--checkpoint-every=2000"}, more...)...)
+	p := r.Start("render", r.scene("count"), "--steps=2000000000", "--checkpoint=c%d", "--checkpoint-every=2000")
 	harness.Eventually(r.t, "a checkpoint", func() bool { return r.exists("c2000") || p.Exited() })
 	return p
 }
@@ -41,7 +42,7 @@ func TestSignalsToEveryProcessStopInOrderHoweverOften(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			r := newRig(t)
 			r.Under("env", "--default-signal") // The tests themselves may run under nohup.
-			p := r.startCounting("count")
+			p := r.startCounting()
 			harness.Eventually(t, "the run to end", func() bool {
 				for range 20 {
 					_ = syscall.Kill(-p.Pid(), signal) // This fails once the run has ended.
@@ -61,7 +62,7 @@ func TestTimeoutLosesNoCheckpoint(t *testing.T) {
 			t.Run(signal.String(), func(t *testing.T) {
 				r := newRig(t)
 				r.Under("timeout", "--preserve-status", fmt.Sprint("--signal=", int(signal)), "1d")
-				p := r.startCounting("count")
+				p := r.startCounting()
 				p.Signal(syscall.SIGALRM) // This is how timeout learns that the time is up.
 				r.expectStoppedInOrder(p.Wait())
 			})
@@ -72,7 +73,7 @@ func TestTimeoutLosesNoCheckpoint(t *testing.T) {
 func TestIgnoredSignalsStayIgnored(t *testing.T) {
 	r := newRig(t)
 	r.Under("env", "--ignore-signal=HUP,INT,QUIT")
-	p := r.startCounting("count")
+	p := r.startCounting()
 	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT} {
 		if err := syscall.Kill(-p.Pid(), signal); err != nil {
 			t.Fatal(err)
@@ -86,6 +87,25 @@ func TestIgnoredSignalsStayIgnored(t *testing.T) {
 	harness.Eventually(t, "more checkpoints", func() bool { return written() > before+10 || p.Exited() })
 	p.Signal(syscall.SIGTERM)
 	r.expectStoppedInOrder(p.Wait())
+}
+
+// When a control group runs out of memory, the system kills its largest process, which is the worker.
+func TestKilledWorkerIsTakenForLackOfMemory(t *testing.T) {
+	r := newRig(t)
+	p := r.startCounting()
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.Pid())) // The pattern is valid.
+	var children string
+	for _, list := range lists {
+		children += string(r.Read(list))
+	}
+	var worker int
+	if _, err := fmt.Sscan(children, &worker); err != nil {
+		t.Fatal("there is no worker:", err)
+	}
+	if err := syscall.Kill(worker, syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	p.Wait().Expect(t, 3, `\Athe system killed Tandem, most likely for want of memory`)
 }
 
 // pipeInto has the runs that start after it write their standard output and error to a pipe, and gives its reading end.

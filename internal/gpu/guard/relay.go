@@ -17,6 +17,7 @@ type relay struct {
 	// all that was before it has been read.
 	barrier  []byte
 	draining atomic.Bool
+	closing  atomic.Bool
 	drained  chan struct{}
 }
 
@@ -48,6 +49,9 @@ func (r *relay) run() {
 				continue // The barrier may have been cut in two, so nothing is passed on until all of it is here.
 			}
 			r.pass(before)
+			if r.closing.Load() {
+				return
+			}
 			r.draining.Store(false)
 			r.drained <- struct{}{}
 			pending = after
@@ -65,4 +69,9 @@ func (r *relay) drain() {
 	}
 }
 
-func (r *relay) close() { _ = r.write.Close() }
+// close drains the pipe for the last time. Nothing is passed on after it, though a process that the worker started may still write.
+func (r *relay) close() {
+	r.closing.Store(true)
+	r.drain()
+	_ = r.write.Close()
+}

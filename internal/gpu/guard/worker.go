@@ -125,7 +125,6 @@ func (w *worker) listen(records *os.File) {
 	}
 	_, _ = io.Copy(io.Discard, records) // A worker whose memory is corrupt must not block on a full pipe.
 	_ = w.cmd.Wait()                    // ProcessState has the outcome.
-	w.drainRelays()
 	w.closeRelays()
 	w.stderr.endLine()
 }
