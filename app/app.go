@@ -14,6 +14,7 @@ import (
 	"tandem/internal/config"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/files/output"
 	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
@@ -25,6 +26,7 @@ type app struct {
 	defaults       string // This is the text of the repository's config.toml.
 	stdout, stderr io.Writer
 	board          *guard.Board  // This is nil unless the process is a worker.
+	files          *output.Owner // It owns all that the command reads and writes.
 	cache          *driver.Cache // This is nil until a child process needs it.
 
 	// These are the flags that every command takes.
@@ -43,7 +45,7 @@ func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 // Main runs a command line and gives the exit code. The defaults are the text of the repository's
 // config.toml. It must be called on the main thread.
 func Main(args []string, defaults string) int {
-	a := &app{args: args, defaults: defaults, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{args: args, defaults: defaults, stdout: os.Stdout, stderr: os.Stderr, files: &output.Owner{}}
 	board, err := guard.Join()
 	if err != nil {
 		fmt.Fprintln(a.stderr, "cannot reach the supervising process:", err)
@@ -63,6 +65,7 @@ func Main(args []string, defaults string) int {
 // mainOfWorker runs the command line in a worker, whose messages and error go to its supervisor.
 func (a *app) mainOfWorker(board *guard.Board) int {
 	a.board, a.stderr = board, board.Log()
+	a.files.OnLeftover = board.Leaves
 	display.OnLost(board.Blame)
 	ctx, cancel := context.WithCancel(guard.StopOnSignals(false))
 	defer cancel()
@@ -79,6 +82,7 @@ func (a *app) mainOfWorker(board *guard.Board) int {
 
 // execute gives the exit code, and the error that the user has yet to see.
 func (a *app) execute(ctx context.Context) (int, error) {
+	defer a.files.Close()
 	root := a.commands()
 	root.SetArgs(append([]string{}, a.args...))
 	cmd, err := root.ExecuteContextC(ctx)

@@ -74,7 +74,8 @@ func benchRows(names []string, flags *sceneFlags, size [2]int, errs *fault.List)
 			job, err := flags.job(name)
 			errs.Add(err)
 			job.Size = size
-			rows, scenes = append(rows, bench.RowsOf(job)...), scenes+1
+			rows = append(rows, bench.RowsOf(job)...)
+			scenes++
 		}
 	}
 	if scenes == 0 && errs.Len() == 0 && (flags.args() != nil || size != [2]int{}) {
@@ -88,10 +89,10 @@ func benchRows(names []string, flags *sceneFlags, size [2]int, errs *fault.List)
 
 // printLatest prints the last result, so that the table grows as it is measured.
 func printLatest(w io.Writer, report bench.Report) {
-	const line = "%-20s %9s %-17s %-21s %9s  %s"
+	const line = "%-20s %9s %-17s %-23s %9s  %s"
 	if len(report.Results) == 1 {
 		fmt.Fprintf(w, "%s, %s, interop %s\n\n", report.Device, report.Renderer, report.Interop)
-		fmt.Fprintf(w, line+"\n", "", "median", "", "8 samples in 10", "bandwidth", "size")
+		fmt.Fprintf(w, line+"\n", "", "median", "", "10th to 90th percentile", "bandwidth", "size")
 	}
 	r, share, size := report.Results[len(report.Results)-1], "", ""
 	if r.Share > 0 {

@@ -26,19 +26,25 @@ func (a *app) checkCommand() *cobra.Command {
 		var errs fault.List
 		var reports []engine.Report
 		machine, pixels := a.machine(), parseSize(size, &errs)
-		if errs.Add(flags.checkOutputs(names, report)); errs.Len() > 0 {
+		errs.Add(flags.declareOutputs(a.files, names, report))
+		if errs.Len() > 0 {
 			return errs.Err()
 		}
 		for _, name := range names {
 			job, err := flags.job(name)
-			if job.AllWindows, job.Size = true, pixels; err == nil {
-				var r engine.Report
-				if r, err = check(ctx, machine, job); err == nil {
-					a.printMemory(job, r)
-					reports = append(reports, r)
-				}
+			if err != nil {
+				errs.Add(err)
+				continue
 			}
-			errs.Add(err)
+			job.AllWindows = true
+			job.Size = pixels
+			result, err := check(ctx, machine, job)
+			if err != nil {
+				errs.Add(err)
+				continue
+			}
+			a.printMemory(job, result)
+			reports = append(reports, result)
 		}
 		errs.Add(writeReport(report, reports...))
 		return errs.Err()

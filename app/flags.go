@@ -10,6 +10,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/output"
 	"tandem/internal/scene"
 )
 
@@ -58,12 +59,13 @@ func (f *sceneFlags) files(names []string) (paths []string) {
 	return paths
 }
 
-// checkOutputs reads the scenes only if there is an output.
-func (f *sceneFlags) checkOutputs(names []string, paths ...string) error {
+// declareOutputs reads the scenes only if there is an output.
+func (f *sceneFlags) declareOutputs(files *output.Owner, scenes []string, paths ...string) error {
 	if strings.Join(paths, "") == "" {
 		return nil
 	}
-	return checkOutputs(f.files(names), paths...)
+	files.Reads(output.SceneFiles, f.files(scenes)...)
+	return files.DeclareFiles(paths...)
 }
 
 // stateFlags say where a run starts from, and where it keeps its state.
@@ -77,14 +79,6 @@ func (f *stateFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.every, "checkpoint-every", "", "also write it every `PERIOD`: steps, as in 5000, or a time, as in 10m")
 }
 
-// apply has the job resume, if that was asked for.
-func (f *stateFlags) apply(job engine.Job) (engine.Job, error) {
-	if f.resume == "" {
-		return job, nil
-	}
-	return job.Resuming(f.resume)
-}
-
 func (f *stateFlags) schedule(errs *fault.List) checkpoint.Schedule {
 	s := checkpoint.Schedule{Path: f.checkpoint}
 	if f.every == "" {
@@ -93,7 +87,9 @@ func (f *stateFlags) schedule(errs *fault.List) checkpoint.Schedule {
 	pos := fault.Pos{File: "--checkpoint-every " + f.every}
 	if steps, err := strconv.Atoi(f.every); err == nil && steps > 0 {
 		s.Steps = steps
-	} else if s.Interval, err = time.ParseDuration(f.every); err != nil || s.Interval <= 0 {
+	} else if interval, err := time.ParseDuration(f.every); err == nil && interval > 0 {
+		s.Interval = interval
+	} else {
 		errs.Inputf(pos, "this is not a period").Try("Give a number of steps, as in 5000, or a time, as in 90s, 10m or 2h.")
 	}
 	if s.Path == "" {
@@ -107,7 +103,8 @@ func settings(flag string, values []string, errs *fault.List) (all []scene.Setti
 	for _, text := range values {
 		pos := fault.Pos{File: flag + " " + text}
 		name, value, _ := strings.Cut(text, "=")
-		if name = strings.TrimSpace(name); name == "" || value == "" {
+		name = strings.TrimSpace(name)
+		if name == "" || value == "" {
 			errs.Inputf(pos, "this is not NAME=VALUE").Try("Join the name and what it gets with =, and no blanks.")
 			continue
 		}
@@ -124,7 +121,8 @@ func parseSize(text string, errs *fault.List) (size [2]int) {
 	width, height, _ := strings.Cut(strings.ToLower(text), "x")
 	for i, side := range []string{width, height} {
 		n, err := strconv.ParseInt(side, 10, 24)
-		if size[i] = int(n); err != nil || n < 1 {
+		size[i] = int(n)
+		if err != nil || n < 1 {
 			errs.Inputf(fault.Pos{File: "--size " + text}, "this is not a size").Try("Give the width and the height in pixels, as in 1920x1080.")
 		}
 	}

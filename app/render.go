@@ -6,15 +6,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/video"
 	"tandem/internal/front/batch"
+	"tandem/internal/run"
 )
 
 func (a *app) renderCommand() *cobra.Command {
 	var flags sceneFlags
 	var state stateFlags
-	var order batch.Order
+	var options run.Options
+	outputs := &options.Outputs
 	var saves []string
 	var size, report string
 	var test, supersample int
@@ -29,48 +32,54 @@ func (a *app) renderCommand() *cobra.Command {
 	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	f := cmd.Flags()
-	f.IntVar(&order.Steps, "steps", 0, "run `N` steps; with --resume, N more")
-	f.StringVarP(&order.Picture, "output", "o", "", "draw to `FILE`: .png, or with --every .mp4, .webm, .gif or name%04d.png; {window} in it draws every window")
-	f.IntVar(&order.Every, "every", 0, "draw, write the numbered saves and sample the probes every `K` steps")
-	f.Float64Var(&order.FPS, "fps", 0, "show `N` pictures a second in a video")
+	f.IntVar(&options.Steps, "steps", 0, "run `N` steps; with --resume, N more")
+	f.StringVarP(&outputs.Picture, "output", "o", "", "draw to `FILE`: .png, or with --every .mp4, .webm, .gif or name%04d.png; {window} in it draws every window")
+	f.IntVar(&outputs.Every, "every", 0, "draw, write the numbered saves and sample the probes every `K` steps")
+	f.Float64Var(&outputs.FPS, "fps", 0, "show `N` pictures a second in a video")
 	f.StringVar(&size, "size", "", "draw at `WxH` pixels")
 	f.IntVar(&supersample, "supersample", 1, "draw `N` times as large each way, and average")
 	f.StringArrayVar(&saves, "save", nil, "write buffers as .npy, .csv, .ply, .vti or .vtp: `NAME,...=FILE`; with --every, %04d in FILE makes a series")
-	f.StringVar(&order.Probes, "probes", "", "write the probes' samples to `FILE.csv`")
+	f.StringVar(&outputs.Probes, "probes", "", "write the probes' samples to `FILE.csv`")
 	f.IntVar(&test, "test", 0, "")
-	f.Lookup("test").Hidden = true // how `tandem test` runs each test in a process of its own
+	f.Lookup("test").Hidden = true // With it, `tandem test` runs each test in a process of its own.
 	cmd.RunE = a.supervised(func(ctx context.Context, args []string) error {
 		var errs fault.List
 		job, err := flags.job(args[0])
 		errs.Add(err)
-		job.Size, job.Test = parseSize(size, &errs), test
-		if job.Supersample = supersample; supersample < 1 || supersample > 8 {
-			errs.Inputf(fault.Pos{File: fmt.Sprint("--supersample ", supersample)}, "this is out of range").Try("Give 1 to 8.")
-		}
-		if size := job.Size; int64(size[0])*int64(size[1]) > 1<<31 {
-			errs.Inputf(fault.Pos{File: fmt.Sprintf("--size %dx%d", size[0], size[1])}, "this is over two billion pixels").Try("Choose a smaller size.")
-		}
-		notNegative("--steps", order.Steps, &errs)
+		job.Size = parseSize(size, &errs)
+		job.Test = test
+		job.Supersample = supersample
+		checkPictureSize(job, &errs)
+		notNegative("--steps", options.Steps, &errs)
 		notNegative("--test", test, &errs)
-		notNegative("--every", order.Every, &errs)
-		order.Job, order.Saves, order.Report = job, settings("--save", saves, &errs), report
+		notNegative("--every", outputs.Every, &errs)
+		outputs.Saves = settings("--save", saves, &errs)
 		if !cmd.Flags().Changed("fps") {
-			order.FPS = a.config.Video.FPS
-		} else if !video.Is(order.Picture) {
-			errs.Inputf(fault.Pos{File: fmt.Sprint("--fps ", order.FPS)}, "there is no video").Try("Add --every K and -o FILE.mp4.")
+			outputs.FPS = a.config.Video.FPS
+		} else if !video.Is(outputs.Picture) {
+			errs.Inputf(fault.Pos{File: fmt.Sprint("--fps ", outputs.FPS)}, "there is no video").Try("Add --every K and -o FILE.mp4.")
 		}
-		order.Checkpoint = state.schedule(&errs)
+		options.Checkpoint = state.schedule(&errs)
 		if err := errs.Err(); err != nil {
 			return err
 		}
-		if order.Job, err = state.apply(job); err != nil {
-			return err
-		}
-		result, err := batch.Run(ctx, a.machine(), order)
+		options.Job = job
+		options.Resume = state.resume
+		options.Files = a.files
+		result, err := batch.Run(ctx, a.machine(), options, report)
 		if err != nil {
 			return err
 		}
 		return writeReport(report, result)
 	})
 	return cmd
+}
+
+func checkPictureSize(job engine.Job, errs *fault.List) {
+	if job.Supersample < 1 || job.Supersample > 8 {
+		errs.Inputf(fault.Pos{File: fmt.Sprint("--supersample ", job.Supersample)}, "this is out of range").Try("Give 1 to 8.")
+	}
+	if size := job.Size; int64(size[0])*int64(size[1]) > 1<<31 {
+		errs.Inputf(fault.Pos{File: fmt.Sprintf("--size %dx%d", size[0], size[1])}, "this is over two billion pixels").Try("Choose a smaller size.")
+	}
 }

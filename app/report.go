@@ -1,14 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"tandem/internal/engine"
-	"tandem/internal/fault"
 	"tandem/internal/files/output"
 )
 
@@ -19,17 +17,6 @@ type reportFile struct {
 
 func addReportFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "report", "", "write device, interop mode, timings, probes and memory to `FILE.json`")
-}
-
-// checkOutputs finds, before a long run, the paths that cannot or must not be written. Empty ones are skipped.
-func checkOutputs(inputs []string, paths ...string) error {
-	var errs fault.List
-	for _, path := range paths {
-		if path != "" {
-			errs.Add(cmp.Or(output.Spare(path, inputs), output.Check(path)))
-		}
-	}
-	return errs.Err()
 }
 
 func writeReport(path string, scenes ...engine.Report) error {

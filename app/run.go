@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"tandem/internal/files/changes"
 	"tandem/internal/front/window"
 	"tandem/internal/gpu/display"
+	"tandem/internal/run"
 	"tandem/internal/ui/panel"
 )
 
@@ -43,19 +43,27 @@ func (a *app) runCommand() *cobra.Command {
 		var errs fault.List
 		notNegative("--frames", options.Frames, &errs)
 		pixels := parseSize(size, &errs)
-		if options.Checkpoint = state.schedule(&errs); len(names) > 1 && state != (stateFlags{}) {
+		if len(names) > 1 && state != (stateFlags{}) {
 			errs.Inputf(fault.Pos{File: "tandem run"}, "a checkpoint is of one scene, and %d were given", len(names)).Try("Run them one by one, or press K in a window.")
 		}
+		options.Checkpoint = state.schedule(&errs)
+		options.Resume = state.resume
+		options.Files = a.files
 		for _, name := range names {
 			job, err := flags.job(name)
 			errs.Add(err)
-			if job.Live, job.AllWindows, job.Size = true, true, pixels; errs.Len() == 0 {
-				job, err = state.apply(job)
-				errs.Add(err)
-			}
+			job.Live = true
+			job.AllWindows = true
+			job.Size = pixels
 			options.Jobs = append(options.Jobs, job)
 		}
-		if err := cmp.Or(errs.Err(), flags.checkOutputs(names, report, options.Checkpoint.PathAt(0))); err != nil {
+		if err := errs.Err(); err != nil {
+			return err
+		}
+		if state.resume != "" {
+			a.files.Reads(run.ResumedFile, state.resume)
+		}
+		if err := flags.declareOutputs(a.files, names, report); err != nil {
 			return err
 		}
 		options.Probes = report != ""
@@ -70,7 +78,7 @@ func (a *app) runCommand() *cobra.Command {
 		if len(names) == 0 {
 			names = []string{a.config.Scene}
 		}
-		if a.board != nil || options.Frames != 0 || state.checkpoint != "" { // a fresh start would replace the checkpoint
+		if a.board != nil || options.Frames != 0 || state.checkpoint != "" { // After a crash, a fresh start would set the checkpoint aside.
 			return show(cmd, names)
 		}
 		return a.runUntilClosed(cmd.Context(), func() []string { return flags.files(names) })

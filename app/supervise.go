@@ -12,6 +12,7 @@ import (
 	"tandem/internal/front/progress"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
+	"tandem/internal/run/history"
 )
 
 // supervised makes a command do its work in a worker process, which runs this same command line again.
@@ -87,6 +88,11 @@ func (s *supervisor) runChild(ctx context.Context, child guard.Child, ended func
 			s.warnOfFullCache(outcome)
 			return outcome, nil
 		}
+		for _, leftover := range crash.Leftovers {
+			if note := leftover.Settle(); note != "" {
+				fmt.Fprintln(s.stderr, note)
+			}
+		}
 		if err := s.outsideCause(crash); err != nil {
 			return outcome, err
 		}
@@ -158,7 +164,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Use: replayName, Hidden: true, Args: cobra.NoArgs,
 		RunE: a.supervised(func(ctx context.Context, _ []string) error {
 			input := a.board.Input()
-			return a.machine().Replay(ctx, input.Journal, input.Steps)
+			return history.Repeat(ctx, a.machine(), input.Journal, input.Steps)
 		}),
 	}
 }

@@ -18,7 +18,7 @@ import (
 func (a *app) testCommand() *cobra.Command {
 	var flags sceneFlags
 	var junit, report string
-	tests := &suite.Suite{Job: flags.job, Out: a.stdout}
+	tests := &suite.Suite{Job: flags.job, Files: a.files, Out: a.stdout}
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Run the tests of scenes, or of every scene in a folder",
@@ -29,7 +29,7 @@ func (a *app) testCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&tests.Update, "update", false, "make what is drawn the reference picture")
 	cmd.Flags().StringVar(&junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		tests.Before = func(scenes []string) error { return flags.checkOutputs(scenes, junit, report) }
+		tests.Outputs = []string{junit, report}
 		s := &supervisor{app: a}
 		defer s.close()
 		printed := map[string]bool{}

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -56,7 +55,7 @@ func (a *app) viewCommand() *cobra.Command {
 
 // view writes a scene, and has a worker run or render it like any other.
 func (a *app) view(cmd *cobra.Command, v viewFlags) error {
-	if err := v.check(); err != nil {
+	if err := v.check(a.files); err != nil {
 		return err
 	}
 	var scratch view.Scratch
@@ -86,14 +85,15 @@ func (v *viewFlags) write(scratch *view.Scratch) (path string, draft view.Draft,
 	if v.keep == "" {
 		return scratch.Write(v.Request)
 	}
-	if draft, err = view.Write(v.Request, filepath.Dir(v.keep)); err == nil {
-		err = draft.Save(v.keep)
+	draft, err = view.Write(v.Request, filepath.Dir(v.keep))
+	if err != nil {
+		return "", draft, err
 	}
-	return v.keep, draft, err
+	return v.keep, draft, draft.Save(v.keep)
 }
 
 // check finds what is wrong with the flags before a large file is read.
-func (v *viewFlags) check() error {
+func (v *viewFlags) check(files *output.Owner) error {
 	var errs fault.List
 	parseSize(v.size, &errs)
 	notNegative("--frames", v.frames, &errs)
@@ -110,8 +110,9 @@ func (v *viewFlags) check() error {
 	if _, err := os.Lstat(v.keep); err == nil {
 		errs.Inputf(fault.Pos{File: v.keep}, "this exists already").Try("Choose another name, or remove it.")
 	}
-	if v.picture != "" && output.Same(v.picture, v.Path) {
-		errs.Inputf(fault.Pos{File: "-o " + v.picture}, "this would replace the file that is shown").Try("Choose another name.")
+	if errs.Len() > 0 {
+		return errs.Err()
 	}
-	return cmp.Or(errs.Err(), checkOutputs([]string{v.Path}, v.keep, v.report))
+	files.Reads("the file that is shown", v.Path)
+	return files.DeclareFiles(v.keep, v.report, v.picture)
 }

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"tandem/internal/plan"
@@ -9,9 +10,10 @@ import (
 )
 
 // Inherit is Allocate for a new version of a scene: a buffer of the same name and shape keeps its
-// memory. After an error old is whole. Otherwise call Resume or Start, and then release old.
+// memory. After an error old is whole. Otherwise call Resume or Start, and then release old's memory.
 func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
-	s.allocator, s.stores = allocator, make([]*store, len(s.scene.Buffers))
+	s.allocator = allocator
+	s.stores = make([]*store, len(s.scene.Buffers))
 	left := slices.Clone(old.stores)
 	var kept []*scene.Buffer
 	for _, b := range s.scene.Buffers {
@@ -20,7 +22,8 @@ func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 		}
 		st := s.claim(b, old.scene, left)
 		if st != nil && allocator.Suits(b, st.mem) {
-			s.stores[b.Index], kept = st, append(kept, b)
+			s.stores[b.Index] = st
+			kept = append(kept, b)
 			continue
 		}
 		own, err := s.allocate(b)
@@ -28,9 +31,11 @@ func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 			for _, b := range kept {
 				s.stores[b.Index] = nil
 			}
+			s.ReleaseMemory()
 			return err
 		}
-		s.stores[b.Index], own.source = own, st
+		own.source = st
+		s.stores[b.Index] = own
 	}
 	for _, b := range kept {
 		s.stores[b.Index].heir = s
@@ -42,7 +47,9 @@ func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 func (s *Simulation) claim(b *scene.Buffer, old *plan.Plan, stores []*store) *store {
 	shape, err := b.Shape(s.Vars)
 	for i, st := range stores {
-		if o := old.Buffers[i]; st != nil && err == nil && st.shape == shape && o.Name == b.Name && o.Kind() == b.Kind() && o.Private == b.Private && o.StartsLike(b) {
+		o := old.Buffers[i]
+		isSame := o.Name == b.Name && o.Kind() == b.Kind() && o.Private == b.Private && o.StartsLike(b)
+		if isSame && st != nil && err == nil && st.shape == shape {
 			stores[i] = nil
 			return st
 		}
@@ -53,9 +60,13 @@ func (s *Simulation) claim(b *scene.Buffer, old *plan.Plan, stores []*store) *st
 // Resume goes on from old's state and clock, after Inherit.
 func (s *Simulation) Resume(old *Simulation) error {
 	copy(s.Vars[:scene.WindowSlot], old.Vars)
-	if s.scene.ProbeText == old.scene.ProbeText { // else a name may mean something new
+	s.probes.sampled = false
+	s.Recall(nil)
+	if s.scene.ProbeText == old.scene.ProbeText { // Otherwise a name may mean something new.
 		s.Recall(old.History())
 	}
+	s.allowed = maps.Clone(old.allowed)
+	s.given = maps.Clone(old.given)
 	s.changed()
 	for _, b := range s.scene.Buffers {
 		var err error
@@ -63,16 +74,13 @@ func (s *Simulation) Resume(old *Simulation) error {
 		case st == nil || !st.blank:
 		case st.source != nil:
 			err = s.context.Copy(st.source.mem, st.mem)
-			st.writes, st.blank, st.source = 1, false, nil
+			st.overwritten()
 		default:
 			err = s.initialise(b, st)
 		}
 		if err != nil {
 			return fmt.Errorf("carrying %s over: %w", b.Name, err)
 		}
-	}
-	for i, w := range s.watched {
-		s.watched[i].exempt = slices.ContainsFunc(old.watched, func(o watched) bool { return o.exempt && o.buffer.Name == w.buffer.Name })
 	}
 	return nil
 }

@@ -1,57 +1,151 @@
 package compute
 
 import (
+	"slices"
+
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/scene"
 )
 
-// Sampled reports whether the probes have been sampled since Start.
-func (s *Simulation) Sampled() bool { return s.sampled }
+// probeState is how far the scene's probes have got.
+type probeState struct {
+	sampled bool                  // Every probe has a value.
+	begun   map[*scene.Probe]bool // These have a first, a lowest and a highest value.
 
-// Sample takes a sample of every probe. It waits for the device.
-func (s *Simulation) Sample(view *View) error {
-	s.use(view)
-	for _, p := range s.scene.Probes {
-		if s.scene.Summary(p) == nil {
-			s.scene.Record(p, s.Vars, nil, !s.sampled && !s.recalled[p])
+	// These are the probes that first, lowest and highest need, and those that the last two need.
+	forHistory, forExtremes []*scene.Probe
+}
+
+func (s *Simulation) planProbes() {
+	s.probes.forHistory = s.probesFor(func(p *scene.Probe) bool { return p.History })
+	s.probes.forExtremes = s.probesFor(func(p *scene.Probe) bool { return p.Extremes })
+}
+
+// probesFor lists the wanted probes, each after those that it uses.
+func (s *Simulation) probesFor(wanted func(*scene.Probe) bool) (needed []*scene.Probe) {
+	used := map[*scene.Probe]bool{}
+	for _, p := range slices.Backward(s.scene.Probes) {
+		if !wanted(p) && !used[p] {
 			continue
 		}
-		err := s.Read(view, s.scene.Summary(p), func(summary []byte) error {
-			s.scene.Record(p, s.Vars, summary, !s.sampled && !s.recalled[p])
-			return nil
-		})
-		if err != nil {
-			return err
+		needed = append(needed, p)
+		for _, other := range p.Uses {
+			used[other] = true
 		}
 	}
-	s.sampled = true
+	slices.Reverse(needed)
+	return needed
+}
+
+// Sampled reports whether every probe has a value.
+func (s *Simulation) Sampled() bool { return s.probes.sampled }
+
+// Sample gives every probe its present value, and waits for the device. It leaves their history
+// alone, which therefore does not depend on when anyone looks.
+func (s *Simulation) Sample(view *View) error {
+	defer s.Recall(s.History())
+	if err := s.measure(view, s.scene.Probes); err != nil {
+		return err
+	}
+	s.probes.sampled = true
 	return nil
 }
 
-// History is the first, lowest and highest sample of the probes that have had any, and whose
-// earlier samples the scene uses.
-func (s *Simulation) History() map[string][3]checkpoint.Number {
-	history := map[string][3]checkpoint.Number{}
-	for _, p := range s.scene.Probes {
-		if v := p.Earlier(s.Vars); p.History && (s.sampled || s.recalled[p]) {
-			if !p.Extremes { // so that the file does not depend on samples that nothing needs
-				v = []float64{v[0], v[0], v[0]}
-			}
-			history[p.Name] = [3]checkpoint.Number{checkpoint.Number(v[0]), checkpoint.Number(v[1]), checkpoint.Number(v[2])}
+// ProbesBegun reports whether BeginProbes has nothing to do.
+func (s *Simulation) ProbesBegun() bool {
+	return !slices.ContainsFunc(s.probes.forHistory, func(p *scene.Probe) bool { return p.History && !s.probes.begun[p] })
+}
+
+// BeginProbes starts the history of the probes that need one and have none. It waits for the device.
+// The view may be nil, as for Track.
+func (s *Simulation) BeginProbes(view *View) error {
+	earlier := s.History()
+	err := s.measure(view, s.probes.forHistory)
+	s.recall(earlier)
+	return err
+}
+
+// Track follows a step, and brings the lowest and highest values up to date. It waits for the
+// device only if the scene uses them. With a nil view it leaves out the probes that depend on one.
+func (s *Simulation) Track(view *View) error { return s.measure(view, s.probes.forExtremes) }
+
+// HistoryFollowsView reports whether first, lowest or highest depend on a view's size or camera.
+func (s *Simulation) HistoryFollowsView() bool {
+	return slices.ContainsFunc(s.probes.forHistory, s.probeFollowsView)
+}
+
+func (s *Simulation) probeFollowsView(p *scene.Probe) bool {
+	summary := s.scene.Summary(p)
+	return summary != nil && s.FollowsView(summary)
+}
+
+// measure gives probes their present values, and adds those to their history.
+func (s *Simulation) measure(view *View, probes []*scene.Probe) error {
+	if len(probes) == 0 {
+		return nil
+	}
+	hook := s.AfterPass // These passes are no part of a step.
+	s.AfterPass = nil
+	defer func() { s.AfterPass = hook }()
+	from := view
+	if from == nil {
+		from = s.NewView(s.scene.Windows[0])
+	}
+	s.use(from)
+	for _, p := range probes {
+		if view == nil && s.probeFollowsView(p) {
+			continue
 		}
+		if err := s.measureOne(from, p); err != nil {
+			return err
+		}
+		s.probes.begun[p] = true
+	}
+	return nil
+}
+
+func (s *Simulation) measureOne(view *View, p *scene.Probe) error {
+	record := func(summary []byte) error {
+		s.scene.Record(p, s.Vars, summary, !s.probes.begun[p])
+		return nil
+	}
+	if summary := s.scene.Summary(p); summary != nil {
+		return s.Read(view, summary, record)
+	}
+	return record(nil)
+}
+
+// History is the first, lowest and highest value of the probes whose history the scene uses.
+func (s *Simulation) History() checkpoint.Probes {
+	history := checkpoint.Probes{}
+	for _, p := range s.probes.forHistory {
+		if !p.History || !s.probes.begun[p] {
+			continue
+		}
+		v := p.Earlier(s.Vars)
+		if !p.Extremes { // They are not tracked, and a checkpoint must not depend on when they were sampled.
+			v = []float64{v[0], v[0], v[0]}
+		}
+		history[p.Name] = [3]checkpoint.Number{checkpoint.Number(v[0]), checkpoint.Number(v[1]), checkpoint.Number(v[2])}
 	}
 	return history
 }
 
-// Recall has the next samples go on from a History.
-func (s *Simulation) Recall(history map[string][3]checkpoint.Number) {
-	s.recalled = map[*scene.Probe]bool{}
-	for _, p := range s.scene.Probes {
-		if values, known := history[p.Name]; known {
-			s.recalled[p] = true
-			for i, v := range values {
-				p.Earlier(s.Vars)[i] = float64(v)
-			}
+// Recall replaces the probes' history with one from History.
+func (s *Simulation) Recall(history checkpoint.Probes) {
+	clear(s.probes.begun)
+	s.recall(history)
+}
+
+func (s *Simulation) recall(history checkpoint.Probes) {
+	for _, p := range s.probes.forHistory {
+		values, known := history[p.Name]
+		if !known {
+			continue
+		}
+		s.probes.begun[p] = true
+		for i, v := range values {
+			p.Earlier(s.Vars)[i] = float64(v)
 		}
 	}
 }

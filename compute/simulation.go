@@ -39,24 +39,29 @@ type Simulation struct {
 	launches []*launch
 
 	init, prepare, step, derive []*pass
+	needs                       formula.Needs // All passes together need these.
 
 	allocator Allocator
-	stores    []*store // by buffer; nil for a per-view one
-	view      *View    // whose buffers and variables are in use
-	state     uint64   // changes whenever anything that a derive pass may read does
-	params    uint64   // changes whenever SetParams is called
+	stores    []*store // There is one for each buffer, which is nil for a window-sized one.
+	view      *View    // Its buffers and variables are in use.
+	state     uint64   // It changes whenever anything that a derive pass may read does.
+	params    uint64   // It changes whenever SetParams is called.
 	derived   derivation
-	sampled   bool
-	recalled  map[*scene.Probe]bool // a checkpoint gave their history
-	torn      bool
+	probes    probeState
 	watched   []watched
-	needs     formula.Needs // of all kernels together
+
+	// These go by the buffers' names, and pass from one version of the scene to the next.
+	allowed map[string]allowance
+	given   map[string]*uint32 // These are checksums of starting contents; see givenChecksum.
 }
 
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
 // buffers. The observer may be nil.
 func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer) (*Simulation, error) {
-	sim := &Simulation{scene: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1}
+	sim := &Simulation{
+		scene: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
+		probes: probeState{begun: map[*scene.Probe]bool{}}, allowed: map[string]allowance{}, given: map[string]*uint32{},
+	}
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}
 	sim.programs.buildOwn(s.Program, &errs)
@@ -66,6 +71,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer)
 	sim.derive = sim.compile(s.Derive, &errs)
 	sim.planDerivation(&errs)
 	sim.planWatch(&errs)
+	sim.planProbes()
 	if err := errs.Err(); err != nil {
 		sim.Release()
 		return nil, err
@@ -79,18 +85,24 @@ func (s *Simulation) Release() {
 		l.release()
 	}
 	s.programs.release()
+	s.launches = nil
+	s.ReleaseMemory()
+}
+
+// ReleaseMemory frees the buffers that no later version has inherited. The kernels stay, so the
+// simulation can Inherit in its turn.
+func (s *Simulation) ReleaseMemory() {
 	for _, st := range s.stores {
 		s.free(st)
 	}
-	s.launches, s.stores = nil, nil
+	s.stores = nil
 }
 
 // Start brings the state to step 0: contents, [[init]], loaded files, [[prepare]].
 func (s *Simulation) Start() error {
-	s.Vars[scene.StepSlot], s.Vars[scene.TimeSlot] = 0, 0
-	s.sampled, s.recalled, s.torn = false, nil, false
-	s.SetMouse(scene.Mouse{}, [3]float64{})
-	s.changed()
+	s.setClock(0, 0)
+	s.Recall(nil)
+	s.allowed = map[string]allowance{}
 	for _, b := range s.scene.Buffers {
 		if st := s.stores[b.Index]; st != nil {
 			if err := s.initialise(b, st); err != nil {
@@ -103,7 +115,7 @@ func (s *Simulation) Start() error {
 	}
 	for _, b := range s.scene.Buffers {
 		if b.Load != nil {
-			if err := s.load(b, b.Load); err != nil {
+			if err := s.load(b, b.Load, func([]byte) {}); err != nil {
 				return err
 			}
 		}
@@ -111,11 +123,20 @@ func (s *Simulation) Start() error {
 	return s.run(s.prepare)
 }
 
-// Step queues one step. It does not wait for the device.
+// setClock begins a state that does not follow from the last one.
+func (s *Simulation) setClock(step int, time float64) {
+	s.Vars[scene.StepSlot] = float64(step)
+	s.Vars[scene.TimeSlot] = time
+	s.probes.sampled = false
+	s.SetMouse(Mouse{})
+	s.changed()
+}
+
+// Step queues one step. It does not wait for the device. After an error, only some of the step's
+// passes have run.
 func (s *Simulation) Step() error {
 	dt := s.scene.DT.Value(s.Vars)
 	if err := s.run(s.step); err != nil {
-		s.torn = true
 		return err
 	}
 	s.Vars[scene.StepSlot]++
@@ -126,18 +147,6 @@ func (s *Simulation) Step() error {
 
 // Steps is the number of steps since Start.
 func (s *Simulation) Steps() int { return int(s.Vars[scene.StepSlot]) }
-
-// ReadsMouse reports whether any pass depends on the mouse.
-func (s *Simulation) ReadsMouse() bool { return s.needs&formula.Mouse != 0 }
-
-// SetMouse sets what the following passes see of the mouse.
-func (s *Simulation) SetMouse(m scene.Mouse, move [3]float64) {
-	all := [7]float64{m.At[0], m.At[1], m.At[2], move[0], move[1], move[2], float64(m.Buttons)}
-	if own := (*[7]float64)(s.Vars[scene.MouseSlot:]); *own != all {
-		*own = all
-		s.changed()
-	}
-}
 
 func (s *Simulation) changed() {
 	s.state++

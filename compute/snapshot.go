@@ -3,67 +3,74 @@ package compute
 import (
 	"slices"
 
+	"tandem/internal/files/checkpoint"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 )
 
-// Snapshot is a copy, on the host, of the state at one step.
+// Snapshot is a copy of the state at one step. It lies on the device, where a copy takes a small
+// part of a frame. Any version of the scene can restore it.
 type Snapshot struct {
-	clock    [2]float64
-	contents map[string][]byte
+	context  *cl.Context
+	state    checkpoint.State
+	contents []*cl.Mem
 }
 
-// Snapshot copies the state, unless that is more than limit bytes.
-func (s *Simulation) Snapshot(limit int64) (*Snapshot, error) {
-	state := slices.DeleteFunc(slices.Clone(s.scene.Buffers), func(b *scene.Buffer) bool { return !s.Stateful(b) })
-	for _, b := range state {
-		if limit -= s.store(b).shape.Bytes; limit < 0 {
-			return nil, nil
-		}
+// NewSnapshot allocates room for the state, outside an acquire. It takes over spare, which may be
+// nil, and uses its memory again where it can.
+func (s *Simulation) NewSnapshot(spare *Snapshot) (*Snapshot, error) {
+	var sizes []int64
+	for _, b := range s.kept() {
+		sizes = append(sizes, s.store(b).shape.Bytes)
 	}
-	shot := &Snapshot{[2]float64(s.Vars[scene.StepSlot:]), map[string][]byte{}}
-	for _, b := range state {
-		err := s.context.Map(s.store(b).mem, cl.Read, func(contents []byte) error {
-			shot.contents[b.Name] = slices.Clone(contents)
-			return nil
-		})
+	if spare != nil {
+		if slices.EqualFunc(spare.contents, sizes, func(mem *cl.Mem, size int64) bool { return mem.Bytes == size }) {
+			return spare, nil
+		}
+		spare.Release()
+	}
+	snapshot := &Snapshot{context: s.context}
+	for _, size := range sizes {
+		mem, err := s.context.NewMem("snapshot", cl.Layout{Bytes: size})
 		if err != nil {
+			snapshot.Release()
 			return nil, err
 		}
+		snapshot.contents = append(snapshot.contents, mem)
 	}
-	return shot, nil
+	return snapshot, nil
 }
 
-// Restore goes back to a snapshot.
-func (s *Simulation) Restore(shot *Snapshot) error {
-	copy(s.Vars[scene.StepSlot:], shot.clock[:])
-	s.changed()
-	for _, b := range s.scene.Buffers {
-		if contents := shot.contents[b.Name]; contents != nil && !b.Private && !b.PerView() {
-			if err := s.write(s.store(b), contents); err != nil {
-				return err
-			}
+// CopyTo queues the copying of the state into a snapshot from NewSnapshot.
+func (s *Simulation) CopyTo(snapshot *Snapshot) error {
+	snapshot.state = s.describeState()
+	for i, b := range s.kept() {
+		if err := s.context.Copy(s.store(b).mem, snapshot.contents[i]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Params are the values of the params that do not change by themselves, by name.
-func (s *Simulation) Params() map[string][]float64 {
-	values := map[string][]float64{}
-	for _, p := range s.scene.Params {
-		if p.Value.Needs == 0 {
-			values[p.Name] = slices.Clone(p.Slots(s.Vars))
-		}
-	}
-	return values
+// Restore takes the place of Start.
+func (s *Simulation) Restore(snapshot *Snapshot) error {
+	return s.restore(snapshot.state, func(i int, b *scene.Buffer) error {
+		return s.context.Copy(snapshot.contents[i], s.store(b).mem)
+	})
 }
 
-// SetParams gives params the values that they had in another version of the scene.
-func (s *Simulation) SetParams(values map[string][]float64) {
-	for _, p := range s.scene.Params {
-		copy(p.Slots(s.Vars), values[p.Name])
+// Bytes is how much of the device's memory it takes.
+func (snapshot *Snapshot) Bytes() (bytes int64) {
+	for _, mem := range snapshot.contents {
+		bytes += mem.Bytes
 	}
-	s.params++
-	s.changed()
+	return bytes
+}
+
+// Release frees its memory.
+func (snapshot *Snapshot) Release() {
+	for _, mem := range snapshot.contents {
+		snapshot.context.Free(mem)
+	}
+	snapshot.contents = nil
 }

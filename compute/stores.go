@@ -2,6 +2,7 @@ package compute
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"math"
 
 	"tandem/internal/elem"
@@ -21,22 +22,32 @@ type Allocator interface {
 type store struct {
 	mem    *cl.Mem
 	shape  scene.Shape
-	writes uint64      // counts the passes that may have changed it
-	heir   *Simulation // frees it in place of the one that allocated it
-	source *store      // of an earlier version of the scene, whose contents it is to get
-	blank  bool        // of a view: allocated, and not yet filled
+	writes uint64      // It counts the passes that may have changed the contents.
+	heir   *Simulation // If set, this version of the scene frees it, in place of the one that allocated it.
+	source *store      // If set, it is to get the contents of this store of an earlier version.
+	blank  bool        // It has been allocated, and not yet filled.
+}
+
+// overwritten notes that all of the contents are being replaced.
+func (st *store) overwritten() {
+	st.writes++
+	st.blank = false
+	st.source = nil
 }
 
 // Allocate reserves the buffers that all views have in common. Call it outside an acquire.
 func (s *Simulation) Allocate(allocator Allocator) error {
-	s.allocator, s.stores = allocator, make([]*store, len(s.scene.Buffers))
+	s.allocator = allocator
+	s.stores = make([]*store, len(s.scene.Buffers))
 	for _, b := range s.scene.Buffers {
-		if !b.PerView() {
-			var err error
-			if s.stores[b.Index], err = s.allocate(b); err != nil {
-				return err
-			}
+		if b.PerView() {
+			continue
 		}
+		st, err := s.allocate(b)
+		if err != nil {
+			return err
+		}
+		s.stores[b.Index] = st
 	}
 	return nil
 }
@@ -84,12 +95,19 @@ func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte)
 	return s.context.Map(s.store(b).mem, cl.Read, use)
 }
 
+// initialise gives a store the starting contents of b.
 func (s *Simulation) initialise(b *scene.Buffer, st *store) error {
-	st.blank, st.source = false, nil
+	st.overwritten()
+	delete(s.given, b.Name)
+	noteGiven := func(contents []byte) {
+		sum := crc32.ChecksumIEEE(contents)
+		s.given[b.Name] = &sum
+	}
 	switch {
 	case b.File != nil:
-		return s.load(b, b.File)
+		return s.load(b, b.File, noteGiven)
 	case b.Values != nil:
+		noteGiven(b.Values)
 		return s.write(st, b.Values)
 	}
 	return s.fill(st, b.Fill)
@@ -103,15 +121,19 @@ func (s *Simulation) write(st *store, values []byte) error {
 	})
 }
 
-// load reads a file straight into mapped memory, over the buffer's fill.
-func (s *Simulation) load(b *scene.Buffer, file *scene.Data) error {
+// load reads a file straight into mapped memory, over the buffer's fill, and lends the result to use.
+func (s *Simulation) load(b *scene.Buffer, file *scene.Data, use func(contents []byte)) error {
 	st := s.store(b)
 	st.writes++
 	return s.context.Map(st.mem, cl.Overwrite, func(contents []byte) error {
 		for n := copy(contents, b.Fill); n < len(contents); {
 			n += copy(contents[n:], contents[:n])
 		}
-		return file.Read(contents)
+		if err := file.Read(contents); err != nil {
+			return err
+		}
+		use(contents)
+		return nil
 	})
 }
 
@@ -146,7 +168,8 @@ func (s *Simulation) Element(view *View, b *scene.Buffer, index int) ([]float64,
 	values := make([]float64, b.Type.Width)
 	return values, s.context.MapOne(s.store(b).mem, index, b.Type.Size(), func(element []byte) error {
 		for i := range values {
-			if values[i] = b.Type.Scalar.Get(element[i*b.Type.Scalar.Size():]); b.Format != nil {
+			values[i] = b.Type.Scalar.Get(element[i*b.Type.Scalar.Size():])
+			if b.Format != nil {
 				values[i] /= b.Format.Unit()
 			}
 		}

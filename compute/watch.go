@@ -11,22 +11,37 @@ import (
 	"tandem/internal/scene"
 )
 
-// watched is a buffer of floats that the steps write.
+// watched is a buffer of floats that the steps write, with the pass that looks through it.
 type watched struct {
 	buffer *scene.Buffer
 	pass   *pass
-	exempt bool // it was given NaN or infinity to start with
 }
 
-// Alarm is a buffer's first element that is NaN or infinite.
+// These are the kinds of value that are not finite, in the order of their words in plan.Alarms.
+const (
+	nan = iota
+	infinity
+	kinds
+)
+
+// allowance says which kinds are no blow-up in a buffer, since it was given such values.
+type allowance [kinds]bool
+
+// finding has, for each kind, the index of a buffer's first such element, or none.
+type finding [kinds]uint32
+
+const none = math.MaxUint32
+
+// Alarm is a buffer's first element that has turned NaN or infinite.
 type Alarm struct {
 	Buffer *scene.Buffer
 	Index  int
+	NaN    bool
 }
 
 func (s *Simulation) planWatch(errs *fault.List) {
 	for _, w := range s.scene.Watches {
-		if slices.ContainsFunc(s.step, func(p *pass) bool { return slices.Contains(p.writes, w.Buffer) }) {
+		if writesTo(s.step, w.Buffer) {
 			s.watched = append(s.watched, watched{buffer: w.Buffer, pass: s.compile([]*plan.Pass{w.Pass}, errs)[0]})
 		}
 	}
@@ -35,39 +50,75 @@ func (s *Simulation) planWatch(errs *fault.List) {
 // Watches reports whether Check has anything to look at.
 func (s *Simulation) Watches() bool { return s.watched != nil }
 
-// Check looks for a blow-up, and waits for the device. At the start, a buffer whose given
-// contents are not finite is from then on left alone, and so is one that it is swapped with.
-func (s *Simulation) Check(start bool) (alarm *Alarm, err error) {
-	if s.watched == nil {
-		return nil, nil
+// AllowGiven comes before the first Check after Start. Whichever of NaN and infinity the scene has
+// given a buffer is from then on no blow-up there, nor in a buffer that it is swapped with.
+func (s *Simulation) AllowGiven() error { return s.allowWhatIsIn((*scene.Buffer).Given) }
+
+func (s *Simulation) allowWhatIsIn(isGiven func(*scene.Buffer) bool) error {
+	given := slices.DeleteFunc(slices.Clone(s.watched), func(w watched) bool { return !isGiven(w.buffer) })
+	findings, err := s.search(given)
+	if err != nil {
+		return err
 	}
-	hook, alarms := s.AfterPass, s.store(s.scene.Alarms)
-	s.AfterPass = nil
-	defer func() { s.AfterPass = hook }()
-	err = s.fill(alarms, []byte{255, 255, 255, 255})
-	for i := 0; i < len(s.watched) && err == nil; i++ {
-		if w := &s.watched[i]; start || !w.exempt {
-			w.exempt, err = false, s.runPass(w.pass)
+	for kind := range kinds {
+		has := make([]bool, len(s.scene.Buffers))
+		for i, w := range given {
+			has[w.buffer.Index] = findings[i][kind] != none
+		}
+		s.scene.AddSwapped(has)
+		for _, w := range s.watched {
+			allowed := s.allowed[w.buffer.Name]
+			allowed[kind] = allowed[kind] || has[w.buffer.Index]
+			s.allowed[w.buffer.Name] = allowed
 		}
 	}
+	return nil
+}
+
+// Check looks for a blow-up, and waits for the device. The alarm is nil if there is none.
+func (s *Simulation) Check() (*Alarm, error) {
+	findings, err := s.search(s.watched)
 	if err != nil {
 		return nil, err
 	}
-	err = s.context.Map(alarms.mem, cl.Read, func(first []byte) error {
-		given := make([]bool, len(s.scene.Buffers))
-		found := func(w watched) uint32 { return binary.LittleEndian.Uint32(first[4*w.buffer.Index:]) }
-		for _, w := range s.watched {
-			given[w.buffer.Index] = start && found(w) != math.MaxUint32 && w.buffer.Given()
+	for i, w := range s.watched {
+		found := findings[i]
+		for kind, allowed := range s.allowed[w.buffer.Name] {
+			if allowed {
+				found[kind] = none
+			}
 		}
-		s.scene.AddSwapped(given)
-		for i, w := range s.watched {
-			if given[w.buffer.Index] {
-				s.watched[i].exempt = true
-			} else if alarm == nil && found(w) != math.MaxUint32 {
-				alarm = &Alarm{w.buffer, int(found(w))}
+		if first := min(found[nan], found[infinity]); first != none {
+			return &Alarm{Buffer: w.buffer, Index: int(first), NaN: first == found[nan]}, nil
+		}
+	}
+	return nil, nil
+}
+
+// search gives a finding for each of the buffers.
+func (s *Simulation) search(buffers []watched) ([]finding, error) {
+	if len(buffers) == 0 {
+		return nil, nil
+	}
+	hook := s.AfterPass // It may be what has called this.
+	s.AfterPass = nil
+	defer func() { s.AfterPass = hook }()
+	alarms := s.store(s.scene.Alarms)
+	if err := s.fill(alarms, binary.LittleEndian.AppendUint32(nil, none)); err != nil {
+		return nil, err
+	}
+	for _, w := range buffers {
+		if err := s.runPass(w.pass); err != nil {
+			return nil, err
+		}
+	}
+	findings := make([]finding, len(buffers))
+	return findings, s.context.Map(alarms.mem, cl.Read, func(words []byte) error {
+		for i, w := range buffers {
+			for kind := range kinds {
+				findings[i][kind] = binary.LittleEndian.Uint32(words[4*(kinds*w.buffer.Index+kind):])
 			}
 		}
 		return nil
 	})
-	return alarm, err
 }

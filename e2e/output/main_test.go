@@ -33,7 +33,7 @@ func newBench(t *testing.T) bench {
 	return b
 }
 
-const settings = "interop = 'copy'\nlimits.kernel = 0\n"
+const settings = "interop = 'copy'\n"
 
 func (b bench) bring(fixtures ...string) {
 	for _, name := range fixtures {

@@ -22,6 +22,7 @@ import (
 	"tandem/e2e/internal/standin"
 	"tandem/internal/config"
 	"tandem/internal/engine"
+	"tandem/internal/files/output"
 	"tandem/internal/front/window"
 	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/driver"
@@ -109,7 +110,7 @@ func TestReloads(t *testing.T) {
 		}()
 		m.Log, m.Config.Panel = said, true
 		job := engine.Job{File: scene.File{Path: filepath.Join(dir, "soak.toml")}, Live: true, AllWindows: true}
-		if _, err := window.Run(ctx, m, window.Options{Jobs: []engine.Job{job}}); err != nil || m.LiveObjects() != 0 {
+		if _, err := window.Run(ctx, m, window.Options{Files: &output.Owner{}, Jobs: []engine.Job{job}}); err != nil || m.LiveObjects() != 0 {
 			t.Fatalf("%d objects are left: %v", m.LiveObjects(), err)
 		}
 		return all
@@ -126,7 +127,7 @@ func (l lines) Write(text []byte) (int, error) {
 // show opens a scene of two windows, and closes it when each has drawn so many frames.
 func show(t *testing.T, m *engine.Machine, frames int) {
 	job := engine.Job{File: scene.File{Path: "testdata/soak.toml"}, Live: true, AllWindows: true}
-	reports, err := window.Run(t.Context(), m, window.Options{Jobs: []engine.Job{job}, Frames: frames, Probes: true})
+	reports, err := window.Run(t.Context(), m, window.Options{Files: &output.Owner{}, Jobs: []engine.Job{job}, Frames: frames, Probes: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,10 +33,11 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 	session, err := machine.Open(t.Context(), engine.Job{File: scene.File{Path: "testdata/bench/hover.toml"}, Live: true, Size: [2]int{300, 200}}, gl)
 	must(err)
 	defer session.Close()
+	must(session.Start())
 	view, err := session.NewView(session.Viewports()[0])
 	must(err)
 	defer view.Close()
-	must(view.Draw(t.Context(), 0))
+	must(view.Draw(nil))
 	for at, want := range map[mgl64.Vec2][]string{
 		{-0.6, -0.5}: {"u[0, 0] = 1"},
 		{0.6, -0.5}:  {"u[2, 0] = 3"},

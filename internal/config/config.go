@@ -33,9 +33,11 @@ type Video struct {
 	FPS, WindowFPS       float64
 }
 
-// Limits are the time limits. Zero means no limit.
+// Limits say how much time and memory a run may take.
 type Limits struct {
-	Kernel, Driver, Trial, Replay time.Duration
+	Kernel, Driver, Trial, Replay time.Duration // Zero means no limit.
+
+	History int64 // Snapshots may take this many bytes of the device.
 }
 
 // InteropModes are the values of the interop setting.
@@ -115,6 +117,8 @@ func (c *Config) read(root *tomldoc.Node) {
 	c.Limits.Driver = readSeconds(limits.Get("driver"), c.Limits.Driver)
 	c.Limits.Trial = readSeconds(limits.Get("trial"), c.Limits.Trial)
 	c.Limits.Replay = readSeconds(limits.Get("replay"), c.Limits.Replay)
+	const mib, mostMiB = 1 << 20, 1 << 30
+	c.Limits.History = int64(min(limits.Get("history").Number(float64(c.Limits.History)/mib, 0), mostMiB) * mib)
 
 	for _, table := range []*tomldoc.Node{root, window, folders, video, limits} {
 		table.Done()

@@ -27,10 +27,11 @@ func (v *View) aim() error {
 		f.Pose = v.Aim().Tile(f.Picture, f.Corner, f.Size)
 		v.state.SetCamera(f.Pose.Matrix(), f.Pose.Lens())
 	}
-	if place(); v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
+	place()
+	if v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
 		return nil
 	}
-	if err := s.Sim.Refresh(v.state); err != nil { // which gives the variables this view's values
+	if err := s.Sim.Refresh(v.state); err != nil { // This gives the variables the view's values.
 		return err
 	}
 	all := camera.Empty()
@@ -43,7 +44,8 @@ func (v *View) aim() error {
 			all = all.Union(box)
 		}
 	}
-	if v.Camera.Fit(all); s.job.Load != nil {
+	v.Camera.Fit(all)
+	if s.job.Load != nil {
 		v.Camera.Find(s.Sim.Vars, v.page)
 	}
 	place()

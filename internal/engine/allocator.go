@@ -14,7 +14,8 @@ func (a allocator) Allocate(b *scene.Buffer, layout cl.Layout) (*cl.Mem, error) 
 	if err != nil {
 		return nil, fault.Locate(err, b.Pos)
 	}
-	if a.copied[b.Index] = a.link.Copied(mem); b.PerView() {
+	a.copied[b.Index] = a.link.Copied(mem)
+	if b.PerView() {
 		a.link.SetApart(mem)
 	}
 	return mem, nil

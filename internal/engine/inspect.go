@@ -2,8 +2,10 @@ package engine
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -21,7 +23,7 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 		return nil, nil
 	}
 	v.state.SetCursor(at)
-	err = v.with(func() error {
+	err = v.With(func() error {
 		layer, index, err := v.pick(at)
 		if layer == nil {
 			return err
@@ -40,11 +42,37 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 			if err != nil {
 				return err
 			}
-			lines = append(lines, s.elementName(b, index)+" = "+numbers(values))
+			lines = append(lines, s.describeElement(b, index, values))
 		}
 		return nil
 	})
 	return lines, err
+}
+
+// DescribeElement reads an element of a buffer that no view has for itself, inside With. It is as in "u[3, 4] = 7".
+func (s *Session) DescribeElement(b *scene.Buffer, index int) (string, error) {
+	values, err := s.Sim.Element(s.Sim.NewView(s.Plan.Windows[0]), b, index)
+	return s.describeElement(b, index, values), err
+}
+
+func (s *Session) describeElement(b *scene.Buffer, index int, values []float64) string {
+	var cell, words []string
+	for _, size := range slices.Backward(b.Axes(s.Sim.Vars)) {
+		cell = append(cell, fmt.Sprint(index%size))
+		index /= size
+	}
+	for _, v := range values {
+		format := "%.5g"
+		if v == math.Trunc(v) && math.Abs(v) < 1e15 {
+			format = "%.0f"
+		}
+		words = append(words, fmt.Sprintf(format, v))
+	}
+	value := strings.Join(words, ", ")
+	if len(words) != 1 {
+		value = "(" + value + ")"
+	}
+	return fmt.Sprintf("%s[%s] = %s", b.Name, strings.Join(cell, ", "), value)
 }
 
 // pick finds the last layer's particle or, failing that, the nearest plane's cell.

@@ -1,10 +1,12 @@
-// Package engine joins a scene's two halves: the simulation in OpenCL and its views in OpenGL.
-// Windows, pictures and tests all go through it.
+// Package engine joins a scene's two halves on one device: the simulation in OpenCL and its views in
+// OpenGL. It knows how to take a step, draw a frame and swap in an edit. When to do so is for package run.
 package engine
 
 import (
-	"io"
+	"cmp"
+	"slices"
 
+	"tandem/compute"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -12,68 +14,77 @@ import (
 	"tandem/render"
 )
 
-// Job is a scene and all that a run adds to it. As JSON it is enough to run it again.
+// Job is a scene and all that a command line or a panel adds to it. It is plain data, from which
+// another process can open the same scene.
 type Job struct {
-	File               scene.File
-	Set, Load, Columns []scene.Setting
-	Reading            []scene.Setting // of --read
-	Test               int             // the [[tests]] entry that it runs, from 1; 0 for none
-	Size               [2]int          // of every view; zero for the scene's own
-	Supersample        int             // 0 for a window, which is never cut into tiles
-	Edits              []tomldoc.Edit  // the panel's, not yet saved
-	Resume             string          // a checkpoint to start from; see Resuming
-	Live               bool
-	Blind              bool // nothing is drawn
-	AllWindows         bool // else only the first, or the test's
+	File scene.File
+
+	// These are the flags --set, --load, --columns and --read.
+	Set, Load, Columns, Reading []scene.Setting
+	// Edits change the file's text in memory, and have not been saved.
+	Edits []tomldoc.Edit
+
+	Test        int    // This entry of [[tests]] is run, counted from 1. It is 0 for none.
+	Size        [2]int // If set, every view has this size in place of the scene's own.
+	Supersample int    // It is 0 for a window, which is never cut into tiles.
+
+	Live       bool // The scene runs in a window.
+	Blind      bool // Nothing is drawn.
+	AllWindows bool // Otherwise only the first window is drawn, or the test's.
+
+	// Digests has data files known by their contents, which takes one more reading of each.
+	Digests bool
 }
 
-// Read loads the scene as it is on a GPU. Like plan.Load, it may give a scene with its error.
-func (j Job) Read() (*plan.Plan, error) { return j.read(false, nil) }
+// Read plans the scene as it is on a GPU. Like plan.Load, it may give a plan beside its error.
+func (j Job) Read() (*plan.Plan, error) { return j.read(scene.Options{}) }
+
+// ReadForCPU is Read for a CPU device, where a window may give params other values.
+func (j Job) ReadForCPU() (*plan.Plan, error) { return j.read(scene.Options{CPU: true}) }
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.
 func (j Job) Files() []scene.File {
-	plan, _ := j.Read() // one with errors still names its files
-	if plan == nil {
+	p, _ := j.Read() // A scene with errors still names its files.
+	if p == nil {
 		return []scene.File{j.File}
 	}
-	return filesOf(plan)
+	return FilesOf(p)
 }
 
-func (j Job) read(cpu bool, log io.Writer) (*plan.Plan, error) {
-	options := plan.Options{
-		Options: scene.Options{Set: j.Set, Load: j.Load, Columns: j.Columns, Read: j.Reading, Edits: j.Edits, Log: log, Live: j.Live, CPU: cpu},
-		Layers:  render.LayerTypes(),
-		Blind:   j.Blind,
-	}
-	s, err := plan.Load(j.File, options)
+// FilesOf are those that a plan was read from, with the headers of its kernels.
+func FilesOf(p *plan.Plan) []scene.File { return slices.Concat(p.Files, compute.Headers(p.Program)) }
+
+// read adds the job's own options to the given ones.
+func (j Job) read(given scene.Options) (*plan.Plan, error) {
+	options := plan.Options{Options: given, Layers: render.LayerTypes(), Blind: j.Blind}
+	options.Set, options.Load, options.Columns, options.Read = j.Set, j.Load, j.Columns, j.Reading
+	options.Edits = j.Edits
+	options.Live = j.Live
+	p, err := plan.Load(j.File, options)
 	if err != nil || j.Test == 0 {
-		return s, err
+		return p, err
 	}
-	if j.Test > len(s.Tests) {
+	if j.Test > len(p.Tests) {
 		return nil, fault.Inputf(fault.Pos{File: j.File.String()}, "there is no test %d", j.Test).Try("The file has changed during the run: run it again.")
 	}
-	options.Test = s.Tests[j.Test-1]
+	options.Test = p.Tests[j.Test-1]
 	return plan.Load(j.File, options)
 }
 
-// Viewports are the views that the job starts with.
-func (j Job) Viewports(s *plan.Plan, fallback [2]int) []Viewport {
-	windows, size := s.Windows, j.Size
+// Viewports are the views that the job starts with. The fallback is the size of one that nothing else sizes.
+func (j Job) Viewports(p *plan.Plan, fallback [2]int) []Viewport {
+	windows, size := p.Windows, j.Size
 	if j.Test > 0 {
-		test := s.Tests[j.Test-1]
-		windows, size = windows[test.Window:], test.Size
+		test := p.Tests[j.Test-1]
+		windows = windows[test.Window:]
+		size = test.Size
 	}
 	if !j.AllWindows {
 		windows = windows[:1]
 	}
 	all := make([]Viewport, len(windows))
 	for i, w := range windows {
-		all[i].Window, all[i].Supersample = w, j.Supersample
-		for _, choice := range [][2]int{fallback, w.Size, size} {
-			if choice[0] != 0 {
-				all[i].Size = choice
-			}
-		}
+		all[i] = Viewport{Window: w, Size: cmp.Or(size, w.Size, fallback), Supersample: j.Supersample}
 	}
 	return all
 }

@@ -8,10 +8,13 @@ import (
 	"tandem/compute"
 	"tandem/internal/config"
 	"tandem/internal/fault"
+	"tandem/internal/files/digest"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
 	"tandem/internal/plan"
+	"tandem/internal/scene"
 	"tandem/render"
 )
 
@@ -21,22 +24,34 @@ type Machine struct {
 	Board  *guard.Board
 	Log    io.Writer
 
-	host func() (*driver.Host, error)
+	host    func() (*driver.Host, error)
+	digests digest.Cache
 }
 
 // NewMachine loads nothing but Oclgrind until a session needs it. With trace, every OpenCL call is logged.
 func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace bool) *Machine {
-	m := &Machine{settings, board, log, sync.OnceValues(func() (*driver.Host, error) {
-		var calls io.Writer
-		if trace {
-			calls = guard.As(guard.Trace, log)
-		}
-		return driver.Open(board, calls, settings.Limits.Trial)
-	})}
+	var calls io.Writer
+	if trace {
+		calls = guard.As(guard.Trace, log)
+	}
+	m := &Machine{Config: settings, Board: board, Log: log}
+	m.host = sync.OnceValues(func() (*driver.Host, error) { return driver.Open(board, calls, settings.Limits.Trial) })
 	if driver.PrecedesOpenGL() {
-		_, _ = m.host() // the first session gets the error
+		_, _ = m.host() // The first session gets the error.
 	}
 	return m
+}
+
+// Digest tells the contents of a data file from other contents.
+func (m *Machine) Digest(path string) string { return m.digests.Of(path) }
+
+// read plans a job for a device.
+func (m *Machine) read(job Job, device *cl.Device) (*plan.Plan, error) {
+	options := scene.Options{CPU: device.Type == "CPU", Log: m.Log}
+	if job.Digests {
+		options.Digest = m.Digest
+	}
+	return job.read(options)
 }
 
 // LiveObjects counts the OpenCL objects that have not been released.
@@ -51,16 +66,16 @@ func (m *Machine) LiveObjects() int64 {
 // Read is Job.Read, except that to a scene's errors it adds those of its kernels, where this
 // machine can compile them.
 func (m *Machine) Read(ctx context.Context, job Job) (*plan.Plan, error) {
-	plan, err := job.Read()
-	if err == nil || plan == nil {
-		return plan, err
+	p, err := job.Read()
+	if err == nil || p == nil {
+		return p, err
 	}
 	var errs fault.List
 	errs.Add(err)
 	s := &Session{machine: m, job: job, slot: m.Board.Slot()}
 	defer s.Close()
 	if s.connect(ctx, nil) == nil {
-		s.Sim, err = compute.Compile(s.context, &s.programs, plan, s.slot)
+		s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot)
 		errs.Add(err)
 	}
 	return nil, errs.Err()

@@ -169,6 +169,10 @@ func (s *Session) checkRoom(views []Viewport) error {
 	}
 	if errs.Len() == 0 {
 		s.peak = m.Peak
+		s.spare = m.Capacity - m.Total
+		if s.OnSpare != nil {
+			s.OnSpare(s.spare)
+		}
 	}
 	return errs.Err()
 }

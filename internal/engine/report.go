@@ -20,6 +20,7 @@ type Report struct {
 	HostBytesPerFrame int64             `json:"host_bytes_per_frame"`
 	Probes            map[string]Number `json:"probes"`
 	Memory            Memory            `json:"memory"`
+	HistoryBytes      int64             `json:"history_bytes"`
 	Windows           []WindowReport    `json:"windows"`
 }
 
@@ -83,7 +84,8 @@ func (s *Session) Report() (Report, error) {
 			}
 			w := WindowReport{Title: window.Title, Size: v.Size, Frames: v.Frames()}
 			w.FrameMS.Median, w.FrameMS.P99 = v.times.quantile(0.5), v.times.quantile(0.99)
-			if viewports = append(viewports, v.viewport()); v.renderer != nil {
+			viewports = append(viewports, v.viewport())
+			if v.renderer != nil {
 				r.Windows = append(r.Windows, w)
 			}
 			r.HostBytesPerFrame += v.hostBytes
@@ -91,7 +93,7 @@ func (s *Session) Report() (Report, error) {
 		}
 	}
 	if frames > 0 {
-		r.HostBytesPerFrame = (r.HostBytesPerFrame + frames - 1) / frames // up, so that only none is 0
+		r.HostBytesPerFrame = (r.HostBytesPerFrame + frames - 1) / frames // It rounds up, so that only none is 0.
 	}
 	if s.views == nil {
 		viewports = s.Viewports()
@@ -120,7 +122,8 @@ func (t *frameTimes) add(took time.Duration) {
 func (t *frameTimes) quantile(q float64) float64 {
 	seen := 0
 	for bin, n := range t.bins {
-		if seen += n; seen > 0 && float64(seen) >= q*float64(t.count) {
+		seen += n
+		if seen > 0 && float64(seen) >= q*float64(t.count) {
 			return math.Round(math.Pow(binRatio, float64(bin))) / 1000
 		}
 	}

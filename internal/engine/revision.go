@@ -1,9 +1,6 @@
 package engine
 
 import (
-	"cmp"
-	"slices"
-
 	"tandem/compute"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
@@ -12,13 +9,13 @@ import (
 	"tandem/internal/scene/camera"
 )
 
-// Revision is a new version of a session's scene, or another scene, compiled and ready to take over.
+// Revision is an edit of a session's scene, or another scene, compiled and ready to take over.
 type Revision struct {
 	Job  Job
 	Plan *plan.Plan
 
 	context *cl.Context
-	Sim     *compute.Simulation
+	sim     *compute.Simulation
 }
 
 // Revise reads and compiles a job. One other thread may call it while the session runs, but not
@@ -28,98 +25,148 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 	defer slot.Release()
 	r = &Revision{Job: job, context: s.context.Fork(slot)}
 	slot.Describe(r.context.Device.Name)
-	var errs fault.List
-	r.Plan, err = job.read(r.context.Device.Type == "CPU", s.machine.Log)
-	if errs.Add(err); r.Plan == nil {
+	r.Plan, err = s.machine.read(job, r.context.Device)
+	if r.Plan == nil {
 		return nil, []scene.File{job.File}, err
 	}
-	files = filesOf(r.Plan)
-	if r.Sim, err = compute.Compile(r.context, &s.programs, r.Plan, nil); err == nil && errs.Len() == 0 {
-		err = r.Sim.Warm()
+	var errs fault.List
+	errs.Add(err)
+	r.sim, err = compute.Compile(r.context, &s.programs, r.Plan, nil)
+	errs.Add(err)
+	if errs.Len() == 0 {
+		errs.Add(r.sim.Warm())
 	}
-	if errs.Add(err); errs.Len() > 0 {
-		if r.Sim != nil {
-			r.Sim.Release()
-		}
-		return nil, files, errs.Err()
+	files = FilesOf(r.Plan)
+	if errs.Len() == 0 {
+		return r, files, nil
 	}
-	return r, files, nil
-}
-
-// Files are those that the running scene was read from.
-func (s *Session) Files() []scene.File { return filesOf(s.Plan) }
-
-func filesOf(plan *plan.Plan) []scene.File {
-	return slices.Concat(plan.Files, compute.Headers(plan.Program))
+	if r.sim != nil {
+		r.sim.Release()
+	}
+	return nil, files, errs.Err()
 }
 
 // Discard frees a revision that will not be applied.
 func (s *Session) Discard(r *Revision) {
 	r.context.Join(s.context)
-	r.Sim.Release()
+	r.sim.Release()
 }
 
-// Apply makes a revision with the same number of windows the running scene; by is a view on this
-// thread. If the state could not be kept it says why. Where applied is false, the earlier version
-// runs on. Every view must then Sync.
-func (s *Session) Apply(r *Revision, by *View) (restart string, applied bool, err error) {
-	r.context.Join(s.context)
-	r.Sim.Observe(s.slot)
-	r.Sim.Wait = s.wait
-	old, earlier := s.Sim, s.Plan
-	s.adopt(r.Plan)
-	if err = by.renderer.Compile(r.Plan.Layers); err == nil {
-		if err = s.checkRoom(s.openViewports()); err == nil {
-			err = r.Sim.Inherit(old, allocator{s})
-		}
-	}
-	if err != nil {
-		s.adopt(earlier)
-		r.Sim.Release()
-		return "", false, err
-	}
-	defer old.Release()
+// RestartReason says why the present state cannot go on under a revision. It is empty if it can.
+func (s *Session) RestartReason(r *Revision) string {
 	if r.Job.File != s.job.File {
-		restart = "it is another scene"
-	} else if restart = r.Sim.MustRestart(old); restart == "" && s.watch.tripped {
-		restart = "it had blown up"
+		return "it is another scene"
 	}
-	s.Sim, s.job = r.Sim, r.Job
-	if s.describe(); restart != "" {
-		for _, v := range s.views {
-			v.fitted, v.strange = false, v.strange || r.Plan.File != earlier.File
-		}
-		return restart, true, s.Reset()
+	return r.sim.MustRestart(s.Sim)
+}
+
+// Apply makes a revision with the same number of windows the running scene. It takes a view of
+// this thread, to compile the revision's shaders. Where applied is false, the scene runs on as it was.
+//
+// With restart, the caller then calls Start. Every view must Sync. If the session's Version has
+// changed, the caller owns the earlier one.
+func (s *Session) Apply(r *Revision, by *View, restart bool) (applied bool, err error) {
+	r.context.Join(s.context)
+	r.sim.Observe(s.slot)
+	r.sim.Wait = s.wait
+	old := *s.version
+	if err := s.makeRoom(r, by); err != nil {
+		s.adopt(old.plan)
+		r.sim.Release()
+		return false, err
 	}
-	return "", true, s.link.With(func() error {
-		if err := s.Sim.Resume(old); err != nil || s.Sim.StepsLike(old) {
-			s.watch.log(input{step: s.Steps(), params: s.Sim.Params()})
+	s.job = r.Job
+	s.Sim = r.sim
+	if restart || !r.sim.DiffersOnlyInParams(old.sim) {
+		s.version = &Version{}
+		defer old.sim.ReleaseMemory()
+	} else {
+		defer old.sim.Release()
+	}
+	*s.version = Version{plan: r.Plan, sim: r.sim}
+	if !restart {
+		return true, s.With(func() error { return r.sim.Resume(old.sim) })
+	}
+	for _, v := range s.views {
+		v.fitted = false
+		v.otherScene = v.otherScene || r.Plan.File != old.plan.File
+	}
+	return true, nil
+}
+
+// makeRoom gives a revision its shaders and its memory.
+func (s *Session) makeRoom(r *Revision, by *View) error {
+	s.adopt(r.Plan)
+	if by.renderer != nil {
+		if err := by.renderer.Compile(r.Plan.Layers); err != nil {
 			return err
 		}
-		// Other code cannot repeat the steps so far, so a replay will start from here.
-		var origin *compute.Snapshot
-		if s.Sim.Watches() {
-			origin, err = s.Sim.Snapshot(maxSnapshot)
-		}
-		s.watch = watch{origin: origin, lost: origin == nil, begun: true, clean: s.Steps(), inputs: []input{{params: s.Sim.Params()}}}
+	}
+	if err := s.checkRoom(s.openViewports()); err != nil {
 		return err
-	})
+	}
+	return r.sim.Inherit(s.Sim, allocator{s})
 }
 
-// Sync catches up with the session's scene, and reports whether that had changed. A camera that
-// the scene states as before stays where the user left it.
-func (v *View) Sync() (changed bool, err error) {
+// Version is one way to take steps: a compiled scene, with any values for its params. A run keeps
+// earlier versions, which hold no buffers, to repeat the steps that they took.
+type Version struct {
+	plan *plan.Plan
+	sim  *compute.Simulation
+}
+
+// Version is the session's present one.
+func (s *Session) Version() *Version { return s.version }
+
+// Code is a digest of its kernels and steps.
+func (v *Version) Code() string { return v.sim.Code() }
+
+// Release frees a version that is not its session's present one.
+func (v *Version) Release() { v.sim.Release() }
+
+// Switch carries the state over to a version that the session has had since its last restart. No
+// view may be used until the session has switched back.
+func (s *Session) Switch(to *Version) error {
+	from := s.version
+	if to == from {
+		return nil
+	}
+	s.adopt(to.plan)
+	if err := to.sim.Inherit(from.sim, allocator{s}); err != nil {
+		s.adopt(from.plan)
+		return err
+	}
+	defer from.sim.ReleaseMemory()
+	s.version = to
+	s.Sim = to.sim
+	return s.With(func() error { return to.sim.Resume(from.sim) })
+}
+
+// Sync catches up with the session's scene. A camera that the scene states as before stays where
+// the user left it.
+func (v *View) Sync() error {
 	s, window := v.session, v.viewport().Window
 	if window == v.Window {
-		return false, nil
+		return nil
 	}
-	v.renderer.Keep()
+	if v.renderer != nil {
+		v.renderer.Keep()
+	}
+	sameCamera := window.Camera.Source == v.Window.Camera.Source
 	fresh := camera.New(window)
-	if window.Camera.Source == v.Window.Camera.Source && !v.strange {
+	if sameCamera && !v.otherScene {
 		fresh.Inherit(v.Camera)
 	}
-	v.fitted = v.fitted && window.Camera.Source == v.Window.Camera.Source && fresh.WantsFit() == v.Camera.WantsFit() && len(window.Listed) == len(v.Window.Listed)
-	v.Camera, v.Window, v.state, v.strange = fresh, window, s.Sim.InheritView(v.state, window), false
+	v.fitted = v.fitted && sameCamera && fresh.WantsFit() == v.Camera.WantsFit() && len(window.Listed) == len(v.Window.Listed)
+	v.otherScene = false
+	v.Camera = fresh
+	v.Window = window
+	v.state = s.Sim.InheritView(v.state, window)
 	v.plan()
-	return true, cmp.Or(v.renderer.Replan(s.Plan, window), v.Resize(v.Size, v.scale))
+	var errs fault.List
+	if v.renderer != nil {
+		errs.Add(v.renderer.Replan(s.Plan, window))
+	}
+	errs.Add(v.Resize(v.Size, v.scale)) // The view needs its buffers even if a shader has failed.
+	return errs.Err()
 }

@@ -14,7 +14,7 @@ import (
 type Viewport struct {
 	Window      *plan.Window
 	Size        [2]int
-	Supersample int // 0 for a live window
+	Supersample int // It is 0 for a live window.
 }
 
 // Drawn is the size in device pixels.
@@ -42,7 +42,7 @@ func (o Viewport) Tile() [2]int {
 func (v *View) Screenshot(ctx context.Context) (*image.NRGBA, error) {
 	whole, tile, factor := v.Drawn(), v.Tile(), max(v.Supersample, 1)
 	if tile != whole {
-		if err := v.overview(ctx); err != nil {
+		if err := v.overview(); err != nil {
 			return nil, err
 		}
 	}
@@ -50,12 +50,12 @@ func (v *View) Screenshot(ctx context.Context) (*image.NRGBA, error) {
 	var took time.Duration
 	for y := 0; y < whole[1]; y += tile[1] {
 		for x := 0; x < whole[0]; x += tile[0] {
-			if err := v.session.interrupted(ctx); err != nil {
+			if err := v.session.Interrupted(ctx); err != nil {
 				return nil, err
 			}
 			start := time.Now()
 			v.frame.Corner = [2]int{x, y}
-			if err := v.Draw(ctx, 0); err != nil {
+			if err := v.Draw(nil); err != nil {
 				return nil, err
 			}
 			v.Finish()
@@ -72,7 +72,7 @@ func (v *View) Screenshot(ctx context.Context) (*image.NRGBA, error) {
 }
 
 // overview draws the whole picture small, where its tiles need a bloom that crosses their edges.
-func (v *View) overview(ctx context.Context) error {
+func (v *View) overview() error {
 	if v.session.Plan.Light.Bloom.Value(v.session.Sim.Vars) <= 0 {
 		return nil
 	}
@@ -80,11 +80,10 @@ func (v *View) overview(ctx context.Context) error {
 	// It has as many pixels as a tile, so that a long, thin picture keeps some height.
 	shrink := min(math.Sqrt(float64(tile[0]*tile[1])/float64(whole[0])/float64(whole[1])), longestSide/float64(max(whole[0], whole[1])))
 	small := [2]int{max(1, int(float64(whole[0])*shrink+0.5)), max(1, int(float64(whole[1])*shrink+0.5))}
-	err := v.reframe(small, small, scale*shrink)
-	if err == nil {
-		err = v.Draw(ctx, 0)
+	if err := v.reframe(small, small, scale*shrink); err != nil {
+		return err
 	}
-	if err != nil {
+	if err := v.Draw(nil); err != nil {
 		return err
 	}
 	return v.reframe(tile, whole, scale)

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"time"
 
 	"tandem/compute"
 	"tandem/internal/fault"
@@ -20,25 +18,29 @@ import (
 // Session is one scene on one device. It and its views are for one thread at a time, on which
 // a context of the GL share group that it was opened with is current.
 type Session struct {
+	// These are of the present version of the scene. Methods of Sim that queue work are called inside With.
 	Plan *plan.Plan
+	Sim  *compute.Simulation
+
+	// OnSpare, if set, is told how much of the device's memory will be free, before more is allocated.
+	OnSpare func(bytes int64)
 
 	machine  *Machine
 	job      Job
+	version  *Version
 	slot     *guard.Slot
 	choice   driver.Choice
-	gl       *display.Info // nil without OpenGL
+	gl       *display.Info // It is nil without OpenGL.
 	context  *cl.Context
-	Sim      *compute.Simulation
 	programs compute.Cache
-	watch    watch
 	link     *interop.Link
-	drawn    []bool // by buffer
-	copied   []bool // by buffer: GL has a copy of its own
 
-	views []*View // closed ones too, for the report
+	drawn  []bool // For each buffer, it says whether OpenGL reads it.
+	copied []bool // For each buffer, it says whether OpenGL has a copy of its own.
+
+	views []*View // Closed ones stay, for the report.
 	peak  int64
-	mouse scene.Mouse // in the last step
-	hand  hand
+	spare int64
 	while func(done <-chan struct{})
 }
 
@@ -46,19 +48,7 @@ type Session struct {
 // Without gl, views compute their layers and draw none.
 func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Session, error) {
 	s := &Session{machine: m, job: job, slot: m.Board.Slot(), gl: gl}
-	err := s.connect(ctx, gl)
-	if err == nil {
-		s.Plan, err = job.read(s.choice.Device.Type == "CPU", m.Log)
-	}
-	if err == nil {
-		s.adopt(s.Plan)
-		// Before binding, where a size too large for an int would hide the real trouble.
-		err = s.checkRoom(s.Viewports())
-	}
-	if err == nil {
-		s.Sim, err = compute.Compile(s.context, &s.programs, s.Plan, s.slot)
-	}
-	if err != nil {
+	if err := s.compile(ctx); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -66,7 +56,29 @@ func (m *Machine) Compile(ctx context.Context, job Job, gl *display.Info) (*Sess
 	return s, nil
 }
 
-// Open is Compile, and then allocates the scene and brings it to step 0.
+func (s *Session) compile(ctx context.Context) error {
+	if err := s.connect(ctx, s.gl); err != nil {
+		return err
+	}
+	p, err := s.machine.read(s.job, s.Device())
+	if err != nil {
+		return err
+	}
+	s.adopt(p)
+	// This comes before binding, where a size too large for an int would hide the real trouble.
+	if err := s.checkRoom(s.Viewports()); err != nil {
+		return err
+	}
+	s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot)
+	if err != nil {
+		return err
+	}
+	s.Sim.Wait = s.wait
+	s.version = &Version{plan: p, sim: s.Sim}
+	return nil
+}
+
+// Open is Compile, and then allocates the scene's buffers. Start or a restore gives them contents.
 func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session, error) {
 	s, err := m.Compile(ctx, job, gl)
 	if err != nil {
@@ -75,7 +87,9 @@ func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session
 	if gl != nil {
 		s.sayInterop()
 	}
-	if err = s.start(); err != nil {
+	s.link = interop.New(s.context, s.Shares())
+	s.link.Fallback = s.fallBack
+	if err := s.Sim.Allocate(allocator{s}); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -85,41 +99,26 @@ func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session
 func (s *Session) connect(ctx context.Context, gl *display.Info) error {
 	settings := s.machine.Config
 	host, err := s.machine.host()
-	if err == nil {
-		s.choice, err = host.Choose(ctx, settings.Device, settings.Interop, gl)
-	}
 	if err != nil {
 		return err
 	}
-	s.describe()
+	s.choice, err = host.Choose(ctx, settings.Device, settings.Interop, gl)
+	if err != nil {
+		return err
+	}
+	s.slot.Describe(s.Device().Name)
 	s.context, err = s.choice.NewContext(settings.Interop, gl, s.slot)
 	return err
 }
 
-func (s *Session) describe() {
-	job := s.job
-	job.Resume = s.watch.stored.path
-	again, _ := json.Marshal(Replay{job, s.choice.Device.Index}) // plain data always encodes
-	s.slot.Describe(s.choice.Device.Name)
-	s.slot.BeginJournal(again)
-}
-
-// adopt makes plan the session's scene.
-func (s *Session) adopt(plan *plan.Plan) {
-	s.Plan, s.drawn, s.copied = plan, plan.Drawn(), make([]bool, len(plan.Buffers))
+// adopt makes p the session's plan.
+func (s *Session) adopt(p *plan.Plan) {
+	s.Plan = p
+	s.drawn = p.Drawn()
+	s.copied = make([]bool, len(p.Buffers))
 	if s.choice.Interop == "copy" || s.machine.Config.Interop == "copy" {
 		copy(s.copied, s.drawn)
 	}
-}
-
-func (s *Session) start() error {
-	s.link = interop.New(s.context, s.choice.Interop == "shared")
-	s.link.Fallback = s.fallBack
-	s.Sim.Wait = s.wait
-	if err := s.Sim.Allocate(allocator{s}); err != nil {
-		return err
-	}
-	return s.begin()
 }
 
 func (s *Session) fallBack(name string, why error) error {
@@ -152,13 +151,17 @@ func (s *Session) Close() {
 // Viewports are the views that the session's job starts with.
 func (s *Session) Viewports() []Viewport { return s.job.Viewports(s.Plan, s.machine.Config.Size) }
 
-// Reset goes back to step 0.
-func (s *Session) Reset() error {
-	s.slot.Step(0)
-	s.watch = watch{inputs: []input{{params: s.Sim.Params()}}}
-	s.describe()
-	return s.link.With(s.Sim.Start)
-}
+// Job is what the present version of the scene was read from.
+func (s *Session) Job() Job { return s.job }
+
+// Device is the one that the scene runs on.
+func (s *Session) Device() *cl.Device { return s.choice.Device }
+
+// Slot is the session's place on the supervisor's board.
+func (s *Session) Slot() *guard.Slot { return s.slot }
+
+// Spare is how much of the device's memory the scene and its views leave free.
+func (s *Session) Spare() int64 { return s.spare }
 
 // Shares reports whether OpenCL works in OpenGL's own objects.
 func (s *Session) Shares() bool { return s.choice.Interop == "shared" }
@@ -174,13 +177,14 @@ func (s *Session) StepsPerFrame() (int, error) {
 	return s.Plan.StepsPerFrame.Count(s.Sim.Vars, 1, "steps_per_frame")
 }
 
-// ReadsMouse reports whether the scene's passes do.
-func (s *Session) ReadsMouse() bool { return s.Sim.ReadsMouse() }
+// With acquires what OpenGL shares, does work, releases, and waits for the device. Nothing may be
+// allocated or freed meanwhile.
+func (s *Session) With(work func() error) error { return s.link.With(work) }
 
-// Advance runs steps and draws nothing. It stops early, with an error, when ctx ends.
-func (s *Session) Advance(ctx context.Context, steps int) error {
-	defer s.watch.spend(steps, time.Now())
-	return s.link.With(func() error { return s.advance(ctx, steps) })
+// Step queues one step, inside With.
+func (s *Session) Step() error {
+	s.slot.Step(s.Steps() + 1)
+	return s.Sim.Step()
 }
 
 // While gives the thread something to do whenever the session waits for the device. The work must
@@ -208,29 +212,19 @@ func (s *Session) wait() (err error) {
 	return err
 }
 
-func (s *Session) advance(ctx context.Context, steps int) error {
-	dragging := s.mouse.Buttons&s.hand.Buttons != 0
-	for i := range steps {
-		if err := s.interrupted(ctx); err != nil {
-			return err
-		}
-		if s.job.Test > 0 {
-			s.playMouse(s.Plan.Tests[s.job.Test-1].Mouse)
-		} else {
-			s.followHand(dragging, steps-1-i)
-		}
-		s.slot.Step(s.Steps() + 1)
-		s.logMouse()
-		if err := s.Sim.Step(); err != nil {
-			return err
-		}
+// Interrupted is the error of a run whose context has ended, or nil.
+func (s *Session) Interrupted(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return interruption{fault.Failedf("interrupted at step %d", s.Steps())}
 	}
 	return nil
 }
 
-func (s *Session) interrupted(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return fault.Failedf("interrupted at step %d", s.Steps())
-	}
-	return nil
-}
+// interruption is an error for the user that is also context.Canceled.
+type interruption struct{ message *fault.Error }
+
+func (i interruption) Error() string { return i.message.Error() }
+
+func (i interruption) Unwrap() error { return i.message }
+
+func (interruption) Is(target error) bool { return target == context.Canceled }

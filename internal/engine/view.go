@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-	"context"
 	"image"
 	"slices"
 	"time"
@@ -25,64 +23,73 @@ type View struct {
 
 	Viewport
 	session  *Session
-	index    int // of its window
+	index    int // This is the place of its window among the scene's.
 	state    *compute.View
-	own      []*cl.Mem        // with's scratch space
-	renderer *render.Renderer // nil without OpenGL
+	own      []*cl.Mem        // With keeps the list of the view's memory here, to allocate none.
+	renderer *render.Renderer // It is nil without OpenGL.
 	frame    render.Frame
-	scale    float64    // device pixels in one of the scene's
-	page     mgl64.Vec2 // the whole picture, in the scene's pixels
-	fitted   bool
-	strange  bool // the session has another scene than the camera was moved in
-	closed   bool
+	scale    float64    // This many device pixels make one of the scene's.
+	page     mgl64.Vec2 // This is the size of the whole picture, in the scene's pixels.
 
-	early, late []*scene.Buffer // what is drawn; the late ones wait for the opaque layers' depth
+	fitted     bool // The camera has been fitted to the data.
+	otherScene bool // The session has another scene than the one that the camera was moved in.
+	closed     bool
+
+	// These are the buffers that are drawn. The late ones wait for the depth of the opaque layers.
+	early, late []*scene.Buffer
 	ranges      []*scene.Buffer
-	probes      bool // a layer shows them
+	showsProbes bool
 
 	times     frameTimes
 	hostBytes int64
 }
 
 // NewView adds a view.
-func (s *Session) NewView(o Viewport) (v *View, err error) {
-	v = &View{Camera: camera.New(o.Window), Viewport: o, session: s, index: slices.Index(s.Plan.Windows, o.Window), state: s.Sim.NewView(o.Window)}
+func (s *Session) NewView(viewport Viewport) (v *View, err error) {
+	window := viewport.Window
+	v = &View{Camera: camera.New(window), Viewport: viewport, session: s, index: slices.Index(s.Plan.Windows, window), state: s.Sim.NewView(window)}
 	v.frame.Pose = v.Camera.Pose(s.Sim.Vars, mgl64.Vec2{1, 1})
 	v.plan()
 	if s.gl != nil {
-		if v.renderer, err = render.New(s.Plan, o.Window, s.machine.Config.Samples); err != nil {
+		v.renderer, err = render.New(s.Plan, window, s.machine.Config.Samples)
+		if err != nil {
 			return nil, err
 		}
 	}
 	s.views = append(s.views, v)
-	if err = v.Resize(o.Size, 1); err == nil && v.probes && !s.Sim.Sampled() {
-		err = v.Glance() // so that first() means step 0
-	}
-	if err != nil {
+	if err := v.Resize(viewport.Size, 1); err != nil {
 		v.Close()
 		return nil, err
 	}
 	return v, nil
 }
 
+// Views are the session's views, in the order in which they were made.
+func (s *Session) Views() []*View { return s.views }
+
 // plan finds what the frames of the view's window need.
 func (v *View) plan() {
 	s := v.session
 	buffers := len(s.Plan.Buffers)
 	vars := s.Plan.NewVars()
-	if v.frame.Vars != nil { // the last picture can still be shown, if the next one fails
+	if v.frame.Vars != nil { // The last picture can still be shown, if the next one fails.
 		copy(vars[scene.WindowSlot:][:scene.ViewSlots], v.frame.Vars[scene.WindowSlot:])
 	}
-	v.frame.Vars, v.frame.Objects, v.frame.Ranges = vars, make([]uint32, buffers), make([][2]float64, buffers)
-	v.early, v.late, v.ranges, v.probes = nil, nil, nil, false
+	v.frame.Vars = vars
+	v.frame.Objects = make([]uint32, buffers)
+	v.frame.Ranges = make([][2]float64, buffers)
+	v.early, v.late, v.ranges = nil, nil, nil
+	v.showsProbes = false
 	for _, layer := range v.Window.Layers {
 		if layer.Behind != nil {
-			v.early, v.late = append(v.early, layer.Behind), append(v.late, layer.Draws...)
+			v.early = append(v.early, layer.Behind)
+			v.late = append(v.late, layer.Draws...)
 		} else {
 			v.early = append(v.early, layer.Draws...)
 		}
 		if s.gl != nil {
-			v.ranges, v.probes = append(v.ranges, layer.Ranges...), v.probes || layer.Probes
+			v.ranges = append(v.ranges, layer.Ranges...)
+			v.showsProbes = v.showsProbes || layer.Probes
 		}
 	}
 }
@@ -128,89 +135,11 @@ func (v *View) reframe(tile, picture [2]int, scale float64) error {
 	if v.renderer != nil {
 		v.renderer.Keep()
 	}
-	v.frame.Size, v.frame.Picture, v.frame.Corner, v.scale = tile, picture, [2]int{}, scale
+	v.frame.Size = tile
+	v.frame.Picture = picture
+	v.frame.Corner = [2]int{}
+	v.scale = scale
 	return v.session.Sim.Resize(v.state, tile, scale, v.page)
-}
-
-// Draw is the frame: acquire, run the steps and the view's kernels, release, draw. A view with
-// both opaque layers and translucent kernels acquires again, between drawing the two.
-func (v *View) Draw(ctx context.Context, steps int) error {
-	s := v.session
-	defer s.watch.spend(steps, time.Now())
-	before := s.context.HostBytes()
-	defer func() { v.hostBytes += s.context.HostBytes() - before }()
-	var depths *scene.Buffer
-	err := v.with(func() error {
-		err := s.advance(ctx, steps)
-		unfitted := s.context.HostBytes()
-		if err = cmp.Or(err, v.aim()); err != nil {
-			return err
-		}
-		before += s.context.HostBytes() - unfitted // what the one fit of the camera reads is no frame's cost
-		if v.fitted = true; v.renderer != nil && !v.frame.Pose.Flat {
-			depths = v.Window.Occlusion()
-		}
-		if err = v.prepare(v.early); err == nil && depths == nil {
-			err = v.prepare(v.late)
-		}
-		if err == nil {
-			err = v.readNumbers()
-		}
-		return err
-	})
-	if err != nil || v.renderer == nil {
-		return err
-	}
-	if err = v.inGL(func() error { return v.renderer.Begin(&v.frame, depths) }); err == nil && depths != nil {
-		err = v.with(func() error {
-			mem, _ := s.Sim.Memory(v.state, depths)
-			if err := s.link.Collect(mem); err != nil {
-				return err
-			}
-			return v.prepare(v.late)
-		})
-	}
-	if err != nil {
-		return err
-	}
-	return v.inGL(v.renderer.End)
-}
-
-// with acquires the view's own memory too. Nothing else does, so its last picture can be shown at any time.
-func (v *View) with(work func() error) error {
-	v.own = v.state.AppendMemory(v.own[:0])
-	return v.session.link.With(work, v.own...)
-}
-
-func (v *View) inGL(draw func() error) error {
-	v.session.slot.Enter("OpenGL's drawing")
-	defer v.session.slot.Leave("")
-	return draw()
-}
-
-// prepare brings buffers up to date, and finds them in GL.
-func (v *View) prepare(buffers []*scene.Buffer) (err error) {
-	s := v.session
-	if err = s.Sim.Refresh(v.state, buffers...); v.renderer == nil {
-		return err
-	}
-	for i := 0; i < len(buffers) && err == nil; i++ {
-		v.frame.Objects[buffers[i].Index], err = s.link.Publish(s.Sim.Memory(v.state, buffers[i]))
-	}
-	return err
-}
-
-// readNumbers gives the frame its variables, and the few bytes that text and legends show.
-func (v *View) readNumbers() (err error) {
-	sim := v.session.Sim
-	if v.probes {
-		err = sim.Sample(v.state)
-	}
-	for i := 0; i < len(v.ranges) && err == nil; i++ {
-		v.frame.Ranges[v.ranges[i].Index], err = v.extremes(v.ranges[i])
-	}
-	copy(v.frame.Vars, sim.Vars)
-	return err
 }
 
 // Finish waits for the view's drawing.
@@ -245,25 +174,3 @@ func (v *View) Count(took time.Duration) { v.times.add(took) }
 
 // Frames is the number recorded.
 func (v *View) Frames() int { return v.times.count }
-
-// Sample takes a sample of the scene's probes.
-func (v *View) Sample() error {
-	var summaries []*scene.Buffer
-	for _, p := range v.session.Plan.Probes {
-		if summary := v.session.Plan.Summary(p); summary != nil {
-			summaries = append(summaries, summary)
-		}
-	}
-	return v.read(summaries, func() error { return v.session.Sim.Sample(v.state) })
-}
-
-func (v *View) read(buffers []*scene.Buffer, work func() error) error {
-	return v.with(func() error {
-		if slices.ContainsFunc(buffers, v.session.Sim.FollowsView) {
-			if err := v.aim(); err != nil {
-				return err
-			}
-		}
-		return work()
-	})
-}

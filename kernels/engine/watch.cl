@@ -1,25 +1,45 @@
-// Finds the first element that is NaN or infinite, and lowers alarms[slot] to its index.
+// Finds the first element that is NaN and the first that is infinite. It lowers alarms[2 * slot]
+// and the word after it to their indices.
 
 #include "common.h"
 
+#define HAS_NAN 1
+#define HAS_INFINITY 2
+
+void raise_alarms(volatile global uint *alarms, uint slot, uint kinds, ulong index) {
+    uint at = (uint)min(index, (ulong)UINT_MAX - 1);
+    if (kinds & HAS_NAN) atomic_min(alarms + 2 * slot, at);
+    if (kinds & HAS_INFINITY) atomic_min(alarms + 2 * slot + 1, at);
+}
+
 // A half, a float and a double all have their exponent in their last 16 bits, of `words`.
-bool is_bad(global const ushort *source, size_t i, uint words, uint lanes, uint width, ushort exponent) {
-    bool bad = false;
-    for (uint c = 0; c < width; c++) bad |= (source[(i * lanes + c + 1) * words - 1] & exponent) == exponent;
-    return bad;
+// With all of the exponent set, a number is infinite if its fraction is zero, and otherwise NaN.
+uint kinds_at(global const ushort *source, size_t i, uint words, uint lanes, uint width, ushort exponent) {
+    uint kinds = 0;
+    for (uint c = 0; c < width; c++) {
+        global const ushort *number = source + (i * lanes + c) * words;
+        if ((number[words - 1] & exponent) != exponent) continue;
+        uint fraction = number[words - 1] & 0x7FFF & ~exponent;
+        for (uint w = 0; w + 1 < words; w++) fraction |= number[w];
+        kinds |= fraction ? HAS_NAN : HAS_INFINITY;
+    }
+    return kinds;
 }
 
 kernel void watch(global const ushort *source, ulong count, uint words, uint lanes, uint width, ushort exponent,
                   volatile global uint *alarms, uint slot) {
     size_t i = get_global_id(0);
-    if (i >= count || !is_bad(source, i, words, lanes, width, exponent)) return;
+    if (i >= count) return;
+    uint kinds = kinds_at(source, i, words, lanes, width, exponent);
     // Only the first of a run raises the alarm, or a buffer full of NaN would queue for one word.
-    if (i == 0 || !is_bad(source, i - 1, words, lanes, width, exponent)) atomic_min(alarms + slot, (uint)min((ulong)i, (ulong)UINT_MAX - 1));
+    if (kinds && i > 0) kinds &= ~kinds_at(source, i - 1, words, lanes, width, exponent);
+    raise_alarms(alarms, slot, kinds, i);
 }
 
 #ifdef SOURCE_TYPE
 kernel void watch_image(SOURCE_TYPE source, volatile global uint *alarms, uint slot) {
     int3 c = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
-    if (!all(isfinite(SOURCE_CELL(c, 0)))) atomic_min(alarms + slot, (uint)((c.z * get_global_size(1) + c.y) * get_global_size(0) + c.x));
+    uint kinds = (any(isnan(SOURCE_CELL(c, 0))) ? HAS_NAN : 0) | (any(isinf(SOURCE_CELL(c, 0))) ? HAS_INFINITY : 0);
+    raise_alarms(alarms, slot, kinds, (c.z * get_global_size(1) + c.y) * get_global_size(0) + c.x);
 }
 #endif

@@ -68,8 +68,15 @@ func sealed(header, rest []byte) []byte {
 func TestFormat1StillReads(t *testing.T) {
 	h, contents, err := decode(sample(t))
 	if err != nil || h.Title != "Format 1" || h.Step != 3 || h.Time != 0.75 || h.Params["top"] != "10" || h.Probes["now"] != [3]Number{0, 0, 10} ||
-		fmt.Sprintf("%v %d %d", h.Buffers[2], contents[0], contents[2]) != "{tint rgba8 image [1 2] 8 false} [8 0 0 0] [51 102 153 255 51 102 153 255]" {
+		fmt.Sprintf("%v %d %d", h.Buffers[2], contents[0], contents[2]) != "{tint rgba8 image [1 2] 8 false false false <nil>} [8 0 0 0] [51 102 153 255 51 102 153 255]" {
 		t.Errorf("got %+v, %v, %v", h, contents, err)
+	}
+}
+
+func TestFormat1AllowsBothNaNAndInfinityWhereItDidNotWatch(t *testing.T) {
+	h, _, err := decode(sealed([]byte(`{"buffers":[{"name":"a","unwatched":true},{"name":"b"}]}`), make([]byte, 2*sumBytes)))
+	if err != nil || !h.Buffers[0].AllowsNaN || !h.Buffers[0].AllowsInfinity || h.Buffers[1].AllowsNaN || h.Buffers[1].AllowsInfinity {
+		t.Errorf("got %+v, %v", h, err)
 	}
 }
 
@@ -77,12 +84,15 @@ func TestRoundTrip(t *testing.T) {
 	number := rapid.Map(rapid.OneOf(rapid.Uint64(), rapid.SampledFrom([]uint64{0x7FF << 52, 0xFFF << 52, 0x7FF8 << 48, 1 << 63})), func(bits uint64) Number { return Number(math.Float64frombits(bits)) })
 	rapid.Check(t, func(t *rapid.T) {
 		h := Header{
-			Title: rapid.String().Draw(t, "title"), Step: rapid.IntRange(0, 1<<53).Draw(t, "step"), Time: number.Draw(t, "time"),
-			Params: rapid.MapOf(rapid.String(), rapid.String()).Draw(t, "params"), Probes: map[string][3]Number{"p": [3]Number(rapid.SliceOfN(number, 3, 3).Draw(t, "history"))},
+			Format: format, Title: rapid.String().Draw(t, "title"), Params: rapid.MapOf(rapid.String(), rapid.String()).Draw(t, "params"), Run: Digest(rapid.Uint64().Draw(t, "run")),
+			State: State{
+				Step: rapid.IntRange(0, 1<<53).Draw(t, "step"), Time: number.Draw(t, "time"),
+				Probes: Probes{"p": [3]Number(rapid.SliceOfN(number, 3, 3).Draw(t, "history"))},
+			},
 		}
 		contents := rapid.SliceOf(rapid.SliceOf(rapid.Byte())).Draw(t, "contents")
 		for i, c := range contents {
-			h.Buffers = append(h.Buffers, Buffer{Name: fmt.Sprint(i), Shape: []int{len(c)}, Bytes: int64(len(c)), Unwatched: i%2 == 0})
+			h.Buffers = append(h.Buffers, Buffer{Name: fmt.Sprint(i), Shape: []int{len(c)}, Bytes: int64(len(c)), AllowsNaN: i%2 == 0})
 		}
 		back, again, err := decode(encode(t, h, contents))
 		if err != nil || fmt.Sprint(back) != fmt.Sprint(h) || !slices.EqualFunc(again, contents, bytes.Equal) {
@@ -129,14 +139,21 @@ func TestClaimsAreNotAllocated(t *testing.T) {
 
 func TestSchedule(t *testing.T) {
 	s := Schedule{Steps: 10}
-	if s.Restart(25); s.Next() != 30 || s.Due(29) || !s.Due(32) || s.Due(0) || !s.Due(10) {
-		t.Error("it should be due past each multiple, after a reset too")
+	s.Restart(25)
+	if s.Next() != 30 || s.Due(29) || !s.Due(32) {
+		t.Error("it should be due past each multiple")
+	}
+	s.Restart(0)
+	if s.Due(0) || !s.Due(10) {
+		t.Error("it should be due again after a reset")
 	}
 	s = Schedule{Interval: time.Hour}
-	if s.Restart(5); s.Due(6) {
+	s.Restart(5)
+	if s.Due(6) {
 		t.Error("due at once")
 	}
-	if s.when = s.when.Add(-time.Hour); s.Due(5) || !s.Due(6) {
+	s.began = s.began.Add(-time.Hour)
+	if s.Due(5) || !s.Due(6) {
 		t.Error("after the hour it should be due once there is a new step")
 	}
 }
@@ -155,7 +172,7 @@ func FuzzRead(f *testing.F) {
 				if !refusedByName(err) {
 					t.Fatal(err)
 				}
-			} else if back, _, err := decode(encode(t, h, contents)); err != nil || fmt.Sprint(back) != fmt.Sprint(h) {
+			} else if back, _, err := decode(encode(t, h, contents)); err != nil || !bytes.Equal(encode(t, back, contents), encode(t, h, contents)) {
 				t.Fatalf("%+v came back as %+v, %v", h, back, err)
 			}
 		}

@@ -6,34 +6,122 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 )
 
-// Header is all of the state but the buffers' contents. Its JSON is part of the format.
+// Header is all of a checkpoint but the buffers' contents. Its JSON is part of the format.
+//
+// It holds nothing that depends on when or in how many parts a run was made, so a resumed run
+// writes the same bytes as an unbroken one.
 type Header struct {
+	Format int `json:"-"` // This is the format of the file that was read.
+
 	Title  string `json:"title"`
-	Scene  string `json:"scene"` // the file's name, without its folder
-	Code   string `json:"code"`  // a digest of the kernels and the steps
+	Scene  string `json:"scene"` // This is the file's name, without its folder.
+	Code   string `json:"code"`  // This is a digest of the kernels and the steps.
 	Device string `json:"device"`
 
-	Step int    `json:"step"`
-	Time Number `json:"time"`
+	// Params are written as --set takes them, so that an expression stays one.
+	Params map[string]string `json:"params"`
 
-	Params  map[string]string    `json:"params"` // as --set takes them, so that an expression stays one
-	Probes  map[string][3]Number `json:"probes"` // the first, lowest and highest sample
-	Buffers []Buffer             `json:"buffers"`
+	State
+
+	// Format 1 has none of the rest.
+
+	// Stated are the params as the scene's file had them, so that a later edit can be told.
+	Stated map[string]string `json:"stated,omitempty"`
+	// Loads are digests of the files of --load that the run began with, by buffer.
+	Loads map[string]string `json:"loads,omitempty"`
+	// Setup is a digest of the scene with its present params, and Run one of the run's start and all its inputs.
+	Setup Digest `json:"setup,omitempty"`
+	Run   Digest `json:"run,omitempty"`
+	// LastStop is the last stop of --every, if there has been one.
+	LastStop *Stop `json:"last_stop,omitempty"`
+}
+
+// State describes what the following steps depend on. A snapshot on the device has one too.
+type State struct {
+	Step    int      `json:"step"`
+	Time    Number   `json:"time"`
+	Probes  Probes   `json:"probes"`
+	Buffers []Buffer `json:"buffers"`
+}
+
+// Probes are the first, the lowest and the highest value of probes, by name.
+type Probes map[string][3]Number
+
+// Stop is a step at which the files of a series were written.
+type Stop struct {
+	Every  int `json:"every"`
+	Step   int `json:"step"`
+	Number int `json:"number"`
 }
 
 // Buffer describes one buffer or image, whose contents follow the header in the same order.
 type Buffer struct {
 	Name  string `json:"name"`
 	Kind  string `json:"kind"`
-	Shape []int  `json:"shape"` // slowest axis first
+	Shape []int  `json:"shape"` // The slowest axis comes first.
 	Bytes int64  `json:"bytes"`
 
-	// Unwatched says that it started with NaN or infinity, which is then no blow-up.
-	Unwatched bool `json:"unwatched,omitempty"`
+	// These say that it was given NaN or infinity, which is then no blow-up.
+	AllowsNaN      bool `json:"allows_nan,omitempty"`
+	AllowsInfinity bool `json:"allows_infinity,omitempty"`
+
+	// Trails says that it belongs to a layer, and that a scene may do without it.
+	Trails bool `json:"trails,omitempty"`
+
+	// Given is the checksum of the contents that the scene gave it, unless passes gave it others at the start.
+	Given *uint32 `json:"given_crc,omitempty"`
 }
+
+// Fits reports whether the contents of one buffer suit the other.
+func (b Buffer) Fits(other Buffer) bool {
+	return b.Name == other.Name && b.Trails == other.Trails && b.Kind == other.Kind && slices.Equal(b.Shape, other.Shape) && b.Bytes == other.Bytes
+}
+
+// Digest is a hash, which JSON holds in hexadecimal, since many readers would round a number.
+type Digest uint64
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Digest) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%016x", uint64(d)), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Digest) UnmarshalText(text []byte) error {
+	v, err := strconv.ParseUint(string(text), 16, 64)
+	*d = Digest(v)
+	return err
+}
+
+// decode reads the JSON of a header in its Format.
+func (h *Header) decode(text []byte) error {
+	if err := json.Unmarshal(text, h); err != nil || h.Format > 1 {
+		return err
+	}
+	// Format 1 did not tell NaN from infinity.
+	var old struct{ Buffers []struct{ Unwatched bool } }
+	if err := json.Unmarshal(text, &old); err != nil {
+		return err
+	}
+	for i, b := range old.Buffers {
+		h.Buffers[i].AllowsNaN = b.Unwatched
+		h.Buffers[i].AllowsInfinity = b.Unwatched
+	}
+	return nil
+}
+
+// plausible reports whether the numbers are such as Tandem writes.
+func (h *Header) plausible() bool {
+	counts := func(n int) bool { return n >= 0 && n <= 1<<53 }
+	if s := h.LastStop; s != nil && !(counts(s.Number) && counts(s.Step) && s.Step <= h.Step && s.Every > 0) {
+		return false
+	}
+	return counts(h.Step)
+}
+
+// Name is text as a header holds it. JSON has U+FFFD in place of each byte that is not UTF-8.
+func Name(text string) string { return string([]rune(text)) }
 
 // Number is a float that JSON holds exactly: as "NaN", "+Inf" or "-Inf" where it has no number for it.
 type Number float64
@@ -49,7 +137,7 @@ func (n Number) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler.
 func (n *Number) UnmarshalJSON(text []byte) error {
 	word := string(text)
-	_ = json.Unmarshal(text, &word) // a plain number stays as it is
+	_ = json.Unmarshal(text, &word) // A plain number stays as it is.
 	v, err := strconv.ParseFloat(word, 64)
 	*n = Number(v)
 	return err

@@ -2,7 +2,6 @@ package checkpoint
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -20,13 +19,13 @@ type File struct {
 
 	path    string
 	source  io.ReaderAt
-	offsets []int64 // by buffer
+	offsets []int64 // Each buffer's contents start at one of these.
 }
 
 // Open reads the header of the checkpoint at path. The caller closes it.
 func Open(path string) (*File, error) {
 	f := &File{path: path}
-	// Before opening it, which would block on a pipe.
+	// Opening a pipe would block.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, f.refuse("this is not a plain file").Try("Name the file that --checkpoint wrote.")
 	}
@@ -46,6 +45,16 @@ func Open(path string) (*File, error) {
 	return f, nil
 }
 
+// ReadHeader is Open for the header alone.
+func ReadHeader(path string) (*Header, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return &f.Header, nil
+}
+
 func (f *File) parse(size int64) error {
 	lead := make([]byte, min(size, int64(leadBytes)))
 	if err := f.readAt(lead, 0); err != nil {
@@ -57,8 +66,9 @@ func (f *File) parse(size int64) error {
 	if len(lead) < leadBytes {
 		return f.short(size, "its header")
 	}
-	if v := binary.LittleEndian.Uint32(lead[len(magic):]); v != version {
-		return f.refuse("the checkpoint has format %d, and this Tandem reads format %d", v, version).Try("Update Tandem. If none newer wrote it, the file is damaged.")
+	f.Format = int(binary.LittleEndian.Uint32(lead[len(magic):]))
+	if f.Format < 1 || f.Format > format {
+		return f.refuse("the checkpoint has format %d, and this Tandem reads formats 1 to %d", f.Format, format).Try("Update Tandem. If none newer wrote it, the file is damaged.")
 	}
 	length := int64(binary.LittleEndian.Uint32(lead[len(magic)+4:]))
 	end := int64(leadBytes) + length
@@ -75,7 +85,7 @@ func (f *File) parse(size int64) error {
 	if crc32.ChecksumIEEE(head[:end]) != binary.LittleEndian.Uint32(head[end:]) {
 		return f.damaged("its header fails its checksum")
 	}
-	if json.Unmarshal(head[leadBytes:end], &f.Header) != nil || f.Step < 0 || f.Step > 1<<53 {
+	if f.decode(head[leadBytes:end]) != nil || !f.plausible() {
 		return f.damaged("its header makes no sense")
 	}
 	return f.locate(end+sumBytes, size)
@@ -91,7 +101,8 @@ func (f *File) locate(offset, size int64) error {
 		case b.Bytes > size-offset-sumBytes:
 			return f.short(size, "the buffer "+b.Name)
 		}
-		f.offsets, seen[b.Name] = append(f.offsets, offset), true
+		f.offsets = append(f.offsets, offset)
+		seen[b.Name] = true
 		offset += b.Bytes + sumBytes
 	}
 	if offset < size {
@@ -110,14 +121,27 @@ func (f *File) Contents(buffer int, use func(io.Reader) error) error {
 		}
 		return err
 	}
-	var sum [sumBytes]byte
-	if err := f.readAt(sum[:], offset+b.Bytes); err != nil {
+	sum, err := f.checksum(buffer)
+	if err != nil {
 		return err
 	}
-	if t.bytes != b.Bytes || t.sum != binary.LittleEndian.Uint32(sum[:]) {
+	if t.bytes != b.Bytes || t.sum != sum {
 		return f.damaged("the buffer %s fails its checksum", b.Name)
 	}
 	return nil
+}
+
+// AsGiven reports whether a buffer still has the contents that the scene gave it.
+func (f *File) AsGiven(buffer int) bool {
+	given := f.Buffers[buffer].Given
+	sum, err := f.checksum(buffer) // Contents meets the same error.
+	return err == nil && given != nil && *given == sum
+}
+
+func (f *File) checksum(buffer int) (uint32, error) {
+	var sum [sumBytes]byte
+	err := f.readAt(sum[:], f.offsets[buffer]+f.Buffers[buffer].Bytes)
+	return binary.LittleEndian.Uint32(sum[:]), err
 }
 
 func (f *File) readAt(p []byte, offset int64) error {

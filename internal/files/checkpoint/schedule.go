@@ -7,21 +7,25 @@ import (
 	"tandem/internal/files/output"
 )
 
-// Schedule says where a run keeps its state, and how often before its end.
+// Schedule says where a run writes its state, and how often before its end.
 type Schedule struct {
-	Path     string        // empty for nowhere; a number mark in it takes the step
-	Steps    int           // at every multiple of this, or
-	Interval time.Duration // this long after the last
+	Path     string        // It is empty for nowhere. A mark such as %d in it takes the step.
+	Steps    int           // If set, a checkpoint is due at every multiple of this.
+	Interval time.Duration // If set, one is due this long after the last.
 
-	step int
-	when time.Time
+	// The present period began at this step and time.
+	step  int
+	began time.Time
 }
 
 // PathAt is the file for a step.
-func (s *Schedule) PathAt(step int) string { return output.Number(s.Path, step) }
+func (s *Schedule) PathAt(step int) string { return output.ParsePattern(s.Path).Path(step) }
 
-// Restart begins a period, at the start of a run or after a checkpoint.
-func (s *Schedule) Restart(step int) { s.step, s.when = step, time.Now() }
+// Restart begins a period: at the start of a run, after a checkpoint, or after going back.
+func (s *Schedule) Restart(step int) {
+	s.step = step
+	s.began = time.Now()
+}
 
 // Next is the step at which the period ends, if it is counted in steps.
 func (s *Schedule) Next() int {
@@ -33,6 +37,5 @@ func (s *Schedule) Next() int {
 
 // Due reports whether the period has ended.
 func (s *Schedule) Due(step int) bool {
-	s.step = min(s.step, step) // a window's run may have been reset
-	return step >= s.Next() || s.Interval > 0 && step > s.step && time.Since(s.when) >= s.Interval
+	return step >= s.Next() || s.Interval > 0 && step > s.step && time.Since(s.began) >= s.Interval
 }

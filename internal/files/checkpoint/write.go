@@ -10,8 +10,8 @@ import (
 
 const (
 	magic     = "\x89TANDEM\n"
-	version   = 1
-	leadBytes = len(magic) + 8 // with the version and the header's length
+	format    = 2              // Write gives this one, and Open also reads the earlier ones.
+	leadBytes = len(magic) + 8 // The format and the header's length follow the magic bytes.
 	sumBytes  = 4
 	maxHeader = 16 << 20
 )
@@ -25,16 +25,21 @@ func Write(w io.Writer, h *Header, contents func(buffer int, w io.Writer) error)
 	if len(text) > maxHeader {
 		return fmt.Errorf("the scene's names and parameters take over %d bytes", maxHeader)
 	}
-	lead := binary.LittleEndian.AppendUint32([]byte(magic), version)
+	lead := binary.LittleEndian.AppendUint32([]byte(magic), format)
 	lead = binary.LittleEndian.AppendUint32(lead, uint32(len(text)))
 	err = section(w, int64(len(lead)+len(text)), func(w io.Writer) error {
 		_, err := w.Write(append(lead, text...))
 		return err
 	})
-	for i := 0; i < len(h.Buffers) && err == nil; i++ {
-		err = section(w, h.Buffers[i].Bytes, func(w io.Writer) error { return contents(i, w) })
+	if err != nil {
+		return err
 	}
-	return err
+	for i, b := range h.Buffers {
+		if err := section(w, b.Bytes, func(w io.Writer) error { return contents(i, w) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // section writes size bytes and their checksum.
@@ -56,6 +61,7 @@ type tally struct {
 }
 
 func (t *tally) Write(p []byte) (int, error) {
-	t.bytes, t.sum = t.bytes+int64(len(p)), crc32.Update(t.sum, crc32.IEEETable, p)
+	t.bytes += int64(len(p))
+	t.sum = crc32.Update(t.sum, crc32.IEEETable, p)
 	return len(p), nil
 }

@@ -108,9 +108,10 @@ func TestPVDRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		entries := rapid.SliceOf(rapid.Custom(func(t *rapid.T) Entry { return Entry{rapid.Float64().Draw(t, "time"), name.Draw(t, "file")} })).Draw(t, "entries")
 		var file bytes.Buffer
-		if err := WritePVD(&file, entries); err != nil {
+		if err := StartPVD(&file, entries); err != nil {
 			t.Fatal(err)
 		}
+		file.WriteString(EndOfPVD)
 		if back, err := ReadPVD(&file); err != nil || !slices.Equal(back, entries) {
 			t.Fatalf("got %v, %v", back, err)
 		}

@@ -6,15 +6,16 @@ import (
 	"testing"
 )
 
-func TestGrowingFileShowsOnlyWhenCommitted(t *testing.T) {
+func TestFileShowsOnlyWhenCommitted(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "out")
 	must(t, Write(path, text("old")))
 	for _, want := range []string{"old", "new"} {
 		f, err := Create(path)
 		must(t, err)
-		must(t, os.WriteFile(f.Name(), []byte("new"), 0o666)) // as another program would
-		if wantFile(t, path, "old"); f.nameless {
+		must(t, text("new")(f))
+		wantFile(t, path, "old")
+		if f.nameless {
 			wantEntries(t, dir, 1)
 		}
 		if want == "new" {
@@ -43,13 +44,5 @@ func TestConfineFollowsLinks(t *testing.T) {
 	}
 	if Confine("", "in/a") != nil || Confine("", "../a") == nil {
 		t.Error("no folder should mean the working one")
-	}
-}
-
-func TestNumber(t *testing.T) {
-	for path, want := range map[string]string{"a%d": "a7", "%03d/%010d.png": "007/0000000007.png", "100%.png": "100%.png", "%s%d": "%s7"} {
-		if got := Number(path, 7); got != want {
-			t.Errorf("%s gave %s", path, got)
-		}
 	}
 }

@@ -1,4 +1,5 @@
-// Package output writes files whole or not at all.
+// Package output writes files so that none is lost. A file appears whole or not at all, and an
+// Owner decides which files may be written.
 package output
 
 import (
@@ -23,7 +24,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	}
 	defer f.Discard()
 	if err := fill(f); err != nil {
-		return explain(path, err)
+		return Explain(path, err)
 	}
 	return f.Commit()
 }
@@ -32,14 +33,14 @@ func Write(path string, fill func(io.Writer) error) error {
 func Check(path string) error {
 	t, err := locate(path)
 	// Opening a pipe would block, and closing it would end its reader.
-	if err != nil || t.stream != nil || t.special() {
-		return explain(path, err)
+	if err != nil || t.direct() {
+		return Explain(path, err)
 	}
 	f, err := createIn(nearestFolder(t.path))
 	if err == nil {
 		err = errors.Join(f.Close(), os.Remove(f.Name()))
 	}
-	return explain(path, err)
+	return Explain(path, err)
 }
 
 // createIn differs from os.CreateTemp in leaving the file's mode to the umask.
@@ -49,8 +50,8 @@ func createIn(dir string) (*os.File, error) {
 
 func temporaryIn(dir string) string { return filepath.Join(dir, ".tandem-"+rand.Text()+".tmp") }
 
-// explain words err for the user, who knows path and not the temporary file.
-func explain(path string, err error) error {
+// Explain words an error in writing path for the user, who knows nothing of temporary files.
+func Explain(path string, err error) error {
 	if _, worded := errors.AsType[*fault.Error](err); worded || err == nil {
 		return err
 	}

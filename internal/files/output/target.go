@@ -16,11 +16,21 @@ var (
 // target is where the bytes meant for a path go.
 type target struct {
 	path   string
-	info   fs.FileInfo // nil while there is no such file
-	stream *os.File    // standard output or error, where the path is one of them
+	info   fs.FileInfo // It is nil while there is no such file.
+	stream *os.File    // It is set where the path is the standard output or the standard error.
 }
 
 func (t target) special() bool { return t.info != nil && !t.info.Mode().IsRegular() }
+
+// direct reports whether the target gets each write as it comes, since it cannot be replaced.
+func (t target) direct() bool { return t.stream != nil || t.special() }
+
+// Target is the file that path leads to, which need not exist. It also reports whether that is
+// a device, a pipe or a standard stream.
+func Target(path string) (file string, direct bool, err error) {
+	t, err := locate(path)
+	return t.path, t.direct(), Explain(path, err)
+}
 
 func locate(path string) (target, error) {
 	if path == "" {
@@ -35,7 +45,8 @@ func locate(path string) (target, error) {
 		return t, errFolder
 	}
 	if info != nil {
-		if t.stream = standardStream(info); t.stream != nil || t.special() {
+		t.stream = standardStream(info)
+		if t.direct() {
 			return t, nil
 		}
 		// A rename would go through a read-only file's protection.
@@ -75,8 +86,9 @@ func follow(path string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if path = link; !filepath.IsAbs(link) {
-			path = dir + string(filepath.Separator) + link // Join would cancel ".." against a link
+		path = link
+		if !filepath.IsAbs(link) {
+			path = dir + string(filepath.Separator) + link // Join would cancel ".." against a link.
 		}
 	}
 	return "", errLoop

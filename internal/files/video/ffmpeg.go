@@ -18,8 +18,13 @@ type Spec struct {
 	Size   [2]int
 	FPS    float64
 	Title  string
-	FFmpeg string // the program
-	Live   bool   // speed counts for more than the file's size, and the rate is lowered to what the format allows
+	FFmpeg string // This is the program's name or path.
+
+	// Live has speed count for more than the file's size, and lowers the rate to what the format allows.
+	Live bool
+
+	// Resumable has the video made so that a resumed run can cut it at any frame, and add to it.
+	Resumable bool
 }
 
 func (s Spec) pos() fault.Pos { return fault.Pos{File: s.Path} }
@@ -35,9 +40,9 @@ func (s Spec) Check() error {
 			Try("Install it: `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`. If it is not on the PATH,\n" +
 				"set ffmpeg under [video] in config.toml. Numbered pictures need none: -o frame%%04d.png.")
 	}
-	p := s.process("null", "-")
+	p := s.encoding("null", "-")
 	p.Stdin = bytes.NewReader(make([]byte, 3*s.Size[0]*s.Size[1]))
-	switch said := p.complaint(p.Run()); {
+	switch said := p.complaint(p.run()); {
 	case said == "":
 		return nil
 	case strings.Contains(said, "Unknown encoder") || strings.Contains(said, "Unrecognized option"):
@@ -68,15 +73,29 @@ type process struct {
 	stderr bytes.Buffer
 }
 
-// process passes the user's text, the title and the target, as whole arguments that ffmpeg does not interpret.
-func (s Spec) process(container, target string) *process {
+// encoding makes a video from the RGB frames on its standard input.
+func (s Spec) encoding(container, target string) *process {
 	f, _ := formatOf(s.Path)
-	args := strings.Fields(fmt.Sprintf("-hide_banner -nostdin -xerror -y -loglevel level+error -f rawvideo -pix_fmt rgb24 -video_size %dx%d -framerate %f -i pipe:0 -c:v %s %s",
-		s.Size[0], s.Size[1], s.rate(), f.encoder, f.options(s)))
+	options := fmt.Sprintf("-f rawvideo -pix_fmt rgb24 -video_size %dx%d -framerate %f -i pipe:0 -c:v %s %s", s.Size[0], s.Size[1], s.rate(), f.encoder, f.encode(s))
+	return s.process(options, container, target)
+}
+
+// process passes the user's text, the title and the target, as whole arguments that ffmpeg does not interpret.
+func (s Spec) process(options, container, target string) *process {
+	args := strings.Fields("-hide_banner -nostdin -xerror -y -loglevel level+error " + options)
 	title := []rune(strings.ReplaceAll(s.Title, "\x00", ""))
-	p := &process{Cmd: exec.Command(s.FFmpeg, append(args, "-metadata", "title="+string(title[:min(len(title), 1000)]), "-f", container, target)...)}
-	p.Stderr, p.SysProcAttr = &p.stderr, ownGroup()
+	args = append(args, "-metadata", "title="+string(title[:min(len(title), 1000)]), "-f", container, target)
+	p := &process{Cmd: exec.Command(s.FFmpeg, args...)}
+	p.Stderr = &p.stderr
+	p.SysProcAttr = ownGroup()
 	return p
+}
+
+func (p *process) run() error {
+	if err := startShielded(p.Cmd); err != nil {
+		return err
+	}
+	return p.Wait()
 }
 
 var errorLine = regexp.MustCompile(`\[(?:error|fatal|panic)\] (.+)`)

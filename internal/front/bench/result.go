@@ -42,12 +42,18 @@ func (b *bench) result(ctx context.Context, t *trial) (Result, error) {
 	if len(b.Results) > 0 {
 		r.Share = t.row.Bytes.at(t.size, 0) / quantile(times, 0.5).Seconds() / 1e9 / b.Results[0].Value
 	}
-	report, err := t.session.Report()
-	r.HostBytes, r.HeapGrowth = report.HostBytesPerFrame, growth
-	if b.Device, b.Renderer = report.Device, report.Renderer; b.Interop != "copy" {
+	report, err := t.run.Report()
+	if err != nil {
+		return Result{}, err
+	}
+	r.HostBytes = report.HostBytesPerFrame
+	r.HeapGrowth = growth
+	b.Device = report.Device
+	b.Renderer = report.Renderer
+	if b.Interop != "copy" { // One row that had to copy makes that the report's mode.
 		b.Interop = report.Interop
 	}
-	if b.Profile && err == nil {
+	if b.Profile {
 		r.Parts, err = t.profile(ctx, b.Time)
 	}
 	return r, err

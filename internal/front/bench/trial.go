@@ -1,57 +1,76 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"runtime"
 	"time"
 
 	"tandem/internal/engine"
+	"tandem/internal/files/output"
+	"tandem/internal/run"
 )
 
 // trial is a row that is open at one size.
 type trial struct {
-	row     *Row
-	size    int
-	session *engine.Session
-	view    *engine.View
-	pace    time.Duration // roughly, of one frame or step
-	start   time.Duration // of getting to step 0; measured only below the full size
+	row    *Row
+	size   int
+	run    *run.Run
+	driver *run.Driver
+	view   *engine.View
+	pace   time.Duration // One frame or step takes about this long.
+	start  time.Duration // Getting to step 0 takes this long. It is measured only below the full size.
 }
 
 // open runs the row a little, which also has the driver finish compiling.
-func (b *bench) open(ctx context.Context, row *Row, size int) (t *trial, err error) {
-	t = &trial{row: row, size: size}
-	if t.session, err = b.machine.Open(ctx, row.jobAt(size), b.gl); err != nil {
-		return nil, err
-	}
-	if t.view, err = t.session.NewView(t.session.Viewports()[0]); err != nil {
-		t.session.Close()
-		return nil, err
-	}
-	if size < row.Size {
-		begun := time.Now()
-		err = t.session.Reset() // the first start was slowed by compiling
-		t.start = time.Since(begun)
-	}
-	for i := 0; i < 3 && err == nil; i++ {
-		t.pace, err = t.measurePace(ctx)
-	}
+func (b *bench) open(ctx context.Context, row *Row, size int) (*trial, error) {
+	setup, err := run.Prepare(ctx, b.machine, run.Options{Job: row.jobAt(size), Files: &output.Owner{}, Watch: run.WatchNever})
 	if err != nil {
+		return nil, err
+	}
+	r, err := setup.Open(ctx, b.gl)
+	if err != nil {
+		return nil, err
+	}
+	driver, err := r.NewDriver(r.Session().Viewports()[0])
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	t := &trial{row: row, size: size, run: r, driver: driver, view: driver.View}
+	if err := t.warmUp(ctx); err != nil {
 		t.close()
 		return nil, err
 	}
 	return t, nil
 }
 
+func (t *trial) warmUp(ctx context.Context) (err error) {
+	if t.size < t.row.Size { // The first start was slowed by compiling.
+		begun := time.Now()
+		if err := t.driver.Do(ctx, run.Reset{}).Err; err != nil {
+			return err
+		}
+		t.start = time.Since(begun)
+	}
+	for range 3 {
+		t.pace, err = t.measurePace(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // measurePace is the mean of as many frames or steps as the clock needs to move: Windows' goes in ticks of up to 16 ms.
 func (t *trial) measurePace(ctx context.Context) (mean time.Duration, err error) {
-	start, runs := time.Now(), time.Duration(0)
-	for ; err == nil && (runs == 0 || time.Since(start) == 0); runs++ {
-		_, err = t.sample(ctx, 1)
+	start := time.Now()
+	for runs := time.Duration(1); ; runs++ {
+		_, err := t.sample(ctx, 1)
+		if took := time.Since(start); took > 0 || err != nil {
+			return max(took/runs, time.Microsecond), err
+		}
 	}
-	return max(time.Since(start)/runs, time.Microsecond), err
 }
 
 // affords reports whether, at a larger size, span would hold a few samples, and the start and the warm-up not be much longer.
@@ -62,23 +81,24 @@ func (t *trial) affords(size int, span time.Duration) bool {
 
 func (t *trial) close() {
 	t.view.Close()
-	t.session.Close()
+	t.run.Close()
 }
 
 // sample is the time of a frame, or the mean of so many steps, until the device has finished.
 func (t *trial) sample(ctx context.Context, steps int) (time.Duration, error) {
 	start := time.Now()
 	if !t.row.Draws {
-		err := t.session.Advance(ctx, steps)
+		err := t.driver.Advance(ctx, steps, nil)
 		return time.Since(start) / time.Duration(steps), err
 	}
-	steps, err := t.session.StepsPerFrame()
-	if err == nil {
-		err = t.view.Draw(ctx, steps)
+	steps, err := t.run.Session().StepsPerFrame()
+	if err != nil {
+		return 0, err
 	}
-	if err == nil {
-		err = t.view.Print()
+	if err := t.driver.Frame(ctx, steps); err != nil {
+		return 0, err
 	}
+	err = t.view.Print()
 	t.view.Finish()
 	took := time.Since(start)
 	t.view.Count(took)
@@ -88,28 +108,34 @@ func (t *trial) sample(ctx context.Context, steps int) (time.Duration, error) {
 // samples warms up and then measures for about the given time. It also gives the growth of Go's heap.
 func (t *trial) samples(ctx context.Context, span time.Duration) (times []time.Duration, growth int64, err error) {
 	const fewest, most, batch = 3, 20_000, 20 * time.Millisecond
-	steps := int(min(batch, span/10)/t.pace)&^1 + 2 // even, since some scenes alternate between two kinds
+	steps := int(min(batch, span/10)/t.pace)&^1 + 2 // It is even, since some scenes alternate between two kinds of step.
 	if t.pace > batch {
 		steps = 1
 	}
-	err = t.session.Advance(ctx, int(t.row.Warm.at(t.size, 0)))
-	for start := time.Now(); err == nil && time.Since(start)+t.pace < span/10; { // for clocks and caches
-		_, err = t.sample(ctx, steps)
+	if err := t.driver.Advance(ctx, int(t.row.Warm.at(t.size, 0)), nil); err != nil {
+		return nil, 0, err
+	}
+	for start := time.Now(); time.Since(start)+t.pace < span/10; { // This raises the clocks and fills the caches.
+		if _, err := t.sample(ctx, steps); err != nil {
+			return nil, 0, err
+		}
 	}
 	times = make([]time.Duration, 0, most)
 	before := liveHeap()
-	for start := time.Now(); err == nil && len(times) < most && (len(times) < fewest || time.Since(start) < span); {
-		var took time.Duration
-		took, err = t.sample(ctx, steps)
+	for start := time.Now(); len(times) < most && (len(times) < fewest || time.Since(start) < span); {
+		took, err := t.sample(ctx, steps)
+		if err != nil {
+			return nil, 0, err
+		}
 		times = append(times, took)
 	}
-	return times, liveHeap() - before, err
+	return times, liveHeap() - before, nil
 }
 
 func liveHeap() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
-	runtime.GC() // the first leaves what pools held
+	runtime.GC() // The first one leaves what pools held.
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
 }
@@ -118,36 +144,43 @@ func liveHeap() int64 {
 func (t *trial) profile(ctx context.Context, span time.Duration) ([]Part, error) {
 	runs := int(max(1, min(20, span/4/t.pace)))
 	var whole time.Duration
-	timings, err := t.view.Profile(func() (err error) {
-		for i := 0; i < runs && err == nil; i++ {
-			var took time.Duration
-			took, err = t.sample(ctx, 1)
+	timings, err := t.view.Profile(func() error {
+		for range runs {
+			took, err := t.sample(ctx, 1)
+			if err != nil {
+				return err
+			}
 			whole += took
 		}
-		return err
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	var parts []Part
 	for _, timing := range timings {
-		parts, whole = append(parts, Part{timing.Name, milliseconds(timing.Took) / float64(runs)}), whole-timing.Took
+		parts = append(parts, Part{timing.Name, milliseconds(timing.Took) / float64(runs)})
+		whole -= timing.Took
 	}
-	if t.row.Draws {
-		parts = append(parts, Part{"light and tone", milliseconds(whole) / float64(runs)})
-		if err == nil {
-			parts, err = t.instruments(ctx, parts)
-		}
+	if !t.row.Draws {
+		return parts, nil
 	}
-	return parts, err
+	return t.instruments(ctx, append(parts, Part{"light and tone", milliseconds(whole) / float64(runs)}))
 }
 
 // instruments adds what a window does now and then, between frames.
 func (t *trial) instruments(ctx context.Context, parts []Part) ([]Part, error) {
 	var probes, watch time.Duration
-	for range 2 { // the first time compiles
-		err := t.session.Advance(ctx, 1)
+	for range 2 { // The first time compiles.
+		if err := t.driver.Advance(ctx, 1, nil); err != nil {
+			return nil, err
+		}
 		start := time.Now()
-		err = cmp.Or(err, t.view.Sample())
+		if err := t.view.Sample(); err != nil {
+			return nil, err
+		}
 		probes = time.Since(start)
-		if err = cmp.Or(err, t.session.Check(ctx)); err != nil {
+		if err := t.run.Check(ctx); err != nil {
 			return nil, err
 		}
 		watch = time.Since(start) - probes

@@ -95,11 +95,13 @@ func compare(test *scene.Test, c *results.Case) (err error) {
 	if !test.Image.Exists() {
 		return fault.Failedf("there is no reference picture %s", test.Image).At(test.Pos).Try("Look at what was drawn. If it is right, run again with --update.")
 	}
-	if c.Want, err = readPicture(*test.Image); err != nil {
+	c.Want, err = readPicture(*test.Image)
+	if err != nil {
 		return err
 	}
 	result := picture.Compare(c.Want, c.Got)
-	if c.Diff = result.Diff; !result.Same {
+	c.Diff = result.Diff
+	if !result.Same {
 		return fault.Failedf("the picture differs from %s: %s", test.Image, result.Why).At(test.Pos).Try("If the change is meant, run again with --update.")
 	}
 	return nil
@@ -113,11 +115,14 @@ func (s *Suite) update(plan *plan.Plan, test *scene.Test, got *image.NRGBA) erro
 	case output.Confine(filepath.Dir(plan.File.Path), path) != nil || !strings.EqualFold(filepath.Ext(path), ".png"):
 		return fault.Inputf(test.Pos, "--update will not write %s", path).Try("A reference is a .png file in the scene's folder, or below it.")
 	}
+	if err := s.Files.Allow(path); err != nil {
+		return err
+	}
 	s.updated[path] = true
 	if old, err := readPicture(*test.Image); err == nil && old.Rect == got.Rect && bytes.Equal(old.Pix, got.Pix) {
 		return nil
 	}
-	if err := picture.Write(path, got); err != nil { // without notes, which name the device
+	if err := picture.Write(path, got); err != nil { // It gets no notes, since they name the device.
 		return err
 	}
 	fmt.Fprintln(s.Out, "wrote", path)

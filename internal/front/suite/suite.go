@@ -14,17 +14,21 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/files/output"
 	"tandem/internal/front/results"
 	"tandem/internal/scene"
 )
 
 // Suite is one run of tests.
 type Suite struct {
-	Job    func(scene string) (engine.Job, error)
-	Tandem func(ctx context.Context, args ...string) error // runs a command in a child process
-	Before func(scenes []string) error                     // may refuse the run, once the folders have been searched
+	Job func(scene string) (engine.Job, error)
+	// Tandem runs a command line in a child process.
+	Tandem func(ctx context.Context, args ...string) error
 	Update bool
 	Out    io.Writer
+
+	Files   *output.Owner
+	Outputs []string // The caller will write these files. An empty path stands for none.
 
 	Cases    []results.Case
 	Reports  []engine.Report
@@ -40,20 +44,22 @@ func (s *Suite) Run(ctx context.Context, paths []string) (err error) {
 		paths = []string{"."}
 	}
 	names, err := scenesIn(paths)
-	if err == nil {
-		err = s.Before(names)
-	}
 	if err != nil {
 		return err
 	}
 	jobs := make([]engine.Job, len(names))
 	for i, name := range names {
-		if jobs[i], err = s.Job(name); err != nil {
+		jobs[i], err = s.Job(name)
+		if err != nil {
 			return err
 		}
 	}
-	if s.scratch, err = os.MkdirTemp("", "tandem-test-"); err != nil {
+	if err := s.declareFiles(jobs); err != nil {
 		return err
+	}
+	s.scratch, err = os.MkdirTemp("", "tandem-test-")
+	if err != nil {
+		return output.Explain(os.TempDir(), err)
 	}
 	defer func() { _ = os.RemoveAll(s.scratch) }()
 	s.updated = map[string]bool{}
@@ -69,38 +75,67 @@ func (s *Suite) Run(ctx context.Context, paths []string) (err error) {
 	return nil
 }
 
-// scenesIn lists what each path stands for: a scene, or the TOML files under a folder that are
-// not well known to be something else.
-func scenesIn(paths []string) (names []string, err error) {
-	for _, root := range paths {
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			names = append(names, root)
+// declareFiles tells the owner of all that any test reads, before any output is written.
+func (s *Suite) declareFiles(jobs []engine.Job) error {
+	for _, job := range jobs {
+		s.Files.Reads(output.SceneFiles, scene.OnDisk(job.Files())...)
+		p, _ := job.Read() // Its errors fail the scene's tests.
+		if p == nil {
 			continue
 		}
-		err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return fault.Inputf(fault.Pos{File: path}, "cannot read this folder").Try("%v", err)
-			case strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(root):
-				if entry.IsDir() {
-					return fs.SkipDir
-				}
-			case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml") && !scene.OtherTOML(entry.Name()):
-				names = append(names, path)
-			}
-			return nil
-		})
+		for i := range p.Tests {
+			job.Test = i + 1
+			s.Files.Reads(output.SceneFiles, scene.OnDisk(job.Files())...)
+		}
+	}
+	if err := s.Files.DeclareFiles(s.Outputs...); err != nil {
+		return err
+	}
+	return s.Files.Reserve()
+}
+
+// scenesIn lists what each path stands for: a scene, or the scenes under a folder.
+func scenesIn(paths []string) (names []string, err error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			names = append(names, path)
+			continue
+		}
+		found, err := scenesUnder(path)
 		if err != nil {
 			return nil, err
 		}
+		// A folder without scenes does not hide a built-in scene of its name.
+		if _, err := scene.Find(path); found == nil && err == nil {
+			found = []string{path}
+		}
+		names = append(names, found...)
 	}
 	return names, nil
+}
+
+// scenesUnder lists the TOML files under a folder that are neither hidden nor well known to be something else.
+func scenesUnder(root string) (names []string, err error) {
+	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fault.Inputf(fault.Pos{File: path}, "cannot read this folder").Try("%v", err)
+		case strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(root):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml") && !scene.OtherTOML(entry.Name()):
+			names = append(names, path)
+		}
+		return nil
+	})
+	return names, err
 }
 
 func (s *Suite) runScene(ctx context.Context, name string, job engine.Job) {
 	plan, err := job.Read()
 	if err != nil {
-		if fuller := s.Tandem(ctx, "check", "--", name); fuller != nil { // which adds the kernels' errors
+		if fuller := s.Tandem(ctx, "check", "--", name); fuller != nil { // That adds the kernels' errors.
 			err = fuller
 		}
 		s.record(results.Case{Scene: name, Name: "loads"}, err)
@@ -125,7 +160,8 @@ func (s *Suite) record(c results.Case, errs ...error) {
 	}
 	word := "FAIL"
 	if c.Failures == nil {
-		word, c.Want, c.Got, c.Diff = "ok  ", nil, nil, nil
+		word = "ok  "
+		c.Want, c.Got, c.Diff = nil, nil, nil
 	}
 	fmt.Fprintf(s.Out, "%s  %s: %s (%.1f s)\n", word, c.Scene, c.Name, c.Seconds)
 	for _, failure := range c.Failures {
@@ -144,7 +180,8 @@ func (s *Suite) Conclude(dir string) (err error) {
 	}
 	if failed > 0 {
 		var page string
-		if page, err = results.WritePage(dir, s.Cases); err == nil {
+		page, err = results.WritePage(dir, s.Cases)
+		if err == nil {
 			fmt.Fprintln(s.Out, "The failures, side by side:", page)
 		}
 	}

@@ -1,186 +1,165 @@
 package window
 
 import (
+	"context"
 	"fmt"
-	"path/filepath"
-	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/files/output"
-	"tandem/internal/files/picture"
+	"tandem/internal/run"
 	"tandem/internal/scene"
 	"tandem/internal/ui/panel"
 )
 
-// controls is what a window remembers of the user's hands.
-type controls struct {
-	cursor                     mgl64.Vec2
-	seen                       bool // the cursor has been in the window
-	inside, onPanel, panelDown bool
-	down                       int // the buttons that went down on the picture
-	moved                      time.Time
-	drag                       drag
-	screenshot                 string // where the next frame is to be saved, without the extension
+// handleInput acts on what the user has done, and has the run attend to its commands. It runs under
+// the run's lock, as does all of this file.
+func (w *window) handleInput() error {
+	if err := w.view.Sync(); err != nil { // Another window may have applied an edit.
+		return err
+	}
+	w.sortEvents()
+	for len(w.input.backlog) > 0 && w.visibility != closing {
+		e := w.input.backlog[0]
+		w.input.backlog = w.input.backlog[1:]
+		if err := w.handle(e); err != nil {
+			w.wake() // The rest of the backlog gets the next turn.
+			return err
+		}
+	}
+	return w.driver.Attend(context.Background())
 }
 
-// stir notes that the mouse has done something in the window.
-func (c *controls) stir() { c.inside, c.moved = true, time.Now() }
+// command has the run carry out a command at once, since the next event may depend on it.
+func (w *window) command(c run.Command) error {
+	w.group.run.Send(c)
+	return w.driver.Attend(context.Background())
+}
 
-// hovering reports whether the cursor is on the picture, with no button down.
-func (c *controls) hovering() bool { return c.inside && c.seen && !c.onPanel && c.down == 0 }
-
-type drag int
-
-const (
-	notDragging drag = iota
-	orbiting
-	panning
-)
-
-// handle acts on an event, on the render thread and under the scene's lock.
 func (w *window) handle(e event) error {
 	switch e := e.(type) {
 	case closed:
-		w.closing = true
+		w.visibility = closing
 	case exposed:
-		w.stale, w.gauges.moment = true, 0
+		w.frame.outdated = true
+		w.overlay.gauges.sampled = stale
 	case iconified:
-		w.minimised = bool(e)
+		w.surface.minimised = bool(e)
 	case resized:
-		w.size, w.scale, w.resized, w.stale = e.size, e.scale, true, true
-	case pressed:
-		return w.press(e)
-	case panel.Command:
-		return w.obey(e)
-	case panel.Speed:
-		w.speed, w.repaint = float64(e), true
-	case panel.Edits:
-		w.editor.ask(e)
-	case panel.Open:
-		w.editor.ask(open(scene.Builtin(string(e))))
+		w.surface.size = e.size
+		w.surface.scale = e.scale
+		w.surface.resized = true
+		w.frame.outdated = true
 	case told:
-		w.say(string(e))
-	case dropped:
-		w.editor.ask(e)
+		w.group.run.Say(string(e))
 	case pointed:
 		w.point(mgl64.Vec2(e))
 	case clicked:
 		w.click(e)
 	case scrolled:
-		w.view.Camera.Zoom(w.view.Aim(), float64(e), w.controls.cursor)
-		w.stale = true
+		w.view.Camera.Zoom(w.view.Aim(), float64(e), w.input.cursor)
+		w.frame.outdated = true
+	case pressed:
+		return w.press(e)
+	case dropped:
+		return w.command(run.OpenPath{Path: string(e)})
+	case panel.Command:
+		return w.command(w.commandFor(e))
+	case panel.Speed:
+		return w.command(run.SetSpeed{Factor: float64(e)})
+	case panel.Edits:
+		return w.command(run.Edit{Edits: e})
+	case panel.Open:
+		return w.command(run.Open{File: scene.Builtin(string(e))})
 	}
 	return nil
 }
 
-func (w *window) obey(command panel.Command) error {
-	switch command {
-	case panel.Play:
-		w.paused, w.halted = !w.paused, false
-		w.changed()
-	case panel.Step:
-		w.paused = true
-		w.owed++
-	case panel.Reset:
-		if w.halted || w.session.BlownUp() {
-			w.recover()
-		}
-		w.restarted()
-		if err := w.session.Reset(); err != nil {
-			return err
-		}
-		return w.sampleStart()
-	case panel.Save:
-		w.editor.ask(save(w.cameraEdits()))
+// commandFor is what a button of the panel, or its key, asks of the run.
+func (w *window) commandFor(button panel.Command) run.Command {
+	switch {
+	case button == panel.Step:
+		return run.Step{Count: 1}
+	case button == panel.Reset:
+		return run.Reset{}
+	case button == panel.Save:
+		return run.Save{Edits: w.cameraEdits()}
+	case w.group.run.Status().Paused:
+		return run.Play{}
 	}
-	return nil
+	return run.Pause{}
 }
 
 func (w *window) press(e pressed) error {
 	if e.key == glfw.KeyS && e.mods&(glfw.ModControl|glfw.ModSuper) != 0 {
-		return w.obey(panel.Save)
+		return w.handle(panel.Save)
 	}
 	switch e.key {
 	case glfw.KeyEscape:
-		w.closing = true
+		return w.handle(closed{})
 	case glfw.KeySpace:
-		return w.obey(panel.Play)
+		return w.handle(panel.Play)
 	case glfw.KeyN, glfw.KeyRight:
-		return w.obey(panel.Step)
+		return w.handle(panel.Step)
 	case glfw.KeyR:
-		return w.obey(panel.Reset)
-	case glfw.KeyF, glfw.KeyF11:
-		w.onMain(w.native.ToggleFullscreen)
-	case glfw.KeyV:
-		w.toggleRecording()
+		return w.handle(panel.Reset)
 	case glfw.KeyK:
-		w.keepNow()
+		return w.command(run.Checkpoint{})
+	case glfw.KeyF, glfw.KeyF11:
+		w.group.desktop.onMain(w.native.ToggleFullscreen)
 	case glfw.KeyC:
 		w.view.Refit()
-		w.stale = true
+		w.frame.outdated = true
 	case glfw.KeyS, glfw.KeyF12:
-		w.controls.screenshot = filepath.Join(w.machine.Config.Screenshots, w.job.File.Name())
-		w.stale = true
+		w.recorder.screenshot = w.sceneName()
+		w.frame.outdated = true
+	case glfw.KeyV:
+		name := w.sceneName()
+		if w.index > 0 {
+			name += fmt.Sprint("-window", w.index+1)
+		}
+		w.recorder.toggle(name)
+		w.frame.outdated = true
 	}
 	return nil
 }
 
+func (w *window) sceneName() string { return w.group.run.Session().Job().File.Name() }
+
+func (w *window) readsMouse() bool { return w.group.run.Session().Sim.ReadsMouse() }
+
 func (w *window) point(at mgl64.Vec2) {
-	c := &w.controls
-	switch moved := at.Sub(c.cursor); c.drag {
-	case orbiting:
-		w.view.Camera.Orbit(w.view.Aim(), moved)
-	case panning:
-		w.view.Camera.Pan(w.view.Aim(), moved)
-	}
-	if c.drag != notDragging {
-		w.stale = true
-	} else if w.session.ReadsMouse() {
-		now, before := w.view.Mouse(at), w.view.Mouse(c.cursor)
-		for i := 0; i < 3 && c.seen; i++ {
-			w.moved[i] += now[i] - before[i]
+	in := &w.input
+	switch {
+	case in.drag == orbiting:
+		w.view.Camera.Orbit(w.view.Aim(), at.Sub(in.cursor))
+	case in.drag == panning:
+		w.view.Camera.Pan(w.view.Aim(), at.Sub(in.cursor))
+	case w.readsMouse():
+		move := run.MoveMouse{At: w.view.Mouse(at)}
+		if in.cursorKnown {
+			move.By = mgl64.Vec3(move.At).Sub(w.view.Mouse(in.cursor))
 		}
-		w.mouse.At, w.stale = now, true
+		w.group.run.Send(move)
 	}
-	c.cursor, c.seen = at, true
+	w.frame.outdated = w.frame.outdated || in.drag != notDragging || w.readsMouse()
+	in.cursor = at
+	in.cursorKnown = true
 }
 
 // click gives the buttons to the kernels if they read the mouse, and with Alt or otherwise to the camera.
 func (w *window) click(e clicked) {
-	bit := 1 << e.button
+	button := run.PressMouse{Buttons: 1 << e.button, Down: e.down}
 	switch {
 	case !e.down:
-		w.controls.drag = notDragging
-		w.mouse.Buttons &^= bit
-	case w.session.ReadsMouse() && e.mods&glfw.ModAlt == 0:
-		w.mouse.Buttons |= bit
-		w.clicks |= bit
+		w.input.drag = notDragging
+		w.group.run.Send(button)
+	case w.readsMouse() && e.mods&glfw.ModAlt == 0:
+		w.group.run.Send(button)
 	case e.button == glfw.MouseButtonLeft && e.mods&glfw.ModShift == 0 && !w.view.Aim().Flat:
-		w.controls.drag = orbiting
+		w.input.drag = orbiting
 	default:
-		w.controls.drag = panning
+		w.input.drag = panning
 	}
-	w.stale = w.stale || w.session.ReadsMouse()
-}
-
-// takeScreenshot saves the last frame, if that was asked for, under a name that no file has.
-// A failure is only reported: the simulation is worth more than the picture.
-func (w *window) takeScreenshot() {
-	stem := w.controls.screenshot
-	if w.controls.screenshot = ""; stem == "" {
-		return
-	}
-	w.send(exposed{}) // that frame made no room for the panel
-	path := output.Unused(stem, ".png")
-	img, err := w.view.Picture()
-	if err == nil {
-		err = picture.Write(path, img, w.recorder.notes...)
-	}
-	if err != nil {
-		fmt.Fprintln(w.machine.Log, err)
-		return
-	}
-	fmt.Fprintln(w.machine.Log, "saved", path)
+	w.frame.outdated = w.frame.outdated || w.readsMouse()
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// event is a message from the main thread to a render thread: one of the types below, or
+// event is a message to a render thread: one of the types below, or
 // an action of the panel.
 type event any
 
@@ -18,14 +18,15 @@ type (
 		scale float64
 	}
 	pressed struct {
-		key   glfw.Key
-		mods  glfw.ModifierKey
-		again bool // it is being held
+		key      glfw.Key
+		mods     glfw.ModifierKey
+		repeated bool // The key is being held.
 	}
 	typed    rune
-	left     struct{} // the cursor, the window
+	left     struct{} // The cursor has left the window.
 	dropped  string
-	pointed  mgl64.Vec2 // -1 to 1 each way, y upwards
+	told     string     // It is a passing message, from a thread that does not hold the run's lock.
+	pointed  mgl64.Vec2 // It goes from -1 to 1 each way, with y upwards.
 	scrolled float64
 	clicked  struct {
 		button glfw.MouseButton
@@ -36,7 +37,7 @@ type (
 
 func (w *window) send(e event) {
 	w.inbox.put(e)
-	w.rouse()
+	w.wake()
 }
 
 // listen turns the window's callbacks into events. It and they run on the main thread.

@@ -2,209 +2,203 @@ package window
 
 import (
 	"context"
+	"fmt"
 	"time"
 
-	"tandem/internal/ui"
 	"tandem/internal/ui/panel"
 )
 
 const (
-	unwatchedFrame = time.Second / 60       // paces a simulation whose windows are all minimised
-	paintInterval  = 50 * time.Millisecond  // of a panel in which only the figures change
-	slowFrame      = 150 * time.Millisecond // past this, the panel is kept alive during the steps
+	hiddenFrame = time.Second / 60       // It paces a run whose windows are all minimised.
+	slowFrame   = 150 * time.Millisecond // Past this, the panel is kept alive during the steps.
 )
 
-// rest is what the render thread does after a frame.
-type rest struct {
-	shown bool      // it has swapped, and goes straight on
-	pace  time.Time // it has stepped without drawing, and goes on then
-	until time.Time // it sleeps until roused, or until then if that is set
-}
-
-// frame draws once if there is anything new, or only paints the panel again.
-func (w *window) frame() (r rest, err error) {
-	w.view.Finish() // the last swap, which must not be waited for under the lock
+// nextFrame draws once if there is anything new, or only paints the panel again.
+func (w *window) nextFrame() (rest, error) {
+	w.view.Finish() // This waits for the last swap, which must not be done under the run's lock.
 	start := time.Now()
-	drew, r, err := w.turn()
-	if err != nil || w.closing || !w.watching || !drew && (!w.repaint && !w.behind || w.view.Frames() == 0) {
-		return r, err
+	drew, next, err := w.takeTurn()
+	if err != nil || w.visibility != visible {
+		return next, err
 	}
-	w.pen.Lock()
-	defer w.pen.Unlock()
-	if err = w.present(drew && !w.repaint && time.Since(w.painted) < paintInterval); err != nil {
-		return r, err
+	if !drew && (w.overlay.state == painted || w.view.Frames() == 0) {
+		return next, nil
 	}
-	if took := time.Since(start) - w.aside; drew {
+	w.gl.Lock()
+	defer w.gl.Unlock()
+	if err := w.present(drew && w.overlay.mayLag()); err != nil {
+		return next, err
+	}
+	if drew {
+		took := time.Since(start) - w.frame.overhead
 		w.view.Count(took)
-		w.gauges.count(took)
-		w.slow = took > slowFrame
+		w.overlay.gauges.count(took)
+		w.frame.slow = took > slowFrame
 	}
 	w.native.SwapBuffers()
 	if drew {
-		w.takeScreenshot()
-		w.record()
+		w.capture()
 	}
-	return rest{shown: true}, nil
+	return rest{kind: swapped}, nil
 }
 
-// present needs only the pen. What the user does to the panel comes back through the inbox.
-// With same, the panel may be shown as it last was.
-func (w *window) present(same bool) error {
-	defer w.view.Finish()
-	w.repaint, w.behind = false, true
-	strip := 0.0
-	if w.panel.Visible {
-		strip = panel.Width
-	}
-	return w.view.Present(strip, same, func(p ui.Painter) {
-		w.painted, w.behind = time.Now(), false
-		for _, action := range w.panel.Paint(p, &w.gauges.model) {
-			w.send(action)
-		}
-	})
-}
-
-// turn is the part of a frame under the scene's lock. A frame is never cut short.
-func (w *window) turn() (drew bool, r rest, err error) {
+// takeTurn is the part of a frame under the run's lock.
+func (w *window) takeTurn() (drew bool, next rest, err error) {
 	w.lock()
 	defer w.unlock()
 	defer w.retitle()
-	if drew, r.pace, err = w.simulate(); err != nil {
-		if w.view.Frames() == 0 && !w.session.BlownUp() {
-			return false, r, err
-		}
-		w.stale = w.stale || w.session.BlownUp()
-		if err = w.trouble(err); w.stale {
-			w.rouse()
-		}
+	r := w.group.run
+	drew, next, err = w.driveRun()
+	if err != nil && w.view.Frames() == 0 && !r.BlownUp() {
+		return false, next, err // There is no picture to show the error over.
 	}
-	if err != nil || w.closing || !w.watching {
-		return false, r, err
+	if err := r.Halt(err); err != nil || w.visibility != visible {
+		return false, next, err
 	}
 	start := time.Now()
-	news, until, err := w.measure()
-	if w.repaint, r.until, w.aside = w.repaint || news, until, w.aside+time.Since(start); err != nil {
-		err = w.trouble(err)
-	}
-	return drew, r, err
+	next.until, err = w.measure()
+	w.frame.overhead += time.Since(start)
+	return drew, next, r.Halt(err)
 }
 
-func (w *window) simulate() (drew bool, pace time.Time, err error) {
-	w.aside = 0
-	if err = w.catchUp(); err != nil {
-		return false, pace, err
-	}
-	for w.sortEvents(); len(w.backlog) > 0 && !w.closing; {
-		e := w.backlog[0]
-		if w.backlog = w.backlog[1:]; err == nil {
-			err = w.handle(e)
-		}
-	}
-	if err != nil || w.closing {
-		return false, pace, err
-	}
+// driveRun handles the user's input, and takes and draws the steps that are due.
+// A frame is never cut short, so the run gets no context that could end.
+func (w *window) driveRun() (drew bool, next rest, err error) {
 	start := time.Now()
-	if err = w.lookForBlowUp(); err != nil {
-		return false, pace, err
+	err = w.handleInput()
+	w.frame.overhead = time.Since(start)
+	if err != nil || w.visibility == closing {
+		return false, next, err
 	}
-	w.keepIfDue()
-	w.aside = time.Since(start)
-	if w.watching = !w.minimised && w.size[0] > 0 && w.size[1] > 0; !w.watching {
-		pace, err = w.stepUnwatched()
-		return false, pace, err
+	w.visibility = w.surface.visibility()
+	if w.visibility == hidden {
+		next, err = w.stepHidden()
+		return false, next, err
 	}
-	if w.resized {
-		if w.resized, err = false, w.view.Resize(w.size, w.scale); err != nil {
-			return false, pace, err
+	if w.surface.resized {
+		w.surface.resized = false
+		if err := w.view.Resize(w.surface.size, w.surface.scale); err != nil {
+			return false, next, err
 		}
 	}
-	steps, err := w.due(w)
-	if err != nil || w.shown == w.moment && !w.stale {
-		return false, pace, err
+	steps, err := w.stepsDue()
+	if err != nil || steps == 0 && w.isCurrent() && !w.frame.outdated {
+		return false, next, err
 	}
-	w.shown, w.stale = w.moment, false
-	if err = w.profiled(steps, func() error { return w.draw(steps) }); w.owed > 0 {
-		w.rouse()
-	}
-	return err == nil, pace, err
+	err = w.profiled(steps, func() error { return w.draw(steps) })
+	w.frame.changes = w.group.run.Status().Changes
+	w.frame.outdated = false
+	return err == nil, next, err
 }
 
-func (w *window) draw(steps int) (err error) {
+// isCurrent reports whether the window has shown the run as it is.
+func (w *window) isCurrent() bool { return w.frame.changes == w.group.run.Status().Changes }
+
+// stepsDue is 0 for a window that has not shown the present state, so that a second window does
+// not double the speed.
+func (w *window) stepsDue() (steps int, err error) {
+	if w.isCurrent() {
+		steps, err = w.driver.StepsDue()
+	}
+	if steps == 0 {
+		w.driver.ShowMouse()
+		// At a low speed the frames go on, and pace the steps.
+		w.frame.outdated = w.frame.outdated || !w.group.run.Status().Paused
+	}
+	return steps, err
+}
+
+func (w *window) draw(steps int) error {
+	defer w.recorder.noteFrame(w.group.run.Session())
 	w.view.Camera.Covered = 0
-	defer w.noteFrame()
-	if w.panel.Visible && w.controls.screenshot == "" && !w.recorder.on && float64(w.size[0])/w.scale > 2*panel.Width {
+	if w.overlay.panel.Visible && !w.recorder.wantsFrame() && w.surface.width() > 2*panel.Width {
 		w.view.Camera.Covered = panel.Width
 	}
-	if steps > 0 && (w.pen == &w.onlyPen || w.slow) {
-		if steps, err = 0, w.advance(steps); err != nil {
+	if w.gl == &w.group.desktop.sharedGL || w.frame.slow {
+		if err := w.driver.Advance(context.Background(), steps, w.aroundSteps); err != nil {
 			return err
 		}
+		steps = 0
 	}
-	if err = w.view.Draw(context.Background(), steps); len(w.windows) > 1 {
-		w.view.Finish() // the next holder of the lock may acquire what this is reading
+	err := w.driver.Frame(context.Background(), steps)
+	if len(w.group.windows) > 1 {
+		w.view.Finish() // The next holder of the lock may acquire what this window is reading.
 	}
 	return err
 }
 
-// stepUnwatched keeps the simulation going when no window shows it. The windows then take
-// turns as they do when drawing.
-func (w *window) stepUnwatched() (pace time.Time, err error) {
-	w.stale = true
-	if w.watched() || w.paused {
-		return pace, nil
+// stepHidden keeps the run going when no window shows it. The windows then take turns as they
+// do when they draw.
+func (w *window) stepHidden() (rest, error) {
+	r := w.group.run
+	w.frame.outdated = true
+	if w.group.anyVisible() || r.Status().Paused {
+		return rest{}, nil
 	}
-	pace = time.Now().Add(unwatchedFrame)
-	steps, err := w.due(w)
-	if w.shown = w.moment; err == nil && steps > 0 {
-		err = w.advance(steps)
+	next := rest{kind: stepping, until: time.Now().Add(hiddenFrame)}
+	steps, err := w.stepsDue()
+	if err == nil {
+		err = w.driver.Advance(context.Background(), steps, w.aroundSteps)
 	}
-	return pace, err
+	w.frame.changes = r.Status().Changes
+	return next, err
 }
 
-// advance runs steps without the pen if they need no OpenGL, so that a slow scene holds up no other.
-func (w *window) advance(steps int) error {
-	penless := !w.session.Shares()
-	if penless {
-		w.pen.Unlock()
-		defer w.pen.Lock()
+// aroundSteps runs a batch of steps without the GL lock if they need no OpenGL, so that a slow scene
+// holds up no other. During a slow one the panel answers the user.
+func (w *window) aroundSteps(batch func() error) error {
+	session := w.group.run.Session()
+	unlocked := !session.Shares()
+	if unlocked {
+		w.gl.Unlock()
+		defer w.gl.Lock()
 	}
-	// Only over a picture that is of the present scene and size.
-	if w.slow && w.watching && w.panel.Visible && w.gauges.model.Window == w.view.Window && w.view.Presentable() {
-		w.session.While(func(done <-chan struct{}) { w.keepPanelAlive(done, penless) })
-		defer w.session.While(nil)
+	// The panel is painted over the last picture, which must be of the present scene and size.
+	hasPicture := w.overlay.gauges.model.Window == w.view.Window && w.view.Presentable() && !session.Sim.HistoryFollowsView()
+	if w.frame.slow && w.visibility == visible && w.overlay.panel.Visible && hasPicture {
+		session.While(func(done <-chan struct{}) { w.keepPanelAlive(done, unlocked) })
+		defer session.While(nil)
 	}
-	return w.session.Advance(context.Background(), steps)
+	return batch()
 }
 
 // keepPanelAlive answers the user over the last picture while the device is busy. All else that
 // they do waits in the backlog.
-func (w *window) keepPanelAlive(done <-chan struct{}, takePen bool) {
-	defer w.rouse()
+func (w *window) keepPanelAlive(done <-chan struct{}, takeGL bool) {
+	defer w.wake()
 	for {
 		select {
 		case <-done:
 			return
-		case <-w.wake:
+		case <-w.woken:
 		}
-		if w.sortEvents(); !w.repaint {
+		w.sortEvents()
+		if w.overlay.state != changed {
 			continue
 		}
-		if takePen {
-			w.pen.Lock()
+		if takeGL {
+			w.gl.Lock()
 		}
-		w.gauges.model.Settled = false
-		if err := w.present(false); err == nil { // the next frame meets the same error, and reports it
+		w.overlay.gauges.model.Settled = false
+		if err := w.present(false); err == nil { // The next frame meets the same error, and reports it.
 			w.native.SwapBuffers()
 		}
-		if takePen {
-			w.pen.Unlock()
+		if takeGL {
+			w.gl.Unlock()
 		}
 	}
 }
 
 func (w *window) retitle() {
-	if title := w.view.Window.Title + w.recorder.status() + w.status(); title != w.title {
+	title := w.view.Window.Title
+	if w.recorder.recording() {
+		title += " (recording)"
+	}
+	if status := w.group.run.Status(); status.Paused {
+		title += fmt.Sprintf(" (paused at step %d)", status.Step)
+	}
+	if title != w.title {
 		w.title = title
-		w.onMain(func() { w.native.SetTitle(title) })
+		w.group.desktop.onMain(func() { w.native.SetTitle(title) })
 	}
 }

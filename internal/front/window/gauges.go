@@ -4,8 +4,11 @@ import (
 	"math"
 	"time"
 
+	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
+	"tandem/internal/run"
+	"tandem/internal/scene"
 	"tandem/internal/ui/panel"
 )
 
@@ -13,15 +16,19 @@ import (
 type gauges struct {
 	model panel.Model
 
-	run      int       // of the stage, to which the plots belong
-	moment   uint64    // of the last sample
-	due      time.Time // of the next
-	plotted  time.Time // until which the probes rest
-	profiled time.Time
-	hovered  uint64 // the moment of Hover; 0 when the cursor has moved since
-	frames   int
-	counted  time.Time
+	// These are the run's count of changes when the figures and the hover were read, or stale.
+	sampled, hovered uint64
+	restarts         int // The plots began when the run had restarted so often.
+
+	nextSample, nextPlot, nextProfile time.Time
+
+	// This many frames have been shown since the rate was last worked out.
+	frames int
+	since  time.Time
 }
+
+// stale is a count of changes that no open run has.
+const stale = 0
 
 const (
 	plotLength      = 240
@@ -30,125 +37,192 @@ const (
 	hoverDelay      = 150 * time.Millisecond
 )
 
-// forget drops what belongs to an earlier version of the scene.
-func (g *gauges) forget() { g.model.Whole, g.model.Ranges, g.moment = nil, nil, 0 }
-
 // count notes a frame that has been shown.
 func (g *gauges) count(took time.Duration) {
-	if g.frames++; g.model.Frame == 0 || time.Since(g.counted) > time.Second/2 {
-		g.model.Rate, g.model.Frame = float64(g.frames)/time.Since(g.counted).Seconds(), took
-		g.frames, g.counted = 0, time.Now()
+	g.frames++
+	if g.model.Frame != 0 && time.Since(g.since) <= time.Second/2 {
+		return
+	}
+	g.model.Rate = float64(g.frames) / time.Since(g.since).Seconds()
+	g.model.Frame = took
+	g.frames = 0
+	g.since = time.Now()
+}
+
+// deadline is the earliest of some times. It is zero before the first.
+type deadline struct{ time.Time }
+
+func (d *deadline) by(t time.Time) {
+	if d.IsZero() || t.Before(d.Time) {
+		d.Time = t
 	}
 }
 
-// measure brings the model up to date, under the scene's lock. It reports whether there is
-// anything new to show, and when to call it again if nothing else happens.
-func (w *window) measure() (news bool, again time.Time, err error) {
-	g, m, now := &w.gauges, &w.gauges.model, time.Now()
-	soon := func(t time.Time) {
-		if again.IsZero() || t.Before(again) {
-			again = t
-		}
-	}
+// measure brings the panel's model up to date, under the run's lock. It says when to call it again
+// if nothing else happens.
+func (w *window) measure() (again time.Time, err error) {
+	g, now := &w.overlay.gauges, time.Now()
+	status := w.group.run.Status()
+	var next deadline
 	note := ""
-	if end := w.noted.Add(noteTime); now.Before(end) {
-		note = w.note
-		soon(end)
+	if end := w.group.noted.Add(noteTime); now.Before(end) {
+		note = w.group.note
+		next.by(end)
 	}
-	news = m.Note != note || m.Problem != w.problem
-	m.Scene, m.Window, m.Note, m.Problem = w.session.Plan, w.view.Window, note, w.problem
-	m.Paused, m.Speed, m.Settled, m.Unsaved = w.paused, w.speed, w.editor.waiting.Load() == 0, w.unsaved || w.view.Camera.Moved()
-	defer w.readParams()
-	if !w.panel.Visible {
-		m.Hover = nil
-		return news, again, nil
+	w.readStatus(status, note)
+	defer g.readParams(w.group.run.Session())
+	if !w.overlay.panel.Visible {
+		g.model.Hover = nil
+		return next.Time, nil
 	}
-	hovering := w.controls.hovering() && g.hovered != w.moment
-	if rested := w.controls.moved.Add(hoverDelay); hovering && now.Before(rested) {
+	hovering := w.input.hovering() && g.hovered != status.Changes
+	if rested := w.input.moved.Add(hoverDelay); hovering && now.Before(rested) {
 		hovering = false
-		soon(rested)
+		next.by(rested)
 	}
-	if stale := g.moment != w.moment || hovering; stale && now.Before(g.due) {
-		soon(g.due)
-	} else if stale {
-		if news, err = true, w.sample(hovering); err != nil {
-			return news, again, err
-		}
-		g.due = now.Add(sampleInterval)
-		g.moment = w.moment
+	if g.sampled == status.Changes && !hovering {
+		return next.Time, nil
 	}
-	return news, again, nil
+	if now.Before(g.nextSample) {
+		next.by(g.nextSample)
+		return next.Time, nil
+	}
+	w.overlay.state = changed
+	if err := w.sample(status, hovering); err != nil {
+		return next.Time, err
+	}
+	g.nextSample = now.Add(sampleInterval)
+	g.sampled = status.Changes
+	return next.Time, nil
+}
+
+func (w *window) readStatus(status run.Status, note string) {
+	g, m := &w.overlay.gauges, &w.overlay.gauges.model
+	if m.Note != note || m.Problem != status.Problem || m.Speed != status.Speed {
+		w.overlay.state = changed
+	}
+	if m.Window != w.view.Window { // These belong to an earlier version of the scene.
+		m.Whole = nil
+		m.Ranges = nil
+		g.sampled = stale
+	}
+	m.Scene = w.group.run.Session().Plan
+	m.Window = w.view.Window
+	m.Note = note
+	m.Problem = status.Problem
+	m.Paused = status.Paused
+	m.Speed = status.Speed
+	m.Settled = status.Settled
+	m.Unsaved = status.Unsaved || w.view.Camera.Moved()
 }
 
 // readParams runs for a hidden panel too, since Tab may show it in the middle of a slow frame.
-func (w *window) readParams() {
-	m := &w.gauges.model
-	m.Vars = w.session.Vars(m.Vars)
-	if m.Whole == nil {
-		m.Whole = map[string]bool{}
-		for _, p := range m.Scene.Params {
-			m.Whole[p.Name] = !p.Value.Real && p.Min != nil && !p.Min.Real && p.Max != nil && !p.Max.Real && !w.session.TakesFraction(p) &&
-				p.Value.At(m.Vars, 0) == math.Trunc(p.Value.At(m.Vars, 0)) && p.Name != "dt"
-		}
+func (g *gauges) readParams(session *engine.Session) {
+	m := &g.model
+	m.Vars = session.Vars(m.Vars)
+	if m.Whole != nil {
+		return
+	}
+	m.Whole = map[string]bool{}
+	for _, p := range m.Scene.Params {
+		value := p.Value.At(m.Vars, 0)
+		m.Whole[p.Name] = isStatedWhole(p) && value == math.Trunc(value) && !session.TakesFraction(p) && p.Name != "dt"
 	}
 }
 
-// sampleStart comes before a run's first step, so that first() means step 0 whether or not a panel samples then.
-func (w *window) sampleStart() error {
-	if w.options.Probes || w.session.KeepsHistory() {
-		return w.view.Glance()
+// isStatedWhole reports whether a param and both ends of its slider are written as integers.
+func isStatedWhole(p *scene.Param) bool {
+	return !p.Value.Real && p.Min != nil && !p.Min.Real && p.Max != nil && !p.Max.Real
+}
+
+// sample reads from the device whatever the open parts of the panel show.
+func (w *window) sample(status run.Status, hovering bool) (err error) {
+	g := &w.overlay.gauges
+	plots, ranges, figures := w.overlay.panel.Shows()
+	if g.restarts != status.Restarts || g.model.Plots == nil {
+		g.restarts = status.Restarts
+		g.model.Plots = map[string][]float64{}
+	}
+	if plots && g.sampled != status.Changes && (status.Paused || time.Now().After(g.nextPlot)) {
+		if err := g.plotProbes(w.view, w.group.run.Session()); err != nil {
+			return err
+		}
+	}
+	g.model.Ranges = map[*plan.Layer][2]float64{}
+	if ranges {
+		if err := g.readRanges(w.view); err != nil {
+			return err
+		}
+	}
+	if hovering {
+		g.hovered = status.Changes
+		g.model.Hover, err = w.view.Inspect(w.input.cursor)
+	}
+	if err != nil || !figures {
+		return err
+	}
+	return g.readMemory(w.group.run)
+}
+
+func (g *gauges) plotProbes(view *engine.View, session *engine.Session) error {
+	if len(session.Plan.Probes) == 0 {
+		return nil
+	}
+	start := time.Now()
+	if err := view.Sample(); err != nil {
+		return err
+	}
+	// A slow probe is sampled seldom, so that it takes a fiftieth of the time at most. The first sample compiles.
+	if g.sampled != stale {
+		g.nextPlot = start.Add(min(50*time.Since(start), 5*time.Second))
+	}
+	for _, p := range session.Plan.Probes {
+		if v := session.Probe(p); !math.IsNaN(v) && !math.IsInf(v, 0) {
+			values := g.model.Plots[p.Name]
+			g.model.Plots[p.Name] = append(values[max(0, len(values)+1-plotLength):], v)
+		}
 	}
 	return nil
 }
 
-func (w *window) sample(hovering bool) (err error) {
-	g, m := &w.gauges, &w.gauges.model
-	plots, ranges, figures := w.panel.Shows()
-	if g.run != w.run || m.Plots == nil {
-		g.run, m.Plots = w.run, map[string][]float64{}
-	}
-	if start := time.Now(); plots && len(m.Scene.Probes) > 0 && g.moment != w.moment && (w.paused || start.After(g.plotted)) {
-		// A slow probe is sampled seldom, so that it takes a fiftieth of the time at most. The first sample compiles.
-		if err = w.view.Sample(); g.moment != 0 {
-			g.plotted = start.Add(min(50*time.Since(start), 5*time.Second))
+func (g *gauges) readRanges(view *engine.View) error {
+	for _, layer := range view.Window.Layers {
+		if layer.Color == nil || layer.Color.Auto == nil {
+			continue
 		}
-		for _, p := range m.Scene.Probes {
-			if v, values := w.session.Probe(p), m.Plots[p.Name]; !math.IsNaN(v) && !math.IsInf(v, 0) {
-				m.Plots[p.Name] = append(values[max(0, len(values)+1-plotLength):], v)
-			}
+		ends, err := view.Range(layer.Color)
+		if err != nil {
+			return err
 		}
+		g.model.Ranges[layer] = ends
 	}
-	m.Ranges = map[*plan.Layer][2]float64{}
-	for _, layer := range m.Window.Layers {
-		if c := layer.Color; ranges && err == nil && c != nil && c.Auto != nil {
-			m.Ranges[layer], err = w.view.Range(c)
-		}
-	}
-	if hovering && err == nil {
-		m.Hover, err = w.view.Inspect(w.controls.cursor)
-		g.hovered = w.moment
-	}
-	if !figures || err != nil {
-		return err
-	}
-	report, err := w.session.Report()
-	m.Interop, m.Memory = report.Interop, []panel.Row{{Name: "Memory", Value: fault.Bytes(report.Memory.Total)}}
+	return nil
+}
+
+func (g *gauges) readMemory(r *run.Run) error {
+	report, err := r.Report()
+	rows := []panel.Row{{Name: "Memory", Value: fault.Bytes(report.Memory.Total)}}
 	for _, item := range report.Memory.Items {
 		if item.Bytes >= 1024 || !item.Private() {
-			m.Memory = append(m.Memory, panel.Row{Name: item.Name, Value: fault.Bytes(item.Bytes)})
+			rows = append(rows, panel.Row{Name: item.Name, Value: fault.Bytes(item.Bytes)})
 		}
 	}
+	g.model.Interop = report.Interop
+	g.model.Memory = append(rows, panel.Row{Name: "History, besides", Value: fault.Bytes(report.HistoryBytes)})
 	return err
 }
 
 // profiled runs a frame, and now and then times its parts if the panel shows them.
 func (w *window) profiled(steps int, frame func() error) error {
-	g := &w.gauges
-	if _, _, figures := w.panel.Shows(); !figures || g.model.Timings != nil && (steps == 0 || time.Since(g.profiled) < profileInterval) {
+	g := &w.overlay.gauges
+	_, _, figures := w.overlay.panel.Shows()
+	due := g.model.Timings == nil || steps > 0 && !time.Now().Before(g.nextProfile)
+	if !figures || !due {
 		return frame()
 	}
 	timings, err := w.view.Profile(frame)
-	g.profiled, g.model.Timings = time.Now(), []panel.Row{}
+	g.nextProfile = time.Now().Add(profileInterval)
+	g.model.Timings = []panel.Row{}
 	for _, t := range timings {
 		g.model.Timings = append(g.model.Timings, panel.Row{Name: t.Name, Value: panel.Milliseconds(t.Took)})
 	}

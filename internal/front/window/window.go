@@ -8,153 +8,230 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/gpu/display"
-	"tandem/internal/ui/panel"
+	"tandem/internal/run"
 )
+
+// visibility says whether a window shows its run.
+type visibility int
+
+const (
+	hidden visibility = iota // It is minimised, has no area, or has yet to appear.
+	visible
+	closing
+)
+
+// surface is the window's framebuffer, as the main thread last reported it.
+type surface struct {
+	size      [2]int
+	scale     float64 // This many device pixels make one of the scene's.
+	minimised bool
+	resized   bool // The view has yet to get this size.
+}
+
+func (s surface) visibility() visibility {
+	if s.minimised || s.size[0] <= 0 || s.size[1] <= 0 {
+		return hidden
+	}
+	return visible
+}
+
+// width is in the scene's pixels.
+func (s surface) width() float64 { return float64(s.size[0]) / s.scale }
+
+// lastFrame describes the picture that a window shows.
+type lastFrame struct {
+	changes  uint64 // The run had this count of changes.
+	outdated bool   // It must be drawn again even if the run has not changed.
+	slow     bool   // It took so long that the panel must be kept alive during the next steps.
+
+	// overhead is how much of it went to the watch, checkpoints and the panel's figures.
+	overhead time.Duration
+}
 
 // window is one window and its render thread.
 type window struct {
-	*stage
+	group  *group
 	index  int
 	native *display.Window
-	inbox  mailbox[event]
-	wake   chan struct{}
 
-	watching bool // it is open and not minimised; under the scene's lock
+	// Any thread may send to these.
+	inbox mailbox[event]
+	woken chan struct{}
+
+	// The render thread changes this under the run's lock, where the others may read it.
+	visibility visibility
 
 	// The rest is the render thread's own.
-	pen       *sync.Mutex // held while calling OpenGL, and taken after the scene's lock
-	view      *engine.View
-	controls  controls
-	recorder  recorder
-	size      [2]int
-	scale     float64
-	resized   bool
-	minimised bool
-	closing   bool
-	stale     bool   // it must draw again though the simulation has not changed
-	shown     uint64 // the stage's moment in its last frame
-	title     string
-
-	panel             *panel.Panel
-	gauges            gauges
-	unsorted, backlog []event
-	repaint           bool // the panel has changed
-	behind            bool // its figures are those of an earlier frame
-	painted           time.Time
-	slow              bool          // the last frame was
-	aside             time.Duration // of this frame, spent on the panel's figures and the watch
+	gl       *sync.Mutex // It is held while calling OpenGL, and taken after the run's lock.
+	driver   *run.Driver
+	view     *engine.View
+	title    string
+	surface  surface
+	frame    lastFrame
+	input    input
+	overlay  overlay
+	recorder recorder
 }
 
-// rouse ends the render thread's sleep. Any thread may call it.
-func (w *window) rouse() {
+func newWindow(g *group, index int, native *display.Window, title string) *window {
+	w := &window{
+		group: g, index: index, native: native, title: title, gl: new(sync.Mutex), woken: make(chan struct{}, 1),
+		surface: surface{scale: 1}, overlay: newOverlay(g.desktop.machine.Config.Panel),
+	}
+	w.recorder = recorder{machine: g.desktop.machine, files: g.desktop.options.Files, tell: func(note string) { w.send(told(note)) }}
+	w.listen()
+	return w
+}
+
+// wake ends the render thread's sleep. Any thread may call it.
+func (w *window) wake() {
 	select {
-	case w.wake <- struct{}{}:
+	case w.woken <- struct{}{}:
 	default:
 	}
 }
 
 func (w *window) lock() {
-	w.mu.Lock()
-	w.pen.Lock()
+	w.group.mu.Lock()
+	w.gl.Lock()
 }
 
 func (w *window) unlock() {
-	w.pen.Unlock()
-	w.mu.Unlock()
+	w.gl.Unlock()
+	w.group.mu.Unlock()
 }
 
 // work is the render thread. The thread is never unlocked, so that it ends with the window and
 // takes the driver's thread-local state along.
 func (w *window) work(ctx context.Context) {
 	runtime.LockOSThread()
-	gl, err := w.native.Attach()
-	if err == nil && gl.DrawsAlone() {
-		w.pen = &w.onlyPen
-	}
-	if w.index == 0 {
-		if err == nil {
-			w.pen.Lock()
-			err = w.open(ctx, gl)
-			w.pen.Unlock()
-		}
-		close(w.opened)
-	}
-	<-w.opened
-	if err == nil && w.session != nil {
+	g, d := w.group, w.group.desktop
+	err := w.join(ctx)
+	if err == nil && g.run != nil {
 		err = w.show(ctx)
 	}
-	w.fail(err)
-	if w.index == 0 && len(w.windows) > 1 {
-		w.onMain(w.native.Withdraw)
+	d.fail(err)
+	if w.index == 0 && len(g.windows) > 1 {
+		d.onMain(w.native.Withdraw)
 	}
-	w.leave()
+	w.leave(ctx)
 	w.endRecordings()
 	w.native.Detach()
-	w.onMain(func() {
+	d.onMain(func() {
 		w.native.Destroy()
-		w.remaining--
+		d.openWindows--
 	})
 	if w.index > 0 {
-		w.guests.Done()
+		g.others.Done()
 	}
 }
 
-// leave gives up the window's part in the scene. The first window stays, hidden, until the last.
-func (w *window) leave() {
+// join makes the GL context current, and returns once the run is open or has failed to open.
+func (w *window) join(ctx context.Context) error {
+	g := w.group
+	gl, err := w.native.Attach()
+	if err == nil && gl.DrawsAlone() {
+		w.gl = &g.desktop.sharedGL
+	}
+	if w.index == 0 {
+		defer close(g.opened)
+	} else {
+		<-g.opened
+	}
+	if err != nil {
+		return err
+	}
 	w.lock()
-	w.watching = false
+	defer w.unlock()
+	switch {
+	case w.index == 0:
+		return g.open(ctx, gl)
+	case g.run != nil:
+		return w.attach(g.run)
+	}
+	return nil
+}
+
+// attach gives the window its view of the run.
+func (w *window) attach(r *run.Run) (err error) {
+	w.driver, err = r.NewDriver(r.Session().Viewports()[w.index])
+	if err != nil {
+		return err
+	}
+	w.view = w.driver.View
+	return nil
+}
+
+// leave gives up the window's part in the run. The first window stays, withdrawn, until the last has left.
+func (w *window) leave(ctx context.Context) {
+	g := w.group
+	w.lock()
+	w.visibility = closing
 	if w.index > 0 && w.view != nil {
 		w.view.Close()
 	}
-	for _, other := range w.windows {
-		other.rouse() // a minimised one may now have to keep the simulation going
-	}
+	g.wakeAll() // A minimised window may now have to keep the run going.
 	w.unlock()
-	if w.index == 0 {
-		if w.guests.Wait(); w.session != nil {
-			w.lock()
-			defer w.unlock()
-			w.fail(w.close(w.view))
-		}
+	if w.index > 0 {
+		return
+	}
+	g.others.Wait()
+	if g.run != nil {
+		w.lock()
+		defer w.unlock()
+		g.desktop.fail(g.close(ctx))
 	}
 }
 
-func (w *window) show(ctx context.Context) (err error) {
-	w.lock()
-	w.view, err = w.session.NewView(w.session.Viewports()[w.index])
-	if err == nil && w.index == 0 {
-		err = w.sampleStart()
-	}
-	w.unlock()
-	w.native.SetVSync(w.machine.Config.VSync)
-	w.onMain(w.native.Show)
-	for err == nil && !w.closing && ctx.Err() == nil && (w.options.Frames == 0 || w.view.Frames() < w.options.Frames) {
-		var r rest
-		err = w.events.Draw(func() (err error) {
-			r, err = w.frame()
+// show draws frames until the window is to close.
+func (w *window) show(ctx context.Context) error {
+	d := w.group.desktop
+	w.frame.changes = w.group.atOpening
+	w.native.SetVSync(d.machine.Config.VSync)
+	d.onMain(w.native.Show)
+	for ctx.Err() == nil && (d.options.Frames == 0 || w.view.Frames() < d.options.Frames) {
+		var next rest
+		err := d.events.Draw(func() (err error) {
+			next, err = w.nextFrame()
 			return err
 		})
-		switch {
-		case err != nil || w.closing:
-		case r.shown:
-			w.native.Pace()
-		case !r.pace.IsZero():
-			time.Sleep(time.Until(r.pace))
-		default:
-			w.sleep(ctx, r.until)
+		if err != nil || w.visibility == closing {
+			return err
 		}
+		w.rest(ctx, next)
 	}
-	return err
+	return nil
 }
 
-func (w *window) sleep(ctx context.Context, until time.Time) {
-	var alarm <-chan time.Time
-	if !until.IsZero() {
-		alarm = time.After(time.Until(until))
-	}
-	select {
-	case <-w.wake:
-	case <-alarm:
-	case <-ctx.Done():
+// rest is what the render thread does between two frames.
+type rest struct {
+	kind  restKind
+	until time.Time
+}
+
+type restKind int
+
+const (
+	sleeping restKind = iota // It sleeps until it is woken, or until the time if that is set.
+	swapped                  // It has shown a frame, and goes straight on.
+	stepping                 // It has taken steps without drawing, and goes on at the time.
+)
+
+func (w *window) rest(ctx context.Context, r rest) {
+	switch r.kind {
+	case swapped:
+		w.native.Pace()
+	case stepping:
+		time.Sleep(time.Until(r.until))
+	case sleeping:
+		var alarm <-chan time.Time
+		if !r.until.IsZero() {
+			alarm = time.After(time.Until(r.until))
+		}
+		select {
+		case <-w.woken:
+		case <-alarm:
+		case <-ctx.Done():
+		}
 	}
 }

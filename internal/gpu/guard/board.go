@@ -16,6 +16,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"tandem/internal/files/output"
 )
 
 // A worker finds the shared page and the pipe for its records through these environment variables.
@@ -133,6 +135,9 @@ func (b *Board) Reply(data []byte) { b.send(record{Kind: reply, Data: data}) }
 
 // Blame reports something that the worker may not survive. If it then crashes or hangs, err is Crash.Cause.
 func (b *Board) Blame(err error) { b.send(record{Kind: cause, Errors: splitError(err)}) }
+
+// Leaves tells of a file that would stay behind if the worker crashed; see Crash.Leftovers.
+func (b *Board) Leaves(l output.Leftover) { b.send(record{Kind: leftover, Leftover: l}) }
 
 // Stop is closed when the supervisor asks the worker to end.
 func (b *Board) Stop() <-chan struct{} { return b.stop }

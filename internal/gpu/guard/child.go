@@ -70,6 +70,7 @@ func (c Child) Run(ctx context.Context) (Outcome, error) {
 		crash = &Crash{How: howItEnded(w.cmd.ProcessState, dump), Places: shared.places()}
 	}
 	crash.Dump, crash.Cause, crash.Stopping = dump, w.cause, ctx.Err() != nil
+	crash.Leftovers = w.leftovers
 	for i, place := range crash.Places {
 		crash.Places[i].Journal = w.journals[place.slot]
 	}

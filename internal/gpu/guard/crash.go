@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"tandem/internal/files/output"
 )
 
 // Crash is how a worker ended, when that was not in order.
@@ -17,6 +19,8 @@ type Crash struct {
 	Cause    error         // This is what the worker gave to Board.Blame, if anything.
 	Stopping bool          // The worker had been asked to stop.
 	Places   []Place
+
+	Leftovers []output.Leftover // The worker gave these to Board.Leaves.
 }
 
 // Hung reports whether the supervisor killed the worker for running past a limit.

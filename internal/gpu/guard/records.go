@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/output"
 )
 
 // Kind says what a record is.
@@ -25,6 +26,7 @@ const (
 	journalDrop
 	reply
 	cause
+	leftover
 	exit
 )
 
@@ -50,6 +52,8 @@ type record struct {
 	Slot   int    // This slot's journal is meant.
 	Code   int    // This is the exit code.
 	Errors []fault.Error
+
+	Leftover output.Leftover
 }
 
 // inOrder reports whether the worker waits until a record of this kind has been shown. That keeps

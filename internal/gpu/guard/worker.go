@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+
+	"tandem/internal/files/output"
 )
 
 // worker is the supervisor's side of a running worker.
@@ -20,11 +22,12 @@ type worker struct {
 	ended chan struct{} // This is closed when the process has ended and all that it sent has been passed on.
 
 	// Other threads may read these only after ended is closed.
-	stderr   stderrFilter
-	journals [maxSlots][][]byte
-	reply    []byte
-	cause    error
-	exit     *record // This is nil unless the worker ended in order.
+	stderr    stderrFilter
+	journals  [maxSlots][][]byte
+	reply     []byte
+	cause     error
+	leftovers []output.Leftover
+	exit      *record // This is nil unless the worker ended in order.
 }
 
 // startWorker starts a worker, which is asked to stop when ctx ends. Calling stop must end ctx.
@@ -141,6 +144,8 @@ func (w *worker) take(r record) {
 		w.reply = r.Data
 	case cause:
 		w.cause = joinErrors(r.Errors)
+	case leftover:
+		w.leftovers = append(w.leftovers, r.Leftover)
 	case exit:
 		w.exit = &r
 	default:

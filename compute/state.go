@@ -1,0 +1,95 @@
+package compute
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
+)
+
+// Stateful reports whether the following steps may depend on b's contents.
+func (s *Simulation) Stateful(b *scene.Buffer) bool {
+	return !b.Private && !b.Scratch && !b.PerView() && !s.Derived(b)
+}
+
+// Code is a digest of the scene's kernels and steps, without their comments and blanks.
+func (s *Simulation) Code() string {
+	digest := sha256.New()
+	fmt.Fprint(digest, s.scene.StepText)
+	for _, p := range s.programs.own {
+		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(p.text)))
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil)[:8])
+}
+
+// kept are the buffers that a checkpoint or a snapshot holds.
+func (s *Simulation) kept() (buffers []*scene.Buffer) {
+	for _, b := range s.scene.Buffers {
+		// A derive pass may write only part of a buffer, over what was there from the start.
+		begun := b.Load != nil || writesTo(s.init, b)
+		if s.Stateful(b) || b.Lasting || begun && !b.Private && !b.PerView() {
+			buffers = append(buffers, b)
+		}
+	}
+	return buffers
+}
+
+func writesTo(passes []*pass, b *scene.Buffer) bool {
+	return slices.ContainsFunc(passes, func(p *pass) bool { return slices.Contains(p.writes, b) })
+}
+
+// StateBytes is the size of a snapshot.
+func (s *Simulation) StateBytes() (bytes int64) {
+	for _, b := range s.kept() {
+		bytes += s.store(b).shape.Bytes
+	}
+	return bytes
+}
+
+// Describe is b as a checkpoint's header has it.
+func (s *Simulation) Describe(b *scene.Buffer) checkpoint.Buffer {
+	allowed := s.allowed[b.Name]
+	return checkpoint.Buffer{
+		Name: b.Name, Kind: b.Kind(), Shape: b.Axes(s.Vars), Bytes: s.store(b).shape.Bytes,
+		AllowsNaN: allowed[nan], AllowsInfinity: allowed[infinity], Trails: b.Lasting,
+	}
+}
+
+// describeState gives all of the state but the contents of the buffers, which are those of kept.
+func (s *Simulation) describeState() checkpoint.State {
+	state := checkpoint.State{Step: s.Steps(), Time: checkpoint.Number(s.Vars[scene.TimeSlot]), Probes: s.History()}
+	for _, b := range s.kept() {
+		state.Buffers = append(state.Buffers, s.Describe(b))
+	}
+	return state
+}
+
+// restore takes the place of Start. It has fill give each of the state's buffers its contents.
+// The others start as the scene says.
+func (s *Simulation) restore(state checkpoint.State, fill func(index int, b *scene.Buffer) error) error {
+	s.setClock(state.Step, float64(state.Time))
+	s.Recall(state.Probes)
+	s.allowed = map[string]allowance{}
+	for _, b := range s.scene.Buffers {
+		if b.PerView() {
+			continue
+		}
+		here := s.Describe(b)
+		i := slices.IndexFunc(state.Buffers, func(there checkpoint.Buffer) bool { return there.Fits(here) })
+		if i < 0 || b.Private && !b.Lasting {
+			if err := s.initialise(b, s.store(b)); err != nil {
+				return err
+			}
+			continue
+		}
+		s.store(b).overwritten()
+		s.allowed[b.Name] = allowance{nan: state.Buffers[i].AllowsNaN, infinity: state.Buffers[i].AllowsInfinity}
+		if err := fill(i, b); err != nil {
+			return err
+		}
+	}
+	return nil
+}

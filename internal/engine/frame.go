@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"tandem/internal/scene"
+)
+
+// Draw is the frame: acquire, run the steps and the view's kernels, release, draw. The steps may
+// be nil. A view with both opaque layers and translucent kernels acquires again, between drawing
+// the two.
+func (v *View) Draw(steps func() error) error {
+	before := v.session.context.HostBytes()
+	defer func() { v.hostBytes += v.session.context.HostBytes() - before }()
+	var depths *scene.Buffer
+	err := v.With(func() (err error) {
+		if steps != nil {
+			if err := steps(); err != nil {
+				return err
+			}
+		}
+		depths, err = v.compute()
+		return err
+	})
+	if err != nil || v.renderer == nil {
+		return err
+	}
+	if err := v.inGL(func() error { return v.renderer.Begin(&v.frame, depths) }); err != nil {
+		return err
+	}
+	if depths != nil {
+		if err := v.With(func() error { return v.computeBehind(depths) }); err != nil {
+			return err
+		}
+	}
+	return v.inGL(v.renderer.End)
+}
+
+// compute runs the view's kernels. If some must wait for the depth of the opaque layers, it gives
+// the image for that.
+func (v *View) compute() (depths *scene.Buffer, err error) {
+	before := v.session.context.HostBytes()
+	if err := v.aim(); err != nil {
+		return nil, err
+	}
+	v.hostBytes -= v.session.context.HostBytes() - before // What the one fit of the camera reads is no frame's cost.
+	v.fitted = true
+	if v.renderer != nil && !v.frame.Pose.Flat {
+		depths = v.Window.Occlusion()
+	}
+	if err := v.prepare(v.early); err != nil {
+		return nil, err
+	}
+	if depths == nil {
+		if err := v.prepare(v.late); err != nil {
+			return nil, err
+		}
+	}
+	return depths, v.readNumbers()
+}
+
+func (v *View) computeBehind(depths *scene.Buffer) error {
+	mem, _ := v.session.Sim.Memory(v.state, depths)
+	if err := v.session.link.Collect(mem); err != nil {
+		return err
+	}
+	return v.prepare(v.late)
+}
+
+// With is Session.With, and acquires the view's own memory too. Nothing else does, so the view's
+// last picture can be shown at any other time.
+func (v *View) With(work func() error) error {
+	v.own = v.state.AppendMemory(v.own[:0])
+	return v.session.link.With(work, v.own...)
+}
+
+func (v *View) inGL(draw func() error) error {
+	v.session.slot.Enter("OpenGL's drawing")
+	defer v.session.slot.Leave("")
+	return draw()
+}
+
+// prepare brings buffers up to date, and finds them in GL.
+func (v *View) prepare(buffers []*scene.Buffer) error {
+	s := v.session
+	if err := s.Sim.Refresh(v.state, buffers...); err != nil || v.renderer == nil {
+		return err
+	}
+	for _, b := range buffers {
+		object, err := s.link.Publish(s.Sim.Memory(v.state, b))
+		if err != nil {
+			return err
+		}
+		v.frame.Objects[b.Index] = object
+	}
+	return nil
+}
+
+// readNumbers gives the frame its variables, and the few bytes that text and legends show.
+func (v *View) readNumbers() error {
+	sim := v.session.Sim
+	if v.showsProbes {
+		if err := sim.Sample(v.state); err != nil {
+			return err
+		}
+	}
+	for _, b := range v.ranges {
+		ends, err := v.extremes(b)
+		if err != nil {
+			return err
+		}
+		v.frame.Ranges[b.Index] = ends
+	}
+	copy(v.frame.Vars, sim.Vars)
+	return nil
+}

@@ -1,0 +1,135 @@
+// Package window shows runs in live windows.
+//
+// The main thread creates and destroys windows and pumps their events, and never waits for a
+// renderer. Each window has a render thread, which owns its GL context and drives the run. The two
+// talk through mailboxes.
+//
+// A desktop has a group for each run, and a group has a window for each of the scene's.
+package window
+
+import (
+	"context"
+	"sync"
+
+	"tandem/internal/engine"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/output"
+	"tandem/internal/gpu/display"
+	"tandem/internal/run"
+	"tandem/internal/scene/view"
+)
+
+// Options say what to show.
+type Options struct {
+	Jobs   []engine.Job
+	Files  *output.Owner
+	Frames int  // If set, each window closes after this many frames, and a mistake ends the run.
+	Probes bool // The reports are to have the probes' last values.
+
+	// These are for a single job.
+	Resume     string
+	Checkpoint checkpoint.Schedule
+}
+
+// desktop is the main thread's side.
+type desktop struct {
+	machine *engine.Machine
+	options Options
+	events  display.Events
+	errands mailbox[func()]
+	scratch view.Scratch // It holds the scenes of dropped data files.
+
+	// Only the main thread touches these.
+	groups      []*group
+	openWindows int
+
+	// sharedGL is the GL lock of all windows whose driver cannot draw on two threads at once.
+	sharedGL sync.Mutex
+
+	threads sync.WaitGroup
+	cancel  context.CancelFunc
+	failure sync.Once
+	err     error
+}
+
+// Run shows the scenes until their windows have closed or ctx ends. It must be called on the
+// main thread. A scene that fails ends them all.
+//
+// The caller calls display.Close after its last Run: libglvnd loses 25 KB with every connection.
+func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engine.Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	d := &desktop{machine: machine, options: options, cancel: cancel}
+	defer d.scratch.Remove()
+	setups, err := d.prepare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := display.Open(); err != nil {
+		return nil, err
+	}
+	for _, setup := range setups {
+		d.open(ctx, setup)
+	}
+	for d.openWindows > 0 {
+		d.events.Wait(d.runErrands)
+		d.fail(display.Err())
+	}
+	d.threads.Wait()
+	reports := make([]engine.Report, len(d.groups))
+	for i, g := range d.groups {
+		reports[i] = g.report
+	}
+	return reports, d.err
+}
+
+func (d *desktop) prepare(ctx context.Context) (setups []*run.Setup, err error) {
+	for _, job := range d.options.Jobs {
+		setup, err := run.Prepare(ctx, d.machine, run.Options{
+			Job: job, Resume: d.options.Resume, Checkpoint: d.options.Checkpoint, Files: d.options.Files, Probes: d.options.Probes,
+			Watch: run.WatchByClock, Interactive: true, Attended: d.options.Frames == 0, Scratch: &d.scratch,
+		})
+		if err != nil {
+			return nil, err
+		}
+		setups = append(setups, setup)
+	}
+	return setups, nil
+}
+
+// open makes a run's windows and starts their threads. It runs on the main thread.
+func (d *desktop) open(ctx context.Context, setup *run.Setup) {
+	if ctx.Err() != nil {
+		return
+	}
+	g, err := newGroup(d, setup)
+	if err != nil {
+		d.fail(err)
+		return
+	}
+	d.groups = append(d.groups, g)
+	for _, w := range g.windows {
+		d.openWindows++
+		d.threads.Go(func() { w.work(ctx) })
+	}
+}
+
+// onMain has the main thread do something soon. Any thread may call it.
+func (d *desktop) onMain(errand func()) {
+	d.errands.put(errand)
+	d.events.Wake()
+}
+
+func (d *desktop) runErrands() {
+	for _, errand := range d.errands.take() {
+		errand()
+	}
+}
+
+// fail ends all runs with err, unless that is nil or an earlier error has. Any thread may call it.
+func (d *desktop) fail(err error) {
+	if err != nil {
+		d.failure.Do(func() { d.err = err })
+		d.cancel()
+	}
+}

@@ -1,0 +1,130 @@
+package window
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/gpu/display"
+	"tandem/internal/run"
+)
+
+// group is one run and the windows on it. The first window's thread opens and closes the run,
+// because the CL context is derived from that window's GL context.
+type group struct {
+	desktop *desktop
+	setup   *run.Setup
+	windows []*window
+
+	opened chan struct{}  // It is closed once run is set, or never will be.
+	others sync.WaitGroup // It counts the windows after the first.
+	report engine.Report  // It is set when the run has been closed.
+
+	// mu is the run's lock. It guards the run, the rest of this struct and each window's visibility.
+	// A window holds it from the acquire to the end of its drawing, and never during a swap.
+	mu        sync.Mutex
+	run       *run.Run
+	atOpening uint64 // This is the run's count of changes before any frame.
+	note      string
+	noted     time.Time
+	successor *run.Setup // If set, it opens when this group has closed.
+}
+
+// noteTime is how long a passing message is shown.
+const noteTime = 3 * time.Second
+
+// newGroup creates all the windows before any of their contexts is current, as WGL demands of a
+// share group. It runs on the main thread.
+func newGroup(d *desktop, setup *run.Setup) (*group, error) {
+	g := &group{desktop: d, setup: setup, opened: make(chan struct{})}
+	setup.Wake = g.wakeAll
+	setup.OnEvent = g.hear
+	var first *display.Window
+	for i, viewport := range setup.Job.Viewports(setup.Plan, d.machine.Config.Size) {
+		native, err := display.NewWindow(viewport.Window.Title, viewport.Size, first)
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			first = native
+		}
+		g.windows = append(g.windows, newWindow(g, i, native, viewport.Window.Title))
+	}
+	g.others.Add(len(g.windows) - 1)
+	return g, nil
+}
+
+// open starts the run playing. It runs on the first window's thread, and gives that window its driver.
+func (g *group) open(ctx context.Context, gl *display.Info) error {
+	r, err := g.setup.Open(ctx, gl)
+	if err != nil {
+		return err
+	}
+	first := g.windows[0]
+	if err := g.play(ctx, r, first); err != nil {
+		if first.driver != nil {
+			first.view.Close()
+		}
+		r.Close()
+		return err
+	}
+	g.run = r
+	g.atOpening = r.Status().Changes
+	return nil
+}
+
+func (g *group) play(ctx context.Context, r *run.Run, first *window) error {
+	if len(r.Session().Plan.Windows) != len(g.windows) {
+		return fault.Inputf(fault.Pos{File: g.setup.Job.File.String()}, "the scene changed while it was opening").Try("Run it again.")
+	}
+	if err := first.attach(r); err != nil {
+		return err
+	}
+	r.Send(run.Play{})
+	err := first.driver.Attend(ctx)
+	if r.BlownUp() {
+		return r.Halt(err)
+	}
+	return err
+}
+
+// close follows the end of every other window, on the first one's thread.
+func (g *group) close(ctx context.Context) (err error) {
+	first := g.windows[0]
+	g.report, err = first.driver.Finish(ctx, nil)
+	first.view.Close()
+	g.run.Close()
+	if next := g.successor; next != nil && err == nil {
+		g.desktop.onMain(func() { g.desktop.open(ctx, next) })
+	}
+	return err
+}
+
+// hear takes the run's events, under its lock.
+func (g *group) hear(e run.Event) {
+	switch e := e.(type) {
+	case run.Note:
+		g.note = string(e)
+		g.noted = time.Now()
+	case run.Reopen:
+		g.successor = e.Setup
+		for _, w := range g.windows {
+			w.send(closed{})
+		}
+	}
+}
+
+// wakeAll may be called by any thread.
+func (g *group) wakeAll() {
+	for _, w := range g.windows {
+		w.wake()
+	}
+}
+
+// anyVisible reports whether a window is showing the run.
+func (g *group) anyVisible() bool {
+	return slices.ContainsFunc(g.windows, func(w *window) bool { return w.visibility == visible })
+}

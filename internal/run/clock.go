@@ -1,0 +1,75 @@
+package run
+
+import "math"
+
+// mode says whether a run takes steps by itself.
+type mode int
+
+const (
+	playing mode = iota
+	paused
+	halted // A problem has paused it, and it plays again once that is mended.
+)
+
+// never is a step that no run reaches.
+const never = math.MaxInt
+
+// clock decides how many steps are due.
+type clock struct {
+	mode  mode
+	until int // A playing run pauses at this step.
+	owed  int // A paused run has been asked for this many steps.
+
+	speed  float64 // This is a factor on steps_per_frame.
+	credit float64 // This part of a step is due, and waits for the rest.
+
+	waiting []*call // These are answered when the run comes to rest.
+}
+
+func (c *clock) halt() {
+	c.owed = 0
+	if c.mode == playing {
+		c.mode = halted
+	}
+}
+
+func (c *clock) recover() {
+	if c.mode == halted {
+		c.mode = playing
+	}
+}
+
+// remaining is how many steps follow a step before the run comes to rest.
+func (c *clock) remaining(step int) int {
+	if c.mode == playing {
+		return max(0, c.until-step)
+	}
+	return c.owed
+}
+
+// frame takes the steps of one frame. Steps that were asked for one by one get a frame each.
+func (c *clock) frame(step, stepsPerFrame int) int {
+	if c.mode != playing {
+		return min(c.owed, 1)
+	}
+	c.credit += float64(stepsPerFrame) * c.speed
+	steps := int(c.credit)
+	c.credit -= float64(steps)
+	return min(steps, c.remaining(step))
+}
+
+// took notes steps that have led to a step, and reports whether the run is now at rest.
+func (c *clock) took(steps, step int) (atRest bool) {
+	c.owed = max(0, c.owed-steps)
+	if c.mode == playing && step >= c.until {
+		c.mode = paused
+		c.until = never
+	}
+	return c.remaining(step) == 0
+}
+
+func (c *clock) takeWaiting() []*call {
+	waiting := c.waiting
+	c.waiting = nil
+	return waiting
+}

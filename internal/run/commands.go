@@ -1,0 +1,242 @@
+package run
+
+import (
+	"context"
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/run/editor"
+	"tandem/internal/scene"
+	"tandem/internal/scene/tomldoc"
+)
+
+// Play has the run take steps by itself. With Until it pauses at that step, and replies only then.
+type Play struct{ Until int }
+
+func (p Play) execute(_ context.Context, d *Driver, c *call) error {
+	r := d.run
+	r.clock.mode = playing
+	r.clock.until = never
+	r.clock.owed = 0
+	if p.Until > 0 {
+		r.clock.until = p.Until
+		r.answerAtRest(c)
+	}
+	r.changed()
+	return nil
+}
+
+// Pause stops the steps.
+type Pause struct{}
+
+func (Pause) execute(_ context.Context, d *Driver, _ *call) error {
+	d.run.clock.mode = paused
+	d.run.clock.owed = 0
+	d.run.changed()
+	return nil
+}
+
+// Step pauses the run, and has it take so many steps. It replies after the last.
+type Step struct{ Count int }
+
+func (s Step) execute(_ context.Context, d *Driver, c *call) error {
+	r := d.run
+	if r.clock.mode == playing {
+		r.clock.mode = paused
+	}
+	r.clock.owed += min(max(s.Count, 0), never-r.session.Steps()-r.clock.owed)
+	r.answerAtRest(c)
+	return nil
+}
+
+// SetSpeed sets a factor on the steps of a frame. It leaves dt alone.
+type SetSpeed struct{ Factor float64 }
+
+func (s SetSpeed) execute(_ context.Context, d *Driver, c *call) error {
+	if !(s.Factor > 0 && s.Factor <= 1e6) {
+		c.reply.Err = fault.Inputf(fault.Pos{}, "the speed is %v", s.Factor).Try("Give a factor above 0, up to a million.")
+		return nil
+	}
+	d.run.clock.speed = s.Factor
+	return nil
+}
+
+// Reset goes back to step 0, also in a resumed run, and begins a new history.
+type Reset struct{}
+
+func (Reset) execute(_ context.Context, d *Driver, c *call) error {
+	r := d.run
+	if r.refuseJump(c) {
+		return nil
+	}
+	if r.clock.mode == halted || r.BlownUp() {
+		r.mended()
+	}
+	return r.restart()
+}
+
+// GoTo gives the run the state that it had at a step, to the byte, and pauses it. The scene stays as
+// it is now. The later steps can be reached again until the run takes a step or gets an input.
+type GoTo struct{ Step int }
+
+func (g GoTo) execute(ctx context.Context, d *Driver, c *call) error {
+	r := d.run
+	if r.refuseJump(c) {
+		return nil
+	}
+	if first, last := r.history.Span(); g.Step < first || g.Step > last {
+		c.reply.Err = fault.Inputf(fault.Pos{}, "step %d is not in the run's history", g.Step).Try("Give a step from %d to %d.", first, last)
+		return nil
+	}
+	r.clock.mode = paused
+	if r.BlownUp() {
+		r.mended()
+	}
+	r.watch.wentBack(g.Step)
+	r.wentBack(g.Step)
+	return r.history.GoTo(ctx, g.Step)
+}
+
+// refuseJump keeps a run with scheduled outputs from going back, which would write their steps twice.
+func (r *Run) refuseJump(c *call) (refused bool) {
+	if r.outputs.Empty() {
+		return false
+	}
+	c.reply.Err = fault.Inputf(fault.Pos{}, "a run that writes outputs cannot go back").Try("Resume another run from a checkpoint.")
+	return true
+}
+
+// MoveMouse says where the mouse is, and how far it has come, in the coordinates that kernels see.
+type MoveMouse struct{ At, By [3]float64 }
+
+func (m MoveMouse) execute(_ context.Context, d *Driver, _ *call) error {
+	d.run.mouse.at = m.At
+	for axis, distance := range m.By {
+		d.run.mouse.moved[axis] += distance
+	}
+	return nil
+}
+
+// PressMouse says that buttons have gone down or up. The left one is 1, the right 2, the middle 4.
+// A click between two steps is not lost: the next step sees the button down.
+type PressMouse struct {
+	Buttons int
+	Down    bool
+}
+
+func (p PressMouse) execute(_ context.Context, d *Driver, _ *call) error {
+	m := &d.run.mouse
+	if !p.Down {
+		m.buttons &^= p.Buttons
+		return nil
+	}
+	m.buttons |= p.Buttons
+	m.clicked |= p.Buttons
+	return nil
+}
+
+// Read replies with the contents of a buffer or an image, as the device stores them.
+type Read struct{ Buffer string }
+
+func (read Read) execute(_ context.Context, d *Driver, c *call) error {
+	b, err := d.run.session.Plan.BufferNamed(read.Buffer, fault.Pos{})
+	if err != nil {
+		c.reply.Err = err
+		return nil
+	}
+	return d.View.Read([]*scene.Buffer{b}, func(contents [][]byte) error {
+		c.reply.Contents = slices.Clone(contents[0])
+		return nil
+	})
+}
+
+// Write replaces the contents of a buffer or an image. The run keeps the slice, in its history.
+type Write struct {
+	Buffer   string
+	Contents []byte
+}
+
+func (w Write) execute(ctx context.Context, d *Driver, c *call) error {
+	r := d.run
+	c.reply.Err = r.session.CheckWrite(w.Buffer, w.Contents)
+	if c.reply.Err != nil {
+		return nil
+	}
+	// The write might hide a blow-up, or have it taken for given.
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	r.changed()
+	return r.history.Write(w.Buffer, w.Contents)
+}
+
+// Sample replies with the present value of every probe.
+type Sample struct{}
+
+func (Sample) execute(_ context.Context, d *Driver, c *call) error {
+	session := d.run.session
+	if err := d.View.Sample(); err != nil {
+		return err
+	}
+	c.reply.Probes = map[string]float64{}
+	for _, p := range session.Plan.Probes {
+		c.reply.Probes[p.Name] = session.Probe(p)
+	}
+	return nil
+}
+
+// Checkpoint writes the whole state. Without a path it goes where the run's schedule says or else,
+// under an unused name, into the folder for screenshots.
+type Checkpoint struct{ Path string }
+
+func (cp Checkpoint) execute(ctx context.Context, d *Driver, c *call) error {
+	r := d.run
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	c.reply.Path, c.reply.Err = r.checkpointAndTell(cp.Path)
+	return nil
+}
+
+// Edit changes the scene's text in memory, as a slider does. It replies once the change has taken
+// effect. One that the scene refuses is dropped.
+type Edit struct{ Edits []tomldoc.Edit }
+
+func (e Edit) execute(_ context.Context, d *Driver, c *call) error {
+	if len(e.Edits) > 0 {
+		d.run.askEditor(editor.Request{Edits: e.Edits}, c)
+	}
+	return nil
+}
+
+// Save writes all edits into the scene's file, with these further ones.
+type Save struct{ Edits []tomldoc.Edit }
+
+func (s Save) execute(_ context.Context, d *Driver, c *call) error {
+	d.run.askEditor(editor.Request{Edits: s.Edits, Save: true}, c)
+	return nil
+}
+
+// Reload reads the scene's files again. An interactive run does so whenever one is saved.
+type Reload struct{}
+
+func (Reload) execute(_ context.Context, d *Driver, c *call) error {
+	d.run.askEditor(editor.Request{}, c)
+	return nil
+}
+
+// Open puts another scene in the place of the running one.
+type Open struct{ File scene.File }
+
+func (o Open) execute(_ context.Context, d *Driver, c *call) error {
+	d.run.askEditor(editor.Request{Open: &o.File}, c)
+	return nil
+}
+
+// OpenPath is Open for the scene at a path, or for one that shows the data file there.
+type OpenPath struct{ Path string }
+
+func (o OpenPath) execute(_ context.Context, d *Driver, c *call) error {
+	d.run.askEditor(editor.Request{OpenPath: o.Path}, c)
+	return nil
+}

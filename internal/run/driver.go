@@ -1,0 +1,215 @@
+package run
+
+import (
+	"context"
+	"time"
+
+	"tandem/internal/engine"
+)
+
+// Driver is a thread's hold on a run, with the view that it draws and reads through. A run has one
+// for each window, and they take turns.
+//
+// An error from one of its methods is passed to Halt, and ends the run unless that takes it.
+type Driver struct {
+	// View is closed by the client, on its thread.
+	View *engine.View
+
+	run    *Run
+	stride int // Do takes at most this many steps between two looks at the queue.
+}
+
+// NewDriver adds a view to the run, on the thread that owns the view's GL context.
+func (r *Run) NewDriver(viewport engine.Viewport) (*Driver, error) {
+	view, err := r.session.NewView(viewport)
+	if err != nil {
+		return nil, err
+	}
+	return &Driver{View: view, run: r, stride: 1}, nil
+}
+
+// Attend does all that is to be done between steps. It applies a finished edit, carries out the
+// commands in the queue, and does whatever is due at the present step.
+func (d *Driver) Attend(ctx context.Context) error {
+	r := d.run
+	if err := d.applyEdits(ctx); err != nil {
+		return err
+	}
+	for {
+		if err := d.View.Sync(); err != nil {
+			return err
+		}
+		if err := r.session.BeginProbes(d.View); err != nil {
+			return err
+		}
+		c := r.nextCall()
+		if c == nil {
+			break
+		}
+		err := c.command.execute(ctx, d, c)
+		if !c.later {
+			c.answer(r, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := r.doWhatIsDue(ctx); err != nil {
+		return err
+	}
+	if r.clock.took(0, r.session.Steps()) {
+		for _, c := range r.clock.takeWaiting() {
+			c.answer(r, nil)
+		}
+	}
+	return nil
+}
+
+// answerAtRest has a call answered when the run has taken its steps, and done what is due after the last.
+func (r *Run) answerAtRest(c *call) {
+	c.later = true
+	r.clock.waiting = append(r.clock.waiting, c)
+}
+
+// Do sends a command and drives the run, without drawing, until it has the reply.
+func (d *Driver) Do(ctx context.Context, command Command) Reply {
+	r := d.run
+	replies := r.Send(command)
+	for {
+		err := d.Attend(ctx)
+		if err == nil && len(replies) == 0 {
+			err = d.stepOrWait(ctx)
+		}
+		err = r.Halt(err)
+		select {
+		case reply := <-replies:
+			return reply
+		default:
+		}
+		if err != nil {
+			return Reply{Err: err, Step: r.session.Steps()}
+		}
+	}
+}
+
+// stepOrWait keeps its stride to a fraction of a second, for commands, for the progress bar, and for
+// checkpoints by the clock.
+func (d *Driver) stepOrWait(ctx context.Context) error {
+	r := d.run
+	if len(r.clock.waiting) == 0 {
+		select {
+		case <-r.sent:
+			return nil
+		case <-ctx.Done():
+			return r.session.Interrupted(ctx)
+		}
+	}
+	steps := min(r.clock.remaining(r.session.Steps()), r.nextEvent()-r.session.Steps(), d.stride)
+	began := time.Now()
+	err := d.Advance(ctx, steps, nil)
+	switch took := time.Since(began); {
+	case took < 100*time.Millisecond && steps == d.stride:
+		d.stride *= 4
+	case took > time.Second:
+		d.stride = max(1, steps/2)
+	}
+	r.showProgress()
+	return err
+}
+
+// StepsDue is how many steps the next frame takes, as the run is playing, paused or being stepped.
+func (d *Driver) StepsDue() (int, error) {
+	r := d.run
+	if r.clock.mode != playing {
+		return r.clock.frame(r.session.Steps(), 0), nil
+	}
+	stepsPerFrame, err := r.session.StepsPerFrame()
+	if err != nil {
+		return 0, err
+	}
+	return r.clock.frame(r.session.Steps(), stepsPerFrame), nil
+}
+
+// Frame takes steps and draws the view, in one acquire unless an event lies between the steps.
+// What is due after the last one is left to the next Attend.
+func (d *Driver) Frame(ctx context.Context, steps int) error {
+	if steps == 0 {
+		return d.View.Draw(nil)
+	}
+	return d.advance(ctx, steps, func(batch func() error, last bool) error {
+		if last {
+			return d.View.Draw(batch)
+		}
+		return d.acquire(batch)
+	})
+}
+
+// ShowMouse has the derive passes of a frame without steps see the mouse where it is.
+func (d *Driver) ShowMouse() {
+	if sim := d.run.session.Sim; sim.ReadsMouse() {
+		sim.SetMouse(d.run.mouse.resting())
+	}
+}
+
+// Advance is Frame without the drawing. If around is set, each batch of steps is run through it.
+// A batch calls OpenGL only to share memory, and unless Sim.HistoryFollowsView it leaves the view's
+// last picture free to be shown.
+func (d *Driver) Advance(ctx context.Context, steps int, around func(batch func() error) error) error {
+	return d.advance(ctx, steps, func(batch func() error, _ bool) error {
+		if around == nil {
+			return d.acquire(batch)
+		}
+		return around(func() error { return d.acquire(batch) })
+	})
+}
+
+func (d *Driver) acquire(batch func() error) error {
+	if d.run.session.Sim.HistoryFollowsView() {
+		return d.View.With(batch)
+	}
+	return d.run.session.With(batch)
+}
+
+// advance is the one loop that takes a run's steps. It gives each batch to acquire, which runs it.
+func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func() error, last bool) error) error {
+	r := d.run
+	if steps == 0 {
+		return nil
+	}
+	if err := r.undoHalfStep(ctx); err != nil {
+		return err
+	}
+	r.halfStepped = false // Where the history could not undo it, the run goes on from there.
+	defer r.changed()
+	r.history.Plan(r.mouseFor(steps))
+	end := r.session.Steps() + steps
+	for {
+		from := r.session.Steps()
+		to := min(end, max(r.nextEvent(), from+1))
+		began := time.Now()
+		err := acquire(func() error { return d.stepTo(ctx, to) }, to == end)
+		r.history.Spend(time.Since(began))
+		r.clock.took(r.session.Steps()-from, r.session.Steps())
+		if err != nil || to == end {
+			return err
+		}
+		if err := r.doWhatIsDue(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// stepTo queues steps, inside an acquire.
+func (d *Driver) stepTo(ctx context.Context, last int) error {
+	r := d.run
+	for step := r.session.Steps(); step < last; step++ {
+		if err := r.session.Interrupted(ctx); err != nil {
+			return err
+		}
+		if err := r.history.Step(d.View); err != nil {
+			r.halfStepped = r.session.Steps() == step
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,195 @@
+package editor
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/files/changes"
+	"tandem/internal/files/output"
+	"tandem/internal/scene"
+	"tandem/internal/scene/tomldoc"
+	"tandem/internal/scene/view"
+)
+
+// draft is the scene as it has been edited. It belongs to the editor's thread.
+type draft struct {
+	session *engine.Session // Only its Revise may be called here.
+	scratch *view.Scratch
+	watcher *changes.Watcher // It is nil if no files are watched.
+
+	job    engine.Job
+	text   string       // This is the scene's file as it was last read.
+	files  []scene.File // The last sound version was read from these.
+	broken bool         // The files have an error.
+}
+
+// process carries out the outcome's requests, and fills in the rest of it.
+func (d *draft) process(o *Outcome) {
+	before := d.job
+	changed := o.Reloaded
+	for _, r := range o.requests {
+		if r.Open == nil && r.OpenPath == "" && r.Edits == nil && !r.Save {
+			o.Reloaded = true
+		}
+		if err := d.carryOut(r, o); err != nil {
+			o.Err = err
+			o.Dropped = true
+			break
+		}
+		changed = true
+	}
+	if changed {
+		d.revise(o, before)
+	}
+}
+
+func (d *draft) carryOut(r Request, o *Outcome) (err error) {
+	if r.Open != nil {
+		d.open(*r.Open)
+	}
+	if r.OpenPath != "" {
+		o.Note, err = d.openPath(r.OpenPath)
+		if err != nil {
+			return err
+		}
+	}
+	for _, edit := range r.Edits {
+		d.edit(edit)
+	}
+	if r.Save {
+		o.Note, err = d.save()
+	}
+	return err
+}
+
+func (d *draft) open(file scene.File) {
+	old := d.job
+	d.job = engine.Job{File: file, Size: old.Size, Supersample: old.Supersample, Live: old.Live, Blind: old.Blind, AllWindows: old.AllWindows, Digests: old.Digests}
+	d.reread()
+}
+
+// openPath opens what `tandem run` would, or else what `tandem view` would.
+func (d *draft) openPath(path string) (note string, err error) {
+	file, err := scene.Find(path)
+	if err != nil {
+		return "", err
+	}
+	if file.IsData() {
+		written, shown, err := d.scratch.Write(view.Request{Path: path})
+		if err != nil {
+			return "", err
+		}
+		file = scene.File{Path: written}
+		note = path + ": " + shown.Summary
+	}
+	d.open(file)
+	return note, nil
+}
+
+// edit replaces any earlier edit of the same value, and any --set of it.
+func (d *draft) edit(edit tomldoc.Edit) {
+	others := slices.DeleteFunc(slices.Clone(d.job.Edits), func(old tomldoc.Edit) bool { return slices.Equal(old.Path, edit.Path) })
+	d.job.Edits = append(others, edit)
+	path := edit.Path
+	if len(path) > 1 && path[0] == "params" {
+		path = path[1:]
+	}
+	d.unset(func(param string) bool { return len(path) > 0 && param == path[0] })
+}
+
+func (d *draft) unset(superseded func(param string) bool) {
+	d.job.Set = slices.DeleteFunc(slices.Clone(d.job.Set), func(s scene.Setting) bool { return superseded(s.Name) })
+}
+
+// reread lets the file win wherever it has changed, since it is later than the flags, a checkpoint
+// and the edits so far.
+func (d *draft) reread() {
+	contents, _ := d.job.File.Read() // A revision reports why it cannot be read.
+	text := tomldoc.Decode(string(contents))
+	if text == d.text || strings.TrimSpace(text) == "" || tomldoc.Parse("", text, new(fault.List)) == nil {
+		return
+	}
+	differs := func(path ...string) bool {
+		before, _ := tomldoc.Lookup(d.text, path)
+		after, _ := tomldoc.Lookup(text, path)
+		return before != after
+	}
+	d.job.Edits = slices.DeleteFunc(slices.Clone(d.job.Edits), func(edit tomldoc.Edit) bool {
+		return differs(edit.Path...) || len(edit.Path) > 1 && edit.Path[0] == "layers" && differs("layers", edit.Path[1], "type")
+	})
+	before, after := scene.StatedParams(d.text), scene.StatedParams(text)
+	d.unset(func(param string) bool { return before[param] != after[param] })
+	d.text = text
+}
+
+// revise compiles the draft. If requests have spoilt it, it goes back to the job from before them.
+func (d *draft) revise(o *Outcome, before engine.Job) {
+	revision, files, err := d.compile()
+	if err == nil {
+		o.Revision = revision
+		d.broken = false
+		d.files = files
+		d.watch(nil)
+		return
+	}
+	o.Err = err
+	o.Dropped = !o.Reloaded && (!d.broken || d.job.File != before.File)
+	if !o.Dropped {
+		d.broken = true
+		d.watch(files)
+		return
+	}
+	d.revert(before)
+}
+
+// revert goes back to an earlier job.
+func (d *draft) revert(job engine.Job) {
+	if d.job.File != job.File {
+		d.open(job.File) // This reads its text again.
+	}
+	d.job = job
+}
+
+func (d *draft) compile() (*engine.Revision, []scene.File, error) {
+	if contents, err := d.job.File.Read(); err == nil && strings.TrimSpace(string(contents)) == "" {
+		return nil, nil, fault.Inputf(fault.Pos{File: d.job.File.String()}, "the scene is empty").Try("Save it again.")
+	}
+	return d.session.Revise(d.job)
+}
+
+func (d *draft) watch(more []scene.File) {
+	if d.watcher != nil {
+		d.watcher.Watch(scene.OnDisk(slices.Concat(d.files, more)), d.broken)
+	}
+}
+
+func (d *draft) save() (note string, err error) {
+	file := d.job.File
+	if file.Builtin {
+		return "", fault.Inputf(fault.Pos{}, "a built-in scene cannot be changed").Try("Make a copy to work on: tandem new NAME --from %s", file.Name())
+	}
+	contents, err := file.Read()
+	if err != nil {
+		return "", err
+	}
+	text, err := tomldoc.Apply(string(contents), d.job.Edits...)
+	if err != nil {
+		return "", err
+	}
+	if text == string(contents) {
+		return "nothing has changed", nil
+	}
+	err = output.Write(file.Path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	d.job.Edits = nil
+	d.text = tomldoc.Decode(text)
+	return "saved " + file.Path, nil
+}

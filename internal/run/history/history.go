@@ -1,0 +1,277 @@
+// Package history lets a run go back to any earlier step, to the byte.
+//
+// It logs every input with its step, and keeps origins: states from which the steps can be run
+// again. An origin is step 0, a checkpoint, or a snapshot on the device. To reach a step, it restores
+// the last origin before it and plays the log. The same replay finds the pass that blew up and,
+// in another process, the kernel that crashed.
+//
+// A History belongs to whichever thread has its session.
+package history
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"tandem/compute"
+	"tandem/internal/engine"
+)
+
+// Options say how much a history keeps.
+type Options struct {
+	Budget    int64 // This many bytes of the device may hold snapshots.
+	Snapshots int   // There are at most this many.
+
+	// Tracks has the probes' lowest and highest values follow every step.
+	Tracks bool
+}
+
+// History is the one timeline of a run. After going back, the later steps stay within reach until
+// the run takes a step or gets an input, which starts a new branch in their place.
+type History struct {
+	options Options
+	session *engine.Session
+
+	log     log
+	origins []*origin // They are in the order of their steps.
+	end     int       // This is the furthest step of the timeline.
+
+	now      position          // This is where the state is.
+	live     *engine.Version   // This is the scene's present version, which the past need not have had.
+	versions []*engine.Version // These are the earlier ones that a replay may need.
+	edited   bool              // The session's params or version may differ from those of now.
+
+	snapshotCost time.Duration // This is how long the last one took.
+}
+
+// position is a place on the timeline, with all that the inputs before it have set.
+type position struct {
+	played  int // This many inputs have been played since the start.
+	version *engine.Version
+	params  map[string][]float64
+	mouse   compute.Mouse
+	digest  uint64        // It sums up the start and all inputs; see Digest.
+	spent   time.Duration // The steps up to here took this long.
+}
+
+// New makes the history of a session. The caller calls Start or Resume, and in the end Close.
+func New(session *engine.Session, options Options) *History {
+	h := &History{options: options, session: session}
+	session.OnSpare = h.fit
+	return h
+}
+
+// Close frees the snapshots and the earlier versions of the scene.
+func (h *History) Close() {
+	h.dropOrigins(func(*origin) bool { return true })
+	h.log = log{}
+	h.now.version = nil
+	if h.live != nil && h.live != h.session.Version() { // An edit has restarted the run.
+		h.versions = append(h.versions, h.live)
+	}
+	h.live = h.session.Version()
+	h.releaseUnusedVersions()
+}
+
+// Start brings the session to step 0, and begins a new timeline. The digest says what it starts from.
+func (h *History) Start(digest uint64) error { return h.begin(&origin{}, digest) }
+
+// Resume is Start from a checkpoint.
+func (h *History) Resume(path string, step int, digest uint64) error {
+	return h.begin(&origin{step: step, file: identify(path)}, digest)
+}
+
+func (h *History) begin(first *origin, digest uint64) error {
+	h.Close()
+	h.now = position{version: h.live, params: h.session.Sim.Params(), digest: digest}
+	h.edited = false
+	h.end = first.step
+	first.position = h.now
+	h.origins = []*origin{first}
+	h.beginJournal()
+	return h.load(first)
+}
+
+// Digest tells runs apart. Two states of one scene with the same digest have had the same start
+// and the same inputs, so the later one follows from the earlier.
+func (h *History) Digest() uint64 { return h.now.digest }
+
+// Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
+func (h *History) Span() (first, last int) {
+	for _, o := range h.origins {
+		if o.usable() {
+			return o.step, h.end
+		}
+	}
+	return h.end + 1, h.end
+}
+
+// Edited follows an edit of the scene that has kept the state.
+func (h *History) Edited() {
+	h.edited = true
+	version := h.session.Version()
+	if version != h.live {
+		// Unlike a param, a version is logged even if no step sees it, since it may add or remove buffers.
+		h.cutFuture()
+		h.logVersion()
+		h.versions = append(h.versions, h.live)
+		h.live = version
+		h.logVersion()
+	}
+	h.journalEdit()
+	h.trim()
+}
+
+// Write replaces a buffer's contents, and keeps the slice.
+func (h *History) Write(buffer string, contents []byte) error {
+	h.branch()
+	h.append(Input{Kind: WriteInput, Step: h.session.Steps(), Buffer: buffer, Contents: contents})
+	err := h.playDue()
+	h.trim()
+	return err
+}
+
+// Plan comes before steps. It logs what the mouse will do in them, from the present step on.
+func (h *History) Plan(mouse []compute.Mouse) {
+	h.branch()
+	var inputs []Input
+	last := h.now.mouse
+	for i, m := range mouse {
+		if m != last {
+			inputs = append(inputs, Input{Kind: MouseInput, Step: h.session.Steps() + i, Mouse: m})
+			last = m
+		}
+	}
+	h.append(inputs...)
+	h.trim()
+}
+
+// Step queues one step, inside an acquire. The view may be nil; see engine.Session.Track.
+func (h *History) Step(view *engine.View) error {
+	for in := h.due(); in != nil && in.Kind == MouseInput; in = h.due() {
+		h.now.pass(in)
+	}
+	h.session.Sim.SetMouse(h.now.mouse)
+	if err := h.session.Step(); err != nil {
+		return err
+	}
+	h.end = max(h.end, h.session.Steps())
+	if !h.options.Tracks {
+		return nil
+	}
+	return h.session.Track(view)
+}
+
+// Spend notes how long steps have taken, which is about how long they would take again.
+func (h *History) Spend(took time.Duration) { h.now.spent += took }
+
+// branch makes the present the end of the timeline, with the scene as it is now.
+func (h *History) branch() {
+	h.cutFuture()
+	if len(h.origins) > 0 {
+		h.origins[len(h.origins)-1].noteProbes(h.session)
+	}
+	if !h.edited {
+		return
+	}
+	h.edited = false
+	switched := h.logVersion()
+	params := h.session.Sim.Params()
+	if switched || !maps.EqualFunc(params, h.now.params, slices.Equal) {
+		h.logDone(Input{Kind: ParamsInput, Step: h.session.Steps(), Params: params})
+	}
+}
+
+// logVersion logs the change to the live version, and reports whether there was one.
+func (h *History) logVersion() bool {
+	if h.now.version == h.live {
+		return false
+	}
+	h.logDone(Input{Kind: VersionInput, Step: h.session.Steps(), version: h.live})
+	return true
+}
+
+// logDone logs an input that has had its effect already.
+func (h *History) logDone(in Input) {
+	h.append(in)
+	h.now.pass(h.due())
+}
+
+func (h *History) append(inputs ...Input) {
+	if len(inputs) > 0 {
+		h.log.append(inputs)
+		h.journalInputs(inputs)
+	}
+}
+
+// due is the next input, if it comes before the next step.
+func (h *History) due() *Input {
+	if in := h.log.at(h.now.played); in != nil && in.Step <= h.session.Steps() {
+		return in
+	}
+	return nil
+}
+
+func (h *History) cutFuture() {
+	step := h.session.Steps()
+	if h.end == step && h.log.at(h.now.played) == nil {
+		return
+	}
+	h.end = step
+	h.log.cutFrom(h.now.played)
+	h.dropOrigins(func(o *origin) bool { return o.step > step || o.played > h.now.played })
+	h.releaseUnusedVersions()
+	h.beginJournal()
+}
+
+// These limit what the host keeps. Past one of them, the earliest steps go out of reach.
+const (
+	mostVersions  = 32
+	leastLogBytes = 64 << 20 // The log may take this much even where snapshots may take less.
+)
+
+func (h *History) trim() {
+	for len(h.versions) > mostVersions || h.log.bytes > max(h.options.Budget, leastLogBytes) {
+		if len(h.origins) == 0 {
+			break
+		}
+		first := h.origins[0]
+		h.dropOrigins(func(o *origin) bool { return o == first })
+		h.forgetUnreachable()
+	}
+	if len(h.origins) == 0 {
+		h.forgetUnreachable()
+	}
+}
+
+// forgetUnreachable drops the inputs and the versions from before the first origin.
+func (h *History) forgetUnreachable() {
+	keep := h.now.played
+	if len(h.origins) > 0 {
+		keep = min(keep, h.origins[0].played)
+	}
+	h.log.cutBefore(keep)
+	h.releaseUnusedVersions()
+}
+
+func (h *History) releaseUnusedVersions() {
+	if len(h.versions) == 0 {
+		return
+	}
+	used := map[*engine.Version]bool{h.now.version: true}
+	for _, o := range h.origins {
+		used[o.version] = true
+	}
+	for _, in := range h.log.inputs {
+		used[in.version] = true
+	}
+	var kept []*engine.Version
+	for _, version := range h.versions {
+		if used[version] {
+			kept = append(kept, version)
+		} else {
+			version.Release()
+		}
+	}
+	h.versions = kept
+}

@@ -1,0 +1,136 @@
+package history
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"slices"
+	"strconv"
+
+	"tandem/internal/engine"
+	"tandem/internal/files/checkpoint"
+)
+
+// entry is a part of the journal: the copy of the history that the supervisor holds, since a crash
+// takes the worker's along. Snapshots and compiled kernels cannot be sent, so the journal starts at
+// step 0 or at a checkpoint, and all of it is played with the scene's latest text.
+type entry struct {
+	Start  *journalStart
+	Job    *engine.Job
+	Inputs []Input
+}
+
+type journalStart struct {
+	Device     int
+	Checkpoint string // It is empty for step 0.
+	Params     map[string][]float64
+}
+
+func (e entry) encode() []byte {
+	var data bytes.Buffer
+	_ = gob.NewEncoder(&data).Encode(e) // Plain data always encodes.
+	return data.Bytes()
+}
+
+// beginJournal starts the journal again, from the last origin that another process can read.
+func (h *History) beginJournal() {
+	job := h.session.Job()
+	e := entry{Start: &journalStart{Device: h.session.Device().Index}, Job: &job}
+	for _, o := range slices.Backward(h.origins) {
+		if o.snapshot != nil || o.played > h.now.played || o.step > h.end || !o.usable() {
+			continue
+		}
+		if o.file != nil {
+			e.Start.Checkpoint = o.file.path
+		}
+		e.Start.Params = o.params
+		e.Inputs = append([]Input{{Kind: MouseInput, Step: o.step, Mouse: o.mouse}}, h.log.from(o.played)...)
+		break
+	}
+	h.session.Slot().BeginJournal(e.encode())
+}
+
+func (h *History) journalInputs(inputs []Input) {
+	h.session.Slot().Journal(entry{Inputs: inputs}.encode())
+}
+
+func (h *History) journalEdit() {
+	job := h.session.Job()
+	h.session.Slot().Journal(entry{Job: &job}.encode())
+}
+
+// readJournal joins the entries into one.
+func readJournal(journal [][]byte) (entry, error) {
+	var all entry
+	for _, data := range journal {
+		var e entry
+		if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&e); err != nil {
+			return all, err
+		}
+		if e.Start != nil {
+			all.Start = e.Start
+		}
+		if e.Job != nil {
+			all.Job = e.Job
+		}
+		all.Inputs = append(all.Inputs, e.Inputs...)
+	}
+	if all.Start == nil || all.Job == nil {
+		return all, errors.New("the journal has no start")
+	}
+	// Params from before the last change of the steps may not suit the latest buffers.
+	lastChange := -1
+	for i, in := range all.Inputs {
+		if in.Kind == VersionInput {
+			lastChange = i
+			all.Start.Params = nil
+		}
+	}
+	var inputs []Input
+	for i, in := range all.Inputs {
+		if i > lastChange || in.Kind == MouseInput || in.Kind == WriteInput {
+			inputs = append(inputs, in)
+		}
+	}
+	all.Inputs = inputs
+	return all, nil
+}
+
+// Repeat plays a crashed worker's journal up to a step, without OpenGL and with a wait after every
+// kernel. If the crash recurs, the supervisor then finds one kernel in flight.
+func Repeat(ctx context.Context, machine *engine.Machine, journal [][]byte, step int) error {
+	e, err := readJournal(journal)
+	if err != nil {
+		return err
+	}
+	machine.Config.Device = strconv.Itoa(e.Start.Device)
+	session, err := machine.Open(ctx, *e.Job, nil)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	session.Slot().Careful = true
+	session.Sim.SetParams(e.Start.Params)
+	h := New(session, Options{})
+	if err := h.startAs(e.Start); err != nil {
+		return err
+	}
+	h.log.append(e.Inputs)
+	if err := h.playTo(ctx, step, nil); err != nil {
+		return err
+	}
+	// The crash may also lie in what a frame, a probe or a save derives from that state.
+	return session.DeriveAll()
+}
+
+func (h *History) startAs(start *journalStart) error {
+	if start.Checkpoint == "" {
+		return h.Start(0)
+	}
+	header, err := checkpoint.ReadHeader(start.Checkpoint)
+	if err != nil {
+		return err
+	}
+	return h.Resume(start.Checkpoint, header.Step, 0)
+}

@@ -1,0 +1,128 @@
+package history
+
+import (
+	"os"
+	"slices"
+
+	"tandem/compute"
+	"tandem/internal/engine"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/digest"
+)
+
+// origin is a state from which steps can be run again. With neither a snapshot nor a file it is
+// step 0, which the scene itself gives.
+type origin struct {
+	position
+	step int
+
+	snapshot *compute.Snapshot
+	file     *storedFile
+
+	// probes is the probes' history when the run left this step. A replay has no window, so it
+	// could not take the first sample of a probe that depends on one.
+	probes checkpoint.Probes
+}
+
+func (o *origin) usable() bool { return o.file == nil || o.file.unchanged() }
+
+func (o *origin) noteProbes(session *engine.Session) {
+	if o.probes == nil && o.step == session.Steps() && o.version == session.Version() {
+		o.probes = session.Sim.History()
+	}
+}
+
+// storedFile is a checkpoint, as it was when the run read or wrote it.
+type storedFile struct {
+	path string
+	info os.FileInfo // It is nil if there was no such file.
+}
+
+func identify(path string) *storedFile {
+	info, _ := os.Stat(path)
+	return &storedFile{path, info}
+}
+
+// unchanged reports whether the file has been neither removed nor replaced.
+func (f *storedFile) unchanged() bool { return f.isAt(f.path) }
+
+func (f *storedFile) isAt(path string) bool {
+	now, err := os.Stat(path)
+	if err != nil || f.info == nil || !now.Mode().IsRegular() {
+		return false
+	}
+	return digest.Unchanged(f.info, now)
+}
+
+// Passed reports whether the file is a checkpoint that the run has come through on its way to the
+// present state.
+func (h *History) Passed(path string) bool {
+	return slices.ContainsFunc(h.origins, func(o *origin) bool {
+		return o.file != nil && o.step <= h.session.Steps() && o.played <= h.now.played && o.file.isAt(path)
+	})
+}
+
+// Stored makes a checkpoint of the present state an origin.
+func (h *History) Stored(path string) {
+	const mostFiles = 8
+	h.addOrigin(&origin{file: identify(path)})
+	h.dropOrigins(func(o *origin) bool { return !o.usable() })
+	// Of a long series, the first and the latest are enough.
+	files := slices.DeleteFunc(slices.Clone(h.origins), func(o *origin) bool { return o.file == nil })
+	if len(files) > mostFiles {
+		h.dropOrigins(func(o *origin) bool { return o == files[1] })
+	}
+	h.forgetUnreachable()
+	h.beginJournal()
+}
+
+// addOrigin adds the present state. After going back, its place is before the later origins.
+func (h *History) addOrigin(o *origin) {
+	o.step = h.session.Steps()
+	o.position = h.now
+	place := slices.IndexFunc(h.origins, func(other *origin) bool { return other.step > o.step })
+	if place < 0 {
+		place = len(h.origins)
+	}
+	h.origins = slices.Insert(h.origins, place, o)
+}
+
+func (h *History) dropOrigins(drop func(*origin) bool) {
+	var kept []*origin
+	for _, o := range h.origins {
+		switch {
+		case !drop(o):
+			kept = append(kept, o)
+		case o.snapshot != nil:
+			o.snapshot.Release()
+		}
+	}
+	h.origins = kept
+}
+
+// originBefore is the last usable origin at or before a step, or nil.
+func (h *History) originBefore(step int) *origin {
+	for _, o := range slices.Backward(h.origins) {
+		if o.step <= step && o.usable() {
+			return o
+		}
+	}
+	return nil
+}
+
+// load gives the session an origin's state. The session has the origin's version and params.
+func (h *History) load(o *origin) error {
+	var err error
+	switch {
+	case o.snapshot != nil:
+		err = h.session.Restore(o.snapshot)
+	case o.file != nil:
+		err = h.session.RestoreFile(o.file.path)
+	default:
+		err = h.session.Start()
+	}
+	if err == nil && o.probes != nil {
+		h.session.Sim.Recall(o.probes)
+	}
+	return err
+}

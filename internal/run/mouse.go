@@ -1,0 +1,80 @@
+package run
+
+import (
+	"tandem/compute"
+	"tandem/internal/scene"
+)
+
+// mouse turns what the user's hand has done since the last step into the mouse of each next step.
+type mouse struct {
+	at      [3]float64
+	buttons int
+
+	moved   [3]float64 // It has gone this far since the last step.
+	clicked int        // These buttons have gone down since the last step, and may be up again.
+
+	last compute.Mouse // The last step saw this.
+}
+
+// forget drops what no step has seen.
+func (m *mouse) forget() {
+	m.moved = [3]float64{}
+	m.clicked = 0
+	m.last = compute.Mouse{}
+}
+
+// resting is the mouse of a frame without steps.
+func (m *mouse) resting() compute.Mouse { return compute.Mouse{At: m.at, Buttons: m.buttons} }
+
+// take gives the mouse for the first of so many steps. In the rest it stays as in the last one given.
+// A drag is spread over the steps, so that a brush leaves a stroke and not a dab for each frame.
+func (m *mouse) take(steps int) []compute.Mouse {
+	end := compute.Mouse{At: m.at, Buttons: m.buttons | m.clicked}
+	for axis, distance := range m.moved {
+		end.Move[axis] = distance / float64(steps)
+	}
+	dragging := m.last.Buttons&end.Buttons != 0 && m.moved != [3]float64{}
+	m.forget()
+	m.last = end
+	if !dragging {
+		return []compute.Mouse{end}
+	}
+	path := make([]compute.Mouse, steps)
+	for i := range path {
+		path[i] = end
+		for axis, move := range end.Move {
+			path[i].At[axis] -= move * float64(steps-1-i)
+		}
+	}
+	return path
+}
+
+// scripted is take for a test's list of positions, from a step on. After the end of the list, the
+// mouse rests with no button held.
+func scripted(script []scene.Mouse, step, steps int) (path []compute.Mouse) {
+	if len(script) == 0 {
+		return nil
+	}
+	for i := step; i < len(script) && len(path) < steps; i++ {
+		now := compute.Mouse{At: script[i].At, Buttons: script[i].Buttons}
+		for axis := range now.Move {
+			now.Move[axis] = now.At[axis] - script[max(i-1, 0)].At[axis]
+		}
+		path = append(path, now)
+	}
+	if len(path) < steps {
+		path = append(path, compute.Mouse{At: script[len(script)-1].At})
+	}
+	return path
+}
+
+// mouseFor is the mouse in the next steps, where the scene reads it.
+func (r *Run) mouseFor(steps int) []compute.Mouse {
+	if test := r.session.Job().Test; test > 0 {
+		return scripted(r.session.Plan.Tests[test-1].Mouse, r.session.Steps(), steps)
+	}
+	if !r.session.Sim.ReadsMouse() {
+		return nil
+	}
+	return r.mouse.take(steps)
+}

@@ -1,0 +1,103 @@
+package outputs
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/output"
+	"tandem/internal/files/video"
+	"tandem/internal/plan"
+)
+
+// New makes the outputs of a run that starts at step 0, or else from a checkpoint.
+func New(spec Spec, machine *engine.Machine, files *output.Owner, from *checkpoint.Header) *Set {
+	s := &Set{Spec: spec, machine: machine, files: files, stops: newStops(spec.Every, from), pictures: &pictures{}}
+	if from != nil {
+		s.lastStop = from.LastStop
+	}
+	return s
+}
+
+// Declare refuses, before a run that ends at a step, the outputs that are wrong or cannot be written.
+func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
+	var errs fault.List
+	declare := func(pattern output.Pattern, updates ...string) {
+		errs.Add(s.files.Declare(output.Claim{Pattern: pattern, First: s.stops.first, Last: s.stops.number(end), Updates: updates}))
+	}
+	errs.Add(s.checkPictureName())
+	var videos []video.Spec
+	for i, viewport := range s.viewports(job, p) {
+		pattern, err := s.picturePattern(p, i)
+		if err != nil {
+			errs.Add(err)
+			continue
+		}
+		declare(pattern)
+		if video.Is(s.Picture) {
+			videos = append(videos, s.videoSpec(pattern, viewport))
+		}
+	}
+	s.saves, err = s.planSaves(p)
+	errs.Add(err)
+	for _, save := range s.saves {
+		declare(save.pattern, save.updates...)
+		errs.Add(s.files.DeclareFiles(save.indexPath))
+	}
+	if s.Probes != "" && len(p.Probes) == 0 {
+		errs.Inputf(fault.Pos{File: "--probes " + s.Probes}, "the scene has no probes").Try(`Add some under [probes], as in: total = { of = "u", reduce = "sum" }`)
+	}
+	errs.Add(s.files.DeclareFiles(s.Probes))
+	if errs.Len() > 0 {
+		return errs.Err()
+	}
+	if s.Every > 0 && len(s.saves) > 0 && !s.HasSeries() && s.Probes == "" {
+		fmt.Fprintf(s.machine.Log, "%s is written at the end alone; for a series, put %%04d in its name\n", s.saves[0].pattern)
+	}
+	return s.checkVideos(videos)
+}
+
+func (s *Set) viewports(job engine.Job, p *plan.Plan) []engine.Viewport {
+	if s.Picture == "" {
+		return nil
+	}
+	return job.Viewports(p, s.machine.Config.Size)
+}
+
+func (s *Set) checkPictureName() error {
+	pos := fault.Pos{File: "-o " + s.Picture}
+	isVideo, numbered := video.Is(s.Picture), output.ParsePattern(s.Picture).Numbered()
+	switch {
+	case s.Picture == "":
+	case isVideo && s.Every == 0:
+		return fault.Inputf(pos, "a video needs --every").Try("Add --every K for a picture every K steps.")
+	case isVideo && numbered:
+		return fault.Inputf(pos, "the name numbers a series, and a video is one file").Try("Leave the number out. " + percentRemedy)
+	case isVideo:
+	case !strings.EqualFold(filepath.Ext(s.Picture), ".png"):
+		return fault.Inputf(pos, "Tandem cannot write this kind of picture").Try("End the name in .png or, with --every, in .mp4, .webm or .gif.")
+	case s.Every > 0 && !numbered:
+		return fault.Inputf(pos, "with --every, each picture would replace the last").Try("Put a number in the name, as in frame%%04d.png, or end it in .mp4.")
+	case s.Every == 0 && numbered:
+		return fault.Inputf(pos, "the name numbers a series, and there is only one picture").Try("Add --every K for a picture every K steps, or leave the number out. " + percentRemedy)
+	}
+	return nil
+}
+
+// percentRemedy is part of a format.
+const percentRemedy = "For a percent sign before a d, write %%%%d."
+
+func (s *Set) checkVideos(videos []video.Spec) error {
+	for _, spec := range videos {
+		if err := spec.Check(); err != nil {
+			return err
+		}
+		if caveat := spec.Caveat(); caveat != "" {
+			fmt.Fprintln(s.machine.Log, caveat)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,224 @@
+// Package outputs writes what a run was asked for: pictures, videos, saved buffers and the probes'
+// samples. It keeps them in step with the run's checkpoints, and goes on with them after a resume.
+//
+// A Set belongs to whichever thread has its session.
+package outputs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"tandem/internal/engine"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/output"
+	"tandem/internal/scene"
+)
+
+// Spec says what to write.
+type Spec struct {
+	Every   int     // A stop comes after every so many steps. With 0, files are written at the end alone.
+	Picture string  // This names a picture, a series of them, or a video.
+	FPS     float64 // A video shows this many pictures in a second.
+	Saves   []scene.Setting
+	Probes  string // This names the CSV file of the probes' samples.
+
+	// Resumable says that the run writes checkpoints, or has started from one.
+	Resumable bool
+}
+
+// Empty reports whether nothing is written.
+func (s Spec) Empty() bool { return s.Picture == "" && s.Probes == "" && len(s.Saves) == 0 }
+
+// Set is the outputs of one run.
+type Set struct {
+	Spec
+	machine *engine.Machine
+	files   *output.Owner
+	stops   stops
+
+	session  *engine.Session
+	saves    []*save
+	pictures *pictures
+	samples  *samples // It is nil without a file for them.
+
+	lastStop *checkpoint.Stop // All the files of this stop have been written, or are under way.
+	earlier  []earlier
+}
+
+// earlier is a file that an output has taken the place of.
+type earlier struct {
+	output.Earlier
+
+	// redone reports whether a resumed run has written again all that it cut from the file. It is nil
+	// in a new run, which replaces a file for good only when it is complete.
+	redone func() bool
+}
+
+func never() bool { return false }
+
+// Open starts the outputs that grow, at the session's first step. The views of its pictures must exist.
+func (s *Set) Open(session *engine.Session) (err error) {
+	s.session = session
+	s.saves, err = s.planSaves(session.Plan)
+	if err != nil {
+		return err
+	}
+	for _, save := range s.saves {
+		if err := s.openIndex(save); err != nil {
+			return err
+		}
+	}
+	if err := s.openPictures(); err != nil {
+		return err
+	}
+	return s.openSamples()
+}
+
+// HasSeries reports whether files are written all through the run.
+func (s *Set) HasSeries() bool {
+	return s.Every > 0 && (s.Picture != "" || slices.ContainsFunc(s.saves, func(save *save) bool { return save.pattern.Numbered() }))
+}
+
+// OnTerminal reports whether rows may be going to the terminal, where a progress bar would mix with them.
+func (s *Set) OnTerminal() bool { return s.samples != nil && s.samples.file.Direct() }
+
+// NextStop is the first stop at or after a step. Stops are counted from step 0, so a resumed run
+// has those of an unbroken one.
+func (s *Set) NextStop(step int) (int, error) {
+	switch {
+	case s.Every > 0:
+		return roundUp(step, s.Every), nil
+	case s.Probes == "":
+		return math.MaxInt, nil
+	}
+	period, err := s.session.StepsPerFrame()
+	if err != nil {
+		return 0, err
+	}
+	return roundUp(step, period), nil
+}
+
+func roundUp(step, period int) int { return step + (period-step%period)%period }
+
+// LastStop is what a checkpoint must hold for the series to go on. It is nil before any stop.
+func (s *Set) LastStop() *checkpoint.Stop { return s.lastStop }
+
+// WriteStop writes the row and the files of the present step, which is a stop.
+func (s *Set) WriteStop(ctx context.Context) error {
+	if err := s.WriteRow(); err != nil || s.Every == 0 {
+		return err
+	}
+	step := s.session.Steps()
+	number := s.stops.number(step)
+	if err := s.draw(ctx, number); err != nil {
+		return err
+	}
+	for _, save := range s.saves {
+		if !save.pattern.Numbered() {
+			continue
+		}
+		if err := s.writeSave(save, number); err != nil {
+			return err
+		}
+	}
+	s.lastStop = &checkpoint.Stop{Every: s.Every, Step: step, Number: number}
+	return nil
+}
+
+// WriteEnd writes the files that are wanted once, at the end.
+func (s *Set) WriteEnd(ctx context.Context) error {
+	if s.Every == 0 {
+		if err := s.draw(ctx, 0); err != nil {
+			return err
+		}
+	}
+	for _, save := range s.saves {
+		if save.pattern.Numbered() {
+			continue
+		}
+		if err := s.writeSave(save, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// makeWay comes before a file is written, and reports whether it is to be.
+func (s *Set) makeWay(pattern output.Pattern, number int, updates ...string) (write bool, err error) {
+	path := pattern.Path(number)
+	if err := s.files.Allow(path, updates...); err != nil {
+		return false, err
+	}
+	if !pattern.Numbered() || !output.IsFile(path) {
+		return true, nil
+	}
+	if s.stops.isDone(number) {
+		return false, nil
+	}
+	if s.stops.sameNumbers {
+		return true, nil
+	}
+	// The file is of another step than the one that now has its number.
+	aside, err := output.SetAside(path)
+	if err != nil {
+		return false, err
+	}
+	fmt.Fprintln(s.machine.Log, aside)
+	return true, nil
+}
+
+// Sync returns when all that has been written so far is on the disk. A checkpoint waits for it.
+func (s *Set) Sync() error {
+	if err := s.pictures.sync(); err != nil {
+		return err
+	}
+	for _, file := range s.growing() {
+		if err := file.Sync(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Set) growing() (files []*output.Growing) {
+	for _, save := range s.saves {
+		if save.index != nil {
+			files = append(files, save.index)
+		}
+	}
+	if s.samples != nil {
+		files = append(files, s.samples.file)
+	}
+	return files
+}
+
+// replaced notes a file that has been set aside; see earlier.
+func (s *Set) replaced(file output.Earlier, redone func() bool) {
+	if !file.Exists() {
+		return
+	}
+	s.earlier = append(s.earlier, earlier{file, redone})
+	s.files.Leaves(output.Leftover{Path: file.Is, Note: file.String()})
+}
+
+// Close finishes the outputs, however the run has ended. Unless it supersedes the files that they
+// took the place of, those stay under other names.
+func (s *Set) Close(supersedes bool) error {
+	defer s.machine.Board.Saving()()
+	errs := []error{s.closePictures()}
+	for _, file := range s.growing() {
+		errs = append(errs, file.Close())
+	}
+	err := errors.Join(errs...)
+	for _, e := range s.earlier {
+		if err == nil && (e.redone == nil && supersedes || e.redone != nil && e.redone()) {
+			e.Drop()
+		} else if kept := e.Keep(); kept.Exists() {
+			fmt.Fprintln(s.machine.Log, kept)
+		}
+	}
+	return err
+}

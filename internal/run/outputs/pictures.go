@@ -1,0 +1,202 @@
+package outputs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"tandem/internal/engine"
+	"tandem/internal/files/output"
+	"tandem/internal/files/picture"
+	"tandem/internal/files/video"
+	"tandem/internal/plan"
+)
+
+const windowMark = "{window}"
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+
+// DrawsAllWindows reports whether there is a picture for each of the scene's windows.
+func (s Spec) DrawsAllWindows() bool { return strings.Contains(s.Picture, windowMark) }
+
+// picturePattern fills in a window's name.
+func (s *Set) picturePattern(p *plan.Plan, window int) (output.Pattern, error) {
+	pattern := output.ParsePattern(s.Picture)
+	if !s.DrawsAllWindows() {
+		return pattern, nil
+	}
+	return pattern.Replace(windowMark, windowName(p, window)), s.confine(p, window, s.stops.first)
+}
+
+// confine keeps a name that comes from the scene inside the folder that the user gave.
+func (s *Set) confine(p *plan.Plan, window, number int) error {
+	path := output.ParsePattern(s.Picture).Path(number)
+	given, _, named := strings.Cut(path, windowMark)
+	if !named {
+		return nil
+	}
+	folder, _ := filepath.Split(given)
+	return output.Confine(folder, strings.ReplaceAll(path, windowMark, windowName(p, window)))
+}
+
+// windowName is the window's title, or its number where titles do not tell the windows apart.
+func windowName(p *plan.Plan, window int) string {
+	nameOf := func(w *plan.Window) string { return strings.Trim(unsafeInName.ReplaceAllString(w.Title, "-"), "-") }
+	seen := map[string]bool{"": true}
+	for _, w := range p.Windows {
+		key := strings.ToLower(nameOf(w))
+		if seen[key] {
+			return strconv.Itoa(window + 1)
+		}
+		seen[key] = true
+	}
+	return nameOf(p.Windows[window])
+}
+
+func (s *Set) videoSpec(pattern output.Pattern, viewport engine.Viewport) video.Spec {
+	return video.Spec{
+		Path: pattern.Path(0), Size: viewport.Size, FPS: s.FPS, Title: viewport.Window.Title,
+		FFmpeg: s.machine.Config.Video.FFmpeg, Resumable: s.Resumable,
+	}
+}
+
+// pictures are encoded beside the simulation.
+type pictures struct {
+	targets []target
+	pending []chan error // These are the PNG files under way, the oldest first.
+	failed  error
+}
+
+// target is where the pictures of one view go.
+type target struct {
+	view    *engine.View
+	pattern output.Pattern
+	video   *video.Writer // It is nil for PNG files.
+}
+
+func (s *Set) openPictures() error {
+	if s.Picture == "" {
+		return nil
+	}
+	for i, view := range s.session.Views() {
+		pattern, err := s.picturePattern(s.session.Plan, i)
+		if err != nil {
+			return err
+		}
+		t := target{view: view, pattern: pattern}
+		if video.Is(s.Picture) {
+			t.video, err = s.openVideo(s.videoSpec(pattern, view.Viewport))
+			if err != nil {
+				return err
+			}
+			s.files.Leaves(t.video.Leftover())
+		}
+		s.pictures.targets = append(s.pictures.targets, t)
+	}
+	return nil
+}
+
+func (s *Set) openVideo(spec video.Spec) (*video.Writer, error) {
+	if s.stops.resumed {
+		return spec.Resume(s.stops.first, s.stops.firstNew())
+	}
+	return spec.Create(0)
+}
+
+func (s *Set) draw(ctx context.Context, number int) error {
+	for i, t := range s.pictures.targets {
+		if err := s.confine(s.session.Plan, i, number); err != nil {
+			return err
+		}
+		if err := s.drawOne(ctx, t, number); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Set) drawOne(ctx context.Context, t target, number int) error {
+	if t.video != nil && number < t.video.Next() {
+		return nil // The video that was resumed has this frame.
+	}
+	if t.video == nil {
+		if write, err := s.makeWay(t.pattern, number); !write {
+			return err
+		}
+	}
+	img, err := t.view.Screenshot(ctx)
+	if err != nil {
+		return err
+	}
+	if t.video != nil {
+		return t.video.Add(img)
+	}
+	return s.pictures.addPNG(t.pattern.Path(number), img, s.session.Notes())
+}
+
+// addPNG waits while every core has a picture, or those under way fill their share of memory.
+func (p *pictures) addPNG(path string, img *image.NRGBA, notes []picture.Note) error {
+	const mostBytes = 512 << 20
+	atOnce := max(1, min(runtime.GOMAXPROCS(0), mostBytes/len(img.Pix)))
+	if err := p.waitUntil(atOnce - 1); err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	p.pending = append(p.pending, done)
+	go func() { done <- picture.Write(path, img, notes...) }()
+	return nil
+}
+
+// waitUntil returns when only so many PNG files are under way. A failure is given ever after, so
+// that no checkpoint gets ahead of a missing picture.
+func (p *pictures) waitUntil(left int) error {
+	for len(p.pending) > left {
+		p.failed = cmp.Or(p.failed, <-p.pending[0])
+		p.pending = p.pending[1:]
+	}
+	return p.failed
+}
+
+func (p *pictures) sync() error {
+	if err := p.waitUntil(0); err != nil {
+		return err
+	}
+	for _, t := range p.targets {
+		if t.video == nil {
+			continue
+		}
+		if err := t.video.Sync(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Set) closePictures() error {
+	errs := []error{s.pictures.waitUntil(0)}
+	for _, t := range s.pictures.targets {
+		if t.video == nil {
+			continue
+		}
+		replaced, err := t.video.Finish()
+		errs = append(errs, err)
+		var redone func() bool
+		if s.stops.resumed {
+			redone = func() bool { return s.stops.sameNumbers && t.video.Redrawn() }
+		}
+		for _, file := range replaced {
+			s.replaced(file, redone)
+		}
+		if note := t.video.Leftover().Settle(); note != "" {
+			fmt.Fprintln(s.machine.Log, note)
+		}
+	}
+	return errors.Join(errs...)
+}

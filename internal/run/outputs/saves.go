@@ -1,0 +1,154 @@
+package outputs
+
+import (
+	"cmp"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/files/export"
+	"tandem/internal/files/output"
+	"tandem/internal/plan"
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
+)
+
+// save is one --save: a file, or a series of them.
+type save struct {
+	pattern output.Pattern
+	buffers []*scene.Buffer
+	format  export.Format
+	updates []string // These are the .npy files that the buffer came from, which it may replace.
+
+	// Only a series of VTK files has an index.
+	indexPath  string
+	index      *output.Growing
+	listed     int  // The index has this many entries.
+	listsStart bool // One of them is the file of the run's first stop.
+}
+
+func (s *Set) planSaves(p *plan.Plan) (saves []*save, err error) {
+	var errs fault.List
+	for _, flag := range s.Saves {
+		save, err := s.planSave(p, flag)
+		if err != nil {
+			errs.Add(fault.Locate(err, flag.Pos))
+			continue
+		}
+		if save.pattern.Numbered() && s.Every == 0 {
+			errs.Inputf(flag.Pos, "the name numbers a series, and there is only one file").Try("Add --every K for a file every K steps, or leave the number out. " + percentRemedy)
+		}
+		saves = append(saves, save)
+	}
+	return saves, errs.Err()
+}
+
+func (s *Set) planSave(p *plan.Plan, flag scene.Setting) (*save, error) {
+	buffers, err := buffersNamed(p, flag)
+	if err != nil {
+		return nil, err
+	}
+	planned := &save{pattern: output.ParsePattern(flag.Value), buffers: buffers}
+	planned.format, err = export.For(flag.Value, planned.fields(p.TypicalVars()))
+	if err != nil {
+		return nil, err
+	}
+	if strings.EqualFold(filepath.Ext(flag.Value), ".npy") {
+		planned.updates = ownSources(buffers[0])
+	}
+	if !planned.pattern.Numbered() || !planned.format.VTK {
+		return planned, nil
+	}
+	folder, stem := filepath.Split(planned.pattern.Stem())
+	planned.indexPath = folder + cmp.Or(strings.TrimRight(stem, "-_. "), buffers[0].Name) + ".pvd"
+	return planned, output.Confine(folder, planned.indexPath)
+}
+
+// ownSources are the files that a buffer starts from, unless it leaves out some of their columns or cells.
+func ownSources(b *scene.Buffer) (paths []string) {
+	for _, data := range []*scene.Data{b.File, b.Load} {
+		if data != nil && !data.File().Builtin && data.TakesAll() {
+			paths = append(paths, data.File().Path)
+		}
+	}
+	return paths
+}
+
+// Updates reports whether a save replaces a file with the later state of a buffer that came from it.
+func (s *Set) Updates(b *scene.Buffer, path string) bool {
+	return slices.ContainsFunc(s.saves, func(save *save) bool {
+		return save.updates != nil && save.buffers[0] == b && output.Same(save.pattern.Stem(), path)
+	})
+}
+
+func buffersNamed(p *plan.Plan, flag scene.Setting) (buffers []*scene.Buffer, err error) {
+	for name := range strings.SplitSeq(flag.Name, ",") {
+		b, err := p.BufferNamed(strings.TrimSpace(name), flag.Pos)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(buffers, b) {
+			buffers = append(buffers, b)
+		}
+	}
+	return buffers, nil
+}
+
+func (s *save) fields(vars formula.Vars) (fields []export.Field) {
+	for _, b := range s.buffers {
+		axes := b.Axes(vars)
+		fields = append(fields, export.Field{Name: b.Name, Type: b.Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes})
+	}
+	return fields
+}
+
+// bounds are those of the first layer that shows one of the buffers or, failing that, a field of their size.
+func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
+	first := s.buffers[0]
+	var best *plan.Layer
+	for _, layer := range p.Layers {
+		field := layer.Extent.Field
+		if field == nil || len(field.Size) != len(first.Size) || scene.Vec3(field.Extent(), vars) != scene.Vec3(first.Extent(), vars) {
+			continue
+		}
+		if slices.Contains(s.buffers, field) {
+			best = layer
+			break
+		}
+		best = cmp.Or(best, layer)
+	}
+	if best == nil {
+		return nil
+	}
+	bounds := make([]float64, 6)
+	for i := range bounds {
+		bounds[i] = best.Extent.Box.At(vars, i)
+	}
+	return bounds
+}
+
+func (s *Set) writeSave(save *save, number int) error {
+	write, err := s.makeWay(save.pattern, number, save.updates...)
+	if err != nil {
+		return err
+	}
+	if write {
+		if err := s.export(save, save.pattern.Path(number)); err != nil {
+			return err
+		}
+	}
+	return s.list(save, number)
+}
+
+func (s *Set) export(save *save, path string) error {
+	return s.session.Views()[0].Read(save.buffers, func(contents [][]byte) error {
+		vars := s.session.Vars(nil)
+		set := export.Set{Fields: save.fields(vars), Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
+		for i := range set.Fields {
+			set.Fields[i].Contents = contents[i]
+		}
+		return output.Write(path, func(w io.Writer) error { return save.format.Write(w, set) })
+	})
+}

@@ -1,0 +1,162 @@
+package run
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/plan"
+	"tandem/internal/scene"
+)
+
+// ResumedFile is what messages call the file of Options.Resume.
+const ResumedFile = "the checkpoint that the run resumes from"
+
+// readCheckpoint adds the checkpoint's params to the job, beneath its own settings. It sets only
+// those that differ from the scene's.
+func (s *Setup) readCheckpoint() (err error) {
+	s.from, err = checkpoint.ReadHeader(s.Resume)
+	if err != nil {
+		return err
+	}
+	s.Files.Reads(ResumedFile, s.Resume)
+	var params []scene.Setting
+	// The device is not known yet, and in a window on a CPU the scene may state other values.
+	for _, read := range []func() (*plan.Plan, error){s.Job.Read, s.Job.ReadForCPU} {
+		p, err := read() // Its errors are met again when the job is opened.
+		if p == nil {
+			return err
+		}
+		if s.from.Title != checkpoint.Name(p.Title) {
+			return ofAnotherScene(s.Resume, s.from, p).Try("Resume it with that scene. If this is the same one, give it title = %q again.", s.from.Title)
+		}
+		stated := scene.StatedParams(p.Text)
+		for _, param := range p.Params {
+			source, kept := s.from.Params[param.Name]
+			if kept && source != engine.SourceOf(p, param) && !sets(params, param) && !sets(s.Job.Set, param) && !editedSince(s.from, p, stated, param) {
+				params = append(params, scene.Setting{Name: param.Name, Value: source, Pos: fault.Pos{File: s.Resume}})
+			}
+		}
+	}
+	s.Job.Set = append(params, s.Job.Set...)
+	return nil
+}
+
+func sets(settings []scene.Setting, param *scene.Param) bool {
+	return slices.ContainsFunc(settings, func(s scene.Setting) bool { return s.Name == param.Name })
+}
+
+// editedSince reports whether the scene's file states a param otherwise than when the checkpoint was
+// written. Format 1 did not record that, and a built-in scene changes only with Tandem itself.
+func editedSince(from *checkpoint.Header, p *plan.Plan, stated map[string]string, param *scene.Param) bool {
+	return from.Format > 1 && !p.File.Builtin && from.Stated[param.Name] != stated[param.Name]
+}
+
+func ofAnotherScene(path string, from *checkpoint.Header, p *plan.Plan) *fault.Error {
+	return fault.Inputf(fault.Pos{File: path}, "this is a checkpoint of another scene: %q in %s, not %q in %s", from.Title, from.Scene, p.Title, filepath.Base(p.File.Path))
+}
+
+// checkLoads refuses a --load that a resumed run would ignore. It lets pass the file that the run
+// began with, since a script that restarts a job gives the same flags each time.
+func (s *Setup) checkLoads() error {
+	if s.from == nil || s.from.Format == 1 { // Format 1 did not record its loads.
+		return nil
+	}
+	var errs fault.List
+	for _, b := range s.Plan.Buffers {
+		if b.Load == nil {
+			continue
+		}
+		path := b.Load.File().Path
+		began, loaded := s.from.Loads[b.Name]
+		if loaded && (began == s.machine.Digest(path) || s.outputs.Updates(b, path)) {
+			continue
+		}
+		errs.Inputf(fault.Pos{File: fmt.Sprintf("--load %s=%s", b.Name, path)}, "%s has its own contents for %s, and its run did not begin with this file", s.Resume, b.Name).
+			Try("Leave out --load to go on from the checkpoint, or --resume to start anew from the file.")
+	}
+	return errs.Err()
+}
+
+// resume brings a new run to the state of its checkpoint.
+func (r *Run) resume(from *checkpoint.Header) error {
+	path, p := r.options.Resume, r.session.Plan
+	otherCode := from.Code != r.session.Sim.Code()
+	if otherCode && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
+		return ofAnotherScene(path, from, p).Try("Resume it with that scene. If this is the same one, call its file %s again.", from.Scene)
+	}
+	if err := r.checkBuffers(from); err != nil {
+		return err
+	}
+	digest := uint64(from.Run)
+	if setup := r.setupDigest(); setup != from.Setup { // The change is one more input.
+		digest = xxhash.Sum64String(fmt.Sprint(from.Run, from.Step, setup))
+	}
+	if err := r.history.Resume(path, from.Step, digest); err != nil {
+		return err
+	}
+	r.checkpoints.loads = from.Loads
+	if from.Format == 1 {
+		r.checkpoints.loads = loadsOf(p)
+	}
+	r.checkpoints.Restart(from.Step)
+	r.watch = watch{state: sound, soundStep: from.Step}
+	if r.options.Interactive {
+		r.history.Snapshot() // The run may replace the file, and should still be able to come back here.
+	}
+	if otherCode {
+		fmt.Fprintf(r.machine.Log, "%s: the kernels or the steps have changed since it was written\n", path)
+	}
+	if from.Device != r.session.Device().Name {
+		fmt.Fprintf(r.machine.Log, "%s: it was written on %s, so the steps here may round differently\n", path, from.Device)
+	}
+	r.tellEditedParams(from)
+	return nil
+}
+
+func (r *Run) tellEditedParams(from *checkpoint.Header) {
+	p := r.session.Plan
+	stated := scene.StatedParams(p.Text)
+	for _, param := range p.Params {
+		was, kept := from.Params[param.Name]
+		if now := engine.SourceOf(p, param); kept && now != was && editedSince(from, p, stated, param) && !sets(r.session.Job().Set, param) {
+			fmt.Fprintf(r.machine.Log, "%s: %s has been edited since it was written, so it is %s and not %s\n", r.options.Resume, param.Name, now, was)
+		}
+	}
+}
+
+// checkBuffers refuses a checkpoint that has other buffers than the scene.
+func (r *Run) checkBuffers(from *checkpoint.Header) error {
+	var errs fault.List
+	refuse := func(format string, args ...any) {
+		errs.Inputf(fault.Pos{File: r.options.Resume}, "the checkpoint does not fit the scene: "+format, args...).
+			Try("Resume with the buffers as they were: the same scene file, no --set of a size, and any --load that gave one.")
+	}
+	shapeOf := func(b checkpoint.Buffer) string { return fault.A(b.Kind) + " of " + fault.Size(b.Shape) }
+	left := slices.DeleteFunc(slices.Clone(from.Buffers), func(b checkpoint.Buffer) bool { return b.Trails })
+	for _, b := range r.session.Plan.Buffers {
+		if b.Private || b.PerView() {
+			continue
+		}
+		i := slices.IndexFunc(left, func(there checkpoint.Buffer) bool { return there.Name == b.Name })
+		if i < 0 {
+			if r.session.Sim.Stateful(b) {
+				refuse("it has no buffer %s", b.Name)
+			}
+			continue
+		}
+		if there, here := left[i], r.session.Sim.Describe(b); !there.Fits(here) {
+			refuse("%s is %s there, and %s here", b.Name, shapeOf(there), shapeOf(here))
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	for _, there := range left {
+		refuse("the scene has no buffer %s", there.Name)
+	}
+	return errs.Err()
+}

@@ -1,0 +1,188 @@
+// Package run owns a simulation and all that happens to it in time: playing and pausing, edits,
+// the probes' history, the blow-up watch, going back, checkpoints and scheduled outputs. It knows
+// no window, panel or socket. Each front end is a client of it.
+//
+// A run is an object with a queue, and has no thread of its own. Any thread may Send a command.
+// The thread that drives the run, through a Driver, carries out the commands between two acquires,
+// and then takes steps in one batch up to the next event.
+//
+//	setup, err := run.Prepare(ctx, machine, options) // reads the scene, and declares its files
+//	r, err := setup.Open(ctx, gl)                    // compiles it, and starts or resumes it
+//	d, err := r.NewDriver(r.Session().Viewports()[0])
+//	reply := d.Do(ctx, run.Step{Count: 100})
+//	report, err := d.Finish(ctx, reply.Err)
+//	r.Close()
+package run
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/run/editor"
+	"tandem/internal/run/history"
+	"tandem/internal/run/outputs"
+)
+
+// Run is one simulation. Send may be called by any thread. All else is for one thread at a time,
+// on which a GL context of the run's share group is current, if it has one.
+type Run struct {
+	options Options
+	machine *engine.Machine
+
+	session     *engine.Session
+	history     *history.History
+	outputs     *outputs.Set
+	editor      *editor.Editor // It is nil until there is something to edit.
+	clock       clock
+	mouse       mouse
+	watch       watch
+	checkpoints checkpointer
+	schedule    schedule
+
+	// halfStepped says that a step has failed after some of its passes.
+	halfStepped bool
+
+	problem  string
+	changes  uint64
+	restarts int
+
+	mu    sync.Mutex // It guards the queue.
+	queue []*call
+	sent  chan struct{}
+}
+
+// Status is a moment of a run.
+type Status struct {
+	Step    int
+	Paused  bool
+	Speed   float64
+	Problem string // This error lasts until an edit or a reset mends it.
+
+	Unsaved bool // The scene has edits that its file lacks.
+	Settled bool // Every edit so far has taken effect, or been refused.
+
+	// Changes grows whenever a picture of the run may have changed, and Restarts whenever it has gone back.
+	Changes  uint64
+	Restarts int
+}
+
+// Event is news for a client: a Note or a Reopen.
+type Event any
+
+// Note is a passing message. The run has written it to the log already.
+type Note string
+
+// Reopen says that an edit has changed the number of windows. The client is to finish this run,
+// and open the setup in its place.
+type Reopen struct{ Setup *Setup }
+
+// Status describes the run as it is now.
+func (r *Run) Status() Status {
+	return Status{
+		Step: r.session.Steps(), Paused: r.clock.mode != playing, Speed: r.clock.speed, Problem: r.problem,
+		Unsaved: len(r.session.Job().Edits) > 0, Settled: r.editor == nil || r.editor.Idle(), Changes: r.changes, Restarts: r.restarts,
+	}
+}
+
+// Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
+func (r *Run) Span() (first, last int) { return r.history.Span() }
+
+// Session is for reading: the plan, the values and the views. Only commands change it.
+func (r *Run) Session() *engine.Session { return r.session }
+
+// Close frees the run, after the views of its drivers have been closed. Its GL context must outlive it.
+func (r *Run) Close() {
+	closed := fault.Failedf("the run has ended")
+	if r.editor != nil {
+		r.editor.Close(closed)
+	}
+	for _, c := range append(r.takeCalls(), r.clock.takeWaiting()...) {
+		c.answer(r, closed)
+	}
+	r.history.Close()
+	r.session.Close()
+}
+
+// Say writes a passing message to the log, and tells the client.
+func (r *Run) Say(note string) {
+	fmt.Fprintln(r.machine.Log, note)
+	r.notify(Note(note))
+}
+
+func (r *Run) notify(e Event) {
+	if r.options.OnEvent != nil {
+		r.options.OnEvent(e)
+	}
+}
+
+// wake tells the drivers that there is something to do. Any thread may call it.
+func (r *Run) wake() {
+	select {
+	case r.sent <- struct{}{}:
+	default:
+	}
+	if r.options.Wake != nil {
+		r.options.Wake()
+	}
+}
+
+// changed has every view draw again.
+func (r *Run) changed() {
+	r.changes++
+	r.wake()
+}
+
+// complain shows an error until it is mended.
+func (r *Run) complain(err error) {
+	if text := err.Error(); text != r.problem {
+		r.problem = text
+		fmt.Fprintln(r.machine.Log, text)
+		r.changed()
+	}
+}
+
+// Halt pauses an attended run on an error that an edit or a reset can mend, and then gives nil.
+// It gives back any other error, with which the run must end.
+func (r *Run) Halt(err error) error {
+	if err == nil {
+		return nil
+	}
+	for _, c := range r.clock.takeWaiting() {
+		c.answer(r, err)
+	}
+	e, isOurs := errors.AsType[*fault.Error](err)
+	mendable := isOurs && (e.Kind == fault.Input || r.BlownUp()) && !r.machine.Board.Faulted()
+	if !mendable || !r.options.Attended {
+		return err
+	}
+	r.clock.halt()
+	r.complain(err)
+	return nil
+}
+
+// mended ends a problem, and the pause that it caused.
+func (r *Run) mended() {
+	r.problem = ""
+	r.clock.recover()
+}
+
+// restart goes back to step 0, and begins a new history.
+func (r *Run) restart() error {
+	r.watch = watch{}
+	r.checkpoints.loads = loadsOf(r.session.Plan)
+	r.wentBack(0)
+	return r.history.Start(r.startDigest())
+}
+
+// wentBack follows a jump to a step that the run did not get to by stepping.
+func (r *Run) wentBack(step int) {
+	r.halfStepped = false
+	r.clock.owed = 0
+	r.mouse.forget()
+	r.checkpoints.Restart(step)
+	r.restarts++
+	r.changed()
+}

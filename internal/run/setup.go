@@ -1,0 +1,164 @@
+package run
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/output"
+	"tandem/internal/gpu/display"
+	"tandem/internal/plan"
+	"tandem/internal/run/history"
+	"tandem/internal/run/outputs"
+	"tandem/internal/scene"
+	"tandem/internal/scene/view"
+)
+
+// Options say what to run, and how.
+type Options struct {
+	Job    engine.Job
+	Resume string // If set, the run starts from this checkpoint.
+
+	// Files owns the run's files. The client declares its own outputs there after Prepare, and closes it.
+	Files      *output.Owner
+	Checkpoint checkpoint.Schedule
+	Outputs    outputs.Spec
+	Steps      int // A run with outputs takes this many steps, so that their names are known beforehand.
+
+	// Probes says that the client will read the probes, so that lowest and highest must see every step.
+	Probes bool
+	Watch  Watch
+
+	// Attended says that somebody can mend a mistake, so that the run pauses on one and does not end.
+	Attended bool
+	// Interactive has saved files reloaded, and keeps enough snapshots to go back quickly.
+	Interactive bool
+	// Scratch holds the scenes that OpenPath writes for data files.
+	Scratch *view.Scratch
+
+	// Wake, if set, is called on any thread when a driver has something to do.
+	Wake func()
+	// OnEvent, if set, is called on the thread that drives the run.
+	OnEvent func(Event)
+}
+
+// Setup is a run that has been checked, and has no device yet.
+type Setup struct {
+	// Options may get their Wake and OnEvent up to Open. The job has the params of a checkpoint added.
+	Options
+	// Plan is the scene as it would be on a GPU.
+	Plan *plan.Plan
+
+	machine *engine.Machine
+	from    *checkpoint.Header // It is nil unless the run resumes.
+	outputs *outputs.Set
+
+	checkpointsOf scene.File // The schedule of checkpoints is for this scene, and for no other that is opened later.
+}
+
+// Prepare reads the scene and the checkpoint, and declares the run's files. It refuses whatever can
+// be known to be wrong without a device, and writes nothing.
+func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *Setup, err error) {
+	s = &Setup{Options: options, machine: machine, checkpointsOf: options.Job.File}
+	s.Outputs.Resumable = s.Resume != "" || s.Checkpoint.Path != ""
+	s.Job.Digests = s.Outputs.Resumable || s.Interactive
+	if s.Resume != "" {
+		if err := s.readCheckpoint(); err != nil {
+			return nil, err
+		}
+	}
+	s.Plan, err = machine.Read(ctx, s.Job)
+	if err != nil {
+		return nil, err
+	}
+	s.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(s.Plan))...)
+	s.outputs = outputs.New(s.Outputs, machine, s.Files, s.from)
+	var errs fault.List
+	errs.Add(s.outputs.Declare(s.Job, s.Plan, s.End()))
+	errs.Add(s.declareCheckpoints())
+	errs.Add(s.checkLoads())
+	return s, errs.Err()
+}
+
+// Start is the step at which the run begins.
+func (s *Setup) Start() int {
+	if s.from == nil {
+		return 0
+	}
+	return s.from.Step
+}
+
+// End is the step after Steps more.
+func (s *Setup) End() int { return s.Start() + min(s.Steps, math.MaxInt-s.Start()) }
+
+func (s *Setup) declareCheckpoints() error {
+	if s.Checkpoint.Path == "" {
+		return nil
+	}
+	claim := output.Claim{Pattern: output.ParsePattern(s.Checkpoint.Path), First: s.Start(), Last: s.End(), Updates: []string{s.Resume}}
+	if s.Interactive {
+		claim.Last = math.MaxInt
+	}
+	return s.Files.Declare(claim)
+}
+
+// Open compiles the scene, reserves the outputs, and brings the run to its first step, paused. It is
+// called on the thread where gl is current. Without gl, nothing is drawn. The caller calls Close.
+func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
+	session, err := s.machine.Open(ctx, s.Job, gl)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{
+		options: s.Options, machine: s.machine, session: session, outputs: s.outputs, sent: make(chan struct{}, 1),
+		clock: clock{mode: paused, speed: 1, until: never}, checkpoints: checkpointer{Schedule: s.Checkpoint, scene: s.checkpointsOf},
+	}
+	r.history = history.New(session, s.historyOptions())
+	if err := r.begin(s.from); err != nil {
+		r.Close()
+		return nil, err
+	}
+	if s.Interactive {
+		r.startEditor()
+	}
+	return r, nil
+}
+
+func (r *Run) begin(from *checkpoint.Header) error {
+	if err := r.options.Files.Reserve(); err != nil {
+		return err
+	}
+	if from != nil {
+		return r.resume(from)
+	}
+	return r.restart()
+}
+
+func (s *Setup) historyOptions() history.Options {
+	showsProbes := !s.Job.Blind && slices.ContainsFunc(s.Plan.Layers, func(l *plan.Layer) bool { return l.Probes })
+	options := history.Options{
+		Budget:    s.machine.Config.Limits.History,
+		Snapshots: 1, // The latest is all that a search for a blow-up needs.
+		Tracks:    s.Probes || s.Interactive || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes,
+	}
+	if s.Interactive {
+		options.Snapshots = 64
+	}
+	if s.Watch == WatchNever {
+		options.Snapshots = 0
+	}
+	return options
+}
+
+// reopened is the setup of a revision that this run cannot become.
+func (r *Run) reopened(revision *engine.Revision) *Setup {
+	s := &Setup{Options: r.options, Plan: revision.Plan, machine: r.machine, checkpointsOf: r.checkpoints.scene}
+	s.Job = revision.Job
+	s.Resume = ""
+	s.outputs = outputs.New(outputs.Spec{}, r.machine, s.Files, nil)
+	s.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(s.Plan))...)
+	return s
+}
