@@ -63,15 +63,34 @@ func TestCrashAmongScenesBlamesTheRightOne(t *testing.T) {
 	r.Run("run", r.scene("vbo"), "crash.toml", r.scene("texture"), unattended, "--interop=copy").Expect(t, 1, culprit+`crashed on .*, in step 30 `)
 }
 
+// openCrash shows a scene whose picture turns white after some steps.
+func (r rig) openCrash(scene string) (*harness.Process, harness.Window) {
+	x := r.Display()
+	p := r.Start("run", scene, unattended, "--interop=copy")
+	w := x.Window("Crash")
+	harness.Eventually(r.t, "some frames", func() bool { return w.Shot().NRGBAAt(48, 24).R == 255 })
+	return p, w
+}
+
+func TestCrashUnderTheMouseIsNamed(t *testing.T) {
+	r := newRig(t)
+	p, w := r.openCrash(r.scene("crash"))
+	w.Click(1, 10, 10)
+	p.Wait().Expect(t, 1, culprit+`crashed on .*, in step \d+ \(segmentation fault\)`)
+}
+
+// The size of a window is no input of the steps, so the replay has the one that it opened with.
 func TestCrashThatDoesNotRecurListsTheKernelsInFlight(t *testing.T) {
 	r := newRig(t)
-	x := r.Display()
-	p := r.Start("run", r.scene("crash"), unattended, "--interop=copy")
-	w := x.Window("Crash")
-	harness.Eventually(t, "some frames", func() bool { return w.Shot().NRGBAAt(48, 24).R == 255 })
-	w.Click(1, 10, 10) // a replay has no mouse
+	r.Write("crash.cl", string(r.Read(r.Fixture("crash.cl")))+
+		"kernel void show(global const int *data, global int *shown) { shown[1] = data[1]; }\n"+
+		"kernel void spoil(global int *shown, float2 window) { shown[window.x > 100 ? 1L << 44 : 0] = 0; }")
+	scene := strings.Replace(string(r.Read(r.scene("crash"))), `source = "data"`, `source = "shown"`, 1)
+	p, w := r.openCrash(r.Write("crash.toml", scene+"[buffers.shown]\ntype = 'int'\nsize = [2, 1]\n[[derive]]\nkernel = 'show'\nover = 1"+
+		"\n[[derive]]\nkernel = 'spoil'\nover = 1"))
+	w.Resize(200, 48)
 	p.Wait().Expect(t, 1, `running it again, one kernel at a time`, `^the run crashed on \w+.* by step \d+ \(segmentation fault\), and did not when run again`,
-		`in flight:\n +innocent at .*crash.toml:15\n +culprit at .*crash.toml:20\n`)
+		`in flight:\n +show at .*crash.toml:49\n +spoil at .*crash.toml:52\n`)
 }
 
 func TestFaultReportedOnlyAtFinish(t *testing.T) {

@@ -78,7 +78,7 @@ func TestProbeHistory(t *testing.T) {
 		p = { of = "u", at = 0 }
 		low = "lowest(p)"
 		high = "highest(p)"`, "--steps 7 --probes probes.csv")
-	const want = "step,time,change,p,low,high\n0,0,0,5,5,5\n2,1,-1,4,4,5\n4,2,-5,0,0,5\n6,3,-1,4,0,5\n7,3.5,4,9,0,9\n"
+	const want = "step,time,change,p,low,high\n0,0,0,5,5,5\n2,1,-1,4,4,9\n4,2,-5,0,0,9\n6,3,-1,4,0,9\n7,3.5,4,9,0,9\n"
 	if got := string(b.Read("probes.csv")); got != want {
 		t.Errorf("the samples are\n%s\nwant\n%s", got, want)
 	}

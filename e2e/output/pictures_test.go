@@ -78,9 +78,12 @@ func TestCtrlCWithoutACheckpointKeepsTheEarlierFiles(t *testing.T) {
 	p := b.start("walk.toml --steps 2000000000 --every 1 -o out/a.mp4 --probes out/p.csv --save x=out/x.npy --save x=%d.npy")
 	harness.Eventually(t, "some frames", func() bool { return b.exists("5.npy") })
 	p.Interrupt()
-	p.Wait().Expect(t, 1, `^interrupted at step \d+$`)
-	b.holds("out", names...)
-	for _, name := range names {
+	p.Wait().Expect(t, 1, `^interrupted at step \d+$`, `^out/a.mp4: the earlier file is kept as out/earlier-1-a.mp4$`, `^out/p.csv: the earlier file is kept as out/earlier-1-p.csv$`)
+	b.holds("out", "a.mp4", "earlier-1-a.mp4", "earlier-1-p.csv", "p.csv", "x.npy")
+	if frames, rows := b.probe("out/a.mp4").Frames, strings.Count(string(b.Read("out/p.csv")), "\n")-1; frames < 6 || rows < frames {
+		t.Errorf("it kept %d frames and %d rows", frames, rows)
+	}
+	for _, name := range []string{"earlier-1-a.mp4", "earlier-1-p.csv", "x.npy"} {
 		if got := string(b.Read("out/" + name)); got != "earlier" {
 			t.Errorf("%s holds %.20q", name, got)
 		}

@@ -85,13 +85,13 @@ func TestRecordingHoldsEachFrameAndFollowsAResize(t *testing.T) {
 	p.Wait().Expect(t, 0, fmt.Sprintf(`^saved walk-001.gif, %d frames$`, b.probe("walk-001.gif").Frames))
 
 	b.must(fmt.Sprint("walk.toml --checkpoint c --steps ", step))
-	b.must("walk.toml --resume c --steps 3 --every 1 -o %d.png")
+	b.must("walk.toml --resume c --steps 3 --every 1 -o want.gif") // A GIF's dither can shift a grey that is close to another.
 	frames := slices.CompactFunc(b.frames("walk-001.gif"), harness.Same) // the window manager may ask for a frame again
 	if len(frames) != 4 {
 		t.Fatalf("%d pictures", len(frames))
 	}
-	for i, frame := range frames {
-		if !harness.Same(frame, b.Picture(fmt.Sprint(step+i, ".png"))) { // four greys fit any palette
+	for i, want := range b.frames("want.gif") {
+		if !harness.Same(frames[i], want) {
 			t.Errorf("frame %d is not the picture of step %d", i, step+i)
 		}
 	}
