@@ -27,7 +27,6 @@ type clock struct {
 }
 
 func (c *clock) halt() {
-	c.owed = 0
 	if c.mode == playing {
 		c.mode = halted
 	}

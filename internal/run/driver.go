@@ -39,7 +39,7 @@ func (d *Driver) Attend(ctx context.Context) error {
 		if err := d.View.Sync(); err != nil {
 			return err
 		}
-		if err := r.session.BeginProbes(d.View); err != nil {
+		if err := r.history.BeginProbes(d.View); err != nil {
 			return err
 		}
 		c := r.nextCall()

@@ -106,7 +106,7 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	}
 	r.checkpoints.Restart(from.Step)
 	r.watch = watch{state: sound, soundStep: from.Step}
-	if r.options.Interactive {
+	if r.options.Rewinds {
 		r.history.Snapshot() // The run may replace the file, and should still be able to come back here.
 	}
 	if otherCode {

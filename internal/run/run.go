@@ -150,6 +150,7 @@ func (r *Run) Halt(err error) error {
 	if err == nil {
 		return nil
 	}
+	r.clock.owed = 0
 	for _, c := range r.clock.takeWaiting() {
 		c.answer(r, err)
 	}

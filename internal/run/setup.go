@@ -34,8 +34,10 @@ type Options struct {
 
 	// Attended says that somebody can mend a mistake, so that the run pauses on one and does not end.
 	Attended bool
-	// Interactive has saved files reloaded, and keeps enough snapshots to go back quickly.
+	// Interactive has saved files reloaded, and each checkpoint announced.
 	Interactive bool
+	// Rewinds keeps enough snapshots for GoTo to be quick.
+	Rewinds bool
 	// Scratch holds the scenes that OpenPath writes for data files.
 	Scratch *view.Scratch
 
@@ -144,10 +146,10 @@ func (s *Setup) historyOptions() history.Options {
 		Snapshots: 1, // The latest is all that a search for a blow-up needs.
 		Tracks:    s.Probes || s.Interactive || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes,
 	}
-	if s.Interactive {
+	switch {
+	case s.Rewinds:
 		options.Snapshots = 64
-	}
-	if s.Watch == WatchNever {
+	case s.Watch == WatchNever:
 		options.Snapshots = 0
 	}
 	return options

@@ -34,6 +34,7 @@ type History struct {
 
 	log     log
 	origins []*origin // They are in the order of their steps.
+	fresh   *origin   // If set, the timeline has just begun here, and its probes have not.
 	end     int       // This is the furthest step of the timeline.
 
 	now      position          // This is where the state is.
@@ -41,7 +42,8 @@ type History struct {
 	versions []*engine.Version // These are the earlier ones that a replay may need.
 	edited   bool              // The session's params or version may differ from those of now.
 
-	snapshotCost time.Duration // This is how long the last one took.
+	// These are how long the last snapshot took, and all of them.
+	snapshotCost, snapshotTime time.Duration
 }
 
 // position is a place on the timeline, with all that the inputs before it have set.
@@ -88,8 +90,22 @@ func (h *History) begin(first *origin, digest uint64) error {
 	h.end = first.step
 	first.position = h.now
 	h.origins = []*origin{first}
+	h.fresh = first
 	h.beginJournal()
 	return h.load(first)
+}
+
+// BeginProbes takes the first value of the probes that need one and have none. The timeline's
+// origin remembers them, since a replay has no window, which some of them may depend on.
+func (h *History) BeginProbes(view *engine.View) error {
+	if err := h.session.BeginProbes(view); err != nil {
+		return err
+	}
+	if h.fresh != nil {
+		h.fresh.probes = h.session.Sim.History()
+		h.fresh = nil
+	}
+	return nil
 }
 
 // Digest tells runs apart. Two states of one scene with the same digest have had the same start
@@ -148,6 +164,7 @@ func (h *History) Plan(mouse []compute.Mouse) {
 
 // Step queues one step, inside an acquire. The view may be nil; see engine.Session.Track.
 func (h *History) Step(view *engine.View) error {
+	h.fresh = nil
 	for in := h.due(); in != nil && in.Kind == MouseInput; in = h.due() {
 		h.now.pass(in)
 	}
@@ -168,27 +185,23 @@ func (h *History) Spend(took time.Duration) { h.now.spent += took }
 // branch makes the present the end of the timeline, with the scene as it is now.
 func (h *History) branch() {
 	h.cutFuture()
-	if len(h.origins) > 0 {
-		h.origins[len(h.origins)-1].noteProbes(h.session)
-	}
 	if !h.edited {
 		return
 	}
 	h.edited = false
-	switched := h.logVersion()
+	h.logVersion()
 	params := h.session.Sim.Params()
-	if switched || !maps.EqualFunc(params, h.now.params, slices.Equal) {
+	if !maps.EqualFunc(params, h.now.params, slices.Equal) {
 		h.logDone(Input{Kind: ParamsInput, Step: h.session.Steps(), Params: params})
 	}
 }
 
-// logVersion logs the change to the live version, and reports whether there was one.
-func (h *History) logVersion() bool {
-	if h.now.version == h.live {
-		return false
+// logVersion logs a change to the live version. It logs the params too, since later edits change
+// the version's own.
+func (h *History) logVersion() {
+	if h.now.version != h.live {
+		h.logDone(Input{Kind: VersionInput, Step: h.session.Steps(), Params: h.session.Sim.Params(), version: h.live})
 	}
-	h.logDone(Input{Kind: VersionInput, Step: h.session.Steps(), version: h.live})
-	return true
 }
 
 // logDone logs an input that has had its effect already.

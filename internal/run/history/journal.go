@@ -80,11 +80,12 @@ func readJournal(journal [][]byte) (entry, error) {
 		return all, errors.New("the journal has no start")
 	}
 	// Params from before the last change of the steps may not suit the latest buffers.
+	// Those of that change stand in for them.
 	lastChange := -1
 	for i, in := range all.Inputs {
 		if in.Kind == VersionInput {
 			lastChange = i
-			all.Start.Params = nil
+			all.Start.Params = in.Params
 		}
 	}
 	var inputs []Input

@@ -53,6 +53,7 @@ func (p *position) pass(in *Input) {
 		p.params = in.Params
 	case VersionInput:
 		p.version = in.version
+		p.params = in.Params
 		fmt.Fprint(digest, in.version.Code())
 	}
 	p.digest = digest.Sum64()

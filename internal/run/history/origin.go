@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tandem/compute"
-	"tandem/internal/engine"
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/files/digest"
 )
@@ -19,18 +18,11 @@ type origin struct {
 	snapshot *compute.Snapshot
 	file     *storedFile
 
-	// probes is the probes' history when the run left this step. A replay has no window, so it
-	// could not take the first sample of a probe that depends on one.
+	// Only a timeline's first origin has this; see BeginProbes.
 	probes checkpoint.Probes
 }
 
 func (o *origin) usable() bool { return o.file == nil || o.file.unchanged() }
-
-func (o *origin) noteProbes(session *engine.Session) {
-	if o.probes == nil && o.step == session.Steps() && o.version == session.Version() {
-		o.probes = session.Sim.History()
-	}
-}
 
 // storedFile is a checkpoint, as it was when the run read or wrote it.
 type storedFile struct {

@@ -139,9 +139,10 @@ func (h *History) play(in *Input) error {
 	case WriteInput:
 		return h.session.Write(in.Buffer, in.Contents)
 	case VersionInput:
-		if err := h.session.Switch(in.version); err != nil || !h.options.Tracks {
+		if err := h.session.Switch(in.version); err != nil {
 			return err
 		}
+		h.session.Sim.SetParams(in.Params)
 		return h.session.BeginProbes(nil)
 	}
 	return nil

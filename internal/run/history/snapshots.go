@@ -67,7 +67,11 @@ func (h *History) Snapshot() {
 	}
 	h.forgetUnreachable()
 	h.snapshotCost = time.Since(began)
+	h.snapshotTime += h.snapshotCost
 }
+
+// SnapshotTime is how long all snapshots so far have taken.
+func (h *History) SnapshotTime() time.Duration { return h.snapshotTime }
 
 // Bytes is how much of the device's memory the snapshots take.
 func (h *History) Bytes() int64 {
