@@ -1,15 +1,10 @@
 package outputs
 
 import (
-	"bufio"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"tandem/internal/files/output"
 )
@@ -20,6 +15,9 @@ type samples struct {
 	file    *output.Growing
 	columns []string // These follow step and time. A resumed file may have some that the scene has lost.
 	lastRow int      // This is the step of the last row, or -1.
+
+	// startCells are those that a resumed file had for the run's first step, whose row is written again.
+	startCells []string
 }
 
 const clockColumns = "step,time"
@@ -33,10 +31,14 @@ func (s *Set) openSamples() error {
 	var redone func() bool
 	keepEarlier := true
 	if s.stops.resumed {
+		period, err := s.NextStop(1)
+		if err != nil {
+			return err
+		}
 		var isOurs bool
-		old, isOurs = surveyTable(s.Probes)
-		keepEarlier = !isOurs || old.lastStep > s.stops.start
-		redone = func() bool { return isOurs && s.samples.lastRow >= old.lastStep }
+		old, isOurs = surveyTable(s.Probes, s.stops.start, period)
+		keepEarlier = !isOurs || old.torn || old.lastStep > s.stops.start
+		redone = func() bool { return isOurs && !old.torn && !old.hasOtherSteps && s.samples.lastRow >= old.lastStep }
 	}
 	columns := slices.Clone(old.columns)
 	for _, p := range s.session.Plan.ListedProbes() {
@@ -48,82 +50,14 @@ func (s *Set) openSamples() error {
 		if _, err := io.WriteString(w, clockColumns+","+strings.Join(columns, ",")+"\n"); err != nil || old.columns == nil {
 			return err
 		}
-		return copyRows(w, s.Probes, s.stops.start, len(columns)-len(old.columns))
+		return old.copyRows(w, s.Probes, s.stops.start, len(columns)-len(old.columns))
 	}, "")
 	if err != nil {
 		return err
 	}
-	s.samples = &samples{file: file, columns: columns, lastRow: -1}
+	s.samples = &samples{file: file, columns: columns, lastRow: -1, startCells: old.startCells}
 	s.replaced(file.Earlier, redone)
 	return nil
-}
-
-// table is what an earlier run's file holds.
-type table struct {
-	columns  []string
-	lastStep int
-}
-
-// surveyTable reports whether the file is one of samples, with nothing else in it.
-func surveyTable(path string) (t table, isOurs bool) {
-	isOurs = true
-	err := eachLine(path, func(line string) error {
-		if t.columns == nil {
-			names, found := strings.CutPrefix(line, clockColumns+",")
-			t.columns = strings.Split(names, ",")
-			isOurs = found
-			return nil
-		}
-		step, isRow := stepOf(line)
-		isOurs = isOurs && isRow && strings.Count(line, ",") == len(t.columns)+1
-		t.lastStep = max(t.lastStep, step)
-		return nil
-	})
-	if err != nil || !isOurs || t.columns == nil {
-		return table{lastStep: -1}, false
-	}
-	return t, true
-}
-
-// copyRows copies the rows before a step, with an empty cell for each new column.
-func copyRows(w io.Writer, path string, before, newColumns int) error {
-	ending := strings.Repeat(",", newColumns) + "\n"
-	return eachLine(path, func(line string) error {
-		if step, isRow := stepOf(line); !isRow || step >= before {
-			return nil
-		}
-		_, err := io.WriteString(w, line+ending)
-		return err
-	})
-}
-
-func stepOf(row string) (step int, isRow bool) {
-	first, _, _ := strings.Cut(row, ",")
-	step, err := strconv.Atoi(first)
-	return step, err == nil
-}
-
-// eachLine skips empty lines. It reads only a plain file, since a pipe would block.
-func eachLine(path string, use func(line string) error) error {
-	if !output.IsFile(path) {
-		return os.ErrNotExist
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	lines.Buffer(nil, 1<<30)
-	for lines.Scan() {
-		if lines.Text() == "" {
-			continue
-		}
-		if err := use(lines.Text()); err != nil {
-			return err
-		}
-	}
-	return lines.Err()
 }
 
 // WriteRow samples the probes and adds their row, unless the present step has one.
@@ -136,6 +70,9 @@ func (s *Set) WriteRow() error {
 		return err
 	}
 	cells := make([]string, len(s.samples.columns))
+	if step == s.stops.start {
+		copy(cells, s.samples.startCells)
+	}
 	for _, p := range s.session.Plan.Probes {
 		cells[slices.Index(s.samples.columns, p.Name)] = formatNumber(s.session.Probe(p))
 	}
