@@ -57,7 +57,7 @@ type earlier struct {
 	redone func() bool
 }
 
-func never() bool { return false }
+func (e earlier) isRedone() bool { return e.redone != nil && e.redone() }
 
 // Open starts the outputs that grow, at the session's first step. The views of its pictures must exist.
 func (s *Set) Open(session *engine.Session) (err error) {
@@ -180,6 +180,13 @@ func (s *Set) Sync() error {
 			return err
 		}
 	}
+	// A job that always ends in a kill would otherwise leave one more copy each time it is resumed.
+	for _, e := range s.earlier {
+		if e.isRedone() {
+			e.Drop()
+		}
+	}
+	s.earlier = slices.DeleteFunc(s.earlier, earlier.isRedone)
 	return nil
 }
 
@@ -214,7 +221,7 @@ func (s *Set) Close(supersedes bool) error {
 	}
 	err := errors.Join(errs...)
 	for _, e := range s.earlier {
-		if err == nil && (e.redone == nil && supersedes || e.redone != nil && e.redone()) {
+		if err == nil && (e.redone == nil && supersedes || e.isRedone()) {
 			e.Drop()
 		} else if kept := e.Keep(); kept.Exists() {
 			fmt.Fprintln(s.machine.Log, kept)
