@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -34,6 +35,9 @@ func (s Spec) Check() error {
 	f, _ := formatOf(s.Path)
 	if rate := s.rate(); !(rate >= 0.01 && rate <= f.fastest) {
 		return fault.Inputf(s.pos(), "this kind of video cannot show %v pictures a second", rate).Try("Give 0.01 to %v, with --fps or under [video] in config.toml.", f.fastest)
+	}
+	if s.Resumable && strings.ContainsAny(filepath.Base(s.Path), "\r\n") { // The files to join are listed one to a line.
+		return fault.Inputf(s.pos(), "ffmpeg cannot continue a video whose name has a line break").Try("Choose another name.")
 	}
 	if _, err := exec.LookPath(s.FFmpeg); err != nil {
 		return fault.Machinef("a video needs ffmpeg, and there is no program %q", s.FFmpeg).At(s.pos()).

@@ -31,6 +31,7 @@ func (s Spec) join(folder string, pieces []piece) (joined string, err error) {
 	p.Dir = folder
 	p.Path, _ = filepath.Abs(p.Path) // Without a working folder, the run fails and says so.
 	joined = filepath.Join(folder, name)
+	_ = os.Remove(joined) // The ffmpeg of a run that was killed may still be writing to that file.
 	err = s.failure(p.complaint(p.run()), name)
 	if err == nil {
 		err = output.Explain(s.Path, writeLabel(joined, whole))

@@ -3,6 +3,7 @@ package video
 import (
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -27,9 +28,20 @@ type Writer struct {
 	next    int
 	failed  error
 
-	earlier []output.Earlier
-	cut     int // The frames below this number were in the video at the path; see Redrawn.
+	oldEnd   int // This is the End of the file at the path, as Replaced has it.
+	replaced []Replaced
 }
+
+// Replaced is a file, or a folder of parts, that a Writer has set aside.
+type Replaced struct {
+	output.Earlier
+
+	// End is one more than the number of its last frame, if it is a longer version of the video that
+	// was resumed. No frame's number reaches the End of any other.
+	End int
+}
+
+const foreign = math.MaxInt
 
 // Create starts a new video, whose first frame has the given number. The caller calls Finish.
 func (s Spec) Create(first int) (*Writer, error) {
@@ -40,34 +52,12 @@ func (s Spec) Create(first int) (*Writer, error) {
 	return w, w.setPartsAside()
 }
 
-// Resume goes on with the video at the path, if that reaches the frame before first. Its frames
-// below keep stay, and Next says where to go on. Any other file there is treated as by Create.
-func (s Spec) Resume(first, keep int) (*Writer, error) {
-	w, err := s.newWriter(first)
-	if err != nil || w.direct {
-		return w, err
-	}
-	if err := w.recoverParts(); err != nil {
-		return nil, err
-	}
-	old, found := readLabel(w.target)
-	if found && old.kind == s.kind() && old.First < keep && old.End >= first {
-		w.cut = old.End
-		w.next = min(old.End, keep)
-		old.End = w.next
-		w.pieces = []piece{{w.targetFromFolder(), old}}
-	}
-	return w, nil
-}
-
 func (s Spec) newWriter(first int) (*Writer, error) {
 	target, direct, err := output.Target(s.Path)
-	return &Writer{Spec: s, target: target, direct: direct, next: first}, err
+	return &Writer{Spec: s, target: target, direct: direct, next: first, oldEnd: foreign}, err
 }
 
 func (w *Writer) folder() string { return w.target + output.PartsSuffix }
-
-func (w *Writer) targetFromFolder() string { return "../" + filepath.Base(w.target) }
 
 // Leftover is the folder of the parts. If Tandem dies, ffmpeg still finishes the one that is open.
 func (w *Writer) Leftover() output.Leftover {
@@ -76,39 +66,14 @@ func (w *Writer) Leftover() output.Leftover {
 
 func (w *Writer) setPartsAside() error {
 	earlier, err := output.SetAside(w.folder())
-	w.noteEarlier(earlier)
+	w.noteReplaced(earlier, foreign)
 	return err
 }
 
-func (w *Writer) noteEarlier(e output.Earlier) {
+func (w *Writer) noteReplaced(e output.Earlier, end int) {
 	if e.Exists() {
-		w.earlier = append(w.earlier, e)
+		w.replaced = append(w.replaced, Replaced{e, end})
 	}
-}
-
-// recoverParts finishes the video of a run that was killed. A part with no label is later than
-// that run's last checkpoint, so its frames will be drawn again.
-func (w *Writer) recoverParts() error {
-	entries, _ := os.ReadDir(w.folder()) // As a rule there is no such folder.
-	var pieces []piece
-	for _, entry := range entries {
-		l, found := readLabel(filepath.Join(w.folder(), entry.Name()))
-		if found && entry.Name() == w.partName(l.First) {
-			pieces = append(pieces, piece{entry.Name(), l})
-		}
-	}
-	if pieces == nil {
-		return w.setPartsAside()
-	}
-	old, found := readLabel(w.target)
-	first := pieces[0]
-	continues := found && old.kind == first.kind && old.First < first.First && old.End >= first.First
-	lossless := continues && old.End == first.First
-	if continues {
-		old.End = first.First
-		pieces = append([]piece{{w.targetFromFolder(), old}}, pieces...)
-	}
-	return w.install(pieces, !lossless)
 }
 
 func (w *Writer) partName(first int) string {
@@ -177,27 +142,24 @@ func (w *Writer) endPart() error {
 	return nil
 }
 
-// Redrawn reports whether this run has gone as far as the video that it resumed and cut short.
-func (w *Writer) Redrawn() bool { return w.cut > 0 && w.next >= w.cut }
-
 // Finish waits for ffmpeg, and puts the video in its place. It gives the files that it has set
 // aside, for the caller to keep or drop. After an error the finished parts stay in their folder.
-func (w *Writer) Finish() ([]output.Earlier, error) {
+func (w *Writer) Finish() ([]Replaced, error) {
 	err := w.endPart()
 	if w.direct {
 		return nil, err
 	}
-	resumed := len(w.pieces) > 0 && w.pieces[0].name == w.targetFromFolder()
-	hasNewFrames := len(w.pieces) > 1 || len(w.pieces) == 1 && !resumed
+	hasNewFrames := len(w.pieces) > 1 || len(w.pieces) == 1 && !w.Continues()
 	if err == nil && hasNewFrames {
-		err = w.install(w.pieces, !resumed || w.pieces[0].End < w.cut)
+		err = w.install(w.pieces, w.oldEnd)
 	}
 	_ = os.Remove(w.folder()) // It stays unless it is empty.
-	return w.earlier, err
+	return w.replaced, err
 }
 
-// install makes the pieces the video at the path, and removes the folder of the parts.
-func (w *Writer) install(pieces []piece, keepEarlier bool) (err error) {
+// install makes the pieces the video at the path, and removes the folder of the parts. The file at
+// the path has the frames below oldEnd, and is set aside unless the first piece is all of it.
+func (w *Writer) install(pieces []piece, oldEnd int) (err error) {
 	finished := filepath.Join(w.folder(), pieces[0].name)
 	if len(pieces) > 1 {
 		finished, err = w.join(w.folder(), pieces)
@@ -210,7 +172,7 @@ func (w *Writer) install(pieces []piece, keepEarlier bool) (err error) {
 		return err
 	}
 	var earlier output.Earlier
-	if keepEarlier {
+	if pieces[0].End < oldEnd {
 		earlier, err = file.CommitAside()
 	} else {
 		err = file.Commit()
@@ -218,6 +180,15 @@ func (w *Writer) install(pieces []piece, keepEarlier bool) (err error) {
 	if err != nil {
 		return err
 	}
-	w.noteEarlier(earlier)
+	w.noteReplaced(earlier, oldEnd)
+	return w.removeParts()
+}
+
+// removeParts goes from the first to the last, so that those which a kill leaves continue the video.
+func (w *Writer) removeParts() error {
+	entries, _ := os.ReadDir(w.folder()) // Removing the folder meets the same error.
+	for _, entry := range entries {
+		_ = os.Remove(filepath.Join(w.folder(), entry.Name()))
+	}
 	return output.Explain(w.Path, os.RemoveAll(w.folder()))
 }

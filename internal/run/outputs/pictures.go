@@ -187,12 +187,12 @@ func (s *Set) closePictures() error {
 		}
 		replaced, err := t.video.Finish()
 		errs = append(errs, err)
-		var redone func() bool
-		if s.stops.resumed {
-			redone = func() bool { return s.stops.sameNumbers && t.video.Redrawn() }
-		}
 		for _, file := range replaced {
-			s.replaced(file, redone)
+			var redone func() bool
+			if s.stops.resumed {
+				redone = func() bool { return s.stops.sameNumbers && t.video.Next() >= file.End }
+			}
+			s.replaced(file.Earlier, redone)
 		}
 		if note := t.video.Leftover().Settle(); note != "" {
 			fmt.Fprintln(s.machine.Log, note)
