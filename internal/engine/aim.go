@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/checkpoint"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
@@ -15,6 +16,28 @@ import (
 func (v *View) Refit() {
 	v.Camera.Home()
 	v.fitted = false
+}
+
+// Fit reports whether the camera's place follows from a fit to the data, and gives that fit.
+func (v *View) Fit() (fit checkpoint.Fit, matters bool) {
+	box, missed := v.Camera.Fitted()
+	for i := range 3 {
+		fit.Low[i] = checkpoint.Number(box.Low[i])
+		fit.High[i] = checkpoint.Number(box.High[i])
+	}
+	fit.Missed = missed
+	return fit, v.fitted && (v.Camera.WantsFit() || missed)
+}
+
+// KeepFit gives the camera the fit of an earlier picture, in place of one to the view's first.
+func (v *View) KeepFit(fit checkpoint.Fit) {
+	var box camera.Box
+	for i := range 3 {
+		box.Low[i] = float64(fit.Low[i])
+		box.High[i] = float64(fit.High[i])
+	}
+	v.Camera.SetFitted(box, fit.Missed)
+	v.fitted = true
 }
 
 // Aim is where the camera is now.

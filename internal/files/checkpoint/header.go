@@ -56,6 +56,18 @@ type Stop struct {
 	Every  int `json:"every"`
 	Step   int `json:"step"`
 	Number int `json:"number"`
+
+	// Cameras are those that were fitted to the series' first pictures, by the index of their window.
+	Cameras map[int]Fit `json:"cameras,omitempty"`
+}
+
+// Fit is the box that a camera frames.
+type Fit struct {
+	Low  [3]Number `json:"low"`
+	High [3]Number `json:"high"`
+
+	// Missed says that the scene's own camera did not see the box, which was of loaded data.
+	Missed bool `json:"missed,omitempty"`
 }
 
 // Buffer describes one buffer or image, whose contents follow the header in the same order.

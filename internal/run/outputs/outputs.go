@@ -124,7 +124,7 @@ func (s *Set) WriteStop(ctx context.Context) error {
 			return err
 		}
 	}
-	s.lastStop = &checkpoint.Stop{Every: s.Every, Step: step, Number: number}
+	s.lastStop = &checkpoint.Stop{Every: s.Every, Step: step, Number: number, Cameras: s.cameras()}
 	return nil
 }
 

@@ -98,6 +98,7 @@ func (s *Set) openPictures() error {
 			}
 			s.files.Leaves(t.video.Leftover())
 		}
+		s.keepCamera(i, t)
 		s.pictures.targets = append(s.pictures.targets, t)
 	}
 	return nil

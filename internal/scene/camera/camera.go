@@ -108,6 +108,15 @@ func (c *Camera) Find(vars formula.Vars, picture mgl64.Vec2) {
 	c.missesData = max(math.Abs(clip.X()), math.Abs(clip.Y())) > clip.W()
 }
 
+// Fitted gives what Fit and Find have found.
+func (c *Camera) Fitted() (data Box, missesData bool) { return c.data, c.missesData }
+
+// SetFitted takes the place of Fit and Find.
+func (c *Camera) SetFitted(data Box, missesData bool) {
+	c.Fit(data)
+	c.missesData = missesData
+}
+
 // Home undoes the user's moves.
 func (c *Camera) Home() { c.user = userMoves{} }
 
