@@ -58,7 +58,8 @@ func mp4() format {
 
 func webm() format {
 	return format{
-		name: "webm", encoder: "libvpx-vp9", fastest: 1000,
+		name: "webm", encoder: "libvpx-vp9",
+		fastest: 500, // Times are whole milliseconds, and a cut must fall clearly between two frames.
 		encode: func(s Spec) string {
 			return toYUV + tagged + " -crf 22 -b:v 0 -row-mt 1 -pix_fmt yuv420p " + either(s.Live, "-deadline realtime -cpu-used 8", "-deadline good -cpu-used 4")
 		},
