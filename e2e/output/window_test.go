@@ -85,7 +85,7 @@ func TestRecordingHoldsEachFrameAndFollowsAResize(t *testing.T) {
 	p.Wait().Expect(t, 0, fmt.Sprintf(`^saved walk-001.gif, %d frames$`, b.probe("walk-001.gif").Frames))
 
 	b.must(fmt.Sprint("walk.toml --checkpoint c --steps ", step))
-	b.must("walk.toml --resume c --steps 3 --every 1 -o want.gif") // A GIF's dither can shift a grey that is close to another.
+	b.must("walk.toml --resume c --steps 3 --every 1 -o want.gif")       // A GIF's dither can shift a grey that is close to another.
 	frames := slices.CompactFunc(b.frames("walk-001.gif"), harness.Same) // the window manager may ask for a frame again
 	if len(frames) != 4 {
 		t.Fatalf("%d pictures", len(frames))
