@@ -94,7 +94,8 @@ func (a *app) runUntilClosed(ctx context.Context, files func() []string) error {
 	var watcher *changes.Watcher
 	s.crashed = func() {
 		if paths := files(); watcher == nil && paths != nil {
-			if watcher, _ = changes.New(); watcher != nil { // without one, the crash simply ends the run
+			watcher, _ = changes.New() // Without a watcher, the crash simply ends the run.
+			if watcher != nil {
 				watcher.Watch(paths, true)
 			}
 		}
@@ -103,7 +104,7 @@ func (a *app) runUntilClosed(ctx context.Context, files func() []string) error {
 		err := s.run(ctx, a.args, a.stdout, a.stderr)
 		code, exited := errors.AsType[exitCode](err)
 		if retry && code == exitCode(fault.Input) {
-			s.crashed() // the save that was to mend it has an error
+			s.crashed() // The save that was to mend it has an error.
 		}
 		if watcher == nil || ctx.Err() != nil {
 			return err
@@ -116,7 +117,8 @@ func (a *app) runUntilClosed(ctx context.Context, files func() []string) error {
 		case <-watcher.Saved:
 		case <-ctx.Done():
 		}
-		if watcher.Close(); ctx.Err() != nil {
+		watcher.Close()
+		if ctx.Err() != nil {
 			return exitCode(fault.Failed)
 		}
 		watcher = nil

@@ -77,7 +77,8 @@ func TestLoadsAsTheSceneSays(t *testing.T) {
 	run := []string{"render", "ma scène.toml", "--load", "walls=mes données/carré.PNG", "--load", "solid=mes données/body.ply", "--report", "r.json"}
 	s.Run(run...).Expect(t, 0, `map.CSV: warning: column 1 \(X\) runs from 665171.375 to 665171.39`, "origin=centre")
 	r := s.Run(append(run, "--read", "pos.origin=665171,0")...)
-	if r.Expect(t, 0); r.Stderr != "" {
+	r.Expect(t, 0)
+	if r.Stderr != "" {
 		t.Error(r.Stderr)
 	}
 	var report struct {
@@ -102,7 +103,8 @@ func TestViewDrawsAPictureUpright(t *testing.T) {
 			t.Errorf("at %v it is %v, want %v", at, got.NRGBAAt(at.X, at.Y), want)
 		}
 	}
-	if s.MustRun("render", "kept.toml", "-o", "again.png", "--size", "400x400"); !harness.Same(got, s.Picture("again.png")) {
+	s.MustRun("render", "kept.toml", "-o", "again.png", "--size", "400x400")
+	if !harness.Same(got, s.Picture("again.png")) {
 		t.Error("the kept scene draws another picture")
 	}
 	s.Run("view", "in.png", "--scene", "kept.toml").Expect(t, 2, "exists already")

@@ -110,7 +110,8 @@ func TestMemoryCountsSharedObjectsOnce(t *testing.T) {
 		t.Helper()
 		m := r.reports()[0].Memory
 		for _, item := range m.Items {
-			if total += item.Bytes; strings.HasPrefix(item.Name, "pos") || strings.HasPrefix(item.Name, "next") {
+			total += item.Bytes
+			if strings.HasPrefix(item.Name, "pos") || strings.HasPrefix(item.Name, "next") {
 				items = append(items, fmt.Sprint(item.Name, " ", item.Bytes))
 			}
 		}

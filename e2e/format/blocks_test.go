@@ -119,7 +119,8 @@ func TestScanAtAnyLength(t *testing.T) {
 		b.pass("scan = { of = %q, into = %[1]q, inclusive = true }", own)
 		b.pass("scan = { of = %q, into = %[1]q }", floats)
 		for i := range n {
-			if offsets[i+1] = offsets[i] + uint32(flags[i]); i > 0 {
+			offsets[i+1] = offsets[i] + uint32(flags[i])
+			if i > 0 {
 				running[i], before[i] = running[i]+running[i-1], before[i-1]+quarters[i-1]
 			}
 		}

@@ -119,7 +119,8 @@ func (b box) report() report {
 	b.t.Helper()
 	const name = "report.json"
 	var file struct{ Scenes []report }
-	if b.JSON(name, &file); len(file.Scenes) != 1 {
+	b.JSON(name, &file)
+	if len(file.Scenes) != 1 {
 		b.t.Fatalf("%s has %d scenes", name, len(file.Scenes))
 	}
 	return file.Scenes[0]

@@ -115,7 +115,8 @@ func TestBrokenSceneFailsAndTheOthersRun(t *testing.T) {
 func TestUpdateWritesOnlyBelowTheScene(t *testing.T) {
 	b := newBox(t)
 	b.Write("s/a.toml", `tests = [{ size = [8, 8], image = "../outside.png" }]`)
-	if b.fails(2, "test s --update", "will not write"); b.exists("outside.png") {
+	b.fails(2, "test s --update", "will not write")
+	if b.exists("outside.png") {
 		t.Error("it wrote outside the scene's folder")
 	}
 }

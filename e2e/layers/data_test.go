@@ -51,7 +51,8 @@ func (b box) cells(name, kind string, size []int, f func(c vec) []float64) strin
 		values = append(values, f(vec{float64(i % size[0]), float64(i / size[0] % size[1]), float64(i / size[0] / size[1])})...)
 	}
 	shape := slices.Clone(size)
-	if slices.Reverse(shape); len(f(vec{})) > 1 {
+	slices.Reverse(shape)
+	if len(f(vec{})) > 1 {
 		shape = append(shape, len(f(vec{})))
 	}
 	b.npy(name, shape, values)

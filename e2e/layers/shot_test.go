@@ -59,7 +59,8 @@ func (s shot) total() float64 {
 }
 
 func linear(level float64) float64 {
-	if level /= 255; level > 0.04045 {
+	level /= 255
+	if level > 0.04045 {
 		return math.Pow((level+0.055)/1.055, 2.4)
 	}
 	return level / 12.92
@@ -97,7 +98,8 @@ func (s shot) colors(tolerance float64, want func(x, y float64) (rgb, bool)) {
 		}
 		known++
 		if d := s.rgb(x, y).Sub(c); !(max(math.Abs(d[0]), math.Abs(d[1]), math.Abs(d[2])) <= tolerance) {
-			if wrong++; wrong <= 3 {
+			wrong++
+			if wrong <= 3 {
 				s.t.Errorf("%s: pixel %d, %d is %v, want %.1f", s.name, x, y, s.rgb(x, y), c)
 			}
 		}
@@ -167,8 +169,10 @@ func (s shot) regions(margin float64, want func(x, y float64) hue) {
 			reach := 0.5 + margin
 			h = when(want(float64(x)+0.5+reach*float64(i%3-1), float64(y)+0.5+reach*float64(i/3-1)) == h, h, unsure)
 		}
-		if sure[h]++; h != unsure && s.hue(x, y) != h {
-			if wrong++; wrong <= 3 {
+		sure[h]++
+		if h != unsure && s.hue(x, y) != h {
+			wrong++
+			if wrong <= 3 {
 				s.t.Errorf("%s: pixel %d, %d is %v, want %s", s.name, x, y, s.rgb(x, y), h)
 			}
 		}

@@ -44,7 +44,8 @@ func (r *reader) follow(page string) {
 		case file[1] != "":
 			r.Write(file[2], string(r.Read(file[2]))+"\n"+text)
 		default:
-			if r.Write(file[2], text); path.Ext(file[2]) == ".toml" {
+			r.Write(file[2], text)
+			if path.Ext(file[2]) == ".toml" {
 				r.scenes = append(r.scenes, file[2])
 			}
 		}

@@ -56,7 +56,8 @@ func vocabulary(part any) (words []string) {
 	case map[string]any:
 		keys, _ := v["properties"].(map[string]any)
 		for key, value := range keys {
-			if words = append(words, key); key != "type" && key != "format" {
+			words = append(words, key)
+			if key != "type" && key != "format" {
 				words = append(words, vocabulary(value)...)
 			}
 		}

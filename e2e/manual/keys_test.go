@@ -37,14 +37,16 @@ func TestEveryKeyboardKeyIsDocumented(t *testing.T) {
 		t.Fatalf("this test no longer finds the keys: %v", keys)
 	}
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
-		if key = cmp.Or(spelling[key], key); !slices.Contains(listed, key) {
+		key = cmp.Or(spelling[key], key)
+		if !slices.Contains(listed, key) {
 			t.Errorf("the table of docs/windows.md lacks the key %s", key)
 		} else if !slices.Contains(helped, key) {
 			t.Errorf("panel.Keys lacks the key %s", key)
 		}
 	}
 	for _, key := range all(constant, editing.FindString(source)) {
-		if key = cmp.Or(spelling[key], key); !slices.Contains(inputs(table), key) {
+		key = cmp.Or(spelling[key], key)
+		if !slices.Contains(inputs(table), key) {
 			t.Errorf("docs/windows.md lacks the key %s, which edits a value", key)
 		}
 	}

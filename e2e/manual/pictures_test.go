@@ -20,7 +20,8 @@ func TestEveryPictureCanBeDrawnAgain(t *testing.T) {
 		shown = append(shown, targets(page, prose(t, page))...)
 	}
 	for _, name := range all(regexp.MustCompile(`(?m)^([^#\s]+)`), read(t, "docs/pictures.txt")) {
-		if drawn = append(drawn, "docs/"+name+".png"); !slices.Contains(shown, "docs/"+name+".png") {
+		drawn = append(drawn, "docs/"+name+".png")
+		if !slices.Contains(shown, "docs/"+name+".png") {
 			t.Errorf("no page shows the picture %s of docs/pictures.txt", name)
 		}
 	}

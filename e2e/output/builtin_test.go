@@ -19,7 +19,8 @@ func smallest(t *testing.T, name string) (best *plan.Plan) {
 	least := int64(math.MaxInt64)
 	for job.Test = 1; err == nil && job.Test <= len(plain.Tests); job.Test++ {
 		var plan *plan.Plan
-		if plan, err = job.Read(); err != nil {
+		plan, err = job.Read()
+		if err != nil {
 			break
 		}
 		var bytes int64

@@ -157,7 +157,8 @@ func TestBlowUpKeepsTheLastSoundCheckpointAndIsFoundFromIt(t *testing.T) {
 		t.Errorf("[[init]] ran %d times; or the checkpoints are not those of steps 10 and 20", starts)
 	}
 	r = b.render("walk.toml --steps 99 --resume c020 --trace")
-	if r.Expect(t, 1, found); strings.Contains(r.Stderr, "kernel=scatter, work_dim") {
+	r.Expect(t, 1, found)
+	if strings.Contains(r.Stderr, "kernel=scatter, work_dim") {
 		t.Error("[[init]] ran")
 	}
 }

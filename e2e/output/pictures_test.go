@@ -109,7 +109,8 @@ func TestSceneCannotNameAFileOutsideItsFolder(t *testing.T) {
 	b.render("scene/linked.toml -o scene/{window}.png").Expect(t, 2, `^scene/Linked.png: a symbolic link leads from here out of the folder scene$`)
 	b.render("scene/linked.toml --every 1 --save u=scene/%d.vti").Expect(t, 2, `^scene/u.pvd: a symbolic link`)
 	b.Run("test", "scene/linked.toml", "--update").Expect(t, 2, `1 passed, 3 failed`)
-	if b.holds("private", "kept.png"); string(b.Read("private/kept.png")) != "earlier" {
+	b.holds("private", "kept.png")
+	if string(b.Read("private/kept.png")) != "earlier" {
 		t.Error("the linked file was replaced")
 	}
 	if notes := b.notes("scene/d.png"); len(notes) > 0 {

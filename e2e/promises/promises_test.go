@@ -35,7 +35,8 @@ func (n names) add(owner string, words ...string) {
 func (n names) lacking(other names) (lines string) {
 	for _, owner := range slices.Sorted(maps.Keys(n)) {
 		words := slices.DeleteFunc(slices.Clone(n[owner]), func(word string) bool { return slices.Contains(other[owner], word) })
-		if slices.Sort(words); len(words) > 0 {
+		slices.Sort(words)
+		if len(words) > 0 {
 			lines += "\n" + owner + ": " + strings.Join(slices.Compact(words), " ")
 		}
 	}

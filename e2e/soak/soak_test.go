@@ -81,7 +81,8 @@ func TestReloads(t *testing.T) {
 				text, err := os.ReadFile(filepath.Join("testdata", name))
 				edited := strings.NewReplacer("EDITS 0", fmt.Sprint("EDITS ", i%8), "extra = 0", fmt.Sprint("extra = ", i/10%2)).Replace(string(text))
 				path := filepath.Join(dir, name)
-				if err = cmp.Or(err, os.WriteFile(path+"~", []byte(edited), 0o644), os.Rename(path+"~", path)); err != nil {
+				err = cmp.Or(err, os.WriteFile(path+"~", []byte(edited), 0o644), os.Rename(path+"~", path))
+				if err != nil {
 					t.Error(err)
 				}
 			}

@@ -50,7 +50,8 @@ func TestGrayScott(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, 2))
 			start := make([]float64, 2*cells)
 			for i := range cells {
-				if start[2*i] = 1; (i%c.n+2*(i/c.n%c.n)+3*(i/c.n/c.n))%41 < 20 {
+				start[2*i] = 1
+				if (i%c.n+2*(i/c.n%c.n)+3*(i/c.n/c.n))%41 < 20 {
 					start[2*i], start[2*i+1] = 0.5, 0.2+0.1*random.Float64()
 				}
 			}

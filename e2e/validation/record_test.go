@@ -42,7 +42,8 @@ func (l *lab) figure(what string, got float64, expected string, holds bool) {
 		measured = fmt.Sprint(int(got))
 	}
 	l.record.Figures = append(l.record.Figures, validation.Figure{Scene: l.scene, What: what, Measured: measured, Expected: expected, Holds: holds})
-	if l.t.Logf("%s: %s: %.7g, want %s", l.scene, what, got, expected); !holds {
+	l.t.Logf("%s: %s: %.7g, want %s", l.scene, what, got, expected)
+	if !holds {
 		l.t.Errorf("%s misses: %s", l.scene, what)
 	}
 }

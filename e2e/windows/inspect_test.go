@@ -22,7 +22,8 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	must := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -45,7 +46,8 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 		{0, 0.5}:     {"pos[1] = (1.5, 1.5)", "mass[1] = 8"},
 	} {
 		got, err := view.Inspect(at)
-		if must(err); !slices.Equal(got, want) {
+		must(err)
+		if !slices.Equal(got, want) {
 			t.Errorf("at %v: %q, want %q", at, got, want)
 		}
 	}

@@ -47,7 +47,8 @@ func TestBrokenEditsLeaveTheLastGoodVersion(t *testing.T) {
 	} {
 		b.edit(c[0], c[1], c[2])
 		b.awaitSaid(c[3], 1)
-		if b.awaitAlarm(true); i == 0 {
+		b.awaitAlarm(true)
+		if i == 0 {
 			b.paint()
 		}
 		b.edit(c[0], c[2], c[1])

@@ -51,7 +51,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		var errs fault.List
 		c := base
-		if c.read(tomldoc.Parse("config.toml", text, &errs)); errs.Len() > 0 {
+		c.read(tomldoc.Parse("config.toml", text, &errs))
+		if errs.Len() > 0 {
 			if err := errs.Err(); fault.ExitCode(err) != 2 || !strings.HasPrefix(err.Error(), "config.toml") {
 				t.Fatalf("refused with %v", err)
 			}

@@ -79,15 +79,20 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 		return nil
 	}
 	err := add(false, nil, "")
-	for i := 0; i < len(views) && err == nil; i++ {
-		o, suffix := views[i], ""
+	for _, o := range views {
+		if err != nil {
+			break
+		}
+		suffix := ""
 		if len(s.Plan.Windows) > 1 {
 			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Plan.Windows, o.Window)+1)
 		}
 		size := o.Tile()
-		vars[scene.WindowSlot], vars[scene.WindowSlot+1] = float64(size[0]), float64(size[1])
+		vars[scene.WindowSlot] = float64(size[0])
+		vars[scene.WindowSlot+1] = float64(size[1])
 		s.Plan.Update(vars)
-		if err = add(true, o.Window, suffix); !s.job.Blind {
+		err = add(true, o.Window, suffix)
+		if !s.job.Blind {
 			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Plan, o.Window, size, s.machine.Config.Samples)})
 		}
 	}

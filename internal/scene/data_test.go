@@ -114,7 +114,8 @@ func TestFilesThatDoNotFit(t *testing.T) {
 func TestLoadAndReadFlags(t *testing.T) {
 	dir := dataFolder(t)
 	flags := func(file, key, value string) (o Options) {
-		if o.Load = []Setting{{Name: "b", Value: filepath.Join(dir, file)}}; key != "" {
+		o.Load = []Setting{{Name: "b", Value: filepath.Join(dir, file)}}
+		if key != "" {
 			o.Read = []Setting{{Name: key, Value: value, Pos: fault.Pos{File: "--read"}}}
 		}
 		return o

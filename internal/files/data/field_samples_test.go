@@ -31,7 +31,8 @@ func TestSampleTextTables(t *testing.T) {
 			if err != nil || l.warnings != "" {
 				t.Fatal(err, l.warnings)
 			}
-			if want.checkPoints(t, l.values); [3]float64(l.values) != want.First {
+			want.checkPoints(t, l.values)
+			if [3]float64(l.values) != want.First {
 				t.Errorf("the first is %v, want %v", l.values[:3], want.First)
 			}
 		})
@@ -71,7 +72,8 @@ func TestSamplePictures(t *testing.T) {
 		file := sampleFile(t, name, facts, &want)
 		for c, sum := range append(want.Sums, want.IndexSum) {
 			if c == len(want.Sums) {
-				if c = paletteIndex; sum == 0 {
+				c = paletteIndex
+				if sum == 0 {
 					break
 				}
 			}
@@ -122,7 +124,8 @@ func TestSampleVolumes(t *testing.T) {
 		for _, solid := range cells {
 			volume += float64(solid) / float64(len(cells)) * (want.Max[0] - want.Min[0]) * (want.Max[1] - want.Min[1]) * (want.Max[2] - want.Min[2])
 		}
-		if t.Log(volume); closed != want.Closed || closed && !(math.Abs(volume/want.Volume-1) <= 0.005) {
+		t.Log(volume)
+		if closed != want.Closed || closed && !(math.Abs(volume/want.Volume-1) <= 0.005) {
 			t.Errorf("closed is %v, and the volume %v; want %v", closed, volume, want.Volume)
 		}
 	})

@@ -48,7 +48,8 @@ func TestRecentring(t *testing.T) {
 	}
 	to := whole(elem.Float, 4)
 	survey, err := a.Survey(to, 1)
-	if to.Origin = survey.Centre(); err != nil || fmt.Sprint(to.Origin) != "[665180 0 7]" {
+	to.Origin = survey.Centre()
+	if err != nil || fmt.Sprint(to.Origin) != "[665180 0 7]" {
 		t.Fatalf("the centre is %v, %v", to.Origin, err)
 	}
 	if got := numbers(elem.Float, readTable(t, a, to)); !slices.Equal(got, []float64{-8.625, -1, 0, 1000, 7.875, 1, 0, 1002}) {

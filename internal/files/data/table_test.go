@@ -22,7 +22,8 @@ type loaded struct {
 }
 
 func loadColumns(o Options, name, text string, picks ...string) (l loaded, err error) {
-	if l.Array, err = o.Open(name, inMemory([]byte(text))); err != nil {
+	l.Array, err = o.Open(name, inMemory([]byte(text)))
+	if err != nil {
 		return l, err
 	}
 	l.Warn = func(e *fault.Error) { l.warnings += e.Error() + "\n" }

@@ -27,7 +27,8 @@ func TestTimeLeftFollowsThePresentSpeed(t *testing.T) {
 	}
 	out.Reset()
 	fmt.Fprintln(b, "news")
-	if b.Clear(); !strings.HasSuffix(out.String(), "  \rnews\n") {
+	b.Clear()
+	if !strings.HasSuffix(out.String(), "  \rnews\n") {
 		t.Errorf("other output should wipe the bar, once: %q", &out)
 	}
 }

@@ -75,7 +75,8 @@ func TestAFittedCameraSeesAllTheDataAndLittleElse(t *testing.T) {
 			c, reach := fittedTo(data, plan, [4]float64{}), 0.0
 			for i := range 800 {
 				at := seen(c.Pose(atStep(float64(i/8)), wide), data.Corner(i%8))
-				if reach = max(reach, math.Abs(at.X()), math.Abs(at.Y())); !(math.Abs(at.Z()) < 1) {
+				reach = max(reach, math.Abs(at.X()), math.Abs(at.Y()))
+				if !(math.Abs(at.Z()) < 1) {
 					t.Fatalf("%s: a corner of %v is clipped, at %v", name, data, at)
 				}
 			}
@@ -143,7 +144,8 @@ func TestFindFramesOnlyDataThatTheCameraMisses(t *testing.T) {
 	plan := scene.Camera{Eye: formula.Const(0, 0, 5), Target: formula.Const(0, 0, 0)}
 	for shift, want := range map[mgl64.Vec3]mgl64.Vec3{{0.5, 0, 0}: {}, {40, 0, 0}: {40, 0, 0}, {0, 0, 30}: {0, 0, 30}} {
 		c := fittedTo(Box{shift.Sub(mgl64.Vec3{1, 1, 1}), shift.Add(mgl64.Vec3{1, 1, 1})}, plan, [4]float64{})
-		if c.Find(atStep(0), wide); c.Pose(atStep(0), wide).Target != want {
+		c.Find(atStep(0), wide)
+		if c.Pose(atStep(0), wide).Target != want {
 			t.Errorf("with data at %v the target is %v", shift, c.Pose(atStep(0), wide).Target)
 		}
 	}

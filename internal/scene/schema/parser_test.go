@@ -80,7 +80,8 @@ func newParser(t *testing.T) parser {
 	file := filepath.Join(dir, "every.toml")
 	text, err := os.ReadFile(file)
 	p := parser{t, file, string(text)}
-	if err = cmp.Or(err, p.load()); err != nil {
+	err = cmp.Or(err, p.load())
+	if err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -88,7 +89,8 @@ func newParser(t *testing.T) parser {
 
 func (p parser) load(edits ...tomldoc.Edit) error {
 	text, err := tomldoc.Apply(p.text, edits...)
-	if err = cmp.Or(err, os.WriteFile(p.file, []byte(text), 0o666)); err != nil {
+	err = cmp.Or(err, os.WriteFile(p.file, []byte(text), 0o666))
+	if err != nil {
 		p.t.Fatal(err)
 	}
 	_, err = plan.Load(scene.File{Path: p.file}, plan.Options{Layers: render.LayerTypes()})

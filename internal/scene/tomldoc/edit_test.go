@@ -155,12 +155,14 @@ func TestRandomEditsChangeNothingElse(t *testing.T) {
 			}
 			rest := edited
 			for i := 0; old == nil && i < len(text); i++ { // an addition keeps every byte but blanks
-				var kept bool
 				if text[i] == ' ' {
 					continue
-				} else if _, rest, kept = strings.Cut(rest, text[i:i+1]); !kept {
+				}
+				_, after, kept := strings.Cut(rest, text[i:i+1])
+				if !kept {
 					t.Fatalf("text is lost:\n%s", edited)
 				}
+				rest = after
 			}
 			text = edited
 		}

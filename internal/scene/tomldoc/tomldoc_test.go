@@ -51,7 +51,8 @@ last = 34`
 // misplaced lists the integers below n that are not their line's number, and counts all.
 func misplaced(n *Node) (wrong []string, count int) {
 	if v, ok := n.Value.(int64); ok {
-		if count = 1; int(v) != n.Pos.Line {
+		count = 1
+		if int(v) != n.Pos.Line {
 			wrong = append(wrong, fmt.Sprintf("%s = %d at %s", n.Key, v, n.Pos))
 		}
 	}
@@ -162,7 +163,8 @@ func TestParseValue(t *testing.T) {
 func TestALineThatEndsEarlyIsTheOneNamed(t *testing.T) {
 	for _, line := range []string{"[table", "[[list]", "[a.", "key", "key =", "key = 'text", "a.b"} {
 		var errs fault.List
-		if Parse("f", "x = 1\n"+line+"\ny = 2\n", &errs); !strings.HasPrefix(errs.Err().Error(), "f:2: ") {
+		Parse("f", "x = 1\n"+line+"\ny = 2\n", &errs)
+		if !strings.HasPrefix(errs.Err().Error(), "f:2: ") {
 			t.Errorf("%s: %v", line, errs.Err())
 		}
 	}
