@@ -65,7 +65,7 @@ func (u *unit) text() string { return strings.Join(u.lines, "\n") + "\n" }
 
 // addFile appends a file's lines, with each header that it includes in the place of the directive.
 func (u *unit) addFile(file scene.File, text string, firstLine int) error {
-	text = ctext.Plain(text)
+	text = ctext.Normalise(text)
 	bare := ctext.WithoutComments(text)
 	code := strings.Split(bare, "\n")
 	var guard string

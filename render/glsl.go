@@ -34,7 +34,7 @@ var (
 )
 
 func newShaderFile(file scene.File, contents []byte) *shaderFile {
-	text := ctext.Plain(string(contents))
+	text := ctext.Normalise(string(contents))
 	return &shaderFile{file, text, ctext.WithoutComments(text)}
 }
 

@@ -15,11 +15,11 @@ type moved struct {
 
 func (m moved) toml() string { return m.pinhole.toml() + ", " + m.keys }
 
-// seenBy holds a film of two discs to where each frame's camera puts them.
+// seenBy holds a series of pictures of two discs to where each frame's camera puts them.
 func seenBy(b box, camera moved, frames []pinhole) {
 	b.t.Helper()
 	points := []vec{{1, 0.8, 0.2}, {-0.3, -0.7, -0.6}}
-	for i, s := range b.film(b.positions("p", points...), 10*(len(frames)-1), 10, see(camera, "type = 'points'; position = 'p'; size = 6")) {
+	for i, s := range b.series(b.positions("p", points...), 10*(len(frames)-1), 10, see(camera, "type = 'points'; position = 'p'; size = 6")) {
 		for _, p := range points {
 			x, y := frames[i].project(p)
 			_, gotX, gotY := s.weigh(int(x)-5, int(y)-5, int(x)+6, int(y)+6)

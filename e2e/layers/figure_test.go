@@ -101,7 +101,7 @@ params.k = -3
 probes.total = { of = 'p', component = 'x', reduce = 'sum' }
 probes.gain = 'total - first(total)'`
 	text := func(text string) view { return see(fitted{240, 48}, "type = 'text'; text = '"+text+"'") }
-	live := b.film(head, 2, 1, text("{time:.2f} {k} {total} {gain:.1e} {{}}"))
+	live := b.series(head, 2, 1, text("{time:.2f} {k} {total} {gain:.1e} {{}}"))
 	for i, s := range b.draw("", "", text("0.00 −3 3 0.0e0 {{}}"), text("0.25 −3 6 3.0e0 {{}}"), text("0.50 −3 9 6.0e0 {{}}")) {
 		live[i].matches(s, 0)
 		if i > 0 && harness.Same(s.NRGBA, live[0].NRGBA) {

@@ -126,7 +126,7 @@ func TestAnAutomaticRangeIsSteady(t *testing.T) {
 	head := `program.sources = ['move.cl']
 buffers.u = { type = 'float4', values = [[[2, 0, 0, 0], [0, 0, 0, 0], [1, 0, 0, 0]]] }
 step = [{ kernel = 'move', over = 1, args = { p = 'u', by = ['step % 2 == 0 ? 0.1 : -0.1', 0, 0, 0] } }]`
-	shots := b.film(head, 6, 1, see(fitted{3, 1}, "type = 'image'; source = 'u'; color = { map = 'grey', component = 'x' }"))
+	shots := b.series(head, 6, 1, see(fitted{3, 1}, "type = 'image'; source = 'u'; color = { map = 'grey', component = 'x' }"))
 	b.near("the first picture's middle", shots[0].rgb(2, 0)[0], 127.5, rounding)
 	for i, s := range shots[1:] {
 		one := s.rgb(2, 0)[0]

@@ -85,8 +85,8 @@ func (b box) draw(head, flags string, views ...view) (shots []shot) {
 	return shots
 }
 
-// film gives pictures of one view at step 0 and after every few steps.
-func (b box) film(head string, steps, every int, v view) (shots []shot) {
+// series gives pictures of one view at step 0 and after every few steps.
+func (b box) series(head string, steps, every int, v view) (shots []shot) {
 	b.t.Helper()
 	b.compose(head, v)
 	b.must(fmt.Sprintf("render scene.toml -o {window}-%%04d.png --steps %d --every %d", steps, every))

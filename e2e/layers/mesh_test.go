@@ -25,7 +25,7 @@ buffers.flat = { type = 'short', values = [0, 1, 2, 2, 1, 3, -1, 6, 1, 6, 3] }`
 func TestAMeshFollowsItsKernel(t *testing.T) {
 	b := newBox(t)
 	head := b.field("p", "float4", []int{2, 2}, func(p vec) []float64 { return is(2*p[0], 2*p[1], -1, 7) }) + moving("p", "[0, 0, 0.5, 0]")
-	for i, s := range b.film(head, 4, 2, see(oblique, "type = 'mesh'; position = 'p'; color = '#ff0000'")) {
+	for i, s := range b.series(head, 4, 2, see(oblique, "type = 'mesh'; position = 'p'; color = '#ff0000'")) {
 		s.regions(0.1, func(x, y float64) hue { return nearest(oblique.ray(x, y).square(float64(i)-1, 1)) })
 	}
 }

@@ -113,7 +113,7 @@ func TestTrailsFollowThePathAndFade(t *testing.T) {
 	b := newBox(t)
 	for _, every := range []int{1, 4} {
 		layer := fmt.Sprintf("type = 'points'; position = 'p'; size = 0; color = '#ff0000'; trails = { steps = 20, every = %d, width = 3, opacity = 1 }", every)
-		for i, s := range b.film(b.positions("p", vec{4, 8.5, 0})+moving("p", "[2, 0, 0, 0]"), 36, 12, see(paper(96, 16), layer)) {
+		for i, s := range b.series(b.positions("p", vec{4, 8.5, 0})+moving("p", "[2, 0, 0, 0]"), 36, 12, see(paper(96, 16), layer)) {
 			head := 4 + 24*float64(i)
 			// The fade is a square, drawn as chords.
 			s.colors(rounding, func(x, y float64) (rgb, bool) {

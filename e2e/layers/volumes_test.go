@@ -16,7 +16,7 @@ func TestASliceShowsItsValuesAndMoves(t *testing.T) {
 	head := b.field("u", "float", []int{20, 16, 10}, func(p vec) []float64 { return is(0.5 + slope.Dot(p)) })
 	for key, normal := range map[string]vec{"'z'": {0, 0, 1}, "[1, 2, 2]": vec{1, 2, 2}.Normalize()} {
 		layer := "type = 'slice'; source = 'u'; at = 'step / 2 - 0.5'; color = { map = 'grey', range = [0, 1] }; normal = " + key + inCube
-		for step, s := range b.film(head, 2, 1, see(oblique, layer)) {
+		for step, s := range b.series(head, 2, 1, see(oblique, layer)) {
 			s.colors(rounding, func(x, y float64) (rgb, bool) {
 				r := oblique.ray(x, y)
 				p := r.at(r.plane(normal, float64(step)/2-0.5))

@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// film is what ffprobe finds.
-type film struct {
+// videoStream is what ffprobe finds.
+type videoStream struct {
 	Codec         string `json:"codec_name"`
 	Width, Height int
 	Frames        int    `json:"nb_read_frames,string"`
@@ -19,10 +19,10 @@ type film struct {
 	Title         string
 }
 
-func (b bench) probe(name string) film {
+func (b bench) probe(name string) videoStream {
 	b.t.Helper()
 	var found struct {
-		Streams [1]film
+		Streams [1]videoStream
 		Format  struct{ Tags struct{ Title string } }
 	}
 	if err := json.Unmarshal(b.tool("ffprobe", "-v", "error", "-count_frames", "-show_streams", "-show_format", "-of", "json", "file:"+name), &found); err != nil {
@@ -69,7 +69,7 @@ func TestVideosHoldEveryFrameInItsColours(t *testing.T) {
 			b := newBench(t)
 			b.Write("card.toml", fmt.Sprintf(card, "'"+title+"'"))
 			r := b.must(fmt.Sprintf("card.toml --steps 21 --every 2 --fps 25 --size %dx%d", c.width, c.height), "--output="+c.name)
-			want := film{c.codec, c.width, c.height, 11, "25/1", title}
+			want := videoStream{c.codec, c.width, c.height, 11, "25/1", title}
 			if c.codec == "gif" {
 				want.Title = ""
 			}

@@ -14,7 +14,7 @@ import (
 
 // Refit has the next frame fit the camera to the data again, and undoes the user's moves.
 func (v *View) Refit() {
-	v.Camera.Home()
+	v.Camera.Reset()
 	v.fitted = false
 }
 
@@ -69,7 +69,7 @@ func (v *View) aim() error {
 	}
 	v.Camera.Fit(all)
 	if s.job.Load != nil {
-		v.Camera.Find(s.Sim.Vars, v.page)
+		v.Camera.FitIfMissed(s.Sim.Vars, v.page)
 	}
 	place()
 	return nil

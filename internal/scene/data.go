@@ -179,7 +179,7 @@ func (d *Data) arrange(b *Buffer, statedAxes int) error {
 	if statedAxes == 2 { // The size then settles any doubt about the number of columns.
 		return nil
 	}
-	return array.Doubt()
+	return array.Ambiguity()
 }
 
 // chooseColumns takes the user's columns, or else those that are usual for the kind of file, or else the first ones.
@@ -192,7 +192,7 @@ func (d *Data) chooseColumns(width int) error {
 		d.layout.Columns = picked
 		return nil
 	}
-	d.layout.Columns = d.array.Usual(width)
+	d.layout.Columns = d.array.DefaultColumns(width)
 	if d.layout.Columns == nil {
 		// One more than fits is taken, so that matchData notices a file with too many.
 		for i := range min(d.layout.Stride, width+1) {
@@ -213,7 +213,7 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 		return false
 	}
 	if given := len(f.layout.Columns); given > d.Type.Width && !f.layout.Spread {
-		if f.columns == nil && f.array.Usual(1) == nil {
+		if f.columns == nil && f.array.DefaultColumns(1) == nil {
 			given = f.layout.Stride
 		}
 		l.errs.Inputf(f.pos, "%s gives %d components for each element, and %s is %s", f.file, given, d.Name, fault.A(d.Kind())).

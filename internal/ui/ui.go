@@ -95,17 +95,17 @@ type UI struct {
 	editing textEdit
 }
 
-// Offer queues an input for the next Run. Of several moves in a row, it keeps the last.
-func (u *UI) Offer(in Input) {
+// Queue holds an input for the next Run. Of several moves in a row, it keeps the last.
+func (u *UI) Queue(in Input) {
 	if n := len(u.queue); n > 0 && in.Kind == Move && u.queue[n-1].Kind == Move {
 		u.queue = u.queue[:n-1]
 	}
 	u.queue = append(u.queue, in)
 }
 
-// Behind reports whether queued input may change which widget has the keyboard, so that Typing is
+// FocusPending reports whether queued input may change which widget has the keyboard, so that Typing is
 // not up to date.
-func (u *UI) Behind() bool {
+func (u *UI) FocusPending() bool {
 	return slices.ContainsFunc(u.queue, func(in Input) bool {
 		return in.Kind == Press || in.Kind == Release || in.Kind == Enter || in.Kind == Cancel
 	})

@@ -104,9 +104,9 @@ func (h Header) Numeric() (columns []int) {
 	return columns
 }
 
-// Usual returns the columns that a vector of width components gets if the user picks none.
+// DefaultColumns returns the columns that a vector of width components gets if the user picks none.
 // There may be more than width of them. It returns nil for a format that has no columns.
-func (a *Array) Usual(width int) []int {
+func (a *Array) DefaultColumns(width int) []int {
 	if a.Kind == Picture {
 		return usualChannels(width)
 	}
@@ -154,8 +154,8 @@ func (a *Array) warnOfTextColumns() {
 	a.warn(refuse("left out, as not being data in numbers: %s", strings.Join(labels, ", ")).Try("Pick columns, to say which are meant."))
 }
 
-// Doubt returns an error if a table's two columns may as well be one number with a decimal comma.
-func (a *Array) Doubt() error {
+// Ambiguity returns an error if a table's two columns may as well be one number with a decimal comma.
+func (a *Array) Ambiguity() error {
 	if a.ambiguity == nil {
 		return nil
 	}

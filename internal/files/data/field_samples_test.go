@@ -89,7 +89,7 @@ func TestSamplePictures(t *testing.T) {
 			}
 		}
 		a, _ := Open(name, inMemory(file))
-		mask, to := make([]byte, want.Width*want.Height), Layout{Type: elem.Type{Scalar: elem.UChar, Width: 1}, Columns: a.Usual(1), Stride: a.Shape[2]}
+		mask, to := make([]byte, want.Width*want.Height), Layout{Type: elem.Type{Scalar: elem.UChar, Width: 1}, Columns: a.DefaultColumns(1), Stride: a.Shape[2]}
 		if err := a.Resample(mask, to, a.Shape[:2], Fitting{Place: across(want.Width, want.Height), Mask: Dark, Threshold: 0.5}); err != nil {
 			t.Fatal(err)
 		}

@@ -24,7 +24,7 @@ func loadPicture(file []byte, t elem.Type, columns ...int) ([]byte, *Array, erro
 		return nil, nil, err
 	}
 	if columns == nil {
-		columns = a.Usual(t.Width)
+		columns = a.DefaultColumns(t.Width)
 	}
 	dst := make([]byte, count(a.Shape[:2])*t.Size())
 	return dst, a, a.Read(dst, Layout{Type: t, Columns: columns, Stride: a.Shape[2]})
@@ -148,7 +148,7 @@ func TestMasks(t *testing.T) {
 		}
 		got, said := make([]byte, 5), ""
 		a.Warn = func(e *fault.Error) { said += e.What }
-		to := Layout{Type: elem.Type{Scalar: elem.UChar, Width: 1}, Columns: a.Usual(1), Stride: a.Shape[2]}
+		to := Layout{Type: elem.Type{Scalar: elem.UChar, Width: 1}, Columns: a.DefaultColumns(1), Stride: a.Shape[2]}
 		err = a.Resample(got, to, a.Shape[:2], Fitting{Place: across(5, 1), Mask: c.mask, Threshold: c.threshold})
 		if err != nil || !bytes.Equal(got, c.want) || !strings.Contains(said, c.warning) || (said == "") != (c.warning == "") {
 			t.Errorf("case %d gives %v, %v %s", i, got, err, said)

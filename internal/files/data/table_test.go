@@ -29,7 +29,7 @@ func loadColumns(o Options, name, text string, picks ...string) (l loaded, err e
 	l.Warn = func(e *fault.Error) { l.warnings += e.Error() + "\n" }
 	to := Layout{Type: elem.Type{Scalar: elem.Double, Width: 1}, Stride: l.Shape[1], Spread: true}
 	if picks == nil {
-		to.Columns = l.Usual(3)
+		to.Columns = l.DefaultColumns(3)
 	} else if picked, err := l.Pick(picks, to.Stride); err != nil {
 		return l, err
 	} else {
@@ -182,8 +182,8 @@ func TestUsualColumns(t *testing.T) {
 		"x,y,z,m": "[0 1 2 3]", "Mass,z,y,x,age": "[3 2 1 0]", "id,x,y,z": "[1 2 3]", "x,y,z,radius": "[0 1 2 3]", "X,Y,Z,r,g,b": "[0 1 2]", "id,x,y,z,w": "[1 2 3 4]", "x,y,z,u,v,w": "[0 1 2]", "a,b,c,d,e": "[0 1 2 3 4]",
 	} {
 		a, err := Open("a.csv", inMemory([]byte(header+"\n"+strings.Repeat("0.5,", strings.Count(header, ",")+1))))
-		if err != nil || fmt.Sprint(a.Usual(4)) != want {
-			t.Errorf("%s gives %v, %v", header, a.Usual(4), err)
+		if err != nil || fmt.Sprint(a.DefaultColumns(4)) != want {
+			t.Errorf("%s gives %v, %v", header, a.DefaultColumns(4), err)
 		}
 	}
 }

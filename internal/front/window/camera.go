@@ -15,7 +15,7 @@ func (w *window) cameraEdits() (edits []tomldoc.Edit) {
 		return nil
 	}
 	pose := w.view.Aim()
-	eye, target, fov := pose.Plain(w.surface.width())
+	eye, target, fov := pose.Stated(w.surface.width())
 	// There are enough digits to place it to a thousandth of what it sees.
 	digits := 4
 	reach := max(eye.Len(), target.Len())

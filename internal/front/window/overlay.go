@@ -33,7 +33,7 @@ func newOverlay(showPanel bool) overlay { return overlay{panel: panel.New(showPa
 func (o *overlay) mayLag() bool { return o.state != changed && time.Since(o.paintedAt) < paintInterval }
 
 func (o *overlay) offer(in ui.Input) {
-	o.panel.Offer(in)
+	o.panel.Queue(in)
 	o.state = changed
 }
 

@@ -56,7 +56,7 @@ func (w *window) sortEvents() {
 		// Whose a key is depends on what the panel makes of the input before it.
 		switch e.(type) {
 		case pressed, typed:
-			if w.overlay.panel.Behind() && w.visibility == visible && w.view.Frames() > 0 {
+			if w.overlay.panel.FocusPending() && w.visibility == visible && w.view.Frames() > 0 {
 				w.wake()
 				return
 			}

@@ -99,26 +99,26 @@ func (c *Camera) Fit(data Box) {
 	c.data = data
 }
 
-// Find checks whether the scene's camera sees the middle of the fitted box. If it does not, the
+// FitIfMissed checks whether the scene's camera sees the middle of the fitted box. If it does not, the
 // camera frames the box from the scene's direction. This is for loaded data, of which the scene's
 // author knew nothing.
-func (c *Camera) Find(vars formula.Vars, picture mgl64.Vec2) {
+func (c *Camera) FitIfMissed(vars formula.Vars, picture mgl64.Vec2) {
 	c.missesData = false
 	clip := c.startPose(vars, picture).Matrix().Mul4x1(c.data.Middle().Vec4(1))
 	c.missesData = max(math.Abs(clip.X()), math.Abs(clip.Y())) > clip.W()
 }
 
-// Fitted gives what Fit and Find have found.
+// Fitted gives what Fit and FitIfMissed have found.
 func (c *Camera) Fitted() (data Box, missesData bool) { return c.data, c.missesData }
 
-// SetFitted takes the place of Fit and Find.
+// SetFitted takes the place of Fit and FitIfMissed.
 func (c *Camera) SetFitted(data Box, missesData bool) {
 	c.Fit(data)
 	c.missesData = missesData
 }
 
-// Home undoes the user's moves.
-func (c *Camera) Home() { c.user = userMoves{} }
+// Reset undoes the user's moves.
+func (c *Camera) Reset() { c.user = userMoves{} }
 
 // Pose places the camera for a picture of that size, in the scene's pixels.
 func (c *Camera) Pose(vars formula.Vars, picture mgl64.Vec2) Pose {

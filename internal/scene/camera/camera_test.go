@@ -50,7 +50,7 @@ func TestAGivenCameraKeepsItsWidthBesideThePanel(t *testing.T) {
 	p := c.Pose(atStep(0), mgl64.Vec2{400, 300})
 	expectAt(t, "the left edge", seen(p, mgl64.Vec3{-4, 0, 0}), -0.5, 0)
 	expectAt(t, "the upper right corner", seen(p, mgl64.Vec3{4, 3, 0}), 1, 0.75)
-	if _, _, fov := p.Plain(400); !(math.Abs(fov-90) <= 1e-9) {
+	if _, _, fov := p.Stated(400); !(math.Abs(fov-90) <= 1e-9) {
 		t.Errorf("it would be saved with a field of %v", fov)
 	}
 }
@@ -124,7 +124,7 @@ func TestThePictureFollowsTheHand(t *testing.T) {
 	expectAt(t, "the point under the wheel", seen(pose(), held), 0.2, -0.4)
 	c.Pan(pose(), mgl64.Vec2{0.3, 0.1})
 	expectAt(t, "the dragged point", seen(pose(), held), 0.5, -0.3)
-	c.Home()
+	c.Reset()
 	expectAt(t, "the point, at home", seen(pose(), held), 0.2, -0.4)
 }
 
@@ -144,7 +144,7 @@ func TestFindFramesOnlyDataThatTheCameraMisses(t *testing.T) {
 	plan := scene.Camera{Eye: formula.Const(0, 0, 5), Target: formula.Const(0, 0, 0)}
 	for shift, want := range map[mgl64.Vec3]mgl64.Vec3{{0.5, 0, 0}: {}, {40, 0, 0}: {40, 0, 0}, {0, 0, 30}: {0, 0, 30}} {
 		c := fittedTo(Box{shift.Sub(mgl64.Vec3{1, 1, 1}), shift.Add(mgl64.Vec3{1, 1, 1})}, plan, [4]float64{})
-		c.Find(atStep(0), wide)
+		c.FitIfMissed(atStep(0), wide)
 		if c.Pose(atStep(0), wide).Target != want {
 			t.Errorf("with data at %v the target is %v", shift, c.Pose(atStep(0), wide).Target)
 		}

@@ -101,9 +101,9 @@ func (p Pose) Ray(at mgl64.Vec2) (origin, direction mgl64.Vec3) {
 	return origin, point.Sub(origin)
 }
 
-// Plain returns the camera that a scene would have to state to get the same picture, at that width
+// Stated returns the camera that a scene would have to state to get the same picture, at that width
 // and with nothing covered. fov is in degrees.
-func (p Pose) Plain(width float64) (eye, target mgl64.Vec3, fov float64) {
+func (p Pose) Stated(width float64) (eye, target mgl64.Vec3, fov float64) {
 	back := p.Eye.Sub(p.Target)
 	target = p.Point(mgl64.Vec2{p.Covered / width, 0})
 	fov = 2 * mgl64.RadToDeg(math.Atan(p.Half/p.widening/p.scale[1]/back.Len()))

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Plain returns a source file as every compiler takes it: in UTF-8 without a byte order mark, with
+// Normalise returns a source file as every compiler takes it: in UTF-8 without a byte order mark, with
 // LF line ends, and without the zero bytes at which a C string would end. Lines keep their numbers.
-func Plain(raw string) string {
+func Normalise(raw string) string {
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), raw) // Neither decoder can fail.
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", " ").Replace(text)
 }

@@ -14,7 +14,7 @@ func TestSourcesAsPeopleSaveThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, saved := range []string{clean, "\uFEFF" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")} {
-		if got := Plain(saved); got != clean {
+		if got := Normalise(saved); got != clean {
 			t.Errorf("%q gives %q", saved, got)
 		}
 	}

@@ -109,9 +109,9 @@ func (d *drafter) defaultGridColumns() []int {
 	a := d.array
 	switch {
 	case a.Kind == data.Picture && a.Grey:
-		return a.Usual(1)
+		return a.DefaultColumns(1)
 	case a.Kind == data.Picture:
-		return a.Usual(4)
+		return a.DefaultColumns(4)
 	case a.Kind == data.Table:
 		return a.Numeric()
 	}
