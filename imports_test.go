@@ -14,6 +14,7 @@ const (
 	openCL = "tandem/internal/gpu/cl"
 	openGL = "github.com/go-gl/gl/v4.1-core/gl"
 	glfw   = "github.com/go-gl/glfw/v3.3/glfw"
+	panel  = "tandem/internal/ui/panel"
 )
 
 // importGraph has what each of the module's packages imports, on any system, outside its tests.
@@ -27,7 +28,7 @@ func importGraph(t *testing.T) map[string][]string {
 		if dir != "." && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".")) {
 			return fs.SkipDir
 		}
-		pkg, _ := context.ImportDir(dir, 0) // a folder without Go imports nothing
+		pkg, _ := context.ImportDir(dir, 0) // A folder without Go imports nothing.
 		graph[path.Join("tandem", dir)] = pkg.Imports
 		return nil
 	})
@@ -50,13 +51,17 @@ func route(graph map[string][]string, from, to string) []string {
 	return nil
 }
 
+func isFront(pkg string) bool { return strings.HasPrefix(pkg, "tandem/internal/front/") }
+
 func TestImportRules(t *testing.T) {
 	graph := importGraph(t)
 	for pkg, barred := range map[string][]string{
-		"tandem/render":         {openCL, "tandem/compute"},
-		"tandem/compute":        {openGL, glfw, "tandem/render"},
-		"tandem/internal/scene": {openCL, openGL, glfw, "tandem/internal/plan"},
-		"tandem/internal/plan":  {openCL, openGL, glfw},
+		"tandem/render":          {openCL, "tandem/compute"},
+		"tandem/compute":         {openGL, glfw, "tandem/render"},
+		"tandem/internal/scene":  {openCL, openGL, glfw, "tandem/internal/plan"},
+		"tandem/internal/plan":   {openCL, openGL, glfw},
+		"tandem/internal/engine": {"tandem/internal/run", panel},
+		"tandem/internal/run":    {panel},
 	} {
 		if len(graph[pkg]) == 0 {
 			t.Errorf("there is no package %s", pkg)
@@ -71,6 +76,10 @@ func TestImportRules(t *testing.T) {
 		callsGL := slices.Contains(imports, openGL) || slices.Contains(imports, "tandem/internal/gpu/ogl")
 		if both := callsGL && slices.Contains(imports, openCL); both != (pkg == "tandem/internal/gpu/interop") {
 			t.Errorf("interop, and it alone, calls both OpenGL and OpenCL; for %s that is %v", pkg, both)
+		}
+		knowsFront := slices.ContainsFunc(imports, isFront)
+		if knowsFront && !isFront(pkg) && pkg != "tandem/app" {
+			t.Errorf("%s imports a front end, which only the command line and other front ends may", pkg)
 		}
 	}
 	for _, to := range graph[openCL] {

@@ -75,5 +75,5 @@ func (a *app) printMemory(job engine.Job, r engine.Report) {
 	for _, item := range m.Items {
 		fmt.Fprintf(table, "%s\t  %s\n", fault.Bytes(item.Bytes), item.Name)
 	}
-	_ = table.Flush() // like the line above it, this fails only if nobody is reading
+	_ = table.Flush() // Like the line above it, this fails only if nobody is reading.
 }

@@ -74,7 +74,7 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 	s := &supervisor{app: a}
 	defer s.close()
 	err = s.run(cmd.Context(), slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, "--report=" + v.report, "--", path}), a.stdout, a.stderr)
-	if v.picture == "" && errors.Is(err, exitCode(fault.Machine)) { // the worker's remedy speaks of a scene
+	if v.picture == "" && errors.Is(err, exitCode(fault.Machine)) { // The worker's remedy speaks of a scene.
 		fmt.Fprintf(a.stderr, "  To draw this file without a window: tandem view %q -o picture.png\n", v.Path)
 	}
 	return err

@@ -47,7 +47,7 @@ func files(t *testing.T, pattern string) []string {
 	return names
 }
 
-func pages(t *testing.T) []string { return append(files(t, "docs/*.md"), "README.md") }
+func pages(t *testing.T) []string { return append(files(t, "docs/*.md"), "README.md", "CHANGELOG.md") }
 
 // all gives the first group of each match.
 func all(pattern *regexp.Regexp, text string) (found []string) {

@@ -26,7 +26,7 @@ type Item struct {
 	Name  string `json:"name"`
 	Bytes int64  `json:"bytes"`
 
-	buffer *scene.Buffer // nil for what only GL has
+	buffer *scene.Buffer // It is nil for what only OpenGL has.
 	size   [3]int
 }
 

@@ -14,8 +14,8 @@ import (
 
 // Options say how to measure.
 type Options struct {
-	Time    time.Duration // of each row's samples
-	Full    bool          // sizes are not scaled to the device
+	Time    time.Duration // Each row is sampled for this long.
+	Full    bool          // This keeps the full sizes, however slow the device is.
 	Profile bool
 }
 
@@ -45,7 +45,7 @@ func Run(ctx context.Context, machine *engine.Machine, rows []Row, options Optio
 		return Report{}, err
 	}
 	defer release()
-	machine.Log = io.Discard // each session would say how it shares, and the report does
+	machine.Log = io.Discard // Each session would say how it shares, and the report does that once.
 	b := &bench{Options: options, machine: machine, gl: gl}
 	for i, row := range append(all[:1], rows...) {
 		if i > 0 && row.Name == all[0].Name {
@@ -69,8 +69,9 @@ func (b *bench) measure(ctx context.Context, row *Row) (Result, error) {
 	}
 	for {
 		t, err := b.open(ctx, row, size)
-		if fault.ExitCode(err) == int(fault.Machine) && size > row.Smallest && !b.Full { // as for want of memory
-			size, most = size/2, size/2
+		if fault.ExitCode(err) == int(fault.Machine) && size > row.Smallest && !b.Full { // The device may lack the memory.
+			size /= 2
+			most = size
 			continue
 		}
 		if err != nil {

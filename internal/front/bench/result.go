@@ -10,9 +10,9 @@ import (
 // Result is one row's figures.
 type Result struct {
 	Name    string  `json:"name"`
-	Value   float64 `json:"value"` // the median
+	Value   float64 `json:"value"` // This is the median.
 	Unit    string  `json:"unit"`
-	Low     float64 `json:"low"` // eight samples in ten are between these
+	Low     float64 `json:"low"` // Low and High are the 10th and the 90th percentile.
 	High    float64 `json:"high"`
 	Samples int     `json:"samples"`
 
@@ -25,7 +25,7 @@ type Result struct {
 	Parts      []Part `json:"parts,omitempty"`
 }
 
-// Part is a pass, a layer or a handing over.
+// Part is a pass, a layer, or the acquire or the release.
 type Part struct {
 	Name string  `json:"name"`
 	MS   float64 `json:"ms"`
