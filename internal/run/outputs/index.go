@@ -36,7 +36,10 @@ func (s *Set) openIndex(save *save) (err error) {
 		return err
 	}
 	save.listed = len(past)
-	save.listsStart = slices.ContainsFunc(past, func(e export.Entry) bool { return e.File == save.listing(s.stops.first) })
+	save.listsStart = slices.ContainsFunc(past, func(e export.Entry) bool {
+		// After a checkpoint of format 1, another --every gives the first stop another number.
+		return e.File == save.listing(s.stops.first) || e.Time == s.timestep()
+	})
 	s.replaced(save.index.Earlier, redone)
 	return nil
 }

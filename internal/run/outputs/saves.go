@@ -26,7 +26,7 @@ type save struct {
 	indexPath  string
 	index      *output.Growing
 	listed     int  // The index has this many entries.
-	listsStart bool // One of them is the file of the run's first stop.
+	listsStart bool // One of them stands for the run's first stop.
 }
 
 func (s *Set) planSaves(p *plan.Plan) (saves []*save, err error) {
