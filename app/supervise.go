@@ -89,7 +89,7 @@ func (s *supervisor) runChild(ctx context.Context, child guard.Child, ended func
 			return outcome, nil
 		}
 		for _, leftover := range crash.Leftovers {
-			if note := leftover.Settle(); note != "" {
+			if note := leftover.CleanUp(); note != "" {
 				fmt.Fprintln(s.stderr, note)
 			}
 		}

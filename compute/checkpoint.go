@@ -33,7 +33,7 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 // Tandem itself, which is no edit of the user's.
 func (s *Simulation) RestoreFile(f *checkpoint.File) error {
 	return s.restore(f.State, func(i int, b *scene.Buffer) error {
-		if f.AsGiven(i) && !s.scene.File.Builtin {
+		if f.AsGiven(i) && !s.plan.File.Builtin {
 			if err := f.Contents(i, discard); err != nil { // A damaged file is refused, wherever the damage is.
 				return err
 			}

@@ -30,7 +30,7 @@ type stamp struct {
 // planDerivation finds the derived buffers. It refuses a step that uses one, since the step's
 // result would depend on when frames are drawn.
 func (s *Simulation) planDerivation(errs *fault.List) {
-	n := len(s.scene.Buffers)
+	n := len(s.plan.Buffers)
 	d := derivation{
 		writers: make([]int, n), perView: make([]bool, n), contents: make([]stamp, n),
 		wanted: make([]bool, n), written: make([]bool, n), chosen: make([]bool, len(s.derive)),
@@ -95,7 +95,7 @@ func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 	s.use(view)
 	for i, st := range view.stores {
 		if st != nil && st.blank {
-			if err := s.initialise(s.scene.Buffers[i], st); err != nil {
+			if err := s.initialise(s.plan.Buffers[i], st); err != nil {
 				return err
 			}
 		}

@@ -13,14 +13,14 @@ import (
 // memory. After an error old is whole. Otherwise call Resume or Start, and then release old's memory.
 func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 	s.allocator = allocator
-	s.stores = make([]*store, len(s.scene.Buffers))
+	s.stores = make([]*store, len(s.plan.Buffers))
 	left := slices.Clone(old.stores)
 	var kept []*scene.Buffer
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		if b.PerView() {
 			continue
 		}
-		st := s.claim(b, old.scene, left)
+		st := s.claim(b, old.plan, left)
 		if st != nil && allocator.Suits(b, st.mem) {
 			s.stores[b.Index] = st
 			kept = append(kept, b)
@@ -62,13 +62,13 @@ func (s *Simulation) Resume(old *Simulation) error {
 	copy(s.Vars[:scene.WindowSlot], old.Vars)
 	s.probes.sampled = false
 	s.Recall(nil)
-	if s.scene.ProbeText == old.scene.ProbeText { // Otherwise a name may mean something new.
-		s.Recall(old.History())
+	if s.plan.ProbeText == old.plan.ProbeText { // Otherwise a name may mean something new.
+		s.Recall(old.ProbeHistory())
 	}
 	s.allowed = maps.Clone(old.allowed)
 	s.given = maps.Clone(old.given)
 	s.changed()
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		var err error
 		switch st := s.stores[b.Index]; {
 		case st == nil || !st.blank:
@@ -91,11 +91,11 @@ func (s *Simulation) InheritView(old *View, window *plan.Window) *View {
 	v := s.NewView(window)
 	v.vars = old.vars
 	s.use(v)
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		if !b.PerView() || !window.Has(b) {
 			continue
 		}
-		if st := s.claim(b, old.scene, old.stores); st != nil && s.allocator.Suits(b, st.mem) {
+		if st := s.claim(b, old.plan, old.stores); st != nil && s.allocator.Suits(b, st.mem) {
 			v.stores[b.Index] = st
 		} else {
 			s.free(st)

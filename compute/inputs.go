@@ -28,7 +28,7 @@ func (s *Simulation) SetMouse(m Mouse) {
 // Params are the values of the params that do not change by themselves, by name.
 func (s *Simulation) Params() map[string][]float64 {
 	values := map[string][]float64{}
-	for _, p := range s.scene.Params {
+	for _, p := range s.plan.Params {
 		if p.Value.Needs == 0 {
 			values[p.Name] = slices.Clone(p.Slots(s.Vars))
 		}
@@ -38,7 +38,7 @@ func (s *Simulation) Params() map[string][]float64 {
 
 // SetParams gives params the values that they had in a version of the scene that DiffersOnlyInParams.
 func (s *Simulation) SetParams(values map[string][]float64) {
-	for _, p := range s.scene.Params {
+	for _, p := range s.plan.Params {
 		copy(p.Slots(s.Vars), values[p.Name])
 	}
 	s.params++
@@ -58,8 +58,8 @@ func (s *Simulation) DiffersOnlyInParams(old *Simulation) bool {
 		sameShape := a.PerView() || b.PerView() || slices.Equal(a.Axes(s.Vars), b.Axes(old.Vars))
 		return a.Name == b.Name && a.Kind() == b.Kind() && s.Stateful(a) == old.Stateful(b) && sameShape
 	}
-	return s.StepsLike(old) && s.scene.ProbeText == old.scene.ProbeText &&
-		slices.EqualFunc(s.scene.Params, old.scene.Params, sameParam) && slices.EqualFunc(s.scene.Buffers, old.scene.Buffers, sameBuffer)
+	return s.StepsLike(old) && s.plan.ProbeText == old.plan.ProbeText &&
+		slices.EqualFunc(s.plan.Params, old.plan.Params, sameParam) && slices.EqualFunc(s.plan.Buffers, old.plan.Buffers, sameBuffer)
 }
 
 // Write replaces the contents of a buffer that is Stateful. NaN or infinity among them is then no

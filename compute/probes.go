@@ -24,7 +24,7 @@ func (s *Simulation) planProbes() {
 // probesFor lists the wanted probes, each after those that it uses.
 func (s *Simulation) probesFor(wanted func(*scene.Probe) bool) (needed []*scene.Probe) {
 	used := map[*scene.Probe]bool{}
-	for _, p := range slices.Backward(s.scene.Probes) {
+	for _, p := range slices.Backward(s.plan.Probes) {
 		if !wanted(p) && !used[p] {
 			continue
 		}
@@ -43,8 +43,8 @@ func (s *Simulation) Sampled() bool { return s.probes.sampled }
 // Sample gives every probe its present value, and waits for the device. It leaves their history
 // alone, which therefore does not depend on when anyone looks.
 func (s *Simulation) Sample(view *View) error {
-	defer s.Recall(s.History())
-	if err := s.measure(view, s.scene.Probes); err != nil {
+	defer s.Recall(s.ProbeHistory())
+	if err := s.measure(view, s.plan.Probes); err != nil {
 		return err
 	}
 	s.probes.sampled = true
@@ -59,7 +59,7 @@ func (s *Simulation) ProbesBegun() bool {
 // BeginProbes starts the history of the probes that need one and have none. It waits for the device.
 // The view may be nil, as for Track.
 func (s *Simulation) BeginProbes(view *View) error {
-	earlier := s.History()
+	earlier := s.ProbeHistory()
 	err := s.measure(view, s.probes.forHistory)
 	s.recall(earlier)
 	return err
@@ -69,13 +69,13 @@ func (s *Simulation) BeginProbes(view *View) error {
 // device only if the scene uses them. With a nil view it leaves out the probes that depend on one.
 func (s *Simulation) Track(view *View) error { return s.measure(view, s.probes.forExtremes) }
 
-// HistoryFollowsView reports whether first, lowest or highest depend on a view's size or camera.
-func (s *Simulation) HistoryFollowsView() bool {
+// TrackingNeedsView reports whether first, lowest or highest depend on a view's size or camera.
+func (s *Simulation) TrackingNeedsView() bool {
 	return slices.ContainsFunc(s.probes.forHistory, s.probeFollowsView)
 }
 
 func (s *Simulation) probeFollowsView(p *scene.Probe) bool {
-	summary := s.scene.Summary(p)
+	summary := s.plan.Summary(p)
 	return summary != nil && s.FollowsView(summary)
 }
 
@@ -89,7 +89,7 @@ func (s *Simulation) measure(view *View, probes []*scene.Probe) error {
 	defer func() { s.AfterPass = hook }()
 	from := view
 	if from == nil {
-		from = s.NewView(s.scene.Windows[0])
+		from = s.NewView(s.plan.Windows[0])
 	}
 	s.use(from)
 	for _, p := range probes {
@@ -106,17 +106,17 @@ func (s *Simulation) measure(view *View, probes []*scene.Probe) error {
 
 func (s *Simulation) measureOne(view *View, p *scene.Probe) error {
 	record := func(summary []byte) error {
-		s.scene.Record(p, s.Vars, summary, !s.probes.begun[p])
+		s.plan.Record(p, s.Vars, summary, !s.probes.begun[p])
 		return nil
 	}
-	if summary := s.scene.Summary(p); summary != nil {
+	if summary := s.plan.Summary(p); summary != nil {
 		return s.Read(view, summary, record)
 	}
 	return record(nil)
 }
 
-// History is the first, lowest and highest value of the probes whose history the scene uses.
-func (s *Simulation) History() checkpoint.Probes {
+// ProbeHistory is the first, lowest and highest value of the probes whose history the scene uses.
+func (s *Simulation) ProbeHistory() checkpoint.Probes {
 	history := checkpoint.Probes{}
 	for _, p := range s.probes.forHistory {
 		if !p.History || !s.probes.begun[p] {

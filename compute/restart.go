@@ -12,25 +12,25 @@ import (
 // MustRestart returns the reason why the state of an earlier version of the scene cannot be kept,
 // or "" if it can.
 func (s *Simulation) MustRestart(old *Simulation) string {
-	for _, b := range s.scene.Buffers {
-		i := slices.IndexFunc(old.scene.Buffers, func(o *scene.Buffer) bool { return !o.Private && o.Name == b.Name })
-		if b.Private || i < 0 || s.Derived(b) && old.Derived(old.scene.Buffers[i]) {
+	for _, b := range s.plan.Buffers {
+		i := slices.IndexFunc(old.plan.Buffers, func(o *scene.Buffer) bool { return !o.Private && o.Name == b.Name })
+		if b.Private || i < 0 || s.Derived(b) && old.Derived(old.plan.Buffers[i]) {
 			continue
 		}
-		switch o := old.scene.Buffers[i]; {
+		switch o := old.plan.Buffers[i]; {
 		case b.Kind() != o.Kind() || b.PerView() != o.PerView() || !b.PerView() && !slices.Equal(b.Axes(s.Vars), o.Axes(old.Vars)):
 			return "the shape of " + b.Name + " changed"
 		case !b.StartsLike(o):
 			return "the starting contents of " + b.Name + " changed"
 		}
 	}
-	if s.scene.StartText != old.scene.StartText || s.startCodeEdited(old) {
+	if s.plan.StartText != old.plan.StartText || s.startCodeEdited(old) {
 		return "the init passes changed"
 	}
 	if name := s.editedStartParam(old); name != "" {
 		return name + " changed, which the init passes use, and no step"
 	}
-	if s.StepsLike(old) && onlyStartDiffers(s, s.scene.NewVars(), old, old.scene.NewVars()) {
+	if s.StepsLike(old) && onlyStartDiffers(s, s.plan.NewVars(), old, old.plan.NewVars()) {
 		return "a value that the init passes use, and no step, changed"
 	}
 	return ""
@@ -39,13 +39,13 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 // editedStartParam names an edited param that only the init passes depend on, or returns "".
 // Each param is tried alone, since a preset edits several at once.
 func (s *Simulation) editedStartParam(old *Simulation) string {
-	for _, p := range s.scene.Params {
-		i := slices.IndexFunc(old.scene.Params, func(o *scene.Param) bool { return o.Name == p.Name && o.Source != p.Source })
+	for _, p := range s.plan.Params {
+		i := slices.IndexFunc(old.plan.Params, func(o *scene.Param) bool { return o.Name == p.Name && o.Source != p.Source })
 		if i < 0 {
 			continue
 		}
-		withOldValue := s.scene.VarsWith(p, old.scene.Params[i].Slots(old.scene.NewVars()))
-		if onlyStartDiffers(s, s.scene.NewVars(), s, withOldValue) {
+		withOldValue := s.plan.VarsWith(p, old.plan.Params[i].Slots(old.plan.NewVars()))
+		if onlyStartDiffers(s, s.plan.NewVars(), s, withOldValue) {
 			return p.Name
 		}
 	}
@@ -113,6 +113,6 @@ func codeReached(lists ...[]*pass) map[string]bool {
 
 // StepsLike reports whether two versions of a scene take the same steps, given the same params.
 func (s *Simulation) StepsLike(old *Simulation) bool {
-	return s.scene.StepText == old.scene.StepText && len(s.scene.Buffers) == len(old.scene.Buffers) &&
+	return s.plan.StepText == old.plan.StepText && len(s.plan.Buffers) == len(old.plan.Buffers) &&
 		slices.EqualFunc(s.programs.own, old.programs.own, func(a, b *program) bool { return a.entry == b.entry })
 }

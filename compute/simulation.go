@@ -32,7 +32,7 @@ type Simulation struct {
 	// Wait waits for the device, where the observer asks for that. It starts as the context's Finish.
 	Wait func() error
 
-	scene    *plan.Plan
+	plan     *plan.Plan
 	context  *cl.Context
 	observer Observer
 	programs programs
@@ -59,7 +59,7 @@ type Simulation struct {
 // buffers. The observer may be nil.
 func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer) (*Simulation, error) {
 	sim := &Simulation{
-		scene: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
+		plan: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
 		probes: probeState{begun: map[*scene.Probe]bool{}}, allowed: map[string]allowance{}, given: map[string]*uint32{},
 	}
 	var errs fault.List
@@ -103,7 +103,7 @@ func (s *Simulation) Start() error {
 	s.setClock(0, 0)
 	s.Recall(nil)
 	s.allowed = map[string]allowance{}
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		if st := s.stores[b.Index]; st != nil {
 			if err := s.initialise(b, st); err != nil {
 				return err
@@ -113,7 +113,7 @@ func (s *Simulation) Start() error {
 	if err := s.run(s.init); err != nil {
 		return err
 	}
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		if b.Load != nil {
 			if err := s.load(b, b.Load, func([]byte) {}); err != nil {
 				return err
@@ -135,7 +135,7 @@ func (s *Simulation) setClock(step int, time float64) {
 // Step queues one step. It does not wait for the device. After an error, only some of the step's
 // passes have run.
 func (s *Simulation) Step() error {
-	dt := s.scene.DT.Value(s.Vars)
+	dt := s.plan.DT.Value(s.Vars)
 	if err := s.run(s.step); err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (s *Simulation) Steps() int { return int(s.Vars[scene.StepSlot]) }
 
 func (s *Simulation) changed() {
 	s.state++
-	s.scene.Update(s.Vars)
+	s.plan.Update(s.Vars)
 }
 
 // Observe replaces the observer.
@@ -168,7 +168,7 @@ func (s *Simulation) TakesFraction(name string) bool {
 // Warm builds those of Tandem's own kernels that the steps and the layers need, which would
 // otherwise be built in the first frame.
 func (s *Simulation) Warm() error {
-	wanted := s.scene.Drawn()
+	wanted := s.plan.Drawn()
 	var all effects
 	for _, p := range slices.Backward(s.derive) {
 		if slices.ContainsFunc(p.writes, func(b *scene.Buffer) bool { return wanted[b.Index] }) {

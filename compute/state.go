@@ -18,7 +18,7 @@ func (s *Simulation) Stateful(b *scene.Buffer) bool {
 // Code is a digest of the scene's kernels and steps, without their comments and blanks.
 func (s *Simulation) Code() string {
 	digest := sha256.New()
-	fmt.Fprint(digest, s.scene.StepText)
+	fmt.Fprint(digest, s.plan.StepText)
 	for _, p := range s.programs.own {
 		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(p.text)))
 	}
@@ -27,7 +27,7 @@ func (s *Simulation) Code() string {
 
 // kept are the buffers that a checkpoint or a snapshot holds.
 func (s *Simulation) kept() (buffers []*scene.Buffer) {
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		// A derive pass may write only part of a buffer, over what was there from the start.
 		begun := b.Load != nil || writesTo(s.init, b)
 		if s.Stateful(b) || b.Lasting || begun && !b.Private && !b.PerView() {
@@ -60,7 +60,7 @@ func (s *Simulation) Describe(b *scene.Buffer) checkpoint.Buffer {
 
 // describeState gives all of the state but the contents of the buffers, which are those of kept.
 func (s *Simulation) describeState() checkpoint.State {
-	state := checkpoint.State{Step: s.Steps(), Time: checkpoint.Number(s.Vars[scene.TimeSlot]), Probes: s.History()}
+	state := checkpoint.State{Step: s.Steps(), Time: checkpoint.Number(s.Vars[scene.TimeSlot]), Probes: s.ProbeHistory()}
 	for _, b := range s.kept() {
 		state.Buffers = append(state.Buffers, s.Describe(b))
 	}
@@ -73,7 +73,7 @@ func (s *Simulation) restore(state checkpoint.State, fill func(index int, b *sce
 	s.setClock(state.Step, float64(state.Time))
 	s.Recall(state.Probes)
 	s.allowed = map[string]allowance{}
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		if b.PerView() {
 			continue
 		}

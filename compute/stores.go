@@ -38,8 +38,8 @@ func (st *store) overwritten() {
 // Allocate reserves the buffers that all views have in common. Call it outside an acquire.
 func (s *Simulation) Allocate(allocator Allocator) error {
 	s.allocator = allocator
-	s.stores = make([]*store, len(s.scene.Buffers))
-	for _, b := range s.scene.Buffers {
+	s.stores = make([]*store, len(s.plan.Buffers))
+	for _, b := range s.plan.Buffers {
 		if b.PerView() {
 			continue
 		}

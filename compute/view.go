@@ -11,7 +11,7 @@ import (
 // View is what one window or picture has for itself: its size, its camera, and its
 // window-sized buffers.
 type View struct {
-	scene   *plan.Plan
+	plan    *plan.Plan
 	window  *plan.Window
 	stores  []*store
 	vars    [scene.ViewSlots]float64
@@ -20,7 +20,7 @@ type View struct {
 
 // NewView adds a view. Call Resize before any other use of it.
 func (s *Simulation) NewView(window *plan.Window) *View {
-	return &View{scene: s.scene, window: window, stores: make([]*store, len(s.scene.Buffers))}
+	return &View{plan: s.plan, window: window, stores: make([]*store, len(s.plan.Buffers))}
 }
 
 // ReleaseView frees the view's buffers. Call it outside an acquire.
@@ -49,7 +49,7 @@ func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float6
 	v.set(scene.ScaleSlot, scale)
 	v.set(scene.PictureSlot, whole[:]...)
 	s.use(v)
-	for _, b := range s.scene.Buffers {
+	for _, b := range s.plan.Buffers {
 		if !b.PerView() || !v.window.Has(b) {
 			continue
 		}
@@ -94,6 +94,6 @@ func (s *Simulation) use(v *View) {
 	current := (*[len(v.vars)]float64)(s.Vars[scene.WindowSlot:])
 	if *current != v.vars {
 		*current = v.vars
-		s.scene.Update(s.Vars)
+		s.plan.Update(s.Vars)
 	}
 }

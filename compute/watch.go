@@ -40,7 +40,7 @@ type Alarm struct {
 }
 
 func (s *Simulation) planWatch(errs *fault.List) {
-	for _, w := range s.scene.Watches {
+	for _, w := range s.plan.Watches {
 		if writesTo(s.step, w.Buffer) {
 			s.watched = append(s.watched, watched{buffer: w.Buffer, pass: s.compile([]*plan.Pass{w.Pass}, errs)[0]})
 		}
@@ -61,11 +61,11 @@ func (s *Simulation) allowWhatIsIn(isGiven func(*scene.Buffer) bool) error {
 		return err
 	}
 	for kind := range kinds {
-		has := make([]bool, len(s.scene.Buffers))
+		has := make([]bool, len(s.plan.Buffers))
 		for i, w := range given {
 			has[w.buffer.Index] = findings[i][kind] != none
 		}
-		s.scene.AddSwapped(has)
+		s.plan.AddSwapped(has)
 		for _, w := range s.watched {
 			allowed := s.allowed[w.buffer.Name]
 			allowed[kind] = allowed[kind] || has[w.buffer.Index]
@@ -103,7 +103,7 @@ func (s *Simulation) search(buffers []watched) ([]finding, error) {
 	hook := s.AfterPass // It may be what has called this.
 	s.AfterPass = nil
 	defer func() { s.AfterPass = hook }()
-	alarms := s.store(s.scene.Alarms)
+	alarms := s.store(s.plan.Alarms)
 	if err := s.fill(alarms, binary.LittleEndian.AppendUint32(nil, none)); err != nil {
 		return nil, err
 	}

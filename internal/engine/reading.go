@@ -31,14 +31,14 @@ func (s *Session) BeginProbes(v *View) error {
 }
 
 // Track follows a step, inside With; see compute.Simulation.Track. A view that is given must have
-// been acquired too, if Sim.HistoryFollowsView.
+// been acquired too, if Sim.TrackingNeedsView.
 func (s *Session) Track(v *View) error { return s.measureFrom(v, s.Sim.Track) }
 
 func (s *Session) measureFrom(v *View, measure func(*compute.View) error) error {
 	if v == nil {
 		return measure(nil)
 	}
-	if s.Sim.HistoryFollowsView() {
+	if s.Sim.TrackingNeedsView() {
 		if err := v.aim(); err != nil {
 			return err
 		}

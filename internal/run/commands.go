@@ -162,7 +162,7 @@ func (w Write) execute(ctx context.Context, d *Driver, c *call) error {
 	if c.reply.Err != nil {
 		return nil
 	}
-	// The write might hide a blow-up, or have it taken for given.
+	// The write might overwrite a blow-up's NaN, or excuse it along with its own.
 	if err := r.settle(ctx); err != nil {
 		return err
 	}

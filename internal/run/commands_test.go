@@ -163,8 +163,8 @@ func TestCheckpointsComeAtTheirStepsInsideAFrame(t *testing.T) {
 	}
 }
 
-func TestAMistakeHaltsAnAttendedRunAtAWholeStep(t *testing.T) {
-	c := newLab(t, *interop).open(t, Options{Attended: true})
+func TestAMistakeHaltsARunAtAWholeStep(t *testing.T) {
+	c := newLab(t, *interop).open(t, Options{PausesOnMistakes: true})
 	defer c.close()
 	c.do(set("fail", "6"))
 	c.refused(Play{Until: 20}, "repeat is -1")
@@ -180,7 +180,7 @@ func TestAMistakeHaltsAnAttendedRunAtAWholeStep(t *testing.T) {
 }
 
 func TestBlowUpIsFoundBeforeALaterEdit(t *testing.T) {
-	c := newLab(t, *interop).open(t, Options{Attended: true, Watch: WatchNever})
+	c := newLab(t, *interop).open(t, Options{PausesOnMistakes: true, Watch: WatchNever})
 	defer c.close()
 	c.do(Step{3})
 	must(t, c.run.Check(t.Context()))

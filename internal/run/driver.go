@@ -152,7 +152,7 @@ func (d *Driver) ShowMouse() {
 }
 
 // Advance is Frame without the drawing. If around is set, each batch of steps is run through it.
-// A batch calls OpenGL only to share memory, and unless Sim.HistoryFollowsView it leaves the view's
+// A batch calls OpenGL only to share memory, and unless Sim.TrackingNeedsView it leaves the view's
 // last picture free to be shown.
 func (d *Driver) Advance(ctx context.Context, steps int, around func(batch func() error) error) error {
 	return d.advance(ctx, steps, func(batch func() error, _ bool) error {
@@ -164,7 +164,7 @@ func (d *Driver) Advance(ctx context.Context, steps int, around func(batch func(
 }
 
 func (d *Driver) acquire(batch func() error) error {
-	if d.run.session.Sim.HistoryFollowsView() {
+	if d.run.session.Sim.TrackingNeedsView() {
 		return d.View.With(batch)
 	}
 	return d.run.session.With(batch)
@@ -181,7 +181,7 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 	}
 	r.halfStepped = false // Where the history could not undo it, the run goes on from there.
 	defer r.changed()
-	r.history.Plan(r.mouseFor(steps))
+	r.history.LogMouse(r.mouseFor(steps))
 	end := r.session.Steps() + steps
 	for {
 		from := r.session.Steps()

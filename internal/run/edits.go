@@ -42,11 +42,11 @@ func (d *Driver) applyEdits(ctx context.Context) error {
 	defer r.changed()
 	if o.Revision == nil {
 		r.reportRefusal(o.Err, o.Dropped)
-		r.editor.Settle(o, false, o.Err)
+		r.editor.Answer(o, false, o.Err)
 		return nil
 	}
 	restart, applied, err := d.apply(ctx, o.Revision)
-	r.editor.Settle(o, applied, cmp.Or(err, o.Err))
+	r.editor.Answer(o, applied, cmp.Or(err, o.Err))
 	if !applied {
 		r.reportRefusal(err, !o.Reloaded)
 		return nil

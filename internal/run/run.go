@@ -11,6 +11,7 @@
 //	d, err := r.NewDriver(r.Session().Viewports()[0])
 //	reply := d.Do(ctx, run.Step{Count: 100})
 //	report, err := d.Finish(ctx, reply.Err)
+//	d.View.Close()
 //	r.Close()
 package run
 
@@ -144,7 +145,7 @@ func (r *Run) complain(err error) {
 	}
 }
 
-// Halt pauses an attended run on an error that an edit or a reset can mend, and then gives nil.
+// Halt gives nil if the run PausesOnMistakes, and has paused on an error that an edit or a reset can mend.
 // It gives back any other error, with which the run must end.
 func (r *Run) Halt(err error) error {
 	if err == nil {
@@ -156,7 +157,7 @@ func (r *Run) Halt(err error) error {
 	}
 	e, isOurs := errors.AsType[*fault.Error](err)
 	mendable := isOurs && (e.Kind == fault.Input || r.BlownUp()) && !r.machine.Board.Faulted()
-	if !mendable || !r.options.Attended {
+	if !mendable || !r.options.PausesOnMistakes {
 		return err
 	}
 	r.clock.halt()

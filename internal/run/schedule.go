@@ -139,8 +139,8 @@ func (d *Driver) complete(ctx context.Context) error {
 	if err := d.View.Sync(); err != nil {
 		return err
 	}
-	// Somebody has watched an attended run, and needs no verdict on it.
-	if !r.options.Attended {
+	// Somebody who has watched the run needs no verdict on it.
+	if !r.options.PausesOnMistakes {
 		if err := r.Check(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}

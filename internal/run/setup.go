@@ -32,8 +32,8 @@ type Options struct {
 	Probes bool
 	Watch  Watch
 
-	// Attended says that somebody can mend a mistake, so that the run pauses on one and does not end.
-	Attended bool
+	// PausesOnMistakes is for a run that somebody watches, and can mend. Any other ends on a mistake.
+	PausesOnMistakes bool
 	// Interactive has saved files reloaded, and each checkpoint announced.
 	Interactive bool
 	// Rewinds keeps enough snapshots for GoTo to be quick.
@@ -62,7 +62,8 @@ type Setup struct {
 }
 
 // Prepare reads the scene and the checkpoint, and declares the run's files. It refuses whatever can
-// be known to be wrong without a device, and writes nothing.
+// be known to be wrong without a device, and writes nothing. If the scene could be read, it gives the
+// setup also beside an error, so that the client can report its own mistakes with the same list.
 func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *Setup, err error) {
 	s = &Setup{Options: options, machine: machine, checkpointsOf: options.Job.File}
 	s.Outputs.Resumable = s.Resume != "" || s.Checkpoint.Path != ""

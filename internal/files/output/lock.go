@@ -60,9 +60,9 @@ type Leftover struct {
 	Note string // It is empty for a lock.
 }
 
-// Settle follows the death of the process. It removes a lock, and gives the note of any other
+// CleanUp follows the death of the process. It removes a lock, and gives the note of any other
 // file that is still there.
-func (l Leftover) Settle() (note string) {
+func (l Leftover) CleanUp() (note string) {
 	if _, err := os.Lstat(l.Path); err != nil {
 		return ""
 	}

@@ -154,7 +154,7 @@ func (w *window) aroundSteps(batch func() error) error {
 		defer w.gl.Lock()
 	}
 	// The panel is painted over the last picture, which must be of the present scene and size.
-	hasPicture := w.overlay.gauges.model.Window == w.view.Window && w.view.Presentable() && !session.Sim.HistoryFollowsView()
+	hasPicture := w.overlay.gauges.model.Window == w.view.Window && w.view.Presentable() && !session.Sim.TrackingNeedsView()
 	if w.frame.slow && w.visibility == visible && w.overlay.panel.Visible && hasPicture {
 		session.While(func(done <-chan struct{}) { w.keepPanelAlive(done, unlocked) })
 		defer session.While(nil)

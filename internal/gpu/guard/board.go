@@ -6,7 +6,7 @@
 //   - The worker notes each driver call and kernel in a page of shared memory, which costs it a few
 //     stores. The supervisor watches the page for hangs, and reads it after a crash.
 //   - The worker sends typed records through a pipe: messages, journals, and how it ended.
-//   - The supervisor sends commands to the worker's standard input. Its end tells the worker that the supervisor has died.
+//   - The supervisor sends commands to the worker's standard input. At the end of that file, the worker knows that the supervisor has died.
 //   - The worker's standard error, where drivers and the Go runtime write, passes through the supervisor.
 //     So does its standard output, unless that is a file. A reader who is slow or gone is the supervisor's matter.
 package guard

@@ -24,7 +24,7 @@ type Request struct {
 	Edits    []tomldoc.Edit
 	Save     bool // All edits so far are written into the scene's file.
 
-	// Done, if set, is called by Settle with what came of the request.
+	// Done, if set, is called by Answer with what came of the request.
 	Done func(error)
 }
 
@@ -100,7 +100,7 @@ func (e *Editor) Ask(r Request) {
 // Idle reports whether every request has taken effect or been refused.
 func (e *Editor) Idle() bool { return e.pending == 0 }
 
-// Take gives an outcome if one is ready. The caller takes over its revision, and calls Settle.
+// Take gives an outcome if one is ready. The caller takes over its revision, and calls Answer.
 func (e *Editor) Take() (o Outcome, ready bool) {
 	select {
 	case o := <-e.outcomes:
@@ -110,8 +110,8 @@ func (e *Editor) Take() (o Outcome, ready bool) {
 	}
 }
 
-// Settle says whether an outcome's revision has been applied, and answers its requests with err.
-func (e *Editor) Settle(o Outcome, applied bool, err error) {
+// Answer says whether an outcome's revision has been applied, and answers its requests with err.
+func (e *Editor) Answer(o Outcome, applied bool, err error) {
 	e.pending -= len(o.requests)
 	e.applied <- applied
 	answer(o.requests, err)

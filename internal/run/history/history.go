@@ -102,7 +102,7 @@ func (h *History) BeginProbes(view *engine.View) error {
 		return err
 	}
 	if h.fresh != nil {
-		h.fresh.probes = h.session.Sim.History()
+		h.fresh.probes = h.session.Sim.ProbeHistory()
 		h.fresh = nil
 	}
 	return nil
@@ -147,8 +147,8 @@ func (h *History) Write(buffer string, contents []byte) error {
 	return err
 }
 
-// Plan comes before steps. It logs what the mouse will do in them, from the present step on.
-func (h *History) Plan(mouse []compute.Mouse) {
+// LogMouse comes before steps. It logs what the mouse will do in them, from the present step on.
+func (h *History) LogMouse(mouse []compute.Mouse) {
 	h.branch()
 	var inputs []Input
 	last := h.now.mouse
@@ -166,7 +166,7 @@ func (h *History) Plan(mouse []compute.Mouse) {
 func (h *History) Step(view *engine.View) error {
 	h.fresh = nil
 	for in := h.due(); in != nil && in.Kind == MouseInput; in = h.due() {
-		h.now.pass(in)
+		h.now.advance(in)
 	}
 	h.session.Sim.SetMouse(h.now.mouse)
 	if err := h.session.Step(); err != nil {
@@ -207,7 +207,7 @@ func (h *History) logVersion() {
 // logDone logs an input that has had its effect already.
 func (h *History) logDone(in Input) {
 	h.append(in)
-	h.now.pass(h.due())
+	h.now.advance(h.due())
 }
 
 func (h *History) append(inputs ...Input) {

@@ -90,7 +90,7 @@ func readJournal(journal [][]byte) (entry, error) {
 	}
 	var inputs []Input
 	for i, in := range all.Inputs {
-		if i > lastChange || in.Kind == MouseInput || in.Kind == WriteInput {
+		if i > lastChange || in.Kind != ParamsInput && in.Kind != VersionInput {
 			inputs = append(inputs, in)
 		}
 	}

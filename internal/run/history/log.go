@@ -13,7 +13,8 @@ import (
 // InputKind says what an input changes.
 type InputKind int
 
-// These are the kinds of input.
+// These are the kinds of input. A new one needs a method of History that logs it, as Write does,
+// a case in History.play, and its fields in the digest of position.advance.
 const (
 	MouseInput InputKind = iota
 	ParamsInput
@@ -41,8 +42,8 @@ func (in *Input) bytes() int64 {
 	return int64(input + param*len(in.Params) + len(in.Contents))
 }
 
-// pass moves the position over an input.
-func (p *position) pass(in *Input) {
+// advance moves the position over an input.
+func (p *position) advance(in *Input) {
 	digest := xxhash.NewWithSeed(p.digest)
 	fmt.Fprint(digest, in.Kind, in.Step, in.Mouse, in.Params, in.Buffer)
 	_, _ = digest.Write(in.Contents) // A hash takes every write.

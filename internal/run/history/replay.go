@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -23,8 +24,8 @@ func (h *History) Cost(step int) (cost time.Duration, reachable bool) {
 	return h.now.spent - o.spent, true
 }
 
-// GoTo gives the session the state that it had when it left a step of Span. The scene stays as it
-// is now, so further steps run with its present params and kernels. Call it outside an acquire.
+// GoTo gives the session the state that it had at a step of Span, after that step's inputs. The scene
+// stays as it is now, so further steps run with its present params and kernels. Call it outside an acquire.
 func (h *History) GoTo(ctx context.Context, step int) error {
 	return h.replay(h.originBefore(step), func(from *origin) error {
 		if err := h.restore(from); err != nil {
@@ -127,13 +128,14 @@ func (h *History) playDue() error {
 		if err := h.play(in); err != nil {
 			return err
 		}
-		h.now.pass(in)
+		h.now.advance(in)
 	}
 	return nil
 }
 
 func (h *History) play(in *Input) error {
 	switch in.Kind {
+	case MouseInput: // The position holds the mouse, and each step takes it from there.
 	case ParamsInput:
 		h.session.Sim.SetParams(in.Params)
 	case WriteInput:
@@ -144,6 +146,8 @@ func (h *History) play(in *Input) error {
 		}
 		h.session.Sim.SetParams(in.Params)
 		return h.session.BeginProbes(nil)
+	default:
+		panic(fmt.Sprint("play has no case for the input kind ", in.Kind))
 	}
 	return nil
 }

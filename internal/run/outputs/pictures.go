@@ -195,7 +195,7 @@ func (s *Set) closePictures() error {
 			}
 			s.replaced(file.Earlier, redone)
 		}
-		if note := t.video.Leftover().Settle(); note != "" {
+		if note := t.video.Leftover().CleanUp(); note != "" {
 			fmt.Fprintln(s.machine.Log, note)
 		}
 	}
