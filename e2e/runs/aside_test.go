@@ -3,6 +3,7 @@
 package runs
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
@@ -125,4 +126,67 @@ func TestResumeSetsAsideWhatItCannotContinue(t *testing.T) {
 	}
 	f.expectFrames("v.mp4", span(4, 8, 2))
 	f.expectRows("p.csv", span(4, 8, 2))
+}
+
+// expectListed wants an index whose files equal these.
+func (f folder) expectListed(index string, want ...string) {
+	f.t.Helper()
+	entries := f.collection(index)
+	if len(entries) != len(want) {
+		f.t.Fatalf("%s lists %v", index, entries)
+	}
+	for i, e := range entries {
+		f.expectSame(e.File, want[i])
+	}
+}
+
+func TestBranchKeepsAllOutputsOfTheRunThatItLeaves(t *testing.T) {
+	const outputs = " --every 10 --size 16x16 --probes p.csv --save u=u%d.vti -o "
+	for name, c := range map[string]struct{ first, second, picture string }{
+		"by its params":     {"", "--set rate=2", "v.mp4"},
+		"by its checkpoint": {"--set rate=2", "--checkpoint c%d --checkpoint-every 20", "v.gif"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFolder(t, "count.toml")
+			f.edit("count.toml", `source = "u"`, `source = "u"`+"\ncolor = { map = 'grey', range = [0, 60] }")
+			f.must("count.toml --steps 20 --checkpoint c%d" + outputs + c.picture)
+			f.must("count.toml --steps 20 --resume c20 --checkpoint c%d " + c.first + outputs + c.picture)
+			for _, name := range append(series("u%d.vti", 0, 4), "p.csv", c.picture) {
+				f.copy(name, "first/"+name)
+			}
+			f.render("count.toml --steps 20 --resume c20 "+c.second+outputs+c.picture).
+				Expect(t, 0, `^u3.vti: the earlier file is kept as earlier-1-u3.vti$`, `^u%d.vti: 1 more earlier file kept likewise$`)
+			f.expectSame("earlier-1-p.csv", "first/p.csv")
+			f.expectSame("earlier-1-"+c.picture, "first/"+c.picture)
+			f.expectListed("earlier-1-u.pvd", series("first/u%d.vti", 0, 4)...)
+			if f.text("u4.vti") == f.text("first/u4.vti") {
+				t.Error("the branch has not written its own files")
+			}
+		})
+	}
+}
+
+func TestRunThatStopsEarlyKeepsTheSeriesOfAnEarlierOne(t *testing.T) {
+	f := newFolder(t, "dial.toml")
+	const outputs = " -o s/p%d.png --save bits=s/b%d.vti"
+	f.must("dial.toml --steps 10 --every 2" + outputs)
+	before := f.written("s")
+	for _, name := range before {
+		f.copy("s/"+name, "first/"+name)
+	}
+	f.render("dial.toml --steps 10 --every 1 --set poison=4"+outputs).Expect(t, 1, `turned infinite`, `as s/earlier-1-p0.png$`, `as s/earlier-1-b.pvd$`)
+	for i, e := range f.collection("s/earlier-1-b.pvd") {
+		f.expectSame("s/"+e.File, fmt.Sprintf("first/b%d.vti", i))
+	}
+	for _, name := range series("p%d.png", 0, 3) {
+		f.expectSame("s/earlier-1-"+name, "first/"+name)
+	}
+}
+
+func TestResumeKeepsATableThatIsOfAnotherRun(t *testing.T) {
+	f := newFolder(t, "count.toml")
+	f.must("count.toml --steps 8 --every 2 --probes p.csv")
+	f.must("count.toml --steps 4 --set rate=5 --checkpoint c")
+	f.render("count.toml --steps 4 --every 2 --probes p.csv --resume c").Expect(t, 0, `^p.csv: mean is 20 at step 4, where the file has 4\.`)
+	f.expectRows("earlier-1-p.csv", span(0, 8, 2))
 }

@@ -77,3 +77,19 @@ func TestPercentSignInAFoldersNameIsNoMark(t *testing.T) {
 	f.must("count.toml --steps 1 --every 1 --save u=50%done/u%d.npy")
 	f.expectFiles("50%done/u0.npy", "50%done/u1.npy")
 }
+
+func TestOnlyACheckpointReplacesACheckpoint(t *testing.T) {
+	f := newFolder(t, "count.toml")
+	f.must("count.toml --steps 5 --checkpoint c")
+	for _, flag := range []string{"--probes", "--report"} {
+		f.render("count.toml "+flag+" c").Expect(t, 2, `^c: this output would replace a checkpoint$`)
+	}
+	f.expectCount("count.toml", "c", 5, 5)
+}
+
+func TestSeriesCannotReplaceTheArrayThatItStartsFrom(t *testing.T) {
+	f := newFolder(t, "count.toml")
+	const series = "count.toml --steps 4 --every 1 --save u=u%d.npy"
+	f.must(series)
+	f.render(series+" --load u=u3.npy").Expect(t, 2, `^u3.npy: this output would replace`)
+}

@@ -140,3 +140,26 @@ func TestTornLastRowCostsNoOther(t *testing.T) {
 	f.must("count.toml --steps 2 --probes p.csv --resume c")
 	f.expectRows("p.csv", span(0, 14, 1))
 }
+
+func TestHistoryOfAProbeAfterAResume(t *testing.T) {
+	const mean = `mean = { of = "u", reduce = "mean" }`
+	for name, c := range map[string]struct{ before, after, value, note string }{
+		"laid out anew": {mean + "\nx = 'lowest(mean)'", "x = 'lowest(mean)'\nmean = {reduce='mean',of='u'}", "0", ""},
+		"edited":        {mean + "\nx = 'lowest(mean)'", "mean = { of = 'u', reduce = 'sum' }\nx = 'lowest(mean)'", "640", "first, lowest and highest of mean begin at step 10"},
+		"used by one":   {mean + "\nm = '1 * mean'\nx = 'first(m)'", "mean = { of = 'u', reduce = 'sum' }\nm = '1 * mean'\nx = 'first(m)'", "640", "of m begin at step 10"},
+		"added":         {mean, mean + "\nx = 'first(mean)'", "10", "first, lowest and highest of mean begin at step 10"},
+		"now tracked":   {mean + "\nx = 'first(mean)'", mean + "\nx = 'first(mean) + highest(mean)'", "12", "c: lowest and highest of mean begin at step 10"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFolder(t, "count.toml")
+			f.edit("count.toml", mean, c.before)
+			f.must("count.toml --steps 10 --checkpoint c")
+			f.edit("count.toml", c.before, c.after)
+			r := f.must("count.toml --steps 2 --resume c --probes p.csv")
+			header, rows := f.table("p.csv")
+			if got := rows[2][slices.Index(header, "x")]; got != c.value || !strings.Contains(r.Stderr, c.note) || c.note == "" && r.Stderr != "" {
+				t.Errorf("x is %s, want %s, after %q", got, c.value, r.Stderr)
+			}
+		})
+	}
+}

@@ -73,7 +73,7 @@ func TestRestartInAWindowSetsTheResumedCheckpointAside(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFolder(t, "data.toml", "start.csv")
-			f.must("data.toml --steps 50000 --checkpoint c")
+			f.must("data.toml --steps 50000 --every 10000 --probes p.csv --checkpoint c") // It has a last stop, which step 1 must not inherit.
 			w := f.open("Count", "data.toml --size 64x64 --resume c --checkpoint c")
 			w.pause()
 			restart(f, w)
@@ -113,6 +113,20 @@ func TestResumedWindowTakesAnEditOfATable(t *testing.T) {
 	if got := f.stepOf("earlier-1-c"); got != 500 {
 		t.Errorf("the earlier checkpoint is of step %d", got)
 	}
+}
+
+func TestResumedWindowStillWritesItsCheckpointAfterItOpensAnew(t *testing.T) {
+	f := newFolder(t, "count.toml")
+	f.must("count.toml --steps 500 --checkpoint c")
+	w := f.open("Count", "count.toml --size 64x64 --resume c --checkpoint c")
+	left := w.pause()
+	f.Write("count.toml", f.text("count.toml")+"\n[[windows]]\ntitle = 'Left'\n[[windows]]\ntitle = 'Right'\n")
+	w.Window = f.Display().Window("Right")
+	step := w.pause()
+	w.process.Signal(syscall.SIGTERM)
+	w.process.Wait().Expect(t, 0, `^saved c at step`)
+	f.expectCount("count.toml", "c", step, float64(step))
+	f.expectCount("count.toml", "earlier-1-c", left, float64(left))
 }
 
 func TestAnotherSceneInTheWindowFollowsTheCheckpoint(t *testing.T) {

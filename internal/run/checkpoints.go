@@ -17,11 +17,14 @@ import (
 // checkpointer is what a run remembers for its checkpoints.
 type checkpointer struct {
 	checkpoint.Schedule
-	scene scene.File        // The schedule is for this scene alone.
+	checkpointScope
 	loads map[string]string // These are the digests of the files that the run began with.
+}
 
-	// displaced says that another run's checkpoint has been set aside, so its outputs are worth keeping too.
-	displaced bool
+// checkpointScope is what the command line has said about checkpoints. It outlasts a Reopen.
+type checkpointScope struct {
+	scene   scene.File // The schedule is for this scene, and for no other that is opened later.
+	resumed string     // This input may be replaced by a checkpoint, and by no other output.
 }
 
 func (r *Run) checkpointsScheduled() bool {
@@ -69,7 +72,7 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 	if r.BlownUp() || r.halfStepped {
 		return "", fault.Failedf("no checkpoint was written, since the run has failed").At(fault.Pos{File: path}).Try("Mend the scene, or reset the run.")
 	}
-	if err := r.options.Files.Allow(path, r.options.Resume); err != nil {
+	if err := r.options.Files.Allow(path, r.checkpoints.resumed); err != nil {
 		return "", err
 	}
 	if err := r.outputs.Sync(); err != nil {
@@ -78,6 +81,7 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 	if err := r.writeCheckpoint(path); err != nil {
 		return "", err
 	}
+	r.outputs.Checkpointed()
 	r.history.Stored(path)
 	return path, nil
 }
@@ -97,7 +101,7 @@ func (r *Run) writeCheckpoint(path string) error {
 	}
 	earlier, err := file.CommitAside()
 	if kept := earlier.Keep(); kept.Exists() {
-		r.checkpoints.displaced = true
+		r.outputs.Branch()
 		r.Say(kept.String())
 	}
 	return err
@@ -118,7 +122,7 @@ func (r *Run) header() *checkpoint.Header {
 	h := &checkpoint.Header{
 		Title: p.Title, Scene: filepath.Base(p.File.Path), Code: r.session.Sim.Code(), Device: r.session.Device().Name,
 		Params: map[string]string{}, Stated: scene.StatedParams(p.Text), Loads: r.checkpoints.loads,
-		Setup: r.setupDigest(), Run: checkpoint.Digest(r.history.Digest()), LastStop: r.outputs.LastStop(),
+		Setup: r.setupDigest(), Run: checkpoint.Digest(r.history.Digest()), LastStop: r.outputs.LastStop(), Tracked: trackedProbes(p),
 	}
 	for _, param := range p.Params {
 		h.Params[param.Name] = engine.SourceOf(p, param)

@@ -10,11 +10,12 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// Play has the run take steps by itself. With Until it pauses at that step, and replies only then.
+// Play has the run take steps by itself. With Until it pauses at that step, and replies as Step does.
 type Play struct{ Until int }
 
 func (p Play) execute(_ context.Context, d *Driver, c *call) error {
 	r := d.run
+	r.answerWaiting(nil) // The steps that they wait for are replaced by these.
 	r.clock.mode = playing
 	r.clock.until = never
 	r.clock.owed = 0
@@ -36,7 +37,8 @@ func (Pause) execute(_ context.Context, d *Driver, _ *call) error {
 	return nil
 }
 
-// Step pauses the run, and has it take so many steps. It replies after the last.
+// Step pauses the run, and has it take so many steps. It replies after the last, or sooner if
+// another command pauses or plays the run. The reply says how far it has come.
 type Step struct{ Count int }
 
 func (s Step) execute(_ context.Context, d *Driver, c *call) error {

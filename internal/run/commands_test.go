@@ -200,3 +200,60 @@ func TestBlowUpIsFoundBeforeALaterEdit(t *testing.T) {
 	must(t, c.run.Check(t.Context())) // The mended kernel is the one that goes on.
 	c.expect(startingState().plain(35))
 }
+
+func TestEveryCommandGetsAReply(t *testing.T) {
+	c := newLab(t, *interop).open(t, Options{})
+	replaced := c.run.Send(Step{1})
+	c.do(Play{})
+	if len(replaced) != 1 {
+		t.Error("the steps that Play has replaced got no reply")
+	}
+	queued := c.run.Send(Sample{})
+	c.close()
+	for _, replies := range []<-chan Reply{queued, c.run.Send(Pause{})} {
+		if len(replies) != 1 || (<-replies).Err == nil {
+			t.Error("a command that came too late was not refused")
+		}
+	}
+}
+
+func TestCheckpointFromBeforeAnEditLeavesTheHistoryAlone(t *testing.T) {
+	c := newLab(t, *interop).open(t, Options{Rewinds: true})
+	defer c.close()
+	c.replace("mix.cl", "int rate,", "global uint *count, int rate,")
+	c.replace("mix.cl", "+ rate +", "+ count[i]++ +")
+	c.replace("mix.toml", "[buffers]\n", "[buffers]\ncount = { type = 'uint', size = 4 }\n")
+	c.do(Reload{})
+	c.do(Step{10})
+	c.replace("mix.cl", "global uint *count, ", "")
+	c.replace("mix.cl", "count[i]++", "rate")
+	c.replace("mix.toml", "count = { type = 'uint', size = 4 }\n", "")
+	c.do(Reload{})
+	c.do(Step{2})
+	c.do(GoTo{5})
+	c.do(Checkpoint{})
+	c.do(GoTo{8})
+	want := startingState()
+	for step := range 8 {
+		want = want.after(3, step)
+	}
+	c.expect(want)
+}
+
+func TestProbeThatIsNewToAResumedRunKeepsItsFirstValueOnGoingBack(t *testing.T) {
+	l := newLab(t, *interop)
+	c := l.open(t, Options{})
+	c.do(Step{2})
+	options := c.run.options
+	options.Resume = c.do(Checkpoint{}).Path
+	options.Rewinds = true
+	c.close()
+	c.replace("mix.toml", "[probes]\n", "[probes]\nsecond = { of = 'u', at = [1, 0] }\nsince = 'first(second)'\n")
+	c = l.openScene(t, options)
+	defer c.close()
+	c.do(Step{3})
+	c.do(GoTo{4})
+	if got, want := c.do(Sample{}).Probes["since"], startingState().plain(2).u[1]; got != float64(want) {
+		t.Errorf("it began at %v, want %v", got, want)
+	}
+}

@@ -58,9 +58,7 @@ func (d *Driver) Attend(ctx context.Context) error {
 		return err
 	}
 	if r.clock.took(0, r.session.Steps()) {
-		for _, c := range r.clock.takeWaiting() {
-			c.answer(r, nil)
-		}
+		r.answerWaiting(nil)
 	}
 	return nil
 }
@@ -69,6 +67,12 @@ func (d *Driver) Attend(ctx context.Context) error {
 func (r *Run) answerAtRest(c *call) {
 	c.later = true
 	r.clock.waiting = append(r.clock.waiting, c)
+}
+
+func (r *Run) answerWaiting(err error) {
+	for _, c := range r.clock.takeWaiting() {
+		c.answer(r, err)
+	}
 }
 
 // Do sends a command and drives the run, without drawing, until it has the reply.

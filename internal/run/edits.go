@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -42,11 +41,20 @@ func (d *Driver) applyEdits(ctx context.Context) error {
 	defer r.changed()
 	if o.Revision == nil {
 		r.reportRefusal(o.Err, o.Dropped)
+		if o.Note != "" && !o.Dropped {
+			r.Say(o.Note)
+		}
 		r.editor.Answer(o, false, o.Err)
 		return nil
 	}
+	if len(o.Revision.Plan.Windows) != len(r.session.Plan.Windows) {
+		err := r.reopen(o.Revision)
+		r.editor.Answer(o, err == nil, err)
+		r.reportRefusal(err, !o.Reloaded)
+		return nil
+	}
 	restart, applied, err := d.apply(ctx, o.Revision)
-	r.editor.Answer(o, applied, cmp.Or(err, o.Err))
+	r.editor.Answer(o, applied, err)
 	if !applied {
 		r.reportRefusal(err, !o.Reloaded)
 		return nil
@@ -61,10 +69,6 @@ func (d *Driver) applyEdits(ctx context.Context) error {
 // An error beside applied is the run's own.
 func (d *Driver) apply(ctx context.Context, revision *engine.Revision) (restart string, applied bool, err error) {
 	r := d.run
-	if len(revision.Plan.Windows) != len(r.session.Plan.Windows) {
-		err := r.reopen(revision)
-		return "", err == nil, err
-	}
 	isOtherScene := revision.Job.File != r.session.Job().File
 	if isOtherScene {
 		if err := r.leaveScene(ctx); err != nil {
@@ -134,15 +138,10 @@ func (r *Run) reportRefusal(err error, passing bool) {
 
 func (r *Run) reportEdit(o editor.Outcome, restart string) {
 	file := r.session.Job().File
-	if o.Revision.Plan != r.session.Plan { // It is to be opened anew, which says all there is to say.
-		return
-	}
 	if o.Reloaded {
 		r.session.PrintWarnings()
 	}
 	switch {
-	case o.Err != nil: // One of several requests has failed.
-		r.Say(o.Err.Error())
 	case o.Note != "":
 		r.Say(o.Note)
 	case restart != "":

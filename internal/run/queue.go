@@ -2,6 +2,8 @@ package run
 
 import (
 	"context"
+
+	"tandem/internal/fault"
 )
 
 // Command is something that a run can be told to do. All of them are in commands.go.
@@ -44,15 +46,26 @@ func (c *call) answer(r *Run, err error) {
 func (r *Run) Send(command Command) <-chan Reply {
 	c := &call{command: command, replies: make(chan Reply, 1)}
 	r.mu.Lock()
-	r.queue = append(r.queue, c)
+	closed := r.closed
+	if !closed {
+		r.queue = append(r.queue, c)
+	}
 	r.mu.Unlock()
+	if closed {
+		c.replies <- Reply{Err: errEnded()}
+		return c.replies
+	}
 	r.wake()
 	return c.replies
 }
 
-func (r *Run) takeCalls() []*call {
+func errEnded() error { return fault.Failedf("the run has ended") }
+
+// closeQueue gives the calls that are left.
+func (r *Run) closeQueue() []*call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.closed = true
 	calls := r.queue
 	r.queue = nil
 	return calls

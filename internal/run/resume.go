@@ -96,10 +96,12 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	digest := uint64(from.Run)
 	if setup := r.setupDigest(); setup != from.Setup { // The change is one more input.
 		digest = xxhash.Sum64String(fmt.Sprint(from.Run, from.Step, setup))
+		r.outputs.Branch()
 	}
 	if err := r.history.Resume(path, from.Step, digest); err != nil {
 		return err
 	}
+	r.resumeProbes(from)
 	r.checkpoints.loads = from.Loads
 	if from.Format == 1 {
 		r.checkpoints.loads = loadsOf(p)

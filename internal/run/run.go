@@ -50,9 +50,10 @@ type Run struct {
 	changes  uint64
 	restarts int
 
-	mu    sync.Mutex // It guards the queue.
-	queue []*call
-	sent  chan struct{}
+	mu     sync.Mutex // It guards the queue, and whether that is closed.
+	queue  []*call
+	closed bool
+	sent   chan struct{}
 }
 
 // Status is a moment of a run.
@@ -96,11 +97,11 @@ func (r *Run) Session() *engine.Session { return r.session }
 
 // Close frees the run, after the views of its drivers have been closed. Its GL context must outlive it.
 func (r *Run) Close() {
-	closed := fault.Failedf("the run has ended")
+	closed := errEnded()
 	if r.editor != nil {
 		r.editor.Close(closed)
 	}
-	for _, c := range append(r.takeCalls(), r.clock.takeWaiting()...) {
+	for _, c := range append(r.closeQueue(), r.clock.takeWaiting()...) {
 		c.answer(r, closed)
 	}
 	r.history.Close()
@@ -152,9 +153,7 @@ func (r *Run) Halt(err error) error {
 		return nil
 	}
 	r.clock.owed = 0
-	for _, c := range r.clock.takeWaiting() {
-		c.answer(r, err)
-	}
+	r.answerWaiting(err)
 	e, isOurs := errors.AsType[*fault.Error](err)
 	mendable := isOurs && (e.Kind == fault.Input || r.BlownUp()) && !r.machine.Board.Faulted()
 	if !mendable || !r.options.PausesOnMistakes {
@@ -175,6 +174,7 @@ func (r *Run) mended() {
 func (r *Run) restart() error {
 	r.watch = watch{}
 	r.checkpoints.loads = loadsOf(r.session.Plan)
+	r.outputs.Restart()
 	r.wentBack(0)
 	return r.history.Start(r.startDigest())
 }

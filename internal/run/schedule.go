@@ -108,7 +108,7 @@ func (d *Driver) Finish(ctx context.Context, cause error) (engine.Report, error)
 	}
 	if r.schedule.open {
 		r.schedule.open = false
-		closeErr := r.outputs.Close(err == nil && !r.checkpoints.displaced)
+		closeErr := r.outputs.Close(err == nil)
 		err = joinNew(err, closeErr)
 	}
 	if err != nil {

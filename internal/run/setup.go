@@ -58,14 +58,14 @@ type Setup struct {
 	from    *checkpoint.Header // It is nil unless the run resumes.
 	outputs *outputs.Set
 
-	checkpointsOf scene.File // The schedule of checkpoints is for this scene, and for no other that is opened later.
+	scope checkpointScope
 }
 
 // Prepare reads the scene and the checkpoint, and declares the run's files. It refuses whatever can
 // be known to be wrong without a device, and writes nothing. If the scene could be read, it gives the
 // setup also beside an error, so that the client can report its own mistakes with the same list.
 func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *Setup, err error) {
-	s = &Setup{Options: options, machine: machine, checkpointsOf: options.Job.File}
+	s = &Setup{Options: options, machine: machine, scope: checkpointScope{scene: options.Job.File, resumed: options.Resume}}
 	s.Outputs.Resumable = s.Resume != "" || s.Checkpoint.Path != ""
 	s.Job.Digests = s.Outputs.Resumable || s.Interactive
 	if s.Resume != "" {
@@ -101,7 +101,7 @@ func (s *Setup) declareCheckpoints() error {
 	if s.Checkpoint.Path == "" {
 		return nil
 	}
-	claim := output.Claim{Pattern: output.ParsePattern(s.Checkpoint.Path), First: s.Start(), Last: s.End(), Updates: []string{s.Resume}}
+	claim := output.Claim{Pattern: output.ParsePattern(s.Checkpoint.Path), First: s.Start(), Last: s.End(), Updates: []string{s.Resume}, IsCheckpoint: true}
 	if s.Interactive {
 		claim.Last = math.MaxInt
 	}
@@ -117,7 +117,7 @@ func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
 	}
 	r := &Run{
 		options: s.Options, machine: s.machine, session: session, outputs: s.outputs, sent: make(chan struct{}, 1),
-		clock: clock{mode: paused, speed: 1, until: never}, checkpoints: checkpointer{Schedule: s.Checkpoint, scene: s.checkpointsOf},
+		clock: clock{mode: paused, speed: 1, until: never}, checkpoints: checkpointer{Schedule: s.Checkpoint, checkpointScope: s.scope},
 	}
 	r.history = history.New(session, s.historyOptions())
 	if err := r.begin(s.from); err != nil {
@@ -158,7 +158,7 @@ func (s *Setup) historyOptions() history.Options {
 
 // reopened is the setup of a revision that this run cannot become.
 func (r *Run) reopened(revision *engine.Revision) *Setup {
-	s := &Setup{Options: r.options, Plan: revision.Plan, machine: r.machine, checkpointsOf: r.checkpoints.scene}
+	s := &Setup{Options: r.options, Plan: revision.Plan, machine: r.machine, scope: r.checkpoints.checkpointScope}
 	s.Job = revision.Job
 	s.Resume = ""
 	s.outputs = outputs.New(outputs.Spec{}, r.machine, s.Files, nil)

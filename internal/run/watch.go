@@ -184,6 +184,9 @@ func (r *Run) undoHalfStep(ctx context.Context) error {
 	if first, _ := r.history.Span(); !r.halfStepped || first > step {
 		return nil
 	}
+	if cost, _ := r.history.Cost(step); cost > 2*time.Second {
+		r.Say(fmt.Sprintf("step %d failed half-way; running the steps before it again takes about %v", step+1, cost.Round(time.Second)))
+	}
 	if err := r.history.GoTo(ctx, step); err != nil {
 		return err
 	}

@@ -1,7 +1,11 @@
 package scene
 
 import (
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
@@ -23,6 +27,9 @@ type Probe struct {
 	Cell   *formula.Formula
 
 	Uses []*Probe // These are the probes that its expression names.
+
+	// Definition is a digest that changes whenever the probe, or one that it uses, is edited to measure something else.
+	Definition uint64
 
 	History  bool // An expression uses its first, lowest or highest sample.
 	Extremes bool // An expression uses its lowest or highest sample.
@@ -115,10 +122,28 @@ func (l *loader) readProbe(sym *symbol, n *tomldoc.Node) {
 	if !ok {
 		return
 	}
+	p.Definition = p.define(n)
 	p.slot = l.newSlots(probeSlots)
 	sym.probe = p
 	sym.value = formula.Slots(p.slot+latestSample, 1, formula.Probe)
 	l.scene.Probes = append(l.scene.Probes, p)
+}
+
+// define gives the Definition, which does not depend on how the file is laid out.
+func (p *Probe) define(n *tomldoc.Node) uint64 {
+	digest := xxhash.New()
+	switch {
+	case p.Expression != nil:
+		fmt.Fprintln(digest, strings.Join(strings.Fields(n.Source()), ""))
+	case p.Cell != nil:
+		fmt.Fprintln(digest, p.Of.Buffer.Name, p.Of.Component, p.Cell.Value(nil))
+	default:
+		fmt.Fprintln(digest, p.Of.Buffer.Name, p.Of.Component, p.Reduce)
+	}
+	for _, used := range p.Uses {
+		fmt.Fprintln(digest, used.Definition)
+	}
+	return digest.Sum64()
 }
 
 // readBufferProbe reads the table of a probe of a buffer, and reports whether the probe can be used.

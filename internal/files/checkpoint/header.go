@@ -36,6 +36,8 @@ type Header struct {
 	// Setup is a digest of the scene with its present params, and Run one of the run's start and all its inputs.
 	Setup Digest `json:"setup,omitempty"`
 	Run   Digest `json:"run,omitempty"`
+	// Tracked describes the probes that have values in the state, by name.
+	Tracked map[string]Tracked `json:"tracked,omitempty"`
 	// LastStop is the last stop of --every, if there has been one.
 	LastStop *Stop `json:"last_stop,omitempty"`
 }
@@ -50,6 +52,12 @@ type State struct {
 
 // Probes are the first, the lowest and the highest value of probes, by name.
 type Probes map[string][3]Number
+
+// Tracked says what a probe's values are of, so that a later edit can be told.
+type Tracked struct {
+	Definition Digest `json:"definition"`
+	Extremes   bool   `json:"extremes,omitempty"` // Without this, the lowest and the highest value are only the first.
+}
 
 // Stop is a step at which the files of a series were written.
 type Stop struct {

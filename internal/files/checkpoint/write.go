@@ -3,13 +3,16 @@ package checkpoint
 import (
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+
+	"tandem/internal/files/output"
 )
 
 const (
-	magic     = "\x89TANDEM\n"
+	magic     = output.CheckpointMagic
 	format    = 2              // Write gives this one, and Open also reads the earlier ones.
 	leadBytes = len(magic) + 8 // The format and the header's length follow the magic bytes.
 	sumBytes  = 4
@@ -18,6 +21,9 @@ const (
 
 // Write writes the header, and then what contents gives for each of its buffers.
 func Write(w io.Writer, h *Header, contents func(buffer int, w io.Writer) error) error {
+	if !h.plausible() { // Such a file must never take the place of one that can be resumed.
+		return errors.New("checkpoint: the header could not be read back")
+	}
 	text, err := json.Marshal(h)
 	if err != nil {
 		return err

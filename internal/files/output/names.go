@@ -1,6 +1,7 @@
 package output
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +53,23 @@ func resolve(path string) string {
 // IsSource reports whether a name is that of a scene, a kernel, a header or a shader.
 func IsSource(path string) bool {
 	return slices.Contains([]string{".toml", ".cl", ".h", ".clh", ".inc", ".glsl"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// CheckpointMagic starts every checkpoint.
+const CheckpointMagic = "\x89TANDEM\n"
+
+func holdsCheckpoint(path string) bool {
+	if !IsFile(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, len(CheckpointMagic))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == CheckpointMagic
 }
 
 // IsFile reports whether path leads to a plain file, and not to a standard stream that was sent to one.

@@ -18,15 +18,25 @@ import (
 // On failure the earlier file stays whole. A device, a pipe or the process's own standard
 // output cannot be replaced, and is written directly. A *fault.Error from fill is returned as it is.
 func Write(path string, fill func(io.Writer) error) error {
+	_, err := write(path, fill, false)
+	return err
+}
+
+// WriteAside is Write, except that a file that is there gets another name first.
+func WriteAside(path string, fill func(io.Writer) error) (Earlier, error) {
+	return write(path, fill, true)
+}
+
+func write(path string, fill func(io.Writer) error, keepEarlier bool) (Earlier, error) {
 	f, err := Create(path)
 	if err != nil {
-		return err
+		return Earlier{}, err
 	}
 	defer f.Discard()
 	if err := fill(f); err != nil {
-		return Explain(path, err)
+		return Earlier{}, Explain(path, err)
 	}
-	return f.Commit()
+	return f.commit(keepEarlier)
 }
 
 // Check finds, before a long run, what would make Write fail at its end. It leaves nothing behind.

@@ -32,6 +32,9 @@ type Claim struct {
 
 	// Updates are the inputs that the output may replace, since it is their own later state.
 	Updates []string
+
+	// IsCheckpoint says that the writer sets aside a checkpoint that it does not supersede. No other output may replace one.
+	IsCheckpoint bool
 }
 
 // SceneFiles is what Reads calls the files of a scene.
@@ -76,6 +79,9 @@ func (o *Owner) Declare(c Claim) error {
 				return err
 			}
 		}
+	}
+	if !c.IsCheckpoint && holdsCheckpoint(first) {
+		return fault.Inputf(fault.Pos{File: first}, "this output would replace a checkpoint").Try("Choose another name. To go on from the checkpoint, give --resume.")
 	}
 	for _, other := range others {
 		if path, found := c.overlap(other); found {

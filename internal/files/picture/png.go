@@ -54,12 +54,17 @@ type Note struct{ Key, Text string }
 
 // Write saves img as a PNG, whole or not at all.
 func Write(path string, img *image.NRGBA, notes ...Note) error {
+	return output.Write(path, func(w io.Writer) error { return Encode(w, img, notes...) })
+}
+
+// Encode gives the bytes that Write saves.
+func Encode(w io.Writer, img *image.NRGBA, notes ...Note) error {
 	var chunks []byte
 	for _, n := range notes {
 		chunks = n.appendTo(chunks)
 	}
 	const header = 33 // The signature and the IHDR chunk take these bytes, and must come first.
-	return output.Write(path, func(w io.Writer) error { return png.Encode(&splicer{w, header, chunks}, img) })
+	return png.Encode(&splicer{w, header, chunks}, img)
 }
 
 // appendTo adds a tEXt chunk, which more programs read, or an iTXt one for text beyond ASCII.

@@ -43,9 +43,9 @@ type Replaced struct {
 
 const foreign = math.MaxInt
 
-// Create starts a new video, whose first frame has the given number. The caller calls Finish.
-func (s Spec) Create(first int) (*Writer, error) {
-	w, err := s.newWriter(first)
+// Create starts a new video. The caller calls Finish.
+func (s Spec) Create() (*Writer, error) {
+	w, err := s.newWriter(0)
 	if err != nil || w.direct {
 		return w, err
 	}

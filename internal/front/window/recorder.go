@@ -106,7 +106,7 @@ func (r *recorder) startVideo(title string, size image.Point) error {
 		release()
 		return err
 	}
-	writer, err := spec.Create(0)
+	writer, err := spec.Create()
 	if err != nil {
 		release()
 		return err

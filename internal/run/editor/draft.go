@@ -20,31 +20,39 @@ type draft struct {
 	scratch *view.Scratch
 	watcher *changes.Watcher // It is nil if no files are watched.
 
+	draftState
+	before draftState // The latest requests found it so.
+}
+
+type draftState struct {
 	job    engine.Job
 	text   string       // This is the scene's file as it was last read.
 	files  []scene.File // The last sound version was read from these.
 	broken bool         // The files have an error.
+	tried  []scene.File // While they have, the last attempt has read these.
 }
 
-// process carries out the outcome's requests, and fills in the rest of it.
+// process carries out the outcome's requests, which stand or fall together, and fills in the rest of it.
 func (d *draft) process(o *Outcome) {
-	before := d.job
-	changed := o.Reloaded
+	d.reread()
+	d.before = d.draftState
 	for _, r := range o.requests {
-		if r.Open == nil && r.OpenPath == "" && r.Edits == nil && !r.Save {
-			o.Reloaded = true
+		o.Reloaded = r.isReload()
+		if r.Save && len(r.Edits)+len(d.job.Edits) == 0 && !d.job.File.Builtin {
+			o.Note = nothingToSave // A revision would restart a run that has blown up.
+			return
 		}
 		if err := d.carryOut(r, o); err != nil {
 			o.Err = err
 			o.Dropped = true
-			break
+			d.revert()
+			return
 		}
-		changed = true
 	}
-	if changed {
-		d.revise(o, before)
-	}
+	d.revise(o)
 }
+
+const nothingToSave = "nothing has changed"
 
 func (d *draft) carryOut(r Request, o *Outcome) (err error) {
 	if r.Open != nil {
@@ -59,8 +67,18 @@ func (d *draft) carryOut(r Request, o *Outcome) (err error) {
 	for _, edit := range r.Edits {
 		d.edit(edit)
 	}
-	if r.Save {
-		o.Note, err = d.save()
+	if !r.Save {
+		return nil
+	}
+	// The earlier edits have been compiled. What the scene refuses must not reach the user's file.
+	if len(r.Edits) > 0 && !d.broken {
+		if _, err := d.job.Read(); err != nil {
+			return err
+		}
+	}
+	o.Note, err = d.save()
+	if err == nil {
+		d.before = d.draftState // The file cannot be unsaved.
 	}
 	return err
 }
@@ -125,32 +143,32 @@ func (d *draft) reread() {
 	d.text = text
 }
 
-// revise compiles the draft. If requests have spoilt it, it goes back to the job from before them.
-func (d *draft) revise(o *Outcome, before engine.Job) {
+// revise compiles the draft. If requests have spoilt it, it undoes them.
+func (d *draft) revise(o *Outcome) {
 	revision, files, err := d.compile()
 	if err == nil {
 		o.Revision = revision
 		d.broken = false
 		d.files = files
-		d.watch(nil)
+		d.tried = nil
+		d.watch()
 		return
 	}
 	o.Err = err
-	o.Dropped = !o.Reloaded && (!d.broken || d.job.File != before.File)
+	o.Dropped = !o.Reloaded && (!d.broken || d.job.File != d.before.job.File)
 	if !o.Dropped {
 		d.broken = true
-		d.watch(files)
+		d.tried = files
+		d.watch()
 		return
 	}
-	d.revert(before)
+	d.revert()
 }
 
-// revert goes back to an earlier job.
-func (d *draft) revert(job engine.Job) {
-	if d.job.File != job.File {
-		d.open(job.File) // This reads its text again.
-	}
-	d.job = job
+// revert undoes the latest requests.
+func (d *draft) revert() {
+	d.draftState = d.before
+	d.watch()
 }
 
 func (d *draft) compile() (*engine.Revision, []scene.File, error) {
@@ -160,9 +178,9 @@ func (d *draft) compile() (*engine.Revision, []scene.File, error) {
 	return d.session.Revise(d.job)
 }
 
-func (d *draft) watch(more []scene.File) {
+func (d *draft) watch() {
 	if d.watcher != nil {
-		d.watcher.Watch(scene.OnDisk(slices.Concat(d.files, more)), d.broken)
+		d.watcher.Watch(scene.OnDisk(slices.Concat(d.files, d.tried)), d.broken)
 	}
 }
 
@@ -180,7 +198,8 @@ func (d *draft) save() (note string, err error) {
 		return "", err
 	}
 	if text == string(contents) {
-		return "nothing has changed", nil
+		d.job.Edits = nil
+		return nothingToSave, nil
 	}
 	err = output.Write(file.Path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)

@@ -7,6 +7,7 @@ package editor
 import (
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"tandem/internal/engine"
@@ -26,6 +27,17 @@ type Request struct {
 
 	// Done, if set, is called by Answer with what came of the request.
 	Done func(error)
+}
+
+func (r Request) isReload() bool {
+	return r.Open == nil && r.OpenPath == "" && r.Edits == nil && !r.Save
+}
+
+// repeats reports whether both requests only edit the same values, as those of a slider's drag do.
+func (r Request) repeats(other Request) bool {
+	onlyEdits := func(r Request) bool { return r.Open == nil && r.OpenPath == "" && !r.Save }
+	samePath := func(a, b tomldoc.Edit) bool { return slices.Equal(a.Path, b.Path) }
+	return onlyEdits(r) && onlyEdits(other) && slices.EqualFunc(r.Edits, other.Edits, samePath)
 }
 
 // Outcome is what the editor has made of some requests, or of saved files. It has a revision, or
@@ -53,8 +65,9 @@ type Options struct {
 
 // Editor is the run's side of the editor's thread. Its methods are for the thread that has the session.
 type Editor struct {
-	session *engine.Session
-	pending int // This many requests have not been settled.
+	draft   *draft // It belongs to the editor's thread until that has stopped.
+	log     io.Writer
+	pending int // This many requests have not been answered.
 
 	mu       sync.Mutex
 	requests []Request
@@ -68,20 +81,21 @@ type Editor struct {
 
 // Start starts the editor's thread. The caller calls Close.
 func Start(session *engine.Session, options Options) *Editor {
+	d := &draft{session: session, scratch: options.Scratch}
+	d.draftState = draftState{job: session.Job(), text: tomldoc.Decode(session.Plan.Text), files: engine.FilesOf(session.Plan)}
 	e := &Editor{
-		session: session, asked: make(chan struct{}, 1), outcomes: make(chan Outcome, 1), applied: make(chan bool, 1),
+		draft: d, log: options.Log, asked: make(chan struct{}, 1), outcomes: make(chan Outcome, 1), applied: make(chan bool, 1),
 		stop: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	d := &draft{session: session, scratch: options.Scratch, job: session.Job(), text: tomldoc.Decode(session.Plan.Text), files: engine.FilesOf(session.Plan)}
 	if options.WatchFiles {
 		watcher, err := changes.New()
 		if err != nil {
 			fmt.Fprintln(options.Log, err)
 		}
 		d.watcher = watcher
-		d.watch(nil)
+		d.watch()
 	}
-	go e.serve(d, options.Wake)
+	go e.serve(options.Wake)
 	return e
 }
 
@@ -91,6 +105,10 @@ func (e *Editor) Ask(r Request) {
 	e.mu.Lock()
 	e.requests = append(e.requests, r)
 	e.mu.Unlock()
+	e.signal()
+}
+
+func (e *Editor) signal() {
 	select {
 	case e.asked <- struct{}{}:
 	default:
@@ -125,34 +143,67 @@ func answer(requests []Request, err error) {
 	}
 }
 
-// Close waits for a compiler at work, and answers the open requests with err.
+// Close waits for a compiler at work, and answers the open requests with err. A Save is still carried
+// out, with the edits before it, since the user counts on it.
 func (e *Editor) Close(err error) {
 	close(e.stop)
 	<-e.stopped
 	if o, ready := e.Take(); ready {
-		if o.Revision != nil {
-			e.session.Discard(o.Revision)
-		}
-		answer(o.requests, err)
+		e.abandon(o, err)
 	}
-	answer(e.takeRequests(), err)
+	for slices.ContainsFunc(e.requests, isSave) {
+		o := Outcome{requests: e.takeBatch()}
+		e.draft.process(&o)
+		e.abandon(o, err)
+	}
+	answer(e.requests, err)
+	if e.draft.watcher != nil {
+		e.draft.watcher.Close()
+	}
 }
 
-func (e *Editor) takeRequests() []Request {
+func isSave(r Request) bool { return r.Save }
+
+// abandon answers an outcome that comes too late for the run.
+func (e *Editor) abandon(o Outcome, err error) {
+	if o.Revision != nil {
+		e.draft.session.Discard(o.Revision)
+	}
+	switch {
+	case !slices.ContainsFunc(o.requests, isSave):
+		answer(o.requests, err)
+	case o.Note == "":
+		fmt.Fprintln(e.log, o.Err)
+		answer(o.requests, o.Err)
+	default:
+		fmt.Fprintln(e.log, o.Note)
+		answer(o.requests, nil)
+	}
+}
+
+// takeBatch takes the next request, and those after it that repeat it. So a drag of a slider makes
+// only as many revisions as there is time for, and one request's mistake costs no other.
+func (e *Editor) takeBatch() []Request {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	requests := e.requests
-	e.requests = nil
-	return requests
+	count := min(1, len(e.requests))
+	for count < len(e.requests) && e.requests[count].repeats(e.requests[0]) {
+		count++
+	}
+	batch := e.requests[:count]
+	e.requests = e.requests[count:]
+	if len(e.requests) > 0 {
+		e.signal()
+	}
+	return batch
 }
 
-// serve is the editor's thread. It takes all requests at once, so that a drag of a slider makes
-// only as many revisions as there is time for.
-func (e *Editor) serve(d *draft, wake func()) {
+// serve is the editor's thread.
+func (e *Editor) serve(wake func()) {
 	defer close(e.stopped)
+	d := e.draft
 	var saved chan struct{}
 	if d.watcher != nil {
-		defer d.watcher.Close()
 		saved = d.watcher.Saved
 	}
 	for {
@@ -163,10 +214,11 @@ func (e *Editor) serve(d *draft, wake func()) {
 		case <-saved:
 			o.Reloaded = true
 		case <-e.asked:
+			o.requests = e.takeBatch()
+			if len(o.requests) == 0 { // The last batch has taken the request that was signalled.
+				continue
+			}
 		}
-		o.requests = e.takeRequests()
-		d.reread()
-		before := d.job
 		d.process(&o)
 		e.outcomes <- o
 		wake()
@@ -175,7 +227,7 @@ func (e *Editor) serve(d *draft, wake func()) {
 			return
 		case applied := <-e.applied:
 			if o.Revision != nil && !applied && !o.Reloaded {
-				d.revert(before)
+				d.revert()
 			}
 		}
 	}

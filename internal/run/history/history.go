@@ -34,13 +34,15 @@ type History struct {
 
 	log     log
 	origins []*origin // They are in the order of their steps.
-	fresh   *origin   // If set, the timeline has just begun here, and its probes have not.
+	fresh   bool      // The timeline has just begun, and its probes have not.
 	end     int       // This is the furthest step of the timeline.
 
 	now      position          // This is where the state is.
 	live     *engine.Version   // This is the scene's present version, which the past need not have had.
 	versions []*engine.Version // These are the earlier ones that a replay may need.
 	edited   bool              // The session's params or version may differ from those of now.
+
+	journaling bool // The journal has an origin, so inputs are worth sending.
 
 	// These are how long the last snapshot took, and all of them.
 	snapshotCost, snapshotTime time.Duration
@@ -64,7 +66,10 @@ func New(session *engine.Session, options Options) *History {
 }
 
 // Close frees the snapshots and the earlier versions of the scene.
-func (h *History) Close() {
+func (h *History) Close() { h.clear() }
+
+// clear forgets the timeline, and all versions but the one that the session has.
+func (h *History) clear() {
 	h.dropOrigins(func(*origin) bool { return true })
 	h.log = log{}
 	h.now.version = nil
@@ -84,26 +89,28 @@ func (h *History) Resume(path string, step int, digest uint64) error {
 }
 
 func (h *History) begin(first *origin, digest uint64) error {
-	h.Close()
+	h.clear()
 	h.now = position{version: h.live, params: h.session.Sim.Params(), digest: digest}
 	h.edited = false
 	h.end = first.step
 	first.position = h.now
 	h.origins = []*origin{first}
-	h.fresh = first
+	h.fresh = true
 	h.beginJournal()
 	return h.load(first)
 }
 
-// BeginProbes takes the first value of the probes that need one and have none. The timeline's
-// origin remembers them, since a replay has no window, which some of them may depend on.
+// BeginProbes takes the first value of the probes that need one and have none. The origins at
+// the timeline's start remember them, since a replay has no window, which some of them may depend on.
 func (h *History) BeginProbes(view *engine.View) error {
 	if err := h.session.BeginProbes(view); err != nil {
 		return err
 	}
-	if h.fresh != nil {
-		h.fresh.probes = h.session.Sim.ProbeHistory()
-		h.fresh = nil
+	if h.fresh {
+		for _, o := range h.origins {
+			o.probes = h.session.Sim.ProbeHistory()
+		}
+		h.fresh = false
 	}
 	return nil
 }
@@ -164,7 +171,7 @@ func (h *History) LogMouse(mouse []compute.Mouse) {
 
 // Step queues one step, inside an acquire. The view may be nil; see engine.Session.Track.
 func (h *History) Step(view *engine.View) error {
-	h.fresh = nil
+	h.fresh = false
 	for in := h.due(); in != nil && in.Kind == MouseInput; in = h.due() {
 		h.now.advance(in)
 	}
@@ -251,6 +258,9 @@ func (h *History) trim() {
 		first := h.origins[0]
 		h.dropOrigins(func(o *origin) bool { return o == first })
 		h.forgetUnreachable()
+		if first.snapshot == nil { // The journal may have started there, and would grow without end.
+			h.beginJournal()
+		}
 	}
 	if len(h.origins) == 0 {
 		h.forgetUnreachable()

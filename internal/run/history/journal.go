@@ -37,6 +37,7 @@ func (e entry) encode() []byte {
 func (h *History) beginJournal() {
 	job := h.session.Job()
 	e := entry{Start: &journalStart{Device: h.session.Device().Index}, Job: &job}
+	h.journaling = false
 	for _, o := range slices.Backward(h.origins) {
 		if o.snapshot != nil || o.played > h.now.played || o.step > h.end || !o.usable() {
 			continue
@@ -46,13 +47,16 @@ func (h *History) beginJournal() {
 		}
 		e.Start.Params = o.params
 		e.Inputs = append([]Input{{Kind: MouseInput, Step: o.step, Mouse: o.mouse}}, h.log.from(o.played)...)
+		h.journaling = true
 		break
 	}
 	h.session.Slot().BeginJournal(e.encode())
 }
 
 func (h *History) journalInputs(inputs []Input) {
-	h.session.Slot().Journal(entry{Inputs: inputs}.encode())
+	if h.journaling {
+		h.session.Slot().Journal(entry{Inputs: inputs}.encode())
+	}
 }
 
 func (h *History) journalEdit() {

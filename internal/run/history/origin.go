@@ -18,11 +18,17 @@ type origin struct {
 	snapshot *compute.Snapshot
 	file     *storedFile
 
-	// Only a timeline's first origin has this; see BeginProbes.
+	// Only the origins at a timeline's start have this; see BeginProbes.
 	probes checkpoint.Probes
+
+	// laterBuffers says that the file was written after going back past an edit. It has the buffers
+	// of the edited scene, so the steps that once followed cannot be run from it.
+	laterBuffers bool
 }
 
-func (o *origin) usable() bool { return o.file == nil || o.file.unchanged() }
+func (o *origin) usable() bool { return !o.laterBuffers && !o.gone() }
+
+func (o *origin) gone() bool { return o.file != nil && !o.file.unchanged() }
 
 // storedFile is a checkpoint, as it was when the run read or wrote it.
 type storedFile struct {
@@ -57,8 +63,8 @@ func (h *History) Passed(path string) bool {
 // Stored makes a checkpoint of the present state an origin.
 func (h *History) Stored(path string) {
 	const mostFiles = 8
-	h.addOrigin(&origin{file: identify(path)})
-	h.dropOrigins(func(o *origin) bool { return !o.usable() })
+	h.addOrigin(&origin{file: identify(path), laterBuffers: h.now.version != h.live})
+	h.dropOrigins((*origin).gone)
 	// Of a long series, the first and the latest are enough.
 	files := slices.DeleteFunc(slices.Clone(h.origins), func(o *origin) bool { return o.file == nil })
 	if len(files) > mostFiles {

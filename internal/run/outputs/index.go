@@ -103,3 +103,31 @@ func (s *Set) list(save *save, number int) error {
 	save.listed++
 	return save.index.Append(export.Entry{Time: s.timestep(), File: save.listing(number)}.Line())
 }
+
+// relistEarlier has an index that was set aside name the files that were set aside with it. Their
+// old names now belong to this run's files.
+func (s *save) relistEarlier(files []earlier) error {
+	if s.index == nil || len(files) == 0 {
+		return nil
+	}
+	entries, isOurs := readIndex(s.index.Earlier.Is)
+	if !isOurs {
+		return nil
+	}
+	newNames := map[string]string{}
+	for _, file := range files {
+		if name, err := filepath.Rel(filepath.Dir(s.index.Earlier.Is), file.Is); err == nil {
+			newNames[s.listing(file.number)] = filepath.ToSlash(name)
+		}
+	}
+	for i, e := range entries {
+		entries[i].File = cmp.Or(newNames[e.File], e.File)
+	}
+	return output.Write(s.index.Earlier.Is, func(w io.Writer) error {
+		if err := export.StartPVD(w, entries); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, export.EndOfPVD)
+		return err
+	})
+}

@@ -7,7 +7,6 @@ package outputs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -46,18 +45,8 @@ type Set struct {
 
 	lastStop *checkpoint.Stop // All the files of this stop have been written, or are under way.
 	earlier  []earlier
+	branched bool // See Branch.
 }
-
-// earlier is a file that an output has taken the place of.
-type earlier struct {
-	output.Earlier
-
-	// redone reports whether a resumed run has written again all that it cut from the file. It is nil
-	// in a new run, which replaces a file for good only when it is complete.
-	redone func() bool
-}
-
-func (e earlier) isRedone() bool { return e.redone != nil && e.redone() }
 
 // Open starts the outputs that grow, at the session's first step. The views of its pictures must exist.
 func (s *Set) Open(session *engine.Session) (err error) {
@@ -106,6 +95,9 @@ func roundUp(step, period int) int { return step + (period-step%period)%period }
 // LastStop is what a checkpoint must hold for the series to go on. It is nil before any stop.
 func (s *Set) LastStop() *checkpoint.Stop { return s.lastStop }
 
+// Restart follows a jump to step 0, from where no series goes on.
+func (s *Set) Restart() { s.lastStop = nil }
+
 // WriteStop writes the row and the files of the present step, which is a stop.
 func (s *Set) WriteStop(ctx context.Context) error {
 	if err := s.WriteRow(); err != nil || s.Every == 0 {
@@ -146,33 +138,19 @@ func (s *Set) WriteEnd(ctx context.Context) error {
 	return nil
 }
 
-// makeWay comes before a file is written, and reports whether it is to be.
-func (s *Set) makeWay(pattern output.Pattern, number int, updates ...string) (write bool, err error) {
+// isWanted reports whether a file is to be written. One that the run before has written is not.
+func (s *Set) isWanted(pattern output.Pattern, number int, updates ...string) (bool, error) {
 	path := pattern.Path(number)
 	if err := s.files.Allow(path, updates...); err != nil {
 		return false, err
 	}
-	if !pattern.Numbered() || !output.IsFile(path) {
-		return true, nil
-	}
-	if s.stops.isDone(number) {
-		return false, nil
-	}
-	if s.stops.sameNumbers {
-		return true, nil
-	}
-	// The file is of another step than the one that now has its number.
-	aside, err := output.SetAside(path)
-	if err != nil {
-		return false, err
-	}
-	fmt.Fprintln(s.machine.Log, aside)
-	return true, nil
+	isDone := pattern.Numbered() && s.stops.isDone(number) && output.IsFile(path)
+	return !isDone, nil
 }
 
 // Sync returns when all that has been written so far is on the disk. A checkpoint waits for it.
 func (s *Set) Sync() error {
-	if err := s.pictures.sync(); err != nil {
+	if err := s.syncPictures(); err != nil {
 		return err
 	}
 	for _, file := range s.growing() {
@@ -180,13 +158,6 @@ func (s *Set) Sync() error {
 			return err
 		}
 	}
-	// A job that always ends in a kill would otherwise leave one more copy each time it is resumed.
-	for _, e := range s.earlier {
-		if e.isRedone() {
-			e.Drop()
-		}
-	}
-	s.earlier = slices.DeleteFunc(s.earlier, earlier.isRedone)
 	return nil
 }
 
@@ -202,30 +173,16 @@ func (s *Set) growing() (files []*output.Growing) {
 	return files
 }
 
-// replaced notes a file that has been set aside; see earlier.
-func (s *Set) replaced(file output.Earlier, redone func() bool) {
-	if !file.Exists() {
-		return
-	}
-	s.earlier = append(s.earlier, earlier{file, redone})
-	s.files.Leaves(output.Leftover{Path: file.Is, Note: file.String()})
-}
-
-// Close finishes the outputs, however the run has ended. Unless it supersedes the files that they
-// took the place of, those stay under other names.
-func (s *Set) Close(supersedes bool) error {
+// Close finishes the outputs, however the run has ended. The files that they took the place of stay
+// under other names, unless the run has superseded them.
+func (s *Set) Close(complete bool) error {
 	defer s.machine.Board.Saving()()
 	errs := []error{s.closePictures()}
 	for _, file := range s.growing() {
 		errs = append(errs, file.Close())
 	}
-	err := errors.Join(errs...)
-	for _, e := range s.earlier {
-		if err == nil && (e.redone == nil && supersedes || e.isRedone()) {
-			e.Drop()
-		} else if kept := e.Keep(); kept.Exists() {
-			fmt.Fprintln(s.machine.Log, kept)
-		}
+	if errors.Join(errs...) == nil {
+		s.dropSuperseded(complete)
 	}
-	return err
+	return errors.Join(append(errs, s.keepEarlier())...)
 }

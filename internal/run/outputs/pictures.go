@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -70,8 +71,13 @@ func (s *Set) videoSpec(pattern output.Pattern, viewport engine.Viewport) video.
 // pictures are encoded beside the simulation.
 type pictures struct {
 	targets []target
-	pending []chan error // These are the PNG files under way, the oldest first.
+	pending []chan writtenPNG // These are the PNG files under way, the oldest first.
 	failed  error
+}
+
+type writtenPNG struct {
+	replaced earlier
+	err      error
 }
 
 // target is where the pictures of one view go.
@@ -105,10 +111,14 @@ func (s *Set) openPictures() error {
 }
 
 func (s *Set) openVideo(spec video.Spec) (*video.Writer, error) {
-	if s.stops.resumed {
-		return spec.Resume(s.stops.first, s.stops.firstNew())
+	if !s.stops.resumed {
+		return spec.Create()
 	}
-	return spec.Create(0)
+	writer, err := spec.Resume(s.stops.first, s.stops.firstNew())
+	if err == nil && !writer.Continues() && s.stops.firstNew() > 0 && output.IsFile(spec.Path) {
+		fmt.Fprintf(s.machine.Log, "%s: a new video begins, since this one does not reach the checkpoint, or has another size, frame rate or title\n", spec.Path)
+	}
+	return writer, err
 }
 
 func (s *Set) draw(ctx context.Context, number int) error {
@@ -128,7 +138,7 @@ func (s *Set) drawOne(ctx context.Context, t target, number int) error {
 		return nil // The video that was resumed has this frame.
 	}
 	if t.video == nil {
-		if write, err := s.makeWay(t.pattern, number); !write {
+		if wanted, err := s.isWanted(t.pattern, number); !wanted {
 			return err
 		}
 	}
@@ -139,37 +149,44 @@ func (s *Set) drawOne(ctx context.Context, t target, number int) error {
 	if t.video != nil {
 		return t.video.Add(img)
 	}
-	return s.pictures.addPNG(t.pattern.Path(number), img, s.session.Notes())
+	return s.addPNG(t.pattern, number, img)
 }
 
 // addPNG waits while every core has a picture, or those under way fill their share of memory.
-func (p *pictures) addPNG(path string, img *image.NRGBA, notes []picture.Note) error {
+func (s *Set) addPNG(pattern output.Pattern, number int, img *image.NRGBA) error {
 	const mostBytes = 512 << 20
 	atOnce := max(1, min(runtime.GOMAXPROCS(0), mostBytes/len(img.Pix)))
-	if err := p.waitUntil(atOnce - 1); err != nil {
+	if err := s.awaitPNGs(atOnce - 1); err != nil {
 		return err
 	}
-	done := make(chan error, 1)
-	p.pending = append(p.pending, done)
-	go func() { done <- picture.Write(path, img, notes...) }()
+	notes := s.session.Notes()
+	done := make(chan writtenPNG, 1)
+	s.pictures.pending = append(s.pictures.pending, done)
+	go func() {
+		replaced, err := writeFile(pattern, number, func(w io.Writer) error { return picture.Encode(w, img, notes...) })
+		done <- writtenPNG{replaced, err}
+	}()
 	return nil
 }
 
-// waitUntil returns when only so many PNG files are under way. A failure is given ever after, so
+// awaitPNGs returns when only so many files are under way. A failure is given ever after, so
 // that no checkpoint gets ahead of a missing picture.
-func (p *pictures) waitUntil(left int) error {
+func (s *Set) awaitPNGs(left int) error {
+	p := s.pictures
 	for len(p.pending) > left {
-		p.failed = cmp.Or(p.failed, <-p.pending[0])
+		written := <-p.pending[0]
 		p.pending = p.pending[1:]
+		p.failed = cmp.Or(p.failed, written.err)
+		s.replacedInSeries(written.replaced)
 	}
 	return p.failed
 }
 
-func (p *pictures) sync() error {
-	if err := p.waitUntil(0); err != nil {
+func (s *Set) syncPictures() error {
+	if err := s.awaitPNGs(0); err != nil {
 		return err
 	}
-	for _, t := range p.targets {
+	for _, t := range s.pictures.targets {
 		if t.video == nil {
 			continue
 		}
@@ -181,7 +198,7 @@ func (p *pictures) sync() error {
 }
 
 func (s *Set) closePictures() error {
-	errs := []error{s.pictures.waitUntil(0)}
+	errs := []error{s.awaitPNGs(0)}
 	for _, t := range s.pictures.targets {
 		if t.video == nil {
 			continue

@@ -1,7 +1,9 @@
 package outputs
 
 import (
+	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,8 +39,13 @@ func (s *Set) openSamples() error {
 		}
 		var isOurs bool
 		old, isOurs = surveyTable(s.Probes, s.stops.start, period)
-		keepEarlier = !isOurs || old.torn || old.lastStep > s.stops.start
-		redone = func() bool { return isOurs && !old.torn && !old.hasOtherSteps && s.samples.lastRow >= old.lastStep }
+		agrees, err := s.checkStartRow(old)
+		if err != nil {
+			return err
+		}
+		isSound := isOurs && agrees && !old.torn
+		keepEarlier = !isSound || old.lastStep > s.stops.start
+		redone = func() bool { return isSound && !old.hasOtherSteps && s.samples.lastRow >= old.lastStep }
 	}
 	columns := slices.Clone(old.columns)
 	for _, p := range s.session.Plan.ListedProbes() {
@@ -58,6 +65,31 @@ func (s *Set) openSamples() error {
 	s.samples = &samples{file: file, columns: columns, lastRow: -1, startCells: old.startCells}
 	s.replaced(file.Earlier, redone)
 	return nil
+}
+
+// checkStartRow compares the resumed state's probes with the row that the file has for that step, and
+// tells of those that differ. The tolerance is for another device, which rounds in its own way.
+func (s *Set) checkStartRow(old table) (agrees bool, err error) {
+	if old.startCells == nil {
+		return true, nil
+	}
+	if err := s.session.Views()[0].Sample(); err != nil {
+		return false, err
+	}
+	agrees = true
+	for _, p := range s.session.Plan.ListedProbes() {
+		column := slices.Index(old.columns, p.Name)
+		if column < 0 {
+			continue
+		}
+		was, err := strconv.ParseFloat(old.startCells[column], 64)
+		if now := s.session.Probe(p); err == nil && math.Abs(now-was) > 1e-4*math.Abs(now) {
+			fmt.Fprintf(s.machine.Log, "%s: %s is %s at step %d, where the file has %s. So its earlier rows are of another run, or from before an edit\n",
+				s.Probes, p.Name, formatNumber(now), s.stops.start, old.startCells[column])
+			agrees = false
+		}
+	}
+	return agrees, nil
 }
 
 // WriteRow samples the probes and adds their row, unless the present step has one.

@@ -55,7 +55,7 @@ func (s *Set) planSave(p *plan.Plan, flag scene.Setting) (*save, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.EqualFold(filepath.Ext(flag.Value), ".npy") {
+	if strings.EqualFold(filepath.Ext(flag.Value), ".npy") && !planned.pattern.Numbered() {
 		planned.updates = ownSources(buffers[0])
 	}
 	if !planned.pattern.Numbered() || !planned.format.VTK {
@@ -130,25 +130,27 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 }
 
 func (s *Set) writeSave(save *save, number int) error {
-	write, err := s.makeWay(save.pattern, number, save.updates...)
+	wanted, err := s.isWanted(save.pattern, number, save.updates...)
 	if err != nil {
 		return err
 	}
-	if write {
-		if err := s.export(save, save.pattern.Path(number)); err != nil {
+	if wanted {
+		if err := s.export(save, number); err != nil {
 			return err
 		}
 	}
 	return s.list(save, number)
 }
 
-func (s *Set) export(save *save, path string) error {
+func (s *Set) export(save *save, number int) error {
 	return s.session.Views()[0].Read(save.buffers, func(contents [][]byte) error {
 		vars := s.session.Vars(nil)
 		set := export.Set{Fields: save.fields(vars), Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
 		for i := range set.Fields {
 			set.Fields[i].Contents = contents[i]
 		}
-		return output.Write(path, func(w io.Writer) error { return save.format.Write(w, set) })
+		replaced, err := writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) })
+		s.replacedInSeries(replaced)
+		return err
 	})
 }

@@ -1,0 +1,44 @@
+package run
+
+import (
+	"fmt"
+
+	"tandem/internal/files/checkpoint"
+	"tandem/internal/plan"
+)
+
+// trackedProbes describes the probes whose first, lowest or highest value the scene uses.
+func trackedProbes(p *plan.Plan) map[string]checkpoint.Tracked {
+	tracked := map[string]checkpoint.Tracked{}
+	for _, probe := range p.Probes {
+		if probe.History {
+			tracked[probe.Name] = checkpoint.Tracked{Definition: checkpoint.Digest(probe.Definition), Extremes: probe.Extremes}
+		}
+	}
+	return tracked
+}
+
+// resumeProbes drops the checkpoint's values of a probe that now measures something else, and tells
+// of each probe that lacks the earlier steps.
+func (r *Run) resumeProbes(from *checkpoint.Header) {
+	tell := func(functions, name, reason string) {
+		fmt.Fprintf(r.machine.Log, "%s: %s of %s begin at step %d, and not at step 0, since %s\n", r.options.Resume, functions, name, from.Step, reason)
+	}
+	values := r.session.Sim.ProbeHistory()
+	tracked := trackedProbes(r.session.Plan)
+	for _, probe := range r.session.Plan.ListedProbes() {
+		_, hasValues := values[probe.Name]
+		was, described := from.Tracked[probe.Name] // Format 1 describes none.
+		switch {
+		case !probe.History || from.Step == 0 && !hasValues:
+		case !hasValues:
+			tell("first, lowest and highest", probe.Name, "the scene did not use them before")
+		case described && was.Definition != tracked[probe.Name].Definition:
+			delete(values, probe.Name)
+			tell("first, lowest and highest", probe.Name, "the probe has been edited")
+		case described && probe.Extremes && !was.Extremes:
+			tell("lowest and highest", probe.Name, "the scene did not use them before")
+		}
+	}
+	r.session.Sim.Recall(values)
+}
