@@ -4,7 +4,9 @@ package runs
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 )
 
@@ -60,7 +62,7 @@ func TestCompleteRunReplacesTheOutputsOfAnEarlierOne(t *testing.T) {
 	f.must("dial.toml --steps 4" + growing)
 	f.expectFrames("v.mp4", span(0, 4, 2))
 	f.expectRows("p.csv", span(0, 4, 2))
-	f.expectFiles(append(series("b%d.vti", 0, 4), "b.pvd", "p.csv", "v.mp4")...)
+	f.expectFiles(append(series("b%d.vti", 4), "b.pvd", "p.csv", "v.mp4")...)
 }
 
 func TestOutputsAreSetAsideWithTheirCheckpoint(t *testing.T) {
@@ -78,7 +80,7 @@ func TestResumingTwiceFromOneCheckpoint(t *testing.T) {
 	f := newFolder(t, "dial.toml")
 	f.must("dial.toml --steps 6 --checkpoint c" + growing)
 	f.must("dial.toml --steps 6 --resume c" + growing)
-	files := append(series("b%d.vti", 0, 6), "b.pvd", "p.csv", "v.mp4", "c")
+	files := append(series("b%d.vti", 6), "b.pvd", "p.csv", "v.mp4", "c")
 
 	// The second run goes as far as the first, and so has nothing to keep of it.
 	f.must("dial.toml --steps 6 --resume c" + growing)
@@ -151,14 +153,14 @@ func TestBranchKeepsAllOutputsOfTheRunThatItLeaves(t *testing.T) {
 			f.edit("count.toml", `source = "u"`, `source = "u"`+"\ncolor = { map = 'grey', range = [0, 60] }")
 			f.must("count.toml --steps 20 --checkpoint c%d" + outputs + c.picture)
 			f.must("count.toml --steps 20 --resume c20 --checkpoint c%d " + c.first + outputs + c.picture)
-			for _, name := range append(series("u%d.vti", 0, 4), "p.csv", c.picture) {
+			for _, name := range append(series("u%d.vti", 4), "p.csv", c.picture) {
 				f.copy(name, "first/"+name)
 			}
 			f.render("count.toml --steps 20 --resume c20 "+c.second+outputs+c.picture).
 				Expect(t, 0, `^u3.vti: the earlier file is kept as earlier-1-u3.vti$`, `^u%d.vti: 1 more earlier file kept likewise$`)
 			f.expectSame("earlier-1-p.csv", "first/p.csv")
 			f.expectSame("earlier-1-"+c.picture, "first/"+c.picture)
-			f.expectListed("earlier-1-u.pvd", series("first/u%d.vti", 0, 4)...)
+			f.expectListed("earlier-1-u.pvd", series("first/u%d.vti", 4)...)
 			if f.text("u4.vti") == f.text("first/u4.vti") {
 				t.Error("the branch has not written its own files")
 			}
@@ -178,7 +180,7 @@ func TestRunThatStopsEarlyKeepsTheSeriesOfAnEarlierOne(t *testing.T) {
 	for i, e := range f.collection("s/earlier-1-b.pvd") {
 		f.expectSame("s/"+e.File, fmt.Sprintf("first/b%d.vti", i))
 	}
-	for _, name := range series("p%d.png", 0, 3) {
+	for _, name := range series("p%d.png", 3) {
 		f.expectSame("s/earlier-1-"+name, "first/"+name)
 	}
 }
@@ -189,4 +191,29 @@ func TestResumeKeepsATableThatIsOfAnotherRun(t *testing.T) {
 	f.must("count.toml --steps 4 --set rate=5 --checkpoint c")
 	f.render("count.toml --steps 4 --every 2 --probes p.csv --resume c").Expect(t, 0, `^p.csv: mean is 20 at step 4, where the file has 4\.`)
 	f.expectRows("earlier-1-p.csv", span(0, 8, 2))
+}
+
+func TestBranchInSeveralPartsLeavesTheFirstSeriesWhole(t *testing.T) {
+	f := newFolder(t, "count.toml")
+	const command = "count.toml --every 10 --save u=u%d.vti "
+	f.must(command + "--steps 100 --checkpoint a%d --checkpoint-every 20")
+	for _, name := range series("u%d.vti", 10) {
+		f.copy(name, "first/"+name)
+	}
+	f.must(command + "--steps 30 --resume a20 --set rate=2 --checkpoint b")
+	f.must(command + "--steps 50 --resume b --checkpoint b")
+	f.expectListed("earlier-1-u.pvd", series("first/u%d.vti", 10)...)
+}
+
+func TestKillsBeforeTheNextCheckpointLeaveNoCopiesOfASeries(t *testing.T) {
+	f := newFolder(t, "count.toml")
+	const command = "count.toml --every 1 --save u=u%d.npy --checkpoint c "
+	f.must(command + "--steps 2")
+	f.must("count.toml --every 1 --save u=u%d.npy --resume c --steps 10")
+	p := f.start(command + "--resume c" + forever)
+	f.awaitFile(p, "u20.npy")
+	f.stop(p, syscall.SIGKILL, toGroup)
+	if copies, _ := filepath.Glob(f.Path("earlier-*")); copies != nil {
+		t.Errorf("it has left %q", copies)
+	}
 }

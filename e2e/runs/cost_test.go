@@ -29,6 +29,7 @@ func TestCheckpointsDoNotRewriteTheOutputs(t *testing.T) {
 			command := fmt.Sprint("tiny.toml ", c.flags, " --steps ", c.steps)
 			f.must("tiny.toml --steps 1 --checkpoint warm") // The driver's compiler reads a great deal.
 			once := f.bytesMoved(command + " --checkpoint once")
+			f = folderFor(t, "tiny.toml") // In the same folder, the run would also compare its files with the earlier ones.
 			often := f.bytesMoved(fmt.Sprint(command, " --checkpoint often --checkpoint-every ", c.steps/100))
 			size := len(f.Read(file))
 			if once < size || often-once > 10*size {

@@ -49,7 +49,7 @@ func TestMendedRunGoesOnFromBeforeItsBlowUp(t *testing.T) {
 	f.expectFrames("v.mp4", span(0, 20, 2))
 	f.expectRows("p.csv", span(0, 20, 2))
 	f.expectFrames("earlier-1-v.mp4", span(0, 14, 2)) // The way to the blow-up is of other params, and stays.
-	f.expectFiles(append(series("b%d.vti", 0, 10), "b.pvd", "c", "p.csv", "v.mp4", "earlier-1-b.pvd", "earlier-1-v.mp4")...)
+	f.expectFiles(append(series("b%d.vti", 10), "b.pvd", "c", "p.csv", "v.mp4", "earlier-1-b.pvd", "earlier-1-v.mp4")...)
 }
 
 func TestCtrlCKeepsWhatCouldBeFollowedDuringTheRun(t *testing.T) {

@@ -24,9 +24,9 @@ func span(first, last, stride int) (numbers []int) {
 	return numbers
 }
 
-// series names files by a format and their numbers.
-func series(format string, first, last int) (names []string) {
-	for n := first; n <= last; n++ {
+// series names files by a format and their numbers, from 0.
+func series(format string, last int) (names []string) {
+	for n := range last + 1 {
 		names = append(names, fmt.Sprintf(format, n))
 	}
 	return names

@@ -148,7 +148,7 @@ func TestHistoryOfAProbeAfterAResume(t *testing.T) {
 		"edited":        {mean + "\nx = 'lowest(mean)'", "mean = { of = 'u', reduce = 'sum' }\nx = 'lowest(mean)'", "640", "first, lowest and highest of mean begin at step 10"},
 		"used by one":   {mean + "\nm = '1 * mean'\nx = 'first(m)'", "mean = { of = 'u', reduce = 'sum' }\nm = '1 * mean'\nx = 'first(m)'", "640", "of m begin at step 10"},
 		"added":         {mean, mean + "\nx = 'first(mean)'", "10", "first, lowest and highest of mean begin at step 10"},
-		"now tracked":   {mean + "\nx = 'first(mean)'", mean + "\nx = 'first(mean) + highest(mean)'", "12", "c: lowest and highest of mean begin at step 10"},
+		"now tracked":   {mean + "\nx = 'first(mean)'", mean + "\nx = 'first(mean) + lowest(mean)'", "10", "c: lowest and highest of mean begin at step 10"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFolder(t, "count.toml")

@@ -35,7 +35,7 @@ func (f folder) expectRate(video string, fps float64) {
 }
 
 func TestResumedVideoKeepsEveryFrame(t *testing.T) {
-	forEachVideo(t, func(t *testing.T, f folder, video string) {
+	forEachVideo(t, func(_ *testing.T, f folder, video string) {
 		command := "dial.toml --every 1 --checkpoint c -o " + video
 		f.must(command + " --steps 100")
 		f.must(command + " --steps 5 --resume c")
@@ -124,7 +124,7 @@ func TestSignalToEveryProcessKeepsTheVideo(t *testing.T) {
 }
 
 func TestResumeJoinsTheFramesOfAKilledRun(t *testing.T) {
-	forEachVideo(t, func(t *testing.T, f folder, video string) {
+	forEachVideo(t, func(_ *testing.T, f folder, video string) {
 		command := "dial.toml --every 1 --checkpoint c --checkpoint-every 10 -o " + video
 		p := f.start(command + forever)
 		f.awaitEncoder(p, video, 21)
@@ -137,7 +137,7 @@ func TestResumeJoinsTheFramesOfAKilledRun(t *testing.T) {
 }
 
 func TestKillBeforeTheNextCheckpointLeavesNoPartsAfterAResume(t *testing.T) {
-	forEachVideo(t, func(t *testing.T, f folder, video string) {
+	forEachVideo(t, func(_ *testing.T, f folder, video string) {
 		command := "dial.toml --every 1 --checkpoint c -o " + video
 		f.must(command + " --steps 4")
 		p := f.start(command + " --resume c" + forever)

@@ -238,7 +238,7 @@ func (o Open) execute(_ context.Context, d *Driver, c *call) error {
 // OpenPath is Open for the scene at a path, or for one that shows the data file there.
 type OpenPath struct{ Path string }
 
-func (o OpenPath) execute(_ context.Context, d *Driver, c *call) error {
+func (o OpenPath) execute(_ context.Context, d *Driver, c *call) error { //nolint:unparam // Command has this signature.
 	d.run.askEditor(editor.Request{OpenPath: o.Path}, c)
 	return nil
 }

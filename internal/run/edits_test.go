@@ -81,3 +81,26 @@ func TestFilesAreStillWatchedAfterAnotherSceneDidNotFit(t *testing.T) {
 		must(t, c.Attend(t.Context()))
 	}
 }
+
+func TestSaveAtTheEndIsForTheSceneThatHasRun(t *testing.T) {
+	c := newLab(t, *interop).open(t, Options{})
+	c.do(set("rate", "7"))
+	c.run.Send(Open{scene.Builtin("life")})
+	saved := c.run.Send(Save{})
+	for call := c.run.nextCall(); call != nil; call = c.run.nextCall() { // Attend might apply the other scene.
+		must(t, call.command.execute(t.Context(), c.Driver, call))
+	}
+	c.close()
+	must(t, (<-saved).Err)
+	c.expectSaved("rate = 7")
+}
+
+func TestSaveChecksEditsThatWereMadeWhileTheFilesHadAnError(t *testing.T) {
+	c := newLab(t, *interop).open(t, Options{})
+	defer c.close()
+	c.replace("mix.cl", "FACTOR 3", "FACTOR three")
+	c.refused(Reload{}, "mix.cl:")
+	c.refused(set("poison", `"nonsense"`), "nonsense")
+	c.refused(Save{}, "nonsense")
+	c.expectSaved("poison = -1")
+}

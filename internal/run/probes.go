@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"math"
 
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/plan"
@@ -20,12 +21,13 @@ func trackedProbes(p *plan.Plan) map[string]checkpoint.Tracked {
 
 // resumeProbes drops the checkpoint's values of a probe that now measures something else, and tells
 // of each probe that lacks the earlier steps.
-func (r *Run) resumeProbes(from *checkpoint.Header) {
+func (r *Run) resumeProbes(from *checkpoint.Header) error {
 	tell := func(functions, name, reason string) {
 		fmt.Fprintf(r.machine.Log, "%s: %s of %s begin at step %d, and not at step 0, since %s\n", r.options.Resume, functions, name, from.Step, reason)
 	}
 	values := r.session.Sim.ProbeHistory()
 	tracked := trackedProbes(r.session.Plan)
+	newExtremes := false
 	for _, probe := range r.session.Plan.ListedProbes() {
 		_, hasValues := values[probe.Name]
 		was, described := from.Tracked[probe.Name] // Format 1 describes none.
@@ -37,8 +39,15 @@ func (r *Run) resumeProbes(from *checkpoint.Header) {
 			delete(values, probe.Name)
 			tell("first, lowest and highest", probe.Name, "the probe has been edited")
 		case described && probe.Extremes && !was.Extremes:
+			first := values[probe.Name][0]
+			values[probe.Name] = [3]checkpoint.Number{first, checkpoint.Number(math.Inf(1)), checkpoint.Number(math.Inf(-1))}
+			newExtremes = true
 			tell("lowest and highest", probe.Name, "the scene did not use them before")
 		}
 	}
 	r.session.Sim.Recall(values)
+	if !newExtremes {
+		return nil
+	}
+	return r.session.With(func() error { return r.session.Track(nil) })
 }

@@ -101,7 +101,9 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	if err := r.history.Resume(path, from.Step, digest); err != nil {
 		return err
 	}
-	r.resumeProbes(from)
+	if err := r.resumeProbes(from); err != nil {
+		return err
+	}
 	r.checkpoints.loads = from.Loads
 	if from.Format == 1 {
 		r.checkpoints.loads = loadsOf(p)

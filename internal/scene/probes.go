@@ -136,9 +136,9 @@ func (p *Probe) define(n *tomldoc.Node) uint64 {
 	case p.Expression != nil:
 		fmt.Fprintln(digest, strings.Join(strings.Fields(n.Source()), ""))
 	case p.Cell != nil:
-		fmt.Fprintln(digest, p.Of.Buffer.Name, p.Of.Component, p.Cell.Value(nil))
+		fmt.Fprintln(digest, p.Of.Name, p.Of.Component, p.Cell.Value(nil))
 	default:
-		fmt.Fprintln(digest, p.Of.Buffer.Name, p.Of.Component, p.Reduce)
+		fmt.Fprintln(digest, p.Of.Name, p.Of.Component, p.Reduce)
 	}
 	for _, used := range p.Uses {
 		fmt.Fprintln(digest, used.Definition)

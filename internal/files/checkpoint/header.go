@@ -134,10 +134,9 @@ func (h *Header) decode(text []byte) error {
 // plausible reports whether the numbers are such as Tandem writes.
 func (h *Header) plausible() bool {
 	counts := func(n int) bool { return n >= 0 && n <= 1<<53 }
-	if s := h.LastStop; s != nil && !(counts(s.Number) && counts(s.Step) && s.Step <= h.Step && s.Every > 0) {
-		return false
-	}
-	return counts(h.Step)
+	s := h.LastStop
+	stopFits := s == nil || counts(s.Number) && counts(s.Step) && s.Step <= h.Step && s.Every > 0
+	return stopFits && counts(h.Step)
 }
 
 // Name is text as a header holds it. JSON has U+FFFD in place of each byte that is not UTF-8.

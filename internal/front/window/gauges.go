@@ -208,7 +208,8 @@ func (g *gauges) readMemory(r *run.Run) error {
 		}
 	}
 	g.model.Interop = report.Interop
-	g.model.Memory = append(rows, panel.Row{Name: "History, besides", Value: fault.Bytes(report.HistoryBytes)})
+	rows = append(rows, panel.Row{Name: "History, besides", Value: fault.Bytes(report.HistoryBytes)})
+	g.model.Memory = rows
 	return err
 }
 

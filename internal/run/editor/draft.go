@@ -70,8 +70,8 @@ func (d *draft) carryOut(r Request, o *Outcome) (err error) {
 	if !r.Save {
 		return nil
 	}
-	// The earlier edits have been compiled. What the scene refuses must not reach the user's file.
-	if len(r.Edits) > 0 && !d.broken {
+	// What the scene refuses must not reach the user's file. Earlier edits have been compiled, unless the files are broken.
+	if len(r.Edits) > 0 || d.broken {
 		if _, err := d.job.Read(); err != nil {
 			return err
 		}
@@ -109,8 +109,8 @@ func (d *draft) openPath(path string) (note string, err error) {
 
 // edit replaces any earlier edit of the same value, and any --set of it.
 func (d *draft) edit(edit tomldoc.Edit) {
-	others := slices.DeleteFunc(slices.Clone(d.job.Edits), func(old tomldoc.Edit) bool { return slices.Equal(old.Path, edit.Path) })
-	d.job.Edits = append(others, edit)
+	d.job.Edits = slices.DeleteFunc(slices.Clone(d.job.Edits), func(old tomldoc.Edit) bool { return slices.Equal(old.Path, edit.Path) })
+	d.job.Edits = append(d.job.Edits, edit)
 	path := edit.Path
 	if len(path) > 1 && path[0] == "params" {
 		path = path[1:]

@@ -169,6 +169,9 @@ func (e *Editor) abandon(o Outcome, err error) {
 	if o.Revision != nil {
 		e.draft.session.Discard(o.Revision)
 	}
+	if e.draft.job.File != e.draft.before.job.File { // The scene has never run, so a Save is for the one that has.
+		e.draft.revert()
+	}
 	switch {
 	case !slices.ContainsFunc(o.requests, isSave):
 		answer(o.requests, err)
@@ -222,13 +225,25 @@ func (e *Editor) serve(wake func()) {
 		d.process(&o)
 		e.outcomes <- o
 		wake()
-		select {
-		case <-e.stop:
+		applied, answered := e.awaitAnswer()
+		if !answered {
 			return
-		case applied := <-e.applied:
-			if o.Revision != nil && !applied && !o.Reloaded {
-				d.revert()
-			}
 		}
+		if o.Revision != nil && !applied && !o.Reloaded {
+			d.revert()
+		}
+	}
+}
+
+// awaitAnswer takes an answer that has come before the editor was stopped, too.
+func (e *Editor) awaitAnswer() (applied, answered bool) {
+	select {
+	case applied = <-e.applied:
+		return applied, true
+	case <-e.stop:
+		if len(e.applied) == 0 {
+			return false, false
+		}
+		return <-e.applied, true
 	}
 }

@@ -2,8 +2,6 @@ package outputs
 
 import (
 	"fmt"
-	"io"
-	"slices"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/output"
@@ -17,10 +15,6 @@ type earlier struct {
 	// redone reports whether a resumed run has written again all that it cut from the file. It is nil
 	// in a new run, which replaces a file for good only when it is complete.
 	redone func() bool
-
-	// Only a numbered file has these.
-	series string
-	number int
 }
 
 // Branch says that this run goes another way than the one that wrote the files in its place: it was
@@ -46,29 +40,6 @@ func (s *Set) replaced(file output.Earlier, redone func() bool) {
 	s.files.Leaves(output.Leftover{Path: file.Is, Note: file.String()})
 }
 
-// writeFile writes a single file, or one of a series, whose earlier one it sets aside. Any thread may
-// call it. The result goes to replacedInSeries.
-func writeFile(pattern output.Pattern, number int, fill func(io.Writer) error) (earlier, error) {
-	if !pattern.Numbered() {
-		return earlier{}, output.Write(pattern.Path(number), fill)
-	}
-	file, err := output.WriteAside(pattern.Path(number), fill)
-	return earlier{Earlier: file, series: pattern.String(), number: number}, err
-}
-
-func (s *Set) replacedInSeries(e earlier) {
-	if !e.Exists() {
-		return
-	}
-	if s.stops.resumed { // With other numbers, the file is of another step than the one that takes its place.
-		e.redone = func() bool { return s.stops.sameNumbers }
-	}
-	if !slices.ContainsFunc(s.earlier, func(other earlier) bool { return other.series == e.series }) {
-		s.files.Leaves(output.Leftover{Path: e.Is, Note: e.String() + ", and those after it likewise"})
-	}
-	s.earlier = append(s.earlier, e)
-}
-
 // Checkpointed follows a checkpoint, and drops the files that have been written again. A job that
 // always ends in a kill would otherwise leave one more copy of them each time it is resumed.
 func (s *Set) Checkpointed() { s.dropSuperseded(false) }
@@ -83,39 +54,22 @@ func (s *Set) dropSuperseded(complete bool) {
 		}
 	}
 	s.earlier = kept
+	if complete && !s.branched && !s.stops.resumed {
+		for _, series := range s.series {
+			series.dropEarlier()
+		}
+	}
 }
 
 // keepEarlier leaves the files that were set aside, unless the new ones hold all of them, and says where they are.
 func (s *Set) keepEarlier() error {
-	var series []string
-	var single []output.Earlier
-	keptOf := map[string][]earlier{}
-	for _, e := range s.earlier {
-		if e.series == "" {
-			single = append(single, e.Earlier)
-			continue
-		}
-		if !e.Keep().Exists() {
-			continue
-		}
-		if keptOf[e.series] == nil {
-			series = append(series, e.series)
-		}
-		keptOf[e.series] = append(keptOf[e.series], e)
-	}
-	for _, name := range series {
-		fmt.Fprintln(s.machine.Log, keptOf[name][0].Earlier)
-		if more := len(keptOf[name]) - 1; more > 0 {
-			fmt.Fprintf(s.machine.Log, "%s: %s kept likewise\n", name, fault.Count(more, "more earlier file"))
-		}
-	}
 	var errs fault.List
-	for _, save := range s.saves {
-		errs.Add(save.relistEarlier(keptOf[save.pattern.String()]))
+	for _, series := range s.series {
+		errs.Add(s.keepEarlierSeries(series))
 	}
-	for _, file := range single {
-		if file.Keep().Exists() {
-			fmt.Fprintln(s.machine.Log, file)
+	for _, e := range s.earlier {
+		if e.Keep().Exists() {
+			fmt.Fprintln(s.machine.Log, e.Earlier)
 		}
 	}
 	return errs.Err()

@@ -106,10 +106,7 @@ func (s *Set) list(save *save, number int) error {
 
 // relistEarlier has an index that was set aside name the files that were set aside with it. Their
 // old names now belong to this run's files.
-func (s *save) relistEarlier(files []earlier) error {
-	if s.index == nil || len(files) == 0 {
-		return nil
-	}
+func (s *save) relistEarlier(files []earlierFile) error {
 	entries, isOurs := readIndex(s.index.Earlier.Is)
 	if !isOurs {
 		return nil

@@ -44,6 +44,7 @@ type Set struct {
 	samples  *samples // It is nil without a file for them.
 
 	lastStop *checkpoint.Stop // All the files of this stop have been written, or are under way.
+	series   []*series
 	earlier  []earlier
 	branched bool // See Branch.
 }

@@ -71,13 +71,8 @@ func (s *Set) videoSpec(pattern output.Pattern, viewport engine.Viewport) video.
 // pictures are encoded beside the simulation.
 type pictures struct {
 	targets []target
-	pending []chan writtenPNG // These are the PNG files under way, the oldest first.
+	pending []chan written // These are the PNG files under way, the oldest first.
 	failed  error
-}
-
-type writtenPNG struct {
-	replaced earlier
-	err      error
 }
 
 // target is where the pictures of one view go.
@@ -160,11 +155,10 @@ func (s *Set) addPNG(pattern output.Pattern, number int, img *image.NRGBA) error
 		return err
 	}
 	notes := s.session.Notes()
-	done := make(chan writtenPNG, 1)
+	done := make(chan written, 1)
 	s.pictures.pending = append(s.pictures.pending, done)
 	go func() {
-		replaced, err := writeFile(pattern, number, func(w io.Writer) error { return picture.Encode(w, img, notes...) })
-		done <- writtenPNG{replaced, err}
+		done <- writeFile(pattern, number, func(w io.Writer) error { return picture.Encode(w, img, notes...) })
 	}()
 	return nil
 }
@@ -174,10 +168,9 @@ func (s *Set) addPNG(pattern output.Pattern, number int, img *image.NRGBA) error
 func (s *Set) awaitPNGs(left int) error {
 	p := s.pictures
 	for len(p.pending) > left {
-		written := <-p.pending[0]
+		err := s.noteWritten(<-p.pending[0])
 		p.pending = p.pending[1:]
-		p.failed = cmp.Or(p.failed, written.err)
-		s.replacedInSeries(written.replaced)
+		p.failed = cmp.Or(p.failed, err)
 	}
 	return p.failed
 }

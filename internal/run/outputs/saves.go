@@ -149,8 +149,6 @@ func (s *Set) export(save *save, number int) error {
 		for i := range set.Fields {
 			set.Fields[i].Contents = contents[i]
 		}
-		replaced, err := writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) })
-		s.replacedInSeries(replaced)
-		return err
+		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
 	})
 }
