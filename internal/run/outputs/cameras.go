@@ -21,10 +21,11 @@ func (s *Set) keepCamera(window int, t target) {
 	}
 }
 
-// cameras are the fits for a checkpoint. A window that this run does not draw keeps the one that it had.
+// cameras are the fits for a checkpoint. A window that this run does not draw keeps its fit only
+// at the same stop, since after one more its pictures cannot go on.
 func (s *Set) cameras() map[int]checkpoint.Fit {
 	fits := map[int]checkpoint.Fit{}
-	if s.lastStop != nil {
+	if s.lastStop != nil && s.lastStop.Step == s.session.Steps() {
 		maps.Copy(fits, s.lastStop.Cameras)
 	}
 	for window, t := range s.pictures.targets {
