@@ -37,6 +37,18 @@ func nameOf(pid int) string {
 	return filepath.Base(program)
 }
 
+// hasEnded reports whether all threads of a process have closed their files. It loses its name before that.
+func hasEnded(pid int) bool {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid)) // The pattern is valid.
+	for _, thread := range threads {
+		status, err := os.ReadFile(thread)
+		if err == nil && !strings.Contains(string(status), "State:\tZ") {
+			return false
+		}
+	}
+	return true
+}
+
 // reach says which processes of a job get a signal.
 type reach string
 
@@ -62,7 +74,7 @@ func (f folder) stop(p *harness.Process, signal syscall.Signal, to reach) harnes
 	}
 	result := p.Wait()
 	for _, pid := range pids {
-		harness.Eventually(f.t, "the end of the run's children", func() bool { return nameOf(pid) == "" })
+		harness.Eventually(f.t, "the end of the run's children", func() bool { return hasEnded(pid) })
 	}
 	return result
 }

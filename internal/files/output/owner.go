@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"tandem/internal/fault"
 )
@@ -155,13 +156,16 @@ func (c Claim) overlap(other Claim) (path string, found bool) {
 func (o *Owner) Reserve() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	// A run that has just been killed holds its locks until the system has freed its memory.
+	const patience = 3 * time.Second
+	deadline := time.Now().Add(patience)
 	var errs fault.List
 	for _, c := range o.claims {
 		if _, direct, _ := Target(c.Pattern.Path(c.First)); direct {
 			continue
 		}
 		name := lockName(c.Pattern)
-		if o.locks[name] == nil && !o.take(name) {
+		if o.locks[name] == nil && !o.takeBy(name, deadline) {
 			errs.Inputf(fault.Pos{File: c.Pattern.String()}, "another run of Tandem is writing this file").Try("Wait for that run to end, or choose another name.")
 		}
 	}
@@ -211,6 +215,17 @@ func (o *Owner) take(name string) bool {
 	}
 	o.locks[name] = l
 	o.Leaves(Leftover{Path: name})
+	return true
+}
+
+// takeBy is take, tried again until a deadline.
+func (o *Owner) takeBy(name string, deadline time.Time) bool {
+	for !o.take(name) {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
 	return true
 }
 

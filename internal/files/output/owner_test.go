@@ -4,8 +4,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func TestPatternTellsMarksFromPercentSigns(t *testing.T) {
@@ -129,4 +132,17 @@ func TestGrowingFileIsWholeAfterEachRecord(t *testing.T) {
 	must(t, g.Append("b"))
 	wantFile(t, "log", "<ab>")
 	must(t, g.Close())
+}
+
+func TestReserveWaitsForARunThatIsEnding(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "c")
+	synctest.Test(t, func(t *testing.T) {
+		var ending, next Owner
+		defer next.Close()
+		must(t, ending.DeclareFiles(path))
+		must(t, next.DeclareFiles(path))
+		must(t, ending.Reserve())
+		time.AfterFunc(time.Second, ending.Close)
+		must(t, next.Reserve())
+	})
 }
