@@ -46,9 +46,10 @@ validate:
 	go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation; \
 		verdict=$$?; go run ./e2e/internal/validation/publish build/validation docs/validation.md && exit $$verdict
 
+# glibc gives threads arenas of their own, whose free space moves resident memory by several MiB.
 soak:
 	@scripts/setup test
-	scripts/with-xvfb go test -tags soak -v -count 1 -timeout 0 ./e2e/soak
+	MALLOC_ARENA_MAX=1 scripts/with-xvfb go test -tags soak -v -count 1 -timeout 0 ./e2e/soak
 
 test-rusticl: build
 	@scripts/setup $@
