@@ -59,17 +59,12 @@ func (s Scalar) Put(dst []byte, v float64) error {
 	case Half:
 		bits = uint64(float16.Fromfloat32(float32(v)).Bits())
 	default:
-		// The type holds the values from low up to, but not including, limit.
-		half := float64(uint64(1) << (8*s.Size() - 1))
-		low, limit := 0.0, 2*half
-		if !s.Unsigned() {
-			low, limit = -half, half
-		}
+		low, limit := s.limits()
 		switch {
 		case v != math.Trunc(v):
 			return fmt.Errorf("%v is not a whole number, which %s needs", v, s)
 		case v < low || v >= limit:
-			return s.overflow(v)
+			return s.overflow(FromFloat(v))
 		case v < 0:
 			bits = uint64(int64(v))
 		default:
@@ -78,7 +73,7 @@ func (s Scalar) Put(dst []byte, v float64) error {
 	}
 	s.putBits(dst, bits)
 	if s.Real() && math.IsInf(s.Get(dst), 0) && !math.IsInf(v, 0) {
-		return s.overflow(v)
+		return s.overflow(FromFloat(v))
 	}
 	return nil
 }
@@ -92,13 +87,16 @@ func (s Scalar) PutInt(dst []byte, v int64) error {
 	return s.Put(dst, float64(v))
 }
 
-func (s Scalar) overflow(v float64) error {
-	text := strconv.FormatFloat(v, 'g', -1, 64)
-	if math.Abs(v) < 1e21 {
-		text = strconv.FormatFloat(v, 'f', -1, 64)
+// limits says that an integer type holds the values from low up to, but not including, limit.
+func (s Scalar) limits() (low, limit float64) {
+	half := float64(uint64(1) << (8*s.Size() - 1))
+	if s.Unsigned() {
+		return 0, 2 * half
 	}
-	return fmt.Errorf("%s does not fit in %s", text, s)
+	return -half, half
 }
+
+func (s Scalar) overflow(n Number) error { return fmt.Errorf("%s does not fit in %s", n, s) }
 
 func (s Scalar) putBits(dst []byte, bits uint64) {
 	for i := range s.Size() {

@@ -2,7 +2,9 @@ package plan
 
 import (
 	"math"
+	"math/big"
 
+	"tandem/internal/elem"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -15,6 +17,7 @@ func (p *planner) planProbes() {
 			continue
 		}
 		s := summary{name: "probe " + probe.Name, pos: probe.Pos, of: probe.Of, sumType: probe.Of.ReducedType(probe.Reduce)}
+		s.squares = probe.Reduce == "rms"
 		if probe.Cell != nil {
 			s.first, s.count = probe.Cell, formula.Const(1)
 		}
@@ -28,24 +31,57 @@ func (p *Plan) Summary(probe *scene.Probe) *scene.Buffer { return p.summaries[pr
 // Record stores a sample of a probe in vars, given the contents of its Summary, if it has one.
 // The first sample also starts the probe's history.
 func (p *Plan) Record(probe *scene.Probe, vars formula.Vars, summary []byte, first bool) {
-	probe.Store(vars, p.sample(probe, vars, summary), first)
+	probe.Store(vars, p.sample(probe, vars, summary).Float(), first)
 }
 
-func (p *Plan) sample(probe *scene.Probe, vars formula.Vars, summary []byte) float64 {
+func (p *Plan) sample(probe *scene.Probe, vars formula.Vars, summary []byte) elem.Number {
 	if probe.Expression != nil {
-		return probe.Expression.Value(vars)
+		return elem.FromFloat(probe.Expression.Value(vars))
 	}
-	scalar := p.summaries[probe].Type.Scalar
-	lane := func(i int) float64 { return scalar.Get(summary[i*scalar.Size():]) }
+	t := p.summaries[probe].Type.Scalar
+	lane := func(i int) elem.Number { return t.GetNumber(summary[i*t.Size():]) }
+	divisor := 1.0
 	switch probe.Reduce {
-	case "mean":
-		return lane(sumLane) / probe.Of.Len().Value(vars)
-	case "rms":
-		return math.Sqrt(lane(squaresLane) / probe.Of.Len().Value(vars))
 	case "min":
 		return lane(minLane)
 	case "max":
 		return lane(maxLane)
+	case "mean", "rms":
+		divisor = probe.Of.Len().Value(vars)
 	}
-	return lane(sumLane)
+	if !t.Real() {
+		sum := lane(highLane).Big()
+		sum.Lsh(sum, 64).Add(sum, elem.ULong.GetNumber(summary[lowLane*t.Size():]).Big())
+		return quotient(sum, int64(divisor))
+	}
+	_, scale := scaling(t)
+	ordinary, large := lane(ordinaryLane).Float(), lane(largeLane).Float()
+	if probe.Reduce == "rms" {
+		return elem.FromFloat(rootMean(lane(smallLane).Float(), ordinary, large, scale, divisor))
+	}
+	if large == 0 {
+		return elem.FromFloat(ordinary / divisor)
+	}
+	return elem.FromFloat(math.Ldexp((large+math.Ldexp(ordinary, -scale))/divisor, scale))
+}
+
+// quotient is exact if it is whole, and otherwise the nearest float.
+func quotient(sum *big.Int, count int64) elem.Number {
+	ratio := new(big.Rat).SetFrac(sum, big.NewInt(count))
+	if ratio.IsInt() {
+		return elem.FromBig(ratio.Num())
+	}
+	nearest, _ := ratio.Float64()
+	return elem.FromFloat(nearest)
+}
+
+// rootMean takes the three sums of squares. A class of values counts only beside the next larger one.
+func rootMean(small, ordinary, large float64, scale int, count float64) float64 {
+	switch {
+	case large != 0:
+		return math.Ldexp(math.Sqrt((large+math.Ldexp(ordinary, -2*scale))/count), scale)
+	case ordinary != 0:
+		return math.Sqrt((ordinary + math.Ldexp(small, -2*scale)) / count)
+	}
+	return math.Ldexp(math.Sqrt(small/count), -scale)
 }

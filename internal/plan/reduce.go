@@ -19,9 +19,9 @@ func (p *planner) planReduce(reduce scene.Reduce, pos fault.Pos) Group {
 			sumType = elem.Double
 		}
 		name := "reduction of " + of.Name + " to " + into.Name
-		result, summarise := p.planSummary(summary{name: name, pos: pos, of: values, sumType: sumType})
-		call := NewCall("reduce.cl").Define("SUM", sumType).Define("INTO", into.Type.Scalar).Define("BY", slices.Index(scene.Reductions(), reduce.By)).
-			With("summary", Lanes{result}).With("into", Lanes{into}).With("lane", lane).With("count", of.Len())
+		result, summarise := p.planSummary(summary{name: name, pos: pos, of: values, sumType: sumType, squares: reduce.By == "rms"})
+		call := NewCall("reduce.cl").summing(sumType).Define("INTO", into.Type.Scalar).Define("BY", slices.Index(scene.Reductions(), reduce.By)).
+			Flag("INTO_REAL", into.Type.Scalar.Real()).With("summary", result).With("into", Lanes{into}).With("lane", lane).With("count", of.Len())
 		passes = append(passes, summarise...)
 		passes = append(passes, p.launch(call.ForKernel("conclude", Items(1)), pos))
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"math"
 
 	"tandem/internal/elem"
@@ -18,21 +19,52 @@ const (
 	positiveValues
 )
 
-// The components of a summary's result.
+// These are the components of a summary's result. A sum is kept in parts, so that it cannot overflow.
 const (
-	sumLane = iota
-	squaresLane
-	minLane
-	maxLane
+	// A sum of integers has 128 bits.
+	lowLane, highLane = 0, 1
+
+	// Floats are added up by their magnitude, as in Blue's algorithm for the norm: the ordinary ones as
+	// they are, and the large ones scaled down. Only a sum of squares has the small ones, scaled up.
+	ordinaryLane, largeLane, smallLane = 0, 1, 2
+
+	// A summary of squares lacks these.
+	minLane, maxLane = 2, 3
 )
 
-// summary asks for the sum, the sum of squares, the minimum and the maximum of a buffer's values.
+// scaling says, as exponents of two, beyond which magnitude a float is large or small, and by how
+// much it is then scaled. Any 2^34 squares of one class then add up within the type's range.
+func scaling(t elem.Scalar) (limit, scale int) {
+	if t == elem.Double {
+		return 400, 600
+	}
+	return 40, 86
+}
+
+// summing adds the macros that describe the sums of a summary.
+func (c Call) summing(t elem.Scalar) Call {
+	limit, scale := scaling(t)
+	powerOfTwo := "0x1p%df"
+	if t == elem.Double {
+		powerOfTwo = "0x1p%d"
+	}
+	for name, exponent := range map[string]int{"LARGE": limit, "SMALL": -limit, "GROW": scale, "SHRINK": -scale} {
+		c.Define(name, fmt.Sprintf(powerOfTwo, exponent))
+	}
+	return c.Define("SUM", t).Define("SUM_"+string(t), 1).Flag("REAL", t.Real())
+}
+
+// summary asks for the sum, the minimum and the maximum of a buffer's values.
 type summary struct {
-	name    string // This becomes the name of the result's buffer.
-	pos     fault.Pos
-	of      scene.Scalar
-	filter  filter
+	name   string // This becomes the name of the result's buffer.
+	pos    fault.Pos
+	of     scene.Scalar
+	filter filter
+
+	// sumType is float, double, long or ulong. With that of Scalar.ReducedType, the minimum and the maximum are exact.
 	sumType elem.Scalar
+	// squares asks for the sum of the squares, and nothing else. It needs a floating-point sumType.
+	squares bool
 
 	// first and count select a run of elements. If count is nil, all are taken.
 	first, count *formula.Formula
@@ -66,7 +98,7 @@ func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 	result := p.newPrivate(s.name, t, s.pos, formula.Const(1))
 
 	newCall := func() Call {
-		call := NewCall("summary.cl").Define("SUM", s.sumType).Define("SUM_"+string(s.sumType), 1).
+		call := NewCall("summary.cl").summing(s.sumType).Flag("SQUARES", s.squares).
 			Define("SCALAR", source.Type.Scalar).Define("SCALAR_"+string(source.Type.Scalar), 1).Define("WIDTH", source.Type.Width)
 		if source.Format != nil {
 			call.Define("IMAGE", len(source.Size)).Define("READ", readFunction(source.Format))

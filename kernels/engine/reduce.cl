@@ -2,12 +2,41 @@
 
 #include "common.h"
 
-kernel void conclude(global const SUM *summary, global INTO *into, int lane, ulong count) {
-#if BY == 1
-    into[lane] = (INTO)summary[0] / count;
+#define SUM4 JOIN(SUM, 4)
+
+#if REAL
+// A class of values counts only beside the next larger one.
+SUM conclusion(SUM4 s, ulong count) {
+#if BY == 0 || BY == 1
+    SUM divisor = BY == 1 ? count : 1;
+    if (s.y == 0) return BY == 1 ? s.x / divisor : s.x;
+    s.y += s.x * SHRINK;
+    return (BY == 1 ? s.y / divisor : s.y) * GROW;
 #elif BY == 4
-    into[lane] = sqrt(summary[1] / count);
+    if (s.y != 0) return sqrt((s.y + s.x * SHRINK * SHRINK) / count) * GROW;
+    if (s.x != 0) return sqrt((s.x + s.z * SHRINK * SHRINK) / count);
+    return sqrt(s.z / count) * SHRINK;
 #else
-    into[lane] = summary[BY];
+    return BY == 2 ? s.z : s.w;
 #endif
+}
+#else
+INTO conclusion(SUM4 s, ulong count) {
+#if BY == 2 || BY == 3
+    return BY == 2 ? s.z : s.w;
+#elif INTO_REAL
+    // The words of a negative sum would cancel, so those of its magnitude are converted.
+    bool negative = s.y < 0;
+    ulong low = negative ? -(ulong)s.x : s.x, high = negative ? ~s.y + (low == 0) : s.y;
+    INTO sum = (INTO)high * 0x1p64f + (INTO)low;
+    if (BY == 1) sum /= count;
+    return negative ? -sum : sum;
+#else
+    return s.x;
+#endif
+}
+#endif
+
+kernel void conclude(global const SUM4 *summary, global INTO *into, int lane, ulong count) {
+    into[lane] = conclusion(*summary, count);
 }

@@ -1,6 +1,6 @@
-// The sum, the sum of squares, the least and the greatest of a buffer or an image, as a vector
-// of four SUM. Sums are pairwise, and use no atomics and no work-groups, so that they are the
-// same on every run. SCALAR and WIDTH describe an element; IMAGE is 2 or 3 for an image.
+// Sums up a buffer or an image in a vector of four SUM, as summary.go describes. Sums are pairwise,
+// and use no atomics and no work-groups, so that they are the same on every run.
+// SCALAR and WIDTH describe an element; IMAGE is 2 or 3 for an image.
 
 #include "common.h"
 
@@ -12,8 +12,9 @@
 #define NOTHING (SUM4)(0, 0, LONG_MAX, LONG_MIN)
 #elif defined(SUM_ulong)
 #define NOTHING (SUM4)(0, 0, ULONG_MAX, 0)
+#elif SQUARES
+#define NOTHING (SUM4)(0)
 #else
-#define REAL
 #define NOTHING (SUM4)(0, 0, INFINITY, -INFINITY)
 #endif
 
@@ -37,26 +38,56 @@ SUM lane(SOURCE source, ulong i, int c) { return vload_half(i * LANES + c, sourc
 SUM lane(SOURCE source, ulong i, int c) { return source[i * LANES + c]; }
 #endif
 
+#if REAL
+// Gives the power of two that brings a magnitude to where its square, and any sum of those, is in range.
+SUM scale_for(SUM magnitude) { return magnitude > LARGE ? SHRINK : magnitude < SMALL ? GROW : 1; }
+
+// The length of a vector of four leaves out w.
+SUM length_of(SOURCE source, ulong i) {
+    SUM v[WIDTH == 4 ? 3 : WIDTH], largest = 0, squares = 0;
+    for (int c = 0; c < (WIDTH == 4 ? 3 : WIDTH); c++) {
+        v[c] = lane(source, i, c);
+        largest = fabs(v[c]) > largest ? fabs(v[c]) : largest;
+    }
+    SUM scale = scale_for(largest);
+    for (int c = 0; c < (WIDTH == 4 ? 3 : WIDTH); c++) squares += (v[c] * scale) * (v[c] * scale);
+    return sqrt(squares) * (largest > LARGE ? GROW : largest < SMALL ? SHRINK : 1);
+}
+
 // counts: 0 for every element, 1 for the finite ones, 2 for those above zero too.
 SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
-    SUM v = 0;
-    if (component >= 0) v = lane(source, i, component);
-#ifdef REAL
-    if (component < 0) {
-        for (int c = 0; c < (WIDTH == 4 ? 3 : WIDTH); c++) v += lane(source, i, c) * lane(source, i, c);
-        v = sqrt(v);
-    }
+    SUM v = component >= 0 ? lane(source, i, component) : length_of(source, i);
     if (counts > 0 && (!isfinite(v) || (counts > 1 && v <= 0))) return NOTHING;
-    return (SUM4)(v, v * v, v, v);
+    bool large = fabs(v) > LARGE;
+#if SQUARES
+    bool small = fabs(v) < SMALL;
+    SUM scaled = v * scale_for(fabs(v)), square = scaled * scaled;
+    return (SUM4)(large || small ? 0 : square, large ? square : 0, small ? square : 0, 0);
 #else
-    return (SUM4)(v, 0, v, v);
+    return (SUM4)(large ? 0 : v, (large ? v : 0) * SHRINK, v, v);
 #endif
 }
 
-// A NaN wins both comparisons, so that it shows in the result.
 SUM4 both(SUM4 a, SUM4 b) {
+#if SQUARES
+    return a + b;
+#else
+    // A NaN wins both comparisons, so that it shows in the result.
     return (SUM4)(a.xy + b.xy, a.z < b.z || a.z != a.z ? a.z : b.z, a.w > b.w || a.w != a.w ? a.w : b.w);
+#endif
 }
+#else
+SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
+    SUM v = lane(source, i, component);
+    if (counts > 1 && v <= 0) return NOTHING;
+    return (SUM4)(v, (SUM)(v < 0 ? -1 : 0), v, v);
+}
+
+SUM4 both(SUM4 a, SUM4 b) {
+    ulong low = (ulong)a.x + (ulong)b.x;
+    return (SUM4)((SUM)low, a.y + b.y + (low < (ulong)a.x), min(a.z, b.z), max(a.w, b.w));
+}
+#endif
 
 // Pairwise summation of a stream: level[k] holds the sum of 2^k blocks, as in a binary counter.
 typedef struct {
