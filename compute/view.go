@@ -46,6 +46,7 @@ func (v *View) AppendMemory(to []*cl.Mem) []*cl.Mem {
 // Call it outside an acquire.
 func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float64) error {
 	v.set(scene.WindowSlot, float64(size[0]), float64(size[1]))
+	v.set(scene.TileSlot, float64(size[0]), float64(size[1]))
 	v.set(scene.ScaleSlot, scale)
 	v.set(scene.PictureSlot, whole[:]...)
 	s.use(v)
@@ -74,6 +75,7 @@ func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float6
 // the lens that Tandem's own kernels take. The layout of a lens is in kernels/engine/view.h.
 func (v *View) SetCamera(matrix, lens [16]float64) {
 	v.set(scene.CameraSlot, matrix[:]...)
+	v.set(scene.TileCameraSlot, matrix[:]...)
 	v.set(scene.LensSlot, lens[:]...)
 }
 

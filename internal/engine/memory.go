@@ -90,6 +90,8 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 		size := o.Tile()
 		vars[scene.WindowSlot] = float64(size[0])
 		vars[scene.WindowSlot+1] = float64(size[1])
+		vars[scene.TileSlot] = float64(size[0])
+		vars[scene.TileSlot+1] = float64(size[1])
 		s.Plan.Update(vars)
 		err = add(true, o.Window, suffix)
 		if !s.job.Blind {

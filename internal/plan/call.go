@@ -22,6 +22,9 @@ type Call struct {
 	Defines map[string]any
 	Over    []*formula.Formula
 
+	// When is nil for a kernel that always runs.
+	When *formula.Formula
+
 	// Group is the size of a work-group, to which the range is padded. If it is nil, the driver chooses.
 	Group []int
 
@@ -92,8 +95,12 @@ func (c Call) WithSize(size ParticleSize) Call {
 
 // WithView adds the arguments of view.h.
 func (c Call) WithView() Call {
-	lens := formula.Slots(scene.LensSlot, 16, formula.View)
-	return c.With("camera", scene.BuiltinValue("camera")).With("window", scene.BuiltinValue("window")).With("lens", lens)
+	return c.With("camera", TileValue(scene.TileCameraSlot, 16)).With("window", TileValue(scene.TileSlot, 2)).With("lens", TileValue(scene.LensSlot, 16))
+}
+
+// TileValue returns a built-in value that differs between the tiles of a picture.
+func TileValue(slot, width int) *formula.Formula {
+	return formula.Slots(slot, width, formula.View|formula.Tile)
 }
 
 // WithField adds the arguments of field.h, for fields of b's size that fill a box.
@@ -149,7 +156,7 @@ func (p *planner) launch(c Call, pos fault.Pos) *Pass {
 	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
 		k.Args = append(k.Args, newArg(name, c.Args[name], pos))
 	}
-	return &Pass{Pos: pos, Action: k}
+	return &Pass{Pos: pos, Action: k, When: c.When}
 }
 
 func (p *planner) source(c Call, pos fault.Pos) *scene.Source {

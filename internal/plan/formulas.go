@@ -10,9 +10,10 @@ func Computed(compute formula.Part, inputs ...*formula.Formula) *formula.Formula
 	return &formula.Formula{Parts: []formula.Part{compute}, Needs: formula.Join(inputs...).Needs}
 }
 
-// WindowSize returns the view's width and height in device pixels.
+// WindowSize returns the width and height, in device pixels, of what Tandem's own kernels draw at once.
+// That is one tile of a large picture.
 func WindowSize() []*formula.Formula {
-	window := scene.BuiltinValue("window")
+	window := TileValue(scene.TileSlot, 2)
 	return []*formula.Formula{window.Component(0), window.Component(1)}
 }
 

@@ -57,10 +57,17 @@ const (
 	WindowSlot    = 9
 	CameraSlot    = 11
 	ScaleSlot     = 27 // It holds the device pixels in one of the scene's pixels: 2 on a HiDPI screen.
-	PictureSlot   = 28 // It holds the whole picture's size in the scene's pixels. The view may be one tile of that.
+	PictureSlot   = 28 // It holds the whole picture's size in the scene's pixels.
 	LensSlot      = 30 // Its layout is in kernels/engine/view.h.
 	CursorSlot    = 46 // It holds the cursor while picking, from -1 to 1 along each axis.
-	builtinSlots  = 48
+
+	// A scene's own code sees the whole picture, through WindowSlot and CameraSlot. Tandem draws that
+	// in one tile or in several, and its own kernels see only the tile, through these and LensSlot.
+	TileSlot       = 48 // It holds the tile's size in device pixels.
+	CornerSlot     = 50 // It holds the tile's bottom left corner in the picture.
+	TileCameraSlot = 52
+
+	builtinSlots = 68
 
 	// ViewSlots is the number of slots, from WindowSlot on, of which each view has its own.
 	ViewSlots = builtinSlots - WindowSlot
@@ -84,6 +91,7 @@ func (s *Scene) VarsWith(p *Param, values []float64) formula.Vars {
 func (s *Scene) TypicalVars() formula.Vars {
 	vars := s.NewVars()
 	vars[WindowSlot], vars[WindowSlot+1] = 1920, 1080
+	vars[TileSlot], vars[TileSlot+1] = 1920, 1080
 	s.Update(vars)
 	return vars
 }

@@ -23,6 +23,7 @@ const (
 	View
 	Counter
 	Probe
+	Tile // Only Tandem's own drawing depends on which tile of a picture is drawn. It comes with View.
 )
 
 // Part computes one component.
