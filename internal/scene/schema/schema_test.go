@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"regexp"
@@ -35,6 +36,29 @@ func compile(t *testing.T) *jsonschema.Schema {
 	return compiled
 }
 
+// withNulls replaces inf and nan as Taplo does, since JSON has neither.
+func withNulls(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for key, item := range v {
+			v[key] = withNulls(item)
+		}
+	case []map[string]any:
+		for _, item := range v {
+			withNulls(item)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = withNulls(item)
+		}
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil
+		}
+	}
+	return value
+}
+
 // asJSON is a scene as a validator sees it.
 func asJSON(t *testing.T, text string) any {
 	t.Helper()
@@ -42,7 +66,7 @@ func asJSON(t *testing.T, text string) any {
 	if _, err := toml.Decode(text, &values); err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	encoded, err := json.Marshal(values)
+	encoded, err := json.Marshal(withNulls(values))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,6 +126,9 @@ func TestWrongScenesAreNot(t *testing.T) {
 		{`layers = [{ type = "@", position = "p", strip = true }]`, "lines", "points"},
 		{`layers = [{ type = "image", source = "u", color.map = "@" }]`, "gray", "lava"},
 		{`probes.p = { of = "u", at = 1@ }`, "", `, reduce = "sum"`},
+		{`tests = [{ expect.p = [7, inf], name = @ }]`, `"n"`, "inf"},
+		{`params.p = { value = nan, max = inf, log = @ }`, "true", "nan"},
+		{`buffers.u = { type = "float", values = [[1, nan], [-inf, 2]], size = @ }`, "[2, 2]", "{}"},
 		{`tests = [{ @ = "t.png" }]`, "image", "name"},
 	} {
 		right, wrong := strings.Replace(c.scene, "@", c.right, 1), strings.Replace(c.scene, "@", c.wrong, 1)

@@ -144,6 +144,7 @@ func (n *Node) index(key string) int {
 // put makes an edit in the tree. A nil value removes the key.
 func (n *Node) put(path []string, value *Node) {
 	i := n.index(path[0])
+	n.byKey = nil // The index would not follow the edit.
 	if i < 0 {
 		i = len(n.Items)
 		n.Items = append(n.Items, &Node{Key: path[0], kind: table})

@@ -33,6 +33,14 @@ type Node struct {
 	root      *Node
 	errs      *fault.List
 	knownKeys []string // These keys have been asked for with Get.
+
+	byKey     map[string]*Node // This indexes the Items of a large table. It is nil for a small one.
+	defined   definition
+	definedOn int // This is the line of that definition.
+
+	// A string has its text as the file spells it, with the quotes, and the line on which that starts.
+	written  string
+	textLine int
 }
 
 type kind int
@@ -59,21 +67,30 @@ func Parse(file, text string, errs *fault.List) *Node {
 		errs.Add(syntaxError(file, text, err))
 		return nil
 	}
-	root := outline(file, text)
+	root, err := outline(file, text)
+	if err != nil {
+		errs.Add(err)
+		return nil
+	}
 	root.attach(values, root, errs)
 	return root
 }
 
 // syntaxError gives an error of the decoder its line and a remedy.
 func syntaxError(file, text string, err error) *fault.Error {
+	// The decoder miscounts lines where it stops at a CRLF, so the error is taken from the text without those.
+	plain := strings.ReplaceAll(text, "\r\n", "\n")
+	if _, plainErr := toml.Decode(plain, new(map[string]any)); plainErr != nil {
+		text, err = plain, plainErr
+	}
 	pos := fault.Pos{File: file}
 	what := err.Error()
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		pos.Line = syntax.Position.Line
-		what = syntax.Message
-		if strings.Contains(what, `got '\n'`) {
+		what = strings.ReplaceAll(syntax.Message, "'\\\n'", "at the end of the line")
+		if strings.Contains(what, `got '\n'`) || what != syntax.Message {
 			// The decoder may have counted the line end that it complains of.
-			offset := max(0, min(syntax.Position.Start, len(text)))
+			offset := max(0, min(syntax.Position.Start+syntax.Position.Len-1, len(text)))
 			pos.Line = 1 + strings.Count(text[:offset], "\n")
 		}
 	}
@@ -94,6 +111,9 @@ func ParseValue(flag, key, text string, errs *fault.List) *Node {
 		}
 		var values map[string]any
 		if _, err := toml.Decode("v = "+form, &values); err == nil && len(values) == 1 {
+			if _, twice := outline(flag, "v = "+form); twice != nil {
+				errs.Inputf(n.Pos, "the value of %s defines a key twice", key).Try("Give each key once.")
+			}
 			value = values["v"]
 			break
 		}
@@ -111,6 +131,7 @@ func (n *Node) attach(value any, root *Node, errs *fault.List) {
 	case map[string]any:
 		n.kind = table
 		n.Items = slices.DeleteFunc(n.Items, func(item *Node) bool { return v[item.Key] == nil })
+		n.byKey = nil
 		for key, item := range v {
 			n.child(key, n.Pos).attach(item, root, errs)
 		}
@@ -136,6 +157,9 @@ func attachItems[T any](n *Node, values []T) {
 }
 
 func (n *Node) find(key string) *Node {
+	if n.byKey != nil {
+		return n.byKey[key]
+	}
 	for _, item := range n.Items {
 		if item.Key == key {
 			return item
@@ -146,10 +170,20 @@ func (n *Node) find(key string) *Node {
 
 // child finds or adds the entry under key.
 func (n *Node) child(key string, pos fault.Pos) *Node {
+	const large = 32 // Searching more entries than this for each key would make reading quadratic.
+	if n.byKey == nil && len(n.Items) > large {
+		n.byKey = make(map[string]*Node, len(n.Items))
+		for _, item := range n.Items {
+			n.byKey[item.Key] = item
+		}
+	}
 	item := n.find(key)
 	if item == nil {
 		item = &Node{Key: key, Pos: pos, kind: table}
 		n.Items = append(n.Items, item)
+		if n.byKey != nil {
+			n.byKey[key] = item
+		}
 	}
 	return item
 }

@@ -14,6 +14,8 @@ type scanner struct {
 	rest string
 	pos  fault.Pos
 	at   int // This is the offset of rest in the text.
+
+	err *fault.Error // This is the first key or table that is defined twice.
 }
 
 // span is where a node is written, as offsets in bytes. It is zero for a table that only dotted
@@ -26,7 +28,8 @@ type span struct {
 }
 
 // outline returns the tree of a text's keys, with their positions but without their values.
-func outline(file, text string) *Node {
+// It fails if one is defined twice.
+func outline(file, text string) (*Node, *fault.Error) {
 	s := &scanner{rest: text, pos: fault.Pos{File: file, Line: 1}}
 	root := &Node{Pos: s.pos, kind: table}
 	section := root
@@ -35,15 +38,15 @@ func outline(file, text string) *Node {
 		start := s.at
 		switch {
 		case s.rest == "":
-			return root
+			return root, s.err
 		case s.accept("[["):
-			list := s.key(root)
+			list := s.key(root, implied, arrayHeader)
 			section = &Node{Key: list.Key, Pos: s.pos, kind: table}
 			list.kind = array
 			list.Items = append(list.Items, section)
 			s.accept("]]")
 		case s.accept("["):
-			section = s.key(root)
+			section = s.key(root, implied, header)
 			s.accept("]")
 		default:
 			s.entry(section)
@@ -91,8 +94,9 @@ func (s *scanner) skipBlanks() {
 	}
 }
 
-// key follows a dotted key down from parent.
-func (s *scanner) key(parent *Node) *Node {
+// key follows a dotted key down from parent. It defines the tables on the way as inner, and the key itself as last.
+func (s *scanner) key(parent *Node, inner, last definition) *Node {
+	var path []string
 	for {
 		s.skipBlanks()
 		name, quoted := s.quoted()
@@ -103,16 +107,19 @@ func (s *scanner) key(parent *Node) *Node {
 			parent = parent.Items[len(parent.Items)-1]
 		}
 		parent = parent.child(name, s.pos)
+		path = append(path, name)
 		s.skipBlanks()
 		if !s.accept(".") {
+			s.define(parent, path, last)
 			return parent
 		}
+		s.define(parent, path, inner)
 	}
 }
 
 func (s *scanner) entry(parent *Node) {
 	from := s.at
-	n := s.key(parent)
+	n := s.key(parent, dotted, assigned)
 	s.accept("=")
 	s.skipBlanks()
 	s.value(n, parent, from)
@@ -134,7 +141,9 @@ func (s *scanner) value(n, owner *Node, entryStart int) {
 		s.items("}", func() { s.entry(n) })
 	default:
 		n.TextLine = s.pos.Line
+		n.textLine = s.pos.Line
 		contents, quoted := s.quoted()
+		n.written = text[:s.at-start]
 		if !quoted {
 			s.takeUntil(",]}#\r\n")
 		} else if s.pos.Line > n.TextLine && strings.HasPrefix(strings.TrimPrefix(contents, "\r"), "\n") {

@@ -2,6 +2,8 @@ package tomldoc
 
 import "strings"
 
+const onlyOnce = "A key or a [table] may stand only once. Passes, layers and tests repeat in double brackets, as in [[step]]."
+
 // remedy shows the line of a syntax error, and names its likely cause.
 func remedy(text string, number int, what string) string {
 	line := ""
@@ -17,7 +19,7 @@ func remedy(text string, number int, what string) string {
 	case strings.HasPrefix(line, "```"):
 		fix = "Remove the lines of backquotes, which are Markdown."
 	case strings.Contains(what, "already"):
-		fix = "A key or a [table] may stand only once. Passes, layers and tests repeat in double brackets, as in [[step]]."
+		fix = onlyOnce
 	case strings.Contains(what, "escape") || strings.Contains(what, "hexadecimal digits"):
 		fix = `A backslash is special between "double" quotes. Use 'single' ones, or / in a path.`
 	case strings.ContainsAny(line, "“”‘’\u00a0"):

@@ -83,7 +83,7 @@ func TestLinesOfEveryForm(t *testing.T) {
 		if wrong, count := misplaced(root); wrong != nil || count != 20 {
 			t.Errorf("%s: of %d integers these are misplaced: %v", name, count, wrong)
 		}
-		got := fmt.Sprint(root.Get("long").TextLine, root.Get("raw").TextLine, root.Get("array").Items[1].Pos.Line)
+		got := fmt.Sprint(root.Get("long").TextLines()[0], root.Get("raw").TextLines()[0], root.Get("array").Items[1].Pos.Line)
 		if want := "7 9 27"; got != want {
 			t.Errorf("%s: the two texts and the second [[array]] start on %s, want %s", name, got, want)
 		}
@@ -161,11 +161,66 @@ func TestParseValue(t *testing.T) {
 }
 
 func TestALineThatEndsEarlyIsTheOneNamed(t *testing.T) {
-	for _, line := range []string{"[table", "[[list]", "[a.", "key", "key =", "key = 'text", "a.b"} {
-		var errs fault.List
-		Parse("f", "x = 1\n"+line+"\ny = 2\n", &errs)
-		if !strings.HasPrefix(errs.Err().Error(), "f:2: ") {
-			t.Errorf("%s: %v", line, errs.Err())
+	for _, line := range []string{"[table", "[[list]", "[a.", "key", "key =", "key = 'text", `key = "2 * 3`, `key = "a\`, `"key`, "key = 1e", "a.b"} {
+		for _, end := range []string{"\n", "\r\n"} {
+			var errs fault.List
+			Parse("f", strings.Join([]string{"x = 1", "", line, "y = 2", ""}, end), &errs)
+			if !strings.HasPrefix(errs.Err().Error(), "f:3: ") {
+				t.Errorf("%q: %v", line+end, errs.Err())
+			}
 		}
+	}
+}
+
+// In these documents a semicolon ends a line. The last line of each refused one defines again what its first did.
+func TestNothingIsDefinedTwice(t *testing.T) {
+	for _, text := range []string{
+		"a = 1; a = 2", "a.b = 1; a = [2]", "a.b = 1; a = 2", "a.b = 1; a = {}", "a = [1]; a = [2]", "a = [1]; a = 2", `a = []; "a" = []`, "a = 1; a.b = 2",
+		"a = {}; a.b = 1", "a = { b = 1 }; [a]", "a = { b = {} }; [a.b.c]", "a = [{}]; [[a]]", "a = [{}]; [a.b]", "a.b = 1; [a]", "a.b.c = 1; [a.b]",
+		"[a]; [a]", "[a]; [[a]]", "[[a]]; [a]", "[a.b]; [a]; b.c = 1", "[a.b]; [a]; b = [1]", "[[a.b]]; [a]; b.c = 1", "[a.b]; [[a]]",
+		"t = { a.b = 1, a = [2] }", "t = [{ a = {}, a.b = 1 }]",
+	} {
+		var errs fault.List
+		want := fmt.Sprintf("f:%d: not valid TOML", 1+strings.Count(text, ";"))
+		if Parse("f", strings.ReplaceAll(text, ";", "\n"), &errs) != nil || !strings.HasPrefix(errs.Err().Error(), want) {
+			t.Errorf("%s gives %v, want %s", text, errs.Err(), want)
+		}
+	}
+	for _, text := range []string{"a.b = 1; a.c = 2", "[a.b]; [a]; c = 1", "a.b = 1; [a.c]", "[[a]]; b.c = 1; [a.d]; [[a]]; b.c = 1; [a.d]", "t = [{ a = 1 }, { a = 1 }]"} {
+		parse(t, strings.ReplaceAll(text, ";", "\n"))
+	}
+	var errs fault.List
+	if ParseValue("--set", "k", "{ a.b = 1, a = [2] }", &errs); errs.Len() != 1 {
+		t.Errorf("a flag's value gives %v", errs.Err())
+	}
+}
+
+// Each line of each value starts with the number of its line in the file.
+func TestLinesOfAString(t *testing.T) {
+	for _, text := range []string{
+		`a = "1\n1\r\n1\u000A1\r1 \\n"`, "a = '''\n2 \\\n3 \\n'''", "a = \"\"\"1\n2 \\\n  x \\ \n\n y\n6 \\\\\n7\\n7\"\"\"", "\na = \"\"\"\\\n\n  4\\n\\\n5\"\"\"",
+	} {
+		for _, end := range []string{"\n", "\r\n"} {
+			root, _ := parse(t, strings.ReplaceAll(text, "\n", end))
+			var want []string
+			for _, line := range regexp.MustCompile(`\r\n|\r|\n`).Split(root.Get("a").Text(""), -1) {
+				want = append(want, line[:1])
+			}
+			if got := root.Get("a").TextLines(); fmt.Sprint(got) != fmt.Sprint(want) {
+				t.Errorf("%q has the lines %v, want %v", text, got, want)
+			}
+		}
+	}
+}
+
+func TestALargeTableIsReadAndEdited(t *testing.T) {
+	text := ""
+	for i := range 100 {
+		text += fmt.Sprintf("k%d = %d\n", i, i+1)
+	}
+	text, err := Apply(text, Edit{[]string{"k99"}, ""}, Edit{[]string{"last"}, "100"})
+	root, _ := parse(t, text)
+	if wrong, count := misplaced(root); err != nil || wrong != nil || count != 100 || root.Get("k99") != nil || root.Get("k70").Value != int64(71) {
+		t.Errorf("%v, and of %d integers these are misplaced: %v", err, count, wrong)
 	}
 }
