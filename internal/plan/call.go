@@ -85,30 +85,9 @@ func (c Call) Flag(name string, on bool) Call {
 	return c.Define(name, 0)
 }
 
-// WithSize adds the arguments of measure.h.
-func (c Call) WithSize(size ParticleSize) Call {
-	if size.By.Buffer != nil {
-		c.ReadsScalar("sizes", size.By)
-	}
-	return c.With("size", size.Scale)
-}
-
-// WithView adds the arguments of view.h.
-func (c Call) WithView() Call {
-	return c.With("camera", TileValue(scene.TileCameraSlot, 16)).With("window", TileValue(scene.TileSlot, 2)).With("lens", TileValue(scene.LensSlot, 16))
-}
-
 // TileValue returns a built-in value that differs between the tiles of a picture.
 func TileValue(slot, width int) *formula.Formula {
 	return formula.Slots(slot, width, formula.View|formula.Tile)
-}
-
-// WithField adds the arguments of field.h, for fields of b's size that fill a box.
-func (c Call) WithField(b *scene.Buffer, box *formula.Formula) Call {
-	corner := func(i int) *formula.Formula {
-		return formula.Join(box.Component(i), box.Component(i+1), box.Component(i+2))
-	}
-	return c.Define("DIMS", len(b.Size)).With("cells", b.Extent()).With("low", corner(0)).With("high", corner(3))
 }
 
 // Reads passes a buffer or an image of any type. For the argument x it defines X_TYPE,
@@ -128,11 +107,6 @@ func (c Call) Reads(arg string, b *scene.Buffer) Call {
 	return c.Define(macro+"_TYPE", "global const "+pointee+" *").
 		Define(macro+"_LOAD(i, absent)", fmt.Sprintf("%s%d(%s, i, absent)", load, b.Type.Width, arg)).
 		Define(macro+"_CELL(c, absent)", macro+"_LOAD(CELL_INDEX(c), absent)")
-}
-
-// ReadsScalar is like Reads, and also defines X_COMPONENT.
-func (c Call) ReadsScalar(arg string, s scene.Scalar) Call {
-	return c.Reads(arg, s.Buffer).Define(strings.ToUpper(arg)+"_COMPONENT", int(s.Component))
 }
 
 // readFunction names the OpenCL function that reads an image of the format.
