@@ -11,11 +11,13 @@ import (
 // View is what one window or picture has for itself: its size, its camera, and its
 // window-sized buffers.
 type View struct {
-	plan    *plan.Plan
-	window  *plan.Window
-	stores  []*store
-	vars    [scene.ViewSlots]float64
-	version uint64 // This changes whenever vars do.
+	plan   *plan.Plan
+	window *plan.Window
+	stores []*store
+	vars   [scene.ViewSlots]float64
+
+	// version changes whenever any of vars does, and pictureVersion unless that belongs to the tile.
+	version, pictureVersion uint64
 }
 
 // NewView adds a view. Call Resize before any other use of it.
@@ -83,6 +85,15 @@ func (v *View) SetCamera(matrix, lens [16]float64) {
 func (v *View) SetCursor(at [2]float64) { v.set(scene.CursorSlot, at[:]...) }
 
 func (v *View) set(slot int, values ...float64) {
+	before := v.version
+	v.setForTile(slot, values...)
+	if v.version != before {
+		v.pictureVersion++
+	}
+}
+
+// setForTile sets a variable that leaves what was derived for the whole picture up to date.
+func (v *View) setForTile(slot int, values ...float64) {
 	own := v.vars[slot-scene.WindowSlot:][:len(values)]
 	if !slices.Equal(own, values) {
 		copy(own, values)
