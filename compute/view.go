@@ -43,14 +43,14 @@ func (v *View) AppendMemory(to []*cl.Mem) []*cl.Mem {
 	return to
 }
 
-// Resize sets the view's size in device pixels, and resizes its buffers to match. The view may be
-// one tile of a larger picture: whole is the picture's size, in pixels of the given scale.
+// Resize sets the size of the view's picture and of its tiles, in device pixels, and resizes its
+// buffers to match. The page is the picture's size in pixels of the given scale.
 // Call it outside an acquire.
-func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float64) error {
+func (s *Simulation) Resize(v *View, size, tile [2]int, scale float64, page [2]float64) error {
 	v.set(scene.WindowSlot, float64(size[0]), float64(size[1]))
-	v.set(scene.TileSlot, float64(size[0]), float64(size[1]))
+	v.setForTile(scene.TileSlot, float64(tile[0]), float64(tile[1]))
 	v.set(scene.ScaleSlot, scale)
-	v.set(scene.PictureSlot, whole[:]...)
+	v.set(scene.PictureSlot, page[:]...)
 	s.use(v)
 	for _, b := range s.plan.Buffers {
 		if !b.PerView() || !v.window.Has(b) {
@@ -73,12 +73,19 @@ func (s *Simulation) Resize(v *View, size [2]int, scale float64, whole [2]float6
 	return nil
 }
 
-// SetCamera sets the view's view-projection matrix, in column-major order, and the same camera as
+// SetPictureCamera sets the view-projection matrix of the whole picture, which the scene's own code sees.
+func (v *View) SetPictureCamera(matrix [16]float64) { v.set(scene.CameraSlot, matrix[:]...) }
+
+// SetCorner sets where the tile lies in the picture.
+func (v *View) SetCorner(corner [2]int) {
+	v.setForTile(scene.CornerSlot, float64(corner[0]), float64(corner[1]))
+}
+
+// SetCamera sets the tile's view-projection matrix, in column-major order, and the same camera as
 // the lens that Tandem's own kernels take. The layout of a lens is in kernels/engine/view.h.
 func (v *View) SetCamera(matrix, lens [16]float64) {
-	v.set(scene.CameraSlot, matrix[:]...)
-	v.set(scene.TileCameraSlot, matrix[:]...)
-	v.set(scene.LensSlot, lens[:]...)
+	v.setForTile(scene.TileCameraSlot, matrix[:]...)
+	v.setForTile(scene.LensSlot, lens[:]...)
 }
 
 // SetCursor sets the position to pick at, from -1 to 1 along each axis of the view.

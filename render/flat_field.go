@@ -43,6 +43,7 @@ func (f *flatField) use(c *canvas, file, define string) {
 	f.color.bind(c)
 	c.setBox(camera.BoxOf(f.bounds, c.Vars))
 	c.setValue("cells", f.cells)
+	c.setTile("tile")
 	if f.value.Buffer != nil {
 		c.bindBuffer("source", f.value.Buffer, f.value.Type)
 	}

@@ -27,8 +27,10 @@ type Frame struct {
 	Size [2]int
 
 	// A frame may be one tile of a larger picture. Picture is the size of the whole, and Corner is
-	// where the tile lies in it. A tile takes its bloom from the last frame that was a whole picture.
+	// where the tile lies in it. A tile takes its bloom from GatherBloom.
 	Picture, Corner [2]int
+	// Supersample is the number of pixels, each way, that will be averaged into one.
+	Supersample int
 
 	// Objects holds the GL buffer or texture of each buffer that is drawn, by the buffer's index.
 	Objects []uint32

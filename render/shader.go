@@ -11,7 +11,6 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/plan"
-	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -28,7 +27,6 @@ type userShader struct {
 	count     *formula.Formula // If it is nil, the shortest input gives the number of vertices.
 
 	uniforms, inputs []binding
-	readsPerView     bool // One of its buffers is window-sized.
 }
 
 // HasShaders reports whether a scene has GLSL of its own, which only OpenGL can check.
@@ -56,7 +54,6 @@ func readShader(r *plan.LayerReader) []drawing {
 		s.readInputs(r)
 	}
 	s.readUniforms(r)
-	s.readsPerView = slices.ContainsFunc(r.Layer.Draws, (*scene.Buffer).PerView)
 	return []drawing{s}
 }
 
@@ -182,16 +179,10 @@ func (s *userShader) traits() traits {
 func (s *userShader) draw(c *canvas) {
 	c.useCompiled(s.key())
 	c.setBool("tandem_is_field", c.field)
-	c.setFloats("tandem_crop", 1, 1, 0, 0)
-	c.setFloats("tandem_corner", 0, 0, 0, 0)
-	vars := c.Vars
-	// Window-sized buffers hold only the tile, so a shader that reads one must see only the tile too.
-	if c.Size != c.Picture && !s.readsPerView {
-		vars = c.cropToTile()
-	}
+	c.cropToTile()
 	for _, b := range s.uniforms {
 		if b.buffer == nil {
-			b.setValue(c, vars)
+			b.setValue(c, c.Vars)
 			continue
 		}
 		if s.smooth && b.buffer.Format != nil && strings.HasPrefix(b.glslType, "sampler") {
@@ -204,13 +195,13 @@ func (s *userShader) draw(c *canvas) {
 		c.drawFullScreen()
 		return
 	}
-	s.drawVertices(c, vars)
+	s.drawVertices(c)
 }
 
-func (s *userShader) drawVertices(c *canvas, vars formula.Vars) {
+func (s *userShader) drawVertices(c *canvas) {
 	count := math.MaxInt
 	if s.count != nil {
-		stated, err := s.count.Count(vars, 0, "count")
+		stated, err := s.count.Count(c.Vars, 0, "count")
 		c.fail(err)
 		count = stated
 	}
@@ -228,21 +219,13 @@ func (s *userShader) drawVertices(c *canvas, vars formula.Vars) {
 }
 
 // cropToTile lets the user's shader draw as if for the whole picture, and has crop.glsl cut the frame's
-// tile out of that. It returns the variables as they would be without tiles.
-func (c *canvas) cropToTile() formula.Vars {
+// tile out of that.
+func (c *canvas) cropToTile() {
 	var zoom, shift [2]float64
-	vars := slices.Clone(c.Vars)
 	for axis := range 2 {
 		zoom[axis] = float64(c.Picture[axis]) / float64(c.Size[axis])
 		shift[axis] = zoom[axis] - 2*float64(c.Corner[axis])/float64(c.Size[axis]) - 1
-		vars[scene.WindowSlot+axis] = float64(c.Picture[axis])
-		// The camera's matrix has the crop in it already, so that is taken out of each column.
-		for column := scene.CameraSlot; column < scene.CameraSlot+16; column += 4 {
-			vars[column+axis] = (vars[column+axis] - shift[axis]*vars[column+3]) / zoom[axis]
-		}
 	}
 	c.setFloats("tandem_crop", zoom[0], zoom[1], shift[0], shift[1])
 	c.setFloats("tandem_corner", float64(c.Corner[0]), float64(c.Corner[1]), 0, 0)
-	c.scene.Update(vars)
-	return vars
 }

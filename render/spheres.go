@@ -54,7 +54,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	calls := []plan.Call{call.ForKernel("clear", samplesSize)}
 	calls = append(calls, coverSamples(r, call, position, false)...)
 	calls = append(calls, coverSamples(r, call, position, true)...)
-	calls = append(calls, forPixels(call, "light", plan.WindowSize()))
+	calls = append(calls, lightSpheres(r, call, position, samplesPerSide)...)
 	return append(trails, image.compute(r, calls...)...)
 }
 

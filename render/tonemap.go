@@ -46,8 +46,7 @@ func (r *Renderer) toneMap() error {
 		c.bindTexture("fields", gl.TEXTURE_2D, r.hdr.planes()[1])
 	}
 	if bloom {
-		width, height := float64(c.Picture[0]), float64(c.Picture[1])
-		c.setFloats("tile", float64(c.Corner[0])/width, float64(c.Corner[1])/height, float64(format.size[0])/width, float64(format.size[1])/height)
+		c.setTile("tile")
 		c.setFloats("bloom", e.bloom)
 		c.bindTexture("glow", gl.TEXTURE_2D, r.bloom.levels[0].colors[0])
 	}

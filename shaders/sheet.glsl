@@ -4,14 +4,16 @@
 #include "field.glsl"
 
 #ifdef VERTEX
+uniform vec4 tile; // It holds the corner and the size of this part of the picture, as shares of the whole.
 out vec2 at;
 
 void main() {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    at = corner * cells;
 #ifdef BACKDROP
+    at = (tile.xy + corner * tile.zw) * cells;
     gl_Position = vec4(corner * 2.0 - 1.0, 1.0, 1.0);
 #else
+    at = corner * cells;
     gl_Position = camera * vec4(mix(low.xy, high.xy, corner), low.z, 1.0);
 #endif
 }

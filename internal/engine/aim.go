@@ -47,7 +47,9 @@ func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.Sim.Vars, v.pa
 func (v *View) aim() error {
 	s, f := v.session, &v.frame
 	place := func() {
-		f.Pose = v.Aim().Tile(f.Picture, f.Corner, f.Size)
+		whole := v.Aim()
+		v.state.SetPictureCamera(whole.Matrix())
+		f.Pose = whole.Tile(f.Picture, f.Corner, f.Size)
 		v.state.SetCamera(f.Pose.Matrix(), f.Pose.Lens())
 	}
 	place()

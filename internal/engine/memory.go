@@ -87,15 +87,19 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 		if len(s.Plan.Windows) > 1 {
 			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Plan.Windows, o.Window)+1)
 		}
-		size := o.Tile()
-		vars[scene.WindowSlot] = float64(size[0])
-		vars[scene.WindowSlot+1] = float64(size[1])
-		vars[scene.TileSlot] = float64(size[0])
-		vars[scene.TileSlot+1] = float64(size[1])
+		whole, tile := o.Drawn(), o.Tile()
+		for axis := range 2 {
+			vars[scene.WindowSlot+axis] = float64(whole[axis])
+			vars[scene.TileSlot+axis] = float64(tile[axis])
+		}
 		s.Plan.Update(vars)
 		err = add(true, o.Window, suffix)
 		if !s.job.Blind {
-			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: render.Bytes(s.Plan, o.Window, size, s.machine.Config.Samples)})
+			bytes := render.Bytes(s.Plan, o.Window, tile, s.machine.Config.Samples)
+			if tile != whole {
+				bytes += render.TiledBloomBytes(s.Plan, o.Size)
+			}
+			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: bytes})
 		}
 	}
 	for _, item := range m.Items {
@@ -106,6 +110,14 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 }
 
 const makeItSmaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
+
+// remedyFor says how to make an item smaller, or else gives the usual remedy.
+func remedyFor(item Item, usual string) string {
+	if b := item.buffer; b != nil && !b.Private && b.PerView() {
+		return b.Name + " follows the size of the whole picture, which includes --supersample. Make the picture smaller."
+	}
+	return usual
+}
 
 // tooLarge refuses an account of memory, and names its largest items. The clause says how much there is.
 func (s *Session) tooLarge(m Memory, clause, remedy string) error {
@@ -120,7 +132,7 @@ func (s *Session) tooLarge(m Memory, clause, remedy string) error {
 		pos = b.Pos
 	}
 	return fault.Machinef("the scene needs %s of memory, and %s", fault.Bytes(m.Total), clause).
-		At(pos).Try("The largest: %s.\n%s", strings.Join(largest, ", "), remedy)
+		At(pos).Try("The largest: %s.\n%s", strings.Join(largest, ", "), remedyFor(m.Items[0], remedy))
 }
 
 // checkHostRoom refuses what this process may not hold. That is each finished picture, which is
@@ -167,9 +179,10 @@ func (s *Session) checkRoom(views []Viewport) error {
 		case b == nil:
 		case b.Format == nil && s.drawn[b.Index] && item.Bytes >= 1<<32: // NVIDIA's would draw zeros, and say nothing
 			errs.Add(fault.Machinef("%s needs %s, and a buffer that OpenGL reads must stay under 4 GiB", item.Name, fault.Bytes(item.Bytes)).At(b.Pos).
-				Try(`Draw points with method = "splat", which has no such limit, or draw a smaller buffer that a [[derive]] pass fills.`))
+				Try("%s", remedyFor(item, `Draw points with method = "splat", which has no such limit, or draw a smaller buffer that a [[derive]] pass fills.`)))
 		case item.Bytes > device.LargestBuffer:
-			errs.Add(fault.Machinef("%s needs %s, and one buffer on %s may have %s", item.Name, fault.Bytes(item.Bytes), device.Name, fault.Bytes(device.LargestBuffer)).At(b.Pos).Try(makeItSmaller))
+			errs.Add(fault.Machinef("%s needs %s, and one buffer on %s may have %s", item.Name, fault.Bytes(item.Bytes), device.Name, fault.Bytes(device.LargestBuffer)).At(b.Pos).
+				Try("%s", remedyFor(item, makeItSmaller)))
 		case b.Format != nil:
 			errs.Add(s.checkImage(item))
 		}
@@ -197,7 +210,7 @@ func (s *Session) checkImage(item Item) error {
 	for i, n := range item.size {
 		if n > limit[i] {
 			return fault.Machinef("%s is %v, and images on %s end at %v", item.Name, item.size[:len(b.Size)], device.Name, limit[:len(b.Size)]).At(b.Pos).
-				Try("Make it smaller.")
+				Try("%s", remedyFor(item, "Make it smaller."))
 		}
 	}
 	return nil

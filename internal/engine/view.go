@@ -28,7 +28,7 @@ type View struct {
 	own      []*cl.Mem        // With keeps the list of the view's memory here, to allocate none.
 	renderer *render.Renderer // It is nil without OpenGL.
 	frame    render.Frame
-	scale    float64    // This many device pixels make one of the scene's.
+	scale    float64    // This many of the finished picture's pixels make one of the scene's.
 	page     mgl64.Vec2 // This is the size of the whole picture, in the scene's pixels.
 
 	fitted     bool // The camera has been fitted to the data.
@@ -127,19 +127,15 @@ func (v *View) Resize(size [2]int, scale float64) error {
 		return err
 	}
 	v.page = mgl64.Vec2{float64(size[0]), float64(size[1])}.Mul(1 / scale)
-	return v.reframe(v.Tile(), v.Drawn(), scale*float64(max(v.Supersample, 1)))
-}
-
-// reframe makes the frame a tile of a picture, both in device pixels.
-func (v *View) reframe(tile, picture [2]int, scale float64) error {
 	if v.renderer != nil {
 		v.renderer.Keep()
 	}
-	v.frame.Size = tile
-	v.frame.Picture = picture
-	v.frame.Corner = [2]int{}
+	v.frame.Size = v.Tile()
+	v.frame.Picture = v.Drawn()
+	v.frame.Supersample = max(v.Supersample, 1)
+	v.moveTile([2]int{})
 	v.scale = scale
-	return v.session.Sim.Resize(v.state, tile, scale, v.page)
+	return v.session.Sim.Resize(v.state, v.frame.Picture, v.frame.Size, scale*float64(v.frame.Supersample), v.page)
 }
 
 // Finish waits for the view's drawing.

@@ -85,17 +85,39 @@ kernel void forget(global uint *list) { list[0] = 0; }
 
 kernel void clear(global uint2 *samples) { samples[get_global_id(1) * get_global_size(0) + get_global_id(0)] = 0; }
 
+// The samples of the whole picture, coarsely, and where a tile lies in that. Only a tile has them.
+typedef struct {
+    global const uint2 *samples;
+    int2 size, corner, whole;
+} Overview;
+
+// The distance that won at a place, which counts samples. It moves the place to the middle of the sample.
+float distance_at(float2 *place, int2 window, global const uint2 *samples, Overview o) {
+    int2 tap = (int2)((int)place->x, (int)place->y);
+    if (o.samples) {
+        float2 corner = convert_float2(o.corner * SIDE), whole = convert_float2(o.whole * SIDE);
+        float2 at = clamp(*place + corner, (float2)0, whole - 0.5f), cell = whole / convert_float2(o.size);
+        if (any(at < corner || at >= corner + convert_float2(window * SIDE))) {
+            tap = min(convert_int2(at / cell), o.size - 1);
+            *place = (convert_float2(tap) + 0.5f) * cell - corner;
+            return winning_distance(o.samples[(size_t)tap.y * o.size.x + tap.x]);
+        }
+    }
+    tap = clamp(tap, (int2)0, window * SIDE - 1);
+    *place = convert_float2(tap) + 0.5f;
+    return winning_distance(samples[(size_t)tap.y * window.x * SIDE + tap.x]);
+}
+
 // The share of the sky that neighbours hide from a point, judged by the samples round it.
-float hidden(float3 point, float3 normal, float radius, int2 at, VIEW_PARAMS, global const uint2 *samples) {
+float hidden(float3 point, float3 normal, float radius, int2 at, VIEW_PARAMS, global const uint2 *samples, Overview overview) {
     const int taps = 12;
     float reach = 2.5f * radius / (orthographic(camera) ? 1 : point.z) / lens.sd * window.y * SIDE / 2, sum = 0;
     // The taps turn by the golden angle, and each of four samples starts a quarter turn further on.
     float2 arm = (at.x % 2 ? (float2)(0, 1) : (float2)(1, 0)) * (at.y % 2 ? -1.0f : 1.0f) * fmin(fmax(reach, 2.0f), 1e6f);
     for (int k = 0; k < taps; k++, arm = -0.7373689f * arm + 0.6754903f * (float2)(-arm.y, arm.x)) {
         float2 place = convert_float2(at) + 0.5f + arm * native_sqrt((k + 0.5f) / taps);
-        int2 tap = clamp((int2)((int)place.x, (int)place.y), (int2)0, window * SIDE - 1);
-        float z = winning_distance(samples[(size_t)tap.y * window.x * SIDE + tap.x]);
-        Ray ray = sample_ray(tap.x, tap.y, VIEW_ARGS);
+        float z = distance_at(&place, window, samples, overview);
+        Ray ray = view_ray(place, camera, lens, window * SIDE);
         float3 to = ray.origin + z * ray.direction - point;
         float squared = to.x * to.x + to.y * to.y + to.z * to.z, rise = (normal.x * to.x + normal.y * to.y + normal.z * to.z) * native_rsqrt(squared);
         if (z < INFINITY && squared > 0 && rise > 0.1f) sum += (rise - 0.1f) / (1 + squared / (36 * radius * radius));
@@ -103,7 +125,10 @@ float hidden(float3 point, float3 normal, float radius, int2 at, VIEW_PARAMS, gl
     return fmin(2.4f * sum / taps, 1.0f);
 }
 
-kernel void light(SPHERE_PARAMS, COLOR_PARAMS, float occlusion, global const uint2 *samples, write_only image2d_t picture, write_only image2d_t depths) {
+#define LIGHT_PARAMS SPHERE_PARAMS, COLOR_PARAMS, float occlusion, global const uint2 *samples, write_only image2d_t picture, write_only image2d_t depths
+#define LIGHT_ARGS SPHERE_ARGS, COLOR_ARGS, occlusion, samples, picture, depths
+
+void light_pixel(LIGHT_PARAMS, Overview overview) {
     PIXEL;
     float4 sum = 0;
     float nearest = INFINITY;
@@ -115,10 +140,20 @@ kernel void light(SPHERE_PARAMS, COLOR_PARAMS, float occlusion, global const uin
         float z = winning_distance(won);
         Ray ray = sample_ray(at.x, at.y, VIEW_ARGS);
         float3 point = ray.origin + z * ray.direction, normal = normalize(point - to_view(lens, POSITION_LOAD(i, 0).xyz));
-        float shadow = occlusion > 0 ? 1 - occlusion * hidden(point, normal, size_of(i, SIZE_ARGS), at, VIEW_ARGS, samples) : 1;
+        float shadow = occlusion > 0 ? 1 - occlusion * hidden(point, normal, size_of(i, SIZE_ARGS), at, VIEW_ARGS, samples, overview) : 1;
         sum += (float4)(lit(color_of(i, COLOR_ARGS).xyz, normal, ray.direction) * fmax(shadow, 0.0f), 1);
         nearest = fmin(nearest, z);
     }
     write_imagef(picture, p, sum / (SIDE * SIDE));
     write_imagef(depths, p, (float4)(sum.w > 0 ? to_depth(nearest, camera, lens) : 1));
+}
+
+kernel void light(LIGHT_PARAMS) {
+    Overview none = {0, (int2)0, (int2)0, (int2)0};
+    light_pixel(LIGHT_ARGS, none);
+}
+
+kernel void light_tile(LIGHT_PARAMS, global const uint2 *overview, int2 overview_size, int2 corner, int2 whole) {
+    Overview around = {overview, overview_size, corner, whole};
+    light_pixel(LIGHT_ARGS, around);
 }
