@@ -2,7 +2,6 @@ package render
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 	"strings"
 
@@ -37,7 +36,7 @@ func newLayerColor(r *plan.LayerReader, color plan.Color) layerColor {
 	l.By.Buffer = r.Draws(l.By.Buffer)
 	l.Auto = r.Draws(l.Auto)
 	l.defines = samplerDefines("by", l.By) + strings.Join([]string{
-		fmt.Sprint("BY_WIDTH ", l.By.Type.Width),
+		defineIf("NO_ALPHA", l.NoAlpha || l.By.Type.Width == 3),
 		defineIf("PACKED", l.Packed()),
 		defineIf("MAP", l.Map != ""),
 		defineIf("LOG", l.Log),
@@ -83,7 +82,7 @@ func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
 		call.Define("BY_LOAD(i, absent)", "LOAD_PACKED(by, i, absent)")
 	}
 	if color.Map == "" {
-		call.With("by_unit", color.Unit)
+		call.With("by_unit", color.Unit).Flag("NO_ALPHA", color.NoAlpha)
 		return
 	}
 	table := r.Shared("colour map "+color.Map, float4, formula.Const(256))

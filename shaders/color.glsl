@@ -21,7 +21,9 @@ uniform float by_unit;
 
 vec4 color_sample(int index, ivec2 cell) {
     vec4 c = color_element(index, cell) / by_unit;
-    c.a = BY_WIDTH == 3 ? 1.0 : c.a;
+#ifdef NO_ALPHA
+    c.a = 1.0;
+#endif
     return finite(c.rgb) && finite(c.a) ? vec4(to_linear(max(c.rgb, 0.0)), clamp(c.a, 0.0, 1.0)) : vec4(0.0);
 }
 

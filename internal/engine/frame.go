@@ -54,6 +54,9 @@ func (v *View) compute() (depths *scene.Buffer, err error) {
 			return nil, err
 		}
 	}
+	if err := v.hintAtAlpha(); err != nil {
+		return nil, err
+	}
 	return depths, v.readNumbers()
 }
 

@@ -39,6 +39,7 @@ type View struct {
 	early, late []*scene.Buffer
 	ranges      []*scene.Buffer
 	showsProbes bool
+	alphaHints  alphaHints
 
 	times     frameTimes
 	hostBytes int64
@@ -80,6 +81,7 @@ func (v *View) plan() {
 	v.frame.Ranges = make([][2]float64, buffers)
 	v.early, v.late, v.ranges = nil, nil, nil
 	v.showsProbes = false
+	v.alphaHints = newAlphaHints(v.Window.Layers)
 	for _, layer := range v.Window.Layers {
 		if layer.Behind != nil {
 			v.early = append(v.early, layer.Behind)

@@ -20,6 +20,8 @@ type Color struct {
 	// By holds RGBA if Map is empty, and Unit is then the number that means full intensity.
 	By   scene.Scalar
 	Unit float64
+	// NoAlpha says that the alpha of By is ignored, so that every element is opaque.
+	NoAlpha bool
 
 	// Map names the colour map that the values of By go through.
 	Map string
@@ -53,10 +55,12 @@ func (r *LayerReader) Color(source *scene.Buffer, fallback string) Color {
 	switch {
 	case n == nil:
 		return r.defaultColor(source, fallback)
+	case n.IsTable() && n.Get("rgb") != nil:
+		return r.opaqueColor(n, source)
 	case n.IsTable():
 		return r.mappedColor(n, source)
 	case r.IsBuffer(n):
-		return r.DirectColor(n, r.matchingBuffer(n, source))
+		return r.checkAlpha(r.DirectColor(n, r.matchingBuffer(n, source)))
 	}
 	if err := r.planner.reader.CheckDeclared(n); err != nil {
 		r.Fail(err, n.Pos)
@@ -68,7 +72,7 @@ func (r *LayerReader) Color(source *scene.Buffer, fallback string) Color {
 func (r *LayerReader) defaultColor(source *scene.Buffer, fallback string) Color {
 	switch {
 	case fallback == Own && source != nil && source.Type.Width >= 3:
-		return r.DirectColor(nil, source)
+		return r.checkAlpha(r.DirectColor(nil, source))
 	case fallback == Own || fallback == Mapped:
 		return r.mappedColor(nil, source)
 	}

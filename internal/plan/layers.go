@@ -19,6 +19,8 @@ type Layer struct {
 	Pick    Pick
 	// Color is set if the layer has a colour map.
 	Color *Color
+	// Alpha is set if the layer takes an alpha from a buffer of the scene.
+	Alpha *AlphaCheck
 
 	// Opaque says that it hides what is behind it, so a 3D view draws it first.
 	Opaque bool

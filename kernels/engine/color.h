@@ -20,6 +20,7 @@ float4 shade(float4 unused, COLOR_PARAMS) { return constant_color; }
 #define ABSENT by_unit
 float4 shade(float4 c, COLOR_PARAMS) {
     c /= by_unit;
+    if (NO_ALPHA) c.w = 1;
     return all(isfinite(c)) ? to_linear((float4)(fmax(c.xyz, 0.0f), clamp(c.w, 0.0f, 1.0f))) : (float4)0;
 }
 
