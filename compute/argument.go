@@ -117,13 +117,20 @@ func (l *launch) checkLocal() error {
 // encode evaluates the fields into a.value.
 func (a *argument) encode() error {
 	for _, f := range a.fields {
-		if err := scene.Encode(a.value[f.Offset:], f.Type, f.Value, a.launch.sim.Vars); err != nil {
+		err := scene.Encode(a.value[f.Offset:], f.Type, f.Value, a.launch.sim.Vars)
+		if err == nil && a.launch.Source == nil {
+			err = scene.CheckUnderflow(f.Type, f.Value, a.launch.sim.Vars)
+		}
+		if err != nil {
 			pos := a.given.Pos
 			if a.given.Struct != nil {
 				pos = f.Value.Pos
 			}
-			return fault.Inputf(pos, "%s: %v", a.name(), err).
-				Try("Change the value or the type. Division is real: round with floor(), ceil() or round().")
+			remedy := "Change the value or the type. Division is real: round with floor(), ceil() or round()."
+			if f.Type.Scalar.Real() {
+				remedy = "Choose other units, or a wider type."
+			}
+			return fault.Inputf(pos, "%s: %v", a.name(), err).Try("%s", remedy)
 		}
 	}
 	return nil

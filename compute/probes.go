@@ -3,6 +3,7 @@ package compute
 import (
 	"slices"
 
+	"tandem/internal/elem"
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/scene"
 )
@@ -124,9 +125,9 @@ func (s *Simulation) ProbeHistory() checkpoint.Probes {
 		}
 		v := p.Earlier(s.Vars)
 		if !p.Extremes { // They are not tracked, and a checkpoint must not depend on when they were sampled.
-			v = []float64{v[0], v[0], v[0]}
+			v[1], v[2] = v[0], v[0]
 		}
-		history[p.Name] = [3]checkpoint.Number{checkpoint.Number(v[0]), checkpoint.Number(v[1]), checkpoint.Number(v[2])}
+		history[p.Name] = [3]checkpoint.Sample{checkpoint.Sample(v[0]), checkpoint.Sample(v[1]), checkpoint.Sample(v[2])}
 	}
 	return history
 }
@@ -144,8 +145,6 @@ func (s *Simulation) recall(history checkpoint.Probes) {
 			continue
 		}
 		s.probes.begun[p] = true
-		for i, v := range values {
-			p.Earlier(s.Vars)[i] = float64(v)
-		}
+		p.SetEarlier(s.Vars, [3]elem.Number{elem.Number(values[0]), elem.Number(values[1]), elem.Number(values[2])})
 	}
 }

@@ -2,6 +2,7 @@ package elem
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -137,5 +138,14 @@ func (s Scalar) PutNumber(dst []byte, n Number) error {
 		bits = -bits
 	}
 	s.putBits(dst, bits+uint64(int64(n[1])))
+	return nil
+}
+
+// CheckUnderflow refuses a number so small that s would hold it as zero, or with an error of over 1%.
+func (s Scalar) CheckUnderflow(v float64) error {
+	var stored [8]byte
+	if s.Put(stored[:], v) == nil && math.Abs(s.Get(stored[:])-v) > math.Abs(v)/100 {
+		return fmt.Errorf("%v is too small for %s", v, s)
+	}
 	return nil
 }

@@ -22,6 +22,9 @@ type Report struct {
 	Memory            Memory            `json:"memory"`
 	HistoryBytes      int64             `json:"history_bytes"`
 	Windows           []WindowReport    `json:"windows"`
+
+	// integers has all the digits of the probes that a Number may have rounded. The JSON has these in its place.
+	integers map[string]json.Number
 }
 
 // WindowReport describes one view.
@@ -35,25 +38,11 @@ type WindowReport struct {
 	} `json:"frame_ms"`
 }
 
-// Number is a float that JSON, which has no NaN and no infinity, holds as null when it is one.
-type Number float64
+// Probe is the latest sample of p, as the nearest float.
+func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.Sim.Vars).Float() }
 
-// MarshalJSON implements json.Marshaler.
-func (n Number) MarshalJSON() ([]byte, error) {
-	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
-		return []byte("null"), nil
-	}
-	return json.Marshal(float64(n))
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (n *Number) UnmarshalJSON(text []byte) error {
-	*n = Number(math.NaN())
-	return json.Unmarshal(text, (*float64)(n))
-}
-
-// Probe is the latest sample of p.
-func (s *Session) Probe(p *scene.Probe) float64 { return p.Value(s.Sim.Vars) }
+// ProbeText is the latest sample of p, with all its digits.
+func (s *Session) ProbeText(p *scene.Probe) string { return p.Text(s.Sim.Vars) }
 
 // Vars copies the run's variables, reusing the memory of into.
 func (s *Session) Vars(into formula.Vars) formula.Vars { return append(into[:0], s.Sim.Vars...) }
@@ -65,14 +54,14 @@ func (s *Session) TakesFraction(p *scene.Param) bool { return s.Sim.TakesFractio
 func (s *Session) Report() (Report, error) {
 	r := Report{
 		Title: s.Plan.Title, Device: s.choice.Device.Name, Interop: s.choice.Interop, InteropReason: s.choice.Reason,
-		Steps: s.Steps(), Probes: map[string]Number{}, Windows: []WindowReport{},
+		Steps: s.Steps(), Probes: map[string]Number{}, integers: map[string]json.Number{}, Windows: []WindowReport{},
 	}
 	if s.gl != nil {
 		r.Renderer = s.gl.Renderer
 	}
 	for _, p := range s.Plan.Probes {
 		if s.Sim.Sampled() {
-			r.Probes[p.Name] = Number(s.Probe(p))
+			r.setProbe(p.Name, s.ProbeText(p))
 		}
 	}
 	var viewports []Viewport

@@ -31,12 +31,12 @@ func (p *Plan) Summary(probe *scene.Probe) *scene.Buffer { return p.summaries[pr
 // Record stores a sample of a probe in vars, given the contents of its Summary, if it has one.
 // The first sample also starts the probe's history.
 func (p *Plan) Record(probe *scene.Probe, vars formula.Vars, summary []byte, first bool) {
-	probe.Store(vars, p.sample(probe, vars, summary).Float(), first)
+	probe.Store(vars, p.sample(probe, vars, summary), first)
 }
 
 func (p *Plan) sample(probe *scene.Probe, vars formula.Vars, summary []byte) elem.Number {
 	if probe.Expression != nil {
-		return elem.FromFloat(probe.Expression.Value(vars))
+		return probe.Expression.Number(vars, 0)
 	}
 	t := p.summaries[probe].Type.Scalar
 	lane := func(i int) elem.Number { return t.GetNumber(summary[i*t.Size():]) }

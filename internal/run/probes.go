@@ -40,7 +40,7 @@ func (r *Run) resumeProbes(from *checkpoint.Header) error {
 			tell("first, lowest and highest", probe.Name, "the probe has been edited")
 		case described && probe.Extremes && !was.Extremes:
 			first := values[probe.Name][0]
-			values[probe.Name] = [3]checkpoint.Number{first, checkpoint.Number(math.Inf(1)), checkpoint.Number(math.Inf(-1))}
+			values[probe.Name] = [3]checkpoint.Sample{first, {math.Inf(1)}, {math.Inf(-1)}}
 			newExtremes = true
 			tell("lowest and highest", probe.Name, "the scene did not use them before")
 		}

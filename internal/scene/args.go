@@ -181,9 +181,10 @@ func (s scope) readMember(n *tomldoc.Node) *Struct {
 
 // Fits reports whether f has the right number of components to be a t. A scalar fits any type.
 // Three components also fill a vector of four, and the mouse's three fill a vector of two.
+// So does the size of a 2D buffer.
 func Fits(f *formula.Formula, t elem.Type) bool {
 	switch {
-	case f.Width() == 1 || f.Width() == t.Width:
+	case f.Width() == 1 || f.Narrowed(t.Width).Width() == t.Width:
 		return true
 	case f.Width() == 3:
 		return t.Width == 4 || (t.Width == 2 && f.Needs&formula.Mouse != 0)

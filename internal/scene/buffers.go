@@ -45,11 +45,13 @@ func (b *Buffer) normalized() bool { return b.Format != nil && b.Format.Normaliz
 // PerView reports whether each view has its own, because its size follows the window's.
 func (b *Buffer) PerView() bool { return b.Extent().Needs != 0 }
 
-// Extent returns the size as a vector of three.
+// Extent returns the size as a vector of three, which can spare the axes that b lacks.
 func (b *Buffer) Extent() *formula.Formula {
 	axes := []*formula.Formula{formula.Const(1), formula.Const(1), formula.Const(1)}
 	copy(axes, b.Size)
-	return formula.Join(axes...)
+	extent := formula.Join(axes...)
+	extent.Spare = 3 - max(len(b.Size), 1)
+	return extent
 }
 
 // Len returns the number of elements, in all planes.
@@ -171,6 +173,8 @@ func (l *loader) readBuffer(sym *symbol) {
 		return
 	}
 	sym.buffer = d.Buffer
+	_, sym.size = l.define(d.Extent().Integers())
+	_, sym.length = l.define(d.Len().Integers())
 	l.scene.Buffers = append(l.scene.Buffers, d.Buffer)
 }
 

@@ -33,6 +33,9 @@ func (s scope) readLaunch(pass, kernel *tomldoc.Node) Action {
 	k.Over = s.readRange(pass.Need("over", `"u" (a buffer, an image, or sizes)`), k.Kernel)
 	group := pass.Get("group")
 	k.Group = s.counts(group, 3, 1, "the group of "+k.Kernel)
+	for k.Over != nil && len(k.Group) > len(k.Over) && s.isOne(k.Group[len(k.Group)-1]) {
+		k.Group = k.Group[:len(k.Group)-1]
+	}
 	if k.Over != nil && len(k.Group) > len(k.Over) {
 		group.Errorf("group has %d axes, and the range has %d", len(k.Group), len(k.Over)).Try("Give one size for each axis of over.")
 		k.Group = nil
@@ -55,6 +58,8 @@ func (s scope) readLaunch(pass, kernel *tomldoc.Node) Action {
 	}
 	return k
 }
+
+func (s scope) isOne(f *formula.Formula) bool { return f.Needs == 0 && f.Value(s.scene.start) == 1 }
 
 // readRange reads a launch's global size: that of a buffer, or up to three numbers.
 func (s scope) readRange(over *tomldoc.Node, kernel string) []*formula.Formula {

@@ -18,7 +18,8 @@ type loader struct {
 	options Options
 	errs    fault.List
 
-	symbols []*symbol
+	symbols []*symbol // These are in the order of their declaration.
+	byName  map[string]*symbol
 	// resolving is the chain of names that are being resolved, which tells a cycle.
 	resolving []*symbol
 }
@@ -64,7 +65,7 @@ func parseEdited(file File, text string, options Options) (*Scene, error) {
 func parse(file File, text string, options Options) (*Scene, error) {
 	s := &Scene{File: file, Files: []File{file}, start: make(formula.Vars, builtinSlots)}
 	s.start[ScaleSlot] = 1
-	l := &loader{scene: s, options: options}
+	l := &loader{scene: s, options: options, byName: map[string]*symbol{}}
 	s.loader = l
 	root := tomldoc.Parse(file.String(), text, &l.errs)
 	if root == nil {

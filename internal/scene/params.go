@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"tandem/internal/fault"
@@ -26,19 +27,19 @@ type Param struct {
 	Path   []string
 	Pos    fault.Pos
 
-	slot       int
-	definition *formula.Formula
+	variable formula.Variable
 }
 
-// store evaluates the param's definition into its slots.
-func (p *Param) store(vars formula.Vars) {
-	for i, part := range p.definition.Parts {
-		vars[p.slot+i] = part(vars)
-	}
-}
+// Slots returns the variables that hold its components as floats.
+func (p *Param) Slots(vars formula.Vars) []float64 { return p.variable.Floats(vars) }
 
-// Slots returns the variables that hold its value.
-func (p *Param) Slots(vars formula.Vars) []float64 { return vars[p.slot:][:p.Value.Width()] }
+// Stored returns all its variables. They begin with its Slots, and also hold the bits of integers that those round away.
+func (p *Param) Stored(vars formula.Vars) []float64 { return p.variable.All(vars) }
+
+// FitsSlots reports whether its Slots hold it exactly.
+func (p *Param) FitsSlots(vars formula.Vars) bool {
+	return !slices.ContainsFunc(p.Stored(vars)[p.variable.Width:], func(rest float64) bool { return rest != 0 })
+}
 
 func (l *loader) declareParams(root *tomldoc.Node) {
 	l.declareReserved(root, "dt", formula.Float(1))
@@ -83,7 +84,8 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 		return
 	}
 	p.Form, p.Source = formOf(value), value.Source()
-	l.addParam(p, definition)
+	p.variable, p.Value = l.define(definition)
+	l.scene.Params = append(l.scene.Params, p)
 	sym.value, sym.param = p.Value, p
 }
 
@@ -117,19 +119,6 @@ func (l *loader) readSetting(setting *tomldoc.Node, own *formula.Formula) *formu
 		f.Real = true
 	}
 	return f
-}
-
-// addParam gives the param its slots and its starting value, and adds it to the scene.
-func (l *loader) addParam(p *Param, definition *formula.Formula) {
-	p.definition = definition
-	p.slot = l.newSlots(definition.Width())
-	p.Value = formula.Slots(p.slot, definition.Width(), definition.Needs)
-	p.Value.Real, p.Value.Exact, p.Value.Pos = definition.Real, definition.Exact, definition.Pos
-	p.store(l.scene.start)
-	l.scene.Params = append(l.scene.Params, p)
-	if definition.Needs != 0 {
-		l.scene.varying = append(l.scene.varying, p)
-	}
 }
 
 // applySettings replaces the scene's values of params by those of a test, and then by those of --set.

@@ -170,7 +170,7 @@ func (s scope) withCounter(n *tomldoc.Node) (scope, int) {
 		n.Errorf("%q cannot name a counter", name).Try("Choose a plain name that no parameter, buffer, probe or outer counter has.")
 	}
 	slot := s.newSlots(1)
-	locals := map[string]*formula.Formula{name: formula.Slots(slot, 1, formula.Counter)}
+	locals := map[string]*formula.Formula{name: formula.Slots(slot, 1, formula.Counter).Integers()}
 	maps.Copy(locals, s.locals)
 	s.locals = locals
 	return s, slot

@@ -2,11 +2,13 @@ package scene
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -34,16 +36,17 @@ type Probe struct {
 	History  bool // An expression uses its first, lowest or highest sample.
 	Extremes bool // An expression uses its lowest or highest sample.
 
-	slot int // This is the first of its variables.
+	samples  *formula.Formula // It reads the variable.
+	variable formula.Variable
 }
 
-// A probe's variables lie in this order, from its slot on.
+// These are the components of a probe's variable.
 const (
 	latestSample = iota
 	firstSample
 	lowestSample
 	highestSample
-	probeSlots
+	sampleKinds
 )
 
 // ListedProbes returns the probes in the file's order.
@@ -52,22 +55,51 @@ func (s *Scene) ListedProbes() []*Probe {
 }
 
 // Value returns the latest sample.
-func (p *Probe) Value(vars formula.Vars) float64 { return vars[p.slot+latestSample] }
+func (p *Probe) Value(vars formula.Vars) elem.Number { return p.variable.Get(vars, latestSample) }
 
-// Earlier returns the variables that hold its first, lowest and highest sample.
-func (p *Probe) Earlier(vars formula.Vars) []float64 {
-	return vars[p.slot+firstSample : p.slot+probeSlots]
+// Text returns the latest sample exactly. An integer has all its digits, however many they are.
+func (p *Probe) Text(vars formula.Vars) string {
+	v := p.Value(vars)
+	if p.samples.IsInteger(latestSample) && v.IsWhole() && math.Abs(v.Float()) < 1<<elem.NumberBits {
+		return v.Big().String()
+	}
+	return v.String()
+}
+
+// Earlier returns its first, lowest and highest sample.
+func (p *Probe) Earlier(vars formula.Vars) (samples [3]elem.Number) {
+	for i := range samples {
+		samples[i] = p.variable.Get(vars, firstSample+i)
+	}
+	return samples
+}
+
+// SetEarlier replaces what Earlier returns.
+func (p *Probe) SetEarlier(vars formula.Vars, samples [3]elem.Number) {
+	for i, v := range samples {
+		p.variable.Set(vars, firstSample+i, v)
+	}
 }
 
 // Store makes v the latest sample. The first sample also starts the probe's history.
-func (p *Probe) Store(vars formula.Vars, v float64, first bool) {
-	own := vars[p.slot : p.slot+probeSlots]
-	if first {
-		own[firstSample], own[lowestSample], own[highestSample] = v, v, v
+func (p *Probe) Store(vars formula.Vars, v elem.Number, first bool) {
+	earlier := [3]elem.Number{v, v, v}
+	if !first {
+		earlier = p.Earlier(vars)
 	}
-	own[latestSample] = v
-	own[lowestSample] = min(own[lowestSample], v)
-	own[highestSample] = max(own[highestSample], v)
+	p.variable.Set(vars, latestSample, v)
+	p.SetEarlier(vars, [3]elem.Number{earlier[0], earlier[1].Min(v), earlier[2].Max(v)})
+}
+
+// addVariable gives the probe its variable. Its samples are integers if those of its buffer or its expression are.
+func (l *loader) addVariable(p *Probe) {
+	sample := formula.Const(0)
+	if p.Expression != nil && p.Expression.IsInteger(0) || p.Expression == nil && !p.Of.ReducedType(p.Reduce).Real() {
+		sample = sample.Integers()
+	}
+	sample.Needs = formula.Probe
+	p.variable = l.newVariable(sampleKinds)
+	p.samples = p.variable.Like(formula.Join(slices.Repeat([]*formula.Formula{sample}, sampleKinds)...))
 }
 
 // useHistory returns the formula for first(p), lowest(p) or highest(p), and notes that it is used.
@@ -77,7 +109,7 @@ func (p *Probe) useHistory(function string) *formula.Formula {
 		p.Extremes = true
 	}
 	sample := map[string]int{"first": firstSample, "lowest": lowestSample, "highest": highestSample}[function]
-	return formula.Slots(p.slot+sample, 1, formula.Probe)
+	return p.samples.Component(sample)
 }
 
 func (l *loader) declareProbes(table *tomldoc.Node) {
@@ -123,9 +155,9 @@ func (l *loader) readProbe(sym *symbol, n *tomldoc.Node) {
 		return
 	}
 	p.Definition = p.define(n)
-	p.slot = l.newSlots(probeSlots)
+	l.addVariable(p)
 	sym.probe = p
-	sym.value = formula.Slots(p.slot+latestSample, 1, formula.Probe)
+	sym.value = p.samples.Component(latestSample)
 	l.scene.Probes = append(l.scene.Probes, p)
 }
 

@@ -42,9 +42,11 @@ type Scene struct {
 
 	DT, StepsPerFrame *formula.Formula
 
-	start   formula.Vars // These are the variables as they are when a run starts.
-	varying []*Param     // These params follow the clock, the mouse or the view.
-	loader  *loader      // It holds the scene's names and errors, for Reader.
+	start  formula.Vars // These are the variables as they are when a run starts.
+	loader *loader      // It holds the scene's names and errors, for Reader.
+
+	// Each definition comes after those that it depends on. The varying ones follow the clock, the mouse or the view.
+	definitions, varying []definition
 }
 
 // These are the slots of the built-in values in formula.Vars.
@@ -79,13 +81,14 @@ const (
 // NewVars returns the variables as they are when a run starts.
 func (s *Scene) NewVars() formula.Vars { return slices.Clone(s.start) }
 
-// VarsWith returns NewVars as they would be if p had other values.
+// VarsWith returns NewVars as they would be if p had other values, which are given as Param.Stored has them.
 func (s *Scene) VarsWith(p *Param, values []float64) formula.Vars {
 	vars := s.NewVars()
-	copy(p.Slots(vars), values)
-	// Only the params after p can depend on it.
-	for _, later := range s.Params[slices.Index(s.Params, p)+1:] {
-		later.store(vars)
+	copy(p.Stored(vars), values)
+	for _, d := range s.definitions {
+		if d.Slot > p.variable.Slot { // Only what is defined after p can depend on it.
+			d.store(vars)
+		}
 	}
 	return vars
 }
@@ -100,12 +103,17 @@ func (s *Scene) TypicalVars() formula.Vars {
 }
 
 // TypicalLen returns the number of b's elements. It is exact unless b is window-sized.
-func (s *Scene) TypicalLen(b *Buffer) float64 { return b.Len().Value(s.TypicalVars()) }
+func (s *Scene) TypicalLen(b *Buffer) float64 {
+	if b.PerView() {
+		return b.Len().Value(s.TypicalVars())
+	}
+	return b.Len().Value(s.start)
+}
 
-// Update recomputes the params that depend on built-in values. Call it after changing one of those.
+// Update recomputes the params and sizes that depend on built-in values. Call it after changing one of those.
 func (s *Scene) Update(vars formula.Vars) {
-	for _, p := range s.varying {
-		p.store(vars)
+	for _, d := range s.varying {
+		d.store(vars)
 	}
 }
 

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -91,9 +92,9 @@ func (s scope) aboutBuffer(function, name string) (*formula.Formula, error) {
 	if sym.buffer == nil {
 		return nil, formula.ErrReported
 	}
-	f := sym.buffer.Len()
+	f := cmp.Or(sym.length, sym.buffer.Len().Integers())
 	if function == "size" {
-		f = sym.buffer.Extent()
+		f = cmp.Or(sym.size, sym.buffer.Extent().Integers())
 	}
 	return f, s.checkAllowed(name, f.Needs)
 }
@@ -202,7 +203,11 @@ func (s scope) compile(n *tomldoc.Node) *formula.Formula {
 // vector reads a value of least to most components.
 func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
 	f := s.value(n)
-	if f == nil || (f.Width() >= least && f.Width() <= most) {
+	if f == nil {
+		return nil
+	}
+	f = f.Narrowed(most)
+	if f.Width() >= least && f.Width() <= most {
 		return f
 	}
 	e := s.errs.Inputf(n.Pos, "%s has %s", n.Key, fault.Count(f.Width(), "component"))
@@ -231,7 +236,7 @@ func (s scope) counts(n *tomldoc.Node, maxLen, least int, what string) []*formul
 	if f == nil {
 		return nil
 	}
-	all := make([]*formula.Formula, f.Width())
+	all := make([]*formula.Formula, f.Width()-f.Spare) // Twice the size of a 2D buffer has no third axis of 2.
 	for i := range all {
 		all[i] = f.Component(i)
 		if f.Needs != 0 {

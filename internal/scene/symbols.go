@@ -26,14 +26,17 @@ type symbol struct {
 	pos  fault.Pos
 
 	// read reads the definition. Only loader.resolve calls it, and only once.
-	read     func()
-	resolved bool
+	read              func()
+	reading, resolved bool
 
 	// read sets those of these that suit the kind. They all stay nil if the definition has an error.
 	value  *formula.Formula
 	buffer *Buffer
 	probe  *Probe
 	param  *Param
+
+	// For a buffer of the tables, these are what size() and len() give.
+	size, length *formula.Formula
 
 	setting *tomldoc.Node // For a param, this replaces the scene's value.
 	draft   *bufferDraft  // For a buffer, this holds its keys.
@@ -66,18 +69,12 @@ func (l *loader) declare(n *tomldoc.Node, kind symbolKind) *symbol {
 func (l *loader) add(name string, kind symbolKind, pos fault.Pos) *symbol {
 	sym := &symbol{name: name, kind: kind, pos: pos}
 	l.symbols = append(l.symbols, sym)
+	l.byName[name] = sym
 	return sym
 }
 
 // find returns the symbol of that name, or nil.
-func (l *loader) find(name string) *symbol {
-	for _, sym := range l.symbols {
-		if sym.name == name {
-			return sym
-		}
-	}
-	return nil
-}
+func (l *loader) find(name string) *symbol { return l.byName[name] }
 
 func (l *loader) names(kinds ...symbolKind) []string {
 	var names []string
@@ -114,9 +111,9 @@ func (l *loader) resolveAll(kinds ...symbolKind) {
 
 // resolve reads a symbol's definition, unless that has been done. It records an error for a cycle.
 func (l *loader) resolve(sym *symbol) {
-	if start := slices.Index(l.resolving, sym); start >= 0 {
+	if sym.reading {
 		var chain []string
-		for _, link := range l.resolving[start:] {
+		for _, link := range l.resolving[slices.Index(l.resolving, sym):] {
 			chain = append(chain, link.name)
 		}
 		l.errs.Inputf(sym.pos, "a cycle: %s -> %s", strings.Join(chain, " -> "), sym.name).Try("Give one of them a value that does not depend on the others.")
@@ -126,7 +123,9 @@ func (l *loader) resolve(sym *symbol) {
 		return
 	}
 	l.resolving = append(l.resolving, sym)
+	sym.reading = true
 	sym.read()
+	sym.reading = false
 	l.resolving = l.resolving[:len(l.resolving)-1]
 	sym.resolved = true
 }
@@ -150,7 +149,7 @@ var builtinNames = []string{"step", "time", "mouse", "mouse_move", "buttons", "w
 func BuiltinValue(name string) *formula.Formula {
 	switch name {
 	case "step":
-		return formula.Slots(StepSlot, 1, formula.Clock)
+		return formula.Slots(StepSlot, 1, formula.Clock).Integers()
 	case "time":
 		return formula.Slots(TimeSlot, 1, formula.Clock)
 	case "mouse":
@@ -158,9 +157,9 @@ func BuiltinValue(name string) *formula.Formula {
 	case "mouse_move":
 		return formula.Slots(MouseMoveSlot, 3, formula.Mouse)
 	case "buttons":
-		return formula.Slots(ButtonsSlot, 1, formula.Mouse)
+		return formula.Slots(ButtonsSlot, 1, formula.Mouse).Integers()
 	case "window":
-		return formula.Slots(WindowSlot, 2, formula.View)
+		return formula.Slots(WindowSlot, 2, formula.View).Integers()
 	case "camera":
 		return formula.Slots(CameraSlot, 16, formula.View)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -29,7 +30,7 @@ type Test struct {
 // Expectation is the range in which a probe must end.
 type Expectation struct {
 	Probe     string
-	Low, High float64
+	Low, High elem.Number
 	Pos       fault.Pos
 }
 
@@ -113,8 +114,8 @@ func (l *loader) readExpectation(n *tomldoc.Node) Expectation {
 	if ends == nil {
 		return e
 	}
-	e.Low, e.High = ends.At(l.scene.start, 0), ends.At(l.scene.start, 1)
-	if !(e.Low <= e.High) { // This refuses NaN too.
+	e.Low, e.High = ends.Number(l.scene.start, 0), ends.Number(l.scene.start, 1)
+	if !e.Low.Less(e.High) && e.Low != e.High { // This refuses NaN too.
 		n.Errorf("no value lies from %v to %v", e.Low, e.High).Try("Write the range as [low, high].")
 	}
 	return e

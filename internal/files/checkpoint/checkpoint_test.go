@@ -17,6 +17,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 )
 
@@ -67,7 +68,7 @@ func sealed(header, rest []byte) []byte {
 
 func TestFormat1StillReads(t *testing.T) {
 	h, contents, err := decode(sample(t))
-	if err != nil || h.Title != "Format 1" || h.Step != 3 || h.Time != 0.75 || h.Params["top"] != "10" || h.Probes["now"] != [3]Number{0, 0, 10} ||
+	if err != nil || h.Title != "Format 1" || h.Step != 3 || h.Time != 0.75 || h.Params["top"] != "10" || h.Probes["now"] != [3]Sample{{0}, {0}, {10}} ||
 		fmt.Sprintf("%v %d %d", h.Buffers[2], contents[0], contents[2]) != "{tint rgba8 image [1 2] 8 false false false <nil>} [8 0 0 0] [51 102 153 255 51 102 153 255]" {
 		t.Errorf("got %+v, %v, %v", h, contents, err)
 	}
@@ -87,7 +88,7 @@ func TestRoundTrip(t *testing.T) {
 			Format: format, Title: rapid.String().Draw(t, "title"), Params: rapid.MapOf(rapid.String(), rapid.String()).Draw(t, "params"), Run: Digest(rapid.Uint64().Draw(t, "run")),
 			State: State{
 				Step: rapid.IntRange(0, 1<<53).Draw(t, "step"), Time: number.Draw(t, "time"),
-				Probes: Probes{"p": [3]Number(rapid.SliceOfN(number, 3, 3).Draw(t, "history"))},
+				Probes: Probes{"p": {{float64(number.Draw(t, "first"))}, {float64(number.Draw(t, "lowest"))}, Sample(elem.FromInt(rapid.Int64().Draw(t, "highest")))}},
 			},
 		}
 		contents := rapid.SliceOf(rapid.SliceOf(rapid.Byte())).Draw(t, "contents")

@@ -8,6 +8,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+
+	"tandem/internal/elem"
 )
 
 // Header is all of a checkpoint but the buffers' contents. Its JSON is part of the format.
@@ -51,7 +54,25 @@ type State struct {
 }
 
 // Probes are the first, the lowest and the highest value of probes, by name.
-type Probes map[string][3]Number
+type Probes map[string][3]Sample
+
+// Sample is a probe's value. JSON holds it like a Number, and a large integer with all its digits.
+type Sample elem.Number
+
+// MarshalJSON implements json.Marshaler.
+func (s Sample) MarshalJSON() ([]byte, error) {
+	if n := elem.Number(s); n.IsWhole() && math.Abs(n.Float()) >= 1<<53 {
+		return []byte(n.String()), nil
+	}
+	return Number(s[0]).MarshalJSON()
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (s *Sample) UnmarshalJSON(text []byte) error {
+	n, err := elem.ParseNumber(strings.Trim(string(text), `"`))
+	*s = Sample(n)
+	return err
+}
 
 // Tracked says what a probe's values are of, so that a later edit can be told.
 type Tracked struct {

@@ -35,12 +35,12 @@ func (s *Suite) runTest(ctx context.Context, job engine.Job, c *results.Case) []
 	test := plan.Tests[job.Test-1]
 	var errs []error
 	for _, e := range test.Expect {
-		switch v := float64(report.Probes[e.Probe]); {
-		case math.IsNaN(v):
+		switch v := report.Probe(e.Probe); {
+		case math.IsNaN(v.Float()):
 			errs = append(errs, fault.Failedf("%s is NaN or infinite, and should be from %v to %v", e.Probe, e.Low, e.High).At(e.Pos))
 		case e.Low == e.High && v != e.Low:
 			errs = append(errs, fault.Failedf("%s is %v, and should be exactly %v", e.Probe, v, e.Low).At(e.Pos).Try("To allow for rounding, expect [low, high]."))
-		case v < e.Low || v > e.High:
+		case v.Less(e.Low) || e.High.Less(v):
 			errs = append(errs, fault.Failedf("%s is %v, and should be from %v to %v", e.Probe, v, e.Low, e.High).At(e.Pos))
 		}
 	}

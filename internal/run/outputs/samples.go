@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/files/output"
 )
 
@@ -22,7 +23,28 @@ type samples struct {
 	startCells []string
 }
 
-const clockColumns = "step,time"
+// clockPrefix is put before the name of the column step or time if a probe has that name. No probe's name has a point.
+const clockPrefix = "tandem."
+
+// header returns the file's first line, given the columns of the probes.
+func header(columns []string) string {
+	clock := []string{"step", "time"}
+	for i, name := range clock {
+		if slices.Contains(columns, name) {
+			clock[i] = clockPrefix + name
+		}
+	}
+	return strings.Join(append(clock, columns...), ",") + "\n"
+}
+
+// probeColumns returns the columns of the probes in a header, and reports whether the line is one.
+func probeColumns(line string) (columns []string, isHeader bool) {
+	names := strings.Split(line, ",")
+	if len(names) < 3 {
+		return names, false
+	}
+	return names[2:], strings.TrimPrefix(names[0], clockPrefix) == "step" && strings.TrimPrefix(names[1], clockPrefix) == "time"
+}
 
 // openSamples starts the file. A resumed run keeps the rows from before its start.
 func (s *Set) openSamples() error {
@@ -54,7 +76,7 @@ func (s *Set) openSamples() error {
 		}
 	}
 	file, err := output.Grow(s.Probes, keepEarlier, func(w io.Writer) error {
-		if _, err := io.WriteString(w, clockColumns+","+strings.Join(columns, ",")+"\n"); err != nil || old.columns == nil {
+		if _, err := io.WriteString(w, header(columns)); err != nil || old.columns == nil {
 			return err
 		}
 		return old.copyRows(w, s.Probes, s.stops.start, len(columns)-len(old.columns))
@@ -85,7 +107,7 @@ func (s *Set) checkStartRow(old table) (agrees bool, err error) {
 		was, err := strconv.ParseFloat(old.startCells[column], 64)
 		if now := s.session.Probe(p); err == nil && math.Abs(now-was) > 1e-4*math.Abs(now) {
 			fmt.Fprintf(s.machine.Log, "%s: %s is %s at step %d, where the file has %s. So its earlier rows are of another run, or from before an edit\n",
-				s.Probes, p.Name, formatNumber(now), s.stops.start, old.startCells[column])
+				s.Probes, p.Name, s.session.ProbeText(p), s.stops.start, old.startCells[column])
 			agrees = false
 		}
 	}
@@ -106,20 +128,12 @@ func (s *Set) WriteRow() error {
 		copy(cells, s.samples.startCells)
 	}
 	for _, p := range s.session.Plan.Probes {
-		cells[slices.Index(s.samples.columns, p.Name)] = formatNumber(s.session.Probe(p))
+		cells[slices.Index(s.samples.columns, p.Name)] = s.session.ProbeText(p)
 	}
-	row := strconv.Itoa(step) + "," + formatNumber(s.session.Time()) + "," + strings.Join(cells, ",") + "\n"
+	row := strconv.Itoa(step) + "," + elem.FromFloat(s.session.Time()).String() + "," + strings.Join(cells, ",") + "\n"
 	if err := s.samples.file.Append(row); err != nil {
 		return err
 	}
 	s.samples.lastRow = step
 	return nil
-}
-
-// formatNumber writes v exactly, and a count without an exponent.
-func formatNumber(v float64) string {
-	if v == float64(int64(v)) {
-		return strconv.FormatInt(int64(v), 10)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
 }

@@ -31,9 +31,7 @@ func surveyTable(path string, start, period int) (t table, isOurs bool) {
 	isOurs = true
 	err := eachLine(path, func(line string) error {
 		if t.columns == nil {
-			names, found := strings.CutPrefix(line, clockColumns+",")
-			t.columns = strings.Split(names, ",")
-			isOurs = found
+			t.columns, isOurs = probeColumns(line)
 			return nil
 		}
 		isOurs = isOurs && !t.torn

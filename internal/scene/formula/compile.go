@@ -1,17 +1,11 @@
 package formula
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
 
 	"tandem/internal/fault"
 )
@@ -30,21 +24,10 @@ var ErrReported = errors.New("already reported")
 // languageSummary is the usual remedy for an expression that cannot be read.
 const languageSummary = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos, len(u) and size(u).x."
 
-var (
-	word = regexp.MustCompile(`[\pL\pN_]+`)
-	// foreignSyntax matches what the parser's own language has and expressions do not.
-	foreignSyntax = regexp.MustCompile(`//|/\*|\?[?:]|(?:^|[^|])(\|)(?:[^|]|$)|[^\pL\pN_\s+\-*/%^<>=!&|?:.,()\[\]]`)
-	// parserToken matches a token as the parser's messages print it.
-	parserToken = regexp.MustCompile(`token \w+\((".*")\)`)
-	// suffixedNumber matches a number with a suffix from C, such as 1.5f.
-	suffixedNumber = regexp.MustCompile(`(?:^|[^\pL\pN_.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fFuUlL]+\b`)
-)
+const componentForms = "a component is .x, .y, .z or .w"
 
 // maxLength is the most bytes of an expression. It also bounds how deep the parser recurses.
 const maxLength = 4096
-
-// namePrefix starts every name that the parser sees, so that none is one of its keywords or functions.
-const namePrefix = "$"
 
 // Compile turns text into a formula. Its errors have no place: the caller knows that.
 func Compile(text string, scope Scope) (*Formula, error) {
@@ -54,35 +37,12 @@ func Compile(text string, scope Scope) (*Formula, error) {
 	if len(text) > maxLength {
 		return nil, fault.Inputf(fault.Pos{}, "the expression %.40q… is longer than %d characters", text, maxLength).Try("Give its parts names, as params.")
 	}
-	if found := foreignSyntax.FindStringSubmatch(text); found != nil {
-		return nil, unreadable(text, fmt.Sprintf("%q has no meaning", cmp.Or(found[1], found[0])))
-	}
-	if found := suffixedNumber.FindStringSubmatch(text); found != nil {
-		return nil, fault.Inputf(fault.Pos{}, "cannot read the expression %q: a number takes no suffix", text).
-			Try("Write %s. It is converted to the type that the kernel declares.", found[1])
-	}
-	tree, err := parser.Parse(withPrefixedNames(text))
+	tree, err := parse(text)
 	if err != nil {
-		what := err.Error()
-		if syntax, ok := errors.AsType[*file.Error](err); ok {
-			what = parserToken.ReplaceAllString(strings.ReplaceAll(syntax.Message, "token EOF", "end"), "$1")
-		}
-		return nil, unreadable(text, strings.ReplaceAll(what, namePrefix, ""))
+		return nil, err
 	}
-	return compiler{text, scope}.node(tree.Node)
+	return compiler{text, scope}.node(tree)
 }
-
-func withPrefixedNames(text string) string {
-	return word.ReplaceAllStringFunc(text, func(w string) string {
-		if w[0] >= '0' && w[0] <= '9' {
-			return w
-		}
-		return namePrefix + w
-	})
-}
-
-// Names lists the words of text that could be names.
-func Names(text string) []string { return word.FindAllString(text, -1) }
 
 func unreadable(text, why string) *fault.Error {
 	return fault.Inputf(fault.Pos{}, "cannot read the expression %q: %s", text, why).Try("%s", languageSummary)
@@ -94,38 +54,28 @@ type compiler struct {
 	scope Scope
 }
 
-func (c compiler) node(node ast.Node) (*Formula, error) {
-	switch n := node.(type) {
-	case *ast.IntegerNode:
-		return Int(int64(n.Value)), nil
-	case *ast.FloatNode:
-		return Float(n.Value), nil
-	case *ast.IdentifierNode:
-		return c.scope.Value(nameOf(n))
-	case *ast.UnaryNode:
-		return c.operator(unary, n.Operator, n.Node)
-	case *ast.BinaryNode:
-		return c.operator(binary, n.Operator, n.Left, n.Right)
-	case *ast.ConditionalNode:
-		return c.apply(conditional, n.Cond, n.Exp1, n.Exp2)
-	case *ast.MemberNode:
-		return c.member(n)
-	case *ast.CallNode:
-		return c.call(nameOf(n.Callee), n.Arguments)
-	case *ast.ArrayNode:
-		items, err := c.nodes(n.Nodes)
-		if err != nil {
-			return nil, err
-		}
-		if f := Join(items...); f.Width() >= 1 && f.Width() <= 16 {
-			return f, nil
-		}
-		return nil, unreadable(c.text, "a vector has 1 to 16 components")
+func (c compiler) node(n *node) (*Formula, error) {
+	switch n.kind {
+	case numberNode:
+		return readNumber(c.text, n.token)
+	case nameNode:
+		return c.scope.Value(n.token)
+	case unaryNode:
+		return c.apply(unary[n.token], n.operands)
+	case binaryNode:
+		return c.apply(binary[n.token], n.operands)
+	case conditionalNode:
+		return c.apply(conditional, n.operands)
+	case memberNode:
+		return c.member(n.operands[0], n.token)
+	case callNode:
+		return c.call(n.token, n.operands)
+	default:
+		return c.vector(n.operands)
 	}
-	return nil, unreadable(c.text, "it is not arithmetic")
 }
 
-func (c compiler) nodes(nodes []ast.Node) ([]*Formula, error) {
+func (c compiler) nodes(nodes []*node) ([]*Formula, error) {
 	all := make([]*Formula, len(nodes))
 	errs := make([]error, len(nodes))
 	for i, n := range nodes {
@@ -134,74 +84,69 @@ func (c compiler) nodes(nodes []ast.Node) ([]*Formula, error) {
 	return all, errors.Join(errs...)
 }
 
-// nameOf returns an identifier as the user wrote it, or "" for any other node.
-func nameOf(node ast.Node) string {
-	if id, ok := node.(*ast.IdentifierNode); ok {
-		return strings.TrimPrefix(id.Value, namePrefix)
+func (c compiler) vector(nodes []*node) (*Formula, error) {
+	items, err := c.nodes(nodes)
+	if err != nil {
+		return nil, err
 	}
-	return ""
-}
-
-func (c compiler) operator(table map[string]operation, symbol string, operands ...ast.Node) (*Formula, error) {
-	op, ok := table[symbol]
-	if !ok {
-		e := unreadable(c.text, fmt.Sprintf("%q has no meaning", symbol))
-		if symbol == "**" {
-			e.Try("Write a ** b as a^b.")
-		}
-		return nil, e
+	if f := Join(items...); f.Width() >= 1 && f.Width() <= 16 {
+		return f, nil
 	}
-	return c.apply(op, operands...)
+	return nil, unreadable(c.text, "a vector has 1 to 16 components")
 }
 
 // apply compiles an operation component by component. A scalar stands for each component of a vector.
-func (c compiler) apply(op operation, operands ...ast.Node) (*Formula, error) {
+func (c compiler) apply(op operation, operands []*node) (*Formula, error) {
 	args, err := c.nodes(operands)
 	if err != nil {
 		return nil, err
 	}
-	all := Join(args...)
-	f := &Formula{Needs: all.Needs, Real: all.Real && !op.integer}
-	width := slices.MaxFunc(args, func(a, b *Formula) int { return a.Width() - b.Width() }).Width()
-	for i := range width {
-		parts := make([]Part, len(args))
-		for k, a := range args {
-			if a.Width() != 1 && a.Width() != width {
-				return nil, unreadable(c.text, fmt.Sprintf("it mixes vectors of %d and %d components", a.Width(), width))
-			}
-			parts[k] = a.Parts[i%a.Width()]
+	// The result is as wide as the narrowest vector, if the others can spare the rest.
+	width, needed := 1, 1
+	for _, a := range args {
+		if width == 1 || a.Width() > 1 && a.Width() < width {
+			width = a.Width()
 		}
-		f.Parts = append(f.Parts, op.build(parts))
+		needed = max(needed, a.Width()-a.Spare)
+	}
+	if needed > width {
+		return nil, unreadable(c.text, fmt.Sprintf("it mixes vectors of %d and %d components", width, needed))
+	}
+	all := Join(args...)
+	f := &Formula{Needs: all.Needs, Real: all.Real && !op.integer, Spare: width - needed}
+	for i := range width {
+		parts := make([]component, len(args))
+		for k, a := range args {
+			parts[k] = a.component(i % a.Width())
+		}
+		f.add(op.build(parts))
 	}
 	return f, nil
 }
 
-func (c compiler) member(n *ast.MemberNode) (*Formula, error) {
-	vector, err := c.node(n.Node)
+func (c compiler) member(of *node, name string) (*Formula, error) {
+	vector, err := c.node(of)
 	if err != nil {
 		return nil, err
 	}
-	i := -1
-	if name, ok := n.Property.(*ast.StringNode); ok {
-		i = slices.Index([]string{"x", "y", "z", "w"}, strings.TrimPrefix(name.Value, namePrefix))
-	}
+	i := slices.Index([]string{"x", "y", "z", "w"}, name)
 	if i < 0 {
-		return nil, unreadable(c.text, "a component is .x, .y, .z or .w")
+		return nil, unreadable(c.text, componentForms)
 	}
 	if i >= vector.Width() {
-		return nil, unreadable(c.text, fmt.Sprintf("there is no .%c in a value of %s", "xyzw"[i], fault.Count(vector.Width(), "component")))
+		return nil, unreadable(c.text, fmt.Sprintf("there is no .%s in a value of %s", name, fault.Count(vector.Width(), "component")))
 	}
 	return vector.Component(i), nil
 }
 
-func (c compiler) call(name string, args []ast.Node) (*Formula, error) {
+func (c compiler) call(name string, args []*node) (*Formula, error) {
 	op, known := functions[name]
 	switch {
 	case slices.Contains([]string{"len", "size", "first", "lowest", "highest"}, name):
-		if len(args) != 1 || nameOf(args[0]) == "" {
+		if len(args) != 1 || args[0].kind != nameNode {
 			return nil, unreadable(c.text, name+" takes one name")
 		}
-		return c.scope.About(name, nameOf(args[0]))
+		return c.scope.About(name, args[0].token)
 	case !known:
 		return nil, unknownFunction(c.text, name)
 	case op.variadic && len(args) < 2:
@@ -209,7 +154,7 @@ func (c compiler) call(name string, args []ast.Node) (*Formula, error) {
 	case !op.variadic && len(args) != 1:
 		return nil, unreadable(c.text, name+" takes one value")
 	}
-	return c.apply(op, args...)
+	return c.apply(op, args)
 }
 
 // Constant returns the value of a name that every scope has, unless the scene redefines it.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 )
 
@@ -29,13 +30,34 @@ const (
 // Part computes one component.
 type Part func(Vars) float64
 
+// ExactPart computes one component that is an integer, with all its bits.
+type ExactPart func(Vars) elem.Number
+
 // Formula is a number or a vector. True is 1 and false is 0.
 type Formula struct {
 	Parts []Part
 	Needs Needs
-	Real  bool   // The value is written as a float, even if it is whole.
-	Exact *int64 // It is set for an integer literal that a float64 cannot hold.
+	Real  bool // The value is written as a float, even if it is whole.
 	Pos   fault.Pos
+	Exact *int64 // It is set for an integer literal that a float64 cannot hold.
+
+	// Spare counts the last components, which may be left out: the axes that a buffer's size lacks.
+	Spare int
+
+	// exact has the ExactPart of each component that is an integer. It may be shorter than Parts.
+	exact []ExactPart
+}
+
+func (f *Formula) component(i int) component {
+	c := component{float: f.Parts[i]}
+	if i < len(f.exact) {
+		c.exact = f.exact[i]
+	}
+	return c
+}
+
+func (f *Formula) add(c component) {
+	f.Parts, f.exact = append(f.Parts, c.float), append(f.exact, c.exact)
 }
 
 // Const returns a formula of fixed components.
@@ -49,11 +71,26 @@ func Const(values ...float64) *Formula {
 
 // Int returns the formula of an integer literal.
 func Int(v int64) *Formula {
-	f := Const(float64(v))
+	f := integerOf(elem.FromInt(v))
 	if v > 1<<53 || v < -1<<53 {
 		f.Exact = &v
 	}
 	return f
+}
+
+func integerOf(n elem.Number) *Formula {
+	f := &Formula{}
+	f.add(exactly(func(Vars) elem.Number { return n }))
+	return f
+}
+
+// Integers returns f with its components taken as integers, on which arithmetic is exact.
+func (f *Formula) Integers() *Formula {
+	out := &Formula{Needs: f.Needs, Pos: f.Pos, Spare: f.Spare}
+	for _, part := range f.Parts {
+		out.add(whole(part))
+	}
+	return out
 }
 
 // Float returns the formula of a floating-point literal.
@@ -64,7 +101,7 @@ func Float(v float64) *Formula {
 }
 
 // Bool returns the formula of true or false.
-func Bool(b bool) *Formula { return Const(truth(b)) }
+func Bool(b bool) *Formula { return Const(truth(b)).Integers() }
 
 // Slots returns a formula that reads width variables, from slot on.
 func Slots(slot, width int, needs Needs) *Formula {
@@ -79,7 +116,9 @@ func Slots(slot, width int, needs Needs) *Formula {
 func Join(items ...*Formula) *Formula {
 	f := &Formula{}
 	for _, item := range items {
-		f.Parts = append(f.Parts, item.Parts...)
+		for i := range item.Parts {
+			f.add(item.component(i))
+		}
 		f.Needs |= item.Needs
 		f.Real = f.Real || item.Real
 	}
@@ -105,8 +144,24 @@ func (f *Formula) Width() int { return len(f.Parts) }
 
 // Component is the scalar formula of component i.
 func (f *Formula) Component(i int) *Formula {
-	return &Formula{Parts: f.Parts[i : i+1], Needs: f.Needs, Real: f.Real, Pos: f.Pos}
+	out := &Formula{Needs: f.Needs, Real: f.Real, Pos: f.Pos}
+	out.add(f.component(i))
+	return out
 }
+
+// Narrowed returns f with only width components if it can spare the others, and otherwise f itself.
+func (f *Formula) Narrowed(width int) *Formula {
+	dropped := f.Width() - width
+	if dropped <= 0 || dropped > f.Spare {
+		return f
+	}
+	out := *f
+	out.Parts, out.Spare = f.Parts[:width], f.Spare-dropped
+	return &out
+}
+
+// IsInteger reports whether arithmetic on component i is that of integers.
+func (f *Formula) IsInteger(i int) bool { return f.component(i).exact != nil }
 
 // Map applies fn to each component.
 func (f *Formula) Map(fn func(float64) float64) *Formula {
@@ -123,6 +178,18 @@ func (f *Formula) At(v Vars, i int) float64 {
 		i = 0
 	}
 	return f.Parts[i](v)
+}
+
+// Number is like At, and keeps all the bits of an integer.
+func (f *Formula) Number(v Vars, i int) elem.Number {
+	if len(f.Parts) == 1 {
+		i = 0
+	}
+	c := f.component(i)
+	if c.exact != nil {
+		return c.exact(v)
+	}
+	return elem.FromFloat(c.float(v))
 }
 
 // Value evaluates a scalar.
