@@ -14,6 +14,7 @@ import (
 type derivation struct {
 	writers  []int   // This counts the derive passes that write the buffer.
 	perView  []bool  // The buffer's derived contents depend on the view.
+	perTile  []bool  // They depend on the tile too. The others are derived once for all tiles of a picture.
 	contents []stamp // This says what the buffer's contents were derived from.
 
 	// Refresh reuses these, so that a frame allocates nothing.
@@ -32,18 +33,20 @@ type stamp struct {
 func (s *Simulation) planDerivation(errs *fault.List) {
 	n := len(s.plan.Buffers)
 	d := derivation{
-		writers: make([]int, n), perView: make([]bool, n), contents: make([]stamp, n),
+		writers: make([]int, n), perView: make([]bool, n), perTile: make([]bool, n), contents: make([]stamp, n),
 		wanted: make([]bool, n), written: make([]bool, n), chosen: make([]bool, len(s.derive)),
 	}
 	writer := map[*scene.Buffer]*pass{}
 	for _, p := range s.derive {
 		perView := p.needs&formula.View != 0 || slices.ContainsFunc(p.uses, func(b *scene.Buffer) bool { return b.PerView() || d.perView[b.Index] })
+		perTile := p.needs&formula.Tile != 0 || slices.ContainsFunc(p.uses, func(b *scene.Buffer) bool { return d.perTile[b.Index] })
 		for _, b := range p.writes {
 			if writer[b] != p {
 				d.writers[b.Index]++
 			}
 			writer[b] = p
 			d.perView[b.Index] = d.perView[b.Index] || perView
+			d.perTile[b.Index] = d.perTile[b.Index] || perTile
 		}
 	}
 	for _, p := range slices.Concat(s.prepare, s.step) {
@@ -84,8 +87,11 @@ func (s *Simulation) FollowsView(b *scene.Buffer) bool { return s.derived.perVie
 
 // stampOf returns the stamp that b has when it is up to date.
 func (s *Simulation) stampOf(b *scene.Buffer) stamp {
-	if s.derived.perView[b.Index] {
+	if s.derived.perTile[b.Index] {
 		return stamp{s.state, s.view, s.view.version}
+	}
+	if s.derived.perView[b.Index] {
+		return stamp{s.state, s.view, s.view.pictureVersion}
 	}
 	return stamp{state: s.state}
 }
