@@ -25,8 +25,9 @@ type Source struct {
 	Pos    fault.Pos // This is where the scene names it.
 	File   File
 	Text   string
-	Line   int  // Text starts on this line of File.
-	Binary bool // Text is a precompiled program.
+	Line   int   // Text starts on this line of File.
+	Lines  []int // For inline code, this has the line of File on which each line of Text starts.
+	Binary bool  // Text is a precompiled program.
 
 	Defines     []Define
 	Options     []string
@@ -58,6 +59,7 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 		s := common
 		s.Name, s.Pos, s.File = "code", code.Pos, l.scene.File
 		s.Text, s.Line = code.Text(""), code.TextLine
+		s.Lines = code.TextLines()
 		sources = append(sources, &s)
 	}
 	incomplete := failed()
