@@ -26,6 +26,7 @@ type Mesh struct {
 type meshBuilder struct {
 	Mesh
 	faceColors [][4]uint8 // Each triangle has one, if the file colours its faces.
+	fans       []fan      // These are the polygons of more than three corners.
 	// rounding is shown every position, and measures what floats lose of them.
 	rounding      *sink
 	originAtFirst bool // The first vertex is the origin.

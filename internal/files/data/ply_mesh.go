@@ -2,40 +2,40 @@ package data
 
 import (
 	"io"
-	"math"
 	"slices"
 	"strings"
-
-	"tandem/internal/elem"
 )
+
+// faceElements returns the elements that have rows of polygons or of triangle strips.
+func (f *plyFile) faceElements() (found []*plyElement) {
+	for _, name := range []string{"face", "tristrips"} {
+		if e := f.element(name); e != nil && e.rows > 0 {
+			found = append(found, e)
+		}
+	}
+	return found
+}
 
 func parsePLYMesh(m *meshBuilder, r io.Reader, size int64) error {
 	f, err := openPLY(r, size)
 	if err != nil {
 		return err
 	}
-	vertex, face := f.element("vertex"), f.element("face")
+	vertex, faces := f.element("vertex"), f.faceElements()
 	switch {
-	case face == nil || face.rows == 0:
+	case faces == nil:
 		return noFaces()
 	case vertex == nil || len(vertex.find("x", "y", "z")) < 3:
 		return refuse("the file has no vertices with x, y and z").Try(plyRemedy)
 	case int64(vertex.rows) > maxVertices:
 		return tooManyVertices(int64(vertex.rows))
 	}
-	corners := slices.IndexFunc(face.properties, func(p plyProperty) bool {
-		return p.lengthType != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
-	})
-	if corners < 0 {
-		return refuseLine(face.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
-	}
 	for _, e := range f.elements {
 		rows := f.rowsOf(e)
-		switch e {
-		case vertex:
+		switch {
+		case e == vertex:
 			err = m.readPLYVertices(rows)
-		case face:
-			rows.keptList = corners
+		case slices.Contains(faces, e):
 			err = m.readPLYFaces(rows, int64(vertex.rows))
 		default:
 			err = rows.skip()
@@ -47,7 +47,8 @@ func parsePLYMesh(m *meshBuilder, r io.Reader, size int64) error {
 			return err
 		}
 	}
-	if m.Colors == nil && m.faceColors != nil {
+	m.recutConcave()
+	if m.Colors == nil && m.faceColors != nil && len(m.faceColors) == len(m.Triangles) {
 		m.colorVerticesByFace()
 	}
 	return nil
@@ -68,64 +69,83 @@ func (m *meshBuilder) colorVerticesByFace() {
 
 func (m *meshBuilder) readPLYVertices(rows *plyRows) error {
 	e := rows.element
-	axes, channels := e.find("x", "y", "z"), Header{Columns: e.columns}.Channels()
+	axes, colors := e.find("x", "y", "z"), newPLYColors(e)
 	m.Positions = make([][3]float32, 0, e.rows)
-	if channels != nil {
-		m.Colors = make([][4]uint8, 0, e.rows)
-	}
-	return rows.each(func(row []byte) error {
-		if channels != nil {
-			m.Colors = append(m.Colors, e.color(channels, row))
-		}
+	err := rows.each(func(row []byte) error {
+		colors.add(row)
 		var p [3]float64
 		for axis, column := range axes {
 			p[axis] = e.record[column].get(row)
 		}
 		return m.addVertex(p, rows.line())
 	})
+	m.Colors = colors.bytes()
+	return err
 }
 
-func (e *plyElement) color(channels []int, row []byte) [4]uint8 {
-	color := [4]uint8{3: 255}
-	for c, column := range channels {
-		color[c] = colorByte(e.record[column], row)
-	}
-	return color
-}
-
-// colorByte takes full brightness to be 1 in a float, 65535 in a ushort and 255 in other integers.
-func colorByte(f field, row []byte) uint8 {
-	v := f.get(row)
-	if f.scalar.Real() {
-		v *= 255
-	} else if f.scalar == elem.UShort {
-		v /= 257
-	}
-	if v > 0 { // NaN fails this test too.
-		return uint8(math.Round(min(v, 255)))
-	}
-	return 0
-}
-
-// readPLYFaces cuts polygons into fans. A face of fewer than three corners has no area, and adds nothing.
+// readPLYFaces reads polygons, or triangle strips.
 func (m *meshBuilder) readPLYFaces(rows *plyRows, vertices int64) error {
+	e := rows.element
+	rows.keptList = slices.IndexFunc(e.properties, func(p plyProperty) bool {
+		return p.lengthType != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
+	})
+	if rows.keptList < 0 {
+		return refuseLine(e.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
+	}
 	// checkHeader allows a face to be one byte, so the count is bounded again: a triangle takes at least four.
-	m.Triangles = make([][3]uint32, 0, min(int64(rows.element.rows), rows.file.size/4))
-	channels := Header{Columns: rows.element.columns}.Channels()
-	return rows.each(func(row []byte) error {
-		corners := rows.items
-		for i, corner := range corners {
-			if !isIndex(corner, vertices) {
+	m.Triangles = slices.Grow(m.Triangles, int(min(int64(e.rows), rows.file.size/4)))
+	isStrips, colors := strings.EqualFold(e.name, "tristrips"), newPLYColors(e)
+	err := rows.each(func(row []byte) error {
+		for _, corner := range rows.items {
+			if !isIndex(corner, vertices) && (!isStrips || corner != endOfStrip) {
 				return rows.badRow("there is no vertex %.16g among the file's %d", corner, vertices).
 					Try("Vertices are numbered from 0. Correct the face, or export the file again.")
 			}
-			if i >= 2 {
-				m.Triangles = append(m.Triangles, [3]uint32{uint32(corners[0]), uint32(corners[i-1]), uint32(corner)})
-				if channels != nil {
-					m.faceColors = append(m.faceColors, rows.element.color(channels, row))
-				}
-			}
+		}
+		before := len(m.Triangles)
+		if isStrips {
+			m.addStrips(rows.items)
+		} else {
+			m.addPolygon(rows.items)
+		}
+		for range len(m.Triangles) - before {
+			colors.add(row)
 		}
 		return nil
 	})
+	m.faceColors = append(m.faceColors, colors.bytes()...)
+	return err
+}
+
+// addPolygon cuts a polygon into a fan. One of fewer than three corners has no area, and adds nothing.
+func (m *meshBuilder) addPolygon(corners []float64) {
+	if len(corners) > 3 {
+		m.fans = append(m.fans, fan{first: len(m.Triangles), triangles: len(corners) - 2})
+	}
+	for i := 2; i < len(corners); i++ {
+		m.Triangles = append(m.Triangles, [3]uint32{uint32(corners[0]), uint32(corners[i-1]), uint32(corners[i])})
+	}
+}
+
+const endOfStrip = -1
+
+// addStrips makes a triangle of each corner and the two before it. It turns every second one, so that all face alike.
+func (m *meshBuilder) addStrips(corners []float64) {
+	length := 0
+	for i, c := range corners {
+		length++
+		if c == endOfStrip {
+			length = 0
+		}
+		if length < 3 {
+			continue
+		}
+		a, b := corners[i-2], corners[i-1]
+		if length%2 == 0 {
+			a, b = b, a
+		}
+		if a != b && b != c && c != a { // A repeated corner joins two strips into one.
+			m.Triangles = append(m.Triangles, [3]uint32{uint32(a), uint32(b), uint32(c)})
+		}
+	}
 }

@@ -17,10 +17,9 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 	if vertex == nil || len(vertex.columns) == 0 {
 		return contents{}, refuse("the file has no vertex properties").Try(`Export it with an "element vertex" that has x, y and z.`)
 	}
-	face := f.element("face")
 	c := contents{Header: Header{
 		Kind: Vertices, Shape: []int{vertex.rows, len(vertex.columns)}, Scalar: vertex.record[0].scalar,
-		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: face != nil && face.rows > 0,
+		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: f.faceElements() != nil,
 	}}
 	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.Scalar }) {
 		c.Scalar = elem.Double

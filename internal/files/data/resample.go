@@ -86,8 +86,7 @@ func componentField(values []byte, t elem.Type, axes []int, component int) grid.
 	return field
 }
 
-// mask stores 1 in the solid cells and 0 in the others. It resamples before it applies the
-// threshold, so that an enlarged outline is smooth. A transparent pixel is never solid.
+// mask stores 1 in the solid cells and 0 in the others. A transparent pixel is never solid.
 func (a *Array) mask(s *sink, brightness, opacity grid.Field, f Fitting) error {
 	solidity, threshold := opacity, f.Threshold
 	switch f.Mask {
@@ -101,8 +100,8 @@ func (a *Array) mask(s *sink, brightness, opacity grid.Field, f Fitting) error {
 		threshold = midrange(solidity)
 	}
 	var solid, empty int
-	err := f.Resample(solidity, false, func(cell int, v float64) error {
-		if v >= threshold-1e-7 { // A tie is solid, however it was rounded.
+	err := f.Place.Mask(solidity, threshold, func(cell int, isSolid bool) error {
+		if isSolid {
 			solid++
 			return s.put(cell, 0, 1)
 		}
@@ -115,7 +114,7 @@ func (a *Array) mask(s *sink, brightness, opacity grid.Field, f Fitting) error {
 			howMany = "none"
 		}
 		a.warn(refuse("%s of the picture's cells are solid, with %s parts as the mask", howMany, f.Mask).
-			Try("Check read.mask (dark, light or opaque), read.threshold and read.place, and that its lines are half a cell wide."))
+			Try("Check read.mask (dark, light or opaque), read.threshold and read.place."))
 	}
 	return err
 }
@@ -144,14 +143,14 @@ func (a *Array) Voxelise(dst []byte, to Layout, f Fitting) error {
 		return err
 	}
 	solid := 0
-	closed := f.Voxelise(grid.Body{Positions: m.Positions, Triangles: m.Triangles, Turn: f.Turn}, func(cell int) {
+	estimated := f.Voxelise(grid.Body{Positions: m.Positions, Triangles: m.Triangles, Turn: f.Turn}, func(cell int) {
 		copy(dst[cell*len(one):], one)
 		solid++
 	})
 	if solid == 0 {
-		a.warn(refuse("the mesh fills no cell").Try("Check read.place, or use a finer grid."))
-	} else if !closed {
-		a.warn(refuse("the mesh is not closed, so its inside is an estimate").Try("Look at the result. To be sure of it, close the mesh's holes."))
+		a.warn(refuse("the mesh fills no cell").Try("Check read.place."))
+	} else if estimated {
+		a.warn(refuse("the mesh has holes, and is filled as if they were closed").Try("If it is a shell that is meant to be open, give its wall a thickness."))
 	}
 	return nil
 }

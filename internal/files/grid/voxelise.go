@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -15,81 +14,74 @@ type Body struct {
 	Turn      [3]float64
 }
 
-// crossing is where a ray through a row of cells' middles meets a triangle.
-type crossing struct {
-	row  int     // This is the index of the row's first cell.
-	at   float64 // This is the distance along the row, in cells.
-	side int     // It is 1 or -1, by the way that the triangle faces.
-}
+// slack is a distance in cells that is far above any rounding error, and far below one cell.
+const slack = 1e-6
 
-// Each of the three rays through a cell adds its votes to the cell's count.
+// cellState says why a cell is solid.
+type cellState uint8
+
 const (
-	insideVotes = 2  // The ray finds the cell inside the surface.
-	leakVotes   = 1  // The ray passes through a hole in the surface, and cannot tell.
-	solidVotes  = 4  // A cell with this many, which is over half of the most possible, is solid.
-	thinPart    = -1 // This replaces the count of a cell that a thin part passes through.
+	empty  cellState = iota
+	inside           // Its middle is inside the body.
+	wall             // A sheet, or a plate that is thinner than a cell, passes through it.
+	wire             // A rod or a speck lies in it.
 )
 
-// Voxelise calls put for each solid cell, and reports whether the surface was closed to every ray.
+// voxels is a body on its way into a grid.
+type voxels struct {
+	Place
+	*surface
+	steps      [3]int // These are the distances in cells between neighbours along each axis.
+	first, end [3]int // These bound the cells of the box.
+	cells      []cellState
+}
+
+// Voxelise calls put for each solid cell. It reports whether holes in the surface left the inside in doubt.
 //
-// Rays along x, y and z vote on whether a cell's middle is inside. So a hole in the surface, which
-// misleads one of them, leaves no streak. A part that passes between two empty middles, as a sheet
-// does, takes the cell that it lies in.
-func (p Place) Voxelise(b Body, put func(cell int)) (closed bool) {
-	points := p.toCells(b)
-	steps := [3]int{1, p.Size[0], p.Size[0] * p.Size[1]}
-	votes := make([]int8, steps[2]*p.Size[2])
-	var crossings [3][]crossing
-	closed = true
+// A cell is solid if its middle is inside the body. What is too thin to hold any middle, such as a
+// sheet, the wall of a duct or a wire, is kept one cell thick.
+func (p Place) Voxelise(b Body, put func(cell int)) (estimated bool) {
+	v := &voxels{Place: p, surface: newSurface(p.toCells(b), b.Triangles), steps: [3]int{1, p.Size[0], p.Size[0] * p.Size[1]}}
+	v.cells = make([]cellState, v.steps[2]*p.Size[2])
 	for axis := range 3 {
-		crossings[axis] = p.crossings(points, b.Triangles, axis, steps)
-		rest := crossings[axis]
-		for len(rest) > 0 {
-			ray := firstRay(rest)
-			rayClosed := p.vote(votes[ray[0].row:], ray, axis, steps[axis])
-			closed = closed && rayClosed
-			rest = rest[len(ray):]
+		v.first[axis], v.end[axis] = p.cellRange(axis, math.Inf(-1), math.Inf(1))
+		if v.first[axis] == v.end[axis] {
+			return false
 		}
 	}
+	var crossings [3][]crossing
 	for axis := range 3 {
-		p.markThinParts(votes, crossings[axis], axis, steps[axis])
+		crossings[axis] = v.crossings(axis)
 	}
-	for cell, v := range votes {
-		if v >= solidVotes || v == thinPart {
+	// Loose patches vote apart from the solids, whose rays they would mislead.
+	solidsLeak := v.fill(crossings, func(p part) bool { return p.closed || p.lidded })
+	patchesLeak := v.fill(crossings, func(p part) bool { return p.loose })
+	for axis := range 3 {
+		v.markWalls(crossings[axis], axis)
+	}
+	v.markWires()
+	for cell, state := range v.cells {
+		if state != empty {
 			put(cell)
 		}
 	}
-	return closed
+	return solidsLeak || patchesLeak || len(v.triangles) > v.firstLid
 }
 
-// firstRay returns the crossings at the start of a sorted list that belong to one row.
-func firstRay(crossings []crossing) []crossing {
-	n := 1
-	for n < len(crossings) && crossings[n].row == crossings[0].row {
-		n++
+// fill marks the inside of some parts. It reports whether holes left that in doubt.
+func (v *voxels) fill(crossings [3][]crossing, takesPart func(part) bool) (estimated bool) {
+	if !slices.ContainsFunc(v.parts, takesPart) {
+		return false
 	}
-	return crossings[:n]
-}
-
-// markThinParts marks the cell of each crossing that has no solid middle on either side of it.
-func (p Place) markThinParts(votes []int8, crossings []crossing, axis, step int) {
-	first, end := p.cellRange(axis, math.Inf(-1), math.Inf(1))
-	if first == end {
-		return
-	}
-	for _, c := range crossings {
-		if c.at < float64(first)-slack || c.at > float64(end)+slack {
-			continue
-		}
-		cell := func(at float64) int { return c.row + min(max(int(at), first), end-1)*step }
-		if votes[cell(c.at-0.5-slack)] < solidVotes && votes[cell(c.at+0.5)] < solidVotes {
-			votes[cell(c.at)] = thinPart
+	votes, leaked := v.vote(crossings, takesPart)
+	for cell, n := range votes {
+		if n >= solidVotes {
+			v.cells[cell] = inside
+			estimated = estimated || leaked && n < allVotes
 		}
 	}
+	return estimated
 }
-
-// slack is a distance in cells that is far above any rounding error, and far below one cell.
-const slack = 1e-6
 
 // toCells turns and fits the body, and returns its vertices in cells. Only vertices that a triangle
 // uses count towards the body's size.
@@ -104,89 +96,35 @@ func (p Place) toCells(b Body) []mgl64.Vec3 {
 	for i, v := range b.Positions {
 		points[i] = turn.Mul3x1(mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])})
 	}
-	low := points[b.Triangles[0][0]]
-	high := low
-	for _, triangle := range b.Triangles {
-		for _, corner := range triangle {
-			for axis, v := range points[corner] {
-				low[axis], high[axis] = min(low[axis], v), max(high[axis], v)
-			}
-		}
-	}
-	start, scale := p.transform(high.Sub(low))
+	box := boundsOf(points, b.Triangles)
+	start, scale := p.transform(box.high.Sub(box.low))
 	for i := range points {
 		for axis, v := range points[i] {
-			points[i][axis] = start[axis] + (v-low[axis])*scale[axis]
+			points[i][axis] = start[axis] + (v-box.low[axis])*scale[axis]
 		}
 	}
 	return points
 }
 
-// crossings finds where all the rays along an axis meet the surface, sorted by row and then by distance.
-func (p Place) crossings(points []mgl64.Vec3, triangles [][3]uint32, axis int, steps [3]int) (all []crossing) {
-	u, v := (axis+1)%3, (axis+2)%3
-	flat := func(q mgl64.Vec3) mgl64.Vec2 { return mgl64.Vec2{q[u], q[v]} }
-	for _, t := range triangles {
-		a, b, c := points[t[0]], points[t[1]], points[t[2]]
-		firstU, endU := p.cellRange(u, min(a[u], b[u], c[u]), max(a[u], b[u], c[u])+slack)
-		firstV, endV := p.cellRange(v, min(a[v], b[v], c[v]), max(a[v], b[v], c[v])+slack)
-		for j := firstV; j < endV; j++ {
-			for i := firstU; i < endU; i++ {
-				ray := mgl64.Vec2{float64(i) + 0.5, float64(j) + 0.5}
-				// The ray meets the triangle if it is on the same side of all three edges.
-				wa, sa := edge(flat(b), flat(c), ray)
-				wb, sb := edge(flat(c), flat(a), ray)
-				wc, sc := edge(flat(a), flat(b), ray)
-				if area := wa + wb + wc; sa == sb && sb == sc && area != 0 {
-					at := a[axis] + (wb*(b[axis]-a[axis])+wc*(c[axis]-a[axis]))/area
-					all = append(all, crossing{row: i*steps[u] + j*steps[v], at: at, side: sa})
-				}
-			}
-		}
-	}
-	slices.SortFunc(all, func(a, b crossing) int { return cmp.Or(a.row-b.row, cmp.Compare(a.at, b.at)) })
-	return all
+func (v *voxels) coordinates(cell int) [3]int {
+	return [3]int{cell % v.Size[0], cell / v.steps[1] % v.Size[1], cell / v.steps[2]}
 }
 
-// edge returns twice the signed area of the triangle a, b, q, and the side of the edge from a to b
-// that q is on. Both triangles at an edge compute it alike, and a q on the edge counts as a little
-// further along both axes. So a ray meets just one of the two.
-func edge(a, b, q mgl64.Vec2) (area float64, side int) {
-	if b[0] < a[0] || b[0] == a[0] && b[1] < a[1] {
-		area, side = edge(b, a, q)
-		return -area, -side
+func (v *voxels) cellAt(at [3]int) int { return index(v.Size, at[0], at[1], at[2]) }
+
+// stateAt is empty for a cell outside the box.
+func (v *voxels) stateAt(at [3]int) cellState {
+	for axis, i := range at {
+		if i < v.first[axis] || i >= v.end[axis] {
+			return empty
+		}
 	}
-	area = float64((b[0]-a[0])*(q[1]-a[1])) - float64((b[1]-a[1])*(q[0]-a[0])) // The conversions forbid a fused multiply-add.
-	return area, cmp.Compare(cmp.Or(area, a[1]-b[1], b[0]-a[0]), 0)
+	return v.cells[v.cellAt(at)]
 }
 
-// vote adds one ray's votes to its row, and reports whether the ray left the body as often as it entered.
-// It counts entries and exits by the way that triangles face, which keeps overlapping parts solid.
-// If those do not balance, it takes the crossings as entries and exits by turns.
-func (p Place) vote(row []int8, ray []crossing, axis, step int) (closed bool) {
-	add := func(low, high float64, n int8) {
-		first, end := p.cellRange(axis, low, high)
-		for i := first; i < end; i++ {
-			row[i*step] += n
-		}
-	}
-	if len(ray)%2 == 1 {
-		add(math.Inf(-1), math.Inf(1), leakVotes)
-		return false
-	}
-	balance, depth := 0, 0
-	for _, c := range ray {
-		balance += c.side
-	}
-	for i, c := range ray[:len(ray)-1] {
-		depth += c.side
-		inside := depth != 0
-		if balance != 0 {
-			inside = i%2 == 0
-		}
-		if inside {
-			add(c.at, ray[i+1].at, insideVotes)
-		}
-	}
-	return true
+// cellOn returns the cell that holds a coordinate on an axis, and whether that is in the box. What
+// lies on a face of the box belongs to the cell inside it.
+func (v *voxels) cellOn(axis int, x float64) (int, bool) {
+	inBox := x >= float64(v.first[axis])-slack && x <= float64(v.end[axis])+slack
+	return min(max(int(x+slack), v.first[axis]), v.end[axis]-1), inBox
 }

@@ -53,7 +53,9 @@ func Open(r io.Reader, size int64) (*File, error) {
 		format: format, orientation: upright, contents: io.MultiReader(&head, r),
 	}
 	if format == "jpeg" {
-		f.orientation = exifOrientation(head.Bytes())
+		f.orientation = exifOrientation(jpegExif(head.Bytes()))
+	} else if file, ok := r.(io.ReaderAt); ok {
+		f.orientation = exifOrientation(pngExif(file))
 	}
 	if f.orientation.transposed() {
 		f.Width, f.Height = f.Height, f.Width

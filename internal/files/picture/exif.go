@@ -3,18 +3,48 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
+	"io"
 )
 
-// orientation is Exif's number for how a JPEG's pixels are stored, from 1 to 8. A camera stores
+// orientation is Exif's number for how a picture's pixels are stored, from 1 to 8. A camera stores
 // them as its sensor lay.
 type orientation int
 
 const upright orientation = 1
 
-// exifOrientation reads the orientation from head, which is a JPEG file up to its frame header.
-func exifOrientation(head []byte) orientation {
+const exifMark = "Exif\x00\x00"
+
+// jpegExif returns the Exif data in head, which is a JPEG file up to its frame header.
+func jpegExif(head []byte) []byte {
+	_, tiff, _ := bytes.Cut(head, []byte(exifMark))
+	return tiff
+}
+
+// pngExif returns the start of a PNG file's eXIf chunk, which may lie before or after the pixels.
+func pngExif(file io.ReaderAt) []byte {
+	const signatureBytes, checksumBytes, maxBytes = 8, 4, 1 << 16
+	var lead [8]byte // A chunk starts with its length and its type.
+	for at := int64(signatureBytes); ; {
+		if _, err := file.ReadAt(lead[:], at); err != nil {
+			return nil
+		}
+		at += int64(len(lead))
+		length := int64(binary.BigEndian.Uint32(lead[:]))
+		switch string(lead[4:]) {
+		case "IEND":
+			return nil
+		case "eXIf":
+			tiff := make([]byte, min(length, maxBytes))
+			n, _ := file.ReadAt(tiff, at) // The decoder refuses a file that is cut short.
+			return bytes.TrimPrefix(tiff[:n], []byte(exifMark))
+		}
+		at += length + checksumBytes
+	}
+}
+
+// exifOrientation reads the orientation from Exif data, which has the form of a TIFF file.
+func exifOrientation(tiff []byte) orientation {
 	const orientationTag, entryBytes = 0x0112, 12
-	_, tiff, _ := bytes.Cut(head, []byte("Exif\x00\x00"))
 	if len(tiff) < 8 {
 		return upright
 	}
