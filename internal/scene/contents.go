@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -97,6 +98,7 @@ func (s scope) element(n *tomldoc.Node, b *Buffer) *formula.Formula {
 	if f == nil {
 		return nil
 	}
+	f = f.Narrowed(b.Type.Width)
 	if f.Width() != 1 && f.Width() != b.Type.Width {
 		n.Errorf("%s has %d components, and %s is %s", n.Key, f.Width(), b.Name, fault.A(b.Kind())).Try("Give one number, or one for each component.")
 		return nil
@@ -118,7 +120,7 @@ func (b *Buffer) Encode(dst []byte, f *formula.Formula, vars formula.Vars) error
 	if b.normalized() {
 		stored = scaledToWhole(f, b.Format.Unit())
 	}
-	if err := Encode(dst, b.Type, stored, vars); err != nil {
+	if err := cmp.Or(CheckUnderflow(b.Type, stored, vars), Encode(dst, b.Type, stored, vars)); err != nil {
 		return fault.Inputf(f.Pos, "a value for %s: %v", b.Name, err).Try("Change the value, or the type of %s.", b.Name)
 	}
 	return nil
@@ -127,15 +129,10 @@ func (b *Buffer) Encode(dst []byte, f *formula.Formula, vars formula.Vars) error
 // Encode writes f as a t. A scalar goes to every component. The components that a vector lacks are left as they are.
 func Encode(dst []byte, t elem.Type, f *formula.Formula, vars formula.Vars) error {
 	for i := range t.Width {
-		lane := dst[i*t.Scalar.Size():]
-		var err error
-		switch {
-		case f.Exact != nil:
-			err = t.Scalar.PutInt(lane, *f.Exact)
-		case f.Width() == 1 || i < f.Width():
-			err = t.Scalar.Put(lane, f.At(vars, i))
+		if f.Width() != 1 && i >= f.Width() {
+			break
 		}
-		if err != nil {
+		if err := t.Scalar.PutNumber(dst[i*t.Scalar.Size():], f.Number(vars, i)); err != nil {
 			return err
 		}
 	}
