@@ -36,7 +36,7 @@ func (b bench) probe(name string) videoStream {
 func (b bench) frames(name string) (all []*image.NRGBA) {
 	b.t.Helper()
 	f := b.probe(name)
-	raw := b.tool("ffmpeg", "-v", "error", "-i", "file:"+name, "-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "rgba", "-f", "rawvideo", "-")
+	raw := b.tool("ffmpeg", "-v", "error", "-i", "file:"+name, "-fps_mode", "passthrough", "-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "rgba", "-f", "rawvideo", "-")
 	for size := 4 * f.Width * f.Height; len(raw) >= size; raw = raw[size:] {
 		all = append(all, &image.NRGBA{Pix: raw[:size], Stride: 4 * f.Width, Rect: image.Rect(0, 0, f.Width, f.Height)})
 	}
@@ -87,6 +87,80 @@ func TestVideosHoldEveryFrameInItsColours(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Half of white's light is 188 in sRGB. Half of orange's is 188, 93, 0.
+const translucent = `background = "#00000000"
+	buffers.u = { type = "uchar4", values = [[[255, 255, 255, 128], [255, 128, 0, 128]]] }
+	layers = [{ type = "image", source = "u" }]`
+
+func (b bench) expectTranslucent(name string, frames int) {
+	b.t.Helper()
+	all := b.frames(name)
+	if len(all) != frames {
+		b.t.Errorf("%s has %d frames, want %d", name, len(all), frames)
+	}
+	tolerance := 2 // This is what 8-bit YUV loses.
+	if strings.HasSuffix(name, ".gif") {
+		tolerance = 0
+	}
+	for i, frame := range all {
+		for x, want := range map[int][3]int{16: {188, 188, 188}, 48: {188, 93, 0}} {
+			for channel, level := range want {
+				if off := int(frame.Pix[frame.PixOffset(x, 16)+channel]) - level; max(off, -off) > tolerance {
+					b.t.Fatalf("frame %d of %s has %v, want %v", i, name, frame.At(x, 16), want)
+				}
+			}
+		}
+	}
+	tags := b.tool("ffprobe", "-v", "error", "-show_entries", "stream=color_range,color_space,color_transfer,color_primaries", "-of", "csv=p=0", name)
+	if !strings.HasSuffix(name, ".gif") && !strings.HasPrefix(string(tags), "tv,bt709,iec61966-2-1,bt709") {
+		b.t.Errorf("%s is tagged %s", name, tags)
+	}
+}
+
+func TestVideoIsCompositedInLinearLight(t *testing.T) {
+	b := newBench(t)
+	b.Write("half.toml", translucent)
+	for _, name := range []string{"a.gif", "a.mp4", "a.webm"} {
+		b.must("half.toml --steps 1 --every 1 --size 64x32 -o " + name)
+		b.expectTranslucent(name, 2)
+	}
+}
+
+// Debian's ffmpeg has no OpenH264, so this gives its name to x264, and takes x264's own away.
+const onlyOpenH264 = `for word; do
+	shift
+	case "$word" in libx264) word=libmissing;; libopenh264) word=libx264;; esac
+	set -- "$@" "$word"
+done`
+
+func TestMP4WithoutX264(t *testing.T) {
+	b := newBench(t)
+	b.Write("half.toml", translucent)
+	const command = "half.toml --steps 2 --every 1 --size 65x32 --checkpoint c -o a.mp4"
+	expect := func(width, frames int) {
+		t.Helper()
+		if got := b.probe("a.mp4"); got.Codec != "h264" || got.Width != width || got.Height != 32 || got.Rate != "30/1" {
+			t.Errorf("got %+v, want a width of %d", got, width)
+		}
+		b.expectTranslucent("a.mp4", frames)
+	}
+	b.ffmpegAfter(onlyOpenH264)
+	b.must(command).Expect(t, 0, `^a.mp4: this ffmpeg has only OpenH264.* 66x32$`)
+	b.must(command + " --resume c")
+	expect(66, 5)
+
+	// The run moves to a machine with x264, and back.
+	b.ffmpegAfter("")
+	b.must(command + " --resume c")
+	expect(65, 7)
+	b.ffmpegAfter(onlyOpenH264)
+	b.must(command + " --resume c")
+	expect(66, 9)
+
+	b.ffmpegAfter(strings.Replace(onlyOpenH264, "word=libx264", "word=libmissing", 1))
+	b.render(command).Expect(t, 3, `no encoder libx264 or libopenh264`)
 }
 
 func TestVideoProblemsAreFoundBeforeTheRun(t *testing.T) {

@@ -87,7 +87,7 @@ func (f folder) collection(name string) []dataSet {
 // frames decodes a video, and neither drops nor repeats a frame to fit its rate.
 func (f folder) frames(name string) (all []image.Image) {
 	f.t.Helper()
-	stream := bytes.NewReader(f.tool("ffmpeg", "-v", "error", "-i", "file:"+name, "-vsync", "passthrough", "-vf", "setpts=100*N/TB",
+	stream := bytes.NewReader(f.tool("ffmpeg", "-v", "error", "-i", "file:"+name, "-fps_mode", "passthrough", "-vf", "setpts=100*N/TB",
 		"-pix_fmt", "rgb24", "-c:v", "png", "-f", "image2pipe", "-"))
 	for stream.Len() > 0 {
 		frame, err := png.Decode(stream)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/picture"
 )
 
 // queueBytes is about the most that waits for ffmpeg.
@@ -44,8 +45,9 @@ func (e *encoder) feed(pipe io.WriteCloser) {
 	defer close(e.ended)
 	var err error
 	rgb := make([]byte, 3*e.spec.Size[0]*e.spec.Size[1])
+	overBlack := picture.NewFlattener()
 	for img := range e.frames {
-		overBlack(rgb, img)
+		overBlack.Flatten(rgb, img)
 		_, err = pipe.Write(rgb)
 		if err != nil {
 			break
@@ -63,19 +65,6 @@ func (s Spec) failure(complaint, file string) error {
 	}
 	complaint = strings.ReplaceAll(complaint, "file:"+file, s.Path)
 	return fault.Failedf("ffmpeg could not write the video: %s", complaint).At(s.pos()).Try("Check that the disk has room.")
-}
-
-func overBlack(rgb []byte, img *image.NRGBA) {
-	for i := range len(rgb) / 3 {
-		to, from := rgb[3*i:3*i+3], img.Pix[4*i:4*i+4]
-		to[0], to[1], to[2] = from[0], from[1], from[2]
-		if from[3] == 255 {
-			continue
-		}
-		for c := range to {
-			to[c] = uint8((int(from[c])*int(from[3]) + 127) / 255)
-		}
-	}
 }
 
 // add waits while the queue is full, so that no frame is dropped.

@@ -26,6 +26,8 @@ type Spec struct {
 
 	// Resumable has the video made so that a resumed run can cut it at any frame, and add to it.
 	Resumable bool
+
+	openH264 bool // See withEncoder.
 }
 
 func (s Spec) pos() fault.Pos { return fault.Pos{File: s.Path} }
@@ -44,24 +46,14 @@ func (s Spec) Check() error {
 			Try("Install it: `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`. If it is not on the PATH,\n" +
 				"set ffmpeg under [video] in config.toml. Numbered pictures need none: -o frame%%04d.png.")
 	}
-	p := s.encoding("null", "-")
-	p.Stdin = bytes.NewReader(make([]byte, 3*s.Size[0]*s.Size[1]))
-	switch said := p.complaint(p.run()); {
+	switch said := s.withEncoder().try(); {
 	case said == "":
 		return nil
-	case strings.Contains(said, "Unknown encoder") || strings.Contains(said, "Unrecognized option"):
+	case lacksEncoder(said):
 		return fault.Machinef("this ffmpeg has no encoder %s (%s)", f.encoder, said).At(s.pos()).Try("Install a full build of ffmpeg, or choose another of .mp4, .webm and .gif.")
 	default:
 		return fault.Machinef("ffmpeg cannot encode this at %dx%d: %s", s.Size[0], s.Size[1], said).At(s.pos()).Try("Choose another size or format, or numbered pictures: -o frame%%04d.png.")
 	}
-}
-
-// Caveat is what the user should know of the file, or "".
-func (s Spec) Caveat() string {
-	if f, _ := formatOf(s.Path); f.name == "mp4" && s.odd() {
-		return fmt.Sprintf("%s: %dx%d has an odd side, so the colour is stored as 4:4:4, which not every player shows", s.Path, s.Size[0], s.Size[1])
-	}
-	return ""
 }
 
 func (s Spec) rate() float64 {
@@ -80,7 +72,7 @@ type process struct {
 // encoding makes a video from the RGB frames on its standard input.
 func (s Spec) encoding(container, target string) *process {
 	f, _ := formatOf(s.Path)
-	options := fmt.Sprintf("-f rawvideo -pix_fmt rgb24 -video_size %dx%d -framerate %f -i pipe:0 -c:v %s %s", s.Size[0], s.Size[1], s.rate(), f.encoder, f.encode(s))
+	options := fmt.Sprintf("-f rawvideo -pix_fmt rgb24 -video_size %dx%d -framerate %f -i pipe:0 %s", s.Size[0], s.Size[1], s.rate(), f.encode(s))
 	return s.process(options, container, target)
 }
 

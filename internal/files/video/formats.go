@@ -24,7 +24,7 @@ type format struct {
 
 // Left alone, ffmpeg converts by BT.601 and says nothing, and players then assume BT.709.
 const (
-	toYUV  = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,setparams=color_primaries=bt709:color_trc=iec61966-2-1"
+	toYUV  = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,setparams=color_primaries=bt709:color_trc=iec61966-2-1"
 	tagged = " -colorspace bt709 -color_range tv -color_primaries bt709 -color_trc iec61966-2-1"
 )
 
@@ -42,13 +42,9 @@ func formatOf(path string) (format, bool) {
 
 func mp4() format {
 	return format{
-		name: "mp4", encoder: "libx264", fastest: 1000,
-		encode: func(s Spec) string {
-			// A B-frame depends on a later frame, so a video that has them cannot be cut just anywhere.
-			return toYUV + tagged + " -crf 16 -movflags +faststart -pix_fmt " + either(s.odd(), "yuv444p", "yuv420p") +
-				" -preset " + either(s.Live, "veryfast", "medium") + either(s.Resumable, " -bf 0", "")
-		},
-		join: func(float64) string { return "-c copy -movflags +faststart" },
+		name: "mp4", encoder: x264 + " or " + openH264, fastest: 1000,
+		encode: func(s Spec) string { return s.h264("") },
+		join:   func(float64) string { return "-c copy -movflags +faststart" },
 		comment: func(text []byte) []byte {
 			size := binary.BigEndian.AppendUint32(nil, uint32(8+len(text)))
 			return slices.Concat(size, []byte("free"), text)
@@ -61,7 +57,8 @@ func webm() format {
 		name: "webm", encoder: "libvpx-vp9",
 		fastest: 500, // Times are whole milliseconds, and a cut must fall clearly between two frames.
 		encode: func(s Spec) string {
-			return toYUV + tagged + " -crf 22 -b:v 0 -row-mt 1 -pix_fmt yuv420p " + either(s.Live, "-deadline realtime -cpu-used 8", "-deadline good -cpu-used 4")
+			return "-c:v libvpx-vp9 -vf " + toYUV + tagged + " -crf 22 -b:v 0 -row-mt 1 -pix_fmt yuv420p " +
+				either(s.Live, "-deadline realtime -cpu-used 8", "-deadline good -cpu-used 4")
 		},
 		join: func(float64) string { return "-c copy" },
 		comment: func(text []byte) []byte {
@@ -77,7 +74,7 @@ func gif() format {
 	return format{
 		name: "gif", encoder: "gif",
 		fastest: 50, // Browsers slow down a GIF whose frames last less than 1/50 s.
-		encode:  func(Spec) string { return "-vf " + palettes + "dither=bayer:bayer_scale=4 -gifflags 0" },
+		encode:  func(Spec) string { return "-c:v gif -vf " + palettes + "dither=bayer:bayer_scale=4 -gifflags 0" },
 		// Copied frames would lose their palettes. Each has at most 256 colours, which encode again exactly.
 		join: func(rate float64) string {
 			return fmt.Sprintf("-vf settb=AVTB,setpts=N/%[1]f/TB,%[2]sdither=none -r %[1]f -gifflags 0", rate, palettes)
@@ -95,9 +92,6 @@ func Is(path string) bool {
 	_, known := formatOf(path)
 	return known
 }
-
-// odd reports whether H.264 cannot halve the colour's resolution.
-func (s Spec) odd() bool { return s.Size[0]%2 != 0 || s.Size[1]%2 != 0 }
 
 func either(first bool, a, b string) string {
 	if first {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tandem/internal/files/output"
@@ -17,7 +18,7 @@ type piece struct {
 
 // join makes one file of pieces that follow each other, in the folder of the parts.
 func (s Spec) join(folder string, pieces []piece) (joined string, err error) {
-	whole := label{First: pieces[0].First, End: pieces[len(pieces)-1].End, kind: pieces[0].kind}
+	whole := label{First: pieces[0].First, End: pieces[len(pieces)-1].End, kind: pieces[0].kind, OpenH264: pieces[0].OpenH264}
 	var list strings.Builder
 	for _, p := range pieces {
 		frames := float64(p.End - p.First)
@@ -26,7 +27,13 @@ func (s Spec) join(folder string, pieces []piece) (joined string, err error) {
 	}
 	f, _ := formatOf(s.Path)
 	name := "joined." + f.name
-	p := s.process("-f concat -safe 0 -protocol_whitelist file,pipe,fd -i pipe:0 "+f.join(whole.FPS), f.name, "file:"+name)
+	options := f.join(whole.FPS)
+	if slices.ContainsFunc(pieces, func(p piece) bool { return p.OpenH264 != whole.OpenH264 }) {
+		s.Size, s.FPS = whole.Size, whole.FPS // The pieces may be those of an earlier run.
+		options = s.h264Again()
+		whole.OpenH264 = s.openH264
+	}
+	p := s.process("-f concat -safe 0 -protocol_whitelist file,pipe,fd -i pipe:0 "+options, f.name, "file:"+name)
 	p.Stdin = strings.NewReader(list.String())
 	p.Dir = folder
 	p.Path, _ = filepath.Abs(p.Path) // Without a working folder, the run fails and says so.

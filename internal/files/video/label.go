@@ -16,6 +16,7 @@ type label struct {
 	First int `json:"first"` // This is the number of the first frame.
 	End   int `json:"end"`   // This is one more than the number of the last.
 	kind
+	OpenH264 bool `json:"openh264,omitempty"` // That encoder made it, and not x264.
 }
 
 // kind is what two files must have in common to be joined.

@@ -54,7 +54,7 @@ func (s Spec) Create() (*Writer, error) {
 
 func (s Spec) newWriter(first int) (*Writer, error) {
 	target, direct, err := output.Target(s.Path)
-	return &Writer{Spec: s, target: target, direct: direct, next: first, oldEnd: foreign}, err
+	return &Writer{Spec: s.withEncoder(), target: target, direct: direct, next: first, oldEnd: foreign}, err
 }
 
 func (w *Writer) folder() string { return w.target + output.PartsSuffix }
@@ -105,7 +105,7 @@ func (w *Writer) startPart() (err error) {
 		if err := os.MkdirAll(w.folder(), 0o777); err != nil {
 			return output.Explain(w.Path, err)
 		}
-		w.open = piece{w.partName(w.next), label{First: w.next, kind: w.kind()}}
+		w.open = piece{w.partName(w.next), label{First: w.next, kind: w.kind(), OpenH264: w.openH264}}
 		target = filepath.Join(w.folder(), w.open.name)
 	}
 	w.current, err = startEncoder(w.Spec, target)
