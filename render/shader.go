@@ -1,8 +1,6 @@
 package render
 
 import (
-	"cmp"
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -19,7 +17,9 @@ import (
 type userShader struct {
 	vertex   *shaderFile // If it is nil, one triangle covers the picture.
 	fragment *shaderFile
-	output   string // This is the name of the fragment shader's one output.
+	output   declaration // This is the fragment shader's one output.
+	prefix   string      // It starts Tandem's own names in the program.
+	topDown  bool        // The rows of its gl_FragCoord count from the top.
 
 	blend     string
 	smooth    bool // Images are read with linear filtering.
@@ -27,6 +27,8 @@ type userShader struct {
 	count     *formula.Formula // If it is nil, the shortest input gives the number of vertices.
 
 	uniforms, inputs []binding
+	// These name Tandem's own uniforms, so that a frame need not join strings.
+	isField, crop, corner string
 }
 
 // HasShaders reports whether a scene has GLSL of its own, which only OpenGL can check.
@@ -46,6 +48,9 @@ func readShader(r *plan.LayerReader) []drawing {
 	if s.fragment == nil || r.Failed() {
 		return nil
 	}
+	s.prefix = unusedPrefix(s.vertexText(), s.fragment.text)
+	s.isField, s.crop, s.corner = s.prefix+"is_field", s.prefix+"crop", s.prefix+"corner"
+	_, s.topDown = s.fragment.firstUse("origin_upper_left")
 	s.readOutput(r)
 	if s.vertex != nil {
 		if bounds == nil { // Nothing says that the vertices lie in a plane.
@@ -84,7 +89,7 @@ func (s *userShader) readOutput(r *plan.LayerReader) {
 		r.Fail(fault.Inputf(pos, "a fragment shader needs exactly one output, a vec4").Try("Declare it as: out vec4 color;"), pos)
 		return
 	}
-	s.output = outputs[0].name
+	s.output = outputs[0]
 }
 
 func (s *userShader) readUniforms(r *plan.LayerReader) {
@@ -96,6 +101,9 @@ func (s *userShader) readUniforms(r *plan.LayerReader) {
 	for _, d := range declared {
 		if slices.ContainsFunc(s.uniforms, func(b binding) bool { return b.name == d.name }) {
 			continue // Both shaders declare it.
+		}
+		if d.initialised && !r.HasName(d.name) {
+			continue // It keeps the value that the shader gives it.
 		}
 		b := newUniform(r, d)
 		s.uniforms = append(s.uniforms, b)
@@ -131,46 +139,6 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 	}
 }
 
-// key names the program by its text, so that a reload which leaves the text alone compiles nothing.
-// Unlike the keys of Tandem's own programs, it has no file.
-func (s *userShader) key() programKey {
-	vertex := ""
-	if s.vertex != nil {
-		vertex = s.vertex.text
-	}
-	return programKey{defines: [8]string{vertex, s.fragment.text, s.blend}}
-}
-
-// compile adds the shader's program to the canvas. The main functions of crop.glsl and user.glsl call the user's.
-func (s *userShader) compile(c *canvas) error {
-	screen, screenErr := readOwnShader("screen.glsl")
-	vertexMain, vertexErr := readOwnShader("crop.glsl")
-	fragmentMain, fragmentErr := readOwnShader("user.glsl")
-	if err := errors.Join(screenErr, vertexErr, fragmentErr); err != nil {
-		return err
-	}
-	vertex := glslVersion + "#define VERTEX\n#define main tandem_main\n" + screen
-	if s.vertex != nil {
-		vertex = s.vertex.source()
-	}
-	fragment := s.fragment.source() + "#define TANDEM_OUT " + s.output + "\n#define TANDEM_" + s.blend + "\n"
-	p, logs := link(vertex+vertexMain, fragment+fragmentMain, s.output, "tandem_field")
-	if p == nil {
-		return s.buildError(logs)
-	}
-	c.programs[s.key()] = p
-	return nil
-}
-
-func (s *userShader) buildError(logs buildLogs) error {
-	vertex := cmp.Or(s.vertex, s.fragment) // Without a vertex shader, an error can only name the other file.
-	if err := errors.Join(vertex.errors(logs.vertex), s.fragment.errors(logs.fragment)); err != nil {
-		return err
-	}
-	return fault.Inputf(fault.Pos{File: s.fragment.file.String()}, "the shader does not link; the driver says:").
-		Try("%s\nEach input of the fragment shader needs an output of the vertex shader; without one of your own, that is `vec2 uv`.", strings.TrimSpace(logs.linker))
-}
-
 // traits treats a shader that adds as light, which the exposure scales. Any other keeps its colours.
 func (s *userShader) traits() traits {
 	return traits{opaque: s.blend == blendOpaque, edges: s.vertex != nil, field: s.blend != blendAdd}
@@ -178,8 +146,8 @@ func (s *userShader) traits() traits {
 
 func (s *userShader) draw(c *canvas) {
 	c.useCompiled(s.key())
-	c.setBool("tandem_is_field", c.field)
-	c.cropToTile()
+	c.setBool(s.isField, c.field)
+	s.cropToTile(c)
 	for _, b := range s.uniforms {
 		if b.buffer == nil {
 			b.setValue(c, c.Vars)
@@ -220,12 +188,16 @@ func (s *userShader) drawVertices(c *canvas) {
 
 // cropToTile lets the user's shader draw as if for the whole picture, and has crop.glsl cut the frame's
 // tile out of that.
-func (c *canvas) cropToTile() {
+func (s *userShader) cropToTile(c *canvas) {
 	var zoom, shift [2]float64
 	for axis := range 2 {
 		zoom[axis] = float64(c.Picture[axis]) / float64(c.Size[axis])
 		shift[axis] = zoom[axis] - 2*float64(c.Corner[axis])/float64(c.Size[axis]) - 1
 	}
-	c.setFloats("tandem_crop", zoom[0], zoom[1], shift[0], shift[1])
-	c.setFloats("tandem_corner", float64(c.Corner[0]), float64(c.Corner[1]), 0, 0)
+	c.setFloats(s.crop, zoom[0], zoom[1], shift[0], shift[1])
+	firstRow := c.Corner[1]
+	if s.topDown {
+		firstRow = c.Picture[1] - c.Size[1] - c.Corner[1]
+	}
+	c.setFloats(s.corner, float64(c.Corner[0]), float64(firstRow), 0, 0)
 }

@@ -1,10 +1,6 @@
-// This follows a user's vertex shader, whose main has been renamed. It cuts a tile from the picture.
-
-#undef main
+// This goes before a user's vertex shader, as user.glsl goes before the fragment shader.
 
 uniform vec4 tandem_crop; // It holds a scale in xy and an offset in zw.
 
-void main() {
-    tandem_main();
-    gl_Position.xy = gl_Position.xy * tandem_crop.xy + tandem_crop.zw * gl_Position.w;
-}
+// Cuts a tile from the picture.
+void tandem_finish(inout vec4 position) { position.xy = position.xy * tandem_crop.xy + tandem_crop.zw * position.w; }
