@@ -73,14 +73,14 @@ func newUniform(r *plan.LayerReader, d declaration) binding {
 }
 
 // suitsValue reports whether the variable can hold its value. A scalar fills any vector, and a
-// variable may take just the first components of the mouse.
+// variable may take just the first components of the mouse, or of a size.
 func (b *binding) suitsValue() bool {
 	given := b.value.Width()
 	switch {
 	case b.scalar == "":
 		return false
 	case given > b.width:
-		return b.value.Needs&formula.Mouse != 0
+		return b.value.Needs&formula.Mouse != 0 || b.value.Narrowed(b.width).Width() == b.width
 	}
 	return given == b.width || given == 1
 }
