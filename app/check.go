@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/plan"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -53,9 +54,9 @@ func (a *app) checkCommand() *cobra.Command {
 }
 
 func check(ctx context.Context, machine *engine.Machine, job engine.Job) (engine.Report, error) {
-	plan, err := machine.Read(ctx, job)
+	p, err := machine.Read(ctx, job)
 	if err == nil {
-		err = machine.CheckShaders(plan)
+		err = machine.CheckShaders(p)
 	}
 	if err != nil {
 		return engine.Report{}, err
@@ -65,7 +66,22 @@ func check(ctx context.Context, machine *engine.Machine, job engine.Job) (engine
 		return engine.Report{}, err
 	}
 	defer session.Close()
-	return session.Report()
+	report, err := session.Report()
+	if err != nil {
+		return report, err
+	}
+	return report, checkFiles(session.Plan)
+}
+
+// checkFiles reads the data files in full, one at a time. The report has shown that each fits in memory.
+func checkFiles(p *plan.Plan) error {
+	var errs fault.List
+	for _, b := range p.Scene.Buffers {
+		if shape, err := b.Shape(p.TypicalVars()); err == nil { // Only a window-sized buffer, which has no file, can fail.
+			errs.Add(b.CheckFile(shape.Bytes))
+		}
+	}
+	return errs.Err()
 }
 
 func (a *app) printMemory(job engine.Job, r engine.Report) {

@@ -75,7 +75,7 @@ func TestLoadsAsTheSceneSays(t *testing.T) {
 		east = { of = "pos", reduce = "max", component = "x" }
 		`, "\n", "\r\n"))
 	run := []string{"render", "ma scène.toml", "--load", "walls=mes données/carré.PNG", "--load", "solid=mes données/body.ply", "--report", "r.json"}
-	s.Run(run...).Expect(t, 0, `map.CSV: warning: column 1 \(X\) runs from 665171.375 to 665171.39`, "origin=centre")
+	s.Run(run...).Expect(t, 2, `map.CSV: column 1 \(X\) runs from 665171.375 to 665171.39`, "origin=centre")
 	r := s.Run(append(run, "--read", "pos.origin=665171,0")...)
 	r.Expect(t, 0)
 	if r.Stderr != "" {

@@ -49,6 +49,8 @@ func (l *loader) checkKeysForLoad(d *bufferDraft) {
 	if d.Size != nil && !d.PerView() {
 		l.dataOptions(d.read)
 		l.readOrigin(d.read["origin"], d.Type.Width)
+		d.read["round"].Bool(false)
+		d.read["array"].Text("")
 		l.readFitting(d)
 	}
 }
@@ -57,7 +59,11 @@ func (l *loader) checkKeysForLoad(d *bufferDraft) {
 // It reports false if the buffer cannot be used.
 func (l *loader) matchFile(d *bufferDraft) bool {
 	if d.Load != nil {
-		return l.matchData(d, d.Load)
+		matched := l.matchData(d, d.Load)
+		if matched && d.Load.recentre && d.file != nil {
+			d.Load.replaced = l.openReplaced(d)
+		}
+		return matched
 	}
 	if d.file == nil {
 		return true
@@ -156,4 +162,12 @@ func (b *Buffer) Given() bool {
 		}
 	}
 	return b.Values != nil || b.File != nil || b.Load != nil
+}
+
+// CheckFile reads the buffer's file, of so many bytes, as a run would, and returns any error in it.
+func (b *Buffer) CheckFile(bytes int64) error {
+	if d := cmp.Or(b.Load, b.File); d != nil {
+		return d.Read(make([]byte, bytes))
+	}
+	return nil
 }

@@ -24,11 +24,20 @@ type Data struct {
 
 	// columns are those that the user picked, if any.
 	columns []string
-	layout  data.Layout
+	// saved says that --save wrote the file, so the array has the buffer's name whatever the scene says.
+	saved  bool
+	layout data.Layout
 	// axes are those of the file's elements, slowest first. They are nil for a mesh that is voxelised.
 	axes []int
+	// planes has the columns of each plane, if the file has them side by side. The first is in layout.
+	planes [][]int
+	// cells are the axes of a table whose rows start with their cell, once they are known.
+	cells []int
 	// recentre says that the origin is the centre of the values, which is found when they are read.
 	recentre bool
+	centre   func() ([]float64, error) // It calls findCentre once.
+	// replaced, unless nil, is the buffer's own file, which this one is loaded in place of.
+	replaced *Data
 	// fitting is nil if each element of the file is one element of the buffer.
 	fitting *data.Fitting
 
@@ -38,29 +47,27 @@ type Data struct {
 // Read writes the components that the file gives into contents, and leaves the others as they are.
 func (d *Data) Read(contents []byte) error {
 	layout := d.layout
-	if d.recentre {
-		centre, err := d.findCentre()
-		if err != nil {
-			return err
-		}
-		layout.Origin = centre
+	var err error
+	layout.Origin, err = d.Origin()
+	if err != nil {
+		return err
 	}
 	switch {
 	case d.axes == nil:
 		return d.array.Voxelise(contents, layout, *d.fitting)
 	case d.fitting != nil:
 		return d.array.Resample(contents, layout, d.axes, *d.fitting)
+	case d.planes == nil:
+		return d.array.Read(contents, layout)
 	}
-	return d.array.Read(contents, layout)
-}
-
-func (d *Data) findCentre() ([]float64, error) {
-	survey, err := d.array.Survey(d.layout, 1)
-	if err != nil {
-		return nil, err
+	planeBytes := len(contents) / len(d.planes)
+	for i, columns := range d.planes {
+		layout.Columns = columns
+		if err := d.array.Read(contents[i*planeBytes:][:planeBytes], layout); err != nil {
+			return err
+		}
 	}
-	d.remark("note", fault.Inputf(fault.Pos{File: d.file.String()}, "recentred, with the origin at %s", data.List(survey.Centre())))
-	return survey.Centre(), nil
+	return nil
 }
 
 // File returns the file that the data comes from.
@@ -118,14 +125,29 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		return nil
 	}
 	options := l.dataOptions(d.read)
-	array, err := options.Open(file.String(), file.Open)
+	f, err := l.newData(d, file, options, columns)
+	if err == nil {
+		d.read.checkKind(file, f.array.Kind)
+		err = f.arrange(d, len(d.sizeEntries()))
+	}
 	if err != nil {
 		l.report(err, pos)
 		return nil
 	}
-	d.read.checkKind(file, array.Kind)
-	f := &Data{file: file, pos: pos, array: array, columns: columns, remark: newRemarks(l.options.Log)}
+	f.pos = pos
+	return f
+}
+
+// newData reads a file's header.
+func (l *loader) newData(d *bufferDraft, file File, options data.Options, columns []string) (*Data, error) {
+	array, err := options.Open(file.String(), file.Open)
+	if err != nil {
+		return nil, err
+	}
+	f := &Data{file: file, array: array, columns: columns, remark: newRemarks(l.options.Log)}
+	f.centre = sync.OnceValues(f.findCentre)
 	array.Warn = func(e *fault.Error) { f.remark("warning", e) }
+	array.Round = d.read["round"].Bool(false)
 	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
 		f.digest = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 		if l.options.Digest != nil && info.Mode().IsRegular() {
@@ -133,79 +155,13 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		}
 		f.version = fmt.Sprint(f.digest, options)
 	}
-	if err := f.arrange(d.Buffer, len(d.sizeEntries())); err != nil {
-		l.report(err, pos)
-		return nil
-	}
-	return f
-}
-
-// arrange decides which of the file's axes holds the components, and which columns those are.
-// statedAxes is the number of axes in the buffer's stated size, or 0 if it has none.
-func (d *Data) arrange(b *Buffer, statedAxes int) error {
-	array, scalar := d.array, b.Type.Width == 1
-	d.axes = array.Shape
-	d.layout = data.Layout{Type: b.Type, Stride: 1}
-	if b.normalized() {
-		d.layout.Scale = b.Format.Unit()
-	}
-	if array.Faces && scalar && d.columns == nil { // The mesh is voxelised.
-		d.axes = nil
-		return nil
-	}
-	// Only in a NumPy or raw file can the last axis be one of space.
-	last := len(d.axes) - 1
-	anyShape := array.Kind == data.NumPy || array.Kind == data.Raw
-	lastHoldsComponents := !anyShape || !scalar || d.columns != nil || statedAxes == last
-	switch {
-	case last < 0: // The file holds a single number.
-		d.axes = []int{1}
-	case last > 0 && lastHoldsComponents:
-		d.layout.Stride = d.axes[last]
-		d.axes = d.axes[:last]
-	}
-	if err := d.chooseColumns(b.Type.Width); err != nil {
-		return err
-	}
-	if array.Kind != data.Table || !scalar || len(d.layout.Columns) == 1 {
-		return nil
-	}
-
-	// A table with several columns may fill a buffer of scalars as a 2D grid.
-	if statedAxes == 2 || (statedAxes == 0 && array.Columns == nil) {
-		d.axes = []int{array.Shape[0], len(d.layout.Columns)}
-		d.layout.Spread = true
-	}
-	if statedAxes == 2 { // The size then settles any doubt about the number of columns.
-		return nil
-	}
-	return array.Ambiguity()
-}
-
-// chooseColumns takes the user's columns, or else those that are usual for the kind of file, or else the first ones.
-func (d *Data) chooseColumns(width int) error {
-	if d.columns != nil {
-		picked, err := d.array.Pick(d.columns, d.layout.Stride)
-		if err != nil {
-			return err
-		}
-		d.layout.Columns = picked
-		return nil
-	}
-	d.layout.Columns = d.array.DefaultColumns(width)
-	if d.layout.Columns == nil {
-		// One more than fits is taken, so that matchData notices a file with too many.
-		for i := range min(d.layout.Stride, width+1) {
-			d.layout.Columns = append(d.layout.Columns, i)
-		}
-	}
-	return nil
+	return f, nil
 }
 
 // matchData checks a file against the buffer's size, or gives the buffer the file's size.
 func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	if d.Size != nil { // An entry of the size may have been a vector, so only now is the number of axes certain.
-		l.report(f.arrange(d.Buffer, len(d.Axes(l.scene.start))), f.pos)
+		l.report(f.arrange(d, len(d.Axes(l.scene.start))), f.pos)
 	}
 	if f.axes == nil && (len(d.Size) != 3 || d.Planes > 0) {
 		l.errs.Inputf(f.pos, "%s is a mesh, and %s is not a grid of three axes", f.file, d.Name).
@@ -246,6 +202,10 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 	masked := fitting.Mask != ""
 	sameShape := slices.Equal(longAxes(own), longAxes(f.axes))
 	flatList := len(f.axes) == 1 && f.array.Kind != data.NumPy && float64(f.axes[0]) == d.Len().Value(l.scene.start)
+	if f.planes != nil {
+		flatList = len(f.axes) == 2 && f.axes[0] == d.Planes && float64(f.axes[0]*f.axes[1]) == d.Len().Value(l.scene.start)
+		sameShape = sameShape && f.axes[0] == d.Planes
+	}
 	canResample := len(f.axes) == len(d.Size) && d.Planes == 0 && !slices.Contains(f.axes, 0)
 	// An array of the right shape is never resampled. A picture may be, and a mask is made on the way.
 	mustResample := (d.read.resamples() && (isPicture || !sameShape)) || (masked && sameShape)

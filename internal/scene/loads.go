@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/scene/tomldoc"
 )
 
@@ -41,11 +43,61 @@ func (l *loader) applyLoads() {
 			continue
 		}
 		d := sym.draft
-		d.Load = l.openData(d, l.loadedFile(load), load.Pos, l.loadedColumns(d))
+		d.Load = l.openSaved(d, l.loadedFile(load), load.Pos)
+		if d.Load == nil {
+			d.Load = l.openData(d, l.loadedFile(load), load.Pos, l.loadedColumns(d))
+		}
 		if d.Load != nil {
 			l.setSizeParams(d)
 		}
 	}
+}
+
+// openSaved opens a file that --save wrote of the buffer, if the scene's columns or its keys for a
+// table would misread it. Those are meant for the buffer's own file. It returns nil for any other file.
+func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
+	hasKeys := d.columns != nil
+	for _, key := range []string{"skip", "separator", "decimal", "array"} {
+		if n := d.read[key]; n != nil && n.Pos.Line == 0 { // A flag is meant for this file.
+			return nil
+		}
+		hasKeys = hasKeys || d.read[key] != nil
+	}
+	extension := strings.ToLower(filepath.Ext(file.Path))
+	if !hasKeys || hasSetting(l.options.Columns, d.Name) || !slices.Contains([]string{".npy", ".csv", ".ply"}, extension) {
+		return nil
+	}
+	options := l.dataOptions(d.read)
+	options.Skip, options.Separator, options.Decimal = 0, 0, 0
+	f, err := l.newData(d, file, options, nil)
+	if err != nil || !f.isSaveOf(d, l.readColumns(d.columns)) {
+		return nil
+	}
+	f.pos = pos
+	f.saved = true
+	l.scene.Files = append(l.scene.Files, file)
+	d.read.checkKind(file, f.array.Kind)
+	l.report(f.arrange(d, len(d.sizeEntries())), pos)
+	return f
+}
+
+// isSaveOf reports whether a file is in the form in which --save writes a buffer, and not in that
+// which the scene's columns are for.
+func (d *Data) isSaveOf(b *bufferDraft, columns []string) bool {
+	a := d.array
+	if a.Kind != data.NumPy {
+		own := a.FindArray(b.Name, b.Type.Width, b.planes != nil)
+		pickedByName := len(columns) > 0 && !slices.ContainsFunc(columns, func(name string) bool { return a.Find(name) < 0 })
+		return own != nil && len(own[0]) == b.Type.Width && (!pickedByName || a.HasSavedNames())
+	}
+	if len(a.Shape) == 0 || columns == nil {
+		return false
+	}
+	if b.Type.Width == 1 { // The scene's columns would need one more axis.
+		return len(a.Shape) == max(len(b.sizeEntries()), 1)
+	}
+	_, err := a.Pick(columns, a.Shape[len(a.Shape)-1])
+	return err != nil && a.Shape[len(a.Shape)-1] == b.Type.Width
 }
 
 func hasSetting(settings []Setting, name string) bool {

@@ -24,6 +24,8 @@ func readKeys() map[string][]data.Kind {
 		"mask":      {data.Picture},
 		"threshold": {data.Picture},
 		"origin":    {data.NumPy, data.Raw, data.Table, data.Vertices},
+		"round":     {data.NumPy, data.Raw, data.Table, data.Vertices},
+		"array":     {data.Table, data.Vertices},
 		"raw":       {data.Raw},
 		"size":      {data.Raw},
 		"endian":    {data.Raw},
@@ -96,7 +98,7 @@ func (r readTable) resamples() bool { return r["fit"] != nil || r["place"] != ni
 // DataOptions reads flags of --read that come without a scene.
 func DataOptions(flags []Setting) (data.Options, error) {
 	l := &loader{scene: &Scene{start: make(formula.Vars, builtinSlots)}}
-	needBuffer := []string{"fit", "place", "align", "turn", "mask", "threshold", "origin"}
+	needBuffer := []string{"fit", "place", "align", "turn", "mask", "threshold", "origin", "array"}
 	r := readTable{}
 	for _, flag := range flags {
 		r.set(flag.Name, flag, &l.errs)

@@ -115,9 +115,7 @@ func (r Reader) Mesh(n, originKey *tomldoc.Node) (*data.Mesh, error) {
 		}
 	}
 	origin = append(origin, 0, 0, 0) // The components that the scene leaves out are zero.
-	return data.ReadMesh(file.String(), file.Open, origin, func(e *fault.Error) {
-		remark("warning", e.Try(`To keep them apart, give the layer origin = "centre".`))
-	})
+	return data.ReadMesh(file.String(), file.Open, origin, func(e *fault.Error) { remark("warning", e) })
 }
 
 // meshCentre returns the centre of a mesh file's vertices. For a file that is no mesh it returns

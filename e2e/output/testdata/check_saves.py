@@ -92,4 +92,6 @@ for index in "out/a&<b>\"'é.pvd", "out/clock.pvd":
     for n, entry in enumerate(entries):
         data = read("out/" + entry.get("file"))
         assert data.GetFieldData().GetArray("TimeValue").GetValue(0) == n / 2
+        if entry.get("file").endswith("vti"):
+            equal(vtk_to_numpy(data.GetPointData().GetVectors()), np.tile([2 * n, 2 * n, 0], (4, 1)))
         equal(array(data, "clock") if entry.get("file").endswith("vti") else points(data)[:, :2], np.full((4, 2), 2 * n))

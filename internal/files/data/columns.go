@@ -143,8 +143,18 @@ func (h Header) fourthColumn() int {
 	return -1
 }
 
+// CheckLeftOut refuses to leave out a column of numbers with a unit if a vector of width components
+// has room for it, since the later columns would move into its place.
+func (a *Array) CheckLeftOut(width int) error {
+	if len(a.withUnits) == 0 || len(a.Default) > 0 || len(a.Numeric()) >= width {
+		return nil
+	}
+	return inFile(a.name, refuse("%s holds numbers with a unit, which are text", a.Label(a.withUnits[0])).
+		Try("Move the unit to the header, or pick the other columns."))
+}
+
 func (a *Array) warnOfTextColumns() {
-	if a.Text == nil {
+	if a.Text == nil || a.tagged && len(a.Text) == 1 {
 		return
 	}
 	var labels []string

@@ -44,8 +44,10 @@ type Options struct {
 // Array is a data file whose header has been read.
 type Array struct {
 	Header
-	// Warn, unless nil, is called when a Read leaves values out or loses precision.
+	// Warn, unless nil, is called when a Read leaves values out or rounds them noticeably.
 	Warn func(*fault.Error)
+	// Round makes rounding that spoils the values a warning, and no error.
+	Round bool
 
 	name  string
 	open  Opener
@@ -63,6 +65,11 @@ type Header struct {
 	Faces   bool        // The file has faces, and so can be read as a mesh too.
 	Grey    bool        // The file is a picture without colour.
 
+	// arrays has the names of the columns of each array that a PLY file's comments list.
+	arrays map[string][]string
+	tagged bool // The first column only marks the rows as points.
+	// withUnits are the columns in Text whose cells are numbers with a unit, such as "2 kg".
+	withUnits []int
 	// ambiguity, unless nil, says why a table of two columns may be one column with decimal commas.
 	ambiguity *fault.Error
 }

@@ -37,7 +37,8 @@ func newLineReader(r io.Reader, size int64) *bufio.Reader {
 
 // withoutBOM returns the text of a file that may start with a byte order mark, as UTF-8.
 func withoutBOM(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	// The decoder reads only 4 KiB at a time.
+	return transform.NewReader(bufio.NewReaderSize(r, 1<<16), unicode.BOMOverride(transform.Nop))
 }
 
 // next moves to the next line that is not blank, or returns io.EOF.

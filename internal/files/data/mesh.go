@@ -38,8 +38,8 @@ type meshBuilder struct {
 type meshParser func(m *meshBuilder, r io.Reader, size int64) error
 
 // ReadMesh reads the file called name, whose extension tells the format. It subtracts origin from
-// the positions or, if that is nil, the first of them. warn, unless nil, is called if floats lose their detail.
-// The triangles of an STL file share no vertices.
+// the positions or, if that is nil, the first of them. Rounding to floats is an error if it spoils them, and warn,
+// unless nil, is called if it is noticeable. The triangles of an STL file share no vertices.
 func ReadMesh(name string, open Opener, origin []float64, warn func(*fault.Error)) (*Mesh, error) {
 	var parse meshParser
 	switch strings.ToLower(filepath.Ext(name)) {
@@ -50,12 +50,17 @@ func ReadMesh(name string, open Opener, origin []float64, warn func(*fault.Error
 	default:
 		return nil, inFile(name, refuse("cannot tell the format from the extension %q", filepath.Ext(name)).Try("The mesh formats are: .ply, .stl."))
 	}
-	file := Array{Header: Header{Columns: []string{"x", "y", "z"}}, Warn: warn, name: name}
+	file := &Array{Header: Header{Columns: []string{"x", "y", "z"}}, name: name}
+	if warn != nil {
+		file.Warn = func(e *fault.Error) { warn(forMesh(e)) }
+	}
 	m := newMeshBuilder(origin, file.warn)
 	if err := withFile(name, open, func(r io.Reader, size int64) error { return m.read(parse, r, size) }); err != nil {
 		return nil, err
 	}
-	m.rounding.warnOfRounding(file.Label)
+	if err := m.rounding.checkRounding(file, nil); err != nil {
+		return nil, forMesh(fault.Locate(err, fault.Pos{}))
+	}
 	return &m.Mesh, nil
 }
 

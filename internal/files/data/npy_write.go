@@ -16,10 +16,7 @@ func WriteNPY(w io.Writer, t elem.Type, shape []int, src []byte) error {
 	if count(shape)*t.Size() != len(src) {
 		return fmt.Errorf("data: %d bytes are not %s elements of %s", len(src), tuple(shape), t)
 	}
-	if t.Width > 1 {
-		shape = append(slices.Clone(shape), t.Width)
-	}
-	if _, err := w.Write(npyPreamble(t.Scalar, shape)); err != nil {
+	if err := WriteNPYHeader(w, t, shape); err != nil {
 		return err
 	}
 	if t.Width == t.Lanes() {
@@ -38,6 +35,15 @@ func WriteNPY(w io.Writer, t elem.Type, shape []int, src []byte) error {
 		}
 	}
 	return nil
+}
+
+// WriteNPYHeader writes what comes before the elements, which must follow without padding.
+func WriteNPYHeader(w io.Writer, t elem.Type, shape []int) error {
+	if t.Width > 1 {
+		shape = append(slices.Clone(shape), t.Width)
+	}
+	_, err := w.Write(npyPreamble(t.Scalar, shape))
+	return err
 }
 
 // npyPreamble returns a version 1 header, padded so that the values start at a multiple of 64 bytes.

@@ -69,7 +69,7 @@ func readPixels(s *sink, file *picture.File, channel elem.Scalar) error {
 		unit = white
 	}
 	paletted, _ := img.(*image.Paletted)
-	transparent := false
+	transparent, uniform, firstGrey := false, true, 0.0
 	for i := range file.Height * file.Width {
 		x, y := file.Stored(i%file.Width, file.Height-1-i/file.Width)
 		var pixel [paletteIndex + 1]float64
@@ -84,15 +84,23 @@ func readPixels(s *sink, file *picture.File, channel elem.Scalar) error {
 			pixel[paletteIndex] = float64(paletted.ColorIndexAt(x, y)) * unit
 		}
 		transparent = transparent || pixel[alpha] == 0
+		if i == 0 {
+			firstGrey = pixel[grey]
+		}
+		uniform = uniform && pixel[grey] == firstGrey
 		for c, column := range s.Columns {
 			if err := s.put(i, c, pixel[column]/unit); err != nil {
 				return refuse("pixel (%d, %d): %v", x, y, err).Try("Use a float, or %s for the picture's own values.", fault.A(string(channel)))
 			}
 		}
 	}
-	if transparent && len(s.Columns) == 1 && s.Columns[0] == grey {
-		s.warn(refuse("parts of the picture are transparent, and their grey is whatever lies beneath").
-			Try("For its outline, %s.", HowTo("mask", `"opaque"`)))
+	if !transparent || len(s.Columns) != 1 || s.Columns[0] != grey {
+		return nil
 	}
+	remedy := "Pick the column alpha or, for its outline, " + HowTo("mask", `"opaque"`) + "."
+	if uniform {
+		return refuse("the picture is of one grey, and only its transparency has a shape").Try("%s", remedy)
+	}
+	s.warn(refuse("parts of the picture are transparent, and get the grey that the file stores for them").Try("%s", remedy))
 	return nil
 }

@@ -75,6 +75,12 @@ func TestPictureValues(t *testing.T) {
 	wantRefusal(t, err, "pixel (0, 1): 258 does not fit in uchar")
 }
 
+func TestAShapeThatIsOnlyInAlphaIsNotLost(t *testing.T) {
+	drawing := pngOf(&image.NRGBA{Pix: []byte{0, 0, 0, 255, 0, 0, 0, 0}, Stride: 4, Rect: image.Rect(0, 0, 1, 2)})
+	_, _, err := loadPicture(drawing, elem.Type{Scalar: elem.Float, Width: 1})
+	wantRefusal(t, err, "only its transparency has a shape")
+}
+
 // The answers follow Exif's table: in 6, the stored top row is the right side, and the left column the top.
 func TestJPEGOrientation(t *testing.T) {
 	for i, want := range []string{"012/345/", "210/543/", "543/210/", "345/012/", "03/14/25/", "30/41/52/", "52/41/30/", "25/14/03/"} {

@@ -26,6 +26,7 @@ type plyFile struct {
 	elements []*plyElement
 	lines    *lines
 	size     int64
+	arrays   map[string][]string // See ArrayComment.
 }
 
 type plyElement struct {
@@ -45,7 +46,7 @@ type plyProperty struct {
 
 // openPLY reads the header, and refuses one that promises more than size bytes.
 func openPLY(r io.Reader, size int64) (*plyFile, error) {
-	f := &plyFile{lines: newLines(r, size), size: size}
+	f := &plyFile{lines: newLines(r, size), size: size, arrays: map[string][]string{}}
 	if !startsWithPLY(f.lines.r) {
 		// Only text has a byte order mark before the word, so a binary body never passes through the decoder.
 		f.lines = newLines(withoutBOM(f.lines.r), size)
@@ -55,6 +56,10 @@ func openPLY(r io.Reader, size int64) (*plyFile, error) {
 	}
 	if !startsWithPLY(f.lines.r) {
 		return nil, refuse("this is not a PLY file").Try("Export it again as PLY.")
+	}
+	// The first line shows how lines end, since a binary body may hold any number of line feeds.
+	if start, _ := f.lines.r.Peek(len("ply\r\n")); len(start) == 5 && start[3] == '\r' && start[4] > ' ' {
+		f.lines.lineEnd = '\r'
 	}
 	err := f.readHeader()
 	if isEOF(err) {
@@ -100,6 +105,9 @@ func (f *plyFile) badHeader(format string, args ...any) error {
 func (f *plyFile) declare(keyword string, words []string) error {
 	switch keyword {
 	case "comment", "obj_info":
+		if len(words) > 3 && strings.Join(words[:2], " ") == ArrayComment {
+			f.arrays[words[2]] = words[3:]
+		}
 		return nil
 	case "format":
 		if len(words) == 0 || !slices.Contains([]string{plyASCII, plyLittle, plyBig}, words[0]) {

@@ -19,7 +19,7 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 	}
 	c := contents{Header: Header{
 		Kind: Vertices, Shape: []int{vertex.rows, len(vertex.columns)}, Scalar: vertex.record[0].scalar,
-		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: f.faceElements() != nil,
+		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: f.faceElements() != nil, arrays: f.arrays,
 	}}
 	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.Scalar }) {
 		c.Scalar = elem.Double

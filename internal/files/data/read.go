@@ -29,7 +29,8 @@ type Layout struct {
 }
 
 // Read puts row i of the file in element i of dst, which has one element for each row.
-// A fraction bound for an integer, or an overflow, is an error that names the element.
+// A fraction bound for an integer, or an overflow, is an error that names the element. So is
+// rounding that spoils the values.
 func (a *Array) Read(dst []byte, to Layout) error {
 	if err := to.check(count(a.Shape), len(dst)); err != nil {
 		return inFile(a.name, err)
@@ -38,8 +39,7 @@ func (a *Array) Read(dst []byte, to Layout) error {
 	if err := a.readInto(s); err != nil {
 		return err
 	}
-	s.warnOfRounding(a.Label)
-	return nil
+	return s.checkRounding(a, func() (bool, error) { return a.mergesPoints(to) })
 }
 
 // readInto opens the file again, and gives all its values to s.

@@ -71,8 +71,10 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 			return inFile(a.name, refuse("%v", err).Try("Use a type that holds the file's values."))
 		}
 	}
-	s.warnOfRounding(a.Label)
-	return nil
+	if a.Scalar == to.Type.Scalar { // The means are then as fine as the file's own values.
+		return nil
+	}
+	return s.checkRounding(a, nil)
 }
 
 // componentField returns one component of the elements in values, as a grid with these axes.

@@ -1,6 +1,8 @@
 package data
 
 import (
+	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -27,6 +29,14 @@ func TestTextMeshesAsPeopleSaveThem(t *testing.T) {
 		} {
 			wantMesh(t, name, []byte(saved), want)
 		}
+	}
+}
+
+func TestBinaryPLYWithCRInItsHeader(t *testing.T) {
+	lineFeeds := []any{math.Float32frombits(0x0a0a0a0a), float32(2), float32(3)}
+	file := bytes.Replace(plyOf(plyLittle, plyPoints, lineFeeds, lineFeeds, lineFeeds), []byte("\n"), []byte("\r"), 7)
+	if got := numbers(elem.Float, readTable(t, openTable(t, file), whole(elem.Float, 3))); got[10] != 3 {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -27,7 +27,8 @@ type component struct {
 	toFloat       bool // It spares put a comparison of strings.
 	origin, scale float64
 	low, high     float64 // These bound the finite values, after the origin is subtracted.
-	maxError      float64 // Rounding has moved no value by more than this.
+	maxError      float64 // Rounding has moved no value by more than this, among those that it has changed.
+	lastKept      float64 // This value is known to keep its digits.
 	fromIntegers  bool
 	mustMeasure   bool // No fast path may copy values past put.
 }
@@ -80,53 +81,10 @@ func (c *component) put(dst []byte, v float64) error {
 	if v > c.high {
 		c.high = v
 	}
-	if moved := math.Abs(stored - v); moved > c.maxError {
+	if moved := math.Abs(stored - v); moved > c.maxError && !c.keepsDigits(v, stored) {
 		c.maxError = moved
 	}
 	return nil
-}
-
-// losesDetail reports whether rounding has changed the values by enough to warn of.
-func (c *component) losesDetail() bool {
-	if c.maxError == 0 {
-		return false
-	}
-	// For a float, the tolerance is a pixel of a 4K picture of the values that is enlarged eight times.
-	tolerance := 1.0 / 30000
-	if c.to == elem.Half {
-		tolerance = 1.0 / 200
-	}
-	spread, magnitude := c.high-c.low, max(c.high, -c.low)
-	underflowed := c.maxError == magnitude
-	spreadIsReal := spread > 1e-14*magnitude // A smaller one is only the noise of float64.
-	return c.fromIntegers || underflowed || spreadIsReal && c.maxError > tolerance*spread
-}
-
-func (c *component) relativeError() float64 { return c.maxError / (c.high - c.low) }
-
-// warnOfRounding warns of the component that loses the most detail, if any does.
-func (s *sink) warnOfRounding(label func(column int) string) {
-	worst := -1
-	for i, c := range s.components {
-		if c.losesDetail() && (worst < 0 || c.relativeError() > s.components[worst].relativeError()) {
-			worst = i
-		}
-	}
-	if worst < 0 {
-		return
-	}
-	what := "the file"
-	if s.Stride > 1 && !s.Spread {
-		what = label(s.Columns[worst])
-	}
-	c := s.components[worst]
-	e := refuse("%s runs from %.12g to %.12g, and a %s rounds its values by up to %.2g", what, c.low+c.origin, c.high+c.origin, c.to, c.maxError)
-	nearZero := max(c.high, -c.low) < 4*(c.high-c.low)
-	if nearZero || c.high == c.low {
-		s.warn(e.Try("Use a type that holds them, or change their unit."))
-		return
-	}
-	s.warn(e.Try("To keep them apart, recentre them on %s: %s.", List(s.ranges().Centre()), HowTo("origin", `"centre"`)))
 }
 
 // List prints numbers as a scene writes them.

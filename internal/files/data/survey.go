@@ -15,7 +15,12 @@ type Survey struct {
 	Low, High []float64
 	// Samples has each component's values at even spaces through the file.
 	Samples [][]float64
+
+	thinning int
 }
+
+// rowOf returns the element, of so many, that a sample is of. It is the last of its run.
+func (s Survey) rowOf(sample, elements int) int { return min((sample+1)<<s.thinning, elements) - 1 }
 
 // Survey reads the whole file as a layout says, but in float64, and keeps at most maxSamples elements.
 func (a *Array) Survey(to Layout, maxSamples int) (Survey, error) {
@@ -37,6 +42,7 @@ func (a *Array) Survey(to Layout, maxSamples int) (Survey, error) {
 		return Survey{}, err
 	}
 	survey := s.ranges()
+	survey.thinning = thinning
 	for c := range survey.Low {
 		values := make([]float64, kept)
 		for i := range values {

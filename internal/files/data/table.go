@@ -1,11 +1,11 @@
 package data
 
 import (
-	"bufio"
 	"bytes"
 	"io"
+	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 
 	"tandem/internal/elem"
 )
@@ -49,10 +49,7 @@ func (o Options) openTable(r io.Reader, size int64, preferTabs bool) (*table, er
 	if size == 0 {
 		return nil, refuse("the file is empty").Try("Save or copy it again.")
 	}
-	text, err := decodeTable(r, size)
-	if err != nil {
-		return nil, err
-	}
+	text := newLineReader(withoutBOM(r), size)
 	head, _ := text.Peek(text.Size()) // If reading fails, it fails again for the rows.
 	if zero := bytes.IndexByte(head, 0); zero >= 0 {
 		return nil, refuseLine(1+bytes.Count(head[:zero], []byte("\n")), "there is a zero byte, so this is not a table of text").
@@ -66,29 +63,36 @@ func (o Options) openTable(r io.Reader, size int64, preferTabs bool) (*table, er
 	if err != nil {
 		return nil, err
 	}
-	var s *sample
-	if o.Separator != 0 {
-		s = start.sample(o.Separator)
-	} else {
-		s = start.bestSample(preferTabs, o.Decimal)
+	s := start.sampleFor(o, preferTabs)
+	if s.takesColors() {
+		rows.colors = true
+		start.colors = true
+		s = start.sampleFor(o, preferTabs)
 	}
 	f, err := newForm(s, o)
 	if err != nil {
 		return nil, err
 	}
 	rows.separator = s.separator
+	rows.onComment = f.checkComment
+	rows.onQuotedLine = f.checkQuotedLine
+	for _, comment := range s.comments {
+		if err := f.checkComment(comment.text, comment.line); err != nil {
+			return nil, err
+		}
+	}
 	if err := rows.skipTo(f.data[0].line); err != nil {
 		return nil, err
 	}
 	return &table{options: o, form: f, rows: rows}, nil
 }
 
-// decodeTable returns a table's text as UTF-8. The file may be UTF-8, Windows-1252, or UTF-16 with
-// a byte order mark, and its first 1,024 bytes decide which.
-func decodeTable(r io.Reader, size int64) (*bufio.Reader, error) {
-	decoded, err := charset.NewReader(bufio.NewReaderSize(r, 1<<16), "")
-	if err != nil {
-		return nil, err
+// cellText returns a cell as UTF-8. Excel on Windows saves tables in Windows-1252, with no mark.
+// Only names and a few signs in numbers lie beyond ASCII, so only those cells come here.
+func cellText(cell []byte) string {
+	if utf8.Valid(cell) {
+		return string(cell)
 	}
-	return newLineReader(withoutBOM(decoded), size), nil // The decoder leaves the mark in the text.
+	text, _ := charmap.Windows1252.NewDecoder().String(string(cell)) // It decodes every byte.
+	return text
 }

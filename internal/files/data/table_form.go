@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"regexp"
 
 	"tandem/internal/fault"
 )
@@ -13,6 +14,7 @@ type form struct {
 	header   Header      // Only what it says of the columns is filled in.
 	titles   []sampleRow // These rows come before the header or, without one, before the data.
 	data     []sampleRow
+	tag      []byte // If it is set, every row starts with this cell.
 	// namesWarning, unless nil, is about a line of names that does not fit the columns.
 	namesWarning *fault.Error
 }
@@ -31,7 +33,12 @@ func newForm(s *sample, options Options) (*form, error) {
 		return nil, err
 	}
 	if !hasXY(f.header.Columns) {
-		f.findAxisNames()
+		if err := f.findAxisNames(); err != nil {
+			return nil, err
+		}
+	}
+	if err := f.findSettings(); err != nil {
+		return nil, err
 	}
 	f.findColumns()
 	if err := f.findDecimalMark(options.Decimal); err != nil {
@@ -44,6 +51,9 @@ func newForm(s *sample, options Options) (*form, error) {
 	}
 	return f, nil
 }
+
+// numberWithUnit matches a cell such as "2 kg", "15%" or "$3", and no date or time.
+var numberWithUnit = regexp.MustCompile(`^[-+]?\d[\d.,]*\s*[^\d\s.,:/_-]\D*\d?$|^[-+]?\p{Sc}\s*\d`)
 
 // findColumns settles the table's width, and which columns are text or axes. Empty columns at the
 // end are dropped unless they have a name.
@@ -65,11 +75,28 @@ func (f *form) findColumns() {
 		isRowIndex := c == 0 && h.Columns != nil && h.Columns[0] == "" && s.minCells() > 1
 		if !numeric || isRowIndex {
 			h.Text = append(h.Text, c)
+			if first := f.data[0].cells; c < len(first) && numberWithUnit.Match(first[c]) && !numeric {
+				h.withUnits = append(h.withUnits, c)
+			}
 		}
 	}
 	if axes := h.findAll("x", "y", "z"); len(axes) > 1 {
 		h.Default = axes
 	}
+}
+
+// checkQuotedLine refuses a line inside a quoted cell if it is a row, since the quote is then a stray one.
+func (f *form) checkQuotedLine(text []byte, quoteLine int) error {
+	s := f.sample
+	quoted, after, _ := bytes.Cut(text, []byte(`"`))
+	if len(trim(after)) > 0 && after[0] != s.separator { // No cell ends at this quote.
+		quoted = bytes.ReplaceAll(text, []byte(`"`), nil)
+	}
+	row := commentRow(quoted, s.separator, quoteLine)
+	if len(row.cells) < s.width || s.minCells() < 2 || !s.isSoundRow(row) {
+		return nil
+	}
+	return refuseLine(quoteLine, "a quote opens here, and takes in the row %.60q", trim(text)).Try("Close it, or remove it.")
 }
 
 // resized cuts a slice to a length, or pads it with zero values.

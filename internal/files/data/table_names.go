@@ -63,7 +63,7 @@ func howToSkip(lines int) string { return HowTo("skip", strconv.Itoa(lines)) }
 
 func namesOf(row sampleRow) (names []string) {
 	for _, cell := range row.cells[:filledCells(row.cells)] {
-		names = append(names, strings.TrimSpace(strings.Trim(string(cell), "'")))
+		names = append(names, strings.TrimSpace(strings.Trim(cellText(cell), "'")))
 	}
 	return names
 }
@@ -85,7 +85,7 @@ var looseName = regexp.MustCompile(`[^\s,;|"'(\[]+(?: ?[(\[][^)\]]*[)\]])?`)
 
 // findAxisNames looks further up for a line that names x and y, with any separator. Without it,
 // columns in another order than x, y, z would be misread.
-func (f *form) findAxisNames() {
+func (f *form) findAxisNames() error {
 	s := f.sample
 	above := slices.DeleteFunc(slices.Concat(f.titles, s.comments), func(row sampleRow) bool { return row.line >= f.data[0].line })
 	slices.SortFunc(above, func(a, b sampleRow) int { return b.line - a.line })
@@ -103,10 +103,14 @@ func (f *form) findAxisNames() {
 			f.header.Columns = names
 		case len(names) == s.width-1 && bytes.HasPrefix(f.data[0].text, []byte(`"`)): // R starts each row with its quoted name.
 			f.header.Columns = append([]string{""}, names...)
+		case !slices.IsSorted(Header{Columns: names}.findAll("x", "y", "z")):
+			return refuseLine(row.line, "this line names %d columns and the rows have %d, so it is not clear which is x", len(names), s.width).
+				Try("Give each column one name. To take the columns in their order, %s.", howToSkip(row.line))
 		default:
 			f.namesWarning = refuseLine(row.line, "this line names %d columns and the rows have %d, so they are taken in their order", len(names), s.width).
 				Try("Give each column one name.")
 		}
-		return
+		return nil
 	}
+	return nil
 }

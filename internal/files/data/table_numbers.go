@@ -38,7 +38,21 @@ func (n notation) parse(cell []byte) (float64, bool) {
 			return v, true
 		}
 	}
-	return n.parseUnusual(string(cell))
+	return n.parseUnusual(cellText(cell))
+}
+
+// nearestFloat returns the value of a cell that is bound for a float. Rounding twice goes wrong
+// where the float64 lies just between two floats.
+func nearestFloat(cell []byte, v float64) float64 {
+	const spareBits = 52 - 23
+	if math.Float64bits(v)&(1<<spareBits-1) != 1<<(spareBits-1) {
+		return v
+	}
+	once, err := strconv.ParseFloat(string(cell), 32)
+	if err != nil || once == float64(float32(v)) {
+		return v
+	}
+	return once
 }
 
 // parseWord reads a number in a format that separates numbers by blanks. Some programs write those
@@ -134,6 +148,9 @@ func kindOf(cell []byte) cellKind {
 	}
 	return notNumber
 }
+
+// IsValue reports whether a table's reader takes a word for a number or a missing one, and so not for a name.
+func IsValue(word string) bool { return isMissing([]byte(word)) || kindOf([]byte(word)) != notNumber }
 
 // isMissing reports whether a cell is empty, or says that it has no value.
 func isMissing(cell []byte) bool {

@@ -12,16 +12,18 @@ import (
 // blank, as a separator, stands for any run of blanks and tabs.
 const blank = ' '
 
-// maxCellLines is the most lines that a quoted cell may span. It keeps a stray quote from
-// swallowing a table.
-const maxCellLines = 32
+// maxCellLines is the most lines that a quoted cell may span.
+const maxCellLines = 1000
 
 // rowReader cuts a table's text into rows and cells, without allocating for each.
 type rowReader struct {
 	r                  *bufio.Reader
 	lineEnd, separator byte
 	// onComment, unless nil, is called with each comment, without its mark.
-	onComment func(text []byte)
+	onComment func(text []byte, line int) error
+	// onQuotedLine, unless nil, is called with each further line of a quoted cell, and the line of its row.
+	onQuotedLine func(text []byte, line int) error
+	colors       bool // A line that starts with a colour such as #ff8800 is a row.
 
 	// text is the current row, and split fills cells from it. Both are valid until the next row is read.
 	text      []byte
@@ -71,9 +73,11 @@ func (r *rowReader) next() error {
 		r.text = line
 		r.line = r.linesRead
 		rest := trim(line)
-		if comment, isComment := cutCommentMark(rest); isComment {
+		if comment, isComment := cutCommentMark(rest); isComment && (!r.colors || !startsWithColor(rest, r.separator)) {
 			if r.onComment != nil {
-				r.onComment(comment)
+				if err := r.onComment(comment, r.line); err != nil {
+					return err
+				}
 			}
 			continue
 		}
@@ -128,8 +132,17 @@ func (r *rowReader) joinUpToQuote() error {
 		if err != nil && !isEOF(err) {
 			return err
 		}
-		if err != nil || len(r.joined) > maxLine || r.linesRead-r.line >= maxCellLines {
+		if err != nil {
 			return refuseLine(r.line, "column %d opens a quote that is not closed", len(r.cells)).Try("Close it, or remove it.")
+		}
+		if len(r.joined) > maxLine || r.linesRead-r.line >= maxCellLines {
+			return refuseLine(r.line, "column %d opens a quote that is not closed within %d lines or %s", len(r.cells), maxCellLines, fault.Bytes(maxLine)).
+				Try("Close it, or remove it, or shorten the cell.")
+		}
+		if r.onQuotedLine != nil {
+			if err := r.onQuotedLine(line, r.line); err != nil {
+				return err
+			}
 		}
 		r.joined = append(r.joined, line...)
 		if bytes.IndexByte(line, '"') >= 0 {

@@ -14,6 +14,7 @@ type tableStart struct {
 	text        []byte
 	linesBefore int
 	lineEnd     byte
+	colors      bool // See rowReader.
 }
 
 // sample is the start of a table, cut into cells at one separator.
@@ -33,18 +34,15 @@ type sample struct {
 
 // sampleRow is a row or a comment, with its own copy of its text.
 type sampleRow struct {
-	line        int
-	text        []byte
-	cells       [][]byte
-	kinds       []cellKind
-	numbers     int  // So many of its cells are numbers.
-	touchesMark bool // The row is a comment, and no blank follows its mark.
+	line    int
+	text    []byte
+	cells   [][]byte
+	kinds   []cellKind
+	numbers int // So many of its cells are numbers.
 }
 
 func commentRow(text []byte, separator byte, line int) sampleRow {
-	row := newSampleRow(&rowReader{text: text, separator: separator, line: line})
-	row.touchesMark = len(text) > 0 && text[0] > ' '
-	return row
+	return newSampleRow(&rowReader{text: text, separator: separator, line: line})
 }
 
 // newSampleRow copies and splits the reader's current row.
@@ -65,11 +63,12 @@ func newSampleRow(r *rowReader) sampleRow {
 // sample cuts the text at one separator.
 func (t tableStart) sample(separator byte) *sample {
 	s := &sample{separator: separator}
-	r := &rowReader{r: bufio.NewReaderSize(bytes.NewReader(t.text), len(t.text)+1), lineEnd: t.lineEnd, separator: separator, linesRead: t.linesBefore}
-	r.onComment = func(text []byte) {
+	r := &rowReader{r: bufio.NewReaderSize(bytes.NewReader(t.text), len(t.text)+1), lineEnd: t.lineEnd, separator: separator, linesRead: t.linesBefore, colors: t.colors}
+	r.onComment = func(text []byte, line int) error {
 		if len(s.comments) < sampleRows {
-			s.comments = append(s.comments, commentRow(text, separator, r.line))
+			s.comments = append(s.comments, commentRow(text, separator, line))
 		}
+		return nil
 	}
 	numbersByWidth := map[int]int{}
 	for len(s.rows) < sampleRows {
@@ -113,10 +112,19 @@ func (s *sample) score() {
 	}
 }
 
+// sampleFor cuts the text at the user's separator, or else at the best.
+func (t tableStart) sampleFor(o Options, preferTabs bool) *sample {
+	if o.Separator != 0 {
+		return t.sample(o.Separator)
+	}
+	return t.bestSample(preferTabs, o.Decimal)
+}
+
 // bestSample finds the separator that turns the most text into numbers. decimal is the decimal mark
 // that the user gave, or 0.
 func (t tableStart) bestSample(preferTabs bool, decimal byte) *sample {
 	var best *sample
+	var failure error
 	for _, mark := range []byte("\t;,|") {
 		if bytes.IndexByte(t.text, mark) < 0 {
 			continue
@@ -125,12 +133,18 @@ func (t tableStart) bestSample(preferTabs bool, decimal byte) *sample {
 			continue // The decimal mark can be the separator too only if cells are quoted.
 		}
 		s := t.sample(mark)
+		if s.err != nil && !isEOF(s.err) {
+			failure = s.err
+		}
 		if s.width > 1 && (best == nil || s.numberBytes > best.numberBytes) {
 			best = s
 		}
 	}
 	blanks := t.sample(blank)
 	if best == nil {
+		if blanks.width == 0 && failure != nil { // An open quote in the first row may be why there are no rows.
+			blanks.err = failure
+		}
 		return blanks
 	}
 	if blanks.numberBytes <= best.numberBytes || preferTabs && best.separator == '\t' {

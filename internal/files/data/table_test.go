@@ -90,39 +90,66 @@ func TestColumnNamesInEveryEncoding(t *testing.T) {
 	}
 }
 
+func TestTextBeyondASCIIMayComeLate(t *testing.T) {
+	title := "# " + strings.Repeat("title ", 1000) + "\n"
+	for _, text := range []string{"x;T °C\n1\u00a0000;−2", "x;T \xb0C\n1\xa0000;-2"} {
+		if l, err := loadColumns(Options{}, "a.csv", title+text, "x", "T °C"); err != nil || !slices.Equal(l.values, []float64{1000, -2}) {
+			t.Errorf("%q gives %v, %v", text, l.values, err)
+		}
+	}
+}
+
+// This is the one float whose shortest text gives another if it is first read as a float64.
+func TestTextIsRoundedOnceToAFloat(t *testing.T) {
+	a, err := Open("a.csv", inMemory([]byte("7.038531e-26")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := numbers(elem.Float, readTable(t, a, whole(elem.Float, 1))); got[0] != float64(float32(7.038531e-26)) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func badTables() map[string]string {
 	long := strings.Repeat("1;2\n", sampleRows)
 	return map[string]string{
-		"":                            "a.csv: the file is empty",
-		"a,1,2\nb,3,4\nTotal,4,6":     `a.csv:3: column 0 holds "Total"`,
-		"x,y,z\na,b,3\n1,2,3\n4,5,6":  `a.csv:2: column 0 (x) holds "a"`,
-		"1,2\n(3),4\n5,6":             `a.csv:2: column 0 holds "(3)"`,
-		"x,y,z\n":                     "no rows of numbers",
-		"\x00\x01":                    "read.raw",
-		"x,y\n1,2\n3,\n":              "a.csv:3: column 1 (y) has no value",
-		"x,y\n1,2\n#N/A,4\n":          "a.csv:3: column 0 (x) has no value",
-		"NA,NA\n1.5,2\n":              "a.csv:1: column 0 has no value",
-		"1,2\n3,4O\n5,6":              `a.csv:2: column 1 holds "4O", which is not a number`,
-		"1.2.3,2\n3,4\n5,6":           `a.csv:1: column 0 holds "1.2.3"`,
-		"l,2\n3,4\n5,6":               `a.csv:1: column 0 holds "l"`,
-		"1..5\n2\n3":                  `a.csv:1: column 0 holds "1..5"`,
-		"1 2 3\n4 5 6\n7 8":           "a.csv:3: column 2 is missing",
-		"1 2\n3 4 5\n6 7 8":           "a.csv:1: column 2 is missing",
-		"1,2\n3,4\n5,6,7\n8,9":        "a.csv:3: the row has 3 cells, and the table has 2",
-		"x,y\n1,2\nx,y\n3,4":          `a.csv:3: column 0 (x) holds "x"`,
-		"1,2\n3,4\nEnd of data":       "a.csv:3: column 1 is missing",
-		"1 2\n3 1e999\n4 5":           `a.csv:2: column 1 holds "1e999"`,
-		"1 2\n3 0x10\n4 5":            `a.csv:2: column 1 holds "0x10"`,
-		"1 2 3\n1.0-2.0 3\n4 5 6":     "a.csv:2: column 2 is missing",
-		"x,y\n1,5,2,5\n":              "a.csv:2: the row has 4 cells, and the header on line 1 has 2",
-		"1;2\n1,234;5\n":              `a.csv:2: column 0 holds "1,234", whose mark may be a decimal one or stand between thousands`,
-		"987;1.234\n":                 `a.csv:1: column 1 holds "1.234", whose mark`,
-		"1,5;2,5\n3.5;4,5":            `a.csv:2: column 0 holds "3.5", which is not a number where the decimal mark is ','`,
-		long + "1,234;5":              `a.csv:501: column 0 holds "1,234"`,
-		long + "3;−4":                 "save it as UTF-8 with a BOM",
+		"":                           "a.csv: the file is empty",
+		"a,1,2\nb,3,4\nTotal,4,6":    `a.csv:3: column 0 holds "Total"`,
+		"x,y,z\na,b,3\n1,2,3\n4,5,6": `a.csv:2: column 0 (x) holds "a"`,
+		"1,2\n(3),4\n5,6":            `a.csv:2: column 0 holds "(3)"`,
+		"x,y,z\n":                    "no rows of numbers",
+		"\x00\x01":                   "read.raw",
+		"x,y\n1,2\n3,\n":             "a.csv:3: column 1 (y) has no value",
+		"x,y\n1,2\n#N/A,4\n":         "a.csv:3: column 0 (x) has no value",
+		"NA,NA\n1.5,2\n":             "a.csv:1: column 0 has no value",
+		"1,2\n3,4O\n5,6":             `a.csv:2: column 1 holds "4O", which is not a number`,
+		"1.2.3,2\n3,4\n5,6":          `a.csv:1: column 0 holds "1.2.3"`,
+		"l,2\n3,4\n5,6":              `a.csv:1: column 0 holds "l"`,
+		"1..5\n2\n3":                 `a.csv:1: column 0 holds "1..5"`,
+		"1 2 3\n4 5 6\n7 8":          "a.csv:3: column 2 is missing",
+		"1 2\n3 4 5\n6 7 8":          "a.csv:1: column 2 is missing",
+		"1,2\n3,4\n5,6,7\n8,9":       "a.csv:3: the row has 3 cells, and the table has 2",
+		"x,y\n1,2\nx,y\n3,4":         `a.csv:3: column 0 (x) holds "x"`,
+		"1,2\n3,4\nEnd of data":      "a.csv:3: column 1 is missing",
+		"1 2\n3 1e999\n4 5":          `a.csv:2: column 1 holds "1e999"`,
+		"1 2\n3 0x10\n4 5":           `a.csv:2: column 1 holds "0x10"`,
+		"1 2 3\n1.0-2.0 3\n4 5 6":    "a.csv:2: column 2 is missing",
+		"x,y\n1,5,2,5\n":             "a.csv:2: the row has 4 cells, and the header on line 1 has 2",
+		"1;2\n1,234;5\n":             `a.csv:2: column 0 holds "1,234", whose mark may be a decimal one or stand between thousands`,
+		"987;1.234\n":                `a.csv:1: column 1 holds "1.234", whose mark`,
+		"1,5;2,5\n3.5;4,5":           `a.csv:2: column 0 holds "3.5", which is not a number where the decimal mark is ','`,
+		long + "1,234;5":             `a.csv:501: column 0 holds "1,234"`,
+		"y x\n1 2 3":                 "a.csv:1: this line names 2 columns and the rows have 3",
+		"c,x,y\nred,1,2\n#blue,3,4":  "a.csv:3: this line may be a row or a comment",
+		strings.Repeat("a,1,2\n", 2*sampleRows) + "%b,3,4":          "a.csv:1001: this line may be a row or a comment",
+		"d 1 1\n" + strings.Repeat("v 1 2\n", 10):                   "a.csv:1: this line may be a row, or a setting",
+		"d 1 1\n" + strings.Repeat("p 1 2\n", sampleRows) + "d 1 1": "a.csv:502: this line may be a row, or a setting",
+		"x,y,n\n1,2,\"a\n":            "a.csv:2: column 2 opens a quote that is not closed",
+		"1,2,\"a\n3,4,\"b\n5,6,c\n":   "a.csv:1: a quote opens here, and takes in the row",
+		"\"a,1,2\n\"b,3,4\nc,5,6\n":   "a.csv:1: a quote opens here, and takes in the row",
 		"mass\n1,5\n2,25":             `a.csv:2: "1,5" may be columns 0 and 1, or one number`,
 		"1,5\n2,05":                   "a.csv:1: \"1,5\" may be",
-		"1,2,a\n3,4,\"b\n5,6,c\n":     "a.csv:2: column 2 opens a quote that is not closed",
+		"1,2,a\n3,4,\"b\n5,6,c\n":     "a.csv:2: a quote opens here",
 		strings.Repeat("1 ", maxLine): "a.csv:1: the line is longer",
 	}
 }
@@ -155,9 +182,14 @@ func TestTableOptionsAndWarnings(t *testing.T) {
 		{Options{}, "2\nwater\nO 0 0 1\nH 1 0 0", "numbers: column 0", []float64{0, 0, 1, 1, 0, 0}},
 		{Options{}, "a,b,c\n1,2 kg,3", "column 1 (b)", []float64{1, 3}},
 		{Options{}, ",a,b\n0,5,6\n1,7,8", "column 0", []float64{5, 6, 7, 8}},
-		{Options{}, "y x\n1 2 3", "a.dat:1: this line names 2 columns and the rows have 3", []float64{1, 2, 3}},
+		{Options{}, "x y\n1 2 3", "a.dat:1: this line names 2 columns and the rows have 3", []float64{1, 2, 3}},
 		{Options{}, "7\n1 2\n3 4", "a.dat:1: this line is left out as a title", []float64{1, 2, 3, 4}},
-		{Options{}, "c,x,y\nred,1,2\n#ff8800,3,4", "a.dat:3: this looks like a row", []float64{1, 2}},
+		{Options{}, "c,x,y\nred,1,2\n#ff8800,3,4\n# blue,5,6\n#a note", "", []float64{1, 2, 3, 4}},
+		{Options{}, "c x y\n#decade of data\n#00ff00 1 2\n#112233 3 4", "", []float64{1, 2, 3, 4}},
+		{Options{}, "5,1\n#112233,3\n6,-2", "", []float64{5, 1, 6, -2}},
+		{Options{}, "d 1 1\ns 1 1\np 1 2\np 3 4\np 5 6\np 7 8", "", []float64{1, 2, 3, 4, 5, 6, 7, 8}},
+		{Options{}, "c 1 2\nh 3 4\nh 5 6", "column 0", []float64{1, 2, 3, 4, 5, 6}},
+		{Options{}, "x,y,note\n1,2,\"" + strings.Repeat("text\n", 40) + "end\"\n3,4,b", "", []float64{1, 2, 3, 4}},
 	} {
 		l, err := loadColumns(c.o, "a.dat", c.text)
 		if err != nil || !slices.Equal(l.values, c.want) || !strings.Contains(l.warnings, c.warning) || (c.warning == "") != (l.warnings == "") {

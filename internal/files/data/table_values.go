@@ -1,13 +1,11 @@
 package data
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -15,9 +13,9 @@ import (
 
 // readInto parses the columns that s wants, in a table that was counted to have rowCount rows.
 func (t *table) readInto(s *sink, rowCount int) error {
-	t.warnOfRowsInComments(s)
 	rows, notation, width := t.rows, t.form.notation, t.form.sample.width
 	to64BitIntegers := (s.Type.Scalar == elem.Long || s.Type.Scalar == elem.ULong) && s.Origin == nil && s.Scale == 0
+	toFloats := s.Type.Scalar == elem.Float && s.Origin == nil
 	minCells := max(t.form.sample.minCells(), slices.Max(s.Columns)+1)
 	gaps := 0
 	for i := range rowCount {
@@ -25,6 +23,9 @@ func (t *table) readInto(s *sink, rowCount int) error {
 			return err
 		}
 		rows.split()
+		if err := t.checkTag(); err != nil {
+			return err
+		}
 		if len(rows.cells) != width {
 			if err := t.padRow(minCells); err != nil {
 				return err
@@ -43,6 +44,9 @@ func (t *table) readInto(s *sink, rowCount int) error {
 				}
 				v = t.options.Missing
 				gaps++
+			}
+			if toFloats {
+				v = nearestFloat(cell, v)
 			}
 			if to64BitIntegers && math.Abs(v) >= 1<<53 {
 				// The float64 may have rounded the number, so it is parsed again as an integer.
@@ -100,7 +104,7 @@ func (t *table) padRow(minCells int) error {
 // notNumberError explains why a cell of the current row could not be parsed.
 func (t *table) notNumberError(column int, cell []byte) error {
 	label := t.form.header.Label(column)
-	e := refuseLine(t.rows.line, "%s holds %.40q, which is not a number", label, cell)
+	e := refuseLine(t.rows.line, "%s holds %.40q, which is not a number", label, cellText(cell))
 	switch {
 	case isMissing(cell):
 		e.What = label + " has no value"
@@ -110,9 +114,6 @@ func (t *table) notNumberError(column int, cell []byte) error {
 		return e.Try("Use one mark throughout, or say which: %s; or point.", HowTo("decimal", `"comma"`))
 	case !t.form.sample.numeric[column]:
 		return e.Try("Pick other columns, or convert this one to plain numbers.")
-	case bytes.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII }):
-		return e.Try("Correct it, or start the line with # to leave it out. If the file has other characters there, "+
-			"save it as UTF-8 with a BOM: without one, its first 1,024 bytes decide the encoding.%s", t.titleRemedy())
 	}
 	return e.Try("Correct it, or start the line with # to leave it out.%s", t.titleRemedy())
 }
@@ -123,30 +124,6 @@ func (t *table) titleRemedy() string {
 		return ""
 	}
 	return "\nIf the line is a title, " + howToSkip(t.rows.line) + "."
-}
-
-// warnOfRowsInComments warns of the first comment that may be a row whose first cell starts with a
-// comment's mark, as #ff8800 does. It checks the sample's comments at once, and the others as they are read.
-func (t *table) warnOfRowsInComments(s *sink) {
-	sample := t.form.sample
-	if sample.numeric[0] {
-		return
-	}
-	warned := false
-	check := func(comment sampleRow) {
-		if !warned && comment.touchesMark && sample.isSoundRow(comment) {
-			s.warn(refuseLine(comment.line, "this looks like a row, and is left out as a comment").Try("To keep such rows, put their first cell in quotes."))
-			warned = true
-		}
-	}
-	for _, comment := range sample.comments {
-		check(comment)
-	}
-	t.rows.onComment = func(text []byte) {
-		if !warned {
-			check(commentRow(text, sample.separator, t.rows.line))
-		}
-	}
 }
 
 // checkTotals refuses the current row, which is the last, if it is a spreadsheet's sum of the others.

@@ -1,12 +1,14 @@
 package export
 
 import (
+	"cmp"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/data"
 )
 
 // column is one component of every element.
@@ -15,28 +17,33 @@ type column struct {
 	scalar elem.Scalar
 	from   []byte // It starts at the first element's component.
 	stride int
+
+	// If shifted is set, the file gets doubles: the stored value over unit, plus origin.
+	shifted      bool
+	origin, unit float64
 }
 
 // array is one plane of a field.
 type array struct {
 	name    string
+	field   Field
 	columns []column
 }
 
-func arraysOf(fields []Field) (arrays []array) {
-	for _, f := range fields {
-		for plane := range max(f.Planes, 1) {
-			a := array{name: f.Name}
-			if f.Planes > 0 {
-				a.name = fmt.Sprint(f.Name, "_", plane)
-			}
-			contents := f.Contents[plane*f.count()*f.Type.Size():]
-			for i := range f.Type.Width {
-				c := column{name: a.name, scalar: f.Type.Scalar, from: contents[i*f.Type.Scalar.Size():], stride: f.Type.Size()}
-				if f.Type.Width > 4 {
-					c.name += fmt.Sprint("_s", i)
-				} else if f.Type.Width > 1 {
-					c.name += "_" + "xyzw"[i:i+1]
+// arraysOf gives the columns names that differ from each other and from the reserved ones.
+func arraysOf(fields []Field, reserved ...string) (arrays []array) {
+	dotted := dottedFields(fields, reserved...)
+	for i, f := range fields {
+		for _, plane := range f.planes() {
+			a := array{name: data.ColumnName(f.Name, plane, 0, 1, false), field: f}
+			contents := f.Contents[max(plane, 0)*f.count()*f.Type.Size():]
+			for component := range f.Type.Width {
+				c := column{scalar: f.Type.Scalar, from: contents[component*f.Type.Scalar.Size():], stride: f.Type.Size()}
+				c.name = data.ColumnName(f.Name, plane, component, f.Type.Width, dotted[i])
+				c.shifted = f.shifted()
+				c.unit = cmp.Or(f.Unit, 1)
+				if component < len(f.Origin) {
+					c.origin = f.Origin[component]
 				}
 				a.columns = append(a.columns, c)
 			}
@@ -46,41 +53,33 @@ func arraysOf(fields []Field) (arrays []array) {
 	return arrays
 }
 
-// splitPoints returns x, y and z of the first field, and everything else as arrays. If that field
-// has a w, it is the first of the arrays.
-func splitPoints(fields []Field) (xyz []column, rest []array) {
-	arrays := arraysOf(fields)
-	xyz, rest = arrays[0].columns, arrays[1:]
-	switch len(xyz) {
-	case 2:
-		xyz = append(xyz, column{scalar: xyz[0].scalar, from: make([]byte, 8)}) // With a stride of 0, every z is zero.
-	case 4:
-		w := array{name: xyz[3].name, columns: xyz[3:]}
-		rest = append([]array{w}, rest...)
-		xyz = xyz[:3]
+// asXYZ returns the first three columns of a vector. A vector of 2 gets a z of zero.
+func asXYZ(columns []column) []column {
+	if len(columns) > 2 {
+		return slices.Clone(columns[:3])
 	}
-	return xyz, rest
-}
-
-// nameSet holds the names that are taken in a file.
-type nameSet map[string]bool
-
-// unique lengthens a name until it is free, and takes it. Names can clash: the buffers u_x and u
-// both have a column u_x.
-func (taken nameSet) unique(name string) string {
-	for taken[name] {
-		name += "_"
-	}
-	taken[name] = true
-	return name
+	zero := column{scalar: columns[0].fileType(), from: make([]byte, 8)} // With a stride of 0, every z is zero.
+	return []column{columns[0], columns[1], zero}
 }
 
 // fileType is the column's type in a binary file. The formats have no half.
 func (c column) fileType() elem.Scalar {
-	if c.scalar == elem.Half {
+	switch {
+	case c.shifted:
+		return elem.Double
+	case c.scalar == elem.Half:
 		return elem.Float
 	}
 	return c.scalar
+}
+
+// shift returns a stored value with the origin added back. An origin of zero leaves -0 as it is.
+func (c column) shift(src []byte) float64 {
+	v := c.scalar.Get(src) / c.unit
+	if c.origin == 0 {
+		return v
+	}
+	return v + c.origin
 }
 
 func rowBytes(columns []column) (size int) {
@@ -116,6 +115,8 @@ func (c column) scatter(to []byte, stride, first, rows int) {
 	for i := range rows {
 		dst, src := to[i*stride:], from[i*c.stride:]
 		switch {
+		case c.shifted:
+			binary.LittleEndian.PutUint64(dst, math.Float64bits(c.shift(src)))
 		case size == 4:
 			*(*[4]byte)(dst) = [4]byte(src)
 		case half:

@@ -4,30 +4,47 @@ import (
 	"bufio"
 	"encoding/binary"
 	"io"
+	"math"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
 	"tandem/internal/elem"
 )
 
-// writeCSV writes a row for each element, under a header. One 2D field of scalars is a bare
-// matrix instead, as spreadsheets and Tandem's own reader take it.
+// maxMatrixWidth keeps the lines of a matrix within what Tandem's reader takes.
+const maxMatrixWidth = 1 << 15
+
+// isMatrix reports whether the fields are written as a bare matrix, as spreadsheets take it. A
+// normalized image is not, since its integers would be read as the values from 0 to 1.
+func isMatrix(fields []Field) bool {
+	f := fields[0]
+	return len(fields) == 1 && f.Type.Width == 1 && f.Planes == 0 && len(f.Axes) == 2 && f.Axes[1] <= maxMatrixWidth && f.Unit <= 1
+}
+
+// writeCSV writes a row for each element, under a header, or else a matrix.
 func writeCSV(out io.Writer, s Set) error {
 	w := bufio.NewWriterSize(out, 1<<16)
 	axes := s.Fields[0].Axes
+	var header, reserved []string
+	if len(axes) > 1 && !isMatrix(s.Fields) {
+		reserved = []string{"i", "j", "k"}
+		header = slices.Clone(reserved[:len(axes)])
+	}
+	indices := len(header) // A row starts with so many indices of its cell.
 	var columns []column
-	for _, a := range arraysOf(s.Fields) {
+	for _, a := range arraysOf(s.Fields, reserved...) {
 		columns = append(columns, a.columns...)
 	}
+	for _, c := range columns {
+		header = append(header, c.name)
+	}
 	elementsPerLine := 1
-	indices := 0 // A row starts with so many indices of its cell.
-	if len(columns) == 1 && len(axes) == 2 {
+	if isMatrix(s.Fields) {
 		elementsPerLine = axes[1]
 	} else {
-		if len(axes) > 1 {
-			indices = len(axes)
-		}
-		_, _ = w.WriteString(csvHeader(indices, columns)) // The writer keeps any error for Flush.
+		_, _ = w.WriteString(strings.Join(header, ",") + "\n") // The writer keeps any error for Flush.
 	}
 	for i := range s.Fields[0].count() {
 		text := w.AvailableBuffer()
@@ -50,22 +67,11 @@ func writeCSV(out io.Writer, s Set) error {
 	return w.Flush()
 }
 
-// csvHeader returns the line that names so many indices, and then the columns.
-func csvHeader(indices int, columns []column) string {
-	taken := nameSet{}
-	var names []string
-	for _, index := range []string{"i", "j", "k"}[:indices] {
-		names = append(names, taken.unique(index))
-	}
-	for _, c := range columns {
-		names = append(names, taken.unique(c.name))
-	}
-	return strings.Join(names, ",") + "\n"
-}
-
 // appendText appends the value of element i, with the fewest digits that read back as the same value.
 func (c column) appendText(text []byte, i int) []byte {
 	switch src := c.from[i*c.stride:]; {
+	case c.shifted:
+		return appendPlain(text, c.shortestShifted(src))
 	case c.scalar.Real():
 		return strconv.AppendFloat(text, c.scalar.Get(src), 'g', -1, 8*c.fileType().Size())
 	case c.scalar == elem.Long:
@@ -75,4 +81,29 @@ func (c column) appendText(text []byte, i int) []byte {
 	default:
 		return strconv.AppendInt(text, int64(c.scalar.Get(src)), 10)
 	}
+}
+
+// shortestShifted returns a value with the origin added back, and without the digits that only
+// come from rounding to a float: 5648349.11, and not 5648349.109999996.
+func (c column) shortestShifted(src []byte) float64 {
+	exact := c.shift(src)
+	if c.scalar != elem.Float {
+		return exact
+	}
+	var room [32]byte
+	rounded := func(decimals int) float64 {
+		v, _ := strconv.ParseFloat(string(strconv.AppendFloat(room[:0], exact, 'e', decimals, 64)), 64) // It reads its own text.
+		return v
+	}
+	const allDecimals = 16
+	stored := float32(c.scalar.Get(src))
+	return rounded(sort.Search(allDecimals, func(decimals int) bool { return float32(rounded(decimals)-c.origin) == stored }))
+}
+
+// appendPlain writes a number of a map coordinate's size without an exponent.
+func appendPlain(text []byte, v float64) []byte {
+	if size := math.Abs(v); size >= 1 && size < 1e15 {
+		return strconv.AppendFloat(text, v, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(text, v, 'g', -1, 64)
 }

@@ -20,6 +20,16 @@ type Field struct {
 	Axes     []int // The slowest is first. The planes are not an axis.
 	Planes   int   // It is 0 for a buffer without planes.
 	Contents []byte
+
+	// Origin was subtracted from the first components when they were loaded, and is added back.
+	Origin []float64
+	// Unit is the stored value that stands for 1 in a normalized image. Otherwise it is 0 or 1.
+	Unit float64
+}
+
+// shifted reports whether the field has an origin, and so is written as doubles.
+func (f Field) shifted() bool {
+	return slices.ContainsFunc(f.Origin, func(v float64) bool { return v != 0 })
 }
 
 // Set is what goes into one file.
@@ -99,5 +109,12 @@ func writeNPY(w io.Writer, s Set) error {
 	if f.Planes > 0 {
 		f.Axes = append([]int{f.Planes}, f.Axes...)
 	}
-	return data.WriteNPY(w, f.Type, f.Axes, f.Contents)
+	if !f.shifted() {
+		return data.WriteNPY(w, f.Type, f.Axes, f.Contents)
+	}
+	f.Planes = 0 // They are an axis now.
+	if err := data.WriteNPYHeader(w, elem.Type{Scalar: elem.Double, Width: f.Type.Width}, f.Axes); err != nil {
+		return err
+	}
+	return writeRows(w, f.count(), arraysOf([]Field{f})[0].columns)
 }

@@ -122,11 +122,30 @@ func TestColumnsGetNamesOfTheirOwn(t *testing.T) {
 	zeros := func(name string, width int) Field {
 		return Field{Name: name, Type: elem.Type{Scalar: elem.Int, Width: width}, Axes: []int{1, 1}, Contents: make([]byte, 4*width)}
 	}
-	if got, want := string(written(t, "a.CSV", zeros("i", 1), zeros("u", 2), zeros("u_x", 1))), "i,j,i_,u_x,u_y,u_x_\n0,0,0,0,0,0\n"; got != want {
+	if got, want := string(written(t, "a.CSV", zeros("i", 1), zeros("u", 2), zeros("u_x", 1))), "i,j,i.value,u.x,u.y,u_x\n0,0,0,0,0,0\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := string(written(t, "a.ply", zeros("pos", 2), zeros("x", 1))); !strings.Contains(got, "int x\nproperty int y\nproperty int z\nproperty int x_\n") {
+	if got := string(written(t, "a.ply", zeros("pos", 2), zeros("x", 1))); !strings.Contains(got, "int x\nproperty int y\nproperty int z\nproperty int x.value\n") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestVTKGetsVectorsOfThree(t *testing.T) {
+	of := func(name string, width int, values ...byte) Field {
+		return Field{Name: name, Type: elem.Type{Scalar: elem.Char, Width: width}, Axes: []int{1}, Contents: values}
+	}
+	got := string(written(t, "a.vti", of("v", 2, 1, 2), of("v_xyz", 1, 3), of("q", 4, 4, 5, 6, 7)))
+	const length = "\x00\x00\x00\x00\x00\x00\x00"
+	for _, want := range []string{
+		`Vectors="v_xyz_" Scalars="v_xyz"`, `Name="v" NumberOfComponents="2"`, `Name="v_xyz_" NumberOfComponents="3"`, `Name="q_xyz" NumberOfComponents="3"`,
+		"\x03" + length + "\x01\x02\x00", "\x03" + length + "\x04\x05\x06\n",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
+		}
+	}
+	if got := string(written(t, "a.vtp", of("pos", 4, 1, 2, 3, 4), of("pos_w", 1, 5))); !strings.Contains(got, `Name="pos_w" NumberOfComponents="1" format="appended" offset="9"`) {
+		t.Errorf("the buffer pos_w has lost its name in %q", got)
 	}
 }
 

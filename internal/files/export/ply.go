@@ -3,9 +3,12 @@ package export
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 )
 
 func checkPLY(fields []Field) *fault.Error {
@@ -18,36 +21,42 @@ func checkPLY(fields []Field) *fault.Error {
 }
 
 // writePLY writes points. The first field after the positions that holds three or four bytes becomes
-// their colour.
+// their colour. Comments keep the names of those two, whose properties have fixed ones.
 func writePLY(w io.Writer, s Set) error {
-	columns, rest := splitPoints(s.Fields)
-	columns = renamed(columns, "x", "y", "z")
-	if s.Fields[0].Type.Width == 4 {
-		rest[0].columns = renamed(rest[0].columns, "w")
+	fixed := map[int][]string{0: []string{"x", "y", "z", "w"}[:s.Fields[0].Type.Width]}
+	reserved := []string{"x", "y", "z", "w"}[:max(3, s.Fields[0].Type.Width)]
+	if i := 1 + slices.IndexFunc(s.Fields[1:], isColor); i > 0 {
+		fixed[i] = []string{"red", "green", "blue", "alpha"}[:s.Fields[i].Type.Width]
+		reserved = append(reserved, fixed[i]...)
 	}
-	colored := false
-	for _, a := range rest {
-		if n := len(a.columns); !colored && a.columns[0].scalar == elem.UChar && (n == 3 || n == 4) {
-			a.columns = renamed(a.columns, "red", "green", "blue", "alpha")
-			colored = true
+	var header strings.Builder
+	fmt.Fprintf(&header, "ply\nformat binary_little_endian 1.0\ncomment Tandem, at time %v\n", s.Time)
+	var columns []column
+	for _, a := range arraysOf(s.Fields, reserved...) {
+		names := fixed[slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == a.field.Name })]
+		if names != nil {
+			fmt.Fprintln(&header, "comment", data.ArrayComment, a.name, strings.Join(names, " "))
+		}
+		for i, name := range names {
+			a.columns[i].name = name
+		}
+		if columns == nil && len(a.columns) == 2 {
+			a.columns = asXYZ(a.columns)
+			a.columns[2].name = "z"
 		}
 		columns = append(columns, a.columns...)
 	}
-	count, taken := s.Fields[0].count(), nameSet{}
-	header := fmt.Sprintf("ply\nformat binary_little_endian 1.0\ncomment Tandem, at time %v\nelement vertex %d\n", s.Time, count)
+	count := s.Fields[0].count()
+	fmt.Fprintln(&header, "element vertex", count)
 	for _, c := range columns {
-		header += fmt.Sprintf("property %s %s\n", c.fileType(), taken.unique(c.name)) // PLY names its types as OpenCL does.
+		fmt.Fprintln(&header, "property", c.fileType(), c.name) // PLY names its types as OpenCL does.
 	}
-	if _, err := io.WriteString(w, header+"end_header\n"); err != nil {
+	if _, err := io.WriteString(w, header.String()+"end_header\n"); err != nil {
 		return err
 	}
 	return writeRows(w, count, columns)
 }
 
-func renamed(columns []column, names ...string) (all []column) {
-	for i, c := range columns {
-		c.name = names[i]
-		all = append(all, c)
-	}
-	return all
+func isColor(f Field) bool {
+	return f.Type.Scalar == elem.UChar && (f.Type.Width == 3 || f.Type.Width == 4) && f.Planes == 0 && !f.shifted()
 }

@@ -68,13 +68,31 @@ func (v *vtkFile) addSequence(name string, first int) {
 	})
 }
 
+// withVectors adds a copy with three components after each array of two or four, since VTK takes
+// no others as vectors. Arrays of unsigned integers are colours or numbers of things.
+func withVectors(arrays []array) (all []array) {
+	for _, a := range arrays {
+		all = append(all, a)
+		if n := len(a.columns); (n == 2 || n == 4) && !a.columns[0].fileType().Unsigned() {
+			all = append(all, array{name: a.name + "_xyz", columns: asXYZ(a.columns)})
+		}
+	}
+	return all
+}
+
 // addPointData adds the arrays, and marks the first scalars and the first vectors as those to show.
 func (v *vtkFile) addPointData(arrays []array) {
+	arrays = withVectors(arrays)
 	taken, roles := nameSet{}, map[int]string{1: "Scalars", 3: "Vectors"}
+	for _, a := range arrays { // A buffer's own name comes before one that Tandem has made up.
+		taken[a.field.Name] = taken[a.field.Name] || a.name == a.field.Name
+	}
 	fmt.Fprint(&v.xml, "<PointData")
 	for i := range arrays {
 		a := &arrays[i]
-		a.name = taken.unique(a.name)
+		if a.name != a.field.Name {
+			a.name = taken.unique(a.name)
+		}
 		if roles[len(a.columns)] != "" {
 			fmt.Fprintf(&v.xml, ` %s="%s"`, roles[len(a.columns)], escaped(a.name))
 			delete(roles, len(a.columns))
@@ -136,12 +154,16 @@ func writeVTI(w io.Writer, s Set) error {
 
 // writeVTP gives each point a cell of its own, without which ParaView would neither draw nor clip it.
 func writeVTP(w io.Writer, s Set) error {
-	xyz, rest := splitPoints(s.Fields)
+	arrays := arraysOf(s.Fields)
+	position, rest := arrays[0], arrays[1:]
+	if len(position.columns) == 4 {
+		rest = append([]array{{name: position.name + "_w", columns: position.columns[3:]}}, rest...)
+	}
 	v := newVTK("PolyData", "", s)
 	fmt.Fprintf(&v.xml, "<Piece NumberOfPoints=\"%d\" NumberOfVerts=\"%[1]d\">\n", v.count)
 	v.addPointData(rest)
 	fmt.Fprintln(&v.xml, "<Points>")
-	v.addColumns(s.Fields[0].Name, xyz)
+	v.addColumns(position.name, asXYZ(position.columns))
 	fmt.Fprintln(&v.xml, "</Points>\n<Verts>")
 	v.addSequence("connectivity", 0)
 	v.addSequence("offsets", 1)

@@ -99,7 +99,11 @@ func buffersNamed(p *plan.Plan, flag scene.Setting) (buffers []*scene.Buffer, er
 func (s *save) fields(vars formula.Vars) (fields []export.Field) {
 	for _, b := range s.buffers {
 		axes := b.Axes(vars)
-		fields = append(fields, export.Field{Name: b.Name, Type: b.Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes})
+		f := export.Field{Name: b.Name, Type: b.Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes}
+		if b.Format != nil {
+			f.Unit = b.Format.Unit()
+		}
+		fields = append(fields, f)
 	}
 	return fields
 }
@@ -147,6 +151,11 @@ func (s *Set) export(save *save, number int) error {
 		vars := s.session.Vars(nil)
 		set := export.Set{Fields: save.fields(vars), Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
 		for i := range set.Fields {
+			origin, err := save.buffers[i].Origin()
+			if err != nil {
+				return err
+			}
+			set.Fields[i].Origin = origin
 			set.Fields[i].Contents = contents[i]
 		}
 		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
