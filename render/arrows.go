@@ -39,14 +39,15 @@ func readArrows(r *plan.LayerReader) []drawing {
 	total := grid[0] * grid[1] * grid[2]
 
 	call := plan.NewCall("flow.cl").Define("ARROWS", 1).With("grid", formula.Const(grid...))
+	var vectors plan.Value
 	if scale != nil {
-		call.With("scale", scale)
+		vectors = plan.ParticleSize{Scale: scale, By: f.vectors()}.InWorld().Value()
 	} else { // The longest arrow is then a little longer than the spacing.
-		speeds := r.AutoRange(scene.Scalar{Buffer: f.source, Component: scene.Length}, false)
-		call.Define("LONGEST", 1).With("scale", 1.1*spacing).With("speeds", speeds)
+		vectors = r.AutoRange(f.vectors(), false)
+		call.Define("LONGEST", 1).With("longest", plan.InWorld(formula.Const(1.1*spacing)))
 	}
-	vertices, color := f.trace(r, call.ForKernel("arrows", plan.Items(total)), 2*total)
-	return []drawing{&arrows{stroke: f.stroke, vertices: r.Draws(vertices), color: newLayerColor(r, color)}}
+	vertices, color := f.trace(r, call.ForKernel("arrows", plan.Items(total)), vectors, 2*total)
+	return []drawing{&arrows{stroke: f.stroke, vertices: vertices.Buffer, color: color}}
 }
 
 func (a *arrows) traits() traits { return traits{opaque: a.stroke.opaque(), edges: true} }

@@ -15,8 +15,9 @@ import (
 // Its methods return no errors. The first error of a frame is kept in err, and nothing is drawn after it.
 type canvas struct {
 	*Frame
-	scene *plan.Plan
-	err   error
+	scene    *plan.Plan
+	surfaces []*surface // These are the window's.
+	err      error
 
 	programs       map[programKey]*program
 	colorMaps      map[string]uint32 // These are textures, by the map's name.
@@ -27,10 +28,12 @@ type canvas struct {
 
 	// These are the driver's limits.
 	maxTextureSide, maxBufferTexels int
+	maxPointSize                    float64
 
 	// These belong to the frame, the layer and the program that are in use.
-	matrix, lens [16]float32
-	field        bool // The layer draws into the plane of fields.
+	world        plan.World
+	matrix, lens [16]float32 // They are in the units of world.
+	field        bool        // The layer draws into the plane of fields.
 	program      *program
 	unit         uint32 // This is the next free texture unit.
 }
@@ -45,6 +48,9 @@ func (c *canvas) create() {
 	c.colorMaps = map[string]uint32{}
 	c.maxTextureSide = ogl.Limit(gl.MAX_TEXTURE_SIZE)
 	c.maxBufferTexels = ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
+	var pointSizes [2]float32
+	gl.GetFloatv(gl.POINT_SIZE_RANGE, &pointSizes[0])
+	c.maxPointSize = float64(pointSizes[1])
 
 	var sampler uint32
 	gl.GenSamplers(1, &sampler)
@@ -81,7 +87,9 @@ func (c *canvas) release() {
 func (c *canvas) begin(frame *Frame) {
 	c.Frame = frame
 	c.err = nil
-	matrix, lens := frame.Pose.Matrix(), frame.Pose.Lens()
+	world, pose := frame.Pose.InUnits()
+	c.world = world
+	matrix, lens := pose.Matrix(), pose.Lens()
 	for i := range 16 {
 		c.matrix[i], c.lens[i] = float32(matrix[i]), float32(lens[i])
 	}
@@ -112,11 +120,13 @@ func (c *canvas) beginLayer(testDepth, writeDepth, field bool) {
 		gl.Disable(gl.DEPTH_TEST)
 	}
 	gl.DepthMask(writeDepth)
+	gl.Disable(gl.DEPTH_CLAMP)
 }
 
 func (c *canvas) endLayers() {
 	gl.Disable(gl.BLEND)
 	gl.Disable(gl.DEPTH_TEST)
+	gl.Disable(gl.DEPTH_CLAMP)
 }
 
 // fail keeps err as the frame's error, unless there is one already.
@@ -166,9 +176,14 @@ func (c *canvas) useCompiled(key programKey) {
 	gl.BindVertexArray(c.vertexArray)
 }
 
-// useForLayer is like use, and also sets the uniforms of layer.glsl.
+// useForLayer is like use, and also sets the uniforms of layer.glsl. In perspective, the near and far
+// planes then cut nothing off.
 func (c *canvas) useForLayer(file string, defines ...string) {
 	c.use(file, defines...)
+	if !c.Pose.Orthographic {
+		gl.Enable(gl.DEPTH_CLAMP)
+	}
+	c.setWorld()
 	c.setMatrix("camera", c.matrix)
 	c.setMatrix("lens", c.lens)
 	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))

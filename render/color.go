@@ -24,25 +24,29 @@ var (
 // layerColor is a layer's colour, ready for a shader that includes color.glsl.
 type layerColor struct {
 	plan.Color
+	value   plan.Value // This is what goes through the colour map, if there is one.
 	defines string
 }
 
 // newLayerColor declares that OpenGL reads the colour's buffers.
 func newLayerColor(r *plan.LayerReader, color plan.Color) layerColor {
-	l := layerColor{Color: color}
-	if l.By.Buffer == nil {
-		return l
+	switch {
+	case color.By.Buffer == nil:
+		return layerColor{Color: color}
+	case color.Map != "":
+		return newMappedColor(r, color, color.Value())
 	}
-	l.By.Buffer = r.Draws(l.By.Buffer)
-	l.Auto = r.Draws(l.Auto)
-	l.defines = samplerDefines("by", l.By) + strings.Join([]string{
-		defineIf("NO_ALPHA", l.NoAlpha || l.By.Type.Width == 3),
-		defineIf("PACKED", l.Packed()),
-		defineIf("MAP", l.Map != ""),
-		defineIf("LOG", l.Log),
-		defineIf("AUTO_RANGE", l.Auto != nil),
-	}, "\n")
-	return l
+	color.By.Buffer = r.Draws(color.By.Buffer)
+	return layerColor{Color: color, defines: samplerDefines("by", color.By.Buffer) + strings.Join([]string{
+		defineIf("NO_ALPHA", color.NoAlpha || color.By.Type.Width == 3),
+		defineIf("PACKED", color.Packed()),
+	}, "\n")}
+}
+
+// newMappedColor is newLayerColor for a colour map, through which value goes.
+func newMappedColor(r *plan.LayerReader, color plan.Color, value plan.Value) layerColor {
+	value = r.DrawsValue("colours", value)
+	return layerColor{Color: color, value: value, defines: valueDefines("by", value) + "MAP\n" + defineIf("LOG", color.Log)}
 }
 
 // bind sets the uniforms of color.glsl in the program that is in use.
@@ -51,17 +55,13 @@ func (l *layerColor) bind(c *canvas) {
 		c.setValue("constant_color", l.Constant)
 		return
 	}
-	c.bindBuffer("by", l.By.Buffer, l.By.Type)
 	if l.Map == "" {
+		c.bindBuffer("by", l.By.Buffer, l.By.Type)
 		c.setFloats("by_unit", l.Unit)
 		return
 	}
+	c.bindValue("by", "by_units", l.value)
 	c.setValue("nan_color", l.NaN)
-	if l.Auto != nil {
-		c.bindBuffer("auto_range", l.Auto, float4)
-	} else {
-		c.setValue("range", l.Range)
-	}
 	if c.colorMaps[l.Map] == 0 {
 		gl.ActiveTexture(gl.TEXTURE0 + c.unit) // Making a texture binds it, so it must be on a free unit.
 		c.colorMaps[l.Map] = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
@@ -72,27 +72,25 @@ func (l *layerColor) bind(c *canvas) {
 
 // addColor gives the layer's colour to a kernel that includes color.h.
 func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
-	if f := color.Constant; f != nil {
-		linear := formula.Join(f.Component(0), f.Component(1), f.Component(2)).Map(picture.ToLinear)
-		call.With("constant_color", formula.Join(linear, f.Component(3)))
+	if color.Constant != nil {
+		call.With("constant_color", linearColor(color.Constant))
 		return
 	}
-	call.ReadsScalar("by", color.By)
-	if color.Packed() {
-		call.Define("BY_LOAD(i, absent)", "LOAD_PACKED(by, i, absent)")
-	}
 	if color.Map == "" {
-		call.With("by_unit", color.Unit).Flag("NO_ALPHA", color.NoAlpha)
+		call.Reads("by", color.By.Buffer).With("by_unit", color.Unit).Flag("NO_ALPHA", color.NoAlpha)
+		if color.Packed() {
+			call.Define("BY_LOAD(i, absent)", "LOAD_PACKED(by, i, absent)")
+		}
 		return
 	}
 	table := r.Shared("colour map "+color.Map, float4, formula.Const(256))
 	table.Values = linearMap(color.Map)
-	call.Define("MAP", 1).Flag("LOG", color.Log).With("color_map", table).With("nan_color", color.NaN)
-	if color.Auto != nil {
-		call.Define("AUTO_RANGE", 1).With("range", color.Auto)
-	} else {
-		call.With("range", color.Range)
-	}
+	call.ReadsValue("by", color.Value()).Define("MAP", 1).Flag("LOG", color.Log).With("color_map", table).With("nan_color", color.NaN)
+}
+
+// linearColor converts sRGB and alpha to linear light and alpha.
+func linearColor(f *formula.Formula) *formula.Formula {
+	return formula.Join(formula.Join(f.Component(0), f.Component(1), f.Component(2)).Map(picture.ToLinear), f.Component(3))
 }
 
 // linearMap returns a colour map as 256 float4 of linear light.

@@ -4,7 +4,6 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/plan"
-	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
@@ -14,15 +13,12 @@ type contours struct {
 	field          flatField
 	width, opacity *formula.Formula
 	count          int
-
-	// One of these two is set.
-	levels    *formula.Formula
-	autoRange *scene.Buffer
+	levels         *formula.Formula // These are the samples of the listed levels, if there are any.
 }
 
 func readContours(r *plan.LayerReader) []drawing {
 	k := &contours{field: readFlatField(r), width: r.Pixels("width", 1), opacity: r.Number("opacity", 1)}
-	k.field.value = r.Scalar(k.field.source)
+	shown := r.Scalar(k.field.source)
 	color := r.Color(k.field.source, plan.Ink)
 	if levels := r.Node.Get("levels"); levels.IsArray() {
 		k.levels = r.Vector(levels, 1, 16)
@@ -34,8 +30,9 @@ func readContours(r *plan.LayerReader) []drawing {
 	}
 	if k.levels != nil {
 		k.count = k.levels.Width()
+		k.field.value, k.levels = r.AtLevels(shown, k.levels)
 	} else {
-		k.autoRange = r.Draws(r.AutoRange(k.field.value, false))
+		k.field.value = r.AutoRange(shown, false)
 	}
 	r.Layer.Pick = k.field.pick()
 	k.field.planDrawing(r, color)
@@ -51,8 +48,6 @@ func (k *contours) draw(c *canvas) {
 	c.setInt("count", k.count)
 	if k.levels != nil {
 		c.setList("levels", k.levels)
-	} else {
-		c.bindBuffer("extremes", k.autoRange, float4)
 	}
 	c.drawArrays(gl.TRIANGLE_STRIP, 4)
 }

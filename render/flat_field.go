@@ -11,7 +11,7 @@ import (
 type flatField struct {
 	source        *scene.Buffer
 	bounds, cells *formula.Formula
-	value         scene.Scalar // This is the number that is shown as height or contours, if any.
+	value         plan.Value // This is the number that is shown as height or contours, if any.
 	color         layerColor
 	defines       string
 }
@@ -32,8 +32,8 @@ func (f *flatField) planDrawing(r *plan.LayerReader, color plan.Color) {
 	f.color = newLayerColor(r, color)
 	f.defines = defineIf("BACKDROP\n", f.source.PerView())
 	if f.value.Buffer != nil {
-		f.value.Buffer = r.Draws(f.value.Buffer)
-		f.defines += samplerDefines("source", f.value)
+		f.value = r.DrawsValue("values", f.value)
+		f.defines += valueDefines("source", f.value)
 	}
 }
 
@@ -45,7 +45,7 @@ func (f *flatField) use(c *canvas, file, define string) {
 	c.setValue("cells", f.cells)
 	c.setTile("tile")
 	if f.value.Buffer != nil {
-		c.bindBuffer("source", f.value.Buffer, f.value.Type)
+		c.bindValue("source", "source_units", f.value)
 	}
 }
 

@@ -23,17 +23,23 @@ func readFlow(r *plan.LayerReader, defaultWidth float64) flow {
 	return f
 }
 
-// trace plans a kernel of flow.cl that writes count vertices. It returns their buffer and their colour.
-func (f flow) trace(r *plan.LayerReader, call plan.Call, count float64) (*scene.Buffer, plan.Color) {
+// vectors returns the field as a value, which is its vectors' length.
+func (f flow) vectors() scene.Scalar { return scene.Scalar{Buffer: f.source, Component: scene.Length} }
+
+// trace plans a kernel of flow.cl that writes count vertices. It returns those and their colour.
+func (f flow) trace(r *plan.LayerReader, call plan.Call, vectors plan.Value, count float64) (plan.Places, layerColor) {
 	vertices := r.Scratch("vertices", float4, formula.Const(count))
 	// The kernel samples what the layer is coloured by at each vertex.
 	samples := r.Scratch("colours", float4, formula.Const(count))
-	call.WithField(f.source, f.bounds).Reads("source", f.source).With("vertices", vertices).With("elements", samples)
+	call.WithField(f.source, f.bounds).ReadsValue("source", vectors).With("vertices", vertices).With("elements", samples)
 	addColor(r, f.color, call)
 	r.Compute([]*scene.Buffer{vertices, samples}, call)
-	color := f.color
+	places, color := plan.Places{Buffer: r.Draws(vertices), InUnits: true}, f.color
+	if color.Map != "" {
+		return places, newMappedColor(r, color, plan.Value{Scalar: scene.Scalar{Buffer: samples}, Units: color.Units, InUnits: true})
+	}
 	if color.By.Buffer != nil {
 		color.By.Buffer = samples
 	}
-	return vertices, color
+	return places, newLayerColor(r, color)
 }

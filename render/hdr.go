@@ -20,7 +20,7 @@ type hdrFormat struct {
 
 func formatFor(o drawOrder, light exposure, flat bool, size [2]int, samples int) hdrFormat {
 	f := hdrFormat{size: size, samples: 1, depth: o.opaque != nil}
-	accumulates := false
+	accumulates, piles := false, false
 	for _, parts := range [2][]part{o.opaque, o.translucent} {
 		for _, p := range parts {
 			t := p.traits()
@@ -33,9 +33,10 @@ func formatFor(o drawOrder, light exposure, flat bool, size [2]int, samples int)
 			if !t.opaque && !t.kernelDrawn && !t.sparse {
 				accumulates = true
 			}
+			piles = piles || t.piles
 		}
 	}
-	f.float32 = accumulates && f.samples == 1
+	f.float32 = piles || accumulates && f.samples == 1
 	return f
 }
 
@@ -55,7 +56,8 @@ func (f hdrFormat) bytes() int64 {
 	perPixel := 8 * len(f.planes())
 	if f.float32 {
 		perPixel *= 2
-	} else if f.samples > 1 {
+	}
+	if f.samples > 1 {
 		perPixel *= f.samples + 1
 	}
 	if f.depth {

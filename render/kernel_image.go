@@ -22,14 +22,18 @@ type kernelImage struct {
 	filled *formula.Formula
 }
 
-// newKernelImage makes the images, and gives them and the view to call.
-func newKernelImage(r *plan.LayerReader, call plan.Call, opaque bool) *kernelImage {
-	k := &kernelImage{color: r.Draws(r.WindowImage("picture", "rgba16f"))}
+// newKernelImage makes the image of a translucent layer, in a format, and gives it and the view to call.
+func newKernelImage(r *plan.LayerReader, call plan.Call, format string) *kernelImage {
+	k := &kernelImage{color: r.Draws(r.WindowImage("picture", format))}
 	call.WithView().With("picture", k.color)
-	if opaque {
-		k.depth = r.Draws(r.WindowImage("depth", "r32f"))
-		call.With("depths", k.depth)
-	}
+	return k
+}
+
+// newOpaqueImage is like newKernelImage for an opaque layer, which has an image of depths too.
+func newOpaqueImage(r *plan.LayerReader, call plan.Call) *kernelImage {
+	k := newKernelImage(r, call, "rgba16f")
+	k.depth = r.Draws(r.WindowImage("depth", "r32f"))
+	call.With("depths", k.depth)
 	return k
 }
 
@@ -93,7 +97,7 @@ func forPixels(call plan.Call, kernel string, size []*formula.Formula) plan.Call
 // planRaycast plans an opaque layer whose file of kernels includes raycast.h.
 func planRaycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, field bool) []drawing {
 	call.With("hits", r.Shared("ray hits", float4, plan.WindowSize()...))
-	k := newKernelImage(r, call, true)
+	k := newOpaqueImage(r, call)
 	k.field = field
 	return k.castRays(r, call, rays, "cast", "smooth")
 }

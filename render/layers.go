@@ -58,6 +58,7 @@ type traits struct {
 	edges       bool // It has polygon edges, which need multisampling even in a flat view.
 	kernelDrawn bool // It is a kernelImage, which has its own depth and antialiasing.
 	sparse      bool // It draws on a pixel a few times at most.
+	piles       bool // It may draw on a pixel thousands of times, each very faintly.
 	field       bool // Its colours are data, so exposure, tone mapping and bloom leave them alone.
 	overlay     bool // It goes over the finished picture.
 }

@@ -40,11 +40,12 @@ func (s *stroke) use(c *canvas, file, defines, colorDefines string) {
 
 // lines joins positions by segments: in pairs, in strips, or as indices say.
 type lines struct {
-	stroke            stroke
-	position, indices *scene.Buffer
-	strip             int // This is the number of positions in each strip, or oneStrip.
-	color             layerColor
-	defines           string
+	stroke   stroke
+	position plan.Places
+	indices  *scene.Buffer
+	strip    int // This is the number of positions in each strip, or oneStrip.
+	color    layerColor
+	defines  string
 }
 
 // These are the lengths of strip that have a meaning of their own.
@@ -54,8 +55,9 @@ const (
 )
 
 func readLines(r *plan.LayerReader) []drawing {
-	l := &lines{position: r.Buffer("position", plan.Positions()), stroke: readStroke(r, 1)}
-	color := r.Color(l.position, plan.Ink)
+	position := r.Buffer("position", plan.Positions())
+	l := &lines{stroke: readStroke(r, 1)}
+	color := r.Color(position, plan.Ink)
 	l.strip = readStrip(r)
 	if indices := r.Node.Get("indices"); indices != nil {
 		l.indices = r.BufferAt(indices, plan.Want{Text: "a buffer of integers, two for each segment, such as uint2", Widths: []int{1, 2}, Whole: true})
@@ -66,8 +68,12 @@ func readLines(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
-	r.LiesAt(l.position)
-	return l.planDrawing(r, color)
+	r.LiesAt(position)
+	l.position = r.DrawsPositions(position)
+	l.indices = r.Draws(l.indices)
+	l.color = newLayerColor(r, color)
+	l.defines = vertexDefines(l.position, l.indices)
+	return []drawing{l}
 }
 
 // readStrip reads the key strip, which is true, false or a length.
@@ -82,21 +88,13 @@ func readStrip(r *plan.LayerReader) int {
 	return r.Count(n, stripOfTwo, 2)
 }
 
-func (l *lines) planDrawing(r *plan.LayerReader, color plan.Color) []drawing {
-	l.position = r.Draws(l.position)
-	l.indices = r.Draws(l.indices)
-	l.color = newLayerColor(r, color)
-	l.defines = vertexDefines(l.position, l.indices)
-	return []drawing{l}
-}
-
 func (l *lines) traits() traits { return traits{opaque: l.stroke.opaque()} }
 
 func (l *lines) draw(c *canvas) {
 	l.stroke.use(c, "lines.glsl", l.defines, l.color.defines)
 	l.color.bind(c)
 	c.bindVertices(l.position, l.indices)
-	count, strip := c.count(l.position), l.strip
+	count, strip := c.count(l.position.Buffer), l.strip
 	if strip == oneStrip {
 		strip = max(count, 2)
 	}

@@ -17,6 +17,7 @@ import (
 // made of each three positions.
 type mesh struct {
 	position, indices, normals *scene.Buffer
+	places                     plan.Places // These are the positions that OpenGL reads.
 	opacity                    *formula.Formula
 	blend                      string
 	color                      layerColor
@@ -49,11 +50,11 @@ func readMesh(r *plan.LayerReader) []drawing {
 			m.planNormals(r)
 		}
 	}
-	m.position = r.Draws(m.position)
+	m.places = r.DrawsPositions(m.position)
 	m.indices = r.Draws(m.indices)
 	m.normals = r.Draws(m.normals)
 	m.color = newLayerColor(r, color)
-	m.defines += vertexDefines(m.position, m.indices)
+	m.defines += vertexDefines(m.places, m.indices)
 	return []drawing{m}
 }
 
@@ -99,7 +100,7 @@ func (m *mesh) planGridIndices(r *plan.LayerReader) {
 // planNormals plans a normal for each vertex, as the sum of those of its triangles.
 func (m *mesh) planNormals(r *plan.LayerReader) {
 	m.normals = r.Scratch("normals", elem.Type{Scalar: elem.Int, Width: 4}, m.position.Len())
-	call := plan.NewCall("mesh.cl").Reads("position", m.position).With("count", m.position.Len()).
+	call := plan.NewCall("mesh.cl").ReadsExactly("position", scene.Scalar{Buffer: m.position}).With("count", m.position.Len()).
 		Define("INDEX", m.indices.Type.Scalar).Define("STRIDE", m.stride()).With("corners", plan.Lanes{Buffer: m.indices}).
 		With("normals", m.normals).With("sums", plan.Lanes{Buffer: m.normals})
 	eachTriangle := []*formula.Formula{m.indices.Len().Map(m.trianglesIn)}
@@ -120,7 +121,7 @@ func (m *mesh) draw(c *canvas) {
 	c.useForLayer("mesh.glsl", m.blend, defineIf("SMOOTH", m.normals != nil), m.defines, m.color.defines)
 	m.color.bind(c)
 	c.setValue("opacity", m.opacity)
-	c.bindVertices(m.position, m.indices)
+	c.bindVertices(m.places, m.indices)
 	if m.normals != nil {
 		c.bindBuffer("normals", m.normals, m.normals.Type)
 	}

@@ -35,6 +35,7 @@ type Frame struct {
 	// Objects holds the GL buffer or texture of each buffer that is drawn, by the buffer's index.
 	Objects []uint32
 	// Ranges holds the ends of each automatic range in the layers' Ranges, by the buffer's index.
+	// They are NaN where no value has counted towards it.
 	Ranges [][2]float64
 }
 
@@ -72,6 +73,7 @@ func (r *Renderer) Replan(s *plan.Plan, window *plan.Window) error {
 	}
 	parts := partsOf(window.Layers)
 	r.canvas.scene = s
+	r.canvas.surfaces = surfacesAmong(parts)
 	r.light = s.Light
 	r.orders = map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}
 	r.deleteUnusedShaders(parts)

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"math"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -20,17 +20,26 @@ func readSlice(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	normal = unitVector(normal)
 	if at == nil { // The plane then goes through the middle of the field.
-		at = plan.Computed(func(v formula.Vars) float64 {
-			n := scene.Vec3(normal, v)
-			length := math.Sqrt(n[0]*n[0] + n[1]*n[1] + n[2]*n[2])
-			return camera.BoxOf(bounds, v).Middle().Dot(n) / math.Max(length, 1e-30)
-		}, normal, bounds)
+		at = plan.Computed(func(v formula.Vars) float64 { return camera.BoxOf(bounds, v).Middle().Dot(scene.Vec3(normal, v)) }, normal, bounds)
 	}
 	r.Layer.Pick = plan.Pick{Of: source, Normal: normal, At: at}
-	call := plan.NewCall("slice.cl").WithField(source, bounds).With("normal", normal).With("at", at).With("blocky", nearest)
+	inView := plan.InView(func(w plan.World, v formula.Vars) float64 {
+		return w.Length(at.Value(v) - mgl64.Vec3(w.Origin).Dot(scene.Vec3(normal, v)))
+	}, at, normal)
+	call := plan.NewCall("slice.cl").WithField(source, bounds).With("normal", normal).With("at", inView).With("blocky", nearest)
 	addColor(r, color, call)
 	return planRaycast(r, call, nil, true)
+}
+
+// unitVector returns the direction of a vector of three.
+func unitVector(f *formula.Formula) *formula.Formula {
+	var components []*formula.Formula
+	for axis := range 3 {
+		components = append(components, plan.Computed(func(v formula.Vars) float64 { return mgl64.Vec3(scene.Vec3(f, v)).Normalize()[axis] }, f))
+	}
+	return formula.Join(components...)
 }
 
 // readNormal reads the name of an axis, or a vector. The default is z.

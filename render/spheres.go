@@ -46,10 +46,10 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	samples := r.Shared(samplesName, uint2, samplesSize...)
 	large := r.Shared("large spheres", uint1, formula.Const(maxLargeSpheres+1))
 
-	call := plan.NewCall("spheres.cl").Define("SIDE", samplesPerSide).Reads("position", position).WithSize(radius).With("count", position.Len()).
-		With("occlusion", occlusion).With("samples", samples).With("list", large).With("room", maxLargeSpheres)
+	call := plan.NewCall("spheres.cl").Define("SIDE", samplesPerSide).ReadsPositions("position", position).WithSize(radius.InWorld()).
+		With("count", position.Len()).With("occlusion", occlusion).With("samples", samples).With("list", large).With("room", maxLargeSpheres)
 	addColor(r, color, call)
-	image := newKernelImage(r, call, true)
+	image := newOpaqueImage(r, call)
 
 	calls := []plan.Call{call.ForKernel("clear", samplesSize)}
 	calls = append(calls, coverSamples(r, call, position, false)...)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
 )
@@ -19,11 +20,15 @@ func readStreamlines(r *plan.LayerReader) []drawing {
 	if length == nil {
 		length = formula.Float(longestSide(r, f.bounds) / 2)
 	}
-	call.With("steps", stepsEachWay).With("reach", length)
+	call.With("steps", stepsEachWay).With("reach", plan.InWorld(length))
+	// Only the vectors' directions matter, so any units will do in which floats can hold them.
+	vectors := plan.Times(f.vectors(), formula.Const(1))
+	if f.source.Type.Scalar == elem.Double {
+		vectors = r.AutoRange(f.vectors(), false)
+	}
 	strip := 2*stepsEachWay + 1
-	vertices, color := f.trace(r, call.ForKernel("streamlines", plan.Items(2*seeds)), seeds*float64(strip))
-	l := &lines{stroke: f.stroke, position: vertices, strip: strip}
-	return l.planDrawing(r, color)
+	vertices, color := f.trace(r, call.ForKernel("streamlines", plan.Items(2*seeds)), vectors, seeds*float64(strip))
+	return []drawing{&lines{stroke: f.stroke, position: vertices, strip: strip, color: color, defines: vertexDefines(vertices, nil)}}
 }
 
 // readSeeds returns the number of seeds. If they are the positions in a buffer, it gives that to call.
@@ -36,6 +41,6 @@ func readSeeds(r *plan.LayerReader, call plan.Call) float64 {
 	if positions == nil {
 		return 0
 	}
-	call.Reads("seeds", positions)
+	call.ReadsPositions("seeds", positions)
 	return r.AtStart(positions.Len())
 }

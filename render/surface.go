@@ -1,26 +1,27 @@
 package render
 
 import (
+	"math"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/plan"
-	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
 // surface draws a 2D field as a lit height map, with z upwards.
 type surface struct {
-	field     flatField
-	height    *formula.Formula
-	autoRange *scene.Buffer // It is set if the scene states no height. The field's range then fills the height.
-	detail    int           // This is the greatest number of squares along a side.
+	field flatField
+	// height is that of a value of 1. If the field's units are automatic, it is that of their whole range.
+	height *formula.Formula
+	detail int // This is the greatest number of squares along a side.
 }
 
 func readSurface(r *plan.LayerReader) []drawing {
 	s := &surface{field: readFlatField(r)}
 	s.height = r.Vector(r.Node.Get("height"), 1, 1)
 	s.detail = r.Count(r.Node.Get("detail"), 512, 1)
-	s.field.value = r.Scalar(s.field.source)
+	shown := r.Scalar(s.field.source)
 	color := r.Color(s.field.source, plan.Mapped)
 	if r.Failed() {
 		return nil
@@ -28,23 +29,77 @@ func readSurface(r *plan.LayerReader) []drawing {
 	e := &r.Layer.Extent
 	if s.height == nil {
 		s.height = formula.Const(longestSide(r, s.field.bounds) / 5)
-		s.autoRange = r.Draws(r.AutoRange(s.field.value, false))
-	} else if !r.Blind() {
-		e.Heights = r.Summary(s.field.value)
+		s.field.value = r.AutoRange(shown, false)
+		if r.SceneHas("axes") {
+			r.Layer.Ranges = append(r.Layer.Ranges, s.field.value.Auto)
+		}
+	} else {
+		// A value's share is then its z in the view's units.
+		atOrigin := plan.InView(func(w plan.World, v formula.Vars) float64 {
+			if s.height.Value(v) == 0 {
+				return 0
+			}
+			return (w.Origin[2] - s.ground(v)) / s.height.Value(v)
+		}, s.height, s.field.bounds)
+		factor := plan.InView(func(w plan.World, v formula.Vars) float64 { return math.Ldexp(s.height.Value(v), w.Exponent) }, s.height)
+		s.field.value = plan.Above(shown, atOrigin, factor)
+		if !r.Blind() {
+			e.Heights = r.Summary(shown)
+		}
 	}
 	e.Deep, e.ZUp, e.Rise = true, true, s.height
 	s.field.planDrawing(r, color)
 	return []drawing{s}
 }
 
+// ground returns the z of the bounds.
+func (s *surface) ground(v formula.Vars) float64 { return s.field.bounds.At(v, 2) }
+
+// valueAt returns the value that is drawn at a z of the scene.
+func (s *surface) valueAt(c *canvas, z float64) float64 {
+	share := (z - s.ground(c.Vars)) / s.height.Value(c.Vars)
+	if s.field.value.Auto == nil {
+		return share
+	}
+	ends := c.Ranges[s.field.value.Auto.Index]
+	return ends[0] + share*(ends[1]-ends[0])
+}
+
+func surfacesAmong(parts []part) (surfaces []*surface) {
+	for _, p := range parts {
+		if s, ok := p.drawing.(*surface); ok {
+			surfaces = append(surfaces, s)
+		}
+	}
+	return surfaces
+}
+
+// axisValues returns the values that an axis shows at two of its coordinates. They are those
+// coordinates, except along z under a surface, where they are the field's values. If several surfaces
+// have different values there, none would be true of all, and both results are NaN.
+func (c *canvas) axisValues(axis int, from, to float64) (low, high float64) {
+	if axis != 2 || c.surfaces == nil {
+		return from, to
+	}
+	low, high = c.surfaces[0].valueAt(c, from), c.surfaces[0].valueAt(c, to)
+	for _, s := range c.surfaces {
+		if s.valueAt(c, from) != low || s.valueAt(c, to) != high || math.IsInf(high, 0) {
+			return math.NaN(), math.NaN()
+		}
+	}
+	return low, high
+}
+
 func (s *surface) traits() traits { return traits{opaque: true, edges: true} }
 
 func (s *surface) draw(c *canvas) {
-	s.field.use(c, "surface.glsl", defineIf("FITTED", s.autoRange != nil))
-	c.setValue("height", s.height)
-	if s.autoRange != nil {
-		c.bindBuffer("extremes", s.autoRange, float4)
+	s.field.use(c, "surface.glsl", "")
+	ground, height := c.world.Length(s.ground(c.Vars)-c.world.Origin[2]), c.world.Length(s.height.Value(c.Vars))
+	if s.field.value.Auto == nil && height != 0 {
+		ground, height = 0, 1
 	}
+	c.setFloats("ground", ground)
+	c.setFloats("height", height)
 	across := min(int(s.field.cells.At(c.Vars, 0))-1, s.detail)
 	along := min(int(s.field.cells.At(c.Vars, 1))-1, s.detail)
 	c.setFloats("quads", float64(across), float64(along))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -16,7 +17,7 @@ import (
 // they are the same at any frame rate and stay in place when the camera moves.
 type trails struct {
 	// ring holds the last positions of each particle. The newest overwrites the oldest.
-	ring      *scene.Buffer
+	ring      plan.Places
 	particles int
 	places    int // The ring has this many positions for each particle.
 	every     int // This is the number of steps from one position to the next.
@@ -46,13 +47,15 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, p
 		t.blend = blendAdd
 	}
 	t.particles = min(t.particles, int(r.AtStart(position.Len())))
-	t.ring = r.Draws(r.Scratch("trails", float4, formula.Const(float64(t.particles)*float64(t.places))))
-	t.ring.Lasting = true
-	// The ring starts as NaN, which is not drawn, since trails that a reload adds have no past.
-	t.ring.Fill = bytes.Repeat([]byte{0xFF}, float4.Size())
+	slot := elem.Type{Scalar: plan.ExactType(scene.Scalar{Buffer: position}), Width: 4}
+	ring := r.Scratch("trails", slot, formula.Const(float64(t.particles)*float64(t.places)))
+	ring.Lasting = true
+	// The ring starts without positions, since trails that a reload adds have no past.
+	ring.Fill = bytes.Repeat([]byte{0xFF}, slot.Size())
+	t.ring = r.DrawsTrails(ring)
 	t.color = newLayerColor(r, color)
 
-	call := plan.NewCall("trails.cl").Reads("position", position).With("ring", t.ring).
+	call := plan.NewCall("trails.cl").ReadsExactly("position", scene.Scalar{Buffer: position}).With("ring", ring).
 		With("places", t.places).With("every", t.every).With("done", scene.BuiltinValue("step"))
 	eachParticle := plan.Items(float64(t.particles))
 	r.ComputeInSteps(call.ForKernel("begin", eachParticle), call.ForKernel("follow", eachParticle))
@@ -77,7 +80,7 @@ func readTrailKeys(r *plan.LayerReader, n *tomldoc.Node) *trails {
 	t.particles = r.Count(n.Get("count"), defaultParticles, 1)
 	t.width = r.Pixels("width", 1)
 	t.opacity = r.Number("opacity", 0.6)
-	t.longest = r.Number("longest", math.MaxFloat32)
+	t.longest = plan.InWorld(r.Number("longest", math.Inf(1)))
 	n.Done()
 	return t
 }
@@ -87,9 +90,9 @@ func divideUp(n, by int) int { return (n + by - 1) / by }
 func (t *trails) traits() traits { return traits{} }
 
 func (t *trails) draw(c *canvas) {
-	c.useForLayer("trails.glsl", t.blend, t.color.defines)
+	c.useForLayer("trails.glsl", t.blend, defineIf("POSITIONS_IN_UNITS", t.ring.InUnits), t.color.defines)
 	t.color.bind(c)
-	c.bindBuffer("ring", t.ring, float4)
+	c.bindBuffer("ring", t.ring.Buffer, float4)
 	c.setValue("width", t.width)
 	c.setValue("opacity", t.opacity)
 	c.setValue("longest", t.longest)

@@ -9,6 +9,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/ogl"
+	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
@@ -65,9 +66,11 @@ func (c *canvas) setValue(name string, f *formula.Formula) {
 	c.setFloats(name, v[:f.Width()]...)
 }
 
+// setBox sets the corners of a box of the scene, in the view's units.
 func (c *canvas) setBox(b camera.Box) {
-	c.setFloats("low", b.Low[:]...)
-	c.setFloats("high", b.High[:]...)
+	low, high := c.world.Point(b.Low), c.world.Point(b.High)
+	c.setFloats("low", low[:]...)
+	c.setFloats("high", high[:]...)
 }
 
 func (c *canvas) setInt(name string, v int) {
@@ -122,20 +125,23 @@ func samplerOf(b *scene.Buffer, t elem.Type) string {
 }
 
 // samplerDefines returns the defines with which a shader reads a buffer or a 2D image. For the
-// sampler x they are its type X, X_FETCH(index, cell) and X_COMPONENT.
-func samplerDefines(name string, s scene.Scalar) string {
+// sampler x they are its type X, and X_FETCH(index, cell).
+func samplerDefines(name string, b *scene.Buffer) string {
 	macro, at := strings.ToUpper(name), "index"
-	if s.Format != nil {
+	if b.Format != nil {
 		at = "cell, 0"
 	}
-	return fmt.Sprintf("%s %s\n", macro, samplerOf(s.Buffer, s.Type)) +
-		fmt.Sprintf("%s_FETCH(index, cell) texelFetch(%s, %s)\n", macro, name, at) +
-		fmt.Sprintf("%s_COMPONENT %d\n", macro, s.Component)
+	return fmt.Sprintf("%s %s\n%[1]s_FETCH(index, cell) texelFetch(%[3]s, %s)\n", macro, samplerOf(b, b.Type), name, at)
+}
+
+// positionDefines returns the defines of a shader that reads positions.
+func positionDefines(position plan.Places) string {
+	return "POSITIONS " + samplerOf(position.Buffer, position.Type) + defineIf("\nPOSITIONS_IN_UNITS", position.InUnits)
 }
 
 // vertexDefines returns the defines of a shader that fetches its own vertices. The indices may be nil.
-func vertexDefines(position, indices *scene.Buffer) string {
-	defines := "POSITIONS " + samplerOf(position, position.Type)
+func vertexDefines(position plan.Places, indices *scene.Buffer) string {
+	defines := positionDefines(position)
 	if indices != nil {
 		defines += "\nINDICES " + samplerOf(indices, indices.Type)
 	}
@@ -143,9 +149,9 @@ func vertexDefines(position, indices *scene.Buffer) string {
 }
 
 // bindVertices binds the buffers of a shader that was compiled with vertexDefines.
-func (c *canvas) bindVertices(position, indices *scene.Buffer) {
-	c.bindBuffer("positions", position, position.Type)
-	c.setInt("count", c.count(position))
+func (c *canvas) bindVertices(position plan.Places, indices *scene.Buffer) {
+	c.bindBuffer("positions", position.Buffer, position.Type)
+	c.setInt("count", c.count(position.Buffer))
 	if indices != nil {
 		c.bindBuffer("indices", indices, elem.Type{Scalar: indices.Type.Scalar, Width: 1})
 	}

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"math"
+	"slices"
+
 	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
@@ -10,48 +13,58 @@ import (
 func readVolume(r *plan.LayerReader) []drawing {
 	source := r.Buffer("source", plan.Cells(3))
 	bounds := r.Bounds(source)
-	value := r.Scalar(source)
+	shown := r.Scalar(source)
 	color := r.Color(source, plan.Own)
 	density := r.Vector(r.Node.Get("density"), 1, 1)
 	call := plan.NewCall("volume.cl").With("sampling", r.Number("sampling", 1))
 	rays := readResolution(r)
-	readTransfer(r, call)
+	values, opacities := readTransfer(r)
 	if r.Failed() {
 		return nil
 	}
 	if density == nil {
 		density = formula.Const(8 / longestSide(r, bounds))
 	}
-	if colormap.Diverges(color.Map) {
+	perUnit := plan.InView(func(w plan.World, v formula.Vars) float64 { return math.Ldexp(density.Value(v), -w.Exponent) }, density)
+	transfer := slices.Repeat([]*formula.Formula{formula.Const(0)}, 2*maxTransferPairs)
+	switch {
+	case values != nil:
+		value, samples := r.AtLevels(shown, formula.Join(values...))
+		for i, opacity := range opacities {
+			transfer[2*i], transfer[2*i+1] = samples.Component(i), opacity
+		}
+		call.Define("TRANSFER", len(values)).ReadsValue("source", value)
+	case color.Constant != nil: // The value is the opacity, and only its product with the density need be near 1.
+		call.ReadsValue("source", plan.Times(shown, perUnit))
+		perUnit = formula.Const(1)
+	case colormap.Diverges(color.Map):
 		call.Define("DIVERGING", 1)
 	}
-	call.WithField(source, bounds).ReadsScalar("source", value).With("density", density)
+	call.WithField(source, bounds).With("density", perUnit).With("transfer", formula.Join(transfer...))
 	addColor(r, color, call)
-	return newKernelImage(r, call, false).castRays(r, call, rays, "volume")
+	return newKernelImage(r, call, "rgba16f").castRays(r, call, rays, "volume")
 }
 
-// readTransfer reads the transfer function, as pairs of a value and its opacity, and gives it to call.
-func readTransfer(r *plan.LayerReader, call plan.Call) {
-	const maxPairs = 8 // They are passed as one float16.
+// maxTransferPairs is the number of pairs that one float16 holds.
+const maxTransferPairs = 8
+
+// readTransfer reads the transfer function, which is pairs of a value and its opacity.
+func readTransfer(r *plan.LayerReader) (values, opacities []*formula.Formula) {
 	n := r.Node.Get("transfer")
-	var pairs []*formula.Formula
 	for _, item := range n.List() {
 		pair := r.Vector(item, 2, 2)
 		if pair == nil {
 			continue
 		}
-		if last := len(pairs) - 1; last >= 0 && r.AtStart(pair) < r.AtStart(pairs[last]) {
-			item.Errorf("the transfer function's values fall from %v to %v", r.AtStart(pairs[last]), r.AtStart(pair)).Try("List its [value, opacity] pairs by rising value.")
+		if last := len(values) - 1; last >= 0 && r.AtStart(pair) < r.AtStart(values[last]) {
+			item.Errorf("the transfer function's values fall from %v to %v", r.AtStart(values[last]), r.AtStart(pair)).Try("List its [value, opacity] pairs by rising value.")
 		}
-		pairs = append(pairs, pair)
+		values = append(values, pair.Component(0))
+		opacities = append(opacities, pair.Component(1))
 	}
-	if n != nil && (len(n.List()) == 0 || len(pairs) > maxPairs) {
-		n.Errorf("transfer has %d pairs", len(pairs)).Try("Give 1 to %d, as in: transfer = [[0, 0], [0.5, 0.1], [1, 1]]", maxPairs)
-		pairs = nil
+	if n != nil && (len(n.List()) == 0 || len(values) > maxTransferPairs) {
+		n.Errorf("transfer has %d pairs", len(values)).Try("Give 1 to %d, as in: transfer = [[0, 0], [0.5, 0.1], [1, 1]]", maxTransferPairs)
+		return nil, nil
 	}
-	if pairs != nil {
-		call.Define("TRANSFER", len(pairs))
-	}
-	padding := formula.Const(make([]float64, 2*(maxPairs-len(pairs)))...)
-	call.With("transfer", formula.Join(append(pairs, padding)...))
+	return values, opacities
 }

@@ -1,4 +1,4 @@
-// Draws an arrow for each pair of positions. Its shaft and its head take nine vertices in all.
+// Draws an arrow for each pair of positions, which are in the view's units. It takes nine vertices.
 
 #include "layer.glsl"
 
@@ -18,7 +18,7 @@ void main() {
     float size = length(along);
     gl_Position = NOWHERE;
     color = color_of(2 * arrow);
-    if (!finite(from) || !finite(to) || min(tail.z + tail.w, tip.z + tip.w) <= 0.0 || size == 0.0) return;
+    if (!finite(from) || !finite(to) || min(ahead(tail), ahead(tip)) <= 0.0 || size == 0.0) return;
 
     // A short arrow shrinks whole, so that its head never swallows it.
     float thick = min(width, size / 8.0), neck = 1.0 - 4.5 * thick / size;

@@ -8,6 +8,7 @@ vec4 shade(vec4 unused) { return to_linear(constant_color); }
 #else
 uniform BY by;
 
+#ifndef MAP
 vec4 color_element(int index, ivec2 cell) {
 #ifdef PACKED
     return vec4(uvec4(BY_FETCH(index, cell).r) >> uvec4(0u, 8u, 16u, 24u) & 255u);
@@ -16,7 +17,6 @@ vec4 color_element(int index, ivec2 cell) {
 #endif
 }
 
-#ifndef MAP
 uniform float by_unit;
 
 vec4 color_sample(int index, ivec2 cell) {
@@ -31,24 +31,23 @@ vec4 shade(vec4 color) { return color; }
 #else
 uniform sampler2D color_map;
 uniform vec4 nan_color;
-#ifdef AUTO_RANGE
-uniform samplerBuffer auto_range;
-#define range texelFetch(auto_range, 0).zw
-#else
-uniform vec2 range;
-#endif
+uniform BY_WORDS by_units;
 
+// Infinity becomes a number that can be interpolated. The samples of a logarithmic scale span most of a float's range.
 vec4 color_sample(int index, ivec2 cell) {
-    return vec4(pick(color_element(index, cell), BY_COMPONENT));
+    float value = BY_SAMPLE(index, cell), largest = BY_UNITS.logarithmic ? 1e38 : 1e30;
+    return vec4(is_nan(value) ? value : clamp(value, -largest, largest));
 }
 
 vec4 shade(vec4 value) {
+    Units u = BY_UNITS;
     if (is_nan(value.x)) return to_linear(nan_color);
-    vec3 v = vec3(range, value.x);
+    float share = share_of(value.x, u);
 #ifdef LOG
-    v = log(max(v, 1e-37));
+    if (value.x <= -u.offset) return to_linear(nan_color); // It has no logarithm.
+    if (u.logarithmic) share = 0.5 + log2(clamp(value.x / u.pivot, 1.2e-38, 3e38)) * u.slope;
 #endif
-    float at = (v.x == v.y ? 0.5 : clamp((v.z - v.x) / (v.y - v.x), 0.0, 1.0)) * 255.0;
+    float at = clamp(share, 0.0, 1.0) * 255.0;
     int i = clamp(int(at), 0, 254);
     return mix(texelFetch(color_map, ivec2(i, 0), 0), texelFetch(color_map, ivec2(i + 1, 0), 0), at - float(i));
 }

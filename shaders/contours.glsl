@@ -8,7 +8,7 @@ uniform float width, opacity;
 uniform int count;
 
 #ifdef LISTED
-uniform mat4 levels;
+uniform mat4 levels; // They are samples, as the values are.
 
 float nearest_level(float value) {
     float best = levels[0][0];
@@ -19,13 +19,11 @@ float nearest_level(float value) {
     return best;
 }
 #else
-uniform samplerBuffer extremes;
-
 // The levels cut the range into equal parts.
 float nearest_level(float value) {
-    vec2 r = texelFetch(extremes, 0).zw;
-    float apart = (r.y - r.x) / float(count + 1);
-    return r.x + apart * clamp(round((value - r.x) / apart), 1.0, float(count));
+    Units u = SOURCE_UNITS;
+    float parts = float(count + 1);
+    return u.pivot + clamp(round(share_of(value, u) * parts), 1.0, float(count)) / (parts * u.slope);
 }
 #endif
 
@@ -33,7 +31,7 @@ void main() {
     vec2 dx = dFdx(at), dy = dFdy(at);
     float value = value_between(at);
     vec2 slope = vec2(value_between(at + dx / 2.0) - value_between(at - dx / 2.0), value_between(at + dy / 2.0) - value_between(at - dy / 2.0));
-    float apart = abs(value - nearest_level(value)) / length(slope);
+    float apart = abs(value - nearest_level(value)) / length_of(vec3(slope, 0.0));
     float covered = clamp(width / 2.0 + 0.5 - apart, 0.0, min(width, 1.0));
     if (!finite(apart) || covered <= 0.0) discard;
     vec4 color = shade(color_between(at));

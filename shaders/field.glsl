@@ -20,6 +20,7 @@ vec4 color_between(vec2 p) { BILINEAR(color_cell, p); }
 
 #ifdef SOURCE
 uniform SOURCE source;
-float value_cell(ivec2 c) { return pick(vec4(SOURCE_FETCH(index_of(on_grid(c)), on_grid(c))), SOURCE_COMPONENT); }
+uniform SOURCE_WORDS source_units;
+float value_cell(ivec2 c) { return SOURCE_SAMPLE(index_of(on_grid(c)), on_grid(c)); }
 float value_between(vec2 p) { BILINEAR(value_cell, p); }
 #endif

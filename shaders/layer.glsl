@@ -1,8 +1,9 @@
 // Every layer's shader starts with this.
 
 #include "srgb.glsl"
+#include "units.glsl"
 
-uniform mat4 camera, lens; // kernels/engine/view.h explains lens.
+uniform mat4 camera, lens; // They are in the view's units. kernels/engine/view.h explains lens.
 uniform vec2 window;
 
 const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0); // A vertex here is clipped away.
@@ -12,8 +13,10 @@ bool finite(float v) { return (floatBitsToUint(v) & 0x7F800000u) != 0x7F800000u;
 bool finite(vec3 v) { return finite(v.x) && finite(v.y) && finite(v.z); }
 bool is_nan(float v) { return (floatBitsToUint(v) & 0x7FFFFFFFu) > 0x7F800000u; }
 
-// Returns a component of an element or, for the component -1, the length of its xyz.
-float pick(vec4 v, int component) { return component < 0 ? length(v.xyz) : v[max(component, 0)]; }
+bool orthographic() { return vec3(camera[0].w, camera[1].w, camera[2].w) == vec3(0.0); }
+
+// This is positive for a point ahead of the camera, given its clip coordinates.
+float ahead(vec4 clip) { return orthographic() ? clip.z + clip.w : clip.w; }
 
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
 

@@ -1,11 +1,18 @@
 // Draws segments between the elements of a buffer.
 
 #include "layer.glsl"
+#include "color.glsl"
+
+// Values are interpolated and then mapped, so that every colour of a line is one of the map's.
+#ifdef MAP
+#define SHADED
+#define END_COLOR(index) color_sample(index, ivec2(0))
+#else
+#define END_COLOR(index) color_of(index)
+#endif
 #include "stroke.glsl"
 
 #ifdef VERTEX
-#include "color.glsl"
-
 uniform POSITIONS positions;
 uniform int count, strip;
 #ifdef INDICES
@@ -21,6 +28,7 @@ void main() {
 #endif
     gl_Position = NOWHERE;
     if (min(ends.x, ends.y) < 0 || max(ends.x, ends.y) >= count) return;
-    stroke(vec3(texelFetch(positions, ends.x).xyz), vec3(texelFetch(positions, ends.y).xyz), color_of(ends.x), color_of(ends.y));
+    vec3 from = place_of(vec3(texelFetch(positions, ends.x).xyz)), to = place_of(vec3(texelFetch(positions, ends.y).xyz));
+    stroke(from, to, END_COLOR(ends.x), END_COLOR(ends.y));
 }
 #endif

@@ -27,14 +27,14 @@ void main() {
         at[k] = int(texelFetch(indices, STRIDE * triangle + k).r);
 #endif
         if (at[k] < 0 || at[k] >= count) return;
-        p[k] = vec3(texelFetch(positions, at[k]).xyz);
+        p[k] = place_of(vec3(texelFetch(positions, at[k]).xyz));
         if (!finite(p[k])) return;
     }
-#ifdef SMOOTH
-    normal = vec3(texelFetch(normals, at[own]).xyz);
-    normal /= max(length(normal), 1.0);
-#else
     normal = cross(normalize(p[1] - p[0]), normalize(p[2] - p[0]));
+#ifdef SMOOTH
+    // The normals of a sheet that is listed from both sides cancel. The sum counts 2^20 for each radian.
+    vec3 sum = vec3(texelFetch(normals, at[own]).xyz);
+    if (length(sum) > 0.02 * exp2(20.0)) normal = normalize(sum);
 #endif
     point = p[own];
     element = color_sample(at[own], ivec2(0));

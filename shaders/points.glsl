@@ -1,4 +1,5 @@
 // Draws points with OpenGL's rasteriser. kernels/engine/splat.cl covers the same pixels by the same rules.
+// With SQUARES each is two triangles, since a driver's own points have a largest size.
 
 #include "layer.glsl"
 
@@ -7,21 +8,36 @@ uniform float size, opacity, pixel_scale;
 #ifdef VERTEX
 #include "color.glsl"
 
+#ifdef SQUARES
+uniform POSITIONS positions;
+#else
 layout(location = 0) in vec3 position;
+#endif
 flat out vec4 color;
 flat out vec3 sprite; // It holds the point's middle and its diameter, in pixels.
 #ifdef SIZES
 uniform SIZES sizes;
+uniform SIZES_WORDS sizes_units;
 #endif
 
+const float FAR = 1e8; // See kernels/engine/splat.cl.
+
 void main() {
-    vec4 clip = camera * vec4(position, 1.0);
-    float diameter = size;
-#ifdef SIZES
-    diameter *= pick(vec4(SIZES_FETCH(gl_VertexID, 0)), SIZES_COMPONENT);
+#ifdef SQUARES
+    int index = gl_VertexID / 6;
+    vec3 position = vec3(texelFetch(positions, index).xyz);
+#else
+    int index = gl_VertexID;
 #endif
-    sprite = vec3(to_pixels(clip), min(diameter, 250.0));
-    color = color_of(gl_VertexID);
+    vec3 place = place_of(position);
+    vec4 clip = camera * vec4(place, 1.0);
+#ifdef SIZES
+    float diameter = share_of(SIZES_SAMPLE(index, 0), SIZES_UNITS);
+#else
+    float diameter = size;
+#endif
+    sprite = vec3(to_pixels(clip), min(diameter, 4.0 * FAR));
+    color = color_of(index);
     float reach = ceil(sprite.z / 2.0);
 #ifndef SOFT
     if (sprite.z <= 1.0) reach = 0.0;
@@ -29,10 +45,16 @@ void main() {
     // The sprite is a square of whole pixels, which every driver rasterises alike. Its middle stays
     // in the picture, or some drivers would drop it whole.
     vec2 middle = clamp(floor(sprite.xy), vec2(0.0), window - 1.0);
-    bool seen = finite(position) && !is_nan(diameter) && diameter > 0.0 && abs(clip.z) < clip.w &&
+    bool seen = finite(place) && finite(diameter) && diameter > 0.0 && ahead(clip) > 0.0 && all(lessThan(abs(sprite.xy), vec2(FAR))) &&
                 all(lessThanEqual(abs(middle - floor(sprite.xy)), vec2(reach)));
-    gl_Position = seen ? vec4((middle + 0.5) / window * 2.0 - 1.0, clip.z / clip.w, 1.0) : NOWHERE;
+    vec2 pixel = middle + 0.5;
+#ifdef SQUARES
+    int corner = int[](0, 1, 2, 2, 1, 3)[gl_VertexID % 6];
+    pixel = clamp(pixel + (vec2(corner & 1, corner >> 1) * 2.0 - 1.0) * (reach + 0.5), vec2(0.0), window);
+#else
     gl_PointSize = 2.0 * reach + 1.0;
+#endif
+    gl_Position = seen ? vec4(pixel / window * 2.0 - 1.0, clamp(clip.z / clip.w, -1.0, 1.0), 1.0) : NOWHERE;
 }
 #else
 flat in vec4 color;

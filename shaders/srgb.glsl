@@ -1,4 +1,4 @@
-// Converts sRGB to linear light. user.glsl puts this after a user's shader, so each name that is
+// Converts sRGB to linear light. user.glsl puts this before a user's shader, so each name that is
 // defined here must be given a prefix there.
 
 vec3 to_linear(vec3 c) {

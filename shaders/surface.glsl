@@ -4,19 +4,9 @@
 #include "field.glsl"
 
 uniform vec2 quads;
-uniform float height;
-#ifdef FITTED // Then `height` is the height of the whole range. Otherwise it is that of a value of 1.
-uniform samplerBuffer extremes;
-#endif
+uniform float ground, height; // A value whose share is 0 lies at the ground, and one whose share is 1 so much higher.
 
-vec3 point_at(vec2 p) {
-    float value = value_between(p);
-#ifdef FITTED
-    vec2 r = texelFetch(extremes, 0).zw;
-    value = (value - r.x) / max(r.y - r.x, 1e-30);
-#endif
-    return vec3(mix(low.xy, high.xy, p / cells), low.z + value * height);
-}
+vec3 point_at(vec2 p) { return vec3(mix(low.xy, high.xy, p / cells), ground + share_of(value_between(p), SOURCE_UNITS) * height); }
 
 #ifdef VERTEX
 out vec2 at;
@@ -30,7 +20,7 @@ void main() {
     vec3 point = point_at(at);
     // A vertex that is not finite takes its triangles with it.
     gl_ClipDistance[0] = finite(point) ? 1e-30 : -1e30;
-    gl_Position = camera * vec4(point.xy, finite(point) ? point.z : low.z, 1.0);
+    gl_Position = camera * vec4(point.xy, finite(point) ? point.z : ground, 1.0);
 }
 #else
 #include "light.glsl"

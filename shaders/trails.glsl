@@ -10,7 +10,7 @@ uniform samplerBuffer ring;
 uniform int places, newest;
 uniform float longest;
 
-vec3 place(int particle, int age) { return texelFetch(ring, particle * places + (newest - age + places) % places).xyz; }
+vec3 place(int particle, int age) { return place_of(texelFetch(ring, particle * places + (newest - age + places) % places).xyz); }
 
 vec4 faded(vec4 c, int age) {
     float left = 1.0 - float(age) / float(places - 1);

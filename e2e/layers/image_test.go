@@ -96,13 +96,19 @@ func TestLogReversedAndAutomaticRanges(t *testing.T) {
 	b := newBox(t)
 	values := is(math.NaN(), miss, -miss, 0, -5, 0.001, 0.01, 0.1, 1, 10, 100, 1000)
 	head := b.cells("u", "float", []int{4, 3}, func(c vec) []float64 { return is(values[int(index(c))]) })
+	log := func(v float64) float64 { // Zero has no logarithm either.
+		if v == 0 {
+			return math.NaN()
+		}
+		return math.Log10(v)
+	}
 	cases := []struct {
 		keys  string
 		share func(float64) float64
 		nan   rgb
 	}{
-		{"log = true, range = [0.01, 100]", func(v float64) float64 { return (math.Log10(max(v, 0)) + 2) / 4 }, rgb{255, 0, 255}},
-		{"log = true", func(v float64) float64 { return (math.Log10(max(v, 0)) + 3) / 6 }, rgb{255, 0, 255}},
+		{"log = true, range = [0.01, 100]", func(v float64) float64 { return (log(v) + 2) / 4 }, rgb{255, 0, 255}},
+		{"log = true", func(v float64) float64 { return (log(v) + 3) / 6 }, rgb{255, 0, 255}},
 		{"range = [100, -5], nan = '#123456'", func(v float64) float64 { return (100 - v) / 105 }, rgb{0x12, 0x34, 0x56}},
 		{"nan = '#00000000'", func(v float64) float64 { return (v + 5) / 1005 }, rgb{}},
 	}
@@ -112,10 +118,11 @@ func TestLogReversedAndAutomaticRanges(t *testing.T) {
 	}
 	for k, s := range b.draw(head, "", views...) {
 		s.showsCells(rounding, func(i float64) rgb {
-			if i == 0 {
+			share := cases[k].share(values[int(i)])
+			if math.IsNaN(share) {
 				return cases[k].nan
 			}
-			return grey(cases[k].share(values[int(i)]))
+			return grey(share)
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/elem"
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -50,7 +49,9 @@ func (v *View) aim() error {
 		whole := v.Aim()
 		v.state.SetPictureCamera(whole.Matrix())
 		f.Pose = whole.Tile(f.Picture, f.Corner, f.Size)
-		v.state.SetCamera(f.Pose.Matrix(), f.Pose.Lens())
+		world, inUnits := f.Pose.InUnits()
+		v.state.SetWorld(world)
+		v.state.SetCamera(inUnits.Matrix(), inUnits.Lens())
 	}
 	place()
 	if v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
@@ -110,10 +111,20 @@ func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error)
 	return box, e.Box != nil || e.Axes != nil, err
 }
 
-// extremes reads the least and the greatest from a summary or a range.
+// extremes reads the least and the greatest from a summary.
 func (v *View) extremes(summary *scene.Buffer) (ends [2]float64, err error) {
 	err = v.session.Sim.Read(v.state, summary, func(contents []byte) error {
-		ends = [2]float64{elem.Float.Get(contents[8:]), elem.Float.Get(contents[12:])}
+		number := summary.Type.Scalar
+		ends = [2]float64{number.Get(contents[2*number.Size():]), number.Get(contents[3*number.Size():])}
+		return nil
+	})
+	return ends, err
+}
+
+// rangeEnds reads the ends of an automatic range. Both are NaN if there is none yet.
+func (v *View) rangeEnds(auto *scene.Buffer) (ends [2]float64, err error) {
+	err = v.session.Sim.Read(v.state, auto, func(contents []byte) error {
+		ends = plan.RangeEnds(contents)
 		return nil
 	})
 	return ends, err

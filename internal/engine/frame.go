@@ -106,7 +106,7 @@ func (v *View) readNumbers() error {
 		}
 	}
 	for _, b := range v.ranges {
-		ends, err := v.extremes(b)
+		ends, err := v.rangeEnds(b)
 		if err != nil {
 			return err
 		}

@@ -123,10 +123,10 @@ func (v *View) cellAt(layer *plan.Layer, at mgl64.Vec2) (index int, distance flo
 	return index, distance
 }
 
-// Range is the present automatic range of a layer's colour map.
+// Range is the present automatic range of a layer's colour map. Its ends are NaN if there is none yet.
 func (v *View) Range(color *plan.Color) (ends [2]float64, err error) {
 	err = v.read([]*scene.Buffer{color.Auto}, func() error {
-		ends, err = v.extremes(color.Auto)
+		ends, err = v.rangeEnds(color.Auto)
 		return err
 	})
 	return ends, err

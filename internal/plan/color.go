@@ -26,10 +26,10 @@ type Color struct {
 	// Map names the colour map that the values of By go through.
 	Map string
 	Log bool
-	// Range holds the values at the map's two ends. If it is nil, Auto holds an automatic range.
+	// Range holds the values at the map's two ends. If it is nil, the Units are automatic.
 	Range *formula.Formula
-	Auto  *scene.Buffer
-	// NaN is the colour of a value that is not a number.
+	Units
+	// NaN is the colour of a value that is not a number, or that has no logarithm if Log is set.
 	NaN *formula.Formula
 }
 
@@ -48,6 +48,9 @@ func (c Color) Packed() bool {
 	}
 	return b.Type.Scalar == elem.UInt || b.Type.Scalar == elem.Int
 }
+
+// Value returns what goes through the colour map.
+func (c Color) Value() Value { return Value{Scalar: c.By, Units: c.Units} }
 
 // Color reads the layer's key color, for the elements of source.
 func (r *LayerReader) Color(source *scene.Buffer, fallback string) Color {
@@ -152,8 +155,12 @@ func (r *LayerReader) mappedColor(n *tomldoc.Node, source *scene.Buffer) Color {
 	default:
 		c.By = r.readScalar(n, source)
 	}
-	if c.By.Buffer != nil && c.Range == nil && !r.failed {
-		c.Auto = r.AutoRange(c.By, c.Log)
+	switch {
+	case c.By.Buffer == nil || r.failed:
+	case c.Range == nil:
+		c.Units = r.AutoRange(c.By, c.Log).Units
+	default:
+		c.Units = Between(c.By, c.Range, c.Log).Units
 	}
 	r.Layer.Color = &c
 	return c

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 
-	"tandem/internal/elem"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -41,10 +40,16 @@ func (r *LayerReader) LiesAt(positions *scene.Buffer) {
 	}
 }
 
-// Summary returns a buffer of one float4, whose z and w are the least and the greatest finite value of s.
+// Summary returns a buffer of one vector of four, whose z and w are the least and the greatest finite value of s.
 func (r *LayerReader) Summary(s scene.Scalar) *scene.Buffer {
-	name := fmt.Sprintf("extent of %s.%s", s.Name, s.Component)
-	return r.planner.deriveSummary(summary{name: name, pos: r.Layer.Pos, of: s, filter: finiteValues, sumType: elem.Float})
+	return r.extremes(fmt.Sprintf("extent of %s.%s", s.Name, s.Component), s, finiteValues, s.Len())
+}
+
+// extremes plans a summary of the first count elements, in their ExactType.
+func (r *LayerReader) extremes(name string, s scene.Scalar, counted filter, count *formula.Formula) *scene.Buffer {
+	return r.planner.deriveSummary(summary{
+		name: name, pos: r.Layer.Pos, of: s, filter: counted, sumType: ExactType(s), first: formula.Const(0), count: count,
+	})
 }
 
 // Bounds reads the box that a field fills, as its lower and upper corner. By default a cell is one

@@ -39,6 +39,14 @@ func (r *LayerReader) Earlier() []*Layer {
 	return layers[:slices.Index(layers, r.Layer)]
 }
 
+// SceneHas reports whether any of the scene's layers is of a type.
+func (r *LayerReader) SceneHas(layerType string) bool {
+	return slices.ContainsFunc(r.planner.plan.Scene.Layers, func(l *scene.Layer) bool { return l.Type == layerType })
+}
+
+// Exposure returns the scene's factor on the brightness of light.
+func (r *LayerReader) Exposure() *formula.Formula { return r.planner.plan.Light.Exposure }
+
 // Failed reports whether something that the layer needs was missing or wrong.
 func (r *LayerReader) Failed() bool { return r.failed }
 

@@ -18,14 +18,14 @@ type Pick struct {
 	Normal, At *formula.Formula
 }
 
-// PickParticles plans the search for the particle under the cursor. The radius is in world units.
+// PickParticles plans the search for the particle under the cursor. The radius is in the scene's units.
 func (r *LayerReader) PickParticles(positions *scene.Buffer, radius ParticleSize) {
 	if !r.planner.options.Live {
 		return
 	}
 	found := r.Scratch("pick", uint2, formula.Const(1))
-	call := NewCall("pick.cl").WithView().Reads("position", positions).WithSize(radius).With("count", positions.Len()).With("picked", found).
-		With("cursor", formula.Slots(scene.CursorSlot, 2, formula.View)).With("reach", InPixels(formula.Const(8)))
+	call := NewCall("pick.cl").WithView().ReadsPositions("position", positions).WithSize(radius.InWorld()).With("count", positions.Len()).
+		With("picked", found).With("cursor", formula.Slots(scene.CursorSlot, 2, formula.View)).With("reach", InPixels(formula.Const(8)))
 	r.Compute([]*scene.Buffer{found},
 		call.ForKernel("forget", found.Size),
 		call.ForRound(false).ForKernel("pick", EachElement(positions), 256),

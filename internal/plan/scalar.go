@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"math"
 
 	"tandem/internal/elem"
 	"tandem/internal/scene"
@@ -57,36 +58,25 @@ func componentsOf(quantity string, field *scene.Buffer) *scene.Buffer {
 
 // differentiate plans a derived quantity of a field, in the units of the layer's bounds.
 func (r *LayerReader) differentiate(field *scene.Buffer, quantity string, c scene.Component) *scene.Buffer {
-	out := r.Scratch(fmt.Sprintf("%s %s of %s", quantity, c, field.Name), float1, field.Size...)
-	call := NewCall("quantity.cl").WithField(field, r.Layer.Extent.Box).Reads("source", field).
-		Define("QUANTITY", quantity).Define("SOURCE_COMPONENT", int(c)).With("out", out)
-	r.Compute([]*scene.Buffer{out}, call.ForKernel("differentiate", field.Size, 64, 2))
-	return out
-}
+	// Only a gradient is taken of a length. Any other quantity is of the field's own components.
+	source := scene.Scalar{Buffer: field}
+	if quantity == "gradient" {
+		source.Component = c
+	}
+	out := r.Scratch(fmt.Sprintf("%s %s of %s", quantity, c, field.Name), elem.Type{Scalar: realType(ExactType(source)), Width: 1}, field.Size...)
 
-// AutoRange returns a buffer of one float4, whose z and w are the ends of an automatic range of s.
-// The range is exact in the first frame, and after that moves only when it has to.
-// Layers that show the same number share it.
-func (r *LayerReader) AutoRange(s scene.Scalar, log bool) *scene.Buffer {
-	name, counted := fmt.Sprintf("range of %s.%s", s.Name, s.Component), finiteValues
-	if log {
-		name, counted = "log "+name, positiveValues
+	// The cells per unit of the scene are a density times a scale, each of which a float can hold.
+	box, cells := r.Layer.Extent.Box, field.Extent()
+	scale := Computed(func(v formula.Vars) float64 { return math.Ldexp(1, -math.Ilogb(box.At(v, 3)-box.At(v, 0))) }, box)
+	density := []*formula.Formula{formula.Const(0), formula.Const(0), formula.Const(0)}
+	for axis := range field.Size {
+		density[axis] = Computed(func(v formula.Vars) float64 {
+			return cells.At(v, axis) / ((box.At(v, 3+axis) - box.At(v, axis)) * scale.Value(v))
+		}, box, cells)
 	}
-	planned := r.planner.findPrivate(name) != nil
-	out := r.Shared(name, float4, formula.Const(1))
-	if planned || r.Blind() {
-		return out
-	}
-	count := s.Len()
-	if r.Layer.Extent.Field != nil { // A field shows only its first plane.
-		count = count.Map(func(n float64) float64 { return n / float64(max(s.Planes, 1)) })
-	}
-	exact := r.planner.deriveSummary(summary{
-		name: "summary for the " + name, pos: r.Layer.Pos, of: s, filter: counted, sumType: elem.Float,
-		first: formula.Const(0), count: count,
-	})
-	call := NewCall("steady.cl").With("summary", exact).With("range", out).With("logarithmic", log).With("now", scene.BuiltinValue("step"))
-	r.Compute([]*scene.Buffer{out}, call.ForKernel("steady", Items(1)))
+	call := NewCall("quantity.cl").ReadsExactly("source", source).Define("SOURCE_COMPONENT", int(c)).Define("QUANTITY", quantity).
+		Define("DIMS", len(field.Size)).With("cells", cells).With("density", formula.Join(density...)).With("scale", scale).With("out", out)
+	r.Compute([]*scene.Buffer{out}, call.ForKernel("differentiate", field.Size, 64, 2))
 	return out
 }
 
@@ -94,6 +84,19 @@ func (r *LayerReader) AutoRange(s scene.Scalar, log bool) *scene.Buffer {
 type ParticleSize struct {
 	Scale *formula.Formula
 	By    scene.Scalar
+}
+
+// Value returns By in units whose share is the size.
+func (s ParticleSize) Value() Value { return Times(s.By, s.Scale) }
+
+// InWorld converts a size from the scene's units to the view's.
+func (s ParticleSize) InWorld() ParticleSize {
+	scale := s.Scale
+	s.Scale = InWorld(scale)
+	if s.By.Buffer != nil { // The factor alone may then be as far from 1 as the values are.
+		s.Scale = InView(func(w World, v formula.Vars) float64 { return math.Ldexp(scale.Value(v), w.Exponent) }, scale)
+	}
+	return s
 }
 
 // ParticleSize reads a number, a buffer, or { by, component, scale }, for the particles at positions.

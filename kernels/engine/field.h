@@ -1,15 +1,13 @@
-// A field of DIMS dimensions: `cells` of them, between the corners `low` and `high`. A value
-// belongs to the middle of its cell. Every read is clamped to the grid.
+// A field of DIMS dimensions: `cells` of them, between the corners `low` and `high`, which are in the
+// view's units. A value belongs to the middle of its cell. Every read is clamped to the grid.
 
 #pragma once
-#include "common.h"
+#include "units.h"
 
 #define FIELD_PARAMS int3 cells, float3 low, float3 high
 #define FIELD_ARGS cells, low, high
 
-#define CELL_INDEX(c) ((ulong)((c).z * cells.y + (c).y) * (uint)cells.x + (uint)(c).x)
-
-// Cells per unit of the world. A 2D field has no extent in z.
+// Cells per unit of the view. A 2D field has no extent in z.
 float3 cell_density(FIELD_PARAMS) {
     float3 density = convert_float3(cells) / (high - low);
     return (float3)(density.xy, DIMS == 3 ? density.z : 0);
@@ -17,29 +15,33 @@ float3 cell_density(FIELD_PARAMS) {
 
 float3 to_cells(float3 point, FIELD_PARAMS) { return (point - low) * cell_density(FIELD_ARGS); }
 
-// Defines name(x, cells, p, absent), which interpolates the argument x at p, given in cells.
-#define INTERPOLATION(name, X, arg)                                                              \
-    float4 name##_layer(X##_TYPE arg, int3 cells, int3 a, int3 b, float3 f, int k, float absent) { \
-        int3 c00 = (int3)(a.x, a.y, k), c10 = (int3)(b.x, a.y, k);                               \
-        int3 c01 = (int3)(a.x, b.y, k), c11 = (int3)(b.x, b.y, k);                               \
-        return mix(mix(X##_CELL(c00, absent), X##_CELL(c10, absent), f.x),                       \
-                   mix(X##_CELL(c01, absent), X##_CELL(c11, absent), f.x), f.y);                 \
-    }                                                                                            \
-    float4 name(X##_TYPE arg, int3 cells, float3 p, float absent) {                              \
-        p = fmin(fmax(p - 0.5f, 0.0f), convert_float3(cells - 1));                               \
-        int3 a = min(convert_int3(p), cells - 1), b = min(a + 1, cells - 1);                     \
-        float3 f = p - convert_float3(a);                                                        \
-        float4 near = name##_layer(arg, cells, a, b, f, a.z, absent);                            \
-        return DIMS == 2 ? near : mix(near, name##_layer(arg, cells, a, b, f, b.z, absent), f.z); \
-    }
+// Declares v000 to v111 of the type T, as read(X, cell) gives them at the corners of the box from a to b.
+#define CORNERS(T, read, X, a, b)                                                     \
+    T v000 = read(X, ((int3)(a.x, a.y, a.z))), v100 = read(X, ((int3)(b.x, a.y, a.z))); \
+    T v010 = read(X, ((int3)(a.x, b.y, a.z))), v110 = read(X, ((int3)(b.x, b.y, a.z))); \
+    T v001 = read(X, ((int3)(a.x, a.y, b.z))), v101 = read(X, ((int3)(b.x, a.y, b.z))); \
+    T v011 = read(X, ((int3)(a.x, b.y, b.z))), v111 = read(X, ((int3)(b.x, b.y, b.z)))
 
-#ifdef SOURCE_TYPE
-INTERPOLATION(source_at, SOURCE, source)
-#endif
+// Declares the corners round p, which is in cells, and p's place f among them.
+#define CORNERS_ROUND(T, read, X, p)                                     \
+    p = fmin(fmax(p - 0.5f, 0.0f), convert_float3(cells - 1));           \
+    int3 a = min(convert_int3(p), cells - 1), b = min(a + 1, cells - 1); \
+    float3 f = p - convert_float3(a);                                    \
+    CORNERS(T, read, X, a, b)
 
-#ifdef SOURCE_COMPONENT
-float scalar_at(SOURCE_TYPE source, int3 cells, float3 p) {
-    float4 v = source_at(source, cells, p, 0);
-    return PICK(v, SOURCE_COMPONENT);
-}
+// Interpolates the corners, after it has passed each to a macro. A 2D field never reads the last four.
+#define BILINEAR(each, z) mix(mix(each(v00##z), each(v10##z), f.x), mix(each(v01##z), each(v11##z), f.x), f.y)
+#define TRILINEAR(each) (DIMS == 2 ? BILINEAR(each, 0) : mix(BILINEAR(each, 0), BILINEAR(each, 1), f.z))
+#define AS_IT_IS(v) v
+
+// The body of a function that interpolates the samples of the argument X. An infinity among them may
+// give NaN, so only then are they bounded, which keeps that work out of every other step of a ray.
+#define INTERPOLATE_SAMPLES(X, p)            \
+    CORNERS_ROUND(float, SAMPLE_CELL, X, p); \
+    float sample = TRILINEAR(AS_IT_IS);      \
+    if (isnan(sample)) sample = TRILINEAR(BOUNDED); \
+    return sample
+
+#ifdef SOURCE_PARAMS
+float scalar_at(SOURCE_PARAMS, int3 cells, float3 p) { INTERPOLATE_SAMPLES(SOURCE, p); }
 #endif

@@ -1,42 +1,131 @@
-// Where a 3D field crosses a level.
+// Where a 3D field crosses a level. A ray visits every cube that it passes through, whose corners are the
+// middles of eight cells. Within one, the field along the ray is a cubic, so no crossing is missed.
+// With SOLID, the side of the level that it names is a body, which the faces of the box close.
 
 #include "color.h"
 #include "view.h"
 
-#define PARAMS FIELD_PARAMS, COLOR_PARAMS, SOURCE_TYPE source, float level, float sampling
-#define ARGS FIELD_ARGS, COLOR_ARGS, source, level, sampling
+#define PARAMS FIELD_PARAMS, COLOR_PARAMS, SOURCE_PARAMS, float level
+#define ARGS FIELD_ARGS, COLOR_ARGS, SOURCE_ARGS, level
 
-float4 trace(Ray ray, VIEW_PARAMS, PARAMS) {
-    float2 span = through_box(ray, low, high, camera, lens);
-    if (!(span.x < span.y)) return MISS;
-    float3 density = cell_density(FIELD_ARGS);
-    float3 start = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS), way = ray.direction * density * (span.y - span.x);
-    int steps = clamp((int)ceil(length(way) * sampling), 1, 1 << 16), i = 1;
-    way /= steps;
-    float before = scalar_at(source, cells, start) - level, after = 0;
-    for (; i <= steps; i++, before = after) {
-        after = scalar_at(source, cells, start + i * way) - level;
-        if ((before < 0) != (after < 0) && isfinite(before - after)) break;
-    }
-    if (i > steps) return MISS;
+// The sides of the level.
+#define ABOVE 0
+#define BELOW 1
+#define UNKNOWN 2
 
-    float near = i - 1, far = i;
-    for (int k = 0; k < 4; k++) {
-        float middle = (near + far) / 2, value = scalar_at(source, cells, start + middle * way) - level;
-        if ((value < 0) == (before < 0)) {
-            near = middle, before = value;
+// Interpolates two polynomials in s at the place from + s * by. Their coefficients start with the constant.
+float4 blend(float4 a, float4 b, float from, float by) { return a + (b - a) * from + (float4)(0, (b - a).xyz) * by; }
+
+float evaluate(float4 f, float s) { return ((f.w * s + f.z) * s + f.y) * s + f.x; }
+
+// The first s from 0 to 1 at which a cubic leaves the side that it starts on, or -1.
+float first_crossing(float4 f) {
+    // It is monotonic between its extremes. One that it lacks is NaN or infinite, and so goes to an end.
+    float k = -(f.z + copysign(sqrt(f.z * f.z - 3 * f.w * f.y), f.z));
+    float2 turns = fmin(fmax((float2)(k / (3 * f.w), f.y / k), 0.0f), 1.0f);
+    bool below = f.x < 0;
+    float near = 0, far = fmin(turns.x, turns.y);
+    if ((evaluate(f, far) < 0) == below) near = far, far = fmax(turns.x, turns.y);
+    if ((evaluate(f, far) < 0) == below) near = far, far = 1;
+    if ((evaluate(f, far) < 0) == below) return -1;
+    for (int i = 0; i < 5; i++) {
+        float middle = (near + far) / 2;
+        if ((evaluate(f, middle) < 0) == below) {
+            near = middle;
         } else {
-            far = middle, after = value;
+            far = middle;
         }
     }
-    float at = mix(near, far, fmin(fmax(before / (before - after), 0.0f), 1.0f));
-    float3 p = start + at * way, gradient = 0;
+    float before = evaluate(f, near), after = evaluate(f, far);
+    return mix(near, far, fmin(fmax(before / (before - after), 0.0f), 1.0f));
+}
+
+// Looks for a crossing in the cube from a to b, on the path from + s * by, and gives its s or -1. `side`
+// is the side that the ray is on. `plain` is set if all of the cube is on that side.
+float cross_cube(int3 a, int3 b, float3 from, float3 by, int *side, bool *plain, SOURCE_PARAMS, int3 cells, float level) {
+    CORNERS(float, SAMPLE_CELL, SOURCE, a, b);
+    float8 v = (float8)(v000, v100, v010, v110, v001, v101, v011, v111) - level;
+    int came_from = *side;
+    if (any(isnan(v))) {
+        *side = UNKNOWN;
+        return -1;
+    }
+    float4 f = v.s0;
+    *plain = all(v < 0) || all(v >= 0);
+    if (!*plain) {
+        v = clamp(v, -1e37f, 1e37f);
+        float4 size = fmax(fabs(v.lo), fabs(v.hi));
+        v *= 1 / fmax(fmax(fmax(size.x, size.y), fmax(size.z, size.w)), FLT_MIN); // so that its squares are floats too
+        float4 at = mix(v.even, v.odd, from.x), rate = (v.odd - v.even) * by.x;
+        f = blend(blend((float4)(at.x, rate.x, 0, 0), (float4)(at.y, rate.y, 0, 0), from.y, by.y),
+                  blend((float4)(at.z, rate.z, 0, 0), (float4)(at.w, rate.w, 0, 0), from.y, by.y), from.z, by.z);
+    }
+    *side = f.x < 0 ? BELOW : ABOVE;
+    if (came_from != UNKNOWN && came_from != *side) return 0; // the crossing is on the face between two cubes
+    return *plain ? -1 : first_crossing(f);
+}
+
+// The first t up to `end` at which start + t * way crosses the level, or -1. Places are in cells,
+// counted from the middle of the first.
+float march(float3 start, float3 way, float end, SOURCE_PARAMS, int3 cells, float level) {
+    int3 cube = clamp(convert_int3(floor(start)), (int3)-1, cells - 1), backwards = way < 0, step = backwards | 1;
+    float3 inverse = convert_float3(step) / fmax(fabs(way), 1e-20f), ahead = convert_float3(1 + backwards) - start;
+    int side = UNKNOWN;
+    bool plain = false;
+    for (float t = 0;;) {
+        float3 leave = (convert_float3(cube) + ahead) * inverse;
+        float next = fmin(fmin(leave.x, leave.y), leave.z);
+        if (!plain) {
+            float length = fmin(next, end) - t;
+            float s = cross_cube(max(cube, 0), min(cube + 1, cells - 1), start + t * way - convert_float3(cube), length * way,
+                                 &side, &plain, SOURCE_ARGS, cells, level);
+            if (s >= 0) return t + s * length;
+        }
+        int3 axis = leave.x == next ? (int3)(-1, 0, 0) : leave.y == next ? (int3)(0, -1, 0) : (int3)(0, 0, -1);
+        cube += step & axis;
+        if (!(next < end) || any(cube < -1 | cube >= cells)) return -1;
+        t = next;
+        // The next cube shares a face with this one, so only its opposite face is new. The box from a to b
+        // is flattened to that face, and these four corners are then the face's, whichever the axis.
+        int3 a = clamp(cube - (axis & ~backwards), (int3)0, cells - 1), b = clamp(cube + 1 + (axis & backwards), (int3)0, cells - 1);
+        float4 face = (float4)(SAMPLE_CELL(SOURCE, a), SAMPLE_CELL(SOURCE, ((int3)(b.x, b.y, a.z))),
+                               SAMPLE_CELL(SOURCE, ((int3)(b.x, a.y, b.z))), SAMPLE_CELL(SOURCE, ((int3)(a.x, b.y, b.z))));
+        plain = plain && all(side == BELOW ? face < level : face >= level);
+    }
+}
+
+float3 gradient_at(float3 p, SOURCE_PARAMS, int3 cells) {
+    float3 gradient = 0;
     for (int axis = 0; axis < 3; axis++) {
         float3 d = (float3)(axis == 0, axis == 1, axis == 2);
-        gradient += d * (scalar_at(source, cells, p + d / 2) - scalar_at(source, cells, p - d / 2));
+        float ahead = scalar_at(SOURCE_ARGS, cells, p + d / 2), behind = scalar_at(SOURCE_ARGS, cells, p - d / 2);
+        gradient += d * (BOUNDED(ahead) - BOUNDED(behind));
+    }
+    return gradient * tamer(gradient);
+}
+
+float4 trace(Ray ray, VIEW_PARAMS, PARAMS) {
+    float2 span = through_box(ray, low, high);
+    if (!(span.x < span.y)) return MISS;
+    float3 density = cell_density(FIELD_ARGS), normal;
+    float3 p = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS), way = ray.direction * density;
+    float t = 0;
+    bool closed = false;
+#ifdef SOLID
+    float entry = scalar_at(SOURCE_ARGS, cells, p);
+    closed = span.x > 0 && (SOLID == BELOW ? entry < level : entry >= level);
+#endif
+    if (closed) { // the ray came in through the face that it is nearest to
+        float3 inside = fmin(p, convert_float3(cells) - p);
+        normal = inside.x <= fmin(inside.y, inside.z) ? (float3)(1, 0, 0) : inside.y <= inside.z ? (float3)(0, 1, 0) : (float3)(0, 0, 1);
+    } else {
+        t = march(p - 0.5f, way, span.y - span.x, SOURCE_ARGS, cells, level);
+        if (t < 0) return MISS;
+        p += t * way;
+        normal = gradient_at(p, SOURCE_ARGS, cells) * density;
     }
     float3 color = color_at(p, cells, COLOR_ARGS).xyz;
-    return (float4)(lit(color, turn_to_view(lens, gradient * density), turn_to_view(lens, ray.direction)), mix(span.x, span.y, at / steps));
+    return (float4)(lit(color, turn_to_view(lens, normal), turn_to_view(lens, ray.direction)), span.x + t);
 }
 
 #include "raycast.h"

@@ -8,8 +8,8 @@
 #include "measure.h"
 #include "view.h"
 
-#define SPHERE_PARAMS POSITION_TYPE position, SIZE_PARAMS, VIEW_PARAMS
-#define SPHERE_ARGS position, SIZE_ARGS, VIEW_ARGS
+#define SPHERE_PARAMS POSITION_TYPE position, float8 world, SIZE_PARAMS, VIEW_PARAMS
+#define SPHERE_ARGS position, world, SIZE_ARGS, VIEW_ARGS
 
 // A sphere that covers more samples than this gets a work-group, if the list has room.
 #define LARGE 1024
@@ -22,9 +22,9 @@ typedef struct {
 
 // False for one that is out of view, round the eye, or no number.
 bool place(Sphere *s, uint i, SPHERE_PARAMS) {
-    float3 c = s->centre = to_view(lens, POSITION_LOAD(i, 0).xyz);
+    float3 c = s->centre = to_view(lens, PLACE(POSITION, i));
     float r = s->radius = size_of(i, SIZE_ARGS);
-    if (!(r > 0 && c.z + r > from_depth(0, camera, lens) && isfinite(c.x + c.y + c.z))) return false;
+    if (!(r > 0 && c.z + r > 0 && isfinite(c.x + c.y + c.z))) return false;
     float2 low = c.xy - r, high = c.xy + r;
     if (!orthographic(camera) && c.z <= r * 1.001f) { // it reaches past the eye, and may cover anything unless it is to one side
         float2 edge = fabs(lens.sef) + lens.scd;
@@ -139,7 +139,7 @@ void light_pixel(LIGHT_PARAMS, Overview overview) {
         uint i = won.y - 1;
         float z = winning_distance(won);
         Ray ray = sample_ray(at.x, at.y, VIEW_ARGS);
-        float3 point = ray.origin + z * ray.direction, normal = normalize(point - to_view(lens, POSITION_LOAD(i, 0).xyz));
+        float3 point = ray.origin + z * ray.direction, normal = normalize(point - to_view(lens, PLACE(POSITION, i)));
         float shadow = occlusion > 0 ? 1 - occlusion * hidden(point, normal, size_of(i, SIZE_ARGS), at, VIEW_ARGS, samples, overview) : 1;
         sum += (float4)(lit(color_of(i, COLOR_ARGS).xyz, normal, ray.direction) * fmax(shadow, 0.0f), 1);
         nearest = fmin(nearest, z);

@@ -7,7 +7,10 @@
 #include "tally.h"
 #include "view.h"
 
-#define POINT_PARAMS POSITION_TYPE position, ulong count, float16 camera, int2 window, SIZE_PARAMS, float pixel_scale
+#define POINT_PARAMS POSITION_TYPE position, float8 world, ulong count, float16 camera, int2 window, SIZE_PARAMS, float pixel_scale
+
+// Places and sizes, in pixels, stay within a few times this, so that an int holds them.
+#define FAR 1e8f
 
 typedef struct {
     float2 at; // in pixels
@@ -18,13 +21,13 @@ typedef struct {
 // False for a point that is past the end, out of view, or no number.
 bool place(Sprite *s, ulong i, POINT_PARAMS) {
     if (i >= count) return false;
-    float4 clip = camera_clip(camera, POSITION_LOAD(i, 0).xyz);
+    float4 clip = camera_clip(camera, PLACE(POSITION, i));
     float3 unit = clip.xyz / clip.w * 0.5f + 0.5f;
     float diameter = size_of(i, SIZE_ARGS);
     s->at = unit.xy * convert_float2(window);
-    if (!(fabs(clip.z) < clip.w && fabs(s->at.x) < 1e6f && fabs(s->at.y) < 1e6f && diameter > 0)) return false;
-    s->depth = unit.z;
-    s->diameter = fmin(diameter, 250.0f);
+    if (!(in_front(clip, camera) && fabs(s->at.x) < FAR && fabs(s->at.y) < FAR && diameter > 0 && diameter < INFINITY)) return false;
+    s->depth = clamp(unit.z, 0.0f, 1.0f);
+    s->diameter = fmin(diameter, 4 * FAR);
     // A square pixel of the scene stays as bright where it is drawn as a disc of several.
     s->gain = diameter <= pixel_scale ? 4 / M_PI_F : 1;
 #ifdef SOFT
@@ -51,13 +54,13 @@ float coverage(const Sprite *s, int x, int y) {
 #endif
 }
 
-#define POINT_ARGS position, count, camera, window, SIZE_ARGS, pixel_scale
+#define POINT_ARGS position, world, count, camera, window, SIZE_ARGS, pixel_scale
 
 // A CPU's atomic waits for its cache line and lets nothing pass, so a later point's is asked for in good time.
 void look_ahead(global const uint2 *sums, ulong i, POINT_PARAMS) {
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)) // OpenCL's own prefetch does nothing on PoCL
     if (i + 16 >= count) return;
-    float4 clip = camera_clip(camera, POSITION_LOAD(i + 16, 0).xyz);
+    float4 clip = camera_clip(camera, PLACE(POSITION, i + 16));
     float2 at = (clip.xy / clip.w * 0.5f + 0.5f) * convert_float2(window);
     if (at.x > 0 && at.y > 0 && at.x < window.x && at.y < window.y) __builtin_prefetch((void *)(size_t)(sums + (int)at.y * window.x + (int)at.x), 1);
 #endif
@@ -81,30 +84,37 @@ uint sum_place(uint pixel, uint pixels, ulong count) { return count > 128ul * pi
 // The two arguments that tally.h takes for a pixel.
 #define TALLY(column, row) sums + sum_place(row * window.x + column, window.x * window.y, count), carries + row * window.x + column
 
-kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, global uint2 *sums, global uint4 *carries BEHIND_PARAM) {
+// A point with alpha 1 has this optical depth, and a pixel that has as much lets nothing through.
+#define THICKEST 7.824f
+
+// `gain` brings the layer's light, and its optical depth, to where whole numbers resolve them. What is
+// fainter still is rounded up or down by the point's number, so that it is right on average.
+kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, float4 gain, global uint2 *sums, global uint4 *carries BEHIND_PARAM) {
     SPRITE;
     float4 color = color_of(get_global_id(0), COLOR_ARGS);
+    float dither = ((uint)get_global_id(0) * 2654435769u + 0x80000000u >> 8) * 0x1p-24f;
     EACH_PIXEL {
         if (s.depth > OPAQUE_DEPTH((int2)(x, y))) continue;
         float alpha = color.w * coverage(&s, x, y);
 #ifdef ADD // opacity waits for the sum, where it costs no precision
-        tally_add(TALLY(x, y), (float4)(color.xyz * alpha, 0));
+        tally_add(TALLY(x, y), (float4)(color.xyz * gain.xyz * alpha, 0), dither);
 #else // optical depths add, whatever their order
-        float thickness = -log(1 - clamp(alpha * opacity, 0.0f, 0.9996f));
-        tally_add(TALLY(x, y), (float4)(fmin(color.xyz, 1.0f), 1) * thickness);
+        alpha = clamp(alpha * opacity, 0.0f, 0.9996f);
+        float thickness = alpha < 1e-3f ? alpha : -log(1 - alpha); // 1 - alpha would round a faint point away
+        tally_add(TALLY(x, y), (float4)(color.xyz, 1) * gain * thickness, dither);
 #endif
     }
 }
 
-kernel void resolve(global uint2 *sums, global uint4 *carries, ulong count, int2 window, float opacity, write_only image2d_t picture) {
+kernel void resolve(global uint2 *sums, global uint4 *carries, ulong count, int2 window, float opacity, float4 gain, write_only image2d_t picture) {
     PIXEL;
-    float4 sum = tally_take(TALLY(p.x, p.y));
+    float4 sum = tally_take(TALLY(p.x, p.y)) * (1 / gain);
 #ifdef ADD
-    sum = clamp(sum * opacity, 0.0f, 60000.0f);
+    sum = (float4)(sum.xyz * opacity, 0);
 #else
-    if (sum.w > 0) sum *= (1 - exp(-sum.w)) / sum.w;
+    if (sum.w > 1e-3f) sum *= (sum.w < THICKEST - 0.01f ? 1 - exp(-sum.w) : 1) / sum.w;
 #endif
-    write_imagef(picture, p, sum);
+    write_imagef(picture, p, clamp(sum, 0.0f, BRIGHTEST));
 }
 
 #else

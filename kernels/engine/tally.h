@@ -23,22 +23,23 @@
 
 uint4 tally_fields(ulong sum) { return (uint4)(sum, sum >> BITS, sum >> 2 * BITS, sum >> 3 * BITS) & ((1 << BITS) - 1); }
 
-void tally_add(global uint2 *sum, global uint4 *carries, float4 color) {
-    ulong4 v = convert_ulong4(convert_int4(clamp(color * TALLY_ONE + 0.5f, 0.0f, 65535.0f)));
-    ulong add = v.x | v.y << BITS | v.z << 2 * BITS | v.w << 3 * BITS;
-    if (!add) return;
+// Adds a colour, whose fractions of a unit are rounded up if they reach 1 - dither. A very bright one
+// may fill its field many times over, which is only more carries.
+void tally_add(global uint2 *sum, global uint4 *carries, float4 color, float dither) {
+    ulong4 v = convert_ulong4(convert_int4(clamp(color * TALLY_ONE + dither, 0.0f, 0x1p30f)));
+    if (!(v.x | v.y | v.z | v.w)) return;
 #if WIDE
-    uint4 old = tally_fields(atom_add((volatile global ulong *)sum, add));
+    uint4 old = tally_fields(atom_add((volatile global ulong *)sum, v.x + (v.y << BITS) + (v.z << 2 * BITS) + (v.w << 3 * BITS)));
 #else
     volatile global uint *words = (volatile global uint *)sum;
-    uint4 old = tally_fields(upsample(atomic_add(words + 1, (uint)(add >> 32)), atomic_add(words, (uint)add)));
+    uint4 old = tally_fields(upsample(atomic_add(words + 1, (uint)(v.z + (v.w << BITS))), atomic_add(words, (uint)(v.x + (v.y << BITS)))));
 #endif
     uint r = (old.x + v.x) >> BITS, g = (old.y + v.y + r) >> BITS, b = (old.z + v.z + WIDE * g) >> BITS, a = (old.w + v.w + b) >> BITS;
     volatile global uint *counts = (volatile global uint *)carries;
-    if (r) atomic_inc(counts);
-    if (g) atomic_inc(counts + 1);
-    if (b) atomic_inc(counts + 2);
-    if (a) atomic_inc(counts + 3);
+    if (r) atomic_add(counts, r);
+    if (g) atomic_add(counts + 1, g);
+    if (b) atomic_add(counts + 2, b);
+    if (a) atomic_add(counts + 3, a);
 }
 
 // Gives the pixel's sum, and leaves it zero for the next picture.

@@ -1,4 +1,4 @@
-// The view, for kernels that draw. `lens` has three rows that take a point of the world to the
+// The view, for kernels that draw, in its own units. `lens` has three rows that take a point to the
 // camera's space (x right, y up, z ahead), and then a scale and an offset that take the picture,
 // -1 to 1, to that space: to x / z and y / z in perspective, and otherwise to x and y.
 
@@ -22,6 +22,9 @@ typedef struct {
 } Ray;
 
 bool orthographic(float16 camera) { return camera.s3 == 0 && camera.s7 == 0 && camera.sb == 0; }
+
+// Whether a point is ahead of the camera, given its clip coordinates. shaders/layer.glsl is the same.
+bool in_front(float4 clip, float16 camera) { return (orthographic(camera) ? clip.z + clip.w : clip.w) > 0; }
 
 float3 turn_to_view(float16 lens, float3 v) { return (float3)(dot(lens.s012, v), dot(lens.s456, v), dot(lens.s89a, v)); }
 float3 turn_to_world(float16 lens, float3 v) { return lens.s012 * v.x + lens.s456 * v.y + lens.s89a * v.z; }
@@ -48,10 +51,10 @@ float4 depth_line(float16 camera, float16 lens) {
     return (float4)(camera_clip(camera, -lens.sb * ahead).zw, dot(camera.s26a, ahead), dot(camera.s37b, ahead));
 }
 
-// From the camera's z to OpenGL's depth, and back.
+// From the camera's z to OpenGL's depth, and back. What is outside the range of depths gets its end.
 float to_depth(float z, float16 camera, float16 lens) {
     float4 line = depth_line(camera, lens);
-    return 0.5f + 0.5f * (line.x + z * line.z) / (line.y + z * line.w);
+    return clamp(0.5f + 0.5f * (line.x + z * line.z) / (line.y + z * line.w), 0.0f, 1.0f);
 }
 
 float from_depth(float depth, float16 camera, float16 lens) {
@@ -69,11 +72,11 @@ float from_depth(float depth, float16 camera, float16 lens) {
 #define OPAQUE_DEPTH(pixel) 1.0f
 #endif
 
-// The part of a ray that is in a box and past the near plane; empty unless x < y.
-float2 through_box(Ray ray, float3 low, float3 high, float16 camera, float16 lens) {
+// The part of a ray that is in a box and ahead of the camera; empty unless x < y.
+float2 through_box(Ray ray, float3 low, float3 high) {
     float3 inverse = 1 / select(ray.direction, (float3)1e-20f, ray.direction == 0);
     float3 a = (low - ray.origin) * inverse, b = (high - ray.origin) * inverse, in = fmin(a, b), out = fmax(a, b);
-    return (float2)(fmax(fmax(in.x, in.y), fmax(in.z, from_depth(0, camera, lens))), fmin(fmin(out.x, out.y), out.z));
+    return (float2)(fmax(fmax(in.x, in.y), fmax(in.z, 0.0f)), fmin(fmin(out.x, out.y), out.z));
 }
 
 // x to the 60th. On a CPU, pown costs more than all the rest of a pixel. Below 0.5 nothing shows, and the products would be denormal.

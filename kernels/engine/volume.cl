@@ -3,7 +3,7 @@
 #include "color.h"
 #include "view.h"
 
-#ifdef TRANSFER // that many pairs of a value and its opacity
+#ifdef TRANSFER // that many pairs of a sample and its opacity
 float transferred(float value, float16 transfer) {
     float2 pair[8] = {transfer.s01, transfer.s23, transfer.s45, transfer.s67, transfer.s89, transfer.sab, transfer.scd, transfer.sef};
     float opacity = pair[0].y;
@@ -14,15 +14,18 @@ float transferred(float value, float16 transfer) {
 }
 #endif
 
-kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, SOURCE_TYPE source, float16 transfer, float density, float sampling,
+kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, float16 transfer, float density, float sampling,
+#ifdef SOURCE_PARAMS
+                   SOURCE_PARAMS,
+#endif
                    write_only image2d_t picture BEHIND_PARAM) {
     PIXEL;
     Ray ray = world_ray(convert_float2(p) + 0.5f, VIEW_ARGS);
-    float2 span = through_box(ray, low, high, camera, lens);
+    float2 span = through_box(ray, low, high);
     span.y = fmin(span.y, from_depth(OPAQUE_DEPTH((2 * p + 1) * get_image_dim(picture) / (2 * window)), camera, lens));
     float3 light = 0, way = ray.direction * cell_density(FIELD_ARGS);
-    float clear = 1, dz = 1 / (length(way) * clamp(sampling, 0.01f, 64.0f));
-    float steps = fmin((span.y - span.x) / dz, 65536.0f), thickness = density * dz * length(ray.direction);
+    float clear = 1, dz = fmax(1 / (length(way) * clamp(sampling, 0.01f, 64.0f)), (span.y - span.x) / 65536);
+    float steps = (span.y - span.x) / dz, thickness = density * dz * length(ray.direction);
     float3 start = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS);
     // Neighbouring pixels sample at different places within a step, which turns bands into fine grain.
     float jitter = (((p.x & 1) << 1 ^ (p.y & 1) * 3) + 0.5f) / 4;
@@ -30,23 +33,23 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, SOURCE_TYPE source, 
         float part = fmin(steps - i, 1.0f);
         float3 at = start + (i + jitter * part) * dz * way;
 #if defined(TRANSFER)
-        float opacity = transferred(scalar_at(source, cells, at), transfer);
+        float opacity = transferred(scalar_at(SOURCE_ARGS, cells, at), transfer);
         if (!(opacity > 0)) continue;
         float4 color = color_at(at, cells, COLOR_ARGS);
 #elif defined(MAP)
         float4 element = element_at(at, cells, COLOR_ARGS);
-        float opacity = map_position(element, COLOR_ARGS);
+        float opacity = map_position(element.x, COLOR_ARGS);
 #ifdef DIVERGING
         opacity = fabs(2 * opacity - 1);
 #endif
-        if (isnan(PICK(element, BY_COMPONENT))) opacity = 1;
+        if (!on_map(element.x, COLOR_ARGS)) opacity = !(LOG && element.x == -BY_UNITS.offset); // zero is empty space
         if (!(opacity > 0)) continue;
         float4 color = shade(element, COLOR_ARGS);
 #elif defined(BY_TYPE)
         float opacity = 1;
         float4 color = color_at(at, cells, COLOR_ARGS);
 #else
-        float opacity = fmax(scalar_at(source, cells, at), 0.0f);
+        float opacity = fmax(share_of(scalar_at(SOURCE_ARGS, cells, at), SOURCE_UNITS), 0.0f);
         float4 color = constant_color;
 #endif
         float absorbed = clear * (1 - native_exp(-fmax(opacity * color.w * thickness * part, 0.0f)));

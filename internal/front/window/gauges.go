@@ -194,7 +194,9 @@ func (g *gauges) readRanges(view *engine.View) error {
 		if err != nil {
 			return err
 		}
-		g.model.Ranges[layer] = ends
+		if !math.IsNaN(ends[0]) {
+			g.model.Ranges[layer] = ends
+		}
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (c *Camera) Fit(data Box) {
 		data = Box{}
 	}
 	if data.Low == data.High {
-		unit := mgl64.Vec3{1, 1, 0}
+		unit := mgl64.Vec3{1, 1, 0}.Mul(max(1, data.Low.Len()/1e6)) // Far from zero, 1 would be rounded away.
 		data = Box{data.Low.Sub(unit), data.High.Add(unit)}
 	}
 	c.data = data

@@ -50,15 +50,16 @@ func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 	return right, back.Cross(right), back
 }
 
-// Matrix is the view-projection matrix.
+// Matrix is the view-projection matrix. In perspective its near plane only limits the range of depths:
+// Tandem's own layers draw what is nearer too.
 func (p Pose) Matrix() mgl64.Mat4 {
+	const near = 1.0 / 1000 // This is a share of the distance to the target.
 	distance := p.Eye.Sub(p.Target).Len()
-	near := distance / 100
-	reach := max(distance, p.Data.High.Sub(p.Data.Low).Len())
+	far := 1000 * max(distance, p.Data.High.Sub(p.Data.Low).Len())
 	x, y := p.Half*p.aspect, p.Half
-	projection := mgl64.Frustum(-x/100, x/100, -y/100, y/100, near, 1000*reach)
+	projection := mgl64.Frustum(-x*near, x*near, -y*near, y*near, distance*near, far)
 	if p.Orthographic {
-		projection = mgl64.Ortho(-x, x, -y, y, near, 20*reach)
+		projection = mgl64.Ortho(-x, x, -y, y, 0, far)
 	}
 	crop := mgl64.Translate3D(p.offset[0], p.offset[1], 0).Mul4(mgl64.Scale3D(p.scale[0], p.scale[1], 1))
 	return crop.Mul4(projection).Mul4(mgl64.LookAtV(p.Eye, p.Target, p.Up))
