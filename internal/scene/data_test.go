@@ -23,7 +23,7 @@ func dataFolder(tb testing.TB) string {
 	err = errors.Join(err, os.Mkdir(dir, 0o755))
 	for name, text := range map[string]string{
 		"corner.PNG": picture.String(), "grid.csv": "1;2;3\n4;5;6\n", "pairs.csv": "1,5\n2,25\n", "units.csv": "1,2 kg,3\n4,5 kg,6\n", "named.csv": "x,y,a_x,a_y,b_x,b_y\n1,2,3,4,5,6\n",
-		"shuffled.csv": "i,j,b\n0,0,1\n0,1,2\n1,0,3\n1,1,4\n", "twice.csv": "b,b_\n1.5,2\n", "six.raw": "\x01\x02\x03\x04\x05\x06",
+		"shuffled.csv": "i,j,b\n0,0,1\n0,1,2\n1,0,3\n1,1,4\n", "retyped.csv": "X,Y,B X (m/s),B Y (m/s),c_x,c_y\n1,2,3,4,5,\n", "twice.csv": "b,b_\n1.5,2\n", "six.raw": "\x01\x02\x03\x04\x05\x06",
 		"map é.csv": "name,Z,Y,X\na,7,5648340.125,1\nb,7,5648341.875,3\n",
 		"sheet.stl": "solid\nfacet normal 0 0 1 outer loop vertex 0 0 0 vertex 9 0 0 vertex 0 5 0 endloop endfacet\nendsolid",
 	} {
@@ -63,8 +63,9 @@ func soundData() map[string][]float64 {
 		picture + `size = [1, 1], read.fit = "stretch"`:                                         {191},
 		picture + `size = ["n", 2], fill = 9, read = { mask = "light", fit = "contain" }`:       {9, 1, 1, 9, 9, 0, 1, 9},
 		picture + `size = ["n", 2], read = { mask = "dark", place = [["n / 2", 0], ["n", 2]] }`: {0, 0, 0, 0, 0, 0, 1, 0},
-		grid:                                {1, 2, 3, 4, 5, 6},
-		`type = "int2", file = "named.csv"`: {5, 6},
+		grid:                                  {1, 2, 3, 4, 5, 6},
+		`type = "int2", file = "retyped.csv"`: {3, 4},
+		`type = "int2", file = "named.csv"`:   {5, 6},
 		`type = "int2", file = "named.csv", read.array = "a"`:                                                 {3, 4},
 		grid + `, size = "[3, 2]"`:                                                                            {1, 2, 3, 4, 5, 6},
 		grid + `, size = [1, 2], columns = 2`:                                                                 {3, 6},
@@ -99,6 +100,7 @@ func TestFilesThatDoNotFit(t *testing.T) {
 		`type = "float3", file = "units.csv"`:                                       "column 1 holds numbers with a unit",
 		`type = "int2", file = "named.csv", read.array = "c"`:                       "has no array c",
 		`type = "int", file = "shuffled.csv", size = [2, 2]`:                        "with i fastest",
+		`type = "int2", file = "retyped.csv", read.array = "c"`:                     "(c_y) has no value",
 		`type = "float", file = "twice.csv"`:                                        "either may belong to b",
 		`type = "float", file = "pairs.csv"`:                                        "decimal comma",
 		`type = "float", file = "grid.csv", size = 2`:                               "gives 3 components",

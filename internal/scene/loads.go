@@ -70,7 +70,7 @@ func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
 	options := l.dataOptions(d.read)
 	options.Skip, options.Separator, options.Decimal = 0, 0, 0
 	f, err := l.newData(d, file, options, nil)
-	if err != nil || !f.isSaveOf(d, l.readColumns(d.columns)) {
+	if err != nil || !l.isSaveOf(d, f.array) {
 		return nil
 	}
 	f.pos = pos
@@ -83,8 +83,8 @@ func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
 
 // isSaveOf reports whether a file is in the form in which --save writes a buffer, and not in that
 // which the scene's columns are for.
-func (d *Data) isSaveOf(b *bufferDraft, columns []string) bool {
-	a := d.array
+func (l *loader) isSaveOf(b *bufferDraft, a *data.Array) bool {
+	columns := l.readColumns(b.columns)
 	if a.Kind != data.NumPy {
 		own := a.FindArray(b.Name, b.Type.Width, b.planes != nil)
 		pickedByName := len(columns) > 0 && !slices.ContainsFunc(columns, func(name string) bool { return a.Find(name) < 0 })
@@ -96,8 +96,20 @@ func (d *Data) isSaveOf(b *bufferDraft, columns []string) bool {
 	if b.Type.Width == 1 { // The scene's columns would need one more axis.
 		return len(a.Shape) == max(len(b.sizeEntries()), 1)
 	}
-	_, err := a.Pick(columns, a.Shape[len(a.Shape)-1])
-	return err != nil && a.Shape[len(a.Shape)-1] == b.Type.Width
+	width := a.Shape[len(a.Shape)-1]
+	if width != b.Type.Width {
+		return false
+	}
+	if _, err := a.Pick(columns, width); err != nil {
+		return true
+	}
+	// The columns would fit. They are not meant if the array is in the buffer's form, and the buffer's own file is in another.
+	if b.file == nil || a.Scalar != b.Type.Scalar {
+		return false
+	}
+	file := l.scene.File.Beside(b.file.Text(""))
+	own, err := l.dataOptions(b.read).Open(file.String(), file.Open)
+	return err == nil && (own.Kind != data.NumPy || own.Scalar != a.Scalar || !slices.Equal(own.Shape[min(1, len(own.Shape)):], a.Shape[1:]))
 }
 
 func hasSetting(settings []Setting, name string) bool {

@@ -170,6 +170,22 @@ func TestARecentredBufferLoadsBack(t *testing.T) {
 	}
 }
 
+func TestColumnsApplyOnlyToFilesLikeTheScenes(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "own.csv"), []byte("1 2"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	f := export.Field{Name: "v", Type: elem.Type{Scalar: elem.Char, Width: 2}, Axes: []int{1}, Contents: []byte{3, 4}}
+	save(t, filepath.Join(dir, "own.npy"), f)
+	save(t, filepath.Join(dir, "a.npy"), f)
+	for own, want := range map[string][]byte{"own.csv": {3, 4}, "own.npy": {4, 3}} {
+		text := fmt.Sprintf(`buffers.v = { type = "char2", file = %q, columns = [1, 0] }`, own)
+		if _, _, got := loaded(t, dir, text, "v", filepath.Join(dir, "a.npy")); !bytes.Equal(got, want) {
+			t.Errorf("beside %s it gives %v", own, got)
+		}
+	}
+}
+
 func TestASavedGridHasItsSize(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "a.csv")

@@ -38,17 +38,40 @@ func ColumnName(array string, plane, component, width int, dotted bool) string {
 const ArrayComment = "Tandem array"
 
 // FindArray returns the columns of the array with this name, for each of its planes, or nil if the
-// file has no such array. A plane may have more or fewer columns than width.
-func (h Header) FindArray(name string, width int, hasPlanes bool) (planes [][]int) {
+// file has no such array. A plane may have more or fewer columns than width. Exact names come
+// first, and then those that a person has retyped, as "Vel X (m/s)" is vel_x.
+func (h Header) FindArray(name string, width int, hasPlanes bool) [][]int {
+	for _, spelling := range []func(string) string{func(exact string) string { return exact }, plainSpelling} {
+		if planes := h.findSpelt(name, width, hasPlanes, spelling); planes != nil {
+			return planes
+		}
+	}
+	if columns := h.standardArray(name); !hasPlanes && width >= 3 && columns != nil {
+		return [][]int{columns[:min(len(columns), width)]}
+	}
+	return nil
+}
+
+// plainSpelling returns a column's name in lower case, with _ between its words and without its unit.
+func plainSpelling(name string) string {
+	if unit := strings.IndexAny(name, "([/"); unit > 0 {
+		name = name[:unit]
+	}
+	return strings.ToLower(strings.Join(strings.Fields(name), "_"))
+}
+
+// findSpelt is FindArray for one way to compare names.
+func (h Header) findSpelt(name string, width int, hasPlanes bool, spelling func(string) string) (planes [][]int) {
 	number := map[string]int{}
 	for c, column := range slices.Backward(h.Columns) {
-		if _, isText := slices.BinarySearch(h.Text, c); !isText {
-			number[column] = c
+		// A vector's column that holds no numbers is found, so that reading it is an error.
+		if _, isText := slices.BinarySearch(h.Text, c); !isText || width > 1 {
+			number[spelling(column)] = c
 		}
 	}
 	leading := func(n int, nameOf func(int) string) (columns []int) {
 		for i := range n {
-			c, found := number[nameOf(i)]
+			c, found := number[spelling(nameOf(i))]
 			if !found {
 				break
 			}
@@ -72,9 +95,6 @@ func (h Header) FindArray(name string, width int, hasPlanes bool) (planes [][]in
 		if planes != nil {
 			return planes
 		}
-	}
-	if columns := h.standardArray(name); !hasPlanes && width >= 3 && columns != nil {
-		return [][]int{columns[:min(len(columns), width)]}
 	}
 	return nil
 }

@@ -29,8 +29,22 @@ func (c *component) setSource(from elem.Scalar) converter {
 		return func(dst, src []byte) error { return c.put(dst, math.Float64frombits(binary.LittleEndian.Uint64(src))) }
 	case unchanged && (from == elem.Long || from == elem.ULong) && !c.to.Real():
 		return int64Converter(from, c.to)
+	case from == elem.Long || from == elem.ULong:
+		return func(dst, src []byte) error { return c.putInt64(dst, from, src) }
 	}
 	return func(dst, src []byte) error { return c.put(dst, from.Get(src)) }
+}
+
+// putInt64 subtracts the origin before it rounds, and counts the digits that a float64 loses.
+func (c *component) putInt64(dst []byte, from elem.Scalar, src []byte) error {
+	if v := from.Get(src); math.Abs(v) < 1<<53 {
+		return c.put(dst, v)
+	}
+	terms := from.GetNumber(src)
+	leading := terms[0] - c.origin
+	v := leading + terms[1]
+	c.maxError = max(c.maxError, math.Abs(v-leading-terms[1]))
+	return c.store(dst, v)
 }
 
 // int64Converter converts 64-bit integers directly, since a float64 on the way would round them.

@@ -55,8 +55,10 @@ func (s *sink) put(element, component int, v float64) error {
 	return s.components[component].put(s.at(element, component), v)
 }
 
-func (c *component) put(dst []byte, v float64) error {
-	v -= c.origin
+func (c *component) put(dst []byte, v float64) error { return c.store(dst, v-c.origin) }
+
+// store takes a value from which the origin has been subtracted.
+func (c *component) store(dst []byte, v float64) error {
 	if c.scale != 0 {
 		return c.to.Put(dst, math.Round(v*c.scale))
 	}

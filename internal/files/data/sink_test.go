@@ -23,6 +23,7 @@ func TestRoundingThatSpoilsIsRefused(t *testing.T) {
 		{"'<f8'", []float64{1e-50, 2e-50}, elem.Float, "change their unit"},
 		{"'<f8'", []float64{1e-50, 1e-50}, elem.Float, "change their unit"},
 		{"'<i4'", []int32{1, 1<<24 + 1}, elem.Float, "rounds its values by up to 1"},
+		{"'<i8'", []int64{1, 1<<53 + 1}, elem.Double, "a double rounds its values by up to 1"},
 		{"'<f4'", []float32{1000.1, 1001.1}, elem.Half, "a half rounds"},
 		{"'<f8'", []float64{5648340.5, 5648381}, elem.Float, ""}, // A float holds these.
 		{"'<f8'", []float64{293.15, 293.151}, elem.Float, ""},    // It keeps all their digits.
@@ -82,6 +83,15 @@ func TestRecentring(t *testing.T) {
 	}
 	if got := numbers(elem.Float, readTable(t, a, to)); !slices.Equal(got, []float64{-8.625, -1, 0, 1000, 7.875, 1, 0, 1002}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestLongIntegersAreRecentredExactly(t *testing.T) {
+	to := whole(elem.Float, 1)
+	to.Origin = []float64{1 << 60}
+	got, err := load(plain("'<i8'", "(2,)", []int64{1<<60 + 1, 1<<60 - 3}), to)
+	if err != nil || !slices.Equal(numbers(elem.Float, got), []float64{1, -3}) {
+		t.Errorf("got %v, %v", numbers(elem.Float, got), err)
 	}
 }
 
