@@ -21,7 +21,7 @@ func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 			continue
 		}
 		st := s.claim(b, old.plan, left)
-		if st != nil && allocator.Suits(b, st.mem) {
+		if st != nil && s.suits(b, st) {
 			s.stores[b.Index] = st
 			kept = append(kept, b)
 			continue
@@ -41,6 +41,11 @@ func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 		s.stores[b.Index].heir = s
 	}
 	return nil
+}
+
+// suits reports whether the memory of an earlier version was allocated as b now needs it.
+func (s *Simulation) suits(b *scene.Buffer, st *store) bool {
+	return s.allocator.Suits(b, st.mem) && st.mem.Constant == s.guards.constant[b.Index]
 }
 
 // claim takes, out of the stores of an earlier version, the one that b carries on.
@@ -95,7 +100,7 @@ func (s *Simulation) InheritView(old *View, window *plan.Window) *View {
 		if !b.PerView() || !window.Has(b) {
 			continue
 		}
-		if st := s.claim(b, old.plan, old.stores); st != nil && s.allocator.Suits(b, st.mem) {
+		if st := s.claim(b, old.plan, old.stores); st != nil && s.suits(b, st) {
 			v.stores[b.Index] = st
 		} else {
 			s.free(st)

@@ -3,6 +3,7 @@ package compute
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
@@ -22,6 +23,9 @@ type launch struct {
 	program   *program
 	kernel    *cl.Kernel
 	arguments []*argument
+
+	derives  bool      // It is one of the scene's own kernels, in a derive pass.
+	nextLook time.Time // In a live run, the guards of what it derives are not looked at before then.
 
 	// A fixed range depends on params alone, so it is evaluated again only when they change.
 	fixedRange    bool
@@ -96,7 +100,18 @@ func (l *launch) run() error {
 	if slices.Contains(l.global[:], 0) {
 		return nil
 	}
+	if l.derives && l.lookIsDue() {
+		return l.queueAndLook()
+	}
+	return l.queue()
+}
+
+func (l *launch) queue() error {
+	s := l.sim
 	if err := l.setArguments(); err != nil {
+		return err
+	}
+	if err := l.expose(); err != nil {
 		return err
 	}
 	wait := s.observer != nil && s.observer.Launch(l.label)

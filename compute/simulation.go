@@ -21,6 +21,15 @@ type Observer interface {
 	Launch(kernel string) (wait bool)
 }
 
+// Options say how closely a simulation watches the scene's kernels.
+type Options struct {
+	// CheckBounds has every access to a buffer checked, and every kernel waited for.
+	CheckBounds bool
+	// Live says that frames follow the clock. The guards of derived buffers are then looked at
+	// twice a second, and otherwise whenever they are derived.
+	Live bool
+}
+
 // Simulation is a compiled scene and its state.
 type Simulation struct {
 	// Vars are the run's variables. Those of a view are valid after Refresh for that view.
@@ -33,6 +42,7 @@ type Simulation struct {
 	Wait func() error
 
 	plan     *plan.Plan
+	options  Options
 	context  *cl.Context
 	observer Observer
 	programs programs
@@ -46,9 +56,11 @@ type Simulation struct {
 	view      *View    // Its buffers and variables are in use.
 	state     uint64   // It changes whenever anything that a derive pass may read does.
 	params    uint64   // It changes whenever SetParams is called.
+	starting  bool     // Start is running the passes before the first step.
 	derived   derivation
 	probes    probeState
 	watched   []watched
+	guards    guards
 
 	// These go by the buffers' names, and pass from one version of the scene to the next.
 	allowed map[string]allowance
@@ -57,9 +69,9 @@ type Simulation struct {
 
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
 // buffers. The observer may be nil.
-func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer) (*Simulation, error) {
+func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer, options Options) (*Simulation, error) {
 	sim := &Simulation{
-		plan: s, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
+		plan: s, options: options, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
 		probes: probeState{begun: map[*scene.Probe]bool{}}, allowed: map[string]allowance{}, given: map[string]*uint32{},
 	}
 	var errs fault.List
@@ -71,6 +83,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer)
 	sim.derive = sim.compile(s.Derive, &errs)
 	sim.planDerivation(&errs)
 	sim.planWatch(&errs)
+	sim.planGuards()
 	sim.planProbes()
 	if err := errs.Err(); err != nil {
 		sim.Release()
@@ -84,6 +97,7 @@ func (s *Simulation) Release() {
 	for _, l := range s.launches {
 		l.release()
 	}
+	s.guards.release(s.context)
 	s.programs.release()
 	s.launches = nil
 	s.ReleaseMemory()
@@ -100,6 +114,8 @@ func (s *Simulation) ReleaseMemory() {
 
 // Start brings the state to step 0: contents, [[init]], loaded files, [[prepare]].
 func (s *Simulation) Start() error {
+	s.starting = true
+	defer func() { s.starting = false }()
 	s.setClock(0, 0)
 	s.Recall(nil)
 	s.allowed = map[string]allowance{}
@@ -128,6 +144,7 @@ func (s *Simulation) setClock(step int, time float64) {
 	s.Vars[scene.StepSlot] = float64(step)
 	s.Vars[scene.TimeSlot] = time
 	s.probes.sampled = false
+	s.forgetOverruns()
 	s.SetMouse(Mouse{})
 	s.changed()
 }

@@ -26,6 +26,7 @@ type store struct {
 	heir   *Simulation // If set, this version of the scene frees it, in place of the one that allocated it.
 	source *store      // If set, it is to get the contents of this store of an earlier version.
 	blank  bool        // It has been allocated, and not yet filled.
+	guards guardState
 }
 
 // overwritten notes that all of the contents are being replaced.
@@ -57,7 +58,10 @@ func (s *Simulation) allocate(b *scene.Buffer) (*store, error) {
 	if err != nil {
 		return nil, err
 	}
-	mem, err := s.allocator.Allocate(b, cl.Layout{Bytes: shape.Bytes, Format: b.Format, Size: shape.Size, Volume: len(b.Size) == 3})
+	mem, err := s.allocator.Allocate(b, cl.Layout{
+		Bytes: shape.Bytes, Format: b.Format, Size: shape.Size, Volume: len(b.Size) == 3,
+		Guards: s.guardsFor(b, shape), Constant: s.guards.constant[b.Index],
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +94,9 @@ func (s *Simulation) Memory(view *View, b *scene.Buffer) (*cl.Mem, uint64) {
 // Read brings b up to date and lends its contents to use. It waits for the device.
 func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte) error) error {
 	if err := s.Refresh(view, b); err != nil {
+		return err
+	}
+	if err := s.checkDerived(nil, b); err != nil {
 		return err
 	}
 	return s.context.Map(s.store(b).mem, cl.Read, use)

@@ -32,11 +32,12 @@ type finding [kinds]uint32
 
 const none = math.MaxUint32
 
-// Alarm is a buffer's first element that has turned NaN or infinite.
+// Alarm is a write outside a buffer, or else its first element that has turned NaN or infinite.
 type Alarm struct {
-	Buffer *scene.Buffer
-	Index  int
-	NaN    bool
+	Buffer  *scene.Buffer
+	Overrun *Overrun
+	Index   int
+	NaN     bool
 }
 
 func (s *Simulation) planWatch(errs *fault.List) {
@@ -48,7 +49,7 @@ func (s *Simulation) planWatch(errs *fault.List) {
 }
 
 // Watches reports whether Check has anything to look at.
-func (s *Simulation) Watches() bool { return s.watched != nil }
+func (s *Simulation) Watches() bool { return s.watched != nil || s.programs.own != nil }
 
 // AllowGiven comes before the first Check after Start. Whichever of NaN and infinity the scene has
 // given a buffer is from then on no blow-up there, nor in a buffer that it is swapped with.
@@ -75,8 +76,16 @@ func (s *Simulation) allowWhatIsIn(isGiven func(*scene.Buffer) bool) error {
 	return nil
 }
 
-// Check looks for a blow-up, and waits for the device. The alarm is nil if there is none.
+// Check looks for a write out of bounds and for a blow-up, and waits for the device.
+// The alarm is nil if there is neither.
 func (s *Simulation) Check() (*Alarm, error) {
+	overrun, err := s.findOverrun(s.guards.common, byState)
+	if err != nil {
+		return nil, err
+	}
+	if overrun != nil {
+		return &Alarm{Buffer: overrun.Buffer, Overrun: overrun}, nil
+	}
 	findings, err := s.search(s.watched)
 	if err != nil {
 		return nil, err

@@ -32,6 +32,8 @@ type Job struct {
 	Blind      bool // Nothing is drawn.
 	AllWindows bool // Otherwise only the first window is drawn, or the test's.
 
+	CheckBounds bool // This is the flag --check-bounds.
+
 	// Digests has data files known by their contents, which takes one more reading of each.
 	Digests bool
 }
@@ -69,6 +71,10 @@ func (j Job) read(given scene.Options) (*plan.Plan, error) {
 	}
 	options.Test = p.Tests[j.Test-1]
 	return plan.Load(j.File, options)
+}
+
+func (j Job) computeOptions() compute.Options {
+	return compute.Options{CheckBounds: j.CheckBounds, Live: j.Supersample == 0}
 }
 
 // Viewports are the views that the job starts with. The fallback is the size of one that nothing else sizes.

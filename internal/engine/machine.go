@@ -75,7 +75,7 @@ func (m *Machine) Read(ctx context.Context, job Job) (*plan.Plan, error) {
 	s := &Session{machine: m, job: job, slot: m.Board.Slot()}
 	defer s.Close()
 	if s.connect(ctx, nil) == nil {
-		s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot)
+		s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot, job.computeOptions())
 		errs.Add(err)
 	}
 	return nil, errs.Err()

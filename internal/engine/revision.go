@@ -31,7 +31,7 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 	}
 	var errs fault.List
 	errs.Add(err)
-	r.sim, err = compute.Compile(r.context, &s.programs, r.Plan, nil)
+	r.sim, err = compute.Compile(r.context, &s.programs, r.Plan, nil, job.computeOptions())
 	errs.Add(err)
 	if errs.Len() == 0 {
 		errs.Add(r.sim.Warm())

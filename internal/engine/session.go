@@ -69,7 +69,7 @@ func (s *Session) compile(ctx context.Context) error {
 	if err := s.checkRoom(s.Viewports()); err != nil {
 		return err
 	}
-	s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot)
+	s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot, s.job.computeOptions())
 	if err != nil {
 		return err
 	}

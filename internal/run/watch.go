@@ -9,7 +9,7 @@ import (
 	"tandem/internal/fault"
 )
 
-// Watch says when a run looks for NaN and infinity. It always does before a checkpoint or a series' file.
+// Watch says when a run looks for NaN, infinity and writes out of bounds. It always does before a checkpoint or a series' file.
 type Watch int
 
 // These are the ways to watch.
@@ -46,7 +46,7 @@ func (w *watch) wentBack(step int) {
 	*w = watch{state: sound, soundStep: min(w.soundStep, step)}
 }
 
-// BlownUp reports whether the watch has found NaN or infinity.
+// BlownUp reports whether the watch has found NaN, infinity or a write out of bounds.
 func (r *Run) BlownUp() bool { return r.watch.state == blownUp }
 
 // nextCheck is the step of the next look, where the steps decide that.
@@ -76,8 +76,8 @@ func (r *Run) checkIfDue(ctx context.Context) error {
 	return r.Check(ctx)
 }
 
-// Check looks for NaN and infinity in what the steps write. If there is any, it runs the steps
-// again to find the pass, stays at the end of that step, and gives an error that says so.
+// Check looks for NaN and infinity in what the steps write, and for writes out of bounds. If there is any,
+// it runs the steps again to find the pass, stays at the end of that step, and gives an error that says so.
 // A state that it finds sound may become a snapshot.
 func (r *Run) Check(ctx context.Context) error {
 	w, step := &r.watch, r.session.Steps()
@@ -116,7 +116,7 @@ func (r *Run) explainBlowUp(ctx context.Context, seen *compute.Alarm, atStart bo
 	from, last := r.watch.soundStep, r.session.Steps()
 	var vague *fault.Error
 	err := r.session.With(func() (err error) {
-		vague, err = r.blowUp(seen, fmt.Sprintf("between steps %d and %d", from, last), seen.Buffer.Pos)
+		vague, err = r.describe(seen, fmt.Sprintf("between steps %d and %d", from, last), "", seen.Buffer.Pos)
 		return err
 	})
 	if err != nil {
@@ -132,11 +132,11 @@ func (r *Run) explainBlowUp(ctx context.Context, seen *compute.Alarm, atStart bo
 			if err := r.session.Sim.AllowGiven(); err != nil {
 				return false, err
 			}
-			return r.inspect(&exact, "before the first step, in the pass "+pass, pos)
+			return r.inspect(&exact, "before the first step", pass, pos)
 		})
 	} else {
 		err = r.history.Inspect(ctx, from, func(pass string, pos fault.Pos) (bool, error) {
-			return r.inspect(&exact, fmt.Sprintf("in step %d, in the pass %s", r.session.Steps()+1, pass), pos)
+			return r.inspect(&exact, fmt.Sprint("in step ", r.session.Steps()+1), pass, pos)
 		})
 	}
 	switch {
@@ -149,17 +149,23 @@ func (r *Run) explainBlowUp(ctx context.Context, seen *compute.Alarm, atStart bo
 }
 
 // inspect looks for a blow-up after a pass, inside an acquire, and describes one in found.
-func (r *Run) inspect(found **fault.Error, when string, pos fault.Pos) (bool, error) {
+func (r *Run) inspect(found **fault.Error, when, pass string, pos fault.Pos) (bool, error) {
 	alarm, err := r.session.Sim.Check()
 	if alarm == nil {
 		return false, err
 	}
-	*found, err = r.blowUp(alarm, when, pos)
+	*found, err = r.describe(alarm, when, pass, pos)
 	return true, err
 }
 
-// blowUp words an alarm, inside an acquire.
-func (r *Run) blowUp(alarm *compute.Alarm, when string, pos fault.Pos) (*fault.Error, error) {
+// describe words an alarm, inside an acquire. The pass is empty if it is not known.
+func (r *Run) describe(alarm *compute.Alarm, when, pass string, pos fault.Pos) (*fault.Error, error) {
+	if alarm.Overrun != nil {
+		return alarm.Overrun.Blame(pass, when, pos), nil
+	}
+	if pass != "" {
+		when += ", in the pass " + pass
+	}
 	name := alarm.Buffer.Name
 	element, err := r.session.DescribeElement(alarm.Buffer, alarm.Index)
 	what := "infinite"

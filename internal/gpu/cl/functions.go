@@ -17,6 +17,7 @@ const (
 	createCommandQueue
 	releaseCommandQueue
 	createBuffer
+	createSubBuffer
 	createImage
 	getSupportedImageFormats
 	createFromGLBuffer
@@ -68,6 +69,7 @@ var signatures = [functionCount]struct{ name, args string }{
 	createCommandQueue:       {"clCreateCommandQueue", "context device properties"},
 	releaseCommandQueue:      {"clReleaseCommandQueue", "queue"},
 	createBuffer:             {"clCreateBuffer", "context flags size"},
+	createSubBuffer:          {"clCreateSubBuffer", "buffer flags"},
 	createImage:              {"clCreateImage", "context flags image_format image_desc"},
 	getSupportedImageFormats: {"clGetSupportedImageFormats", "context flags image_type num_entries"},
 	createFromGLBuffer:       {"clCreateFromGLBuffer", "context flags bufobj"},

@@ -14,13 +14,24 @@ type Layout struct {
 	Format *elem.Format // This is nil for a buffer.
 	Size   [3]int       // This is the size of an image, in pixels.
 	Volume bool         // The image has three dimensions.
+
+	Guards   Guards
+	Constant bool // A kernel takes the buffer as constant memory, whose limit counts all that its cl_mem holds.
 }
+
+// Guards are the numbers of spare bytes that lie before and after a buffer. Only Mem.Whole reaches them.
+// Before must be a multiple of the device's alignment.
+type Guards struct{ Before, After int64 }
 
 // Mem is a buffer or an image.
 type Mem struct {
 	Layout
-	id uintptr
+	id    uintptr
+	whole *Mem // It is nil without guards.
 }
+
+// Whole is the buffer with its guards, or nil if it has none. It is freed with m.
+func (m *Mem) Whole() *Mem { return m.whole }
 
 const readWrite = 1
 
@@ -59,6 +70,9 @@ func (c *Context) HasFormat(f *elem.Format, volume bool) bool {
 
 // NewMem allocates a buffer or an image, with undefined contents.
 func (c *Context) NewMem(name string, l Layout) (*Mem, error) {
+	if l.Guards != (Guards{}) {
+		return c.newGuarded(name, l)
+	}
 	m := &Mem{Layout: l}
 	var err error
 	if l.Format == nil {
@@ -72,7 +86,25 @@ func (c *Context) NewMem(name string, l Layout) (*Mem, error) {
 	return m, err
 }
 
+// newGuarded allocates a buffer with its guards, and gives the part between them.
+func (c *Context) newGuarded(name string, l Layout) (*Mem, error) {
+	const byRegion = 0x1220
+	whole, err := c.NewMem(name+" with its guards", Layout{Bytes: l.Guards.Before + l.Bytes + l.Guards.After})
+	if err != nil {
+		return nil, err
+	}
+	region := [2]uintptr{uintptr(l.Guards.Before), uintptr(l.Bytes)}
+	id, err := c.create(createSubBuffer, name, &c.status, whole.id, readWrite, byRegion, uintptr(unsafe.Pointer(&region)), uintptr(unsafe.Pointer(&c.status)))
+	if err != nil {
+		c.Free(whole)
+		return nil, err
+	}
+	return &Mem{Layout: l, id: id, whole: whole}, nil
+}
+
 // WrapGL makes a GL buffer, or a complete texture of one level, usable between Acquire and Relinquish.
+// The GL buffer includes the guard after its end. It cannot have one before its start, since
+// NVIDIA's driver crashes in clCreateSubBuffer on a wrapped buffer.
 func (c *Context) WrapGL(name string, l Layout, object uint32) (*Mem, error) {
 	const texture2D, texture3D = 0x0DE1, 0x806F
 	m := &Mem{Layout: l}
@@ -85,6 +117,9 @@ func (c *Context) WrapGL(name string, l Layout, object uint32) (*Mem, error) {
 		if err := c.checkWhole(m); err != nil {
 			c.Free(m)
 			return m, err
+		}
+		if l.Guards.After > 0 {
+			m.whole = &Mem{Layout: Layout{Bytes: l.Bytes + l.Guards.After}, id: m.id}
 		}
 		return m, nil
 	}
@@ -104,8 +139,8 @@ func (c *Context) checkWhole(m *Mem) error {
 	if q.err != nil {
 		return q.err
 	}
-	if got < m.Bytes {
-		return fmt.Errorf("the driver takes its %d bytes for %d", m.Bytes, got)
+	if bytes := m.Bytes + m.Guards.After; got < bytes {
+		return fmt.Errorf("the driver takes its %d bytes for %d", bytes, got)
 	}
 	return nil
 }
@@ -113,7 +148,10 @@ func (c *Context) checkWhole(m *Mem) error {
 // Free releases m.
 func (c *Context) Free(m *Mem) {
 	c.release(releaseMemObject, m.id)
-	m.id = 0
+	if m.whole != nil && m.whole.id != m.id {
+		c.Free(m.whole)
+	}
+	m.id, m.whole = 0, nil
 }
 
 // Acquire takes wrapped objects from GL, which must have finished with them.

@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/gpu/cl"
+	"tandem/internal/gpu/ogl"
 )
 
 // Link allocates a scene's memory, and hands the memory that is drawn back and forth between OpenCL and OpenGL.
@@ -54,7 +55,7 @@ func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, err
 	if !drawn {
 		return l.context.NewMem(name, layout)
 	}
-	o, err := newObject(name, layout)
+	o, err := newObject(name, l.layoutInGL(layout))
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +71,21 @@ func (l *Link) Allocate(name string, layout cl.Layout, drawn bool) (*cl.Mem, err
 	return mem, nil
 }
 
+// layoutInGL leaves out the guards that a GL object does not need, or cannot have.
+func (l *Link) layoutInGL(layout cl.Layout) cl.Layout {
+	layout.Guards.Before = 0
+	// Without ranges, a shader would take the guard for a part of the buffer.
+	if !l.sharing || layout.Constant || !ogl.HasBufferRanges() {
+		layout.Guards.After = 0
+	}
+	return layout
+}
+
 // memoryFor wraps a GL object. If the link copies, or falls back to copying now, it allocates separate memory.
 func (l *Link) memoryFor(o object, name string, layout cl.Layout) (*cl.Mem, error) {
 	if l.sharing {
 		gl.Finish()
-		mem, why := l.context.WrapGL(name, layout, o.name)
+		mem, why := l.context.WrapGL(name, l.layoutInGL(layout), o.name)
 		if why == nil {
 			return mem, nil
 		}

@@ -22,7 +22,7 @@ func newObject(name string, layout cl.Layout) (object, error) {
 	if layout.Format == nil {
 		gl.GenBuffers(1, &o.name)
 		gl.BindBuffer(o.target, o.name)
-		gl.BufferData(o.target, int(layout.Bytes), nil, gl.DYNAMIC_DRAW)
+		gl.BufferData(o.target, int(layout.Bytes+layout.Guards.After), nil, gl.DYNAMIC_DRAW)
 	} else {
 		o.format, o.target = ogl.FormatOf(layout.Format.Type, layout.Format.Normalized), gl.TEXTURE_2D
 		limit := ogl.Limit(gl.MAX_TEXTURE_SIZE)

@@ -74,6 +74,16 @@ func Limit(name uint32) int {
 	return int(value)
 }
 
+// HasBufferRanges reports whether a texture can show a part of a buffer, with glTexBufferRange.
+func HasBufferRanges() bool {
+	for i := range Limit(gl.NUM_EXTENSIONS) {
+		if gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i))) == "GL_ARB_texture_buffer_range" {
+			return true
+		}
+	}
+	return false
+}
+
 // Check turns the context's pending error, if any, into one for the user.
 func Check(doing string) error {
 	code := gl.GetError()

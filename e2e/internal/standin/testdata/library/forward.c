@@ -55,3 +55,12 @@ CREATE(cl_sampler, clCreateSampler, SAMPLER, (cl_bool normalized, cl_addressing_
 CREATE(cl_program, clCreateProgramWithSource, PROGRAM, (cl_uint n, const char **texts, const size_t *sizes), (n, texts, sizes), )
 CREATE(cl_program, clCreateProgramWithBinary, PROGRAM,
 	(cl_uint n, const cl_device_id *devices, const size_t *sizes, const unsigned char **binaries, cl_int *statuses), (n, devices, sizes, binaries, statuses), o->binary = true)
+
+cl_mem clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_type type, const void *region, cl_int *err) {
+	ENTER_NEW;
+	Object *whole;
+	TRY_NEW(need(handle, MEMORY, &whole));
+	if (whole->share) abort(); // NVIDIA's driver crashes here.
+	Object *part = track(REAL(clCreateSubBuffer)(handle, flags, type, region, err), MEMORY, whole);
+	return part ? part->handle : NULL;
+}
