@@ -40,6 +40,9 @@ func (s *supervisor) outsideCause(crash *guard.Crash) error {
 // explain turns a worker's crash into an error that names the kernel or the call. Where several
 // kernels were in flight, it replays the run to find the one.
 func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
+	if err := s.findStrayAccess(ctx, crash); err != nil {
+		return err
+	}
 	var withKernels []guard.Place
 	for _, place := range crash.Places {
 		if place.RunsKernels() {
@@ -56,7 +59,7 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 	fmt.Fprintf(s.stderr, "the run has %s; running it again, one kernel at a time, to find where\n", crashedOrHung(crash))
 	var inFlight []string
 	for _, place := range withKernels {
-		if again := s.replay(ctx, place); again != nil && ctx.Err() == nil {
+		if again := s.replay(ctx, place).Crash; namesOneKernel(again) && ctx.Err() == nil {
 			return blameKernel(again, again.Places[0])
 		}
 		inFlight = append(inFlight, place.Kernels...)
@@ -68,6 +71,28 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 	}
 	return fault.Failedf("the run %s on %s by step %d (%s), and did not when run again", crashedOrHung(crash), first.Device, first.Step, symptom(crash, first)).
 		Try("These kernels were in flight:\n  %s\n%s", strings.Join(inFlight, "\n  "), kernelRemedy(crash))
+}
+
+// findStrayAccess replays the runs of a crashed worker with their bounds checked, and gives the error of
+// the first that goes out of bounds. A kernel that wrote over a driver's memory may be long over when
+// the driver crashes, so the kernels are suspected first, wherever the crash was.
+func (s *supervisor) findStrayAccess(ctx context.Context, crash *guard.Crash) error {
+	if crash.Hung() || crash.Panic() != "" {
+		return nil
+	}
+	for _, run := range crash.Runs {
+		fmt.Fprintln(s.stderr, "the run has crashed; running it again with --check-bounds, to see whether a kernel is to blame")
+		if found := s.replay(ctx, run, "--check-bounds").Err; found != nil && ctx.Err() == nil {
+			e := fault.Locate(found, fault.Pos{})
+			return e.Try("The run then crashed on %s (%s).\n%s", run.Device, symptom(crash, run), e.Fix)
+		}
+	}
+	return nil
+}
+
+// namesOneKernel reports whether a replay has crashed, with just one kernel in flight.
+func namesOneKernel(crash *guard.Crash) bool {
+	return crash != nil && !crash.Overall && len(crash.Places) == 1 && len(crash.Places[0].Kernels) == 1
 }
 
 func crashedOrHung(crash *guard.Crash) string {
@@ -92,7 +117,7 @@ func kernelRemedy(crash *guard.Crash) string {
 	if crash.Hung() {
 		return "Look for a loop that never ends, or a barrier that not every work-item reaches.\nIf the kernel is only slow, raise kernel under [limits] in config.toml."
 	}
-	return "Look for an index past the end of a buffer; a padded range needs a bounds check.\n`oclgrind tandem render SCENE --steps 1` checks every access, at small sizes."
+	return "Look for an index out of range, of a kind that --check-bounds does not see.\n`oclgrind tandem render SCENE --steps 1` checks every access, at small sizes."
 }
 
 // blameKernel names the one kernel that was in flight at a place. Its label reads "NAME at FILE:LINE".
@@ -120,6 +145,9 @@ func blameDriverOrTandem(crash *guard.Crash) error {
 		device = ", on " + name
 	}
 	fix := "Run `tandem doctor`. Then try --interop copy, another --device, or a newer driver."
+	if crash.Runs != nil && !crash.Hung() {
+		fix = "An earlier kernel may have written out of bounds: run the scene with --check-bounds.\nOtherwise: " + fix
+	}
 	if crash.Hung() {
 		fix += " If it is only slow, raise driver under [limits] in config.toml."
 	}

@@ -17,6 +17,7 @@ import (
 // sceneFlags are the flags that change a scene.
 type sceneFlags struct {
 	set, load, columns, read []string
+	checkBounds              bool
 }
 
 func (f *sceneFlags) addTo(cmd *cobra.Command) {
@@ -29,12 +30,20 @@ func (f *sceneFlags) addTo(cmd *cobra.Command) {
 	}
 }
 
+// addCheckBounds is for the commands that run a scene's kernels for their results.
+func (f *sceneFlags) addCheckBounds(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.checkBounds, "check-bounds", false, "check every read and write of the kernels; this is slower")
+}
+
 // args repeats the flags, for a child process.
 func (f *sceneFlags) args() (args []string) {
 	for i, values := range [][]string{f.set, f.load, f.columns, f.read} {
 		for _, value := range values {
 			args = append(args, []string{"--set=", "--load=", "--columns=", "--read="}[i]+value)
 		}
+	}
+	if f.checkBounds {
+		args = append(args, "--check-bounds")
 	}
 	return args
 }
@@ -43,6 +52,7 @@ func (f *sceneFlags) job(name string) (engine.Job, error) {
 	var errs fault.List
 	job := engine.Job{Set: settings("--set", f.set, &errs), Load: settings("--load", f.load, &errs), Columns: settings("--columns", f.columns, &errs)}
 	job.Reading = settings("--read", f.read, &errs)
+	job.CheckBounds = f.checkBounds
 	file, err := scene.Find(name)
 	errs.Add(err)
 	job.File = file

@@ -29,6 +29,7 @@ func (a *app) renderCommand() *cobra.Command {
 		Args:    sceneArgs(true),
 	}
 	flags.addTo(cmd)
+	flags.addCheckBounds(cmd)
 	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	f := cmd.Flags()

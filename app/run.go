@@ -35,6 +35,7 @@ func (a *app) runCommand() *cobra.Command {
 		Args:  cobra.ArbitraryArgs,
 	}
 	flags.addTo(cmd)
+	flags.addCheckBounds(cmd)
 	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	cmd.Flags().IntVar(&options.Frames, "frames", 0, "close each window after `N` frames")

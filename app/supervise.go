@@ -146,25 +146,24 @@ func (s *supervisor) workAround(ctx context.Context, crash *guard.Crash) (again 
 // replayName is the hidden command under which a worker repeats a run that has crashed.
 const replayName = "__replay"
 
-// replay repeats what a crashed context's journal holds, one kernel at a time. It gives the crash if it recurs.
-func (s *supervisor) replay(ctx context.Context, place guard.Place) *guard.Crash {
-	child := s.child([]string{replayName, "--config=" + s.configPath})
+// replay repeats what a crashed context's journal holds, one kernel at a time.
+func (s *supervisor) replay(ctx context.Context, place guard.Place, flags ...string) guard.Outcome {
+	child := s.child(append([]string{replayName, "--config=" + s.configPath}, flags...))
 	child.Input = guard.Input{Journal: place.Journal, Steps: place.Step}
 	child.Whole = s.config.Limits.Replay
 	outcome, _ := child.Run(ctx) // A replay that cannot start names no kernel, like one that passes.
-	crash := outcome.Crash
-	if crash == nil || crash.Overall || len(crash.Places) != 1 || len(crash.Places[0].Kernels) != 1 {
-		return nil
-	}
-	return crash
+	return outcome
 }
 
 func (a *app) replayCommand() *cobra.Command {
-	return &cobra.Command{
+	var flags sceneFlags
+	cmd := &cobra.Command{
 		Use: replayName, Hidden: true, Args: cobra.NoArgs,
 		RunE: a.supervised(func(ctx context.Context, _ []string) error {
 			input := a.board.Input()
-			return history.Repeat(ctx, a.machine(), input.Journal, input.Steps)
+			return history.Repeat(ctx, a.machine(), input.Journal, input.Steps, flags.checkBounds)
 		}),
 	}
+	flags.addCheckBounds(cmd)
+	return cmd
 }

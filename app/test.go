@@ -25,6 +25,7 @@ func (a *app) testCommand() *cobra.Command {
 		Long:  "Run the [[tests]] of scenes, or of every scene in a folder; by default, the current one.",
 	}
 	flags.addTo(cmd)
+	flags.addCheckBounds(cmd)
 	addReportFlag(cmd, &report)
 	cmd.Flags().BoolVar(&tests.Update, "update", false, "make what is drawn the reference picture")
 	cmd.Flags().StringVar(&junit, "junit", "", "write the results to `FILE` as JUnit XML")

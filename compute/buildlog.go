@@ -22,16 +22,30 @@ var errorForms = []*regexp.Regexp{
 // unlinked matches how PoCL's linker and NVIDIA's report a missing function.
 var unlinked = regexp.MustCompile(`(?:Cannot find symbol |Unresolved extern function ')(\w+)`)
 
-// errors turns a failed build's log into errors at the user's own files and lines.
-func (u *unit) errors(log string) error {
-	var errs fault.List
+// compilerError is an error at a line of the text that the driver was given, counted from 1.
+type compilerError struct {
+	line    int
+	message string
+}
+
+func readLog(log string) (found []compilerError) {
 	for line := range strings.Lines(log) {
 		for _, form := range errorForms {
 			if match := form.FindStringSubmatch(strings.TrimSpace(line)); match != nil {
-				errs.Add(u.locate(match[1], match[2], match[3]))
+				number, _ := strconv.Atoi(match[2]) // The pattern matched only digits.
+				found = append(found, compilerError{number, match[3]})
 				break
 			}
 		}
+	}
+	return found
+}
+
+// errors turns a failed build's log into errors at the user's own files and lines.
+func (u *unit) errors(log string) error {
+	var errs fault.List
+	for _, e := range readLog(log) {
+		errs.Add(u.locate(e))
 	}
 	code := strings.Split(ctext.WithoutComments(u.text()), "\n")
 	for _, match := range unlinked.FindAllStringSubmatch(log, -1) {
@@ -50,13 +64,9 @@ func (u *unit) errors(log string) error {
 }
 
 // locate turns the compiler's place in the expanded source into a place in the user's files.
-func (u *unit) locate(file, number, message string) *fault.Error {
-	line, _ := strconv.Atoi(number)                     // The pattern matched only digits.
-	message = strings.ReplaceAll(message, "'_cl_", "'") // PoCL renames the built-in functions.
-	if slices.ContainsFunc(u.driverIncludeDirs(), func(dir string) bool { return strings.HasPrefix(file, dir+"/") }) {
-		return fault.Inputf(fault.Pos{File: file, Line: line}, "%s", message)
-	}
-	i := min(max(line, 1), len(u.lines)) - 1
+func (u *unit) locate(found compilerError) *fault.Error {
+	message := strings.ReplaceAll(found.message, "'_cl_", "'") // PoCL renames the built-in functions.
+	i := min(max(found.line, 1), len(u.lines)) - 1
 	e := fault.Inputf(u.places[i], "%s", message).Try("| %s", strings.TrimSpace(u.lines[i]))
 	if advice := advise(message, u.lines[i]); advice != "" {
 		e.Fix += "\n" + advice

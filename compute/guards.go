@@ -150,7 +150,7 @@ func (s *Simulation) forgetOverruns() {
 
 // findOverrun looks at the guards of those buffers that have been exposed in the given way, and waits
 // for the device if there are any. It reports a write only once. The result is nil if there is none.
-func (s *Simulation) findOverrun(buffers []*scene.Buffer, by exposure) (*Overrun, error) {
+func (s *Simulation) findOverrun(buffers []*scene.Buffer, by exposure) (*Alarm, error) {
 	var suspects []*scene.Buffer
 	for _, b := range buffers {
 		if st := s.store(b); st.guards.exposed&by != 0 {
@@ -164,7 +164,7 @@ func (s *Simulation) findOverrun(buffers []*scene.Buffer, by exposure) (*Overrun
 	if err := s.queueLooks(suspects); err != nil {
 		return nil, err
 	}
-	var overrun *Overrun
+	var alarm *Alarm
 	err := s.context.Map(s.guards.found, cl.Read, func(found []byte) error {
 		for _, b := range suspects {
 			st := s.store(b)
@@ -173,13 +173,13 @@ func (s *Simulation) findOverrun(buffers []*scene.Buffer, by exposure) (*Overrun
 				continue
 			}
 			st.guards = guardState{}
-			if overrun == nil {
-				overrun = here
+			if alarm == nil {
+				alarm = &Alarm{Buffer: b, Overrun: here}
 			}
 		}
 		return nil
 	})
-	return overrun, err
+	return alarm, err
 }
 
 // readOverrun reads the four words that guards.cl has found for a buffer.
@@ -195,7 +195,7 @@ func readOverrun(b *scene.Buffer, st *store, found []byte) *Overrun {
 	}
 	edge := st.mem.Guards.Before + st.mem.Guards.After - 1
 	return &Overrun{
-		Buffer: b, Bytes: st.mem.Bytes, First: int64(first) + shift, Last: int64(last) + shift,
+		Name: b.Name, Bytes: st.mem.Bytes, ElementSize: int64(b.Type.Size()), First: int64(first) + shift, Last: int64(last) + shift,
 		Further: int64(last) == edge || first == 0 && shift < 0,
 	}
 }
@@ -273,14 +273,14 @@ func (l *launch) queueAndLook() error {
 // checkDerived fails if a derive pass has written outside one of the buffers since the last look.
 // If just one launch has run since, it is the culprit. Otherwise that is nil.
 func (s *Simulation) checkDerived(culprit *launch, buffers ...*scene.Buffer) error {
-	overrun, err := s.findOverrun(buffers, byDerive)
+	alarm, err := s.findOverrun(buffers, byDerive)
 	switch {
-	case overrun == nil:
+	case alarm == nil:
 		return err
 	case culprit == nil:
-		return overrun.Blame("", fmt.Sprint("in a [[derive]] pass, by step ", s.Steps()), overrun.Buffer.Pos)
+		return alarm.Overrun.Blame("", fmt.Sprint("in a [[derive]] pass, by step ", s.Steps()), alarm.Buffer.Pos)
 	}
-	return overrun.Blame(culprit.Kernel, culprit.when(), culprit.pos)
+	return alarm.Overrun.Blame(culprit.Kernel, culprit.when(), culprit.pos)
 }
 
 // when says at which point of the run the kernel is being launched.

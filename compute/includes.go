@@ -24,14 +24,13 @@ type unit struct {
 	once     []scene.File // These headers have #pragma once. A header's index names its guard macro.
 	finished []scene.File // These headers have #pragma once, and the compiler is sure to have read them.
 	ifDepth  int          // This counts the open #if directives.
-	computed bool         // An include names a macro, so the driver has to look for the header.
 }
 
 // maxLines stops headers that include each other many times over.
 const maxLines = 1 << 20
 
 var (
-	includeLine = regexp.MustCompile(`^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>|(\w))`)
+	includeLine = regexp.MustCompile(`^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>|(\w(?:.*\S)?))`)
 	onceLine    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b`)
 	numberLine  = regexp.MustCompile(`^\s*#\s*(line\s+)?\d+(\s+"[^"]*"( \d)*)?`)
 	ifLine      = regexp.MustCompile(`^\s*#\s*(if|endif)`)
@@ -101,9 +100,8 @@ func (u *unit) addFile(file scene.File, text string, firstLine int) error {
 			u.add(line, pos)
 			continue
 		}
-		u.computed = u.computed || match[3] != ""
 		header, found := u.find(file, match[1]+match[2])
-		if !found {
+		if !found && match[3] == "" {
 			u.add(line, pos) // This is an error only if the compiler reaches it.
 			continue
 		}
@@ -111,7 +109,13 @@ func (u *unit) addFile(file scene.File, text string, firstLine int) error {
 		// The header goes between them.
 		start := strings.IndexByte(code[i], '#')
 		u.add(line[:start], pos)
-		if err := u.include(header, pos); err != nil {
+		var err error
+		if found {
+			err = u.include(header, pos)
+		} else {
+			err = u.includeComputed(file, ctext.Lines(match[3])[0].Tokens, pos)
+		}
+		if err != nil {
 			return err
 		}
 		u.add(line[len(match[0]):], pos)
@@ -162,24 +166,4 @@ func (u *unit) find(from scene.File, name string) (scene.File, bool) {
 		return places[i], true
 	}
 	return scene.File{}, false
-}
-
-// options lets the driver find the includes that Tandem could not follow.
-func (u *unit) options() []string {
-	var options []string
-	for _, dir := range u.driverIncludeDirs() {
-		options = append(options, "-I", dir)
-	}
-	return options
-}
-
-// driverIncludeDirs returns the folders in which the driver looks for an include that names a macro.
-func (u *unit) driverIncludeDirs() []string {
-	var dirs []string
-	for _, dir := range append([]scene.File{u.source.File.Beside(".")}, u.source.IncludeDirs...) {
-		if u.computed && !dir.Builtin && !strings.Contains(dir.Path, " ") {
-			dirs = append(dirs, dir.Path)
-		}
-	}
-	return dirs
 }

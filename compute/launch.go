@@ -23,6 +23,7 @@ type launch struct {
 	program   *program
 	kernel    *cl.Kernel
 	arguments []*argument
+	bounds    *boundsCheck // It is nil without --check-bounds.
 
 	derives  bool      // It is one of the scene's own kernels, in a derive pass.
 	nextLook time.Time // In a live run, the guards of what it derives are not looked at before then.
@@ -59,7 +60,7 @@ func (l *launch) prepare() error {
 		return err
 	}
 	l.program = program
-	l.kernel, err = program.NewKernel(name)
+	l.kernel, err = l.newKernel(name)
 	if err != nil {
 		return fault.Locate(err, l.pos)
 	}
@@ -76,6 +77,9 @@ func (l *launch) prepare() error {
 func (l *launch) release() {
 	if l.kernel != nil {
 		l.kernel.Release()
+	}
+	if l.bounds != nil && l.bounds.table != nil {
+		l.sim.context.Free(l.bounds.table)
 	}
 	for _, a := range l.arguments {
 		a.release(l.sim.context)
@@ -114,6 +118,11 @@ func (l *launch) queue() error {
 	if err := l.expose(); err != nil {
 		return err
 	}
+	if l.bounds != nil {
+		if err := l.writeBounds(); err != nil {
+			return err
+		}
+	}
 	wait := s.observer != nil && s.observer.Launch(l.label)
 	if err := l.kernel.Launch(len(l.Over), l.global, l.group); err != nil {
 		return l.failed(err)
@@ -122,6 +131,9 @@ func (l *launch) queue() error {
 		if err := s.Wait(); err != nil {
 			return l.failed(err)
 		}
+	}
+	if l.bounds != nil {
+		return l.readBounds()
 	}
 	return nil
 }

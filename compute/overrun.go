@@ -4,17 +4,16 @@ import (
 	"fmt"
 
 	"tandem/internal/fault"
-	"tandem/internal/scene"
 )
 
 const boundsRemedy = "Check the kernel's indices against over and the buffer's size. A padded range needs a bounds check."
 
-// Overrun is an access outside a buffer.
+// Overrun is an access outside a buffer, an argument or an array.
 type Overrun struct {
-	Buffer      *scene.Buffer
-	Bytes       int64 // This is the buffer's size.
-	First, Last int64 // These bytes were reached, counted from the buffer's start.
-	Further     bool  // They end at the far edge of a guard, so more may have been.
+	Name               string
+	Bytes, ElementSize int64
+	First, Last        int64 // These bytes were reached, counted from its start.
+	Further            bool  // They end at the far edge of a guard, so more may have been.
 }
 
 // Blame words a write that has changed a guard. The kernel is empty if it is not known.
@@ -27,29 +26,26 @@ func (o *Overrun) Blame(kernel, when string, pos fault.Pos) *fault.Error {
 		Try("%s\n--check-bounds names the line, and catches reads too.", boundsRemedy)
 }
 
+// describe says where the access was, in elements.
 func (o *Overrun) describe(when string) string {
-	return describeOverrun(o.Buffer.Name, int64(o.Buffer.Type.Size()), o.Bytes, [2]int64{o.First, o.Last}, o.Further, when)
-}
-
-// describeOverrun says where a run of bytes lies, in elements of the memory that it should lie in.
-func describeOverrun(name string, elementSize, bytes int64, reached [2]int64, further bool, when string) string {
 	side := "past the end"
-	if reached[0] < 0 {
+	if o.First < 0 {
 		side = "before the start"
 	}
-	element := func(at int64) int64 {
-		if at < 0 {
-			at -= elementSize - 1 // Division rounds towards zero.
-		}
-		return at / elementSize
-	}
-	first, last := element(reached[0]), element(reached[1])
+	first, last := o.element(o.First), o.element(o.Last)
 	offsets := fmt.Sprint("offset ", first)
 	if last != first {
 		offsets = fmt.Sprintf("offsets %d to %d", first, last)
 	}
-	if further {
+	if o.Further {
 		offsets += " at least"
 	}
-	return fmt.Sprintf("%s of %s %s: at %s, where %s has the offsets 0 to %d", side, name, when, offsets, name, bytes/elementSize-1)
+	return fmt.Sprintf("%s of %s %s: at %s, where the valid ones are 0 to %d", side, o.Name, when, offsets, o.Bytes/o.ElementSize-1)
+}
+
+func (o *Overrun) element(offset int64) int64 {
+	if offset < 0 {
+		offset -= o.ElementSize - 1 // Division rounds towards zero.
+	}
+	return offset / o.ElementSize
 }

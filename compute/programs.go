@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -24,6 +25,7 @@ type program struct {
 	options string
 	types   map[string]resolvedType
 	entry   *cacheEntry
+	checked *instrumented // It is built for --check-bounds, and belongs to the borrower.
 
 	// declarations reads the text when it is first called. It is nil for a binary.
 	declarations func() ctext.Declarations
@@ -50,14 +52,14 @@ type programs struct {
 	incomplete bool       // One of the scene's sources is missing or did not compile.
 }
 
-// cacheKey is the same for two sources that build to the same program. It is empty if only the
-// driver knows what the source includes.
+// cacheKey is the same for two sources that build to the same program. It is empty for a source
+// with errors.
 func cacheKey(source *scene.Source) string {
 	if source.Binary {
 		return fmt.Sprint(source.Options, source.Text)
 	}
 	unit, err := expand(source)
-	if err != nil || unit.computed {
+	if err != nil {
 		return "" // If there is an error, the build reports it.
 	}
 	return fmt.Sprint(source.Options, unit.text())
@@ -85,13 +87,13 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := slices.Concat([]string{"-cl-kernel-arg-info"}, source.Options, unit.options())
+	options := slices.Concat([]string{"-cl-kernel-arg-info"}, source.Options)
 	if !slices.Contains(options, "-Werror") {
 		options = append(options, "-w") // Otherwise compilers print their count of warnings to the terminal.
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
 	p.declarations = sync.OnceValue(func() ctext.Declarations { return ctext.ReadDeclarations(optionMacros(source.Options) + p.text) })
-	p.ignoresGroup = !unit.computed && !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
+	p.ignoresGroup = !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
 	case cl.Is(err, cl.InvalidOptions), err != nil && strings.Contains(p.Log, "processing command line"): // NVIDIA reports it in the second way.
@@ -105,13 +107,13 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 	return p, nil
 }
 
-var defineOption = regexp.MustCompile(`(?:^| )-D ?([^ =]+)=?(\S*)`)
+var defineOption = regexp.MustCompile(`(?:^| )-D ?([^ =]+)(=\S*)?`)
 
 // optionMacros returns the compiler's -D options as #define lines.
 func optionMacros(options []string) string {
 	var lines strings.Builder
 	for _, match := range defineOption.FindAllStringSubmatch(strings.Join(options, " "), -1) {
-		fmt.Fprintln(&lines, "#define", match[1], match[2])
+		fmt.Fprintln(&lines, "#define", match[1], cmp.Or(match[2], "=1")[1:])
 	}
 	return lines.String()
 }
@@ -135,6 +137,9 @@ func (p *program) loadBinary() error {
 
 func (all *programs) release() {
 	for _, p := range slices.Concat(all.own, all.private) {
+		if p.checked != nil {
+			p.checked.Release()
+		}
 		all.cache.giveBack(p)
 	}
 	all.own, all.private = nil, nil

@@ -62,6 +62,8 @@ type Simulation struct {
 	watched   []watched
 	guards    guards
 
+	outOfBounds error
+
 	// These go by the buffers' names, and pass from one version of the scene to the next.
 	allowed map[string]allowance
 	given   map[string]*uint32 // These are checksums of starting contents; see givenChecksum.

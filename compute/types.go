@@ -61,11 +61,11 @@ func (p *program) askCompiler(names []string, answers []resolvedType) error {
 		return t.Scalar == elem.Half && t.Width > 1 || t.Scalar == elem.Double && !p.context.Device.FP64
 	})
 	var lists strings.Builder
-	lists.WriteString("#define TANDEM_NAMES(X)")
+	lists.WriteString("#define __TANDEM_NAMES(X)")
 	for i, name := range names {
 		fmt.Fprintf(&lists, " X(%d, %s)", i, name)
 	}
-	lists.WriteString("\n#define TANDEM_CANDIDATES(X, T)")
+	lists.WriteString("\n#define __TANDEM_CANDIDATES(X, T)")
 	for i, t := range candidates {
 		fmt.Fprintf(&lists, " X(T, %s, %d)", t, i+1)
 	}
@@ -74,7 +74,7 @@ func (p *program) askCompiler(names []string, answers []resolvedType) error {
 		return err
 	}
 	defer built.Release()
-	kernel, err := built.NewKernel("tandem_types")
+	kernel, err := built.NewKernel("__tandem_types")
 	if err != nil {
 		return err
 	}

@@ -79,12 +79,8 @@ func (s *Simulation) allowWhatIsIn(isGiven func(*scene.Buffer) bool) error {
 // Check looks for a write out of bounds and for a blow-up, and waits for the device.
 // The alarm is nil if there is neither.
 func (s *Simulation) Check() (*Alarm, error) {
-	overrun, err := s.findOverrun(s.guards.common, byState)
-	if err != nil {
-		return nil, err
-	}
-	if overrun != nil {
-		return &Alarm{Buffer: overrun.Buffer, Overrun: overrun}, nil
+	if alarm, err := s.findOverrun(s.guards.common, byState); alarm != nil || err != nil {
+		return alarm, err
 	}
 	findings, err := s.search(s.watched)
 	if err != nil {

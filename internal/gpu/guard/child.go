@@ -74,6 +74,13 @@ func (c Child) Run(ctx context.Context) (Outcome, error) {
 	for i, place := range crash.Places {
 		crash.Places[i].Journal = w.journals[place.slot]
 	}
+	for slot, journal := range w.journals {
+		if journal != nil && shared.slots[slot].launched {
+			run := shared.place(slot)
+			run.Journal = journal
+			crash.Runs = append(crash.Runs, run)
+		}
+	}
 	return Outcome{Code: int(fault.Failed), Crash: crash, Reply: w.reply}, nil
 }
 

@@ -18,7 +18,8 @@ type Crash struct {
 	Dump     string        // This is what the Go runtime printed.
 	Cause    error         // This is what the worker gave to Board.Blame, if anything.
 	Stopping bool          // The worker had been asked to stop.
-	Places   []Place
+	Places   []Place       // These contexts were busy.
+	Runs     []Place       // These have run kernels and kept a journal, whether or not they were busy.
 
 	Leftovers []output.Leftover // The worker gave these to Board.Leaves.
 }

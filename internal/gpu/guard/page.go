@@ -27,6 +27,7 @@ type slotState struct {
 	inFlight  atomic.Int64 // So many entries of kernels have been queued and not waited for.
 	firstStep int64        // The first kernel in flight belongs to this step.
 	step      int64        // This step is being queued.
+	launched  bool         // A kernel has been queued since the slot was taken.
 	call      text
 	fault     text
 	device    text

@@ -30,6 +30,7 @@ func (s *Slot) Release() {
 		return
 	}
 	s.state.inFlight.Store(0)
+	s.state.launched = false
 	s.board.send(record{Kind: journalDrop, Slot: s.index})
 	s.board.release(s.index)
 }
@@ -97,6 +98,7 @@ func (s *Slot) Launch(kernel string) (wait bool) {
 	if s.queued == 1 {
 		s.firstLaunch = time.Now()
 		s.state.firstStep = s.state.step
+		s.state.launched = true
 	}
 	if n := len(s.kernels); n < maxKernels && !s.faulted() && !slices.Contains(s.kernels, kernel) {
 		s.state.kernels[n].set(kernel)

@@ -104,17 +104,21 @@ func readJournal(journal [][]byte) (entry, error) {
 
 // Repeat plays a crashed worker's journal up to a step, without OpenGL and with a wait after every
 // kernel. If the crash recurs, the supervisor then finds one kernel in flight.
-func Repeat(ctx context.Context, machine *engine.Machine, journal [][]byte, step int) error {
-	e, err := readJournal(journal)
-	if err != nil {
-		return err
+// The only error that it gives is an access out of bounds, since no other says why the worker crashed.
+func Repeat(ctx context.Context, machine *engine.Machine, journal [][]byte, step int, checkBounds bool) (outOfBounds error) {
+	if e, err := readJournal(journal); err == nil {
+		machine.Config.Device = strconv.Itoa(e.Start.Device)
+		e.Job.CheckBounds = checkBounds
+		if session, err := machine.Open(ctx, *e.Job, nil); err == nil {
+			defer session.Close()
+			_ = e.repeat(ctx, session, step)
+			outOfBounds = session.Sim.OutOfBounds()
+		}
 	}
-	machine.Config.Device = strconv.Itoa(e.Start.Device)
-	session, err := machine.Open(ctx, *e.Job, nil)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
+	return outOfBounds
+}
+
+func (e entry) repeat(ctx context.Context, session *engine.Session, step int) error {
 	session.Slot().Careful = true
 	session.Sim.SetParams(e.Start.Params)
 	h := New(session, Options{})

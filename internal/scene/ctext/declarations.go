@@ -122,7 +122,7 @@ func (r *reader) code(tokens []string) {
 			}
 		}
 		r.pending = append(r.pending, t)
-		r.depth = max(0, r.depth+nesting(t))
+		r.depth = max(0, r.depth+Nesting(t))
 		if r.depth > 0 || t != ";" && t != "}" {
 			continue
 		}
@@ -152,7 +152,7 @@ func declared(tokens []string) (names []string, isFunction bool) {
 	var inValue, isEnum bool
 	for i, t := range tokens[:max(0, len(tokens)-1)] {
 		next := tokens[i+1]
-		depth += nesting(t)
+		depth += Nesting(t)
 		switch {
 		case depth == 1 && isEnum && (t == "{" || t == ","):
 			names = append(names, next)

@@ -32,7 +32,7 @@ func arguments(tokens []string) (args [][]string, length int) {
 	}
 	depth, start := 0, 1
 	for i, t := range tokens {
-		depth += nesting(t)
+		depth += Nesting(t)
 		if depth == 0 {
 			return append(args, tokens[start:i]), i + 1
 		}
@@ -42,15 +42,4 @@ func arguments(tokens []string) (args [][]string, length int) {
 		}
 	}
 	return nil, 0
-}
-
-// nesting is 1 for a token that opens a bracket, -1 for one that closes a bracket, and otherwise 0.
-func nesting(token string) int {
-	switch token {
-	case "(", "[", "{":
-		return 1
-	case ")", "]", "}":
-		return -1
-	}
-	return 0
 }
