@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/crc32"
 	"io"
+	"maps"
 	"slices"
 
 	"tandem/internal/files/checkpoint"
@@ -18,6 +19,11 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 	for i, b := range kept {
 		h.Buffers[i].Given = s.givenChecksum(b)
 	}
+	origins, err := s.originsOf(kept)
+	if err != nil {
+		return err
+	}
+	h.Origins = origins
 	return checkpoint.Write(w, h, func(i int, w io.Writer) error {
 		return s.context.MapPieces(s.store(kept[i]).mem, cl.Read, func(piece []byte) error {
 			_, err := w.Write(piece)
@@ -32,11 +38,13 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 // scene, so that an edit since the checkpoint takes effect. A built-in scene changes only with
 // Tandem itself, which is no edit of the user's.
 func (s *Simulation) RestoreFile(f *checkpoint.File) error {
+	s.resumedOrigins = maps.Clone(f.Origins)
 	return s.restore(f.State, func(i int, b *scene.Buffer) error {
 		if f.AsGiven(i) && !s.plan.File.Builtin {
 			if err := f.Contents(i, discard); err != nil { // A damaged file is refused, wherever the damage is.
 				return err
 			}
+			delete(s.resumedOrigins, b.Name)
 			return s.initialise(b, s.store(b))
 		}
 		s.given[b.Name] = f.Buffers[i].Given

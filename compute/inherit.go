@@ -72,6 +72,7 @@ func (s *Simulation) Resume(old *Simulation) error {
 	}
 	s.allowed = maps.Clone(old.allowed)
 	s.given = maps.Clone(old.given)
+	s.resumedOrigins = old.resumedOrigins
 	s.changed()
 	for _, b := range s.plan.Buffers {
 		var err error

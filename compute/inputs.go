@@ -30,7 +30,7 @@ func (s *Simulation) Params() map[string][]float64 {
 	values := map[string][]float64{}
 	for _, p := range s.plan.Params {
 		if p.Value.Needs == 0 {
-			values[p.Name] = slices.Clone(p.Slots(s.Vars))
+			values[p.Name] = slices.Clone(p.Stored(s.Vars))
 		}
 	}
 	return values
@@ -39,7 +39,7 @@ func (s *Simulation) Params() map[string][]float64 {
 // SetParams gives params the values that they had in a version of the scene that DiffersOnlyInParams.
 func (s *Simulation) SetParams(values map[string][]float64) {
 	for _, p := range s.plan.Params {
-		copy(p.Slots(s.Vars), values[p.Name])
+		copy(p.Stored(s.Vars), values[p.Name])
 	}
 	s.params++
 	s.changed()
@@ -49,8 +49,8 @@ func (s *Simulation) SetParams(values map[string][]float64) {
 // steps of another.
 func (s *Simulation) DiffersOnlyInParams(old *Simulation) bool {
 	sameParam := func(a, b *scene.Param) bool {
-		// SetParams sets numbers, so it can set neither an expression of the clock nor all of a 64-bit integer.
-		settable := a.Value.Needs|b.Value.Needs == 0 && a.Value.Exact == nil && b.Value.Exact == nil && a.Value.Width() == b.Value.Width()
+		// SetParams sets numbers, so it can neither set an expression of the clock, nor make a float a 64-bit integer.
+		settable := a.Value.Needs|b.Value.Needs == 0 && a.FitsSlots(s.Vars) && b.FitsSlots(old.Vars) && a.Value.Width() == b.Value.Width()
 		return a.Name == b.Name && (settable || a.Source == b.Source)
 	}
 	// The working space of a sort or a grid may follow a param.

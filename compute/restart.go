@@ -44,7 +44,7 @@ func (s *Simulation) editedStartParam(old *Simulation) string {
 		if i < 0 {
 			continue
 		}
-		withOldValue := s.plan.VarsWith(p, old.plan.Params[i].Slots(old.plan.NewVars()))
+		withOldValue := s.plan.VarsWith(p, old.plan.Params[i].Stored(old.plan.NewVars()))
 		if onlyStartDiffers(s, s.plan.NewVars(), s, withOldValue) {
 			return p.Name
 		}
@@ -63,8 +63,11 @@ func onlyStartDiffers(a *Simulation, aVars formula.Vars, b *Simulation, bVars fo
 // inputs returns every number that the passes are given. They are bits, so that NaN equals itself.
 func inputs(vars formula.Vars, passes []*pass) (bits []uint64) {
 	for _, p := range passes {
-		for _, part := range formula.Join(p.formulas...).Parts {
-			bits = append(bits, math.Float64bits(part(vars)))
+		all := formula.Join(p.formulas...)
+		for i := range all.Width() {
+			for _, term := range all.Number(vars, i) {
+				bits = append(bits, math.Float64bits(term))
+			}
 		}
 	}
 	return bits

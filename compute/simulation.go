@@ -67,6 +67,8 @@ type Simulation struct {
 	// These go by the buffers' names, and pass from one version of the scene to the next.
 	allowed map[string]allowance
 	given   map[string]*uint32 // These are checksums of starting contents; see givenChecksum.
+
+	resumedOrigins map[string][]float64 // These are the checkpoint's, while the state stems from one.
 }
 
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's
@@ -118,6 +120,7 @@ func (s *Simulation) ReleaseMemory() {
 func (s *Simulation) Start() error {
 	s.starting = true
 	defer func() { s.starting = false }()
+	s.resumedOrigins = nil
 	s.setClock(0, 0)
 	s.Recall(nil)
 	s.allowed = map[string]allowance{}
