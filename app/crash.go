@@ -77,11 +77,11 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 // the first that goes out of bounds. A kernel that wrote over a driver's memory may be long over when
 // the driver crashes, so the kernels are suspected first, wherever the crash was.
 func (s *supervisor) findStrayAccess(ctx context.Context, crash *guard.Crash) error {
-	if crash.Hung() || crash.Panic() != "" {
+	if crash.Runs == nil || crash.Hung() || crash.Panic() != "" {
 		return nil
 	}
+	fmt.Fprintln(s.stderr, "the run has crashed; running it again with --check-bounds, to see whether a kernel is to blame")
 	for _, run := range crash.Runs {
-		fmt.Fprintln(s.stderr, "the run has crashed; running it again with --check-bounds, to see whether a kernel is to blame")
 		if found := s.replay(ctx, run, "--check-bounds").Err; found != nil && ctx.Err() == nil {
 			e := fault.Locate(found, fault.Pos{})
 			return e.Try("The run then crashed on %s (%s).\n%s", run.Device, symptom(crash, run), e.Fix)

@@ -182,6 +182,9 @@ func (a *argument) bindBuffer() error {
 		return a.refuse("is given "+describe(a.given),
 			"Make the two types the same. If the kernel means to see the bytes as %s, pass { type = %[1]q, value = %q }.", wants.String(), b.Name)
 	}
+	if err := a.checkStructs(has); err != nil {
+		return err
+	}
 	device := l.sim.context.Device
 	if shape, err := b.Shape(l.sim.Vars); err == nil && a.declared.Space == cl.Constant && shape.Bytes > device.ConstantMemory {
 		return fault.Machinef("%s has %s, and constant memory on %s has %s", b.Name, fault.Bytes(shape.Bytes), device.Name, fault.Bytes(device.ConstantMemory)).

@@ -63,7 +63,7 @@ func (l *launch) writeBounds() error {
 			return err
 		}
 	}
-	return l.sim.context.Map(l.bounds.table, cl.Overwrite, func(table []byte) error {
+	return l.sim.context.MapAlarms(l.bounds.table, cl.Overwrite, func(table []byte) error {
 		n, err := binary.Encode(table, binary.LittleEndian, head)
 		if err != nil {
 			return err
@@ -101,7 +101,7 @@ func (a *argument) reach() int64 {
 // readBounds waits for a checked launch, and fails if it has gone out of bounds.
 func (l *launch) readBounds() error {
 	var found boundsTable
-	err := l.sim.context.Map(l.bounds.table, cl.Read, func(table []byte) error {
+	err := l.sim.context.MapAlarms(l.bounds.table, cl.Read, func(table []byte) error {
 		_, err := binary.Decode(table, binary.LittleEndian, &found)
 		return err
 	})

@@ -165,7 +165,7 @@ func (s *Simulation) findOverrun(buffers []*scene.Buffer, by exposure) (*Alarm, 
 		return nil, err
 	}
 	var alarm *Alarm
-	err := s.context.Map(s.guards.found, cl.Read, func(found []byte) error {
+	err := s.context.MapAlarms(s.guards.found, cl.Read, func(found []byte) error {
 		for _, b := range suspects {
 			st := s.store(b)
 			here := readOverrun(b, st, found[16*b.Index:])
@@ -239,7 +239,7 @@ func (s *Simulation) prepareLooks() error {
 	if err != nil {
 		return err
 	}
-	program, err := s.programs.findPrivate(&scene.Source{Name: "guards.cl", File: file, Text: string(text), Line: 1})
+	program, err := s.programs.findPrivate(&scene.Source{Name: "guards.cl", File: file, Text: string(text)})
 	if err != nil {
 		return err
 	}

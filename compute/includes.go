@@ -42,7 +42,9 @@ func expand(source *scene.Source) (*unit, error) {
 	for _, d := range source.Defines {
 		u.add("#define "+d.Name+" "+d.Text, d.Pos)
 	}
-	return u, u.addFile(source.File, source.Text, source.Line)
+	err := u.addFile(source.File, source.Text, source.Lines)
+	u.keepLibraryApart()
+	return u, err
 }
 
 // Headers returns the files that a scene's sources include.
@@ -63,13 +65,20 @@ func (u *unit) add(line string, pos fault.Pos) {
 func (u *unit) text() string { return strings.Join(u.lines, "\n") + "\n" }
 
 // addFile appends a file's lines, with each header that it includes in the place of the directive.
-func (u *unit) addFile(file scene.File, text string, firstLine int) error {
+// For text that is only a part of the file, numbers has the file's line for each of its own.
+func (u *unit) addFile(file scene.File, text string, numbers []int) error {
+	place := func(i int) fault.Pos {
+		if i < len(numbers) {
+			return fault.Pos{File: file.String(), Line: numbers[i]}
+		}
+		return fault.Pos{File: file.String(), Line: i + 1}
+	}
 	text = ctext.Normalise(text)
 	bare := ctext.WithoutComments(text)
 	code := strings.Split(bare, "\n")
 	var guard string
 	if onceLine.MatchString(bare) {
-		start := fault.Pos{File: file.String(), Line: firstLine}
+		start := place(0)
 		guard = u.guard(file)
 		u.add("#ifndef "+guard, start)
 		defer u.add("#endif", start)
@@ -77,7 +86,7 @@ func (u *unit) addFile(file scene.File, text string, firstLine int) error {
 	u.open = append(u.open, file)
 	defer func() { u.open = u.open[:len(u.open)-1] }()
 	for i, line := range strings.Split(text, "\n") {
-		pos := fault.Pos{File: file.String(), Line: firstLine + i}
+		pos := place(i)
 		if len(u.lines) > maxLines {
 			return fault.Inputf(pos, "with its includes the source has over %d lines", maxLines).Try("Put #pragma once in the headers.")
 		}
@@ -132,7 +141,7 @@ func (u *unit) include(header scene.File, pos fault.Pos) error {
 	if err != nil {
 		return fault.Locate(err, pos)
 	}
-	return u.addFile(header, tomldoc.Decode(string(text)), 1)
+	return u.addFile(header, tomldoc.Decode(string(text)), nil)
 }
 
 // guard names the macro that stands in for a header's #pragma once. Only the compiler knows

@@ -66,6 +66,7 @@ func (l *launch) prepare() error {
 	}
 	var errs fault.List
 	l.bind(&errs)
+	errs.Add(l.checkAxes())
 	l.fixedRange = formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0
 	if l.fixedRange && l.Over != nil {
 		_, _, err = l.ranges()

@@ -118,7 +118,7 @@ func (s *Simulation) search(buffers []watched) ([]finding, error) {
 		}
 	}
 	findings := make([]finding, len(buffers))
-	return findings, s.context.Map(alarms.mem, cl.Read, func(words []byte) error {
+	return findings, s.context.MapAlarms(alarms.mem, cl.Read, func(words []byte) error {
 		for i, w := range buffers {
 			for kind := range kinds {
 				findings[i][kind] = binary.LittleEndian.Uint32(words[4*(kinds*w.buffer.Index+kind):])

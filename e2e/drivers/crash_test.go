@@ -32,7 +32,7 @@ func (r rig) meetings(set, said string) []meeting {
 func TestWildWriteIsNamed(t *testing.T) {
 	r := newRig(t)
 	r.Display()
-	for _, m := range r.meetings("wild=30", culprit+`crashed on \w+.*, in step 30 \(segmentation fault\)\n +Look for an index past the end`) {
+	for _, m := range r.meetings("wild=30", culprit+`crashed on \w+.*, in step 30 \(segmentation fault\)\n +Look for an index out of range`) {
 		r.Run(m.args...).Expect(t, 1, m.said...)
 	}
 }
@@ -48,11 +48,11 @@ func TestEndlessLoopIsNamed(t *testing.T) {
 	}
 }
 
-func TestKernelAloneNeedsNoReplay(t *testing.T) {
+func TestKernelAloneNeedsNoSearch(t *testing.T) {
 	r := newRig(t)
 	result := r.Run("render", r.scene("crash"), "--steps=30", "--set=wild=29", "--set=company=0")
 	// Steps are queued ahead, so the message may name no one step but the right one.
-	result.Expect(t, 1, `\A.*`+culprit+`crashed on .*, in (step 29|one of steps [12]?\d to (29|30)) `)
+	result.Expect(t, 1, `\A.*--check-bounds.*\n.*`+culprit+`crashed on .*, in (step 29|one of steps [12]?\d to (29|30)) `)
 }
 
 func TestCrashAmongScenesBlamesTheRightOne(t *testing.T) {

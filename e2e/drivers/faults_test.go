@@ -108,7 +108,7 @@ func TestSharingFailsAfterAGoodTrial(t *testing.T) {
 	r.render("vbo").Expect(t, 0, "^interop: shared")
 	for fault, reason := range map[standin.Fault]string{
 		standin.WrapFailsAfter(1):        "next could not be shared: clCreateFromGLBuffer failed with CL_OUT_OF_RESOURCES",
-		standin.WrapsHalf:                "pos could not be shared: the driver takes its 1024 bytes for 512",
+		standin.WrapsHalf:                "pos could not be shared: the driver takes its 66560 bytes for 33280",
 		standin.CreateSharedContextFails: "a sharing context could not be made: clCreateContext failed with CL_INVALID_OPERATION",
 	} {
 		r.play(fault)

@@ -41,7 +41,7 @@ func TestRangesThatDoNotSuitTheKernel(t *testing.T) {
 		grid = "kernel void k(global float *u) { if (u) { u[0] = 0; } u[get_global_id(1) * 4 + get_global_id(0)] = 1; }\n"
 	)
 	for _, c := range []struct{ code, over, want string }{
-		{row + "kernel void other(global float *u) { u[get_global_id(1)] = 1; }", "'u'", "k never reads get_global_id(1)"},
+		{"#define ID(axis) get_global_id(axis)\nkernel void k(global float *u) { u[ID(1) * 4 + ID(0)] = 1; }", "'u'", ""},
 		{row, "'len(u)'", ""},
 		{row, "[16, 1]", ""},
 		{grid, "4", "k reads get_global_id(1), which is always 0"},
@@ -54,6 +54,10 @@ func TestRangesThatDoNotSuitTheKernel(t *testing.T) {
 			t.Errorf("over = %s of %s: it said %q, want %q", c.over, c.code, said, c.want)
 		}
 	}
+	b.oneKernel(row+"kernel void other(global float *u) { u[get_global_id(1)] = 1; }", "'u'")
+	b.fails(2, "render k.toml --steps 1", "k.toml:2: over has 2 axes, and k never reads get_global_id(1)", `over = "len(u)"`)
+	b.oneKernel("kernel void k(global float *u) { u[get_global_id(1)] = 1; }", "'u'")
+	b.fails(2, "check k.toml", "k never reads get_global_id(0)")
 }
 
 func TestABlankPictureIsExplained(t *testing.T) {

@@ -60,6 +60,13 @@ func (c *Context) Map(m *Mem, access Access, use func(contents []byte) error) er
 	return c.mapPart(m, [3]int{}, access, use)
 }
 
+// MapAlarms is Map for the few words in which a watch on the kernels reports. HostBytes leaves them out,
+// since they are none of the scene's data.
+func (c *Context) MapAlarms(m *Mem, access Access, use func(contents []byte) error) error {
+	defer func(before int64) { c.counts.hostBytes = before }(c.counts.hostBytes)
+	return c.Map(m, access, use)
+}
+
 // MapOne is Map for reading one element, of size bytes.
 func (c *Context) MapOne(m *Mem, index, size int, use func(element []byte) error) error {
 	origin := [3]int{index * size}

@@ -15,6 +15,15 @@ type declaration struct {
 	uses []string // These are the names that it may take from other declarations.
 }
 
+// Text returns the declarations of a name, with a blank between any two tokens.
+func (all Declarations) Text(name string) string {
+	var texts []string
+	for _, d := range all[name] {
+		texts = append(texts, d.text)
+	}
+	return strings.Join(texts, "\n")
+}
+
 // Reached returns the texts of the named declarations and of all that they use, at any depth.
 // A text is the same whatever the comments and the layout are, and wherever in the program it stands.
 func (all Declarations) Reached(names ...string) map[string]bool {

@@ -148,8 +148,9 @@ func (l Line) OpensBranch() bool {
 // such as a #pragma, becomes one token that is a line of its own.
 func Preprocess(lines []Line, taken func(branch Line) bool) (code []Token) {
 	macros := Macros{}
-	var pending []Token // These have yet to be expanded, with the macros now in force.
-	var outside []bool  // For each open condition, it says whether the text around it counts.
+	pushed := map[string][]*Macro{} // These are the stacks of #pragma push_macro.
+	var pending []Token             // These have yet to be expanded, with the macros now in force.
+	var outside []bool              // For each open condition, it says whether the text around it counts.
 	counts := true
 	for _, line := range lines {
 		switch {
@@ -169,6 +170,14 @@ func Preprocess(lines []Line, taken func(branch Line) bool) (code []Token) {
 			delete(macros, line.Tokens[0].Text)
 			if line.Directive == "define" {
 				macros[line.Tokens[0].Text] = ReadMacro(line.Tokens)
+			}
+		case line.Directive == "pragma" && len(line.Tokens) == 4 && strings.HasSuffix(line.Tokens[0].Text, "_macro"):
+			code, pending = append(code, macros.Expand(pending)...), nil
+			name := strings.Trim(line.Tokens[2].Text, `"`)
+			if stack := pushed[name]; line.Tokens[0].Text == "push_macro" {
+				pushed[name] = append(stack, macros[name])
+			} else if len(stack) > 0 {
+				macros[name], pushed[name] = stack[len(stack)-1], stack[:len(stack)-1]
 			}
 		case line.Directive == "pragma", line.Directive == "include":
 			// The count of a #pragma unroll may be a macro.

@@ -1,0 +1,108 @@
+package compute
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene"
+	"tandem/internal/scene/ctext"
+)
+
+var (
+	identifier = regexp.MustCompile(`\b[A-Za-z_]\w*`)
+	// ownName matches a member of a struct, and a suffix that a macro pastes to a name of the user's.
+	ownName = regexp.MustCompile(`(?:\.|->|##)([A-Za-z_]\w*)`)
+	swizzle = regexp.MustCompile(`^([xyzw]{1,4}|s[0-9a-f]+|lo|hi|even|odd)$`)
+)
+
+func isLibrary(pos fault.Pos) bool {
+	return strings.HasPrefix(pos.File, scene.Library("tandem").String()+"/")
+}
+
+// keepLibraryApart stops the names inside the built-in headers from meeting the source's own. The headers
+// do not see the source's macros, and a name that both declare is renamed in the headers.
+// Where nothing meets, the text stays as it is.
+func (u *unit) keepLibraryApart() {
+	if !slices.ContainsFunc(u.places, isLibrary) {
+		return
+	}
+	var library, own strings.Builder
+	own.WriteString(optionMacros(u.source.Options))
+	for i, line := range u.lines {
+		if isLibrary(u.places[i]) {
+			library.WriteString(line + "\n")
+		} else {
+			own.WriteString(line + "\n")
+		}
+	}
+	libraryCode := ctext.WithoutComments(library.String())
+	u.renameInLibrary(clashes(libraryCode, ctext.WithoutComments(own.String())))
+	u.hideFromLibrary(macrosAmong(own.String(), identifier.FindAllString(libraryCode, -1)))
+}
+
+// clashes finds the names that the headers must give up.
+func clashes(library, own string) map[string]bool {
+	clashing := map[string]bool{}
+	declared := ctext.ReadDeclarations(own)
+	for name := range ctext.ReadDeclarations(library) {
+		clashing[name] = declared[name] != nil
+	}
+	// These are in macros too, which expand among the source's own macros and variables.
+	for _, match := range ownName.FindAllStringSubmatch(library, -1) {
+		name := match[1]
+		if strings.HasPrefix(match[0], "##_") {
+			clashing[name] = regexp.MustCompile(name + `\b`).MatchString(own)
+		} else if declared[name] != nil && !swizzle.MatchString(name) {
+			clashing[name] = true
+		}
+	}
+	return clashing
+}
+
+func (u *unit) renameInLibrary(names map[string]bool) {
+	for i, line := range u.lines {
+		if !isLibrary(u.places[i]) {
+			continue
+		}
+		u.lines[i] = identifier.ReplaceAllStringFunc(line, func(name string) string {
+			if names[name] {
+				return "__tandem_" + name
+			}
+			return name
+		})
+	}
+}
+
+// macrosAmong returns those of the names that a text defines as macros.
+func macrosAmong(text string, names []string) []string {
+	found := map[string]bool{}
+	for _, line := range ctext.Lines(text) {
+		if line.Directive == "define" && len(line.Tokens) > 0 && slices.Contains(names, line.Tokens[0].Text) {
+			found[line.Tokens[0].Text] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+// hideFromLibrary undefines macros before each built-in header, and brings them back after it.
+func (u *unit) hideFromLibrary(macros []string) {
+	lines, places := u.lines, u.places
+	u.lines, u.places = nil, nil
+	for i, line := range lines {
+		inside := isLibrary(places[i])
+		starts := inside && (i == 0 || !isLibrary(places[i-1]))
+		ends := !inside && i > 0 && isLibrary(places[i-1])
+		for _, name := range macros {
+			if starts {
+				u.add(`#pragma push_macro("`+name+`")`, places[i])
+				u.add("#undef "+name, places[i])
+			} else if ends {
+				u.add(`#pragma pop_macro("`+name+`")`, places[i])
+			}
+		}
+		u.add(line, places[i])
+	}
+}
