@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,7 +114,8 @@ func (p *program) buildRewritten(code *bounds.Program, options string) (*cl.Prog
 			return built, nil
 		}
 		if !omitVectorSites(code, strings.Split(text, "\n"), built.Log) {
-			return nil, p.cannotInstrument(strings.TrimSpace(err.Error() + "\n" + built.Log))
+			firstError, _, _ := strings.Cut(built.Log, "\n")
+			return nil, p.cannotInstrument(cmp.Or(firstError, err.Error()))
 		}
 	}
 }

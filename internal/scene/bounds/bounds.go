@@ -143,7 +143,8 @@ func (a *access) insertCheck(site int, plain, checked []string) {
 	first, last := a.span.first, a.span.end-1
 	spell := func(first, end int) string { return strings.Join(plain[first:end], " ") }
 	wrap := func(before, after string) {
-		checked[first], checked[last] = before+checked[first], checked[last]+after
+		checked[first] = before + checked[first]
+		checked[last] += after
 	}
 	root := "__TANDEM_NO_ROOT"
 	if a.root != "" {
