@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -8,6 +9,7 @@ import (
 	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
+	"tandem/internal/ui/glyphs"
 	"tandem/internal/ui/ticks"
 )
 
@@ -35,7 +37,6 @@ func readColorbar(r *plan.LayerReader) []drawing {
 	if b.of == nil {
 		return nil
 	}
-	r.Layer.Extent.Inset = [4]float64{b.textSize, colorbarWidth * b.textSize, b.textSize, b.textSize}
 	if b.of.Auto != nil {
 		r.Layer.Ranges = append(r.Layer.Ranges, b.of.Auto)
 	}
@@ -76,22 +77,107 @@ func findColorMap(r *plan.LayerReader) *plan.Color {
 
 func (b *colorbar) traits() traits { return traits{overlay: true} }
 
-func (b *colorbar) draw(c *canvas) {
-	picture, ink, size := c.pictureSize(), rgba(b.ink, c.Vars), b.textSize
-	edge := picture[0] - c.overlay.colorbarsWidth
-	c.overlay.colorbarsWidth += colorbarWidth * size
-	left := edge - (colorbarWidth-1.2)*size
-	right := left + 1.1*size
-	height := 0.7 * picture[1]
-	bottom := (picture[1] - height) / 2
+// barPlace is where a colour bar stands.
+type barPlace struct {
+	size    float64 // This is that of its text.
+	bands   rect
+	caption label
+	edge    float64 // Its column of the picture ends here.
+}
 
-	// The bar is solid bands. A gradient would have ties between two levels, which a window and a
-	// PNG round differently.
-	table, _ := colormap.Table(b.of.Map) // The plan has checked the name.
-	yOf := func(level float64) float64 { return bottom + height*min(max(level, 0), 255)/255 }
-	for i, entry := range table {
-		band := color4{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
-		c.drawRect(mgl64.Vec2{left, yOf(float64(i) - 0.5)}, mgl64.Vec2{right, yOf(float64(i) + 0.5)}, band)
+// placeBar puts a bar to the left of those that have been placed.
+func (l *layout) placeBar(b *colorbar) {
+	size, height := l.textSize(b.textSize), l.picture.high[1]
+	p := barPlace{size: size, edge: l.barsLeft}
+	p.caption = newLabel(l.fonts.Fit(b.label, size, height-size, twoLines*size), 0.5, true)
+	p.caption.rect = p.caption.rect.moved(mgl64.Vec2{p.edge - 0.8*size - p.caption.Height()/2, height / 2})
+	secondLine := max(0, p.caption.Height()-glyphs.CapHeight*size)
+	l.inset[rightSide] += secondLine
+	l.barsLeft -= colorbarWidth*size + secondLine
+
+	left, length := l.barsLeft+1.2*size, 0.7*height
+	p.bands = rect{mgl64.Vec2{left, (height - length) / 2}, mgl64.Vec2{left + 1.1*size, (height-length)/2 + length}}
+	if l.bars == nil {
+		l.bars = map[*colorbar]barPlace{}
+	}
+	l.bars[b] = p
+	l.barRects = append(l.barRects, rect{p.bands.low, mgl64.Vec2{p.edge, p.bands.high[1]}}.grown(0, 0.4*size), p.caption.rect)
+}
+
+// scale chooses the bar's ticks, and places their note above it. If that has too little room under the
+// picture's edge or a caption, the bar gets shorter.
+func (p *barPlace) scale(l *layout, low, high float64, log bool) (scale ticks.Scale, note label) {
+	choose := ticks.Linear
+	if log {
+		choose = ticks.Log
+	}
+	limit := p.edge - 0.2*p.size // The labels end before this.
+	if len(p.caption.Lines) > 0 {
+		limit = p.caption.rect.low[0] - 0.25*p.size
+	}
+	widest := max(narrowestTick, (limit-p.labelsLeft())/p.size)
+	chooseForLength := func() ticks.Scale {
+		length := p.bands.size()[1]
+		return choose(low, high, ticks.Room{
+			Intervals: min(9, max(2, int(length/(2.5*p.size)))),
+			Fits:      func(tick ticks.Tick) bool { return l.fonts.Width(tick.Label) <= widest },
+			Apart:     func(a, b ticks.Tick) bool { return math.Abs(a.At-b.At)*length >= p.size },
+		})
+	}
+	if p.caption.rect.high[1] < p.bands.high[1]-2*p.size || len(p.caption.Lines) == 0 {
+		limit = p.edge - 0.2*p.size
+	}
+	left, height := p.bands.low[0]-1, l.picture.high[1]
+	ceiling := height - 0.4*p.size
+	for _, r := range l.captionRects {
+		if r.overlaps(rect{mgl64.Vec2{left, p.bands.high[1]}, mgl64.Vec2{limit, height}}) {
+			ceiling = min(ceiling, r.low[1]-0.3*p.size)
+		}
+	}
+	for range 3 { // A shorter bar may get other ticks, and they a longer note.
+		scale = chooseForLength()
+		note = newLabel(l.fonts.Fit(scale.Note, p.size, limit-left, height/4), 0, false)
+		rise := 0.85*p.size + note.Height()
+		if scale.Note == "" || p.bands.high[1]+rise <= ceiling+1e-6 {
+			break
+		}
+		p.bands.high[1] = ceiling - rise
+	}
+	note.rect = note.rect.moved(mgl64.Vec2{left, p.bands.high[1] + 0.85*p.size}.Sub(note.rect.low))
+	return scale, note
+}
+
+func (p *barPlace) labelsLeft() float64 { return p.bands.high[0] + 0.6*p.size }
+
+// tickY returns the height of a tick. The first and the last place are on the bar's frame.
+func (p *barPlace) tickY(tick ticks.Tick) float64 {
+	return p.bands.low[1] - 0.5 + tick.At*(p.bands.size()[1]+1)
+}
+
+func (p *barPlace) tickLabel(fonts *glyphs.Shaper, tick ticks.Tick) label {
+	l := newLabel(fonts.Whole(tick.Label, p.size), 0, false)
+	l.rect = l.rect.moved(mgl64.Vec2{p.labelsLeft() + l.Width/2, p.tickY(tick)})
+	return l
+}
+
+func (b *colorbar) draw(c *canvas) {
+	l, ink := c.overlay.layout, rgba(b.ink, c.Vars)
+	p := l.bars[b]
+	low, high := b.ends(c)
+	scale, note := p.scale(l, low, high, b.of.Log)
+	left, bottom := p.bands.low.Elem()
+	right, height := p.bands.high[0], p.bands.size()[1]
+
+	if math.IsNaN(low) || math.IsNaN(high) {
+		text := "no values"
+		if b.of.Log {
+			text = "no positive values"
+		}
+		empty := newLabel(l.fonts.Fit(text, p.size, height, twoLines*p.size), 0.5, true)
+		empty.rect = empty.rect.moved(mgl64.Vec2{p.labelsLeft() + empty.Height()/2, p.bands.middle()[1]})
+		c.drawLabel(empty, ink)
+	} else {
+		b.drawBands(c, p.bands)
 	}
 	for _, x := range []float64{left - 0.5, right + 0.5} {
 		c.drawLine(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, ink)
@@ -99,19 +185,24 @@ func (b *colorbar) draw(c *canvas) {
 	for _, y := range []float64{bottom - 0.5, bottom + height + 0.5} {
 		c.drawLine(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, ink)
 	}
+	for _, tick := range scale.Ticks {
+		y := p.tickY(tick)
+		c.drawLine(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + tickLength*p.size, y}, ink)
+		c.drawLabel(p.tickLabel(l.fonts, tick), ink)
+	}
+	c.drawLabel(note, ink)
+	c.drawLabel(p.caption, ink)
+}
 
-	maxTicks := min(9, max(2, int(height/(2.5*size))))
-	low, high := b.ends(c)
-	chooseTicks := ticks.Linear
-	if b.of.Log {
-		chooseTicks = ticks.Log
+// drawBands shows the map as solid bands. A gradient would have ties between two levels, which a window and
+// a PNG round differently.
+func (b *colorbar) drawBands(c *canvas, in rect) {
+	table, _ := colormap.Table(b.of.Map) // The plan has checked the name.
+	yOf := func(level float64) float64 { return in.low[1] + in.size()[1]*min(max(level, 0), 255)/255 }
+	for i, entry := range table {
+		band := color4{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
+		c.drawRect(mgl64.Vec2{in.low[0], yOf(float64(i) - 0.5)}, mgl64.Vec2{in.high[0], yOf(float64(i) + 0.5)}, band)
 	}
-	for _, tick := range chooseTicks(low, high, maxTicks) {
-		y := bottom - 0.5 + tick.At*(height+1)
-		c.drawLine(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + 0.4*size, y}, ink)
-		c.drawText(tick.Label, size, mgl64.Vec2{right + 0.6*size, y}, mgl64.Vec2{0, 0.5}, false, ink)
-	}
-	c.drawText(b.label, size, mgl64.Vec2{edge - 0.8*size, picture[1] / 2}, mgl64.Vec2{0.5, 0}, true, ink)
 }
 
 // ends returns the values at the two ends of the map, in the canvas's frame.

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 	"tandem/internal/ui/glyphs"
 )
 
@@ -17,6 +18,7 @@ type overlay struct {
 	vertices []vertex        // These are yet to be drawn.
 	clip     image.Rectangle // It is in device pixels, and zero for no clipping.
 
+	fonts   *glyphs.Shaper
 	atlas   *glyphs.Atlas
 	texture uint32 // This is OpenGL's copy of the atlas.
 
@@ -24,8 +26,7 @@ type overlay struct {
 	scene, panel drawList
 	recording    *drawList
 
-	// colorbarsWidth is the width that the colour bars have taken so far in this frame.
-	colorbarsWidth float64
+	layout *layout // This is that of the frame being drawn.
 }
 
 // color4 is sRGB and alpha.
@@ -51,13 +52,41 @@ func (c *canvas) pictureSize() mgl64.Vec2 {
 	return mgl64.Vec2{c.Vars[scene.PictureSlot], c.Vars[scene.PictureSlot+1]}
 }
 
-// project returns where in the picture a point of the world is seen. A point behind the camera is not visible.
-func (c *canvas) project(point mgl64.Vec3) (at mgl64.Vec2, visible bool) {
-	clip := c.Pose.Matrix().Mul4x1(point.Vec4(1))
-	for i := range 2 {
-		at[i] = ((clip[i]/clip[3]+1)/2*float64(c.Size[i]) + float64(c.Corner[i])) / c.Vars[scene.ScaleSlot]
+// projector returns where in the picture a point of the world is seen, and the w of its clip coordinates.
+// That is its depth in perspective, and is positive unless the point is behind the camera.
+type projector func(point mgl64.Vec3) (at mgl64.Vec2, depth float64)
+
+// along returns where each share of the way between two visible points is seen. It works from their
+// images, since between two close coordinates far from zero there may be few others.
+func (project projector) along(from, to mgl64.Vec3) func(share float64) mgl64.Vec2 {
+	start, startDepth := project(from)
+	end, endDepth := project(to)
+	return func(share float64) mgl64.Vec2 {
+		seen := share * endDepth / (share*endDepth + (1-share)*startDepth)
+		return start.Add(end.Sub(start).Mul(seen))
 	}
-	return at, clip[3] > 0
+}
+
+// projection returns the projector of a pose that fills a part of the picture.
+func projection(pose camera.Pose, fills rect) projector {
+	world, pose := pose.InUnits() // Far from zero, the matrix of the pose itself would round the points away.
+	matrix := pose.Matrix()
+	return func(point mgl64.Vec3) (at mgl64.Vec2, depth float64) {
+		clip := matrix.Mul4x1(mgl64.Vec3(world.Point(point)).Vec4(1))
+		for i := range at {
+			at[i] = fills.low[i] + (clip[i]/clip[3]+1)/2*fills.size()[i]
+		}
+		return at, clip[3]
+	}
+}
+
+// tile returns the part of the picture that the frame fills.
+func (c *canvas) tile() (r rect) {
+	for i := range 2 {
+		r.low[i] = float64(c.Corner[i]) / c.Vars[scene.ScaleSlot]
+		r.high[i] = float64(c.Corner[i]+c.Size[i]) / c.Vars[scene.ScaleSlot]
+	}
+	return r
 }
 
 // devicePixel returns the nearest corner of a device pixel in the tile, so that what is drawn from there is sharp.
@@ -105,50 +134,50 @@ func (c *canvas) drawLine(from, to mgl64.Vec2, color color4) {
 	c.drawQuad(start, along, side, image.Rectangle{}, color, color)
 }
 
+// fonts returns the shaper of text, which it makes on first use.
+func (c *canvas) fonts() *glyphs.Shaper {
+	if c.overlay.fonts == nil {
+		c.overlay.fonts = glyphs.NewShaper()
+	}
+	return c.overlay.fonts
+}
+
 // atlas returns the atlas of glyphs, which it makes on first use.
 func (c *canvas) atlas() *glyphs.Atlas {
 	if c.overlay.atlas == nil {
-		atlas, err := glyphs.New()
-		c.fail(err)
-		c.overlay.atlas = atlas
+		c.overlay.atlas = glyphs.NewAtlas()
 	}
 	return c.overlay.atlas
 }
 
 // glyph finds a glyph in the atlas, or adds it. If the atlas is full, it draws what has been
 // gathered and starts an empty one.
-func (c *canvas) glyph(r rune, pixels int) glyphs.Glyph {
-	if g, ok := c.atlas().Glyph(r, pixels); ok {
+func (c *canvas) glyph(key glyphs.Key) glyphs.Glyph {
+	if g, ok := c.atlas().Glyph(key); ok {
 		return g
 	}
 	c.flushOverlay()
 	c.atlas().Clear()
 	c.overlay.panel.size = [2]int{} // The panel's draw list cannot be replayed without its glyphs.
-	g, _ := c.atlas().Glyph(r, pixels)
+	g, _ := c.atlas().Glyph(key)
 	return g
 }
 
-// measure returns the width of a line of text, and the height of its capitals.
-func (c *canvas) measure(text string, size float64) mgl64.Vec2 {
-	scale := c.Vars[scene.ScaleSlot]
-	return mgl64.Vec2{c.atlas().Width(text, glyphs.Pixels(size*scale)) / scale, glyphs.CapHeight * size}
-}
-
-// drawText draws a line of text. The anchor is a point of the text's box, from 0 to 1 along each
-// axis, which is put at the position at. Vertical text reads from the bottom to the top.
+// drawText draws a line of text. The anchor is a point of the box from its baseline to the top of its
+// capitals, from 0 to 1 along each axis, which is put at the position at. Vertical text reads from the
+// bottom to the top.
 func (c *canvas) drawText(text string, size float64, at, anchor mgl64.Vec2, vertical bool, color color4) {
 	across, up := mgl64.Vec2{1, 0}, mgl64.Vec2{0, 1}
 	if vertical {
 		across, up = up, across.Mul(-1)
 	}
-	box := c.measure(text, size)
-	pixels := glyphs.Pixels(size * c.Vars[scene.ScaleSlot])
-	start := c.devicePixel(at.Sub(across.Mul(anchor[0] * box[0])).Sub(up.Mul(anchor[1] * box[1])))
-	advance := 0.0
-	for _, r := range text {
-		g := c.glyph(r, pixels)
-		corner := start.Add(across.Mul(math.Round(advance) + float64(g.Offset.X))).Sub(up.Mul(float64(g.Offset.Y + g.In.Dy())))
-		c.drawQuad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, color, color)
-		advance += g.Advance
-	}
+	scale := c.Vars[scene.ScaleSlot]
+	line, pixels := c.fonts().Shape(text), glyphs.Pixels(size*scale)
+	start := c.devicePixel(at.Sub(across.Mul(anchor[0] * line.Width(pixels) / scale)).Sub(up.Mul(anchor[1] * glyphs.CapHeight * size)))
+	line.Place(pixels, func(key glyphs.Key, x, y float64) {
+		if g := c.glyph(key); !g.In.Empty() {
+			corner := start.Add(across.Mul(x + float64(g.Offset.X))).Add(up.Mul(y - float64(g.Offset.Y+g.In.Dy())))
+			c.drawQuad(corner, across.Mul(float64(g.In.Dx())), up.Mul(float64(g.In.Dy())), g.In, color, color)
+		}
+	})
 }

@@ -43,7 +43,7 @@ func (p panelPainter) Fill(r ui.Rect, radius float64, color ui.Color) {
 		var quarter image.Rectangle
 		if isCorner := x != 1 && y != 1; isCorner {
 			n := int(round)
-			disc := p.glyph(glyphs.Disc, 2*n).In
+			disc := p.glyph(glyphs.Disc(2 * n)).In
 			quarter = image.Rect(0, 0, n, n).Add(disc.Min).Add(image.Pt(x/2*n, (1-y/2)*n))
 		}
 		p.drawQuad(mgl64.Vec2{xs[x], ys[y]}, mgl64.Vec2{xs[x+1] - xs[x], 0}, mgl64.Vec2{0, ys[y+1] - ys[y]}, quarter, color, color)
@@ -62,7 +62,7 @@ func (p panelPainter) Text(text string, size, x, y, align float64, color ui.Colo
 	p.drawText(text, size, p.flip(x, y), mgl64.Vec2{align, 0.5}, false, color)
 }
 
-func (p panelPainter) Width(text string, size float64) float64 { return p.measure(text, size)[0] }
+func (p panelPainter) Fonts() *glyphs.Shaper { return p.fonts() }
 
 func (p panelPainter) Pixel() float64 { return 1 / p.Vars[scene.ScaleSlot] }
 

@@ -1,14 +1,18 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
+	"tandem/internal/ui/glyphs"
 	"tandem/internal/ui/ticks"
 )
 
@@ -90,46 +94,129 @@ func (p piece) evaluate(vars formula.Vars) string {
 	numbers := make([]string, p.value.Width())
 	for i := range numbers {
 		v := p.value.At(vars, i)
+		if exact := p.value.Number(vars, i); !exact.IsFloat() && (p.format == "" || p.format == "%.0f") {
+			numbers[i] = ticks.Label(exact.String())
+			continue
+		}
 		numbers[i] = ticks.Label(fmt.Sprintf(p.formatFor(v), v))
 	}
 	return strings.Join(numbers, ", ")
 }
 
+// formatFor gives a changing value four digits, since its last ones are noise that differs between devices.
 func (p piece) formatFor(v float64) string {
 	switch {
 	case p.format != "":
 		return p.format
-	case v == float64(int64(v)):
+	case v == math.Trunc(v) && math.Abs(v) < 1<<63:
 		return "%.0f"
+	case !p.changes():
+		return fmt.Sprintf("%%.%dg", ticks.SettingDigits(v, 4))
 	}
 	return "%.4g"
+}
+
+func (p piece) changes() bool { return p.value != nil && p.value.Needs != 0 }
+
+// typical is like evaluate, but has a number of the usual length for each value that changes.
+func (p piece) typical(vars formula.Vars) string {
+	if !p.changes() {
+		return p.evaluate(vars)
+	}
+	number := ticks.Label(fmt.Sprintf(cmp.Or(p.format, "%.3f"), 0.0))
+	return strings.Join(slices.Repeat([]string{number}, p.value.Width()), ", ")
+}
+
+func (t *caption) join(vars formula.Vars, read func(piece, formula.Vars) string) string {
+	var text strings.Builder
+	for _, p := range t.pieces {
+		text.WriteString(read(p, vars))
+	}
+	return text.String()
+}
+
+// captionPlace is where a caption goes. It is chosen for typical values, so that it holds for a whole video.
+type captionPlace struct {
+	area    rect       // The caption is anchored in this.
+	size    float64    // This is the stated size of its text.
+	largest float64    // This is the size at which its typical text fits.
+	offset  mgl64.Vec2 // It is moved by this, out of the way of earlier captions.
+	reach   rect       // It is likely to stay inside this as its values change.
+}
+
+// set returns a caption's text at its place. The margin is the text's size, where there is room for that.
+func (p captionPlace) set(fonts *glyphs.Shaper, text string, anchor mgl64.Vec2) label {
+	area := p.area.size()
+	l := newLabel(fonts.Fit(text, cmp.Or(p.largest, p.size), max(0.9*area[0], area[0]-2*p.size), max(0.6*area[1], area[1]-2*p.size)), anchor[0], false)
+	low := p.area.low.Add(p.offset)
+	for i, spare := range area.Sub(l.rect.size()) {
+		margin := min(p.size, spare/2)
+		low[i] += margin + (spare-2*margin)*anchor[i]
+	}
+	l.rect = l.rect.moved(low.Sub(l.rect.low))
+	return l
+}
+
+// lineRects returns what each line of a level label covers, with its descenders.
+func (l label) lineRects(fonts *glyphs.Shaper) (all []rect) {
+	for i, line := range l.Lines {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		width := l.Size * fonts.Width(line)
+		start := l.lineStart(i).Sub(mgl64.Vec2{l.align * width, 0})
+		all = append(all, rect{start, start.Add(mgl64.Vec2{width, glyphs.CapHeight * l.Size})}.grown(0.2*l.Size, 0.22*l.Size))
+	}
+	return all
+}
+
+// placeCaption keeps a caption to the left of colour bars that it would touch, and moves it inward past
+// the captions that have been placed.
+func (l *layout) placeCaption(t *caption, vars formula.Vars) {
+	p := captionPlace{area: l.picture, size: min(t.size.Value(vars), glyphs.Side)}
+	if !(p.size > 0) { // This skips NaN too.
+		return
+	}
+	text := t.join(vars, piece.typical)
+	touches := func(others []rect) bool {
+		return slices.ContainsFunc(p.set(l.fonts, text, t.anchor).lineRects(l.fonts), func(r rect) bool { return r.overlapsAny(others) })
+	}
+	inward := mgl64.Vec2{0, -glyphs.Leading * p.size}
+	if t.anchor[1] == 0 {
+		inward = inward.Mul(-1)
+	}
+	for {
+		if touches(l.barRects) {
+			p.area.high[0] = l.barsLeft + 0.5*p.size
+		}
+		if !touches(l.captionRects) || !p.set(l.fonts, text, t.anchor).rect.moved(inward).inside(l.picture) {
+			break
+		}
+		p.offset = p.offset.Add(inward)
+	}
+	typical := p.set(l.fonts, text, t.anchor)
+	if slices.ContainsFunc(t.pieces, piece.changes) {
+		p.reach = typical.rect.grown(2*typical.Size, 0.25*typical.Size)
+	} else {
+		p.reach = typical.rect.grown(0.25*typical.Size, 0.25*typical.Size)
+	}
+	p.largest = typical.Size
+	if l.captions == nil {
+		l.captions = map[*caption]captionPlace{}
+	}
+	l.captions[t] = p
+	l.captionRects = append(l.captionRects, typical.lineRects(l.fonts)...)
 }
 
 func (t *caption) traits() traits { return traits{overlay: true} }
 
 func (t *caption) draw(c *canvas) {
-	var text strings.Builder
-	for _, p := range t.pieces {
-		text.WriteString(p.evaluate(c.Vars))
-	}
-	lines := strings.Split(text.String(), "\n")
-	size := t.size.Value(c.Vars)
-	if !(size > 0) { // This skips NaN too.
+	p, shown := c.overlay.layout.captions[t]
+	if !shown {
 		return
 	}
-	leading := 1.3 * size
-	var box mgl64.Vec2
-	for _, line := range lines {
-		extent := c.measure(line, size)
-		box = mgl64.Vec2{max(box[0], extent[0]), extent[1] + float64(len(lines)-1)*leading}
-	}
-	margin, pad := mgl64.Vec2{size, size}, mgl64.Vec2{size / 2, size / 2}
-	covered := mgl64.Vec2{c.Pose.Covered, 0} // The panel hides this much of the picture.
-	room := c.pictureSize().Sub(margin.Mul(2)).Sub(box).Sub(covered)
-	low := margin.Add(covered).Add(mgl64.Vec2{room[0] * t.anchor[0], room[1] * t.anchor[1]})
-	c.drawRect(low.Sub(pad), low.Add(box).Add(pad), rgba(t.background, c.Vars))
-	for i, line := range lines {
-		at := low.Add(mgl64.Vec2{box[0] * t.anchor[0], float64(len(lines)-1-i) * leading})
-		c.drawText(line, size, at, mgl64.Vec2{t.anchor[0], 0}, false, rgba(t.ink, c.Vars))
-	}
+	l := p.set(c.fonts(), t.join(c.Vars, piece.evaluate), t.anchor)
+	background := l.rect.grown(l.Size/2, l.Size/2)
+	c.drawRect(background.low, background.high, rgba(t.background, c.Vars))
+	c.drawLabel(l, rgba(t.ink, c.Vars))
 }

@@ -54,13 +54,3 @@ func (r *Renderer) toneMap() error {
 	r.drawOverlays()
 	return c.finish("showing the picture")
 }
-
-func (r *Renderer) drawOverlays() {
-	c := &r.canvas
-	c.overlay.colorbarsWidth = 0
-	c.record(&c.overlay.scene)
-	for _, p := range r.orders[c.Pose.Flat].overlays {
-		p.draw(c)
-	}
-	c.flushOverlay()
-}

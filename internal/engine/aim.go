@@ -40,7 +40,12 @@ func (v *View) KeepFit(fit checkpoint.Fit) {
 }
 
 // Aim is where the camera is now.
-func (v *View) Aim() camera.Pose { return v.Camera.Pose(v.session.Sim.Vars, v.page) }
+func (v *View) Aim() camera.Pose {
+	if v.renderer != nil {
+		v.renderer.MakeRoom(v.Camera, v.session.Sim.Vars, v.page)
+	}
+	return v.Camera.Pose(v.session.Sim.Vars, v.page)
+}
 
 // aim places the camera. Until the view's first picture it is fitted to the data each time.
 func (v *View) aim() error {

@@ -25,10 +25,9 @@ type Extent struct {
 	Rise    *formula.Formula
 	Heights *scene.Buffer
 
-	Deep    bool       // The layer does not lie in the plane z = 0.
-	ZUp     bool       // It is best seen with z upwards.
-	Inset   [4]float64 // It takes these pixels at the picture's left, right, bottom and top.
-	WantBox bool       // It draws around the other layers' data.
+	Deep    bool // The layer does not lie in the plane z = 0.
+	ZUp     bool // It is best seen with z upwards.
+	WantBox bool // It draws around the other layers' data.
 }
 
 // LiesAt declares that the layer lies where these positions are.

@@ -26,7 +26,7 @@ func (u *UI) Field(id string, r Rect, shown, exact string) (typed string, done b
 		if u.Over(r) {
 			u.Fill(r, 4, FieldColor) // The colour is translucent, so a second coat brightens it.
 		}
-		u.Label(r.Inset(6, 0), shown, 1, TextColor)
+		u.Number(r.Inset(6, 0), shown, 1, TextColor)
 		return "", false
 	}
 	e.laidOut = true

@@ -3,7 +3,11 @@
 // Lengths are the scene's pixels, from the top left.
 package ui
 
-import "slices"
+import (
+	"slices"
+
+	"tandem/internal/ui/glyphs"
+)
 
 // Rect is a rectangle.
 type Rect struct{ X, Y, W, H float64 }
@@ -41,7 +45,8 @@ type Painter interface {
 	Gradient(r Rect, colors []Color)
 	// Text centres a line on y. With align 0 it starts at x, and with 1 it ends there.
 	Text(text string, size, x, y, align float64, color Color)
-	Width(text string, size float64) float64
+	// Fonts measures and breaks text.
+	Fonts() *glyphs.Shaper
 	// Clip confines later drawing to r. The zero Rect ends that.
 	Clip(r Rect)
 }

@@ -1,10 +1,5 @@
 package ui
 
-import "strings"
-
-// FontSize is the size of ordinary text.
-const FontSize = 13
-
 // These are the colours of the widgets.
 var (
 	BackgroundColor = Color{0.075, 0.082, 0.102, 1}
@@ -17,46 +12,6 @@ var (
 	SelectedColor   = Color{0.2, 0.4, 0.74, 1}
 	ErrorColor      = Color{0.42, 0.08, 0.1, 0.96}
 )
-
-// Fit shortens text to a width, and ends it with an ellipsis if it had to.
-func (u *UI) Fit(text string, size, width float64) string {
-	if u.Width(text, size) <= width {
-		return text
-	}
-	runes := []rune(text)
-	runes = runes[:min(len(runes), 200)] // No more could fit, and each try measures them all.
-	for len(runes) > 0 && u.Width(string(runes)+"…", size) > width {
-		runes = runes[:len(runes)-1]
-	}
-	return string(runes) + "…"
-}
-
-// Label writes text in r: at its left with align 0, at its right with 1.
-func (u *UI) Label(r Rect, text string, align float64, color Color) {
-	u.Text(u.Fit(text, FontSize, r.W), FontSize, r.X+align*r.W, r.Middle(), align, color)
-}
-
-// Wrap breaks text into lines of a width.
-func (u *UI) Wrap(text string, width float64) (lines []string) {
-	for paragraph := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "  "), "\n") {
-		line := ""
-		for _, word := range strings.SplitAfter(paragraph, " ") {
-			if strings.TrimSpace(line) != "" && u.Width(line+word, FontSize) > width {
-				lines = append(lines, line)
-				line = ""
-			}
-			for _, r := range word { // A word such as a path may be longer than a line.
-				if u.Width(word, FontSize) > width && u.Width(line+string(r), FontSize) > width {
-					lines = append(lines, line)
-					line = ""
-				}
-				line += string(r)
-			}
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
 
 // Button draws a button, and reports a click on it.
 func (u *UI) Button(id string, r Rect, text string, selected bool) bool {

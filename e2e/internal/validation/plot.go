@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"strings"
 
 	"tandem/internal/ui/ticks"
 )
@@ -60,11 +61,12 @@ func (a axis) along(share float64) float64 { return a.from + (a.to-a.from)*share
 
 func (a axis) pixel(v float64) float64 { return a.along((a.scaled(v) - a.low) / (a.high - a.low)) }
 
-func (a axis) ticks() []ticks.Tick {
+func (a axis) scale() ticks.Scale {
+	room := ticks.Room{Intervals: 6}
 	if a.log {
-		return ticks.Log(math.Exp(a.low), math.Exp(a.high), 6)
+		return ticks.Log(math.Exp(a.low), math.Exp(a.high), room)
 	}
-	return ticks.Linear(a.low, a.high, 6)
+	return ticks.Linear(a.low, a.high, room)
 }
 
 // svg draws the plot. It has a white background, so that it is legible on a dark page too.
@@ -86,17 +88,17 @@ func (p Plot) svg() []byte {
 	put(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="11" fill="#222">`, width, legendTop+legendRow*((len(p.Curves)+1)/2))
 	put(`<rect width="100%%" height="100%%" fill="#fff"/>`)
 	text(width/2, 20, centred+` font-size="13"`, p.Title)
-	for _, t := range x.ticks() {
+	for _, t := range x.scale().Ticks {
 		put(`<path d="M%.1f %gV%g" stroke="#e4e4e4"/>`, x.along(t.At), top, bottom)
 		text(x.along(t.At), bottom+15, centred, t.Label)
 	}
-	for _, t := range y.ticks() {
+	for _, t := range y.scale().Ticks {
 		put(`<path d="M%g %.1fH%g" stroke="#e4e4e4"/>`, left, y.along(t.At), right)
 		text(left-5, y.along(t.At)+4, `text-anchor="end"`, t.Label)
 	}
 	put(`<path d="M%g %gH%gV%gH%[1]gZ" fill="none" stroke="#777"/>`, left, top, right, bottom)
-	text((left+right)/2, bottom+31, centred, p.X)
-	text(-(top+bottom)/2, 15, centred+` transform="rotate(-90)"`, p.Y)
+	text((left+right)/2, bottom+31, centred, strings.TrimSpace(p.X+" "+x.scale().Note))
+	text(-(top+bottom)/2, 15, centred+` transform="rotate(-90)"`, strings.TrimSpace(p.Y+" "+y.scale().Note))
 
 	drawn := map[bool]int{} // Lines and rings are counted apart, since each goes through the colours.
 	for i, c := range p.Curves {

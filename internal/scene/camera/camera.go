@@ -13,21 +13,17 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// These are the sides of a picture, as indices of its insets.
-const (
-	leftSide  = 0
-	rightSide = 1
-)
-
 // Camera is one view's camera. It is for the thread that draws that view.
 type Camera struct {
 	// Covered is how many pixels at the picture's left are hidden. The view is centred in the rest.
 	Covered float64
+	// Inset is how many pixels axes and legends take at the left, right, bottom and top of the rest.
+	// A fitted view lies inside them.
+	Inset [4]float64
 
 	stated     scene.Camera // This is what the scene says. Whatever it leaves out is fitted to the data.
 	data       Box
-	margin     float64    // A fitted view is larger than the data by this factor.
-	inset      [4]float64 // Layers take these pixels at the picture's left, right, bottom and top.
+	margin     float64 // A fitted view is larger than the data by this factor.
 	up         mgl64.Vec3
 	hasDepth   bool // Some layer is not flat.
 	drawsBox   bool // Some layer draws a box round the data.
@@ -55,12 +51,6 @@ func New(window *plan.Window) *Camera {
 		}
 		if e.ZUp {
 			c.up = mgl64.Vec3{0, 0, 1}
-		}
-		for side, pixels := range e.Inset {
-			if side == rightSide {
-				pixels += c.inset[side] // Colour bars stand side by side.
-			}
-			c.inset[side] = max(c.inset[side], pixels)
 		}
 	}
 	c.Fit(Empty())
@@ -104,7 +94,7 @@ func (c *Camera) Fit(data Box) {
 // author knew nothing.
 func (c *Camera) FitIfMissed(vars formula.Vars, picture mgl64.Vec2) {
 	c.missesData = false
-	clip := c.startPose(vars, picture).Matrix().Mul4x1(c.data.Middle().Vec4(1))
+	clip := c.StartPose(vars, picture).Matrix().Mul4x1(c.data.Middle().Vec4(1))
 	c.missesData = max(math.Abs(clip.X()), math.Abs(clip.Y())) > clip.W()
 }
 
@@ -122,7 +112,7 @@ func (c *Camera) Reset() { c.user = userMoves{} }
 
 // Pose places the camera for a picture of that size, in the scene's pixels.
 func (c *Camera) Pose(vars formula.Vars, picture mgl64.Vec2) Pose {
-	p := c.startPose(vars, picture)
+	p := c.StartPose(vars, picture)
 	back := p.Eye.Sub(p.Target)
 	yaw := c.user.yaw
 	if stepsPerTurn := c.stated.Turntable; stepsPerTurn != nil && stepsPerTurn.Value(vars) != 0 {
@@ -144,8 +134,8 @@ func (c *Camera) Pose(vars formula.Vars, picture mgl64.Vec2) Pose {
 	return p
 }
 
-// startPose is the pose before the turntable and the user have moved it.
-func (c *Camera) startPose(vars formula.Vars, picture mgl64.Vec2) Pose {
+// StartPose is the pose before the turntable and the user have moved it.
+func (c *Camera) StartPose(vars formula.Vars, picture mgl64.Vec2) Pose {
 	p := Pose{Target: c.data.Middle(), Up: c.up, Orthographic: c.stated.Orthographic, Data: c.data, Covered: c.Covered, widening: 1}
 	if c.stated.Target != nil {
 		p.Target = scene.Vec3(c.stated.Target, vars)
@@ -178,9 +168,9 @@ func (c *Camera) startPose(vars formula.Vars, picture mgl64.Vec2) Pose {
 
 	var inset [4]float64
 	if fit {
-		inset = c.inset
+		inset = c.Inset
 	}
-	inset[leftSide] += c.Covered
+	inset[0] += min(c.Covered, picture[0]/2)
 	p.setViewport(picture, inset)
 
 	slope := math.Tan(mgl64.DegToRad(c.fieldOfView(vars) / 2))

@@ -22,11 +22,11 @@ type Pose struct {
 	widening      float64 // Half has been multiplied by this, to make up for Covered.
 }
 
-// setViewport puts the view inside the picture's insets, which may take up to half of the picture.
+// setViewport puts the view inside the picture's insets, which leave it at least a sixth of the picture.
 func (p *Pose) setViewport(picture mgl64.Vec2, inset [4]float64) {
 	for axis := range 2 {
 		before, after := inset[2*axis]/picture[axis], inset[2*axis+1]/picture[axis]
-		shrink := max(1, 2*(before+after))
+		shrink := max(1, 1.2*(before+after))
 		p.scale[axis] = 1 - (before+after)/shrink
 		p.offset[axis] = (before - after) / shrink
 	}

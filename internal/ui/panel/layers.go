@@ -9,6 +9,7 @@ import (
 	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/ui"
+	"tandem/internal/ui/ticks"
 )
 
 func (p *Panel) layers() {
@@ -69,20 +70,27 @@ func (p *Panel) colorRange(id string, layer *plan.Layer, edit layerEdit) {
 		ends = [2]float64{fixed.At(p.model.Vars, 0), fixed.At(p.model.Vars, 1)}
 		known = true
 	}
+	digits := ticks.Digits(ends[0], ends[1], 0.01, 4)
+	shown := [2]string{shortNumber(ends[0], digits), shortNumber(ends[1], digits)}
+	fields, button := [2]ui.Rect{r.Column(0, 3), r.Column(1, 3)}, r.Column(2, 3)
+	if longest := max(len(shown[0]), len(shown[1])); longest > len("-1.2345e-100") { // These get the whole row.
+		fields, button = [2]ui.Rect{r.Column(0, 2), r.Column(1, 2)}, p.nextRow(28).Inset(0, 3).Column(2, 3)
+	}
+	exact := ticks.Digits(ends[0], ends[1], 1e-4, 6)
 	for i := range ends {
-		sources := []string{List(ends[:1], 6, false), List(ends[1:], 6, false)}
-		text, done := p.Field(fmt.Sprint(id, " end ", i), r.Column(i, 3), shortList(ends[i:i+1]), sources[i])
+		sources := []string{List(ends[:1], exact, false), List(ends[1:], exact, false)}
+		text, done := p.Field(fmt.Sprint(id, " end ", i), fields[i], shown[i], sources[i])
 		if done && known {
 			sources[i] = typedSource(text)
 			edit("["+sources[0]+", "+sources[1]+"]", "color", "range")
 		}
 	}
-	clicked := p.Button(id+" auto", r.Column(2, 3), "Auto range", fixed == nil)
+	clicked := p.Button(id+" auto", button, "Auto range", fixed == nil)
 	if !clicked || !known {
 		return
 	}
 	if fixed == nil {
-		edit(List(ends[:], 6, false), "color", "range")
+		edit(List(ends[:], exact, false), "color", "range")
 	} else {
 		edit("", "color", "range")
 	}

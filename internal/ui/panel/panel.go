@@ -12,6 +12,7 @@ import (
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 	"tandem/internal/ui"
+	"tandem/internal/ui/ticks"
 )
 
 // Width is the panel's width, in the scene's pixels.
@@ -161,10 +162,11 @@ func (p *Panel) header() {
 	r := p.nextRow(24)
 	p.Text(p.Fit(m.Window.Title, 17, r.W), 17, r.X, r.Middle(), 0, ui.TextColor)
 	r = p.nextRow(20)
-	p.Label(r, fmt.Sprintf("step %.0f,  t = %.5g", m.Vars[scene.StepSlot], m.Vars[scene.TimeSlot]), 0, ui.DimTextColor)
 	if !m.Paused && m.Rate > 0 {
 		p.Label(r, fmt.Sprintf("%.0f fps", m.Rate), 1, ui.DimTextColor)
+		r.W -= p.Width("00000 fps", ui.FontSize)
 	}
+	p.Number(r, fmt.Sprintf("step %.0f,  t = %.5g", m.Vars[scene.StepSlot], m.Vars[scene.TimeSlot]), 0, ui.DimTextColor)
 	p.y += 5
 	p.commandButtons()
 	p.y += 6
@@ -256,16 +258,23 @@ func (p *Panel) probes() {
 	for _, probe := range p.model.Scene.ListedProbes() {
 		r := p.nextRow(20)
 		values := p.model.Plots[probe.Name]
-		p.Label(r.Column(0, 2), probe.Name, 0, ui.TextColor)
-		p.Label(r.Column(1, 2), fmt.Sprintf("%.6g", probe.Value(p.model.Vars)), 1, ui.TextColor)
 		low, high := math.Inf(1), math.Inf(-1)
 		for _, v := range values {
 			low, high = min(low, v), max(high, v)
 		}
+		digits := ticks.Digits(low, high, 0.1, 6) // With these, the number changes when its plot does.
+		sample := probe.Value(p.model.Vars)
+		value := shortNumber(sample.Float(), digits)
+		if !sample.IsFloat() {
+			value = sample.String()
+		}
+		p.Number(r, value, 1, ui.TextColor)
+		r.W -= max(r.W/2, p.Width(value, ui.FontSize)+10)
+		p.Label(r, probe.Name, 0, ui.TextColor)
 		r = p.nextRow(34)
 		p.Plot(r, values, low, high)
 		if p.Over(r) && values != nil {
-			p.Tip = fmt.Sprintf("From %.6g to %.6g, in the last %d samples", low, high, len(values))
+			p.Tip = fmt.Sprintf("From %s to %s, in the last %d samples", shortNumber(low, digits), shortNumber(high, digits), len(values))
 		}
 		p.y += 4
 	}

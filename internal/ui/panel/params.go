@@ -11,6 +11,7 @@ import (
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
 	"tandem/internal/ui"
+	"tandem/internal/ui/ticks"
 )
 
 func (p *Panel) params() {
@@ -88,8 +89,7 @@ func List(values []float64, digits int, whole bool) string {
 			words[i] = strconv.FormatFloat(v, 'f', 0, 64)
 			continue
 		}
-		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // strconv can read what it wrote.
-		words[i] = strconv.FormatFloat(v+0, 'g', -1, 64)
+		words[i] = strconv.FormatFloat(ticks.Round(v, digits)+0, 'g', -1, 64)
 		if !strings.ContainsAny(words[i], ".e") {
 			words[i] += ".0"
 		}
@@ -100,14 +100,24 @@ func List(values []float64, digits int, whole bool) string {
 	return "[" + strings.Join(words, ", ") + "]"
 }
 
-// shortList prints numbers for a narrow field.
-func shortList(values []float64) string {
+// shortNumber prints a number with so many significant digits, or all those of a whole number that is not long.
+func shortNumber(v float64, digits int) string {
+	if v == math.Trunc(v) && math.Abs(v) < math.Pow10(max(9, digits)) {
+		return fmt.Sprintf("%.0f", v)
+	}
+	return fmt.Sprintf("%.*g", digits, v)
+}
+
+// shown prints a param's values for its field, with the digits that its slider can change.
+func (p *Panel) shown(param *scene.Param, values []float64) string {
 	words := make([]string, len(values))
 	for i, v := range values {
-		words[i] = fmt.Sprintf("%.4g", v)
-		if v == math.Trunc(v) && math.Abs(v) < 1e9 {
-			words[i] = fmt.Sprintf("%.0f", v)
+		digits := ticks.SettingDigits(v, 4)
+		if param.Min != nil && param.Max != nil {
+			track := p.trackOf(param, i)
+			digits = max(digits, ticks.Digits(v, v+(track.high-track.low), 0.003, 4))
 		}
+		words[i] = shortNumber(v, digits)
 	}
 	return strings.Join(words, ", ")
 }
@@ -130,16 +140,17 @@ func (p *Panel) numberParam(param *scene.Param, values []float64) {
 	if len(values) > 1 {
 		width = 140
 	}
-	field := p.paramLabel(param, width)
-	if text, done := p.Field(param.Name, field, shortList(values), strings.Trim(param.Source, `"`)); done {
+	shown := p.shown(param, values)
+	const widest = 170 // A field grows for a long number, up to this.
+	field := p.paramLabel(param, max(width, min(widest, math.Ceil(p.Width(shown, ui.FontSize))+12)))
+	if text, done := p.Field(param.Name, field, shown, strings.Trim(param.Source, `"`)); done {
 		p.set(param, typedSource(text))
 	}
 	if param.Min == nil || param.Max == nil || param.Form == scene.Expression {
 		return
 	}
 	for i := range values {
-		track := sliderRange{low: param.Min.At(p.model.Vars, i%param.Min.Width()), high: param.Max.At(p.model.Vars, i%param.Max.Width())}
-		track.log = param.Log && track.low > 0 && track.high > 0
+		track := p.trackOf(param, i)
 		at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.nextRow(18), track.placeOf(values[i]), nil)
 		if !moved || track.high == track.low {
 			continue
@@ -147,7 +158,7 @@ func (p *Panel) numberParam(param *scene.Param, values []float64) {
 		whole := p.model.Whole[param.Name]
 		if v := track.valueAt(at, whole); v != values[i] {
 			values[i] = v
-			p.set(param, List(values, 12, whole), values...)
+			p.set(param, List(values, 15, whole), values...)
 		}
 	}
 	p.y += 3
@@ -157,6 +168,14 @@ func (p *Panel) numberParam(param *scene.Param, values []float64) {
 type sliderRange struct {
 	low, high float64
 	log       bool
+}
+
+// trackOf returns the range of the slider for a component of a param that has a least and a greatest value.
+func (p *Panel) trackOf(param *scene.Param, component int) sliderRange {
+	vars := p.model.Vars
+	track := sliderRange{low: param.Min.At(vars, component%param.Min.Width()), high: param.Max.At(vars, component%param.Max.Width())}
+	track.log = param.Log && track.low > 0 && track.high > 0
+	return track
 }
 
 func (s sliderRange) placeOf(v float64) float64 {
@@ -172,7 +191,7 @@ func (s sliderRange) valueAt(place float64, whole bool) float64 {
 	perPixel := math.Abs(s.high-s.low) / 300
 	if s.log {
 		v = math.Exp(math.Log(s.low) + place*(math.Log(s.high)-math.Log(s.low)))
-		perPixel = v / 100
+		perPixel = min(v/100, perPixel)
 	}
 	step := math.Pow(10, math.Floor(math.Log10(perPixel)))
 	if whole {

@@ -1,11 +1,9 @@
-// Package ticks chooses round numbers for an axis or a colour bar.
+// Package ticks chooses round numbers for an axis or a colour bar, and writes numbers for people to read.
 package ticks
 
 import (
 	"math"
-	"regexp"
-	"strconv"
-	"strings"
+	"slices"
 )
 
 // Tick is a labelled place.
@@ -14,94 +12,165 @@ type Tick struct {
 	Label string
 }
 
-// Linear returns ticks at the multiples of a step, which is 1, 2 or 5 times a power of ten. They divide
-// the range into at most maxIntervals parts, or into more if that is needed for two ticks, since one
-// is no scale. The ends may be in either order.
-func Linear(first, second float64, maxIntervals int) []Tick {
-	all := multiples(first, second, maxIntervals)
-	for more := maxIntervals + 1; len(all) < 2 && more <= 6; more++ {
-		all = multiples(first, second, more)
-	}
-	return all
+// Scale is the ticks of a range.
+type Scale struct {
+	Ticks []Tick
+	// Note is what the labels leave out so as to be short: a factor, an offset or both. With the note
+	// "×10⁻⁹ +1", the label 2 stands for 1.000000002. It is empty if the labels are the values.
+	Note string
 }
 
-func multiples(first, second float64, maxIntervals int) []Tick {
-	low, high := min(first, second), max(first, second)
-	span := high - low
-	if math.IsNaN(span) || math.IsInf(span, 0) {
-		return nil
+// Room is what an axis has to offer. The zero functions accept anything.
+type Room struct {
+	// Intervals is the most parts into which the ticks divide the range. They make more if that is
+	// needed for two ticks, since one is no scale.
+	Intervals int
+	// Fits reports whether a label is short enough. One of two digits, a sign and a point is used regardless.
+	Fits func(Tick) bool
+	// Apart reports whether the labels of two neighbours keep clear of each other.
+	Apart func(a, b Tick) bool
+}
+
+func (r Room) holds(s Scale) bool {
+	for i, tick := range s.Ticks {
+		if r.Fits != nil && !r.Fits(tick) || r.Apart != nil && i > 0 && !r.Apart(s.Ticks[i-1], tick) {
+			return false
+		}
 	}
-	if span <= 1e-12*math.Abs(high) {
-		return []Tick{{0.5, Label(strconv.FormatFloat(low, 'g', 6, 64))}}
+	return true
+}
+
+// thin keeps every second tick, every third and so on, until their labels are apart.
+func (r Room) thin(s Scale) Scale {
+	all := s.Ticks
+	for stride := 2; !(Room{Apart: r.Apart}).holds(s); stride++ {
+		s.Ticks = nil
+		for group := range slices.Chunk(all, stride) {
+			s.Ticks = append(s.Ticks, group[0])
+		}
 	}
-	exponent := math.Floor(math.Log10((high - low) / float64(max(maxIntervals, 1))))
-	step := math.Pow(10, exponent)
-	for _, factor := range []float64{1, 2, 5, 10} {
-		if (high-low)/(step*factor) <= float64(max(maxIntervals, 1))+1e-6 {
-			step *= factor
-			if factor == 10 {
-				exponent++
+	return s
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// Linear returns ticks at the multiples of a step, which is 1, 2 or 5 times a power of ten. The ends may
+// be in either order, of any size, and as close as two numbers can be.
+func Linear(first, second float64, room Room) Scale {
+	return linear(first, second, room, func(at float64) float64 { return at })
+}
+
+// linear takes the plainest notation in which the labels fit, even if that costs some ticks.
+// It moves each tick from its share of the range to where place says.
+func linear(first, second float64, room Room, place func(at float64) float64) Scale {
+	if !finite(first) || !finite(second) {
+		return Scale{}
+	}
+	if first == second {
+		return single(first, room)
+	}
+	span := newSpan(first, second)
+	most := max(room.Intervals, 1)
+	grids := make([]*grid, most+1) // These are found as they are needed, by the number of intervals.
+	var scale Scale
+	for _, notation := range []notation{plain, factored, offset} {
+		for intervals := most; intervals > 0; intervals-- {
+			if grids[intervals] == nil {
+				grids[intervals] = span.grid(intervals, place)
 			}
-			break
+			// Each notation but the last gives way to the next, rather than go below three ticks.
+			if notation != offset && len(grids[intervals].counts) < min(3, len(grids[most].counts)) {
+				break
+			}
+			candidate, suits := grids[intervals].label(notation)
+			if !suits {
+				continue
+			}
+			scale = candidate
+			if room.holds(scale) {
+				return scale
+			}
 		}
 	}
-	magnitude := math.Floor(math.Log10(max(-low, high)))
-	var all []Tick
-	// The slack keeps an end that single precision has left just short of a round number.
-	for i := math.Ceil(low/step - 1e-4); i <= high/step+1e-4; i++ {
-		text := strconv.FormatFloat(i*step, 'f', max(0, -int(exponent)), 64)
-		if i == 0 {
-			text = "0"
-		} else if magnitude > 5 || magnitude < -3 {
-			decimals := int(math.Floor(math.Log10(math.Abs(i*step))+1e-9) - exponent)
-			text = strconv.FormatFloat(i*step, 'e', max(0, decimals), 64)
+	return room.thin(scale)
+}
+
+// single labels a range whose ends are the same, with up to six digits.
+func single(v float64, room Room) (scale Scale) {
+	for digits := 6; digits > 1; digits-- {
+		for _, notation := range []notation{plain, factored} {
+			candidate, suits := gridAt(v, digits).label(notation)
+			if !suits {
+				continue
+			}
+			scale = candidate
+			if room.holds(scale) {
+				return scale
+			}
 		}
-		all = append(all, Tick{(i*step - first) / (second - first), Label(text)})
 	}
-	return all
+	return scale
 }
 
 // Log returns ticks at powers of ten, and at 2 and 5 times those if the range is short. A range of
-// less than about a decade gets linear ticks, at their logarithmic places.
-func Log(first, second float64, maxIntervals int) []Tick {
-	from, to := math.Log10(first), math.Log10(second)
-	low, high := min(from, to), max(from, to)
-	if !(high-low >= 0.8 && high-low < 700) {
-		all := Linear(first, second, maxIntervals)
-		for i := 0; i < len(all) && high > low; i++ {
-			all[i].At = (math.Log10(first+all[i].At*(second-first)) - from) / (to - from)
-		}
-		return all
+// less than about a decade gets linear ticks, at their logarithmic places. Both ends must be positive.
+func Log(first, second float64, room Room) Scale {
+	if !(first > 0 && second > 0 && finite(first) && finite(second)) {
+		return Scale{}
 	}
-	stride := math.Ceil((high-low)/float64(max(maxIntervals, 1)) - 1e-6) // Ticks are this many decades apart.
-	factors := []float64{1}
-	if 3*(high-low) <= float64(maxIntervals)+1 {
-		factors = []float64{1, 2, 5}
+	from, to := log10(first), log10(second)
+	if math.Abs(to-from) < 0.8 {
+		growth := (second - first) / first // The difference of two close logarithms would be all rounding.
+		return linear(first, second, room, func(at float64) float64 { return math.Log1p(at*growth) / math.Log1p(growth) })
 	}
-	for stride > 1 && math.Floor(high/stride) <= math.Ceil(low/stride) { // One tick is no scale.
-		stride--
-	}
-	if math.Floor(high+1e-4) <= math.Ceil(low-1e-4) {
-		factors = []float64{1, 2, 5}
-	}
-	var all []Tick
-	for decade := math.Floor(low/stride) * stride; decade <= high+1e-4; decade += stride {
-		for _, factor := range factors {
-			if at := decade + math.Log10(factor); at >= low-1e-4 && at <= high+1e-4 {
-				text := strconv.FormatFloat(factor*math.Pow(10, decade), 'f', max(0, -int(decade)), 64)
-				if high > 5 || low < -3.5 {
-					text = strconv.FormatFloat(factor, 'f', 0, 64) + "e" + strconv.Itoa(int(decade))
-				}
-				all = append(all, Tick{(at - from) / (to - from), Label(text)})
+	var scale Scale
+	for intervals := max(room.Intervals, 1); intervals > 0; intervals-- {
+		for _, short := range []bool{false, true} {
+			scale = decades(from, to, intervals, short)
+			if room.holds(scale) {
+				return scale
 			}
 		}
 	}
-	return all
+	return room.thin(scale)
 }
 
-var exponentPadding = regexp.MustCompile(`e\+?(-?)0*(\d)`)
+// log10 is right for subnormal numbers too, which math.Log10 is not on every processor.
+func log10(v float64) float64 {
+	fraction, exponent := math.Frexp(v)
+	return math.Log10(fraction) + float64(exponent)*math.Log10(2)
+}
 
-// Label typesets a number, with a true minus sign and no padding in its exponent.
-func Label(number string) string {
-	return strings.ReplaceAll(exponentPadding.ReplaceAllString(number, "e$1$2"), "-", "−")
+// decades returns the ticks between two logarithms. Their labels are plain numbers unless those would be
+// long, or short is set.
+func decades(from, to float64, intervals int, short bool) (scale Scale) {
+	low, high := min(from, to), max(from, to)
+	stride := max(1, math.Ceil((high-low)/float64(intervals)-1e-6))                // Ticks are this many decades apart.
+	for stride > 1 && math.Floor(high/stride+1e-9) <= math.Ceil(low/stride-1e-9) { // One tick is no scale.
+		stride--
+	}
+	factors := []int64{1}
+	if 3*(high-low) <= float64(intervals)+1 || math.Floor(high+slack) <= math.Ceil(low-slack) {
+		factors = []int64{1, 2, 5}
+	}
+	short = short || high > 5+1e-9 || low < -3.5
+	common := 0 // Labels between the powers of ten share this exponent.
+	if short && len(factors) > 1 {
+		common = int(math.Round((low + high) / 2))
+		scale.Note = factorNote(common)
+	}
+	for decade := math.Floor(low/stride) * stride; decade <= high+slack; decade += stride {
+		for _, factor := range factors {
+			at := decade + math.Log10(float64(factor))
+			if at < low-slack || at > high+slack {
+				continue
+			}
+			label := fixed(factor, int(decade)-common)
+			if short && len(factors) == 1 {
+				label = power(int(decade))
+			}
+			scale.Ticks = append(scale.Ticks, Tick{(at - from) / (to - from), label})
+		}
+	}
+	return scale
 }

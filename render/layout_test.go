@@ -1,0 +1,97 @@
+package render
+
+import (
+	"flag"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"pgregory.net/rapid"
+
+	"tandem/internal/plan"
+	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
+	"tandem/internal/scene/formula"
+	"tandem/internal/ui/glyphs"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line can still give another.
+	m.Run()
+}
+
+func drawWords(t *rapid.T, most int) string {
+	words := rapid.SampledFrom([]string{"x", "ρ", "of", "the", "density", "(kg m⁻³)", "temperature", "⟨u̇⟩"})
+	return strings.Join(rapid.SliceOfN(words, 1, most).Draw(t, "words"), " ")
+}
+
+// drawRange returns a range of any size, whose ends may share up to so many digits.
+func drawRange(t *rapid.T, exponents, digits int) (low, width float64) {
+	exponent := rapid.OneOf(rapid.IntRange(-5, 6), rapid.IntRange(-exponents, exponents)).Draw(t, "exponent")
+	width = rapid.Float64Range(1, 10).Draw(t, "width") * math.Pow10(exponent)
+	return width * rapid.Float64Range(-1, 1).Draw(t, "start") * math.Pow10(rapid.IntRange(0, digits).Draw(t, "digits")), width
+}
+
+func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
+	fonts := glyphs.NewShaper()
+	rapid.Check(t, func(t *rapid.T) {
+		picture := rapid.SampledFrom([]mgl64.Vec2{{400, 300}, {400, 400}, {640, 400}, {1280, 720}}).Draw(t, "picture")
+		deep := rapid.Bool().Draw(t, "deep")
+		axes := &axisLabels{box: &boundingBox{}, names: [3]string{drawWords(t, 4), drawWords(t, 4), drawWords(t, 2)}, textSize: 14, ticks: true}
+		parts := []part{{drawing: axes}}
+		for range rapid.IntRange(0, 2).Draw(t, "bars") {
+			parts = append(parts, part{drawing: &colorbar{label: drawWords(t, 8), textSize: 14}})
+		}
+		for range rapid.IntRange(0, 2).Draw(t, "captions") {
+			anchor := mgl64.Vec2{rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "x"), rapid.SampledFrom([]float64{0, 1}).Draw(t, "y")}
+			parts = append(parts, part{drawing: &caption{pieces: []piece{{text: drawWords(t, 5)}}, anchor: anchor, size: formula.Const(18)}})
+		}
+		low, width := drawRange(t, 35, 13)
+		data := camera.Box{Low: mgl64.Vec3{low, low, 0}, High: mgl64.Vec3{low + width, low + width, 0}}
+		if deep {
+			data.High[2] = width
+		}
+		view := camera.New(&plan.Window{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: deep}}}})
+		view.Fit(data)
+		vars := formula.Vars{scene.StepSlot: 0}
+		l := newLayout(fonts, parts, vars, picture, 0)
+		l.makeRoom(view, vars)
+
+		pose := view.Pose(vars, picture)
+		g := axes.arrange(l, pose, vars, projection(pose, l.picture), func(_ int, from, to float64) (float64, float64) { return from, to })
+		if !deep && len(g.labels) < len(g.marks)+2 {
+			t.Fatalf("%d ticks and two names have only the labels %v", len(g.marks), g.labels)
+		}
+		labels := g.labels
+		for _, b := range drawingsOfType[*colorbar](parts) {
+			p := l.bars[b]
+			low, width := drawRange(t, 290, 15)
+			scale, note := p.scale(l, low, low+width, false)
+			if len(scale.Ticks) < 2 {
+				t.Fatalf("a bar has the scale %v", scale)
+			}
+			labels = append(labels, note, p.caption, label{rect: p.bands})
+			for _, tick := range scale.Ticks {
+				labels = append(labels, p.tickLabel(fonts, tick))
+			}
+		}
+		for _, c := range drawingsOfType[*caption](parts) {
+			for _, line := range l.captions[c].set(fonts, c.pieces[0].text, c.anchor).lineRects(fonts) {
+				labels = append(labels, label{Block: glyphs.Block{Lines: []string{c.pieces[0].text}}, rect: line})
+			}
+		}
+		labels = slices.DeleteFunc(labels, func(l label) bool { return l.rect.size()[0] == 0 })
+		for i, a := range labels {
+			if !a.rect.inside(l.picture) || a.rect.overlapsAny(g.outline()) && !deep {
+				t.Fatalf("%v is cut, or lies on the frame %v", a, g.corners)
+			}
+			for _, b := range labels[:i] {
+				if a.rect.overlaps(b.rect) {
+					t.Fatalf("%v runs into %v", a, b)
+				}
+			}
+		}
+	})
+}
