@@ -49,5 +49,5 @@ func firstChange(want, got [4]plane) string {
 			}
 		}
 	}
-	return ""
+	return checkSpots(want, got)
 }

@@ -22,6 +22,10 @@
 //     over 15% of the sum of the steps between neighbours. This finds lines drawn dimmer or wider.
 //   - Grain: the squared difference, less 2 levels a pixel, is over half of what moving the
 //     picture by one pixel would give. This tells a noisy cloud from another as bright.
-//
-// A faint line that lies wholly within dense noise is not found.
+//   - Spot: the differences in a square of 7x7 pixels, less 4 levels each and less the two largest,
+//     add up to over 250 levels, or to over 30 where the other picture is a plain slope. This finds a
+//     digit, a decimal point or one particle, in a picture of any size. It takes each pixel's worst
+//     channel. Both limits grow by a third for each 16x16 block that differs elsewhere, up to seven.
+//     They also grow by four times the weight of the spots that are common in the picture or near this
+//     one, so chaos is allowed for where there is chaos. An edge that slips by a pixel does not count.
 package picture

@@ -11,6 +11,8 @@ type plane struct {
 	pix  []uint8
 }
 
+func newPlane(w, h int) plane { return plane{w, h, make([]uint8, w*h)} }
+
 // split returns the planes of red, green, blue and alpha. Colours are multiplied by alpha, so that
 // all invisible ones are equal.
 func split(img *image.NRGBA) (planes [4]plane) {
