@@ -16,6 +16,7 @@ type derivation struct {
 	perView  []bool  // The buffer's derived contents depend on the view.
 	perTile  []bool  // They depend on the tile too. The others are derived once for all tiles of a picture.
 	contents []stamp // This says what the buffer's contents were derived from.
+	starts   starts
 
 	// Refresh reuses these, so that a frame allocates nothing.
 	wanted, written, chosen []bool
@@ -59,16 +60,23 @@ func (s *Simulation) planDerivation(errs *fault.List) {
 		}
 	}
 	s.derived = d
-	s.checkDeriveOrder(errs)
+	if s.checkDeriveOrder(errs) {
+		s.planStarts(errs)
+	}
 }
 
 // checkDeriveOrder refuses a pass that reads a buffer that only a later kernel derives, since it
 // would see an earlier frame's contents. A later swap or copy is allowed: it keeps a frame on purpose.
-func (s *Simulation) checkDeriveOrder(errs *fault.List) {
+// It reports whether the order is sound.
+func (s *Simulation) checkDeriveOrder(errs *fault.List) bool {
+	errorsBefore := errs.Len()
 	for i, p := range s.derive {
 		for _, b := range p.uses {
-			first := slices.IndexFunc(s.derive, func(other *pass) bool { return slices.Contains(other.writes, b) })
-			if first <= i || b.Private {
+			if b.Private || !s.Derived(b) {
+				continue
+			}
+			first := s.firstWriter(b)
+			if first <= i {
 				continue
 			}
 			if _, isKernel := s.derive[first].Action.(*plan.Launch); isKernel {
@@ -77,6 +85,12 @@ func (s *Simulation) checkDeriveOrder(errs *fault.List) {
 			}
 		}
 	}
+	return errs.Len() == errorsBefore
+}
+
+// firstWriter returns the index of the first derive pass that writes b, or -1.
+func (s *Simulation) firstWriter(b *scene.Buffer) int {
+	return slices.IndexFunc(s.derive, func(p *pass) bool { return slices.Contains(p.writes, b) })
 }
 
 // Derived reports whether a derive pass writes b.
@@ -139,7 +153,7 @@ func (s *Simulation) runChosenPasses() error {
 	clear(d.written)
 	for i, p := range s.derive {
 		if d.chosen[i] {
-			if err := s.runPass(p); err != nil {
+			if err := s.runDerivePass(i); err != nil {
 				return err
 			}
 		}
@@ -153,4 +167,13 @@ func (s *Simulation) runChosenPasses() error {
 		}
 	}
 	return nil
+}
+
+func (s *Simulation) runDerivePass(i int) error {
+	for _, b := range s.derived.starts.before[i] {
+		if err := s.putBack(b); err != nil {
+			return fault.Locate(err, s.derive[i].Pos)
+		}
+	}
+	return s.runPass(s.derive[i])
 }

@@ -82,7 +82,7 @@ func TestDeriveRunsOnlyWhenNeeded(t *testing.T) {
 	b.must("render scene.toml --steps 5 --save journal=journal.npy")
 	b.noted(320)
 	b.must("render scene.toml --steps 5 --every 2 --probes probes.csv --save journal=journal.npy")
-	b.noted(10, 40, 160, 320)
+	b.noted(320)
 }
 
 func TestWindowSizedBuffer(t *testing.T) {

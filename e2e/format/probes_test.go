@@ -38,6 +38,14 @@ func TestProbes(t *testing.T) {
 			{`{ of = "i", reduce = "sum", component = "x" }`, 100003 * (1<<31 - 1)}, {`{ of = "i", reduce = "sum", component = "y" }`, -100003 << 31},
 			{`{ of = "i", reduce = "max", component = "y" }`, -1 << 31}, {`{ of = "i", reduce = "mean", component = "z" }`, 1},
 		}},
+		"any units": {`buffers.tiny = { type = "float", size = 1000, fill = 1e-25 }
+			buffers.far = { type = "float4", size = 3, fill = [1e20, 1e20, 0, 0] }
+			buffers.v = { type = "float2", values = [[3e-24, 4e-24]] }
+			buffers.cancel = { type = "float", values = [3e38, 3e38, -3e38, -3e38, 1e-30] }
+			buffers.half = { type = "half2", size = 1, fill = 60000 }`, 3e-7, []answer{
+			{`{ of = "tiny", reduce = "rms" }`, 1e-25}, {`{ of = "far", reduce = "max" }`, math.Sqrt2 * 1e20}, {`{ of = "far", reduce = "rms", component = "x" }`, 1e20},
+			{`{ of = "v", reduce = "max" }`, 5e-24}, {`{ of = "cancel", reduce = "sum" }`, 1e-30}, {`{ of = "half", at = 0 }`, math.Sqrt2 * 60000},
+		}},
 		"doubles": {`buffers.u = { type = "double", values = [1e200, 0.1] }`, 0, []answer{{`{ of = "u", reduce = "min" }`, 0.1}, {`{ of = "u", reduce = "sum" }`, 1e200}}},
 		"halves":  {`buffers.u = { type = "half", size = 1000, fill = 1000 }`, 0, []answer{{`{ of = "u", reduce = "sum" }`, 1e6}}},
 		"2D image": {`images.u = { format = "rgba8", values = [[[0, 1, 0, 0], [0, 0.2, 0, 0]]] }`, 1e-6, []answer{

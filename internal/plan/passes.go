@@ -20,6 +20,8 @@ type Pass struct {
 	Counter int
 	// Writes are the only buffers whose change matters. If it is nil, all that the action may change do.
 	Writes []*scene.Buffer
+	// Overwrites says that a derive pass replaces all of its outputs, so they need not be cleared first.
+	Overwrites bool
 }
 
 // Action is one of the five things that package compute can run: a *Launch, Swap, Copy, Fill or Group.
@@ -66,7 +68,7 @@ func (p *planner) planPasses(declared []*scene.Pass) []*Pass {
 	for _, d := range declared {
 		p.purpose = fmt.Sprintf("the %s on line %d", d.Kind, d.Pos.Line)
 		action := p.planAction(d.Action, d.Pos)
-		passes = append(passes, &Pass{Pos: d.Pos, Action: action, When: d.When, Repeat: d.Repeat, Counter: d.Counter, Writes: d.Writes})
+		passes = append(passes, &Pass{Pos: d.Pos, Action: action, When: d.When, Repeat: d.Repeat, Counter: d.Counter, Writes: d.Writes, Overwrites: d.Overwrites})
 	}
 	return passes
 }
@@ -88,7 +90,7 @@ func (p *planner) planAction(declared scene.Action, pos fault.Pos) Action {
 	case scene.Sort:
 		return p.planSort(a, pos)
 	case scene.Scan:
-		return p.planScan(a, 0, pos)
+		return p.planOwnScan(a, pos)
 	case scene.Reduce:
 		return p.planReduce(a, pos)
 	case scene.Grid:

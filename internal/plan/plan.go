@@ -32,6 +32,10 @@ type Plan struct {
 	Watches []Watch
 	Alarms  *scene.Buffer
 
+	// OverflowFlags has a word for each of Overflows, which its kernel sets. Without any, it is nil.
+	Overflows     []Overflow
+	OverflowFlags *scene.Buffer
+
 	purposes  map[*scene.Buffer]string
 	users     map[*scene.Buffer][]*Layer // These are the private buffers that only layers need.
 	summaries map[*scene.Probe]*scene.Buffer

@@ -22,6 +22,8 @@ type Pass struct {
 	Counter int
 	// Writes are the only buffers whose change matters. If it is nil, all that the action may change do.
 	Writes []*Buffer
+	// Overwrites says that a derive pass replaces all of its outputs, so they need not be cleared first.
+	Overwrites bool
 }
 
 // Action is what a pass does. There is one type for each entry of passKinds.
@@ -85,7 +87,7 @@ func (l *loader) readStages(root *tomldoc.Node) {
 }
 
 // readPasses reads a list of passes, and leaves out those that are too wrong to check further.
-// With takesWrites, they may have the key writes.
+// With takesWrites, they may have the keys writes and overwrites.
 func (s scope) readPasses(list *tomldoc.Node, takesWrites bool) []*Pass {
 	var passes []*Pass
 	for _, n := range list.List() {
@@ -106,6 +108,7 @@ func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
 	}
 	p.When = s.scalar(n.Get("when"))
 	if takesWrites {
+		p.Overwrites = n.Get("overwrites").Bool(false)
 		for _, item := range n.Get("writes").List() {
 			if b := s.buffer(item); b != nil {
 				p.Writes = append(p.Writes, b)

@@ -2,10 +2,12 @@ package scene
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -25,7 +27,7 @@ type Source struct {
 	Pos    fault.Pos // This is where the scene names it.
 	File   File
 	Text   string
-	Line   int   // Text starts on this line of File.
+	Line   int   // It is no longer read.
 	Lines  []int // For inline code, this has the line of File on which each line of Text starts.
 	Binary bool  // Text is a precompiled program.
 
@@ -39,6 +41,9 @@ type Source struct {
 type Define struct {
 	Name, Text string
 	Pos        fault.Pos
+
+	// Float is set if Text is a literal that Tandem has written in single precision. It has all the value's digits.
+	Float *float64
 }
 
 func (l *loader) readProgram(n *tomldoc.Node) {
@@ -46,7 +51,7 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 	errorsBefore := l.errs.Len()
 	failed := func() bool { return l.errs.Len() > errorsBefore }
 
-	common := Source{Line: 1, Defines: l.readDefines(n.Get("defines"))}
+	common := Source{Defines: l.readDefines(n.Get("defines"))}
 	l.readOptions(n.Get("options"), &common)
 	common.IncludeDirs = append(common.IncludeDirs, l.scene.File.Beside("."))
 	commonFailed := failed()
@@ -58,8 +63,7 @@ func (l *loader) readProgram(n *tomldoc.Node) {
 	if code := n.Get("code"); code != nil {
 		s := common
 		s.Name, s.Pos, s.File = "code", code.Pos, l.scene.File
-		s.Text, s.Line = code.Text(""), code.TextLine
-		s.Lines = code.TextLines()
+		s.Text, s.Lines = code.Text(""), code.TextLines()
 		sources = append(sources, &s)
 	}
 	incomplete := failed()
@@ -115,10 +119,11 @@ func (l *loader) readDefines(n *tomldoc.Node) []Define {
 		// Text that uses none of the scene's names is OpenCL C. Anything else is evaluated.
 		text, isText := item.AsText()
 		usesScene := slices.ContainsFunc(formula.Names(text), func(name string) bool { return l.find(name) != nil })
+		define := newDefine(item, item.Key, text)
 		if !isText || usesScene {
-			text = l.literal(l.fixed().scalar(item))
+			define.Text, define.Float = l.literal(l.fixed().scalar(item))
 		}
-		defines = append(defines, newDefine(item, item.Key, text))
+		defines = append(defines, define)
 	}
 	return defines
 }
@@ -132,30 +137,39 @@ func newDefine(n *tomldoc.Node, name, text string) Define {
 	return Define{Name: name, Text: strings.ReplaceAll(text, "\n", " "), Pos: n.Pos}
 }
 
-// literal returns a value as OpenCL C. A negative one is in brackets, so that a macro of it is safe anywhere.
-func (l *loader) literal(f *formula.Formula) string {
+// literal returns a value as OpenCL C, and for a finite float the value too. A negative one is in
+// brackets, so that a macro of it is safe anywhere.
+func (l *loader) literal(f *formula.Formula) (text string, float *float64) {
 	if f == nil {
-		return ""
+		return "", nil
 	}
-	v := f.Value(l.scene.start)
-	text := strconv.FormatFloat(v, 'e', -1, 64) + "f"
+	n := f.Number(l.scene.start, 0)
+	v := n.Float()
+	isInteger := !f.Real && n.IsWhole()
 	switch {
-	case f.Exact != nil:
-		text = strconv.FormatInt(*f.Exact, 10)
 	case math.IsNaN(v):
-		text = "NAN"
+		return "NAN", nil
 	case math.IsInf(v, 1):
 		text = "INFINITY"
 	case math.IsInf(v, -1):
 		text = "-INFINITY"
-	case !f.Real && v == math.Trunc(v):
-		text = strconv.FormatFloat(v, 'f', 0, 64)
+	case isInteger && n == elem.FromInt(math.MinInt64): // C would read the digits before the sign.
+		text = "-9223372036854775807 - 1"
+	case isInteger && n.Big().IsInt64():
+		text = n.String()
+	case isInteger && n.Big().IsUint64():
+		text = n.String() + "UL"
+	default:
+		text, float = strconv.FormatFloat(v, 'e', -1, 64)+"f", &v
 	}
-	if math.Signbit(v) {
-		return "(" + text + ")"
+	if text[0] == '-' {
+		text = "(" + text + ")"
 	}
-	return text
+	return text, float
 }
+
+// optionWord matches one option, in which quotes keep blanks.
+var optionWord = regexp.MustCompile(`(?:"[^"]*"|\S)+`)
 
 // readOptions puts the folders of -I in s.IncludeDirs, since Tandem resolves includes itself.
 // The other options are for the compiler.
@@ -163,10 +177,12 @@ func (l *loader) readOptions(n *tomldoc.Node, s *Source) {
 	var words []string
 	for _, item := range n.List() {
 		s.OptionsPos = n.Pos
-		if text := item.Text(""); n.IsArray() && strings.HasPrefix(text, "-I") {
+		text := item.Text("")
+		isFolder := strings.HasPrefix(text, "-I") || len(words) > 0 && words[len(words)-1] == "-I"
+		if n.IsArray() && isFolder {
 			words = append(words, text) // As an item of its own, a folder may have blanks in its name.
 		} else {
-			words = append(words, strings.Fields(text)...)
+			words = append(words, optionWord.FindAllString(text, -1)...)
 		}
 	}
 	for i := 0; i < len(words); i++ {
@@ -179,6 +195,6 @@ func (l *loader) readOptions(n *tomldoc.Node, s *Source) {
 			i++
 			dir = words[i]
 		}
-		s.IncludeDirs = append(s.IncludeDirs, l.scene.File.Beside(strings.TrimSpace(dir)))
+		s.IncludeDirs = append(s.IncludeDirs, l.scene.File.Beside(strings.Trim(strings.TrimSpace(dir), `"`)))
 	}
 }

@@ -69,10 +69,9 @@ const (
 	CornerSlot     = 50 // It holds the tile's bottom left corner in the picture.
 	TileCameraSlot = 52
 
-	WorldSlot  = 68 // It holds the origin and the unit in which Tandem's own kernels draw; see plan.World.
-	MatrixSlot = 72 // It holds the camera's matrix in those units.
+	WorldSlot = 68 // It holds the origin and the unit in which Tandem's own kernels draw; see plan.World.
 
-	builtinSlots = 88
+	builtinSlots = 72
 
 	// ViewSlots is the number of slots, from WindowSlot on, of which each view has its own.
 	ViewSlots = builtinSlots - WindowSlot

@@ -1,6 +1,7 @@
 // Takes one number out of what summary.cl found. BY counts sum, mean, min, max and rms from 0.
 
 #include "common.h"
+#include "overflow.h"
 
 #define SUM4 JOIN(SUM, 4)
 
@@ -37,6 +38,15 @@ INTO conclusion(SUM4 s, ulong count) {
 }
 #endif
 
-kernel void conclude(global const SUM4 *summary, global INTO *into, int lane, ulong count) {
-    into[lane] = conclusion(*summary, count);
+kernel void conclude(global const SUM4 *summary, global INTO *into, int lane, ulong count FLAG_PARAMS) {
+    SUM4 s = *summary;
+    INTO result = conclusion(s, count);
+    into[lane] = result;
+#if REAL
+    MUST_FIT(ROUNDS(result, conclusion(s, count)));
+#elif BY == 0
+    MUST_FIT(HOLDS(result, s.x, s.y));
+#else
+    MUST_FIT(HOLDS(result, BY == 2 ? s.z : s.w, HIGH_WORD(BY == 2 ? s.z : s.w)));
+#endif
 }

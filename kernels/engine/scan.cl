@@ -2,8 +2,16 @@
 // elements, and goes through it a tile at a time, RUN neighbours to an item.
 
 #include "common.h"
+#include "overflow.h"
 
 #define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+
+// A signed sum that overflows is undefined, and a compiler would drop the test for it. So it is made to wrap.
+#if defined(CHECKED) && !REAL
+#define PLUS(a, b) (SUM)((ulong)(a) + (ulong)(b))
+#else
+#define PLUS(a, b) ((a) + (b))
+#endif
 
 // The sum of the values of the earlier items. That of all is left in sums[GROUP - 1].
 SUM before(local SUM *sums, SUM own) {
@@ -12,7 +20,7 @@ SUM before(local SUM *sums, SUM own) {
     sums[item] = own;
     for (int reach = 1; reach < GROUP; reach *= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (item >= reach) own += sums[item - reach];
+        if (item >= reach) own = PLUS(own, sums[item - reach]);
         barrier(CLK_LOCAL_MEM_FENCE);
         sums[item] = own;
     }
@@ -22,7 +30,7 @@ SUM before(local SUM *sums, SUM own) {
 
 SUM sum_of_run(global const OF *of, ulong first, ulong count) {
     SUM sum = 0;
-    for (ulong i = first, end = min(first + RUN, count); i < end; i++) sum += of[i];
+    for (ulong i = first, end = min(first + RUN, count); i < end; i++) sum = PLUS(sum, of[i]);
     return sum;
 }
 
@@ -30,24 +38,37 @@ kernel GROUPED void sum_spans(global const OF *of, global SUM *spans, ulong coun
     local SUM sums[GROUP];
     ulong first = get_group_id(0) * span + get_local_id(0) * RUN;
     SUM sum = 0;
-    for (ulong tile = 0; tile < span; tile += GROUP * RUN) sum += sum_of_run(of, first + tile, count);
+    for (ulong tile = 0; tile < span; tile += GROUP * RUN) sum = PLUS(sum, sum_of_run(of, first + tile, count));
     before(sums, sum);
     if (get_local_id(0) == 0) spans[get_group_id(0)] = sums[GROUP - 1];
 }
 
+#ifdef CHECKED
+// Whether next is the true sum of the other two. The first sum that is not has only true ones before it.
+bool adds_up(SUM sum, OF term, SUM next) {
+#if REAL
+    return ROUNDS(next, sum + term);
+#else
+    ulong low = (ulong)sum + (ulong)term;
+    return HOLDS(next, low, HIGH_WORD(sum) + HIGH_WORD(term) + (low < (ulong)sum));
+#endif
+}
+#endif
+
 // The sums start at into[at], which may be of[0]. With closed, the total follows them.
-kernel GROUPED void scan(global const OF *of, global SUM *into, global const SUM *spans, ulong count, ulong span, uint at, int inclusive, int closed) {
+kernel GROUPED void scan(global const OF *of, global SUM *into, global const SUM *spans, ulong count, ulong span, uint at, int inclusive, int closed FLAG_PARAMS) {
     local SUM sums[GROUP];
     SUM earlier = 0;
-    for (uint i = get_local_id(0); i < get_group_id(0); i += GROUP) earlier += spans[i];
+    for (uint i = get_local_id(0); i < get_group_id(0); i += GROUP) earlier = PLUS(earlier, spans[i]);
     before(sums, earlier);
     earlier = sums[GROUP - 1];
     for (ulong tile = 0; tile < span; tile += GROUP * RUN) {
         ulong first = get_group_id(0) * span + tile + get_local_id(0) * RUN, end = min(first + RUN, count);
-        SUM sum = earlier + before(sums, sum_of_run(of, first, count));
-        earlier += sums[GROUP - 1];
+        SUM sum = PLUS(earlier, before(sums, sum_of_run(of, first, count)));
+        earlier = PLUS(earlier, sums[GROUP - 1]);
         for (ulong i = first; i < end; i++) {
-            SUM next = sum + of[i];
+            SUM next = PLUS(sum, of[i]);
+            MUST_FIT(adds_up(sum, of[i], next) || (i + 1 == count && !inclusive && !closed));
             into[at + i] = inclusive ? next : sum;
             sum = next;
         }

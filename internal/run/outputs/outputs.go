@@ -57,6 +57,9 @@ func (s *Set) Open(session *engine.Session) (err error) {
 		return err
 	}
 	for _, save := range s.saves {
+		if err := s.checkRepeatable(save); err != nil {
+			return err
+		}
 		if err := s.openIndex(save); err != nil {
 			return err
 		}
@@ -65,6 +68,16 @@ func (s *Set) Open(session *engine.Session) (err error) {
 		return err
 	}
 	return s.openSamples()
+}
+
+// checkRepeatable refuses to save a buffer whose contents depend on how often it is derived.
+func (s *Set) checkRepeatable(save *save) error {
+	for _, b := range save.buffers {
+		if err := s.session.Sim.CheckRepeatable(b, b.Pos); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // HasSeries reports whether files are written all through the run.

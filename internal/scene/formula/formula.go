@@ -39,7 +39,6 @@ type Formula struct {
 	Needs Needs
 	Real  bool // The value is written as a float, even if it is whole.
 	Pos   fault.Pos
-	Exact *int64 // It is set for an integer literal that a float64 cannot hold.
 
 	// Spare counts the last components, which may be left out: the axes that a buffer's size lacks.
 	Spare int
@@ -70,13 +69,7 @@ func Const(values ...float64) *Formula {
 }
 
 // Int returns the formula of an integer literal.
-func Int(v int64) *Formula {
-	f := integerOf(elem.FromInt(v))
-	if v > 1<<53 || v < -1<<53 {
-		f.Exact = &v
-	}
-	return f
-}
+func Int(v int64) *Formula { return integerOf(elem.FromInt(v)) }
 
 func integerOf(n elem.Number) *Formula {
 	f := &Formula{}
