@@ -186,6 +186,25 @@ func TestColumnsApplyOnlyToFilesLikeTheScenes(t *testing.T) {
 	}
 }
 
+func TestPositionsLoadIntoOtherBuffers(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "a.ply")
+	file := save(t, path,
+		export.Field{Name: "pos", Type: elem.Type{Scalar: elem.Char, Width: 4}, Axes: []int{1}, Contents: []byte{1, 2, 3, 4}},
+		export.Field{Name: "pos_x", Type: elem.Type{Scalar: elem.Char, Width: 1}, Axes: []int{1}, Contents: []byte{5}})
+	// The first release wrote no comment on the arrays.
+	for _, file := range [][]byte{file, bytes.Replace(file, []byte("Tandem array"), nil, 1)} {
+		if err := os.WriteFile(path, file, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"pos", "other"} {
+			if _, _, got := loaded(t, dir, "buffers."+name+` = { type = "char3" }`, name, path); !bytes.Equal(got, []byte{1, 2, 3, 0}) {
+				t.Errorf("%s gets %v from %q", name, got, file)
+			}
+		}
+	}
+}
+
 func TestASavedGridHasItsSize(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "a.csv")

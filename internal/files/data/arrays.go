@@ -80,11 +80,16 @@ func (h Header) findSpelt(name string, width int, hasPlanes bool, spelling func(
 		return columns
 	}
 	if listed := h.arrays[name]; listed != nil && !hasPlanes {
-		return [][]int{leading(len(listed), func(i int) string { return listed[i] })}
+		// As with any PLY file, a vector of 3 leaves out w or alpha.
+		return [][]int{leading(min(len(listed), max(width, 3)), func(i int) string { return listed[i] })}
 	}
 	for _, dotted := range []bool{true, false} {
 		components := func(plane int) []int {
-			return leading(MaxComponents(width), func(i int) string { return ColumnName(name, plane, i, width, dotted) })
+			columns := leading(MaxComponents(width), func(i int) string { return ColumnName(name, plane, i, width, dotted) })
+			if len(columns) < min(width, 2) { // A lone pos_x is no vector.
+				return nil
+			}
+			return columns
 		}
 		for hasPlanes && components(len(planes)) != nil {
 			planes = append(planes, components(len(planes)))

@@ -81,7 +81,8 @@ func TestSampleMeshesKeepTheirVolume(t *testing.T) {
 			extent = max(extent, float64(slices.MaxFunc(m.Positions, along)[axis]-slices.MinFunc(m.Positions, along)[axis]))
 		}
 		cells, said := voxelised(t, name, open, Fitting{Place: across(144, 144, 144)})
-		if got := float64(solidCells(cells)) * math.Pow(extent/144, 3); math.Abs(got/math.Abs(volume)-1) > 0.03 || said != "" {
+		side := extent / 144
+		if got := float64(solidCells(cells)) * side * side * side; math.Abs(got/math.Abs(volume)-1) > 0.03 || said != "" {
 			t.Errorf("%s has the volume %v, want %v. %s", name, got, volume, said)
 		}
 	}

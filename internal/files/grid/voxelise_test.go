@@ -128,8 +128,9 @@ func (b *Body) addLathe(columns, rows int, profile func(v float64) (r, z float64
 	})
 }
 
-func cone(bottom, top, height float64) *Body {
-	return new(Body).addLathe(48, 1, func(v float64) (float64, float64) { return bottom + v*(top-bottom), v * height })
+// cone is two units high, and open at both ends.
+func cone(bottom, top float64) *Body {
+	return new(Body).addLathe(48, 1, func(v float64) (float64, float64) { return bottom + v*(top-bottom), 2 * v })
 }
 
 // zone is the part of the unit sphere between two angles from its south pole.
@@ -156,7 +157,7 @@ func voxelised(t *rapid.T, b Body) (solid map[[3]int]bool, scale float64) {
 // A solid has its volume, and a sheet has its area times one cell.
 func TestVoxeliseTellsSolidsFromSheets(t *testing.T) {
 	const pi = math.Pi
-	can := cone(1, 1, 2)
+	can := cone(1, 1)
 	for _, z := range []float64{0, 2} { // The caps have other corners than the side.
 		can.addLathe(37, 1, func(v float64) (float64, float64) { return math.Abs(z/2-v) * 0.999, z })
 	}
@@ -185,9 +186,9 @@ func TestVoxeliseTellsSolidsFromSheets(t *testing.T) {
 		{"cube without a triangle", holed, 1, 0, 0.02},
 		{"can with loose caps", can, 2 * pi, 0, 0.03},
 		{"ball of loose patches", patches, 4 * pi / 3, 0, 0.06},
-		{"duct", cone(1, 1, 2), 0, 4 * pi, 0.1},
-		{"two-sided duct", cone(1, 1, 2).twoSided(), 0, 4 * pi, 0.1},
-		{"funnel", cone(2, 0.5, 2), 0, pi * 2.5 * 2.5, 0.1},
+		{"duct", cone(1, 1), 0, 4 * pi, 0.1},
+		{"two-sided duct", cone(1, 1).twoSided(), 0, 4 * pi, 0.1},
+		{"funnel", cone(2, 0.5), 0, pi * 2.5 * 2.5, 0.1},
 		{"elbow", elbow, 0, 3 * pi * pi, 0.1},
 		{"gutter", gutter, 0, 3 * pi, 0.1},
 		{"parachute", zone(0, pi/2), 0, 2 * pi, 0.1},
@@ -196,7 +197,7 @@ func TestVoxeliseTellsSolidsFromSheets(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := shapes[rapid.Uint64().Draw(t, "shape")%uint64(len(shapes))]
 		solid, scale := voxelised(t, *s.body)
-		if want := s.volume*math.Pow(scale, 3) + s.area*scale*scale; !(math.Abs(float64(len(solid))/want-1) <= s.tolerance) {
+		if want := (s.volume*scale + s.area) * scale * scale; !(math.Abs(float64(len(solid))/want-1) <= s.tolerance) {
 			t.Errorf("the %s has %d cells, want %.0f", s.name, len(solid), want)
 		}
 	})
