@@ -48,7 +48,8 @@ func (s shot) resembles(other shot, tolerance float64) {
 
 func TestEveryLayerIsTheSameInTiles(t *testing.T) {
 	b := newBox(t)
-	head := b.positions("p", vec{-1, -1, 0}, vec{1, -0.6, 0.3}, vec{-0.05, 0.9, 0}, vec{0.02, 0.01, 0.5}) + moving("p", "[0.05, 0.05, 0, 0]") +
+	head := b.positions("p", vec{-1, -1, 0}, vec{1, -0.6, 0.3}, vec{-0.05, 0.9, 0}, vec{0.02, 0.01, 0.5}) +
+		b.positions("comets", vec{-0.3, -0.2, 0}, vec{0.1, 0.6, 0}) + moving("comets", "[0.1, 0.05, 0, 0]") +
 		"buffers.channel = { type = 'uchar', size = 4, fill = 1 }\n" +
 		b.field("flat", "float2", []int{8, 8}, func(p vec) []float64 { return is(p[1]+0.3, -p[0]) }) +
 		b.field("ball", "float", []int{8, 8, 8}, func(p vec) []float64 { return is(p.Len()) })
@@ -56,7 +57,7 @@ func TestEveryLayerIsTheSameInTiles(t *testing.T) {
 	small := pinhole{eye: vec{1.5, 2, 5}, fov: 35, w: 128, h: 64}
 	var views []view
 	for _, layers := range [][]string{
-		{"type = 'points'; position = 'p'; size = 15; trails = 3" + methods[0]},
+		{"type = 'points'; position = 'comets'; size = 15; trails = 3" + methods[0]},
 		{"type = 'points'; position = 'p'; size = 15; shape = 'soft'" + methods[1]},
 		{"type = 'spheres'; position = 'p'; radius = 0.5"},
 		{"type = 'lines'; position = 'p'; strip = true; width = 3"},
