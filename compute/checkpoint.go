@@ -25,7 +25,7 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 	}
 	h.Origins = origins
 	return checkpoint.Write(w, h, func(i int, w io.Writer) error {
-		return s.context.MapPieces(s.store(kept[i]).mem, cl.Read, func(piece []byte) error {
+		return s.context.MapPieces(s.keptMemory(kept[i]), cl.Read, func(piece []byte) error {
 			_, err := w.Write(piece)
 			return err
 		})

@@ -64,6 +64,9 @@ func (s *Simulation) claim(b *scene.Buffer, old *plan.Plan, stores []*store) *st
 
 // Resume goes on from old's state and clock, after Inherit.
 func (s *Simulation) Resume(old *Simulation) error {
+	if err := old.handBackStarts(); err != nil {
+		return err
+	}
 	copy(s.Vars[:scene.WindowSlot], old.Vars)
 	s.probes.sampled = false
 	s.Recall(nil)

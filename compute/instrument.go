@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,22 +57,28 @@ func (p *program) cannotInstrument(why string) error {
 		Try("Please report this, with the source. `oclgrind tandem render SCENE` checks every access too, at small sizes.\n%s", why)
 }
 
+// macroPragma matches the pragmas that may change a macro. Others, such as unroll, cannot stand without code.
+var macroPragma = regexp.MustCompile(`^(push_macro|pop_macro|OPENCL EXTENSION)`)
+
 // preprocess expands the macros of a text. Only the driver knows its own macros, so it is asked which
-// branches of the conditions it takes: a copy of the text has one more kernel for each of those.
+// branches of the conditions it takes: a copy of the directives has one kernel for each of those.
 func (p *program) preprocess(text, options string) ([]ctext.Token, error) {
 	lines := ctext.Lines(text)
 	name := func(branch ctext.Line) string { return fmt.Sprint("__tandem_branch_", branch.First) }
-	marked := strings.Split(text, "\n")
+	marked := []string{"__kernel void __tandem_branches(int __tandem_unused) {}"}
 	var question string
 	for _, line := range lines {
+		if line.Directive != "" && (line.Directive != "pragma" || macroPragma.MatchString(ctext.Spell(line.Tokens))) {
+			marked = append(marked, "#"+line.Directive+" "+ctext.Spell(line.Tokens))
+		}
 		if line.OpensBranch() {
-			marked[line.Last] += "\n#define " + strings.ToUpper(name(line))
+			marked = append(marked, "#define "+strings.ToUpper(name(line)))
 			question += fmt.Sprintf("#ifdef %s\n__kernel void %s(int __tandem_unused) {}\n#endif\n", strings.ToUpper(name(line)), name(line))
 		}
 	}
 	var taken []string
 	if question != "" {
-		built, err := p.context.Build("branches of "+p.source.Name, strings.Join(marked, "\n")+question, options)
+		built, err := p.context.Build("branches of "+p.source.Name, strings.Join(marked, "\n")+"\n"+question, options)
 		if err != nil {
 			return nil, fmt.Errorf("%w\n%s", err, built.Log)
 		}

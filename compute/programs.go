@@ -92,6 +92,10 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		options = append(options, "-w") // Otherwise compilers print their count of warnings to the terminal.
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
+	p.text, err = p.withDoubleDefines(unit)
+	if err != nil {
+		return nil, err
+	}
 	p.declarations = sync.OnceValue(func() ctext.Declarations { return ctext.ReadDeclarations(optionMacros(source.Options) + p.text) })
 	p.ignoresGroup = !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
 	p.Program, err = context.Build(source.Name, p.text, p.options)

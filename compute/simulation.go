@@ -60,7 +60,9 @@ type Simulation struct {
 	derived   derivation
 	probes    probeState
 	watched   []watched
-	guards    guards
+
+	overflowed bool // A scan or a reduce has had a result that did not fit.
+	guards     guards
 
 	outOfBounds error
 
@@ -114,6 +116,7 @@ func (s *Simulation) ReleaseMemory() {
 		s.free(st)
 	}
 	s.stores = nil
+	s.forgetStarts()
 }
 
 // Start brings the state to step 0: contents, [[init]], loaded files, [[prepare]].
@@ -150,6 +153,8 @@ func (s *Simulation) setClock(step int, time float64) {
 	s.Vars[scene.TimeSlot] = time
 	s.probes.sampled = false
 	s.forgetOverruns()
+	s.forgetStarts()
+	s.overflowed = false
 	s.SetMouse(Mouse{})
 	s.changed()
 }

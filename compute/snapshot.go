@@ -45,7 +45,7 @@ func (s *Simulation) NewSnapshot(spare *Snapshot) (*Snapshot, error) {
 func (s *Simulation) CopyTo(snapshot *Snapshot) error {
 	snapshot.state = s.describeState()
 	for i, b := range s.kept() {
-		if err := s.context.Copy(s.store(b).mem, snapshot.contents[i]); err != nil {
+		if err := s.context.Copy(s.keptMemory(b), snapshot.contents[i]); err != nil {
 			return err
 		}
 	}

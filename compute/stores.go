@@ -99,6 +99,9 @@ func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte)
 	if err := s.checkDerived(nil, b); err != nil {
 		return err
 	}
+	if err := s.checkOverflows(); err != nil {
+		return err
+	}
 	return s.context.Map(s.store(b).mem, cl.Read, use)
 }
 

@@ -49,7 +49,9 @@ func (s *Simulation) planWatch(errs *fault.List) {
 }
 
 // Watches reports whether Check has anything to look at.
-func (s *Simulation) Watches() bool { return s.watched != nil || s.programs.own != nil }
+func (s *Simulation) Watches() bool {
+	return s.watched != nil || s.programs.own != nil || s.plan.Overflows != nil
+}
 
 // AllowGiven comes before the first Check after Start. Whichever of NaN and infinity the scene has
 // given a buffer is from then on no blow-up there, nor in a buffer that it is swapped with.
@@ -81,6 +83,9 @@ func (s *Simulation) allowWhatIsIn(isGiven func(*scene.Buffer) bool) error {
 func (s *Simulation) Check() (*Alarm, error) {
 	if alarm, err := s.findOverrun(s.guards.common, byState); alarm != nil || err != nil {
 		return alarm, err
+	}
+	if err := s.checkOverflows(); err != nil {
+		return nil, err
 	}
 	findings, err := s.search(s.watched)
 	if err != nil {

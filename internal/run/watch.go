@@ -46,8 +46,8 @@ func (w *watch) wentBack(step int) {
 	*w = watch{state: sound, soundStep: min(w.soundStep, step)}
 }
 
-// BlownUp reports whether the watch has found NaN, infinity or a write out of bounds.
-func (r *Run) BlownUp() bool { return r.watch.state == blownUp }
+// BlownUp reports whether the watch has found NaN, infinity, a write out of bounds or an overflow.
+func (r *Run) BlownUp() bool { return r.watch.state == blownUp || r.session.Sim.Overflowed() }
 
 // nextCheck is the step of the next look, where the steps decide that.
 func (r *Run) nextCheck() int {
@@ -81,7 +81,7 @@ func (r *Run) checkIfDue(ctx context.Context) error {
 // A state that it finds sound may become a snapshot.
 func (r *Run) Check(ctx context.Context) error {
 	w, step := &r.watch, r.session.Steps()
-	if w.state == blownUp || w.state == sound && w.soundStep == step || r.halfStepped {
+	if r.BlownUp() || w.state == sound && w.soundStep == step || r.halfStepped {
 		return nil
 	}
 	alarm, err := r.findAlarm()

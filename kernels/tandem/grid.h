@@ -5,7 +5,6 @@
 //     }
 //
 // A walk meets every particle within the radius once, in a fixed order, and some farther ones too.
-// It is two loops, so `continue` works and `break` does not.
 #pragma once
 
 // The cells along x, y and z, and one over their width. Then come each cell's first slot, the
@@ -32,12 +31,13 @@ GridWalk grid_walk(global const uint *grid, float3 point) {
     w.cells = as_int3(vload3(0, grid));
     w.cell = grid_wrap(point * as_float(grid[3]), w.cells);
     w.run = 0;
+    w.first = w.end = 0;
     w.runs = w.cells.z > 1 ? 18 : 6;
     return w;
 }
 
 bool grid_next_run(global const uint *grid, GridWalk *w) {
-    if (w->run >= w->runs) return false;
+    if (w->run >= w->runs || w->first < w->end) return false; // Only a break leaves a run unfinished.
     int y = w->cell.y + w->run / 2 % 3 - 1, z = w->cells.z > 1 ? w->cell.z + w->run / 6 - 1 : 0, x = w->cell.x, last = w->cells.x - 1;
     y = y < 0 ? w->cells.y - 1 : y == w->cells.y ? 0 : y;
     z = z < 0 ? w->cells.z - 1 : z == w->cells.z ? 0 : z;
@@ -52,9 +52,9 @@ bool grid_next_run(global const uint *grid, GridWalk *w) {
 // Gives `slot` each slot near a float3 point.
 #define GRID_NEAR_SLOTS(slot, grid, point)                                                  \
     for (GridWalk slot##_walk = grid_walk(grid, point); grid_next_run(grid, &slot##_walk);) \
-        for (uint slot = slot##_walk.first; slot < slot##_walk.end; slot++)
+        for (uint slot = slot##_walk.first; slot < slot##_walk.end; slot##_walk.first = ++slot)
 
 // Gives `particle` the index of each particle near a float3 point.
 #define GRID_NEAR(particle, grid, point)                                                            \
     for (GridWalk particle##_walk = grid_walk(grid, point); grid_next_run(grid, &particle##_walk);) \
-        for (uint particle; particle##_walk.first < particle##_walk.end && (particle = grid_particle(grid, particle##_walk.first++), true);)
+        for (uint particle; particle##_walk.first < particle##_walk.end && (particle = grid_particle(grid, particle##_walk.first), true); particle##_walk.first++)
