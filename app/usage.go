@@ -49,6 +49,9 @@ func sceneArgs(single bool) cobra.PositionalArgs {
 
 // flagError gives the flag parser's errors a place and a remedy, as Tandem's own have.
 func flagError(cmd *cobra.Command, err error) error {
+	if ours, ok := errors.AsType[*fault.Error](err); ok {
+		return ours
+	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {

@@ -52,12 +52,12 @@ func (s *Simulation) editedStartParam(old *Simulation) string {
 	return ""
 }
 
-// onlyStartDiffers reports whether two runs give different values to their init passes, and the
-// same values to their prepare and step passes. Derive passes are left out, since they do not
+// onlyStartDiffers reports whether two runs give different values to their init and prepare passes,
+// and the same values to their steps. Derive passes are left out, since they do not
 // change the state.
 func onlyStartDiffers(a *Simulation, aVars formula.Vars, b *Simulation, bVars formula.Vars) bool {
-	return !slices.Equal(inputs(aVars, a.init), inputs(bVars, b.init)) &&
-		slices.Equal(inputs(aVars, slices.Concat(a.prepare, a.step)), inputs(bVars, slices.Concat(b.prepare, b.step)))
+	return !slices.Equal(inputs(aVars, slices.Concat(a.init, a.prepare)), inputs(bVars, slices.Concat(b.init, b.prepare))) &&
+		slices.Equal(inputs(aVars, a.step), inputs(bVars, b.step))
 }
 
 // inputs returns every number that the passes are given. They are bits, so that NaN equals itself.

@@ -69,6 +69,13 @@ func TestABlankPictureIsExplained(t *testing.T) {
 	}
 }
 
+func TestAnOutputIsNotDroppedForASecondOne(t *testing.T) {
+	b := newBox(t)
+	b.fails(2, "render heat.toml -o a.png -o b.png", "--output b.png: this flag names one file, and has already been given a.png")
+	b.fails(2, "render heat.toml --probes a.csv --probes b.csv", "--probes b.csv:")
+	b.must("render heat.toml --probes a.csv --probes a.csv")
+}
+
 func TestARunWithNoOutputSaysSo(t *testing.T) {
 	b := newBox(t)
 	b.says(b.must("render heat.toml --steps 1").Stderr, "ran 1 step, and wrote nothing")

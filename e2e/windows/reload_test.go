@@ -67,6 +67,8 @@ func TestNewShapeOrStartRestarts(t *testing.T) {
 		{"value = 0\n", "value = -1\n", "start changed, which the init passes use, and no step"},
 		{"value = 'start'", "value = '-level'", "the init passes changed"},
 		{"value = 0.25,", "value = 0.2501,", "level changed, which the init passes use, and no step"}, // though a derive pass does
+		{"[[step]]", "[params.primer]\nvalue = 0.0\n[[prepare]]\nfill = { buffer = 'paper', value = 'primer' }\n[[step]]", "the init passes changed"},
+		{"value = 0.0\n", "value = -2.0\n", "primer changed, which the init passes use, and no step"},
 	} {
 		b.paint()
 		said := "restarted bench.toml: " + c[2]
