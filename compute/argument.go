@@ -118,7 +118,7 @@ func (l *launch) checkLocal() error {
 func (a *argument) encode() error {
 	for _, f := range a.fields {
 		err := scene.Encode(a.value[f.Offset:], f.Type, f.Value, a.launch.sim.Vars)
-		if err == nil && a.launch.Source == nil {
+		if err == nil && a.launch.Source == nil && !a.driverHas { // A fixed value needs no check in every step.
 			err = scene.CheckUnderflow(f.Type, f.Value, a.launch.sim.Vars)
 		}
 		if err != nil {

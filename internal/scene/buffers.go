@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tandem/internal/elem"
@@ -43,7 +44,9 @@ func (b *Buffer) ReadsAsReal() bool { return b.Type.Scalar.Real() || b.normalize
 func (b *Buffer) normalized() bool { return b.Format != nil && b.Format.Normalized }
 
 // PerView reports whether each view has its own, because its size follows the window's.
-func (b *Buffer) PerView() bool { return b.Extent().Needs != 0 }
+func (b *Buffer) PerView() bool {
+	return slices.ContainsFunc(b.Size, func(axis *formula.Formula) bool { return axis.Needs != 0 })
+}
 
 // Extent returns the size as a vector of three, which can spare the axes that b lacks.
 func (b *Buffer) Extent() *formula.Formula {

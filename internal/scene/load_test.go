@@ -109,3 +109,15 @@ func TestWhichValueOfAParamWins(t *testing.T) {
 		}
 	}
 }
+
+func TestIncludeFoldersMayHaveBlanks(t *testing.T) {
+	for _, options := range []string{`["-I", "my headers", "-DX"]`, `["-Imy headers", "-DX"]`, `'-I "my headers" -DX'`, `'-DX -I"my headers"'`} {
+		s, err := parse(File{Path: "s.toml"}, "program.code = ''\nprogram.options = "+options, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if source := s.Program.Sources[0]; source.IncludeDirs[0].Path != "my headers" || strings.Join(source.Options, " ") != "-DX" {
+			t.Errorf("%s gives the folders %v and the options %q", options, source.IncludeDirs, source.Options)
+		}
+	}
+}
