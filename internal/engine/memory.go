@@ -72,6 +72,9 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 				copyName = name
 			}
 			m.Items = append(m.Items, Item{name, shape.Bytes, b, shape.Size})
+			if s.Sim != nil && s.Sim.KeepsStart(b) {
+				m.Items = append(m.Items, Item{Name: name + ", its starting contents", Bytes: shape.Bytes})
+			}
 			if s.copied[b.Index] {
 				m.Items = append(m.Items, Item{Name: copyName, Bytes: shape.Bytes})
 			}

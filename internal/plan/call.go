@@ -137,7 +137,7 @@ func (p *planner) source(c Call, pos fault.Pos) *scene.Source {
 	file := scene.Library("engine/" + c.File)
 	text, err := file.Read()
 	p.reader.Report(err, pos)
-	source := &scene.Source{Name: c.File, Pos: pos, File: file, Text: string(text), Line: 1}
+	source := &scene.Source{Name: c.File, Pos: pos, File: file, Text: string(text)}
 	if p.options.CPU {
 		source.Defines = append(source.Defines, scene.Define{Name: "CPU", Text: "1"})
 	}

@@ -27,7 +27,6 @@ type Source struct {
 	Pos    fault.Pos // This is where the scene names it.
 	File   File
 	Text   string
-	Line   int   // It is no longer read.
 	Lines  []int // For inline code, this has the line of File on which each line of Text starts.
 	Binary bool  // Text is a precompiled program.
 
