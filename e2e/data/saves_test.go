@@ -28,8 +28,10 @@ func TestMapCoordinatesAreRefusedOrKept(t *testing.T) {
 	run := func(words string) []string { return strings.Fields("render map.toml " + words) }
 	s.Run(run("--load pos=utm.csv --save pos=lost.csv")...).Expect(t, 2, `utm.csv: column 1 \(y\) runs from`, "origin=centre", "round=true")
 	s.MustRun(run("--load pos=utm.csv --read origin=centre --save pos=first.csv --checkpoint c")...)
-	saved := []string{"first.csv"}
-	for _, name := range saved {
+	// Only the checkpoint knows the origin now.
+	s.MustRun(run("--resume c --save pos=resumed.csv --save pos=resumed.ply")...)
+	s.MustRun(run("--load pos=resumed.ply --read origin=centre --save pos=again.csv")...)
+	for _, name := range []string{"first.csv", "resumed.csv", "again.csv"} {
 		if got := s.Read(name); string(got) != "pos_x,pos_y,pos_z\n"+rows {
 			t.Errorf("%s has %q", name, got)
 		}

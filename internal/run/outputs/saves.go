@@ -151,7 +151,7 @@ func (s *Set) export(save *save, number int) error {
 		vars := s.session.Vars(nil)
 		set := export.Set{Fields: save.fields(vars), Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
 		for i := range set.Fields {
-			origin, err := save.buffers[i].Origin()
+			origin, err := s.session.Sim.Origin(save.buffers[i])
 			if err != nil {
 				return err
 			}
