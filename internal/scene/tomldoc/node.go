@@ -25,9 +25,6 @@ type Node struct {
 	// Items are those of an array or a table, in the file's order.
 	Items []*Node
 
-	// TextLine is the line on which a string's contents start.
-	TextLine int
-
 	kind      kind
 	span      span
 	root      *Node

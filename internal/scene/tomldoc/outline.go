@@ -140,14 +140,11 @@ func (s *scanner) value(n, owner *Node, entryStart int) {
 		n.kind = table
 		s.items("}", func() { s.entry(n) })
 	default:
-		n.TextLine = s.pos.Line
 		n.textLine = s.pos.Line
-		contents, quoted := s.quoted()
+		_, quoted := s.quoted()
 		n.written = text[:s.at-start]
 		if !quoted {
 			s.takeUntil(",]}#\r\n")
-		} else if s.pos.Line > n.TextLine && strings.HasPrefix(strings.TrimPrefix(contents, "\r"), "\n") {
-			n.TextLine++ // TOML drops a line end that follows the opening quotes.
 		}
 	}
 	written := strings.TrimRight(text[:s.at-start], " \t")
