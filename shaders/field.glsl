@@ -11,16 +11,21 @@ int index_of(ivec2 c) { return c.y * int(cells.x) + c.x; }
 
 vec4 color_cell(ivec2 c) { return color_sample(index_of(on_grid(c)), on_grid(c)); }
 
-#define BILINEAR(read, p)                                       \
-    ivec2 c = ivec2(floor(p - 0.5));                            \
-    vec2 f = p - 0.5 - vec2(c);                                 \
-    return mix(mix(read(c), read(c + ivec2(1, 0)), f.x), mix(read(c + ivec2(0, 1)), read(c + ivec2(1, 1)), f.x), f.y)
+// Unlike mix, this is exact where the ends are equal. Rounding would draw contours across a plateau.
+#define BETWEEN(a, b, part) (a + (b - a) * part)
 
-vec4 color_between(vec2 p) { BILINEAR(color_cell, p); }
+#define BILINEAR(T, read, p)                                                                               \
+    ivec2 c = ivec2(floor(p - 0.5));                                                                       \
+    vec2 f = p - 0.5 - vec2(c);                                                                            \
+    T v00 = read(c), v10 = read(c + ivec2(1, 0)), v01 = read(c + ivec2(0, 1)), v11 = read(c + ivec2(1, 1)); \
+    precise T lower = BETWEEN(v00, v10, f.x), upper = BETWEEN(v01, v11, f.x), result = BETWEEN(lower, upper, f.y); \
+    return result
+
+vec4 color_between(vec2 p) { BILINEAR(vec4, color_cell, p); }
 
 #ifdef SOURCE
 uniform SOURCE source;
 uniform SOURCE_WORDS source_units;
 float value_cell(ivec2 c) { return SOURCE_SAMPLE(index_of(on_grid(c)), on_grid(c)); }
-float value_between(vec2 p) { BILINEAR(value_cell, p); }
+float value_between(vec2 p) { BILINEAR(float, value_cell, p); }
 #endif

@@ -18,6 +18,9 @@ bool orthographic() { return vec3(camera[0].w, camera[1].w, camera[2].w) == vec3
 // This is positive for a point ahead of the camera, given its clip coordinates.
 float ahead(vec4 clip) { return orthographic() ? clip.z + clip.w : clip.w; }
 
+// Returns a point in the camera's space.
+vec3 to_view(vec3 point) { return (vec4(point, 1.0) * lens).xyz; }
+
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
 
 // Brings a point nearer by the width of some pixels. A line has one depth across its width, so

@@ -1,8 +1,8 @@
 // Shades a surface with lights that move with the camera. kernels/engine/view.h does the same for kernels.
 
-// The point and the normal are in the view's units, and either side may be seen.
+// The point is in the camera's space, the normal is not, and either side may be seen.
 vec3 lit(vec3 color, vec3 point, vec3 normal) {
-    vec3 sight = orthographic() ? vec3(0.0, 0.0, 1.0) : normalize((vec4(point, 1.0) * lens).xyz);
+    vec3 sight = orthographic() ? vec3(0.0, 0.0, 1.0) : normalize(point);
     normal = dot(normal, normal) > 0.0 ? normalize((vec4(normal, 0.0) * lens).xyz) : -sight;
     if (dot(normal, sight) > 0.0) normal = -normal;
     const vec3 key = vec3(-0.42, 0.62, -0.663);

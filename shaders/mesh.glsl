@@ -36,9 +36,9 @@ void main() {
     vec3 sum = vec3(texelFetch(normals, at[own]).xyz);
     if (length(sum) > 0.02 * exp2(20.0)) normal = normalize(sum);
 #endif
-    point = p[own];
+    point = to_view(p[own]);
     element = color_sample(at[own], ivec2(0));
-    gl_Position = camera * vec4(point, 1.0);
+    gl_Position = camera * vec4(p[own], 1.0);
 }
 #else
 #include "light.glsl"

@@ -32,6 +32,6 @@ void main() {
     vec3 normal = cross(normalize(point_at(vec2(b.x, at.y)) - point_at(vec2(a.x, at.y))), normalize(point_at(vec2(at.x, b.y)) - point_at(vec2(at.x, a.y))));
     vec3 point = point_at(at);
     if (!finite(point)) discard;
-    emit(vec4(lit(shade(color_between(at)).rgb, point, finite(normal) ? normal : vec3(0.0)), 1.0));
+    emit(vec4(lit(shade(color_between(at)).rgb, to_view(point), finite(normal) ? normal : vec3(0.0)), 1.0));
 }
 #endif

@@ -168,3 +168,26 @@ func TestLinesThatLieInAFieldShowFromAnyAngle(t *testing.T) {
 		s.colors(rounding, func(x, y float64) (rgb, bool) { return rgb{255, 0, 0}, distance(x, y) < 1.2 })
 	}
 }
+
+// The target is a million times as far away as what is drawn, or a ten-thousandth as far.
+func TestTheNearAndFarPlanesCutNothingOff(t *testing.T) {
+	b := newBox(t)
+	head := b.positions("p", vec{-1, 0, 0}, vec{1, 0, 0}, vec{0, 1, 0}, vec{3, 4, 12}) +
+		b.field("u", "float", []int{4, 4, 4}, func(p vec) []float64 { return is(p.Len()) })
+	var views []view
+	for _, layer := range []string{
+		"type = 'points'; position = 'p'; size = 7" + methods[0], "type = 'points'; position = 'p'; size = 7" + methods[1],
+		"type = 'spheres'; position = 'p'; radius = 0.4", "type = 'lines'; position = 'p'; width = 3", "type = 'mesh'; position = 'p'",
+		"type = 'isosurface'; source = 'u'; level = 0.8" + inCube,
+	} {
+		for _, distance := range is(1, 1e6, 1e-4) {
+			c := oblique
+			c.target = c.eye.Mul(1 - distance)
+			views = append(views, see(c, layer+"; color = '#ff0000'"))
+		}
+	}
+	shots := b.draw(head, "", views...)
+	for i, s := range shots {
+		s.resembles(shots[i/3*3], 2*rounding)
+	}
+}

@@ -66,3 +66,18 @@ func TestALineIsCutWhereItPassesTheCamera(t *testing.T) {
 	s := b.draw(head, "", see(oblique, "type = 'lines'; position = 'p'; width = 4; color = '#ff0000'"))[0]
 	s.strokes(4, oblique.fromPath(from, from.Add(to.Sub(from).Mul(1.1))))
 }
+
+func TestALinesValuesAreInterpolatedAndThenMapped(t *testing.T) {
+	b := newBox(t)
+	from, to := oblique.point(8, 32.5, 3), oblique.point(88, 32.5, 9)
+	head := b.positions("p", from, to) + "buffers.s = { type = 'float', values = [0, 1] }"
+	const layer = "type = 'lines'; position = 'p'; width = 20; color = { by = 's', map = ['#0000ff', '#00ff00', '#ff0000'], range = [0, 1] }"
+	for _, s := range b.draw(head, "", see(oblique, layer), see(oblique, layer+"; opacity = 1")) {
+		s.colors(3*rounding, func(x, y float64) (rgb, bool) { // The map's 256 entries cut its corner at green.
+			seen := (x - 8) / 80
+			value := seen / (seen + 3*(1-seen)) // The far end is three times as far away.
+			up, down := max(2*value-1, 0), max(1-2*value, 0)
+			return rgb{up, 1 - up - down, down}.Mul(255), x > 9 && x < 87 && math.Abs(y-32.5) < 8
+		})
+	}
+}

@@ -126,3 +126,61 @@ func TestTrailsFollowThePathAndFade(t *testing.T) {
 		}
 	}
 }
+
+func TestDarkFaintAndBrightPointsAddUpByEitherMethod(t *testing.T) {
+	b := newBox(t)
+	const count = 4000
+	head := fmt.Sprintf(`buffers.p = { type = 'float4', size = %d, fill = [3.5, 4.5, 0, 0] }
+buffers.dark = { type = 'float4', size = %[1]d, fill = [0.001, 0.001, 0.001, 1] }
+buffers.bright = { type = 'float4', size = %[1]d, fill = [40, 40, 40, 1] }
+buffers.nothing = { type = 'float4', size = 3 }`, count)
+	dark, bright := count*0.001/12.92, count*linear(40*255)
+	cases := []struct {
+		keys string
+		want float64
+	}{
+		{"color = [0.001, 0.001, 0.001]", dark},
+		{"color = [40, 40, 40]; opacity = 1e-8", bright * 1e-8},
+		{"color = '#ffffff'; size = 0.01", count * 1e-4},
+		{"color = 'dark'", dark},
+		{"color = 'dark'; opacity = 2", dark * 2},
+		{"color = 'bright'; opacity = 1e-8", bright * 1e-8},
+		{"color = { component = 'w', map = ['#010101', '#020202'], range = [0, 1] }; opacity = 0.5", count * linear(1) / 2},
+		{"color = '#ffffff'; blend = 'alpha'; opacity = 1e-4", 1 - math.Pow(1-1e-4, count)},
+		{"color = [2, 2, 2]; blend = 'alpha'; opacity = 2e-5", linear(2*255) * (1 - math.Pow(1-2e-5, count))},
+	}
+	var views []view
+	for _, c := range cases {
+		for _, method := range methods { // A mesh, though it has no area, has the view multisampled.
+			views = append(views, see(paper(8, 8), "type = 'mesh'; position = 'nothing'", "type = 'points'; position = 'p'; "+c.keys+method))
+		}
+	}
+	for i, s := range b.draw(head, "", views...) {
+		b.near(s.name, s.rgb(3, 4)[1], level(cases[i/2].want), rounding)
+	}
+}
+
+func TestAnExposureShowsLightBeyondTheRangeOfHalves(t *testing.T) {
+	b := newBox(t)
+	for _, exposure := range is(1e-7, 1e9) {
+		layer := fmt.Sprintf("type = 'points'; position = 'p'; opacity = %g", 0.3/exposure)
+		for _, s := range b.draw(b.positions("p", vec{3.5, 4.5, 0})+fmt.Sprintf("light.exposure = %g", exposure), "", see(paper(8, 8), layer+methods[0]), see(paper(8, 8), layer+methods[1])) {
+			b.near(s.name, s.rgb(3, 4)[1], level(0.3), rounding)
+		}
+	}
+}
+
+// The discs are wider than any driver's own points, and the middle of one is outside the picture.
+func TestPointsHaveNoLargestSize(t *testing.T) {
+	b := newBox(t)
+	head := b.positions("near", vec{60, 55, 0}) + b.positions("far", vec{-1440, 55, 0}) + "buffers.sizes = { type = 'float', values = [3000] }"
+	var views []view
+	for _, method := range methods {
+		const layer = "type = 'points'; color = '#ff0000'; "
+		views = append(views, see(paper(120, 110), layer+"position = 'near'; size = 100"+method),
+			see(paper(120, 110), layer+"position = 'far'; size = 'sizes'"+method))
+	}
+	for i, s := range b.draw(head, "--supersample 4", views...) {
+		s.strokes(is(100, 3000)[i%2], func(x, y float64) float64 { return math.Hypot(x-is(60, -1440)[i%2], y-55) })
+	}
+}

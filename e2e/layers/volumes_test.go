@@ -117,3 +117,30 @@ func TestASignedVolumeIsClearAtZero(t *testing.T) {
 		t.Error("by default, its opacity is not the size of the value")
 	}
 }
+
+func TestAnIsosurfaceMissesNoCell(t *testing.T) {
+	b := newBox(t)
+	spike := func(c vec) []float64 { return is(map[bool]float64{true: 1}[c == vec{2, 2, 2}]) }
+	sheet := func(c vec) []float64 { return is(map[bool]float64{true: 1}[c[2] == 2]) }
+	slab := func(c vec) []float64 { return is(map[bool]float64{true: 1}[c[2] < 2]) }
+	head := b.cells("spike", "float", []int{5, 5, 5}, spike) + b.cells("sheet", "float", []int{5, 5, 5}, sheet) + b.cells("slab", "float", []int{4, 4, 4}, slab)
+	// This field only reaches its level, which a float rounds down.
+	head += b.cells("clamped", "float", []int{4, 4, 4}, func(c vec) []float64 { return is(0.7 * slab(c)[0]) })
+	const layer = "type = 'isosurface'; color = '#ff0000'" + inCube + "; source = "
+	shots := b.draw(head, "", see(above, layer+"'spike'; level = 0.5"), see(oblique, layer+"'sheet'; level = 0.999"),
+		see(oblique, layer+"'slab'; level = 0.5; solid = 'above'"), see(oblique, layer+"'slab'; level = 0.5; solid = 'below'"),
+		see(oblique, layer+"'clamped'; level = 0.7"))
+	shots[4].regions(0.1, func(x, y float64) hue { return nearest(oblique.ray(x, y).square(-0.25, 1)) })
+	// A cell is 19.2 pixels wide, and the field is the product of a tent along each axis.
+	shots[0].regions(0, func(x, y float64) hue {
+		return when(max(1-math.Abs(x-48)/19.2, 0)*max(1-math.Abs(y-48)/19.2, 0) > 0.5, red, black)
+	})
+	shots[1].regions(0.1, func(x, y float64) hue { return nearest(oblique.ray(x, y).square(0, 1)) })
+	for i, side := range is(-1, 1) {
+		shots[2+i].regions(0.1, func(x, y float64) hue {
+			r := oblique.ray(x, y)
+			in, out := r.cube()
+			return when(in < out && max(side*r.at(in)[2], side*r.at(out)[2]) > 0, red, black)
+		})
+	}
+}

@@ -17,10 +17,11 @@ import (
 	"tandem/internal/scene"
 )
 
-// A window's pixels cannot be read as text, so this asks the engine for what a hover shows.
-func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
+// drawnView draws a scene of testdata/bench. A window's pixels cannot be read as text, so these tests
+// ask the engine for what a hover shows.
+func drawnView(t *testing.T, file string) *engine.View {
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	t.Cleanup(runtime.UnlockOSThread)
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -29,26 +30,46 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 	}
 	gl, release, err := display.Offscreen()
 	must(err)
-	defer release()
+	t.Cleanup(release)
 	machine := engine.NewMachine(config.Config{Device: "auto", Interop: "copy", Samples: 1}, guard.NewBoard(), io.Discard, false)
-	session, err := machine.Open(t.Context(), engine.Job{File: scene.File{Path: "testdata/bench/hover.toml"}, Live: true, Size: [2]int{300, 200}}, gl)
+	session, err := machine.Open(t.Context(), engine.Job{File: scene.File{Path: "testdata/bench/" + file}, Live: true, Size: [2]int{300, 200}}, gl)
 	must(err)
-	defer session.Close()
+	t.Cleanup(session.Close)
 	must(session.Start())
 	view, err := session.NewView(session.Viewports()[0])
 	must(err)
-	defer view.Close()
+	t.Cleanup(view.Close)
 	must(view.Draw(nil))
-	for at, want := range map[mgl64.Vec2][]string{
+	return view
+}
+
+func expectReadouts(t *testing.T, view *engine.View, readouts map[mgl64.Vec2][]string) {
+	t.Helper()
+	for at, want := range readouts {
+		if got, err := view.Inspect(at); err != nil || !slices.Equal(got, want) {
+			t.Errorf("at %v: %q and %v, want %q", at, got, err, want)
+		}
+	}
+}
+
+func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
+	expectReadouts(t, drawnView(t, "hover.toml"), map[mgl64.Vec2][]string{
 		{-0.6, -0.5}: {"u[0, 0] = 1"},
 		{0.6, -0.5}:  {"u[2, 0] = 3"},
 		{-0.6, 0.5}:  {"u[0, 1] = 4"},
 		{0, 0.5}:     {"pos[1] = (1.5, 1.5)", "mass[1] = 8"},
-	} {
-		got, err := view.Inspect(at)
-		must(err)
-		if !slices.Equal(got, want) {
-			t.Errorf("at %v: %q, want %q", at, got, want)
+	})
+}
+
+func TestTheReadoutAndTheRangeKeepEveryDigit(t *testing.T) {
+	view := drawnView(t, "hover-far.toml")
+	expectReadouts(t, view, map[mgl64.Vec2][]string{
+		{0.6, -0.5}: {"u[2, 0] = 1.000000003"},
+		{-0.33, 0}:  {"pos[0] = (1.000000001e+30, 1e+21)", "id[0] = 9007199254739990"},
+	})
+	for i, want := range [][2]float64{{1.000000001, 1.000000006}, {9007199254739990, 9007199254740993}} {
+		if got, err := view.Range(view.Window.Layers[i].Color); err != nil || got != want {
+			t.Errorf("the range of layer %d is %v and %v, want %v", i+1, got, err, want)
 		}
 	}
 }

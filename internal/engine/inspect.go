@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
@@ -62,17 +64,26 @@ func (s *Session) describeElement(b *scene.Buffer, index int, values []float64) 
 		index /= size
 	}
 	for _, v := range values {
-		format := "%.5g"
-		if v == math.Trunc(v) && math.Abs(v) < 1e15 {
-			format = "%.0f"
-		}
-		words = append(words, fmt.Sprintf(format, v))
+		words = append(words, formatElement(v, b.Type.Scalar))
 	}
 	value := strings.Join(words, ", ")
 	if len(words) != 1 {
 		value = "(" + value + ")"
 	}
 	return fmt.Sprintf("%s[%s] = %s", b.Name, strings.Join(cell, ", "), value)
+}
+
+// formatElement writes a number with as many digits as tell it from its neighbours in its type.
+func formatElement(v float64, number elem.Scalar) string {
+	switch {
+	case v == math.Trunc(v) && (math.Abs(v) < 1e15 || !number.Real()):
+		return fmt.Sprintf("%.0f", v)
+	case number == elem.Double:
+		return strconv.FormatFloat(v, 'g', -1, 64)
+	case number == elem.Float:
+		return strconv.FormatFloat(v, 'g', -1, 32)
+	}
+	return fmt.Sprintf("%.5g", v)
 }
 
 // pick finds the last layer's particle or, failing that, the nearest plane's cell.

@@ -169,13 +169,23 @@ func (r *LayerReader) AtLevels(s scene.Scalar, levels *formula.Formula) (Value, 
 	for i := range samples {
 		samples[i] = Computed(func(v formula.Vars) float64 {
 			u, level := choose(v), levels.At(v, i)
-			if u.exact == elem.Float { // A level of 0.1 is the float that a kernel's 0.1f is.
-				level = float64(float32(level))
+			if u.exact == elem.Float {
+				level = asTyped(level)
 			}
 			return u.sample(level)
 		}, levels)
 	}
 	return statedValue(s, choose, levels), formula.Join(samples...)
+}
+
+// asTyped returns the float that a kernel makes of a short decimal, so that a level of 0.7 equals its
+// 0.7f. A number with more digits than a float has may lie between two floats on purpose, and is kept.
+func asTyped(v float64) float64 {
+	digits := v * math.Pow(10, 6-math.Floor(math.Log10(math.Abs(v))))
+	if math.Abs(digits-math.Round(digits)) < 1e-6 {
+		return float64(float32(v))
+	}
+	return v
 }
 
 // DrawsValue is like Draws for a value. One of 64 bits is narrowed by a kernel, which puts it in its

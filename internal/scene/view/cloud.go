@@ -29,9 +29,6 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 	copy(c.low[:], s.Low)
 	copy(c.high[:], s.High)
 	c.low, c.high = c.low.Sub(origin), c.high.Sub(origin)
-	if far := max(-slices.Min(c.low[:]), slices.Max(c.high[:])); far > math.MaxFloat32 {
-		return c, refuse("a coordinate reaches %g, which is more than a float holds", far).Try("Remove that point, or change the unit.")
-	}
 	for i := range s.Samples[0] {
 		var p mgl64.Vec3
 		for axis, values := range s.Samples {
@@ -40,6 +37,9 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 		if p.Len() < math.Inf(1) {
 			c.points = append(c.points, p)
 		}
+	}
+	if c.size() > 1e150 { // The squares of distances would overflow.
+		return c, refuse("a coordinate reaches %g, which is too far to draw", c.size()).Try("Remove that point, or change the unit.")
 	}
 	if c.points == nil {
 		return c, refuse("no point has a finite place").Try("Pick other columns.")
@@ -50,6 +50,9 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 	c.radii = c.distribution(func(p mgl64.Vec3) float64 { return p.Sub(c.middle).Len() })
 	return c, nil
 }
+
+// size returns the largest coordinate.
+func (c cloud) size() float64 { return max(-slices.Min(c.low[:]), slices.Max(c.high[:])) }
 
 // distribution returns that of some quantity over the sampled points.
 func (c cloud) distribution(of func(mgl64.Vec3) float64) distribution {

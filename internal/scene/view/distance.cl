@@ -1,4 +1,4 @@
-kernel void measure(global const float4 *pos, global float *radius, float3 middle) {
+kernel void measure(global const float4 *pos, global float *radius, float3 middle, float reach) {
     size_t i = get_global_id(0);
-    radius[i] = distance(pos[i].xyz, middle);
+    radius[i] = length((pos[i].xyz - middle) / reach);
 }

@@ -50,7 +50,7 @@ func (d *drafter) grid() error {
 	if s.Low[0] > s.High[0] {
 		return refuse("none of its values is finite").Try("Check the file, and how it is read.")
 	}
-	d.scalars(g, distributionOf(s.Samples[0]), s.Low[0], s.High[0])
+	d.scalars(g, s)
 	return nil
 }
 
@@ -127,9 +127,11 @@ func (d *drafter) defaultGridColumns() []int {
 	return nil
 }
 
-// scalars drafts a grid with one value in each cell. low and high bound all its values.
-func (d *drafter) scalars(g gridLayout, values distribution, low, high float64) {
-	bufferType, colormap, label := "float", "viridis", "value"
+// scalars drafts a grid with one value in each cell.
+func (d *drafter) scalars(g gridLayout, s data.Survey) {
+	values, low, high := distributionOf(s.Samples[0]), s.Low[0], s.High[0]
+	colormap, label := "viridis", "value"
+	var bufferType string
 	var origin []float64
 	if d.array.Kind == data.Picture {
 		// A picture's own integers mean more to its owner than shares of white do.
@@ -145,6 +147,7 @@ func (d *drafter) scalars(g gridLayout, values distribution, low, high float64) 
 		}
 	} else {
 		origin, low, high = values.recentre(low, high)
+		bufferType = realType(max(-low, high))
 	}
 	label = shiftedLabel(label, origin, 0)
 	d.summary += fmt.Sprintf(", %s from %.6g to %.6g", label, low, high)
@@ -169,7 +172,7 @@ func (d *drafter) scalars(g gridLayout, values distribution, low, high float64) 
 		d.addLayer("axes", d.axesColor())
 	default:
 		if levels := slices.Compact(slices.Clone(values)); len(levels) == 2 && !scale.signed {
-			d.maskSurface((levels[0] + levels[1]) / 2)
+			d.maskSurface((levels[0]+levels[1])/2, solidSide(s))
 			return
 		}
 		d.volume(g, scale, values)
@@ -177,9 +180,19 @@ func (d *drafter) scalars(g gridLayout, values distribution, low, high float64) 
 	d.addLayer("colorbar", fmt.Sprintf("label = %q", label))
 }
 
-// maskSurface shows a volume of only two values as the surface between them.
-func (d *drafter) maskSurface(level float64) {
-	d.addLayer("isosurface", `source = "field"`, fmt.Sprintf("level = %.7g", level), `color = "#d9b38c"`)
+// solidSide says which of a mask's two values is the body. That is the higher one, unless it is what
+// surrounds the other: it then fills most of the grid, and both its first and its last corner.
+func solidSide(s data.Survey) string {
+	cells, high := s.Samples[0], s.High[0]
+	if cells[0] == high && cells[len(cells)-1] == high && distributionOf(cells).quantile(0.5) == high {
+		return "below"
+	}
+	return "above"
+}
+
+// maskSurface shows a volume of only two values as the closed surface between them.
+func (d *drafter) maskSurface(level float64, solid string) {
+	d.addLayer("isosurface", `source = "field"`, fmt.Sprintf("level = %.7g", level), fmt.Sprintf("solid = %q", solid), `color = "#d9b38c"`)
 	d.addLayer("axes", d.axesColor())
 	d.addZUpCamera()
 }
@@ -212,6 +225,19 @@ func (d *drafter) volume(g gridLayout, scale colorScale, values distribution) {
 	d.addZUpCamera()
 }
 
+// vectorType returns the type of a vector field's components. No origin can be subtracted from vectors,
+// so those that differ only past the digits of a float need doubles.
+func vectorType(s data.Survey) string {
+	size, spread := max(-slices.Min(s.Low), slices.Max(s.High)), 0.0
+	for i := range s.Low {
+		spread = max(spread, s.High[i]-s.Low[i])
+	}
+	if spread > 0 && spread < size/1e5 {
+		return "double"
+	}
+	return realType(size)
+}
+
 // vectors drafts a grid with a vector in each cell. It shows colours as they are, and a flow by its streamlines.
 func (d *drafter) vectors(g gridLayout, s data.Survey) {
 	width := g.layout.Type.Width
@@ -229,7 +255,7 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 		return
 	}
 	d.summary += fmt.Sprintf(", with vectors of %d", width)
-	d.addBuffer("field", fmt.Sprint("float", width), g.picks, "")
+	d.addBuffer("field", fmt.Sprint(vectorType(s), width), g.picks, "")
 	if len(g.size) == 2 {
 		d.addLayer("image", `source = "field"`, `filter = "smooth"`, `color = { map = "viridis" }`)
 		d.addLayer("colorbar", `label = "length"`)

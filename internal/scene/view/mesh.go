@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
@@ -48,22 +48,26 @@ func (d *drafter) mesh() error {
 
 // hasSharpEdges reports whether smooth shading would bend the light by some 25° on average, and so blur real edges.
 func hasSharpEdges(m *data.Mesh) bool {
-	normal := func(t [3]uint32) mgl32.Vec3 {
-		a := mgl32.Vec3(m.Positions[t[0]])
-		return mgl32.Vec3(m.Positions[t[1]]).Sub(a).Cross(mgl32.Vec3(m.Positions[t[2]]).Sub(a))
+	vertex := func(i uint32) mgl64.Vec3 { // An area may be beyond the range of a float.
+		p := m.Positions[i]
+		return mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])}
 	}
-	sums, area := make([]mgl32.Vec3, len(m.Positions)), 0.0
+	normal := func(t [3]uint32) mgl64.Vec3 {
+		a := vertex(t[0])
+		return vertex(t[1]).Sub(a).Cross(vertex(t[2]).Sub(a))
+	}
+	sums, area := make([]mgl64.Vec3, len(m.Positions)), 0.0
 	for _, t := range m.Triangles {
 		n := normal(t)
 		for _, corner := range t {
 			sums[corner] = sums[corner].Add(n)
-			area += float64(n.Len())
+			area += n.Len()
 		}
 	}
 	// The normals at a vertex add up to their full length only if they agree.
 	agreed := 0.0
 	for _, sum := range sums {
-		agreed += float64(sum.Len())
+		agreed += sum.Len()
 	}
 	return agreed < 0.9*area
 }

@@ -47,7 +47,7 @@ func (d *drafter) points() error {
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
 	}
-	d.addBuffer("pos", "float4", r.position, "", originEntry(c.origin)...)
+	d.addBuffer("pos", realType(c.size())+"4", r.position, "", originEntry(c.origin)...)
 	color, bar, err := d.pointColors(r)
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (d *drafter) colorByValue(column int) (color, bar string, err error) {
 	d.summary += ", coloured by " + d.columnName(column)
 	values := distributionOf(s.Samples[0])
 	origin, low, high := values.recentre(s.Low[0], s.High[0])
-	d.addBuffer("value", "float", []int{column}, "", originEntry(origin)...)
+	d.addBuffer("value", realType(max(-low, high)), []int{column}, "", originEntry(origin)...)
 	return colorScaleOf(values, low, high, origin).entry(`by = "value"`, "viridis"), shiftedLabel(d.columnName(column), origin, 0), nil
 }
 
@@ -157,10 +157,11 @@ func sphereRadius(c cloud, n int) float64 {
 func (d *drafter) glowingPoints(c cloud, n int, color string) string {
 	reach := c.radii.quantile(0.9)
 	if color == "" {
-		fmt.Fprintf(&d.buffers, "radius = { type = \"float\", size = \"len(pos)\" }\n")
-		d.addTable("[program]", "code = '''\n"+distanceKernel+"'''")
-		d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, "args = { middle = "+floatList(c.middle[:]...)+" }")
-		color = colorScale{low: reach, high: -0.25 * reach}.entry(`by = "radius"`, "coolwarm")
+		number := realType(c.size())
+		fmt.Fprintf(&d.buffers, "radius = { type = %q, size = \"len(pos)\" }\n", number)
+		d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
+		d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), reach))
+		color = colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
 	}
 	size := mgl64.Clamp(45/math.Pow(float64(n), 0.28), 1.5, 9)
 	d.addLayer("points", `position = "pos"`, `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -44,6 +45,14 @@ func (s distribution) recentre(low, high float64) (origin []float64, newLow, new
 	return origin, low - origin[0], high - origin[0]
 }
 
+// realType returns the smaller of float and double that holds numbers up to a size, and their differences.
+func realType(size float64) string {
+	if size > 1e37 || size > 0 && size < 1e-35 {
+		return "double"
+	}
+	return "float"
+}
+
 // originEntry returns the entry of a read table that subtracts an origin, or none if origin is nil.
 func originEntry(origin []float64) []string {
 	if origin == nil {
@@ -78,7 +87,7 @@ func colorScaleOf(s distribution, low, high float64, origin []float64) colorScal
 	}
 	if !(low < high) {
 		only := s.quantile(0)
-		room := max(1, math.Abs(only))
+		room := cmp.Or(math.Abs(only), 1)
 		return colorScale{low: only - room, high: only + room}
 	}
 	if reach := max(-low, high); min(-low, high) > reach/4 {

@@ -77,7 +77,8 @@ func (d *drafter) open(folder string) error {
 		errs.Add(err)
 		return errs.Err()
 	}
-	keys := map[string]string{"missing": "nan"} // An empty cell is drawn as a gap, and is counted in a warning.
+	// An empty cell is drawn as a gap, and is counted in a warning. So is any rounding that may be seen.
+	keys := map[string]string{"missing": "nan", "round": "true"}
 	for _, flag := range d.Read {
 		keys[flag.Name] = tomldoc.ParseValue(flag.Pos.File, flag.Name, flag.Value, &errs).Source()
 	}
@@ -90,7 +91,8 @@ func (d *drafter) open(folder string) error {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if key != "missing" || d.array.Kind == data.Table {
+		applies := map[string]bool{"missing": d.array.Kind == data.Table, "round": d.array.Kind != data.Picture}
+		if needed, limited := applies[key]; needed || !limited {
 			d.readEntries = append(d.readEntries, key+" = "+keys[key])
 		}
 	}
