@@ -78,7 +78,7 @@ func benchRows(names []string, flags *sceneFlags, size [2]int, errs *fault.List)
 			scenes++
 		}
 	}
-	if scenes == 0 && errs.Len() == 0 && (flags.args() != nil || size != [2]int{}) {
+	if scenes == 0 && errs.Len() == 0 && (flags.args("bench") != nil || size != [2]int{}) {
 		errs.Inputf(fault.Pos{File: "tandem bench"}, "a row's work is fixed, so --set, --load and --size are only for a scene").Try("Name one, as in: tandem bench nbody --set n=4096")
 	}
 	if len(names) == 0 {

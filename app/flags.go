@@ -35,14 +35,14 @@ func (f *sceneFlags) addCheckBounds(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.checkBounds, "check-bounds", false, "check every read and write of the kernels; this is slower")
 }
 
-// args repeats the flags, for a child process.
-func (f *sceneFlags) args() (args []string) {
+// args repeats the flags, for a child process that runs the given command.
+func (f *sceneFlags) args(command string) (args []string) {
 	for i, values := range [][]string{f.set, f.load, f.columns, f.read} {
 		for _, value := range values {
 			args = append(args, []string{"--set=", "--load=", "--columns=", "--read="}[i]+value)
 		}
 	}
-	if f.checkBounds {
+	if f.checkBounds && command == "render" {
 		args = append(args, "--check-bounds")
 	}
 	return args

@@ -35,7 +35,7 @@ func (a *app) testCommand() *cobra.Command {
 		defer s.close()
 		printed := map[string]bool{}
 		tests.Tandem = func(ctx context.Context, args ...string) error {
-			return s.capture(ctx, slices.Concat(a.commonFlags(), flags.args(), args), printed)
+			return s.capture(ctx, slices.Concat(a.commonFlags(), flags.args(args[0]), args), printed)
 		}
 		if err := tests.Run(cmd.Context(), paths); err != nil {
 			return err

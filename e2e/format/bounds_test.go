@@ -95,6 +95,9 @@ func TestCheckBoundsChangesNoResult(t *testing.T) {
 	// These use the built-in headers, local memory, atomics and structs.
 	b.must("test --check-bounds format1/headers.toml")
 	b.must("render boids --set n=256 --steps 1 --check-bounds")
+	b.Write("fails.toml", string(b.Read("accesses.toml"))+"[probes]\ntotal = { of = 'out', at = 0 }\n[[tests]]\nsteps = 1\nset = { which = 1 }\nexpect = { total = 36 }")
+	b.must("test fails.toml")
+	b.fails(1, "test fails.toml --check-bounds", "the kernel reach read past the end of in")
 }
 
 func TestABufferMustSuitThePointerToAStruct(t *testing.T) {
