@@ -39,43 +39,56 @@ SUM lane(SOURCE source, ulong i, int c) { return source[i * LANES + c]; }
 #endif
 
 #if REAL
-// Gives the power of two that brings a magnitude to where its square, and any sum of those, is in range.
-SUM scale_for(SUM magnitude) { return magnitude > LARGE ? SHRINK : magnitude < SMALL ? GROW : 1; }
+#define AXES (WIDTH == 4 ? 3 : WIDTH) // The length of a vector of four leaves out w.
 
-// The length of a vector of four leaves out w.
-SUM length_of(SOURCE source, ulong i) {
-    SUM v[WIDTH == 4 ? 3 : WIDTH], largest = 0, squares = 0;
-    for (int c = 0; c < (WIDTH == 4 ? 3 : WIDTH); c++) {
-        v[c] = lane(source, i, c);
-        largest = fabs(v[c]) > largest ? fabs(v[c]) : largest;
+SUM scaled_squares(SOURCE source, ulong i, SUM scale) {
+    SUM squares = 0;
+    for (int c = 0; c < AXES; c++) {
+        SUM v = lane(source, i, c) * scale;
+        squares += v * v;
     }
-    SUM scale = scale_for(largest);
-    for (int c = 0; c < (WIDTH == 4 ? 3 : WIDTH); c++) squares += (v[c] * scale) * (v[c] * scale);
-    return sqrt(squares) * (largest > LARGE ? GROW : largest < SMALL ? SHRINK : 1);
+    return squares;
+}
+
+SUM scaled_length(SOURCE source, ulong i, bool large) {
+    return sqrt(scaled_squares(source, i, large ? SHRINK : GROW)) * (large ? GROW : SHRINK);
+}
+
+SUM length_of(SOURCE source, ulong i) {
+    SUM squares = scaled_squares(source, i, 1);
+    return squares >= SMALL * SMALL && squares <= LARGE * LARGE ? sqrt(squares) : scaled_length(source, i, squares > 1);
 }
 
 // counts: 0 for every element, 1 for the finite ones, 2 for those above zero too.
+// The value is taken to be of ordinary size, until summarise finds that it is not.
 SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
     SUM v = component >= 0 ? lane(source, i, component) : length_of(source, i);
     if (counts > 0 && (!isfinite(v) || (counts > 1 && v <= 0))) return NOTHING;
-    bool large = fabs(v) > LARGE;
-#if SQUARES
-    bool small = fabs(v) < SMALL;
-    SUM scaled = v * scale_for(fabs(v)), square = scaled * scaled;
-    return (SUM4)(large || small ? 0 : square, large ? square : 0, small ? square : 0, 0);
-#else
-    return (SUM4)(large ? 0 : v, (large ? v : 0) * SHRINK, v, v);
-#endif
+    return SQUARES ? (SUM4)(v * v, 0, 0, v) : (SUM4)(v, 0, v, v);
 }
 
-SUM4 both(SUM4 a, SUM4 b) {
 #if SQUARES
-    return a + b;
-#else
-    // A NaN wins both comparisons, so that it shows in the result.
-    return (SUM4)(a.xy + b.xy, a.z < b.z || a.z != a.z ? a.z : b.z, a.w > b.w || a.w != a.w ? a.w : b.w);
-#endif
+SUM4 both(SUM4 a, SUM4 b) { return a + b; }
+
+// Small values do not count beside an ordinary one, so one is enough.
+bool is_ordinary(SUM4 block) { return block.x >= SMALL * SMALL && block.x <= LARGE * LARGE; }
+
+SUM4 by_magnitude(SUM4 element) {
+    SUM v = fabs(element.w);
+    if (v > LARGE) return (SUM4)(0, (v * SHRINK) * (v * SHRINK), 0, 0);
+    if (v < SMALL) return (SUM4)(0, 0, (v * GROW) * (v * GROW), 0);
+    return element;
 }
+#else
+// A NaN wins both comparisons, so that it shows in the result.
+SUM4 both(SUM4 a, SUM4 b) {
+    return (SUM4)(a.xy + b.xy, a.z < b.z || a.z != a.z ? a.z : b.z, a.w > b.w || a.w != a.w ? a.w : b.w);
+}
+
+bool is_ordinary(SUM4 block) { return block.z >= -LARGE && block.w <= LARGE; }
+
+SUM4 by_magnitude(SUM4 element) { return fabs(element.x) > LARGE ? (SUM4)(0, element.x * SHRINK, element.zw) : element; }
+#endif
 #else
 SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
     SUM v = lane(source, i, component);
@@ -88,6 +101,8 @@ SUM4 both(SUM4 a, SUM4 b) {
     return (SUM4)((SUM)low, a.y + b.y + (low < (ulong)a.x), min(a.z, b.z), max(a.w, b.w));
 }
 #endif
+
+#define ALL_OF(v) both(both(both(v[0], v[1]), both(v[2], v[3])), both(both(v[4], v[5]), both(v[6], v[7])))
 
 // Pairwise summation of a stream: level[k] holds the sum of 2^k blocks, as in a binary counter.
 typedef struct {
@@ -122,7 +137,14 @@ kernel void summarise(SOURCE source, global SUM4 *parts, ulong first, ulong coun
         SUM4 v[BLOCK];
         for (int k = 0; k < BLOCK; k++)
             v[k] = i + k * stride < end ? of_element(source, first + i + k * stride, component, counts) : NOTHING;
-        add_block(&tree, both(both(both(v[0], v[1]), both(v[2], v[3])), both(both(v[4], v[5]), both(v[6], v[7]))));
+        SUM4 block = ALL_OF(v);
+#if REAL
+        if (!is_ordinary(block)) {
+            for (int k = 0; k < BLOCK; k++) v[k] = by_magnitude(v[k]);
+            block = ALL_OF(v);
+        }
+#endif
+        add_block(&tree, block);
     }
     parts[item] = total(&tree);
 }
@@ -134,7 +156,7 @@ kernel void merge(global const SUM4 *parts, uint first, uint count, global SUM4 
     for (uint i = item; i < count; i += BLOCK * items) {
         SUM4 v[BLOCK];
         for (int k = 0; k < BLOCK; k++) v[k] = i + k * items < count ? parts[first + i + k * items] : NOTHING;
-        add_block(&tree, both(both(both(v[0], v[1]), both(v[2], v[3])), both(both(v[4], v[5]), both(v[6], v[7]))));
+        add_block(&tree, ALL_OF(v));
     }
     out[at + item] = total(&tree);
 }
