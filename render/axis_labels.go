@@ -24,6 +24,7 @@ const narrowestTick = 2.85
 // arrangement is where the marks and the text of a box's axes go in one frame.
 type arrangement struct {
 	corners []mgl64.Vec2 // Bit k of an index says whether the corner is at the upper end of axis k.
+	edges   []*edge
 	marks   [][2]mgl64.Vec2
 	labels  []label
 
@@ -40,6 +41,7 @@ type edge struct {
 	axis    int
 	pointAt func(share float64) mgl64.Vec2
 	outward mgl64.Vec2
+	labels  []label // These are those of its ticks.
 	note    string
 	depth   float64 // The tick labels reach this far outward.
 }
@@ -65,7 +67,6 @@ func (a *axisLabels) arrange(l *layout, pose camera.Pose, vars formula.Vars, pro
 	if !a.ticks {
 		return g
 	}
-	var edges []*edge
 	for axis := range 3 {
 		start, outward, found := g.outerEdge(axis)
 		if !found {
@@ -78,9 +79,9 @@ func (a *axisLabels) arrange(l *layout, pose camera.Pose, vars formula.Vars, pro
 			first, second = values(axis, first, second)
 		}
 		g.placeTicks(e, a.names[axis], first, second)
-		edges = append(edges, e)
+		g.edges = append(g.edges, e)
 	}
-	for _, e := range edges {
+	for _, e := range g.edges {
 		g.placeName(e, a.names[e.axis])
 	}
 	return g
@@ -90,10 +91,14 @@ func (a *axisLabels) arrange(l *layout, pose camera.Pose, vars formula.Vars, pro
 // It returns the corner at which that starts, and the direction away from the box.
 // It finds none if all four look too short for labels.
 func (g *arrangement) outerEdge(axis int) (start int, outward mgl64.Vec2, found bool) {
+	shortest := 3 * g.size
+	if !g.flat {
+		shortest /= 2 // The outer edges of a low box are further away, and look shorter, than the one in front.
+	}
 	furthest := math.Inf(-1)
 	for i, corner := range g.corners {
 		along := g.corners[i|1<<axis].Sub(corner)
-		if along.Len() < 3*g.size {
+		if along.Len() < shortest {
 			continue
 		}
 		normal := mgl64.Vec2{along[1], -along[0]}.Normalize()
@@ -126,40 +131,70 @@ func (e *edge) beside(l label, share, gap float64) label {
 
 func (e *edge) upright() bool { return math.Abs(e.outward[0]) > 0.95 }
 
-func (g *arrangement) isClear(l label) bool {
+// shows reports whether all of a label is in the picture.
+func (g *arrangement) shows(l label) bool {
 	const descender = 0.22
-	return l.rect.grown(0, descender*l.Size).inside(g.bounds) && !l.padded().overlapsAny(g.taken)
+	return l.rect.grown(0, descender*l.Size).inside(g.bounds)
 }
+
+func (g *arrangement) isClear(l label) bool { return g.shows(l) && !l.padded().overlapsAny(g.taken) }
 
 func (g *arrangement) add(l label) {
 	g.labels = append(g.labels, l)
 	g.taken = append(g.taken, l.padded())
 }
 
-// placeTicks marks round values along an edge. It leaves out a label that would be cut, or would touch
-// another, as where two axes meet.
+// placeTicks marks round values along an edge. If fewer than two of their labels find a place, it takes finer ones.
 func (g *arrangement) placeTicks(e *edge, name string, first, second float64) {
-	labelOf := func(tick ticks.Tick) label {
-		return e.beside(newLabel(g.layout.fonts.Whole(tick.Label, g.size), 0.5, false), tick.At, tickGap*g.size)
-	}
 	length := e.pointAt(1).Sub(e.pointAt(0)).Len()
-	scale := ticks.Linear(first, second, ticks.Room{
+	room := ticks.Room{
 		Intervals: int(min(8, max(2, length/(4*g.size)))),
 		Fits: func(tick ticks.Tick) bool {
 			return g.size*g.layout.fonts.Width(tick.Label) <= max(narrowestTick*g.size, g.tickRoom(e, name, tick.At))
 		},
-		Apart: func(a, b ticks.Tick) bool { return !labelOf(a).padded().overlaps(labelOf(b).padded()) },
-	})
+		Apart: func(a, b ticks.Tick) bool { return !g.tickLabel(e, a).padded().overlaps(g.tickLabel(e, b).padded()) },
+	}
+	scale := ticks.Linear(first, second, room)
+	e.labels = g.tickLabels(e, scale)
+	if len(e.labels) < 2 {
+		room.Intervals *= 3
+		finer := ticks.Linear(first, second, room)
+		if labels := g.tickLabels(e, finer); len(labels) >= 2 {
+			scale, e.labels = finer, labels
+		}
+	}
 	for _, tick := range scale.Ticks {
 		at := e.pointAt(tick.At)
 		g.marks = append(g.marks, [2]mgl64.Vec2{at, at.Add(e.outward.Mul(tickLength * g.size))})
-		l := labelOf(tick)
-		e.depth = max(e.depth, e.depthOf(l))
-		if g.isClear(l) {
-			g.add(l)
-		}
+		e.depth = max(e.depth, e.depthOf(g.tickLabel(e, tick)))
+	}
+	for _, l := range e.labels {
+		g.add(l)
 	}
 	e.note = scale.Note
+}
+
+func (g *arrangement) tickLabel(e *edge, tick ticks.Tick) label {
+	return e.beside(newLabel(g.layout.fonts.Whole(tick.Label, g.size), 0.5, false), tick.At, tickGap*g.size)
+}
+
+// tickLabels places the labels of a scale. One that would be cut, or would touch another, as where two
+// axes meet, slides a little along the edge. If that is not enough, it is left out.
+func (g *arrangement) tickLabels(e *edge, scale ticks.Scale) (labels []label) {
+	taken := slices.Clip(g.taken)
+	for _, tick := range scale.Ticks {
+		l := g.tickLabel(e, tick)
+		inward := e.pointAt(1 - math.Round(tick.At)).Sub(e.pointAt(tick.At)).Normalize()
+		for range 9 {
+			if g.shows(l) && !l.rect.overlapsAny(taken) {
+				labels = append(labels, l)
+				taken = append(taken, l.padded())
+				break
+			}
+			l.rect = l.rect.moved(inward.Mul(0.1 * g.size))
+		}
+	}
+	return labels
 }
 
 // tickRoom returns how wide a tick label may be. In 3D that is constant, so that the notation stays as the

@@ -64,7 +64,9 @@ func (g *arrangement) placeName(e *edge, name string) {
 	if !g.flat && !e.upright() {
 		separator = "\n" // A wide name must stand far from a slanting edge.
 	}
-	name = strings.TrimSpace(name + separator + e.note)
+	if e.note != "" { // Without the brackets, "x +1000" would name a sum.
+		name = strings.TrimSpace(name + separator + "[" + e.note + "]")
+	}
 	if inView := rectAround(e.pointAt(0.5), mgl64.Vec2{}).inside(g.bounds); inView && name != "" {
 		g.add(g.named(e, name))
 	}

@@ -61,8 +61,13 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 
 		pose := view.Pose(vars, picture)
 		g := axes.arrange(l, pose, vars, projection(pose, l.picture), func(_ int, from, to float64) (float64, float64) { return from, to })
-		if !deep && len(g.labels) < len(g.marks)+2 {
-			t.Fatalf("%d ticks and two names have only the labels %v", len(g.marks), g.labels)
+		if len(g.edges) < 2 || !deep && len(g.labels) < len(g.marks)+2 {
+			t.Fatalf("%d ticks on %d axes have only the labels %v", len(g.marks), len(g.edges), g.labels)
+		}
+		for _, e := range g.edges {
+			if len(e.labels) < 2 && e.pointAt(1).Sub(e.pointAt(0)).Len() > 5*g.size {
+				t.Fatalf("axis %d has no scale among the labels %v", e.axis, g.labels)
+			}
 		}
 		labels := g.labels
 		for _, b := range drawingsOfType[*colorbar](parts) {

@@ -173,7 +173,9 @@ func (c *canvas) drawText(text string, size float64, at, anchor mgl64.Vec2, vert
 	}
 	scale := c.Vars[scene.ScaleSlot]
 	line, pixels := c.fonts().Shape(text), glyphs.Pixels(size*scale)
-	start := c.devicePixel(at.Sub(across.Mul(anchor[0] * line.Width(pixels) / scale)).Sub(up.Mul(anchor[1] * glyphs.CapHeight * size)))
+	magnify := max(1, size*scale/glyphs.Largest) // Supersampling must not make large text smaller.
+	start := c.devicePixel(at.Sub(across.Mul(anchor[0] * magnify * line.Width(pixels) / scale)).Sub(up.Mul(anchor[1] * glyphs.CapHeight * size)))
+	across, up = across.Mul(magnify), up.Mul(magnify)
 	line.Place(pixels, func(key glyphs.Key, x, y float64) {
 		if g := c.glyph(key); !g.In.Empty() {
 			corner := start.Add(across.Mul(x + float64(g.Offset.X))).Add(up.Mul(y - float64(g.Offset.Y+g.In.Dy())))

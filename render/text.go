@@ -177,6 +177,7 @@ func (l *layout) placeCaption(t *caption, vars formula.Vars) {
 	if !(p.size > 0) { // This skips NaN too.
 		return
 	}
+	p.size = max(p.size, 1) // No glyph is smaller.
 	text := t.join(vars, piece.typical)
 	touches := func(others []rect) bool {
 		return slices.ContainsFunc(p.set(l.fonts, text, t.anchor).lineRects(l.fonts), func(r rect) bool { return r.overlapsAny(others) })

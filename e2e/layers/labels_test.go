@@ -66,14 +66,14 @@ params.gain = 1.00000001`, "",
 		see(small, "type = 'image'; source = 'charge'", bar("l0")),
 		see(small, "type = 'image'; source = 'close'", bar("l2")),
 		see(small, "type = 'image'; source = 'none'; color.log = true", bar("l4")),
-		see(fitted{800, 600}, "type = 'surface'; source = 'hill'; bounds = [[0, 0], [30, 30]]", "type = 'axes'"+white),
+		see(small, "type = 'surface'; source = 'hill'; bounds = [[0, 0], [30, 30]]", "type = 'axes'"+white),
 		see(small, "type = 'image'; source = 'charge'; bounds = [[0, 0], [1e-6, 1e-6]]", "type = 'axes'; labels = ['u (m s⁻¹)', 'ℏ']"+white,
 			"type = 'text'; text = '∇·u ∝ ⟨x̄ᵢ⟩ 10⁺⁵ {gain}'; at = 'top'"+white),
 		see(small, "type = 'text'; text = '"+strings.Repeat("a", 16)+" "+strings.Repeat("b", 16)+" "+strings.Repeat("c", 16)+"'; at = 'top'"+white))
 	shots[0].reads(14, "−1.6020", "−1.6035", "×10⁻¹⁹")
 	shots[1].reads(14, "1.0", "3.0", "+10⁸")
 	shots[2].colors(0, func(x, y float64) (rgb, bool) { return rgb{}, x > 313 && x < 325 && y > 50 && y < 250 })
-	shots[3].reads(14, "1500")
+	shots[3].reads(14, "1000", "1500")
 	shots[4].reads(14, "u (m s⁻¹)", "ℏ", "0.5", "×10⁻⁶")
 	shots[4].reads(18, "∇·u ∝ ⟨x̄ᵢ⟩ 10⁺⁵ 1.00000001")
 	shots[5].reads(18, strings.Repeat("a", 16)+" "+strings.Repeat("b", 16), strings.Repeat("c", 16))
@@ -101,6 +101,13 @@ func TestLabelsThatGrowMoveNothing(t *testing.T) {
 	}
 }
 
+func TestSupersamplingKeepsTheSizeOfLargeText(t *testing.T) {
+	b := newBox(t)
+	letter := see(fitted{400, 400}, "type = 'text'; text = 'I'; size = 300; at = 'centre'; color = '#ffffff'")
+	plain, fine := b.draw("", "", letter)[0].total(), b.draw("", "--supersample 4", letter)[0].total()
+	b.near("the ink with supersampling", fine, plain, 0.03*plain)
+}
+
 func TestAnInstalledFontHasWhatTheEmbeddedOnesLack(t *testing.T) {
 	b := newBox(t)
 	b.Setenv("XDG_DATA_HOME", b.Path("data"))
@@ -110,7 +117,7 @@ func TestAnInstalledFontHasWhatTheEmbeddedOnesLack(t *testing.T) {
 		return see(fitted{200, 60}, `type = 'text'; color = '#ffffff'; text = "`+text+`"`)
 	}
 	b.compose("", caption(`\uF800`), caption(`a\u0378`))
-	b.Run("render", "scene.toml", "-o", "{window}.png").Expect(t, 0)
+	b.Run("render", "scene.toml", "-o", "{window}.png").Expect(t, 0, `scene.toml:\d+: warning: no font here has "\\u0378"`)
 	gopher := b.shot("w0.png", view{})
 	if outside, _, _ := gopher.weigh(45, 0, 200, 60); outside > 0 || gopher.total() == 0 {
 		t.Errorf("the gopher has %v of ink, and %v of that beyond one letter", gopher.total(), outside)

@@ -201,8 +201,11 @@ func reorder(runs []run) {
 	}
 }
 
-// Pixels is the size at which text of a wanted size is drawn.
-func Pixels(size float64) int { return int(math.Round(max(1, min(size, Side/2)))) }
+// Largest is the greatest size of a glyph in the atlas.
+const Largest = Side / 2
+
+// Pixels is the size at which text of a wanted size is rasterised.
+func Pixels(size float64) int { return int(math.Round(max(1, min(size, Largest)))) }
 
 // toPixels scales a share of the font's size, to the 64th of a pixel as is usual for fonts.
 func toPixels(share float64, size int) float64 { return math.Round(share*float64(size)*64) / 64 }

@@ -92,6 +92,15 @@ func linear(first, second float64, room Room, place func(at float64) float64) Sc
 			}
 		}
 	}
+	// On a very short axis, two ticks may still fit near its ends.
+	ends := span.grid(9, place)
+	ends.counts = []int64{ends.counts[0], ends.counts[len(ends.counts)-1]}
+	ends.at = []float64{ends.at[0], ends.at[len(ends.at)-1]}
+	for _, notation := range []notation{plain, factored, offset} {
+		if candidate, suits := ends.label(notation); suits && room.holds(candidate) {
+			return candidate
+		}
+	}
 	return room.thin(scale)
 }
 

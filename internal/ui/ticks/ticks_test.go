@@ -70,6 +70,13 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestAShortAxisIsLabelledNearItsEnds(t *testing.T) {
+	scale := Linear(0.3, 4.7, Room{Intervals: 2, Apart: func(a, b Tick) bool { return b.At-a.At > 0.7 }})
+	if len(scale.Ticks) != 2 || scale.Ticks[0].Label != "0.5" || scale.Ticks[1].Label != "4.5" {
+		t.Errorf("the scale is %v", scale)
+	}
+}
+
 // read parses a number as a reader would, exactly.
 func read(t *rapid.T, text string) *big.Rat {
 	pairs := []string{"−", "-", "\u200b", ""}
