@@ -171,16 +171,16 @@ func fillColor(f *elem.Format, pixel []byte) (color [16]byte) {
 }
 
 // Element reads one element of b, as kernels see it. It waits for the device.
-func (s *Simulation) Element(view *View, b *scene.Buffer, index int) ([]float64, error) {
+func (s *Simulation) Element(view *View, b *scene.Buffer, index int) ([]elem.Number, error) {
 	if err := s.Refresh(view, b); err != nil {
 		return nil, err
 	}
-	values := make([]float64, b.Type.Width)
+	values := make([]elem.Number, b.Type.Width)
 	return values, s.context.MapOne(s.store(b).mem, index, b.Type.Size(), func(element []byte) error {
 		for i := range values {
-			values[i] = b.Type.Scalar.Get(element[i*b.Type.Scalar.Size():])
+			values[i] = b.Type.Scalar.GetNumber(element[i*b.Type.Scalar.Size():])
 			if b.Format != nil {
-				values[i] /= b.Format.Unit()
+				values[i] = elem.FromFloat(values[i].Float() / b.Format.Unit())
 			}
 		}
 		return nil

@@ -66,6 +66,7 @@ func TestTheReadoutAndTheRangeKeepEveryDigit(t *testing.T) {
 	expectReadouts(t, view, map[mgl64.Vec2][]string{
 		{0.6, -0.5}: {"u[2, 0] = 1.000000003"},
 		{-0.33, 0}:  {"pos[0] = (1.000000001e+30, 1e+21)", "id[0] = 9007199254739990"},
+		{0, 0.5}:    {"pos[1] = (1.0000000015e+30, 1.5e+21)", "id[1] = 9007199254740993"},
 	})
 	for i, want := range [][2]float64{{1.000000001, 1.000000006}, {9007199254739990, 9007199254740993}} {
 		if got, err := view.Range(view.Window.Layers[i].Color); err != nil || got != want {

@@ -59,7 +59,7 @@ func (v *View) findAlpha(check *plan.AlphaCheck) (hasAlpha, hasColor bool, err e
 	if err != nil {
 		return false, false, err
 	}
-	if check.Packed && uint32(int64(first[0]))>>24 > 0 || !check.Packed && first[3] > 0 {
+	if check.Packed && uint32(int64(first[0].Float()))>>24 > 0 || !check.Packed && first[3].Float() > 0 {
 		return true, false, nil
 	}
 	err = sim.Read(v.state, check.Found, func(found []byte) error {

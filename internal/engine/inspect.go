@@ -57,7 +57,7 @@ func (s *Session) DescribeElement(b *scene.Buffer, index int) (string, error) {
 	return s.describeElement(b, index, values), err
 }
 
-func (s *Session) describeElement(b *scene.Buffer, index int, values []float64) string {
+func (s *Session) describeElement(b *scene.Buffer, index int, values []elem.Number) string {
 	var cell, words []string
 	for _, size := range slices.Backward(b.Axes(s.Sim.Vars)) {
 		cell = append(cell, fmt.Sprint(index%size))
@@ -74,10 +74,11 @@ func (s *Session) describeElement(b *scene.Buffer, index int, values []float64) 
 }
 
 // formatElement writes a number with as many digits as tell it from its neighbours in its type.
-func formatElement(v float64, number elem.Scalar) string {
+func formatElement(n elem.Number, number elem.Scalar) string {
+	v := n.Float()
 	switch {
-	case v == math.Trunc(v) && (math.Abs(v) < 1e15 || !number.Real()):
-		return fmt.Sprintf("%.0f", v)
+	case n.IsWhole() && (math.Abs(v) < 1e15 || !number.Real()):
+		return n.String()
 	case number == elem.Double:
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	case number == elem.Float:
