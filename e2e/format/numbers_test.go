@@ -95,9 +95,11 @@ func TestNumbersThatAFloatCannotHoldAreRefused(t *testing.T) {
 	b.Write("scene.toml", journal+`buffers.a = { type = "float2", size = 1, fill = [1, 1e-50] }
 		buffers.b = { type = "half", values = [1e-9] }
 		buffers.c = { type = "float", size = 1, fill = 1e40 }
+		buffers.pos = { type = "float4", size = 1 }
+		init = [{ grid = { position = "pos", radius = 4e-50, into = "grid" } }]
 		step = [{ kernel = "note", over = 1, args.value = 2e-50 }, { fill = { buffer = "journal", value = 3e-50 } }]`)
 	b.fails(2, "check scene.toml", "1e-50 is too small for float", "1e-09 is too small for half", "1e+40 does not fit in float",
-		"2e-50 is too small for float", "3e-50 is too small for float")
+		"2e-50 is too small for float", "3e-50 is too small for float", "4e-50, is too small for float")
 	b.render(journal+`step = [{ kernel = "note", over = 1, args.value = "exp(-200 * step)" }]`, "--steps 2 --save journal=journal.npy")
 	b.noted(1, 0)
 }

@@ -33,6 +33,8 @@ func (s scope) readGrid(_, n *tomldoc.Node) Action {
 	cellsKey := n.Get("cells")
 	if radius != nil && radius.Needs == 0 && !(radius.Value(s.scene.start) > 0) {
 		radiusKey.Errorf("the radius is %v", radius.Value(s.scene.start)).Try("It must be above 0.")
+	} else if radius != nil && CheckUnderflow(elem.Type{Scalar: elem.Float, Width: 1}, radius, s.scene.start) != nil {
+		radiusKey.Errorf("the radius, %v, is too small for float", radius.Value(s.scene.start)).Try("A grid is built in floats: choose other units.")
 	}
 	if !s.checkIndexable(positionKey, position) || radius == nil || !intoKey.NeedText() {
 		s.declareGrid(intoKey, 0)

@@ -91,7 +91,7 @@ func (p *parser) fail(err error) {
 
 func (p *parser) unexpected() {
 	token := p.peek()
-	isOurs := isNumber(token) || isName(token) || precedence[token] != 0 || len(token) == 1 && strings.Contains("^!?:.,()[]", token)
+	isOurs := isNumber(token) || isName(token) || precedence[token] != 0 || len(token) == 1 && strings.ContainsAny(token, "^!?:.,()[]")
 	switch {
 	case token == "":
 		p.fail(unreadable(p.text, "unexpected end"))
