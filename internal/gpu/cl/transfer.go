@@ -36,14 +36,25 @@ func (c *Context) Copy(from, to *Mem) error {
 	var origin [3]int
 	switch {
 	case from.Format == nil:
-		return c.do(enqueueCopyBufferToImage, c.queue, from.id, to.id, 0,
+		buffer, offset := from.inWhole()
+		return c.do(enqueueCopyBufferToImage, c.queue, buffer, to.id, offset,
 			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&to.Size)), 0, 0, 0)
 	case to.Format == nil:
-		return c.do(enqueueCopyImageToBuffer, c.queue, from.id, to.id,
-			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&from.Size)), 0, 0, 0, 0)
+		buffer, offset := to.inWhole()
+		return c.do(enqueueCopyImageToBuffer, c.queue, from.id, buffer,
+			uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&from.Size)), offset, 0, 0, 0)
 	}
 	return c.do(enqueueCopyImage, c.queue, from.id, to.id,
 		uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&from.Size)), 0, 0, 0)
+}
+
+// inWhole gives a buffer as a place in its whole allocation. PoCL 3.1 crashes when it copies
+// between a sub-buffer and an image.
+func (m *Mem) inWhole() (buffer, offset uintptr) {
+	if m.whole == nil {
+		return m.id, 0
+	}
+	return m.whole.id, uintptr(m.Guards.Before)
 }
 
 // Access says what the host does with mapped memory.
