@@ -67,7 +67,7 @@ func (g *arrangement) placeName(e *edge, name string) {
 	if e.note != "" { // Without the brackets, "x +1000" would name a sum.
 		name = strings.TrimSpace(name + separator + "[" + e.note + "]")
 	}
-	if inView := rectAround(e.pointAt(0.5), mgl64.Vec2{}).inside(g.bounds); inView && name != "" {
+	if inView := rectAround(e.pointAt(0.5), mgl64.Vec2{}).inside(g.bounds); name != "" && (inView || len(e.labels) > 0) {
 		g.add(g.named(e, name))
 	}
 }
@@ -86,14 +86,14 @@ func (g *arrangement) named(e *edge, text string) label {
 	if l := e.beside(whole, 0.5, gap); g.isClear(l) {
 		return l
 	}
-	bounds, outline := g.bounds, g.outline()
+	bounds := g.bounds
 	bounds.high[0] = g.layout.barsLeft
-	bounds = bounds.grown(-0.25*g.size, -0.25*g.size)
 	place := func(l label) label {
 		l = e.beside(l, 0.5, gap)
-		l.rect = l.rect.movedInside(bounds)
+		l.rect = l.rect.movedInside(bounds.grown(-0.25*g.size, -0.25*g.size))
 		return l
 	}
+	outline := g.outline()
 	for _, share := range []float64{1, 0.85, 0.7, 0.55, 0.4} {
 		l := whole
 		if share < 1 {
@@ -102,18 +102,28 @@ func (g *arrangement) named(e *edge, text string) label {
 		if l.Size < 0.7*whole.Size {
 			break
 		}
-		l = place(l)
-		start := l.rect
-		for steps := range 8 {
-			for _, way := range []mgl64.Vec2{{0, -1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}} {
-				l.rect = start.moved(way.Mul(0.5 * g.size * float64(steps)))
-				if g.isClear(l) && !l.padded().overlapsAny(outline) {
-					return l
-				}
+		if l, found := g.clearPlaceNear(place(l), outline); found {
+			return l
+		}
+	}
+	// A camera that leaves no margin has the text over the data, since the ticks would be false without their note.
+	l, _ := g.clearPlaceNear(place(whole), nil)
+	return l
+}
+
+// clearPlaceNear moves a label until it is clear, and off some further rectangles. If it finds no such
+// place nearby, it leaves the label where it is.
+func (g *arrangement) clearPlaceNear(l label, avoid []rect) (moved label, found bool) {
+	moved = l
+	for steps := range 10 {
+		for _, way := range []mgl64.Vec2{{0, -1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {0, 1}} {
+			moved.rect = l.rect.moved(way.Mul(0.5 * g.size * float64(steps)))
+			if g.isClear(moved) && !moved.padded().overlapsAny(avoid) {
+				return moved, true
 			}
 		}
 	}
-	return place(whole)
+	return l, false
 }
 
 // overhang returns how much further than a name of one line the names under a box reach. For a flat

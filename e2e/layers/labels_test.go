@@ -79,6 +79,16 @@ params.gain = 1.00000001`, "",
 	shots[5].reads(18, strings.Repeat("a", 16)+" "+strings.Repeat("b", 16), strings.Repeat("c", 16))
 }
 
+// The camera shows only the left end of the x axis, whose labels would be false without their factor.
+func TestAnAxisThatIsPartlyInViewKeepsItsNote(t *testing.T) {
+	b := newBox(t)
+	b.Write("part.toml", `buffers.u = { type = "float", size = [2, 2] }
+camera = { eye = [1e-6, 1e-6, 2e-6], target = [1e-6, 1e-6, 0], fov = 90 }
+layers = [{ type = "image", source = "u", color = "#000000", bounds = [[0, 0], [8e-6, 8e-6]] }, { type = "axes", color = "#ffffff", labels = ["x", ""] }]`)
+	b.must("render part.toml -o part.png --size 400x300")
+	b.shot("part.png", view{}).reads(14, "2", "x  [×10⁻⁶]")
+}
+
 func TestLabelsThatGrowMoveNothing(t *testing.T) {
 	b := newBox(t)
 	frames := b.series("buffers.u = { type = 'float', values = [[0]] }", 2, 1, see(fitted{400, 300},

@@ -13,7 +13,6 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/fontscan"
-	imagefont "golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
@@ -58,7 +57,7 @@ func TestPlainTextKeepsItsPixels(t *testing.T) {
 		face, _ := opentype.NewFace(parsed, &opentype.FaceOptions{Size: float64(size), DPI: 72})
 		var pen fixed.Int26_6
 		for _, r := range text {
-			bounds, mask, from, advance, _ := imagefont.Face(face).Glyph(fixed.P(pen.Round(), 0), r)
+			bounds, mask, from, advance, _ := face.Glyph(fixed.P(pen.Round(), 0), r)
 			draw.Draw(want, bounds, mask, from, draw.Over)
 			pen += advance
 		}
