@@ -61,12 +61,16 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 		if a.Kind == Picture {
 			isLabel = column == paletteIndex
 		}
-		err := f.Resample(componentField(values, source.Type, axes, c), isLabel, func(cell int, v float64) error {
+		field := componentField(values, source.Type, axes, c)
+		err := f.Resample(field, isLabel, func(cell int, v float64) error {
 			if toIntegers && !isLabel {
 				v = math.Round(v)
 			}
 			return s.put(cell, c, v)
 		})
+		if solid, isMask := field.MaskValue(); err == nil && isMask && isLabel && a.Kind != Picture {
+			err = f.ThinParts(field, func(cell int) error { return s.put(cell, c, solid) })
+		}
 		if err != nil {
 			return inFile(a.name, refuse("%v", err).Try("Use a type that holds the file's values."))
 		}
