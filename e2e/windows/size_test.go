@@ -26,7 +26,8 @@ func TestWindowSizedImageFollowsAResize(t *testing.T) {
 	if r.Windows[0].Size != [2]int{50, 70} || r.Interop != "shared" || r.HostBytesPerFrame != 0 {
 		t.Errorf("the report is %+v", r)
 	}
-	if m := r.Memory; m.Peak*50*70 != m.Total*333*201 {
+	const fixed = 8 // The check of the image's alpha takes these bytes at any size.
+	if m := r.Memory; (m.Peak-fixed)*50*70 != (m.Total-fixed)*333*201 {
 		t.Errorf("total and peak should be as the last and the largest area: %+v", m)
 	}
 }
