@@ -1,9 +1,13 @@
 package render
 
 import (
+	"math"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/plan"
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // readIsosurface plans the lit surface on which a 3D field has one value.
@@ -26,5 +30,22 @@ func readIsosurface(r *plan.LayerReader) []drawing {
 		call.Define("SOLID", strings.ToUpper(solid))
 	}
 	addColor(r, color, call)
+	call.With("bricks", planBricks(r, call, value, level))
 	return planRaycast(r, call, rays, false)
+}
+
+// planBricks plans a coarse grid that says where the surface is not, so that rays pass quickly there.
+// Its kernel is in the program of call, but does not depend on the view.
+func planBricks(r *plan.LayerReader, call plan.Call, value plan.Value, level *formula.Formula) *scene.Buffer {
+	const side = 4
+	var size []*formula.Formula
+	for _, cells := range value.Size {
+		size = append(size, cells.Map(func(n float64) float64 { return math.Floor(n/side) + 1 }))
+	}
+	bricks := r.Scratch("bricks", elem.Type{Scalar: elem.UChar, Width: 1}, size...)
+	survey := call.Define("BRICK", side)
+	survey.Args = map[string]any{}
+	survey.ReadsValue("source", value).With("cells", value.Extent()).With("level", level).With("bricks", bricks)
+	r.Compute([]*scene.Buffer{bricks}, survey.ForKernel("survey", size, 16, 4))
+	return bricks
 }

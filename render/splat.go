@@ -35,9 +35,10 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 }
 
 // splatGain returns the factors on red, green, blue and optical depth before they are rounded to the
-// whole numbers in which a splat sums them. They bring the most that one point adds to 1, so that a
-// dark or faint layer is resolved as finely as a bright one.
+// whole numbers in which a splat sums them. They give the most that one point adds the same number of
+// steps, so that a dark or faint layer is resolved as finely as a bright one.
 func (p *points) splatGain(color plan.Color, exposure *formula.Formula) *formula.Formula {
+	const steps = 4095 // With more, the sums would overflow more often, and each time costs an atomic.
 	brightest := brightestOf(color)
 	gain := func(v formula.Vars, channel int) float64 {
 		most, shown := brightest.At(v, 3), exposure.Value(v)
@@ -63,7 +64,7 @@ func (p *points) splatGain(color plan.Color, exposure *formula.Formula) *formula
 	}
 	var channels []*formula.Formula
 	for channel := range 4 {
-		channels = append(channels, plan.Computed(func(v formula.Vars) float64 { return gain(v, channel) }, brightest, exposure, p.size.Scale, p.opacity))
+		channels = append(channels, plan.Computed(func(v formula.Vars) float64 { return steps * gain(v, channel) }, brightest, exposure, p.size.Scale, p.opacity))
 	}
 	return formula.Join(channels...)
 }

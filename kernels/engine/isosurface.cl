@@ -1,17 +1,37 @@
 // Where a 3D field crosses a level. A ray visits every cube that it passes through, whose corners are the
 // middles of eight cells. Within one, the field along the ray is a cubic, so no crossing is missed.
+// It passes in one step through a brick of BRICK³ cubes that is all on one side of the level.
 // With SOLID, the side of the level that it names is a body, which the faces of the box close.
 
 #include "color.h"
 #include "view.h"
 
-#define PARAMS FIELD_PARAMS, COLOR_PARAMS, SOURCE_PARAMS, float level
-#define ARGS FIELD_ARGS, COLOR_ARGS, SOURCE_ARGS, level
+#define PARAMS FIELD_PARAMS, COLOR_PARAMS, SOURCE_PARAMS, float level, global const uchar *bricks
+#define ARGS FIELD_ARGS, COLOR_ARGS, SOURCE_ARGS, level, bricks
 
 // The sides of the level.
 #define ABOVE 0
 #define BELOW 1
 #define UNKNOWN 2
+
+// A cube has the number of the cell at its upper corner, so there is one more of them each way than
+// there are cells. The outer ones reach past the field, which is clamped.
+int3 brick_count(int3 cells) { return cells / BRICK + 1; }
+
+// Notes the side that each brick is on. It is UNKNOWN for one that the surface may pass through.
+kernel void survey(SOURCE_PARAMS, int3 cells, float level, global uchar *bricks) {
+    int3 count = brick_count(cells), brick = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
+    if (brick.x >= count.x || brick.y >= count.y) return;
+    int below = 1, above = 1;
+    for (int z = -1; z < BRICK; z++)
+        for (int y = -1; y < BRICK; y++)
+            for (int x = -1; x < BRICK; x++) {
+                float sample = SAMPLE_CELL(SOURCE, clamp(brick * BRICK + (int3)(x, y, z), (int3)0, cells - 1));
+                below &= sample < level;
+                above &= sample >= level;
+            }
+    bricks[((size_t)brick.z * count.y + brick.y) * count.x + brick.x] = below ? BELOW : above ? ABOVE : UNKNOWN;
+}
 
 // Interpolates two polynomials in s at the place from + s * by. Their coefficients start with the constant.
 float4 blend(float4 a, float4 b, float from, float by) { return a + (b - a) * from + (float4)(0, (b - a).xyz) * by; }
@@ -65,32 +85,79 @@ float cross_cube(int3 a, int3 b, float3 from, float3 by, int *side, bool *plain,
     return *plain ? -1 : first_crossing(f);
 }
 
-// The first t up to `end` at which start + t * way crosses the level, or -1. Places are in cells,
-// counted from the middle of the first.
-float march(float3 start, float3 way, float end, SOURCE_PARAMS, int3 cells, float level) {
-    int3 cube = clamp(convert_int3(floor(start)), (int3)-1, cells - 1), backwards = way < 0, step = backwards | 1;
-    float3 inverse = convert_float3(step) / fmax(fabs(way), 1e-20f), ahead = convert_float3(1 + backwards) - start;
-    int side = UNKNOWN;
-    bool plain = false;
-    for (float t = 0;;) {
-        float3 leave = (convert_float3(cube) + ahead) * inverse;
-        float next = fmin(fmin(leave.x, leave.y), leave.z);
+// A walk along start + t * way, through a grid of boxes that are 1 wide.
+typedef struct {
+    int3 box, count, backwards; // backwards is -1 on the axes along which it goes down
+    float3 ahead, inverse;
+    float next; // the t at which it leaves the box
+    int3 axis;  // -1 on the axis along which it does
+} Walk;
+
+void find_exit(Walk *w) {
+    float3 leave = (convert_float3(w->box) + w->ahead) * w->inverse;
+    bool x = leave.x <= leave.y && leave.x <= leave.z, y = !x && leave.y <= leave.z;
+    w->next = x ? leave.x : y ? leave.y : leave.z;
+    w->axis = -(int3)(x, y, !x && !y);
+}
+
+Walk begin_walk(float3 start, float3 way, float t, int3 count) {
+    Walk w;
+    w.box = clamp(convert_int3(start + t * way), (int3)0, count - 1);
+    w.count = count;
+    w.backwards = way < 0;
+    w.ahead = convert_float3(1 + w.backwards) - start;
+    w.inverse = convert_float3(w.backwards | 1) / fmax(fabs(way), 1e-20f);
+    find_exit(&w);
+    return w;
+}
+
+// Goes on to the next box. It is false if that is past `end`, or outside the grid.
+bool walk_on(Walk *w, float end) {
+    w->box += (w->backwards | 1) & w->axis;
+    if (!(w->next < end) || any(w->box < 0 | w->box >= w->count)) return false;
+    find_exit(w);
+    return true;
+}
+
+// The first t up to `end` at which start + t * way crosses the level, or -1. Places are in cubes.
+float cross_cubes(float3 start, float3 way, float t, float end, int *side, SOURCE_PARAMS, int3 cells, float level) {
+    Walk w = begin_walk(start, way, t, cells + 1);
+    for (bool plain = false;;) {
+        float next = fmax(fmin(w.next, end), t);
         if (!plain) {
-            float length = fmin(next, end) - t;
-            float s = cross_cube(max(cube, 0), min(cube + 1, cells - 1), start + t * way - convert_float3(cube), length * way,
-                                 &side, &plain, SOURCE_ARGS, cells, level);
-            if (s >= 0) return t + s * length;
+            float s = cross_cube(max(w.box - 1, 0), min(w.box, cells - 1), start + t * way - convert_float3(w.box), (next - t) * way,
+                                 side, &plain, SOURCE_ARGS, cells, level);
+            if (s >= 0) return mix(t, next, s);
         }
-        int3 axis = leave.x == next ? (int3)(-1, 0, 0) : leave.y == next ? (int3)(0, -1, 0) : (int3)(0, 0, -1);
-        cube += step & axis;
-        if (!(next < end) || any(cube < -1 | cube >= cells)) return -1;
+        int3 axis = w.axis;
+        if (!walk_on(&w, end)) return -1;
         t = next;
-        // The next cube shares a face with this one, so only its opposite face is new. The box from a to b
-        // is flattened to that face, and these four corners are then the face's, whichever the axis.
-        int3 a = clamp(cube - (axis & ~backwards), (int3)0, cells - 1), b = clamp(cube + 1 + (axis & backwards), (int3)0, cells - 1);
+        // This cube shares a face with the last, so only its opposite face is new. The box from a to b is
+        // flattened to that face, and these four corners are then the face's, whichever the axis.
+        int3 a = clamp(w.box - 1 - (axis & ~w.backwards), (int3)0, cells - 1), b = clamp(w.box + (axis & w.backwards), (int3)0, cells - 1);
         float4 face = (float4)(SAMPLE_CELL(SOURCE, a), SAMPLE_CELL(SOURCE, ((int3)(b.x, b.y, a.z))),
                                SAMPLE_CELL(SOURCE, ((int3)(b.x, a.y, b.z))), SAMPLE_CELL(SOURCE, ((int3)(a.x, b.y, b.z))));
-        plain = plain && all(side == BELOW ? face < level : face >= level);
+        plain = plain && all(*side == BELOW ? face < level : face >= level);
+    }
+}
+
+// Like cross_cubes from t = 0, but it looks only into the bricks that the surface may pass through.
+float cross_bricks(float3 start, float3 way, float end, SOURCE_PARAMS, int3 cells, float level, global const uchar *bricks) {
+    Walk w = begin_walk(start / BRICK, way / BRICK, 0, brick_count(cells));
+    int side = UNKNOWN;
+    for (float t = 0;;) {
+        float next = w.next < end ? w.next : end;
+        int brick = bricks[((size_t)w.box.z * w.count.y + w.box.y) * w.count.x + w.box.x];
+        if (brick == UNKNOWN) {
+            float hit = cross_cubes(start, way, t, next, &side, SOURCE_ARGS, cells, level);
+            if (hit >= 0) return hit;
+        } else if (side != UNKNOWN && side != brick) {
+            return t;
+        } else {
+            side = brick;
+        }
+        if (!walk_on(&w, end)) return -1;
+        t = next;
     }
 }
 
@@ -119,7 +186,7 @@ float4 trace(Ray ray, VIEW_PARAMS, PARAMS) {
         float3 inside = fmin(p, convert_float3(cells) - p);
         normal = inside.x <= fmin(inside.y, inside.z) ? (float3)(1, 0, 0) : inside.y <= inside.z ? (float3)(0, 1, 0) : (float3)(0, 0, 1);
     } else {
-        t = march(p - 0.5f, way, span.y - span.x, SOURCE_ARGS, cells, level);
+        t = cross_bricks(p + 0.5f, way, span.y - span.x, SOURCE_ARGS, cells, level, bricks);
         if (t < 0) return MISS;
         p += t * way;
         normal = gradient_at(p, SOURCE_ARGS, cells) * density;

@@ -18,16 +18,16 @@ typedef struct {
     int2 low, high; // the pixels that it may cover
 } Sprite;
 
-// False for a point that is past the end, out of view, or no number.
-bool place(Sprite *s, ulong i, POINT_PARAMS) {
+// False for a point that is past the end, out of view, or no number. It is static so that a CPU inlines it.
+static bool place(Sprite *s, ulong i, POINT_PARAMS) {
     if (i >= count) return false;
     float4 clip = camera_clip(camera, PLACE(POSITION, i));
     float3 unit = clip.xyz / clip.w * 0.5f + 0.5f;
     float diameter = size_of(i, SIZE_ARGS);
     s->at = unit.xy * convert_float2(window);
     if (!(in_front(clip, camera) && fabs(s->at.x) < FAR && fabs(s->at.y) < FAR && diameter > 0 && diameter < INFINITY)) return false;
-    s->depth = clamp(unit.z, 0.0f, 1.0f);
-    s->diameter = fmin(diameter, 4 * FAR);
+    s->depth = unit.z > 1 ? 1 : unit.z > 0 ? unit.z : 0;
+    s->diameter = diameter < 4 * FAR ? diameter : 4 * FAR;
     // A square pixel of the scene stays as bright where it is drawn as a disc of several.
     s->gain = diameter <= pixel_scale ? 4 / M_PI_F : 1;
 #ifdef SOFT
@@ -87,21 +87,21 @@ uint sum_place(uint pixel, uint pixels, ulong count) { return count > 128ul * pi
 // A point with alpha 1 has this optical depth, and a pixel that has as much lets nothing through.
 #define THICKEST 7.824f
 
-// `gain` brings the layer's light, and its optical depth, to where whole numbers resolve them. What is
-// fainter still is rounded up or down by the point's number, so that it is right on average.
+// `gain` takes the layer's light, and its optical depth, to the whole numbers of tally.h. A fraction of
+// one is rounded up or down by the point's number, so that it is right on average.
 kernel void splat(POINT_PARAMS, COLOR_PARAMS, float opacity, float4 gain, global uint2 *sums, global uint4 *carries BEHIND_PARAM) {
     SPRITE;
-    float4 color = color_of(get_global_id(0), COLOR_ARGS);
-    float dither = ((uint)get_global_id(0) * 2654435769u + 0x80000000u >> 8) * 0x1p-24f;
+    float4 color = color_of(get_global_id(0), COLOR_ARGS), light = (float4)(color.xyz, 1) * gain;
+    float dither = (int)((uint)get_global_id(0) * 2654435769u + 0x80000000u >> 8) * 0x1p-24f;
     EACH_PIXEL {
         if (s.depth > OPAQUE_DEPTH((int2)(x, y))) continue;
         float alpha = color.w * coverage(&s, x, y);
 #ifdef ADD // opacity waits for the sum, where it costs no precision
-        tally_add(TALLY(x, y), (float4)(color.xyz * gain.xyz * alpha, 0), dither);
+        tally_add(TALLY(x, y), (float4)(light.xyz * alpha, 0), dither);
 #else // optical depths add, whatever their order
         alpha = clamp(alpha * opacity, 0.0f, 0.9996f);
         float thickness = alpha < 1e-3f ? alpha : -log(1 - alpha); // 1 - alpha would round a faint point away
-        tally_add(TALLY(x, y), (float4)(color.xyz, 1) * gain * thickness, dither);
+        tally_add(TALLY(x, y), light * thickness, dither);
 #endif
     }
 }

@@ -19,14 +19,12 @@
 #define BITS 16
 #endif
 
-#define TALLY_ONE 4095.0f // what a colour of 1 adds
-
 uint4 tally_fields(ulong sum) { return (uint4)(sum, sum >> BITS, sum >> 2 * BITS, sum >> 3 * BITS) & ((1 << BITS) - 1); }
 
-// Adds a colour, whose fractions of a unit are rounded up if they reach 1 - dither. A very bright one
+// Adds a colour, whose fractions are rounded up if they reach 1 - dither. A very bright one
 // may fill its field many times over, which is only more carries.
 void tally_add(global uint2 *sum, global uint4 *carries, float4 color, float dither) {
-    ulong4 v = convert_ulong4(convert_int4(clamp(color * TALLY_ONE + dither, 0.0f, 0x1p30f)));
+    ulong4 v = convert_ulong4(convert_int4(clamp(color + dither, 0.0f, 0x1p30f)));
     if (!(v.x | v.y | v.z | v.w)) return;
 #if WIDE
     uint4 old = tally_fields(atom_add((volatile global ulong *)sum, v.x + (v.y << BITS) + (v.z << 2 * BITS) + (v.w << 3 * BITS)));
@@ -49,5 +47,5 @@ float4 tally_take(global uint2 *sum, global uint4 *carries) {
     if (fields) *sum = 0;
     if (out.x | out.y | out.z | out.w) *carries = 0;
     float4 in = convert_float4((uint4)(0, out.x, WIDE * out.y, out.z));
-    return fmax(convert_float4(out) * (1 << BITS) - in + convert_float4(tally_fields(fields)), 0.0f) * (1 / TALLY_ONE);
+    return fmax(convert_float4(out) * (1 << BITS) - in + convert_float4(tally_fields(fields)), 0.0f);
 }

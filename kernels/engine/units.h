@@ -44,7 +44,7 @@ float share_of(float sample, Units u) { return (sample - u.pivot) * u.slope; }
 #define BOUNDED(sample) select(sample, copysign(1e38f, sample), isgreater(fabs(sample), 1e38f))
 
 float4 difference_float(float4 a, float4 b) { return a - b; }
-float3 place_float(float4 p, float8 world) { return p.xyz * world.s3 - world.s012 - world.s456; }
+float3 place_float(float4 p, float8 world) { return (p * world.s3 - world.lo - world.hi).xyz; }
 float sample_float(float4 v, int component, Units u) { return PICK(v, component) * u.scale - u.offset; }
 float4 vector_float(float4 v, Units u) { return v * u.scale; }
 
