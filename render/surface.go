@@ -5,7 +5,9 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/elem"
 	"tandem/internal/plan"
+	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
@@ -14,13 +16,15 @@ type surface struct {
 	field flatField
 	// height is that of a value of 1. If the field's units are automatic, it is that of their whole range.
 	height *formula.Formula
-	detail int // This is the greatest number of squares along a side.
+	quads  *formula.Formula // This is the number of the mesh's squares each way.
+	// heights has the sample of each vertex. It is nil if every cell has a vertex.
+	heights *scene.Buffer
 }
 
 func readSurface(r *plan.LayerReader) []drawing {
 	s := &surface{field: readFlatField(r)}
 	s.height = r.Vector(r.Node.Get("height"), 1, 1)
-	s.detail = r.Count(r.Node.Get("detail"), 512, 1)
+	detail := r.Count(r.Node.Get("detail"), 512, 1)
 	shown := r.Scalar(s.field.source)
 	color := r.Color(s.field.source, plan.Mapped)
 	if r.Failed() {
@@ -48,8 +52,25 @@ func readSurface(r *plan.LayerReader) []drawing {
 		}
 	}
 	e.Deep, e.ZUp, e.Rise = true, true, s.height
+	s.planMesh(r, float64(detail))
 	s.field.planDrawing(r, color)
 	return []drawing{s}
+}
+
+// planMesh settles the mesh, which has at most detail squares along a side.
+func (s *surface) planMesh(r *plan.LayerReader, detail float64) {
+	source := s.field.source
+	s.quads = formula.Join(source.Size...).Map(func(cells float64) float64 { return min(cells-1, detail) })
+	across, along := r.AtStart(source.Size[0]), r.AtStart(source.Size[1])
+	if !source.PerView() && (max(across, along)-1 <= detail || min(across, along) < 2) {
+		return
+	}
+	vertices := s.quads.Map(func(quads float64) float64 { return quads + 1 })
+	size := []*formula.Formula{vertices.Component(0), vertices.Component(1)}
+	s.heights = r.Draws(r.Scratch("heights", elem.Type{Scalar: elem.Float, Width: 1}, size...))
+	call := plan.NewCall("surface.cl").Define("DIMS", 2).ReadsValue("source", s.field.value).
+		With("cells", source.Extent()).With("quads", s.quads).With("samples", s.heights)
+	r.Compute([]*scene.Buffer{s.heights}, call.ForKernel("heights", size, 16, 4))
 }
 
 // ground returns the z of the bounds.
@@ -93,17 +114,18 @@ func (c *canvas) axisValues(axis int, from, to float64) (low, high float64) {
 func (s *surface) traits() traits { return traits{opaque: true, edges: true} }
 
 func (s *surface) draw(c *canvas) {
-	s.field.use(c, "surface.glsl", "")
+	s.field.use(c, "surface.glsl", defineIf("COARSE", s.heights != nil))
+	if s.heights != nil {
+		c.bindBuffer("heights", s.heights, s.heights.Type)
+	}
 	ground, height := c.world.Length(s.ground(c.Vars)-c.world.Origin[2]), c.world.Length(s.height.Value(c.Vars))
 	if s.field.value.Auto == nil && height != 0 {
 		ground, height = 0, 1
 	}
 	c.setFloats("ground", ground)
 	c.setFloats("height", height)
-	across := min(int(s.field.cells.At(c.Vars, 0))-1, s.detail)
-	along := min(int(s.field.cells.At(c.Vars, 1))-1, s.detail)
-	c.setFloats("quads", float64(across), float64(along))
+	c.setValue("quads", s.quads)
 	gl.Enable(gl.CLIP_DISTANCE0)
-	c.drawArrays(gl.TRIANGLES, 6*across*along)
+	c.drawArrays(gl.TRIANGLES, 6*int(s.quads.At(c.Vars, 0))*int(s.quads.At(c.Vars, 1)))
 	gl.Disable(gl.CLIP_DISTANCE0)
 }

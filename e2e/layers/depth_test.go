@@ -191,3 +191,15 @@ func TestTheNearAndFarPlanesCutNothingOff(t *testing.T) {
 		s.resembles(shots[i/3*3], 2*rounding)
 	}
 }
+
+// The floor runs on behind the eye, which is closer to it than the near plane is.
+func TestAFloorReachesUnderTheCamera(t *testing.T) {
+	b := newBox(t)
+	c := pinhole{eye: vec{0, 0.01, 0}, target: vec{0, 0.01, -1000}, fov: 60, w: 64, h: 48}
+	head := b.positions("floor", vec{-1, 0, 1}, vec{1, 0, 1}, vec{0, 0, -0.2})
+	b.draw(head, "", see(c, "type = 'mesh'; position = 'floor'; color = '#ff0000'"))[0].regions(0.1, func(x, y float64) hue {
+		r := c.ray(x, y)
+		p := r.at(r.plane(vec{0, 1, 0}, 0))
+		return when(math.Abs(p[0]) < (p[2]+0.2)/1.2, red, black)
+	})
+}

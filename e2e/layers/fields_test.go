@@ -138,3 +138,46 @@ func TestDerivedQuantitiesOfLinearFields(t *testing.T) {
 		s.colors(rounding, func(_, _ float64) (rgb, bool) { return grey(0.4), true })
 	}
 }
+
+// Neither cell lies at a vertex of the mesh. Seen from the side, a unit of height is 20 pixels.
+func TestACoarseSurfaceKeepsItsPeaksAndPits(t *testing.T) {
+	b := newBox(t)
+	head := b.cells("u", "float", []int{65, 65}, func(c vec) []float64 { return is(map[vec]float64{{19, 27}: 2, {45, 35}: -1.5}[c]) })
+	side := viewFrom{"eye = [0, -2.4, 0], target = [0, 0, 0], up = [0, 0, 1], fov = 90, projection = 'orthographic'", fitted{96, 96}}
+	s := b.draw(head, "", see(side, "type = 'surface'; source = 'u'; height = 1; detail = 8; color = '#ff0000'; bounds = [[-2, -2], [2, 2]]"))[0]
+	top, bottom := 0, 96
+	for x, y := range s.pixels {
+		if s.light(x, y) > 0 {
+			top, bottom = max(top, y+1), min(bottom, y)
+		}
+	}
+	b.near("the peak", float64(top), 48+40, 1.5)
+	b.near("the pit", float64(bottom), 48-30, 1.5)
+}
+
+// viewFrom is a camera's keys, with a picture's size.
+type viewFrom struct {
+	keys string
+	fitted
+}
+
+func (v viewFrom) toml() string { return v.keys }
+
+// The axes of a surface must be those of a box whose z is the field's values.
+func TestASurfacesAxisShowsItsValues(t *testing.T) {
+	b := newBox(t)
+	const head = "buffers.u = { type = 'float', values = [[1000, 1000, 1000], [1000, 1500, 1000], [1000, 1000, 1000]] }\n"
+	const surface, axes = "type = 'surface'; source = 'u'; color = '#ff0000'; bounds = [[0, 0], [2500, 2500]]", "type = 'axes'; color = '#0000ff'"
+	from := func(z float64) viewFrom {
+		return viewFrom{fmt.Sprintf("eye = [5000, -4000, %v], target = [1250, 1250, %v], up = [0, 0, 1]", z+1500, z), fitted{400, 300}}
+	}
+	// A mesh, though it has no area, has the last view multisampled as the others are.
+	shots := b.draw(head+b.positions("nothing", vec{}), "", see(from(0), surface, axes), see(from(1000), surface+"; height = 1", axes+"; bounds = [[0, 0, 1000], [2500, 2500, 1500]]"),
+		see(from(1000), "type = 'mesh'; position = 'nothing'", axes+"; bounds = [[0, 0, 1000], [2500, 2500, 1500]]"))
+	for _, s := range shots[:2] {
+		shots[2].colors(2*rounding, func(x, y float64) (rgb, bool) {
+			c := s.rgb(int(x), int(y))
+			return c, c[0] == 0
+		})
+	}
+}

@@ -190,3 +190,62 @@ step = [{ kernel = "move", over = "p" }]`, number, exactly(far+4, far+8))
 		}
 	}
 }
+
+// The greatest value jumps up and falls back, so the range first widens and then narrows.
+func TestAnAutomaticRangeMovesAlikeInAnyUnits(t *testing.T) {
+	b := newBox(t)
+	var want []shot
+	for _, u := range []units{
+		{number: "float", value: affine{1, 0}}, {number: "float", value: affine{1e-33, 0}},
+		{number: "double", value: affine{1e50, 1e61}}, {number: "int", value: affine{1, -2e9}},
+	} {
+		head := fmt.Sprintf(`program.code = "kernel void move(global %s *u, %[1]s by) { u[3] += by; }"
+buffers.u = { type = %[1]q, values = [[%s]] }
+step = [{ kernel = "move", over = 1, args = { by = "(step == 0 ? 40 : step == 1 ? -40 : 0) * %g" } }]`,
+			u.number, exactly(u.value.of(100), u.value.of(104), u.value.of(107), u.value.of(110)), u.value.scale)
+		shots := b.series(head, 4, 1, see(fitted{4, 1}, "type = 'image'; source = 'u'; color = { map = 'grey' }"))
+		if want == nil {
+			want = shots
+			b.near("the top once it has jumped", shots[1].rgb(3, 0)[0], 255*50.0/55, rounding)
+		}
+		for i, s := range shots {
+			s.matches(want[i], rounding)
+		}
+	}
+}
+
+func TestViewShowsPointsAndMasksInAnyUnits(t *testing.T) {
+	b := newBox(t)
+	// Unlike the axes and their labels, the data has strong colours.
+	colored := func(name string) (count float64) {
+		b.must("view " + name + ".npy -o view.png --size 240x180")
+		s := b.shot("view.png", view{})
+		for x, y := range s.pixels {
+			if c := s.rgb(x, y); c[0] > c[2]+20 || c[1] > c[2]+20 {
+				count++
+			}
+		}
+		return count
+	}
+	var want float64
+	for _, a := range []affine{{1, 0}, {1e19, 0}, {3e20, -3e20}, {1e-30, 0}, {1e45, 0}, {1e-9, 1}} {
+		var points []float64
+		for i := range 27 {
+			points = append(points, a.of(float64(i%3)), a.of(float64(i/3%3)), a.of(float64(i/9)))
+		}
+		b.npy("points", []int{27, 3}, points)
+		got := colored("points")
+		if want == 0 {
+			want = max(got, 100)
+		}
+		b.near(fmt.Sprintf("the spheres' area in %+v", a), got, want, want/20)
+	}
+	// A slab that fills all but the top of the box has far more to show than a slab at its bottom.
+	area := func(layers float64) float64 {
+		b.cells("mask", "float", []int{12, 12, 12}, func(c vec) []float64 { return is(map[bool]float64{true: 1}[c[2] < layers]) })
+		return colored("mask")
+	}
+	if thin, thick := area(1), area(11); thick < 2*thin {
+		t.Errorf("a thin slab covers %v pixels, and a thick one %v", thin, thick)
+	}
+}
