@@ -1,6 +1,8 @@
 package render
 
 import (
+	"math"
+
 	"tandem/internal/elem"
 	"tandem/internal/files/picture"
 	"tandem/internal/plan"
@@ -16,12 +18,12 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 	addColor(r, color, call)
 	// Every layer leaves the sums and carries at zero, so all layers share them.
 	call.With("sums", r.Shared("splat sums", uint2, plan.WindowSize()...))
-	eachPoint := plan.EachElement(position)
+	eachPoint := []*formula.Formula{position.Len(), p.itemsPerPoint(position)}
 	resolve := call.ForKernel("resolve", plan.WindowSize(), 32, 4)
 	if p.blend == blendOpaque {
 		return newOpaqueImage(r, call).compute(r,
-			call.ForRound(false).ForKernel("cover", eachPoint, 256),
-			call.ForRound(true).ForKernel("cover", eachPoint, 256),
+			call.ForRound(false).ForKernel("cover", eachPoint, 256, 1),
+			call.ForRound(true).ForKernel("cover", eachPoint, 256, 1),
 			resolve)
 	}
 	// Halves hold all the light that can be seen, unless the exposure is far from 1.
@@ -31,7 +33,24 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 	}
 	call.Define("BRIGHTEST", brightest).With("gain", p.splatGain(color, r.Exposure())).
 		With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, plan.WindowSize()...))
-	return newKernelImage(r, call, format).compute(r, call.ForKernel("splat", eachPoint, 256), resolve)
+	return newKernelImage(r, call, format).compute(r, call.ForKernel("splat", eachPoint, 256, 1), resolve)
+}
+
+// itemsPerPoint returns how many work-items share the rows of each point. One alone would be slow to
+// draw a large point, and llvmpipe ends a work-item's loops after 65,535 turns.
+func (p *points) itemsPerPoint(position *scene.Buffer) *formula.Formula {
+	const pixelsPerItem, spareItems = 1 << 14, 1 << 16
+	window, count := plan.WindowSize(), position.Len()
+	return plan.Computed(func(v formula.Vars) float64 {
+		width, height := window[0].Value(v), window[1].Value(v)
+		if p.size.By.Buffer != nil { // Any point may fill the window, but most do not, so this must cost little.
+			return max(min(math.Ceil(width*height/pixelsPerItem), math.Floor(spareItems/count.Value(v))), 1)
+		}
+		if size := p.size.Scale.Value(v); size > 0 {
+			return math.Ceil(min(size+1, width) * min(size+1, height) / pixelsPerItem)
+		}
+		return 1
+	}, window[0], p.size.Scale, count)
 }
 
 // splatGain returns the factors on red, green, blue and optical depth before they are rounded to the

@@ -188,7 +188,7 @@ func TestTheNearAndFarPlanesCutNothingOff(t *testing.T) {
 	}
 	shots := b.draw(head, "", views...)
 	for i, s := range shots {
-		s.resembles(shots[i/3*3], 2*rounding)
+		s.resembles(shots[i/3*3], rounding)
 	}
 }
 

@@ -71,8 +71,9 @@ void look_ahead(global const uint2 *sums, ulong i, POINT_PARAMS) {
     look_ahead(sums, get_global_id(0), POINT_ARGS); \
     if (!place(&s, get_global_id(0), POINT_ARGS)) return
 
-#define EACH_PIXEL                            \
-    for (int y = s.low.y; y <= s.high.y; y++) \
+// The work-items along the range's second axis share a point's rows.
+#define EACH_PIXEL                                                                             \
+    for (int y = s.low.y + (int)get_global_id(1); y <= s.high.y; y += (int)get_global_size(1)) \
         for (int x = s.low.x; x <= s.high.x; x++)
 
 #ifndef OPAQUE
