@@ -29,6 +29,7 @@ type canvas struct {
 	// These are the driver's limits.
 	maxTextureSide, maxBufferTexels int
 	maxPointSize                    float64
+	bufferRanges                    bool
 
 	// These belong to the frame, the layer and the program that are in use.
 	world        plan.World
@@ -48,6 +49,7 @@ func (c *canvas) create() {
 	c.colorMaps = map[string]uint32{}
 	c.maxTextureSide = ogl.Limit(gl.MAX_TEXTURE_SIZE)
 	c.maxBufferTexels = ogl.Limit(gl.MAX_TEXTURE_BUFFER_SIZE)
+	c.bufferRanges = ogl.HasBufferRanges()
 	var pointSizes [2]float32
 	gl.GetFloatv(gl.POINT_SIZE_RANGE, &pointSizes[0])
 	c.maxPointSize = float64(pointSizes[1])

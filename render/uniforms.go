@@ -108,7 +108,12 @@ func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
 			c.fail(fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.maxBufferTexels).Try("Draw a smaller buffer that a [[derive]] pass fills."))
 		}
 		c.bindTexture(name, gl.TEXTURE_BUFFER, c.bufferTextures[c.unit])
-		gl.TexBuffer(gl.TEXTURE_BUFFER, ogl.FormatOf(t, false).Internal, object)
+		format := ogl.FormatOf(t, false).Internal
+		if c.bufferRanges { // The guard after a shared buffer is no part of it.
+			gl.TexBufferRange(gl.TEXTURE_BUFFER, format, object, 0, c.count(b)*b.Type.Size())
+		} else {
+			gl.TexBuffer(gl.TEXTURE_BUFFER, format, object)
+		}
 	}
 }
 
