@@ -37,11 +37,7 @@ func TestAUniformSlabAbsorbsByBeerLambert(t *testing.T) {
 	cameras := []pinhole{oblique, parallel, oblique, inside}
 	for i, s := range b.draw("background = '#ff0000'\nbuffers.u = { type = 'float', size = [9, 7, 5], fill = 0.5 }", "",
 		see(oblique, layer), see(parallel, layer), see(oblique, layer+"; sampling = 0.1"), see(inside, layer)) {
-		tolerance := rounding
-		if cameras[i] == inside {
-			tolerance++ // the near plane cuts off 0.007 of the fog
-		}
-		s.colors(tolerance, func(x, y float64) (rgb, bool) {
+		s.colors(rounding, func(x, y float64) (rgb, bool) {
 			in, out := cameras[i].ray(x, y).cube()
 			through := math.Exp(-0.8 * max(out-in, 0))
 			return levels(vec{through, 0, 1 - through}), true
