@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
 )
@@ -13,14 +12,16 @@ import (
 // boundsTable is the start of the table in which a checked kernel finds the sizes of its arguments,
 // and notes an access outside them. kernels/engine/bounds.h explains the fields.
 type boundsTable struct {
-	Failed, Site            uint32
-	Culprit, Offset, Extent int64
-	Item                    [3]uint64
-	Count                   int64
+	Failed, Site uint32
+	ID, Bytes    int64
+	Offset, Size int64
+	Call         int64
+	Item         [3]uint64
+	Count        int64
 }
 
 // boundsSlot follows in the table for each argument.
-type boundsSlot struct{ Start, Bytes, Space int64 }
+type boundsSlot struct{ Start, Bytes, Space, ID int64 }
 
 // boundsCheck is what a launch has under --check-bounds.
 type boundsCheck struct {
@@ -54,7 +55,7 @@ func (l *launch) writeBounds() error {
 	slots := make([]boundsSlot, len(l.kernel.Args))
 	for _, a := range l.arguments {
 		if a.isPointer() || a.declared.Space == cl.Local {
-			slots[a.index] = boundsSlot{Bytes: a.reach(), Space: int64(a.declared.Space)}
+			slots[a.index] = boundsSlot{Bytes: a.reach(), Space: int64(a.declared.Space), ID: int64(a.index)}
 		}
 	}
 	head := boundsTable{Count: int64(len(slots))}
@@ -111,36 +112,36 @@ func (l *launch) readBounds() error {
 	if found.Failed == 0 {
 		return nil
 	}
-	site := l.bounds.program.sites[found.Site]
+	l.sim.outOfBounds = l.describeAccess(found)
+	return l.sim.outOfBounds
+}
+
+func (l *launch) describeAccess(found boundsTable) error {
+	checked := l.bounds.program
+	site := checked.sites[found.Site]
 	verb := "read"
 	if site.Writes {
 		verb = "wrote"
 	}
-	overrun := &Overrun{Name: "the array " + site.Array, ElementSize: 1, Bytes: found.Extent, First: found.Offset, Last: found.Offset}
-	if found.Culprit >= 0 {
-		overrun = l.arguments[found.Culprit].overrun(found.Offset, found.Extent)
+	// Only the part of the access that lies outside is named.
+	o := &Overrun{Bytes: found.Bytes, ElementSize: found.Size, First: max(found.Offset, found.Bytes), Last: found.Offset + found.Size - 1}
+	if found.Offset < 0 {
+		o.First, o.Last = found.Offset, min(o.Last, -1)
+	}
+	remedy := "Check the index against the size that is declared."
+	if found.ID < 0 {
+		o.Name = "the array " + checked.sites[-1-found.ID].Array
+	} else if a := l.arguments[found.ID]; a.given.Buffer == nil {
+		o.Name = a.declared.Name
+	} else {
+		o.Name, o.ElementSize, remedy = a.given.Buffer.Name, int64(a.given.Buffer.Type.Size()), boundsRemedy
 	}
 	item := strings.Trim(strings.ReplaceAll(fmt.Sprint(found.Item[:len(l.Over)]), " ", ", "), "[]")
-	err = fault.Failedf("the kernel %s %s %s", l.Kernel, verb, overrun.describe(l.when())).At(l.bounds.program.places[site.Line]).
-		Try("That was the work-item (%s) of the pass at %s.\n%s", item, l.pos, boundsRemedy)
-	l.sim.outOfBounds = err
-	return err
-}
-
-// overrun describes the part of an access that lies outside the argument's memory.
-func (a *argument) overrun(offset, bytes int64) *Overrun {
-	o := &Overrun{Name: a.declared.Name, ElementSize: int64(max(a.resolved.Size, 1)), Bytes: a.reach(), First: offset, Last: offset + bytes - 1}
-	if b := a.given.Buffer; b != nil {
-		o.Name, o.ElementSize = b.Name, int64(b.Type.Size())
-	} else if t, known := elem.Parse(a.declared.Type); known {
-		o.ElementSize = int64(t.Size())
+	where := fmt.Sprintf("That was the work-item (%s) of the pass at %s", item, l.pos)
+	if site.Helper && found.Call >= 0 {
+		where += fmt.Sprint(", in a call at ", checked.places[found.Call])
 	}
-	if offset < 0 {
-		o.Last = min(o.Last, -1)
-	} else {
-		o.First = max(o.First, o.Bytes)
-	}
-	return o
+	return fault.Failedf("the kernel %s %s %s", l.Kernel, verb, o.describe(l.when())).At(checked.places[site.Line]).Try("%s.\n%s", where, remedy)
 }
 
 // OutOfBounds is the error of the last access that --check-bounds has caught, or nil.

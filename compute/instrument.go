@@ -88,18 +88,19 @@ func (p *program) preprocess(text, options string) ([]ctext.Token, error) {
 	return ctext.Preprocess(lines, func(branch ctext.Line) bool { return slices.Contains(taken, name(branch)) }), nil
 }
 
-// pointerArguments gives the names of each kernel's arguments, as bounds.Read takes them.
-func (p *program) pointerArguments() (map[string][]string, error) {
-	kernels := map[string][]string{}
+// pointerArguments lists the arguments of each kernel that point to memory.
+func (p *program) pointerArguments() (map[string][]bounds.Argument, error) {
+	kernels := map[string][]bounds.Argument{}
 	for _, name := range p.Kernels {
 		kernel, err := p.NewKernel(name)
 		if err != nil {
 			return nil, fault.Locate(err, p.source.Pos)
 		}
-		kernels[name] = make([]string, len(kernel.Args))
+		kernels[name] = nil
 		for i, declared := range kernel.Args {
-			if a := (argument{declared: declared}); a.isPointer() || declared.Space == cl.Local {
-				kernels[name][i] = declared.Name
+			a, isLocal := argument{declared: declared}, declared.Space == cl.Local
+			if declared.Name != "" && (a.isPointer() || isLocal) {
+				kernels[name] = append(kernels[name], bounds.Argument{Index: i, Name: declared.Name, Local: isLocal})
 			}
 		}
 		kernel.Release()
@@ -115,7 +116,7 @@ func (p *program) buildRewritten(code *bounds.Program, options string) (*cl.Prog
 		return nil, err
 	}
 	for {
-		text := string(header) + code.Rewrite()
+		text := fmt.Sprintf("#define __TANDEM_LOCALS %d\n%s%s", code.MostLocals(), header, code.Rewrite())
 		built, err := p.context.Build(p.source.Name+" with bounds checks", text, options)
 		if err == nil {
 			return built, nil

@@ -13,8 +13,9 @@ import (
 
 var (
 	identifier = regexp.MustCompile(`\b[A-Za-z_]\w*`)
-	// ownName matches a member of a struct, and a suffix that a macro pastes to a name of the user's.
-	ownName = regexp.MustCompile(`(?:\.|->|##)([A-Za-z_]\w*)`)
+	member     = regexp.MustCompile(`(?:\.|->)([A-Za-z_]\w*)`)
+	// suffix matches what a macro pastes to a name of the user's, to make a name of its own.
+	suffix  = regexp.MustCompile(`##(_\w+)[^\w#]`)
 	swizzle = regexp.MustCompile(`^([xyzw]{1,4}|s[0-9a-f]+|lo|hi|even|odd)$`)
 )
 
@@ -51,13 +52,13 @@ func clashes(library, own string) map[string]bool {
 		clashing[name] = declared[name] != nil
 	}
 	// These are in macros too, which expand among the source's own macros and variables.
-	for _, match := range ownName.FindAllStringSubmatch(library, -1) {
-		name := match[1]
-		if strings.HasPrefix(match[0], "##_") {
-			clashing[name] = regexp.MustCompile(name + `\b`).MatchString(own)
-		} else if declared[name] != nil && !swizzle.MatchString(name) {
+	for _, match := range member.FindAllStringSubmatch(library, -1) {
+		if name := match[1]; declared[name] != nil && !swizzle.MatchString(name) {
 			clashing[name] = true
 		}
+	}
+	for _, match := range suffix.FindAllStringSubmatch(library, -1) {
+		clashing[match[1]] = strings.Contains(own, match[1])
 	}
 	return clashing
 }

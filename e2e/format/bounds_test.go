@@ -81,6 +81,7 @@ func TestCheckBoundsCatchesEveryWayToReachMemory(t *testing.T) {
 			cases++
 		}
 	}
+	b.fails(1, "render accesses.toml --steps 1 --check-bounds --set which=1", "the work-item (0) of the pass at accesses.toml:12, in a call at accesses.cl:35.")
 	if cases < 10 {
 		t.Errorf("only %d cases were found", cases)
 	}

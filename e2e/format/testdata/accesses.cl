@@ -21,6 +21,8 @@ float total(Floats p, int count) {
 #error The driver defines that macro.
 #endif
 
+float left_of(local float *cell, int reach) { return cell[-reach]; } // which 17: read before the start of the array square in step 1: at offset -1,
+
 kernel void inner(global float *to, int i) { to[i] = 5; } // which 3: wrote past the end of out in step 1: at offset 8,
 
 kernel void reach(global const float *in, global float *out, volatile global int *counts, global Pair *pairs,
@@ -41,6 +43,7 @@ kernel void reach(global const float *in, global float *out, volatile global int
     tile[3 + ONLY(10)] = pair.y; // which 10: wrote past the end of tile in step 1: at offset 4,
     square[0][1 + ONLY(11)] = tile[3]; // which 11: wrote past the end of the array square[0] in step 1: at offset 2,
     out[6] = square[0][1] + table[7 + ONLY(12)]; // which 12: read past the end of in in step 1: at offset 8,
+    out[6] += left_of(square[0] + 1, 2 * ONLY(17)) - square[0][1];
     out[7] = own[1 + ONLY(13)]; // which 13: read past the end of the array own in step 1: at offset 2,
     out[7] *= primes[-ONLY(14)]; // which 14: read before the start of the array primes in step 1: at offset -1,
     out[7] /= vload_half(3 + ONLY(15), halves); // which 15: read past the end of halves in step 1: at offset 4,

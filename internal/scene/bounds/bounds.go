@@ -16,10 +16,18 @@ import (
 type Site struct {
 	Line   int // This is its line in the original code, counted from 0.
 	Writes bool
-	Array  string // If the site checks an index against the length of an array, this is that array.
+	Helper bool   // It is in a function that is no kernel.
+	Array  string // If the site declares an array, or checks an index against the length of one, this is that array.
 
 	// Omit leaves the site unchecked. An element of a vector may be written as v[i], and has no address.
 	Omit bool
+}
+
+// Argument is an argument of a kernel that points to memory.
+type Argument struct {
+	Index int
+	Name  string
+	Local bool
 }
 
 // Program is code whose accesses have been found.
@@ -29,23 +37,45 @@ type Program struct {
 	tokens    []ctext.Token
 	functions []*function
 	accesses  []*access // There is one for each site. Each comes after those inside it.
-	kernels   map[string][]string
+	kernels   map[string][]Argument
 }
 
-// Read finds the accesses of preprocessed code that compiles. For each kernel, kernels has the names of
-// its arguments, which are empty for those that point to no memory. Each has the table's slot of its index.
-func Read(tokens []ctext.Token, kernels map[string][]string) *Program {
+// Read finds the accesses of preprocessed code that compiles. It needs all the kernels, by name.
+func Read(tokens []ctext.Token, kernels map[string][]Argument) *Program {
 	p := &Program{tokens: tokens, functions: scan(tokens), kernels: kernels}
 	for _, f := range p.functions {
 		for _, a := range f.accesses {
-			site := Site{Line: tokens[max(a.span.first, a.middle)].Line, Writes: a.writes}
-			if a.form == index {
+			_, inKernel := kernels[f.name]
+			site := Site{Line: tokens[max(a.span.first, a.middle)].Line, Writes: a.writes, Helper: !inKernel}
+			switch a.form {
+			case index:
 				site.Array = ctext.Spell(tokens[a.span.first:a.middle])
+			case local:
+				site.Array = tokens[a.span.first].Text
 			}
 			p.Sites, p.accesses = append(p.Sites, site), append(p.accesses, a)
 		}
 	}
 	return p
+}
+
+// MostLocals is the most arrays and arguments in local memory that one kernel has.
+func (p *Program) MostLocals() (most int) {
+	for _, f := range p.functions {
+		count := 0
+		for _, argument := range p.kernels[f.name] {
+			if argument.Local {
+				count++
+			}
+		}
+		for _, a := range f.accesses {
+			if a.form == local {
+				count++
+			}
+		}
+		most = max(most, count)
+	}
+	return most
 }
 
 // siteMark starts the line on which a site's check begins.
@@ -88,32 +118,40 @@ func (p *Program) withTable() []string {
 	}
 	takes := p.takesTable()
 	for _, f := range p.functions {
-		if names, isKernel := p.kernels[f.name]; isKernel {
-			add(f.params, "__TANDEM_TABLE, int __tandem_outermost")
-			if f.body != 0 {
-				texts[f.body] += locate(names)
-			}
-		} else if takes[f.name] {
-			add(f.params, "__TANDEM_TABLE")
+		arguments, inKernel := p.kernels[f.name]
+		switch {
+		case inKernel:
+			add(f.params, "__TANDEM_KERNEL")
+		case takes[f.name]:
+			add(f.params, "__TANDEM_BOUNDS")
+		}
+		if inKernel && f.body != 0 {
+			texts[f.body] += prologue(arguments)
 		}
 		for _, c := range f.calls {
 			if _, isKernel := p.kernels[c.name]; isKernel {
-				add(c.args, "__tandem_table, 0")
-			} else if takes[c.name] {
-				add(c.args, "__tandem_table")
+				add(c.args, "__tandem->table, 0")
+				continue
+			}
+			if !takes[c.name] {
+				continue
+			}
+			add(c.args, "__tandem")
+			if name := c.args.first - 2; inKernel {
+				texts[name] = fmt.Sprintf("(__tandem->call = %d, %s", p.tokens[name].Line, texts[name])
+				texts[c.args.end] += ")"
 			}
 		}
 	}
 	return texts
 }
 
-// locate returns the statements with which a kernel notes where its buffers are.
-func locate(names []string) string {
+// prologue returns the statements with which a kernel notes where its arguments are.
+func prologue(arguments []Argument) string {
 	var text strings.Builder
-	for slot, name := range names {
-		if name != "" {
-			fmt.Fprintf(&text, " __TANDEM_LOCATE(%d, %s);", slot, name)
-		}
+	text.WriteString(" __TANDEM_BEGIN;")
+	for _, a := range arguments {
+		fmt.Fprintf(&text, " __TANDEM_ARGUMENT(%d, %s);", a.Index, a.Name)
 	}
 	return text.String()
 }
@@ -152,7 +190,7 @@ func (a *access) insertCheck(site int, plain, checked []string) {
 	}
 	// reach opens a call that checks count elements at a pointer of the given type, and gives it back.
 	reach := func(like string, count int) string {
-		return fmt.Sprintf(siteMark+"((__typeof__(&*(%s)))__tandem_reach(__tandem_table, %[1]d, %[3]s, %[4]d * sizeof(*(%[2]s)), ", site, like, root, count)
+		return fmt.Sprintf(siteMark+"((__typeof__(&*(%s)))__tandem_reach(__tandem, %[1]d, %[3]s, %[4]d * sizeof(*(%[2]s)), ", site, like, root, count)
 	}
 	switch a.form {
 	case element:
@@ -162,8 +200,10 @@ func (a *access) insertCheck(site int, plain, checked []string) {
 	case vector:
 		wrap("0, "+reach(spell(a.middle+1, a.span.end), a.count)+"(size_t)(", ")))")
 		checked[a.middle] = fmt.Sprintf(") * %d + (", a.stride)
+	case local:
+		checked[a.middle] += fmt.Sprintf(" __TANDEM_ARRAY(%d, %s);", site, plain[first])
 	case index:
-		checked[a.middle] += fmt.Sprintf("__tandem_index(__tandem_table, %d, __TANDEM_LENGTH((%s)), (", site, spell(first, a.middle))
+		checked[a.middle] += fmt.Sprintf("__tandem_index(__tandem, %d, __TANDEM_LENGTH((%s)), (", site, spell(first, a.middle))
 		checked[last] = "))" + checked[last]
 	}
 }

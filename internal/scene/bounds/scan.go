@@ -19,13 +19,14 @@ const (
 	index               // This is the same, checked against the length of p if that is an array.
 	pointer             // This is the p of *p, of p->member, or of an atomic function.
 	vector              // These are the offset and the pointer of a vload or a vstore.
+	local               // This is no access, but the name in the declaration of an array in local memory.
 )
 
 // access is a place where the code reads or writes through a pointer.
 type access struct {
 	form   form
 	span   span
-	middle int    // This is the [ of a subscript, or the comma between an offset and a pointer.
+	middle int    // This is the [ of a subscript, the comma between an offset and a pointer, or the semicolon of a declaration.
 	root   string // If the pointer is worked out from a variable, this names it.
 	writes bool
 
@@ -44,7 +45,7 @@ type function struct {
 
 type call struct {
 	name string
-	args span
+	args span // This is inside the parentheses, which follow the name.
 }
 
 // scanner finds the functions of preprocessed OpenCL C, and what they access. It needs to tell only
@@ -200,15 +201,24 @@ func (s *scanner) skipPast(text string) {
 	s.at++
 }
 
-// declaration reads the expressions that give variables their first values.
+// declaration reads the expressions that give variables their first values, and notes arrays in local memory.
 func (s *scanner) declaration() {
+	var arrays []*access
+	isLocal := false
 	for !s.done() && !s.is(";") {
+		isLocal = isLocal && !s.is("*") || s.is("local", "__local")
+		if isLocal && s.isName(s.at) && s.text(s.at+1) == "[" {
+			arrays = append(arrays, s.note(&access{form: local, span: span{s.at, s.at + 1}}))
+		}
 		if s.is("=") {
 			s.at++
 			s.item()
 		} else {
 			s.skip()
 		}
+	}
+	for _, a := range arrays {
+		a.middle = s.at
 	}
 	s.at++
 }
