@@ -114,7 +114,7 @@ func checkGain(want, got plane) string {
 	if math.Abs(sum) <= max(gainShare*strength, gainErrors*math.Sqrt(squares)) {
 		return ""
 	}
-	return fmt.Sprintf("the brightness of the detail is %+.0f%% off, where %.0f%% may be", 100*sum/strength, 100*gainShare)
+	return fmt.Sprintf("the brightness of the detail is %+.0f%% off, more than the %.0f%% allowed", 100*sum/strength, 100*gainShare)
 }
 
 // checkGrain describes what the package's comment calls Grain, or returns "".
@@ -128,5 +128,5 @@ func checkGrain(want, got plane) string {
 	if squares <= grainShare*strength {
 		return ""
 	}
-	return fmt.Sprintf("the fine detail differs by %.0f%% of its strength, where %.0f%% may", 100*squares/strength, 100*grainShare)
+	return fmt.Sprintf("the fine detail differs by %.0f%% of its strength, more than the %.0f%% allowed", 100*squares/strength, 100*grainShare)
 }

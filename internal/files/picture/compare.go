@@ -39,13 +39,13 @@ func firstChange(want, got [4]plane) string {
 	if wantBlank && !gotBlank {
 		return "the reference is blank, and the picture is not"
 	}
-	for _, check := range []func(want, got plane) string{checkMove, checkHaze, checkStrays, checkSpecks, checkGain, checkGrain} {
+	for _, check := range []func(want, got plane) string{checkMove, checkHaze, checkStrays, checkSpecks, checkGain, checkGrain, checkGrowth} {
 		for c, name := range []string{"red", "green", "blue", "alpha"} {
 			if bytes.Equal(want[c].pix, got[c].pix) {
 				continue
 			}
 			if found := check(want[c], got[c]); found != "" {
-				return found + ", in " + name
+				return "in the " + name + " channel, " + found
 			}
 		}
 	}

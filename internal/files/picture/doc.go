@@ -22,6 +22,11 @@
 //     over 15% of the sum of the steps between neighbours. This finds lines drawn dimmer or wider.
 //   - Grain: the squared difference, less 2 levels a pixel, is over half of what moving the
 //     picture by one pixel would give. This tells a noisy cloud from another as bright.
+//   - Growth: differing pixels within 2 of each other form a patch. It is heavy if its differences, less
+//     4 levels each, add up to over 400. It has a sign if it is 3 pixels wide and high, and its signed sum
+//     is 80% of that. Those of one sign outnumber those of the other by 6 and by 75% of all heavy patches,
+//     or by the rule for specks. This finds points that have all changed their size or colour. What moves
+//     gains on one side what it loses on the other, and samples err either way.
 //   - Spot: the differences in a square of 7x7 pixels, less 4 levels each and less the two largest,
 //     add up to over 250 levels, or to over 30 where the other picture is a plain slope. This finds a
 //     digit, a decimal point or one particle, in a picture of any size. It takes each pixel's worst

@@ -22,13 +22,13 @@ func checkStrays(want, got plane) string {
 	missing, extra := unmatched(want, got), unmatched(got, want)
 	allowed := min(want.detail().pixels/strayDetail, len(want.pix)/strayPixels)
 	if len(missing)+len(extra) > allowed {
-		return fmt.Sprintf("%d pixels are missing and %d are new, where %d may be", len(missing), len(extra), allowed)
+		return fmt.Sprintf("%d pixels have changed, more than the %d allowed: %d are missing and %d are new", len(missing)+len(extra), allowed, len(missing), len(extra))
 	}
 	if lopsided(len(missing), len(extra)) {
 		return fmt.Sprintf("%d pixels are missing and %d are new, too uneven for chance", len(missing), len(extra))
 	}
 	if n, limit := chained(missing)+chained(extra), len(want.pix)/chainPixels; n > limit {
-		return fmt.Sprintf("%d pixels that touch each other are missing or new, where %d may be", n, limit)
+		return fmt.Sprintf("%d pixels that touch each other are missing or new, more than the %d allowed", n, limit)
 	}
 	return ""
 }

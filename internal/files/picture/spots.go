@@ -40,7 +40,7 @@ func checkSpots(want, got [4]plane) string {
 	if s.weight <= s.allowed {
 		return ""
 	}
-	return fmt.Sprintf("the spot about (%d, %d) differs by %d levels in all, where %d may be", s.at.X, s.at.Y, s.weight, s.allowed)
+	return fmt.Sprintf("the spot about (%d, %d) differs by %d levels in all, more than the %d allowed", s.at.X, s.at.Y, s.weight, s.allowed)
 }
 
 func worstSpot(want, got [4]plane) spot {
