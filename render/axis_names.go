@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -27,6 +28,14 @@ func (l *layout) nameLabel(name string, size float64, upright bool) label {
 		length = l.picture.size()[1]
 	}
 	return newLabel(l.fonts.Fit(name, size, length-size, twoLines*size), 0.5, upright && turns(name))
+}
+
+// widestWord returns the width that text needs if it is broken only at spaces.
+func (l *layout) widestWord(text string, size float64) (width float64) {
+	for word := range strings.FieldsSeq(text) {
+		width = max(width, math.Ceil(size*l.fonts.Width(word)))
+	}
+	return width
 }
 
 // twoLines is the height of two lines of text, as a multiple of its size.
@@ -80,7 +89,7 @@ func (g *arrangement) named(e *edge, text string) label {
 	}
 	whole := g.layout.nameLabel(text, g.size, e.upright())
 	if !e.upright() && !g.flat {
-		whole = fit(g.bounds.size()[0]/3, false)
+		whole = fit(max(g.bounds.size()[0]/3, g.layout.widestWord("["+e.note+"]", g.size)), false)
 	}
 	gap := nameGap*g.size + e.depth
 	if l := e.beside(whole, 0.5, gap); g.isClear(l) {

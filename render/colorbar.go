@@ -105,7 +105,8 @@ func (l *layout) placeBar(b *colorbar) {
 }
 
 // scale chooses the bar's ticks, and places their note above it. If that has too little room under the
-// picture's edge or a caption, the bar gets shorter.
+// picture's edge or a caption, the bar gets shorter. A note with a number that is too long for the bar's
+// column is written along the bar instead.
 func (p *barPlace) scale(l *layout, low, high float64, log bool) (scale ticks.Scale, note label) {
 	choose := ticks.Linear
 	if log {
@@ -136,6 +137,9 @@ func (p *barPlace) scale(l *layout, low, high float64, log bool) (scale ticks.Sc
 	}
 	for range 3 { // A shorter bar may get other ticks, and they a longer note.
 		scale = chooseForLength()
+		if l.widestWord(scale.Note, math.Ceil(leastNoteSize*p.size)) > limit-left {
+			return scale, p.noteAlong(l.fonts, scale.Note)
+		}
 		note = newLabel(l.fonts.Fit(scale.Note, p.size, limit-left, height/4), 0, false)
 		rise := 0.85*p.size + note.Height()
 		if scale.Note == "" || p.bands.high[1]+rise <= ceiling+1e-6 {
@@ -145,6 +149,17 @@ func (p *barPlace) scale(l *layout, low, high float64, log bool) (scale ticks.Sc
 	}
 	note.rect = note.rect.moved(mgl64.Vec2{left, p.bands.high[1] + 0.85*p.size}.Sub(note.rect.low))
 	return scale, note
+}
+
+// leastNoteSize is the share of its size to which a note shrinks in order to stand above its bar.
+const leastNoteSize = 0.75
+
+// noteAlong sets a note in one line, in the gap at the bar's left.
+func (p *barPlace) noteAlong(fonts *glyphs.Shaper, text string) label {
+	size := max(1, min(p.size, math.Floor(p.bands.size()[1]/fonts.Width(text))))
+	note := newLabel(fonts.Whole(text, size), 0.5, true)
+	note.rect = note.rect.moved(mgl64.Vec2{p.bands.low[0] - 0.4*p.size - note.Height()/2, p.bands.middle()[1]})
+	return note
 }
 
 func (p *barPlace) labelsLeft() float64 { return p.bands.high[0] + 0.6*p.size }

@@ -90,7 +90,8 @@ func (c *canvas) drawLabel(l label, color color4) {
 // layout shares a picture out among its axes, colour bars and captions, so that they keep clear of each other.
 //
 // It depends on the picture's size and on the fixed text, but not on the values that are shown, so nothing
-// moves in a video. It is the tick labels that adapt, by leaving a factor or an offset to a note.
+// moves in a video. It is the tick labels that adapt, by leaving a factor or an offset to a note. Only text that
+// would be overprinted gives way, in settle.
 type layout struct {
 	fonts   *glyphs.Shaper
 	picture rect    // This is the part that the panel does not cover.
@@ -214,10 +215,24 @@ func (l *layout) makeRoom(view *camera.Camera, vars formula.Vars) {
 	}
 }
 
+// settle adapts the layout to the values of one frame. It moves only what would otherwise be overprinted,
+// and never the camera. The function ends gives the range of a colour bar.
+func (l *layout) settle(overlays []part, vars formula.Vars, ends func(*colorbar) (low, high float64)) {
+	for _, b := range drawingsOfType[*colorbar](overlays) {
+		p := l.bars[b]
+		low, high := ends(b)
+		if _, note := p.scale(l, low, high, b.of.Log); note.vertical {
+			l.barRects = append(l.barRects, note.padded())
+		}
+	}
+	l.settleCaptions(drawingsOfType[*caption](overlays), vars)
+}
+
 func (r *Renderer) drawOverlays() {
 	c := &r.canvas
 	overlays := r.orders[c.Pose.Flat].overlays
 	c.overlay.layout = newLayout(c.fonts(), overlays, c.Vars, c.pictureSize(), c.Pose.Covered)
+	c.overlay.layout.settle(overlays, c.Vars, func(b *colorbar) (low, high float64) { return b.ends(c) })
 	c.record(&c.overlay.scene)
 	for _, p := range overlays {
 		p.draw(c)

@@ -41,8 +41,12 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 		deep := rapid.Bool().Draw(t, "deep")
 		axes := &axisLabels{box: &boundingBox{}, names: [3]string{drawWords(t, 4), drawWords(t, 4), drawWords(t, 2)}, textSize: 14, ticks: true}
 		parts := []part{{drawing: axes}}
+		ranges := map[*colorbar][2]float64{}
 		for range rapid.IntRange(0, 2).Draw(t, "bars") {
-			parts = append(parts, part{drawing: &colorbar{label: drawWords(t, 8), textSize: 14}})
+			b := &colorbar{of: &plan.Color{}, label: drawWords(t, 8), textSize: 14}
+			low, width := drawRange(t, 290, 15)
+			ranges[b] = [2]float64{low, low + width}
+			parts = append(parts, part{drawing: b})
 		}
 		for range rapid.IntRange(0, 2).Draw(t, "captions") {
 			anchor := mgl64.Vec2{rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "x"), rapid.SampledFrom([]float64{0, 1}).Draw(t, "y")}
@@ -58,6 +62,7 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 		vars := formula.Vars{scene.StepSlot: 0}
 		l := newLayout(fonts, parts, vars, picture, 0)
 		l.makeRoom(view, vars)
+		l.settle(parts, vars, func(b *colorbar) (low, high float64) { return ranges[b][0], ranges[b][1] })
 
 		pose := view.Pose(vars, picture)
 		g := axes.arrange(l, pose, vars, projection(pose, l.picture), func(_ int, from, to float64) (float64, float64) { return from, to })
@@ -65,6 +70,11 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 			t.Fatalf("%d ticks on %d axes have only the labels %v", len(g.marks), len(g.edges), g.labels)
 		}
 		for _, e := range g.edges {
+			for number := range strings.FieldsSeq(e.note) {
+				if !slices.ContainsFunc(g.labels, func(l label) bool { return strings.Contains(strings.Join(l.Lines, "\n"), number) }) {
+					t.Fatalf("%s is not whole among the labels %v", number, g.labels)
+				}
+			}
 			if len(e.labels) < 2 && e.pointAt(1).Sub(e.pointAt(0)).Len() > 5*g.size {
 				t.Fatalf("axis %d has no scale among the labels %v", e.axis, g.labels)
 			}
@@ -72,8 +82,10 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 		labels := g.labels
 		for _, b := range drawingsOfType[*colorbar](parts) {
 			p := l.bars[b]
-			low, width := drawRange(t, 290, 15)
-			scale, note := p.scale(l, low, low+width, false)
+			scale, note := p.scale(l, ranges[b][0], ranges[b][1], false)
+			if strings.Join(note.Lines, " ") != scale.Note {
+				t.Fatalf("the note %q is broken into %q", scale.Note, note.Lines)
+			}
 			if len(scale.Ticks) < 2 {
 				t.Fatalf("a bar has the scale %v", scale)
 			}
@@ -99,4 +111,42 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLongValuesInCaptionsOverprintNothing(t *testing.T) {
+	fonts, vars := glyphs.NewShaper(), formula.Vars{scene.StepSlot: 0}
+	stamp := formula.Const(1767225600123457792)
+	stamp.Needs = formula.View // It counts as changing, so the layout expects a short number.
+	long := func(anchor mgl64.Vec2, values int) *caption {
+		return &caption{pieces: slices.Repeat([]piece{{text: " t "}, {value: stamp}}, values), anchor: anchor, size: formula.Const(18)}
+	}
+	for name, captions := range map[string][]*caption{
+		"over the note":   {long(mgl64.Vec2{0, 1}, 3)},
+		"over the bar":    {long(mgl64.Vec2{0, 0.5}, 3)},
+		"over each other": {long(mgl64.Vec2{0, 1}, 2), long(mgl64.Vec2{1, 1}, 2)},
+	} {
+		for _, ends := range [][2]float64{{1e6, 1e6 + 1e-3}, {1.7672256001234e18, 1.7672256001254e18}} {
+			bar := &colorbar{of: &plan.Color{}, textSize: 14}
+			parts := []part{{drawing: bar}}
+			for _, c := range captions {
+				parts = append(parts, part{drawing: c})
+			}
+			l := newLayout(fonts, parts, vars, mgl64.Vec2{700, 400}, 0)
+			l.settle(parts, vars, func(*colorbar) (low, high float64) { return ends[0], ends[1] })
+			p := l.bars[bar]
+			scale, note := p.scale(l, ends[0], ends[1], false)
+			if scale.Note == "" || strings.Join(note.Lines, " ") != scale.Note || note.Size < 11 {
+				t.Errorf("%s: the note %q is set as %v", name, scale.Note, note)
+			}
+			taken := []rect{note.rect, p.bands}
+			for _, c := range captions {
+				for _, line := range l.captions[c].set(fonts, c.join(vars, piece.evaluate), c.anchor).lineRects(fonts) {
+					if line.overlapsAny(taken) {
+						t.Errorf("%s: the line %v runs into one of %v", name, line, taken)
+					}
+					taken = append(taken, line)
+				}
+			}
+		}
+	}
 }

@@ -170,8 +170,7 @@ func (l label) lineRects(fonts *glyphs.Shaper) (all []rect) {
 	return all
 }
 
-// placeCaption keeps a caption to the left of colour bars that it would touch, and moves it inward past
-// the captions that have been placed.
+// placeCaption places a caption for its typical text.
 func (l *layout) placeCaption(t *caption, vars formula.Vars) {
 	p := captionPlace{area: l.picture, size: min(t.size.Value(vars), glyphs.Side)}
 	if !(p.size > 0) { // This skips NaN too.
@@ -179,6 +178,24 @@ func (l *layout) placeCaption(t *caption, vars formula.Vars) {
 	}
 	p.size = max(p.size, 1) // No glyph is smaller.
 	text := t.join(vars, piece.typical)
+	p = l.clearPlace(t, p, text)
+	typical := p.set(l.fonts, text, t.anchor)
+	if slices.ContainsFunc(t.pieces, piece.changes) {
+		p.reach = typical.rect.grown(2*typical.Size, 0.25*typical.Size)
+	} else {
+		p.reach = typical.rect.grown(0.25*typical.Size, 0.25*typical.Size)
+	}
+	p.largest = typical.Size
+	if l.captions == nil {
+		l.captions = map[*caption]captionPlace{}
+	}
+	l.captions[t] = p
+	l.captionRects = append(l.captionRects, typical.lineRects(l.fonts)...)
+}
+
+// clearPlace keeps a caption to the left of colour bars that it would touch, and moves it inward past
+// the captions that have been placed.
+func (l *layout) clearPlace(t *caption, p captionPlace, text string) captionPlace {
 	touches := func(others []rect) bool {
 		return slices.ContainsFunc(p.set(l.fonts, text, t.anchor).lineRects(l.fonts), func(r rect) bool { return r.overlapsAny(others) })
 	}
@@ -195,18 +212,22 @@ func (l *layout) placeCaption(t *caption, vars formula.Vars) {
 		}
 		p.offset = p.offset.Add(inward)
 	}
-	typical := p.set(l.fonts, text, t.anchor)
-	if slices.ContainsFunc(t.pieces, piece.changes) {
-		p.reach = typical.rect.grown(2*typical.Size, 0.25*typical.Size)
-	} else {
-		p.reach = typical.rect.grown(0.25*typical.Size, 0.25*typical.Size)
+	return p
+}
+
+// settleCaptions moves aside the captions whose values are so long that they run into something.
+func (l *layout) settleCaptions(captions []*caption, vars formula.Vars) {
+	typical := l.captionRects
+	l.captionRects = nil
+	for _, t := range captions {
+		if p, shown := l.captions[t]; shown {
+			text := t.join(vars, piece.evaluate)
+			p = l.clearPlace(t, p, text)
+			l.captions[t] = p
+			l.captionRects = append(l.captionRects, p.set(l.fonts, text, t.anchor).lineRects(l.fonts)...)
+		}
 	}
-	p.largest = typical.Size
-	if l.captions == nil {
-		l.captions = map[*caption]captionPlace{}
-	}
-	l.captions[t] = p
-	l.captionRects = append(l.captionRects, typical.lineRects(l.fonts)...)
+	l.captionRects = append(l.captionRects, typical...)
 }
 
 func (t *caption) traits() traits { return traits{overlay: true} }

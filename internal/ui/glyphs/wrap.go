@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 	"strings"
+	"unicode"
 )
 
 // Wrap breaks text into lines that are at most so many times as wide as the text's size. It breaks where
@@ -105,7 +106,13 @@ func (s *Shaper) Whole(text string, size float64) Block {
 	return s.block(size, strings.Split(text, "\n"))
 }
 
+// isNumber reports whether a word has digits, and no letter but that of an exponent.
+func isNumber(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsDigit) && !strings.ContainsFunc(word, func(r rune) bool { return r != 'e' && unicode.IsLetter(r) })
+}
+
 // Fit sets text in a room. It shrinks the text a little where that saves lines, and further only if it must.
+// It breaks no number, whose halves would read as two.
 // A shrunk size is whole, so that the text is drawn as it was measured.
 func (s *Shaper) Fit(text string, size, width, height float64) Block {
 	if text == "" {
@@ -120,14 +127,17 @@ func (s *Shaper) Fit(text string, size, width, height float64) Block {
 	if best.Width <= width && best.Height() <= height {
 		return best
 	}
-	longestWord := 0.0
+	var longestWord, longestNumber float64
 	for _, word := range s.words(text) {
 		longestWord = max(longestWord, s.Width(strings.TrimSpace(word)))
+		if isNumber(word) {
+			longestNumber = max(longestNumber, s.Width(strings.TrimSpace(word)))
+		}
 	}
 	found := false
 	for trial := size; !found || trial >= slightly*size; trial = math.Floor(0.97 * trial) {
 		b := s.block(trial, s.Wrap(text, width/trial))
-		fits := b.Height() <= height && (trial*longestWord <= width || trial <= legible)
+		fits := b.Height() <= height && (trial*longestWord <= width || trial <= legible) && trial*longestNumber <= width
 		if !found || fits && len(b.Lines) < len(best.Lines) {
 			best, found = b, fits
 		}

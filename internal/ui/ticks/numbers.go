@@ -71,8 +71,7 @@ func offsetNote(count int64, exponent int) string {
 	case count == 1:
 		return sign + power(exponent)
 	}
-	const mayBreak = "\u200b" // A line may end at this space, which has no width.
-	return sign + fixed(count, exponent-magnitude) + mayBreak + factorNote(magnitude)
+	return sign + fixed(count, exponent-magnitude) + factorNote(magnitude)
 }
 
 // allDigits is enough significant digits for any float64.

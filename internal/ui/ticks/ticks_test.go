@@ -64,7 +64,7 @@ func TestLabels(t *testing.T) {
 		for _, tick := range scale.Ticks {
 			got += tick.Label + " "
 		}
-		if got = strings.TrimSpace(got + strings.ReplaceAll(scale.Note, "\u200b", "")); got != c.want {
+		if got = strings.TrimSpace(got + scale.Note); got != c.want {
 			t.Errorf("%v to %v in %d gives %q, want %q", c.first, c.second, c.most, got, c.want)
 		}
 	}
@@ -79,7 +79,7 @@ func TestAShortAxisIsLabelledNearItsEnds(t *testing.T) {
 
 // read parses a number as a reader would, exactly.
 func read(t *rapid.T, text string) *big.Rat {
-	pairs := []string{"−", "-", "\u200b", ""}
+	pairs := []string{"−", "-"}
 	for i, r := range []rune("⁻⁰¹²³⁴⁵⁶⁷⁸⁹") {
 		pairs = append(pairs, string(r), "-0123456789"[i:i+1])
 	}
