@@ -48,11 +48,11 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, p
 	}
 	t.particles = min(t.particles, int(r.AtStart(position.Len())))
 	slot := elem.Type{Scalar: plan.ExactType(scene.Scalar{Buffer: position}), Width: 4}
-	ring := r.Scratch("trails", slot, formula.Const(float64(t.particles)*float64(t.places)))
-	ring.Lasting = true
+	ring := r.Lasting("trails", slot, formula.Const(float64(t.particles)*float64(t.places)))
 	// The ring starts without positions, since trails that a reload adds have no past.
 	ring.Fill = bytes.Repeat([]byte{0xFF}, slot.Size())
 	t.ring = r.DrawsTrails(ring)
+	r.LeavesTrails(ring)
 	t.color = newLayerColor(r, color)
 
 	call := plan.NewCall("trails.cl").ReadsExactly("position", scene.Scalar{Buffer: position}).With("ring", ring).

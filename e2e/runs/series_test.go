@@ -87,3 +87,12 @@ func TestCameraStaysWhereTheSeriesBegan(t *testing.T) {
 	f.must("orbit.toml --size 100x100 --resume c -o resumed.png")
 	f.expectSame("resumed.png", "end.png")
 }
+
+func TestACheckpointHasTheTrailsThoughNothingWasDrawn(t *testing.T) {
+	f := newFolder(t, "orbit.toml")
+	f.must("orbit.toml --size 200x200 --steps 30 -o whole.png")
+	f.must("orbit.toml --steps 10 --checkpoint c")
+	f.must("orbit.toml --steps 10 --resume c --checkpoint c")
+	f.must("orbit.toml --size 200x200 --steps 10 --resume c -o resumed.png")
+	f.expectSame("resumed.png", "whole.png")
+}

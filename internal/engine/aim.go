@@ -74,6 +74,17 @@ func (v *View) aim() error {
 		if somewhere {
 			all = all.Union(box)
 		}
+		// Axes must enclose all that is drawn. Without them the particles are the subject, and their trails may leave the picture.
+		if !v.Camera.DrawsBox() {
+			continue
+		}
+		box, somewhere, err = v.extent(plan.Extent{Axes: layer.Extent.Trails})
+		if err != nil {
+			return err
+		}
+		if somewhere {
+			all = all.Union(box)
+		}
 	}
 	v.Camera.Fit(all)
 	if s.job.Load != nil {

@@ -32,6 +32,9 @@ type Job struct {
 	Blind      bool // Nothing is drawn.
 	AllWindows bool // Otherwise only the first window is drawn, or the test's.
 
+	// Checkpoints has a blind run record trails, for the run that resumes it and draws them.
+	Checkpoints bool
+
 	CheckBounds bool // This is the flag --check-bounds.
 
 	// Digests has data files known by their contents, which takes one more reading of each.
@@ -58,7 +61,7 @@ func FilesOf(p *plan.Plan) []scene.File { return slices.Concat(p.Files, compute.
 
 // read adds the job's own options to the given ones.
 func (j Job) read(given scene.Options) (*plan.Plan, error) {
-	options := plan.Options{Options: given, Layers: render.LayerTypes(), Blind: j.Blind}
+	options := plan.Options{Options: given, Layers: render.LayerTypes(), Blind: j.Blind, Checkpoints: j.Checkpoints}
 	options.Set, options.Load, options.Columns, options.Read = j.Set, j.Load, j.Columns, j.Reading
 	options.Edits = j.Edits
 	options.Live = j.Live

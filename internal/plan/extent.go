@@ -14,6 +14,8 @@ type Extent struct {
 	Box   *formula.Formula // It has six components: the lower corner, then the upper one.
 	Field *scene.Buffer    // Its cells fill Box.
 	Axes  []*scene.Buffer  // Without Box, these are the summaries of the positions' x, y and z.
+	// Trails are like Axes for the earlier positions that the layer draws. They count where a layer has WantBox.
+	Trails []*scene.Buffer
 
 	// Pad is how much further the layer reaches on every side. If Pads is set, it is the summary of
 	// the values that Pad is multiplied by.
@@ -36,6 +38,21 @@ func (r *LayerReader) LiesAt(positions *scene.Buffer) {
 	e.Deep = positions.Type.Width > 2
 	for axis := range min(positions.Type.Width, 3) {
 		e.Axes = append(e.Axes, r.Summary(scene.Scalar{Buffer: positions, Component: scene.Component(axis)}))
+	}
+}
+
+// LeavesTrails declares that the layer also draws the positions in a ring of kernels/engine/trails.cl.
+func (r *LayerReader) LeavesTrails(ring *scene.Buffer) {
+	if !r.records() {
+		return
+	}
+	e := &r.Layer.Extent
+	for axis := range 3 {
+		s := scene.Scalar{Buffer: ring, Component: scene.Component(axis)}
+		e.Trails = append(e.Trails, r.planner.deriveSummary(summary{
+			name: fmt.Sprintf("extent of %s.%s", s.Name, s.Component), pos: r.Layer.Pos, of: s,
+			filter: finiteValues, marked: !ring.Type.Scalar.Real(), sumType: ExactType(s),
+		}))
 	}
 }
 

@@ -9,12 +9,17 @@ import (
 )
 
 // Blind reports whether nothing will be drawn. The buffers and kernels that the layer asks for are
-// then left out of the plan.
+// then left out of the plan, except those that record the past for a checkpoint.
 func (r *LayerReader) Blind() bool { return r.planner.options.Blind }
 
 // Shared returns a private buffer that starts as zeros. All layers that ask for one name get the same buffer.
 func (r *LayerReader) Shared(name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
-	if r.Blind() {
+	return r.bufferIf(!r.Blind(), name, t, size...)
+}
+
+// bufferIf returns a private buffer, which is in the plan only if it is needed.
+func (r *LayerReader) bufferIf(needed bool, name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
+	if !needed {
 		return &scene.Buffer{Name: name, Type: t, Size: size, Fill: make([]byte, t.Size())}
 	}
 	b := r.planner.private(name, t, r.Layer.Pos, size...)
@@ -26,6 +31,16 @@ func (r *LayerReader) Shared(name string, t elem.Type, size ...*formula.Formula)
 // Scratch returns a private buffer that starts as zeros, for this layer alone.
 func (r *LayerReader) Scratch(name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
 	return r.Shared(r.label+" "+name, t, size...)
+}
+
+// records reports whether the past is kept: for this run's pictures, or for those of one that resumes it.
+func (r *LayerReader) records() bool { return !r.Blind() || r.planner.options.Checkpoints }
+
+// Lasting is like Scratch for a buffer that holds the past. ComputeInSteps fills it, and checkpoints keep it.
+func (r *LayerReader) Lasting(name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
+	b := r.bufferIf(r.records(), r.label+" "+name, t, size...)
+	b.Lasting = true
+	return b
 }
 
 // ConstantBuffer returns a private buffer with fixed contents. It is in the plan even if nothing
@@ -61,9 +76,9 @@ func (r *LayerReader) Compute(writes []*scene.Buffer, calls ...Call) {
 }
 
 // ComputeInSteps plans one kernel that runs when the starting state is ready, and one that runs
-// after every step.
+// after every step. Of the layer's buffers, they may use only the Lasting ones.
 func (r *LayerReader) ComputeInSteps(start, step Call) {
-	if r.Blind() {
+	if !r.records() {
 		return
 	}
 	p := r.planner

@@ -49,6 +49,8 @@ type Options struct {
 	Layers map[string]LayerType
 	// Blind says that nothing will be drawn. Layers are then checked, but add no work.
 	Blind bool
+	// Checkpoints says that the state will be saved, so even a blind run records the past that layers show.
+	Checkpoints bool
 }
 
 // planner holds what is needed only while a plan is made.

@@ -60,6 +60,7 @@ type summary struct {
 	pos    fault.Pos
 	of     scene.Scalar
 	filter filter
+	marked bool // The elements are integers, and those whose w is not 0 are left out.
 
 	// sumType is float, double, long or ulong. With that of Scalar.ReducedType, the minimum and the maximum are exact.
 	sumType elem.Scalar
@@ -100,6 +101,9 @@ func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 	newCall := func() Call {
 		call := NewCall("summary.cl").summing(s.sumType).Flag("SQUARES", s.squares).
 			Define("SCALAR", source.Type.Scalar).Define("SCALAR_"+string(source.Type.Scalar), 1).Define("WIDTH", source.Type.Width)
+		if s.marked {
+			call.Define("MARKED", 1)
+		}
 		if source.Format != nil {
 			call.Define("IMAGE", len(source.Size)).Define("READ", readFunction(source.Format))
 		}

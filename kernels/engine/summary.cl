@@ -93,6 +93,9 @@ SUM4 by_magnitude(SUM4 element) { return fabs(element.x) > LARGE ? (SUM4)(0, ele
 SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
     SUM v = lane(source, i, component);
     if (counts > 1 && v <= 0) return NOTHING;
+#ifdef MARKED // see trails.cl
+    if (lane(source, i, 3)) return NOTHING;
+#endif
     return (SUM4)(v, (SUM)(v < 0 ? -1 : 0), v, v);
 }
 

@@ -15,6 +15,7 @@ import (
 // caller will write the result to. Run must be called on the main thread.
 func Run(ctx context.Context, machine *engine.Machine, options run.Options, report string) (engine.Report, error) {
 	options.Job.Blind = options.Outputs.Picture == ""
+	options.Job.Checkpoints = options.Checkpoint.Path != ""
 	options.Job.AllWindows = options.Outputs.DrawsAllWindows()
 	options.Probes = report != ""
 	setup, err := run.Prepare(ctx, machine, options)

@@ -77,6 +77,9 @@ func (c *Camera) Moved() bool {
 // WantsFit reports whether the view depends on where the data is.
 func (c *Camera) WantsFit() bool { return c.stated.Eye == nil || c.stated.Target == nil || c.drawsBox }
 
+// DrawsBox reports whether the fitted box is drawn, as that of axes.
+func (c *Camera) DrawsBox() bool { return c.drawsBox }
+
 // Fit sets the box that the camera frames. An empty box, or a point, becomes a small square.
 func (c *Camera) Fit(data Box) {
 	if !(data.Low[0] <= data.High[0]) {
