@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -98,6 +99,20 @@ func (b *binding) suitsAttribute() bool {
 	return b.scalar == "float" || (!given.Real() && given.Size() < 8)
 }
 
+// checkFloats refuses a value that a uniform of floats would hold as zero or as infinity.
+func (b *binding) checkFloats(vars formula.Vars) error {
+	if b.scalar != "float" {
+		return nil
+	}
+	var stored [4]byte
+	for i := range b.width {
+		if err := elem.Float.Put(stored[:], b.value.At(vars, i)); err != nil {
+			return err
+		}
+	}
+	return scene.CheckUnderflow(elem.Type{Scalar: elem.Float, Width: b.width}, b.value, vars)
+}
+
 // setValue sets the uniform to its value. An integer uniform refuses a value that it cannot hold exactly.
 func (b *binding) setValue(c *canvas, vars formula.Vars) {
 	var floats [16]float32
@@ -119,6 +134,9 @@ func (b *binding) setValue(c *canvas, vars formula.Vars) {
 		if !exact {
 			c.fail(fault.Inputf(b.pos, "%s is %v, which is no %s", b.name, v, b.scalar).Try("Declare it as a float, or round it in the scene."))
 		}
+	}
+	if err := b.checkFloats(vars); err != nil {
+		c.fail(fault.Inputf(b.pos, "%s is a %s, and %v", b.name, b.glslType, err).Try("Shaders compute in floats: choose other units."))
 	}
 	location := c.uniform(b.name)
 	if location < 0 {

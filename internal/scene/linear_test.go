@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -26,5 +27,30 @@ func TestChainsOfDefinitionsAreEvaluatedOnce(t *testing.T) {
 	s.Update(vars)
 	if got := s.Probes[0].Expression.Value(vars); got != 13+5+600 {
 		t.Errorf("got %v", got)
+	}
+}
+
+// Allocated bytes stand for work here, since they are the same on a busy machine.
+func TestLoadingAllocatesInProportionToTheParams(t *testing.T) {
+	bytesPerParam := func(count int) float64 {
+		var text strings.Builder
+		text.WriteString("[params]\np0 = 0\n")
+		for i := 1; i < count; i++ {
+			fmt.Fprintf(&text, "p%d = 'p%d + 1'\n", i, i-1)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s, err := parse(File{}, text.String(), Options{})
+		runtime.ReadMemStats(&after)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := s.Params[len(s.Params)-1].Value.Value(s.NewVars()); got != float64(count-1) {
+			t.Errorf("the last of %d params is %v", count, got)
+		}
+		return float64(after.TotalAlloc-before.TotalAlloc) / float64(count)
+	}
+	if few, many := bytesPerParam(1000), bytesPerParam(20000); many > 2*few {
+		t.Errorf("a param takes %.0f bytes among 1,000, and %.0f among 20,000", few, many)
 	}
 }
