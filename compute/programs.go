@@ -62,7 +62,11 @@ func cacheKey(source *scene.Source) string {
 	if err != nil {
 		return "" // If there is an error, the build reports it.
 	}
-	return fmt.Sprint(source.Options, unit.text())
+	key := fmt.Sprint(source.Options, unit.text())
+	for _, d := range source.Defines {
+		key += fmt.Sprint(d.Float != nil, d.Whole) // The same literal may be compiled in several ways.
+	}
+	return key
 }
 
 func (all *programs) buildOwn(plan scene.Program, errs *fault.List) {
@@ -92,7 +96,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		options = append(options, "-w") // Otherwise compilers print their count of warnings to the terminal.
 	}
 	p.text, p.options = unit.text(), strings.Join(options, " ")
-	p.text, err = p.withDoubleDefines(unit)
+	p.text, err = p.withTypedDefines(unit)
 	if err != nil {
 		return nil, err
 	}

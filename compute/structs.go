@@ -36,7 +36,7 @@ func (a *argument) checkStructs(has elem.Type) error {
 }
 
 var (
-	branches  = regexp.MustCompile(`\b(if|for|while|switch|goto)\b|\?|& &|\| \|`)
+	branches  = regexp.MustCompile(`\b(if|for|while|switch|goto)\b|\?|&&|\|\|`)
 	idOfFirst = regexp.MustCompile(`(\w+) = get_global_id \( 0 \) [,;]`)
 )
 
@@ -47,7 +47,7 @@ func takesOneEach(code, name string) bool {
 	}
 	indices := `get_global_id \( 0 \)`
 	for _, match := range idOfFirst.FindAllStringSubmatch(code, -1) {
-		assignments := regexp.MustCompile(`\b` + match[1] + ` ((\S ){0,2}= |- -)|- - ` + match[1] + `\b`)
+		assignments := regexp.MustCompile(`\b` + match[1] + ` (([-+*/%&|^]|<<|>>)?= |--)|-- ` + match[1] + `\b`)
 		if len(assignments.FindAllString(code, -1)) == 1 {
 			indices += "|" + match[1]
 		}

@@ -85,6 +85,9 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 	}
 	p.Form, p.Source = formOf(value), value.Source()
 	p.variable, p.Value = l.define(definition)
+	if p.Name == "dt" || p.Min != nil && p.Min.Real || p.Max != nil && p.Max.Real {
+		p.Value.Continuous = true
+	}
 	l.scene.Params = append(l.scene.Params, p)
 	sym.value, sym.param = p.Value, p
 }

@@ -43,7 +43,18 @@ type Define struct {
 
 	// Float is set if Text is a literal that Tandem has written in single precision. It has all the value's digits.
 	Float *float64
+	Whole Whole
 }
+
+// Whole says why a define is an integer literal.
+type Whole int
+
+// These are the reasons.
+const (
+	AsWritten Whole = iota // Its expression has only integers, or it is no integer at all.
+	ByChance               // Its expression has a division or a function, which may be meant to give an integer.
+	ForNow                 // It follows a param that takes fractions.
+)
 
 func (l *loader) readProgram(n *tomldoc.Node) {
 	n = n.Table()
@@ -120,7 +131,10 @@ func (l *loader) readDefines(n *tomldoc.Node) []Define {
 		usesScene := slices.ContainsFunc(formula.Names(text), func(name string) bool { return l.find(name) != nil })
 		define := newDefine(item, item.Key, text)
 		if !isText || usesScene {
-			define.Text, define.Float = l.literal(l.fixed().scalar(item))
+			if f := l.fixed().scalar(item); f != nil {
+				define.Text, define.Float = l.literal(f)
+				define.Whole = whyWhole(f, l.scene.start)
+			}
 		}
 		defines = append(defines, define)
 	}
@@ -139,9 +153,6 @@ func newDefine(n *tomldoc.Node, name, text string) Define {
 // literal returns a value as OpenCL C, and for a finite float the value too. A negative one is in
 // brackets, so that a macro of it is safe anywhere.
 func (l *loader) literal(f *formula.Formula) (text string, float *float64) {
-	if f == nil {
-		return "", nil
-	}
 	n := f.Number(l.scene.start, 0)
 	v := n.Float()
 	isInteger := !f.Real && n.IsWhole()
@@ -165,6 +176,19 @@ func (l *loader) literal(f *formula.Formula) (text string, float *float64) {
 		text = "(" + text + ")"
 	}
 	return text, float
+}
+
+func whyWhole(f *formula.Formula, vars formula.Vars) Whole {
+	n := f.Number(vars, 0)
+	switch {
+	case f.Real || !n.IsWhole() || math.Abs(n.Float()) >= 1<<63:
+		return AsWritten
+	case f.Continuous:
+		return ForNow
+	case !f.IsInteger(0):
+		return ByChance
+	}
+	return AsWritten
 }
 
 // optionWord matches one option, in which quotes keep blanks.

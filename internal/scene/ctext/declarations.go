@@ -39,27 +39,23 @@ func (all Declarations) Reached(names ...string) map[string]bool {
 	return texts
 }
 
-var (
-	lineOfCode = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(\w*)(.*)|^.+`)
-	token      = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+|##|->|\S`)
-	macroHead  = regexp.MustCompile(`^\s*(\w+)(\([^)]*\))?`)
-	word       = regexp.MustCompile(`[A-Za-z_]\w*`)
-	numberType = regexp.MustCompile(`^(u?(char|short|int|long)|half|float|double|bool|size_t)\d*$`)
-)
+var numberType = regexp.MustCompile(`^(u?(char|short|int|long)|half|float|double|bool|size_t)\d*$`)
 
 // ReadDeclarations reads OpenCL C whose includes have been written out.
 func ReadDeclarations(text string) Declarations {
-	r := reader{all: Declarations{}, macros: map[string]macro{}}
-	code := WithoutComments(strings.ReplaceAll(text, "\\\n", ""))
-	var tokens []string
-	for _, line := range lineOfCode.FindAllStringSubmatch(code, -1) {
-		if line[1] == "" {
-			tokens = append(tokens, token.FindAllString(line[0], -1)...)
+	r := reader{all: Declarations{}, macros: Macros{}}
+	var tokens []Token
+	for _, line := range Lines(strings.ReplaceAll(text, "\\\n", "")) {
+		for i := range line.Tokens {
+			line.Tokens[i].Line = 0 // Otherwise __LINE__ would make a text depend on where it stands.
+		}
+		if line.Directive == "" {
+			tokens = append(tokens, line.Tokens...)
 			continue
 		}
 		r.code(tokens)
 		tokens = nil
-		r.directive(line[1], line[2])
+		r.directive(line)
 	}
 	r.code(tokens)
 	return r.all
@@ -68,24 +64,25 @@ func ReadDeclarations(text string) Declarations {
 // reader splits a program into declarations.
 type reader struct {
 	all        Declarations
-	macros     map[string]macro // These are the macros with parameters.
-	conditions []condition      // These are the #if directives that are open.
+	macros     Macros      // These are the macros with parameters.
+	conditions []condition // These are the #if directives that are open.
 
-	pending []string // These are the tokens of the declaration that is being read.
-	depth   int      // This counts its open brackets.
+	pending []Token // These are the tokens of the declaration that is being read.
+	depth   int     // This counts its open brackets.
 }
 
 type condition struct {
-	tokens []string // These are its directives so far, from #if to #else.
-	depth  int      // Each branch starts with this many open brackets.
+	tokens []Token // These are its directives so far, from #if to #else.
+	depth  int     // Each branch starts with this many open brackets.
 }
 
-func (r *reader) directive(name, rest string) {
-	tokens := append([]string{"#" + name}, token.FindAllString(rest, -1)...)
+func (r *reader) directive(line Line) {
+	name := line.Directive
+	tokens := append([]Token{{Text: "#" + name}}, line.Tokens...)
 	last := len(r.conditions) - 1
 	switch {
 	case name == "define" || name == "undef":
-		r.define(tokens, macroHead.FindStringSubmatch(rest))
+		r.define(tokens)
 		return
 	case strings.HasPrefix(name, "if"):
 		r.conditions = append(r.conditions, condition{tokens, r.depth})
@@ -100,37 +97,37 @@ func (r *reader) directive(name, rest string) {
 	}
 }
 
-// define reads a #define or an #undef. Its head holds the macro's name and its list of parameters.
-func (r *reader) define(tokens, head []string) {
-	if head == nil {
+// define reads a #define or an #undef, whose first token is the directive.
+func (r *reader) define(tokens []Token) {
+	if len(tokens) < 2 {
 		return
 	}
-	name, params := head[1], word.FindAllString(head[2], -1)
+	m := ReadMacro(tokens[1:])
 	// An include guard selects nothing, so it is not a condition of the header's declarations.
-	if last := len(r.conditions) - 1; last >= 0 && len(tokens) == 2 && slices.Equal(r.conditions[last].tokens, []string{"#ifndef", name}) {
+	if last := len(r.conditions) - 1; last >= 0 && len(tokens) == 2 && slices.Equal(Words(r.conditions[last].tokens), []string{"#ifndef", m.Name}) {
 		r.conditions[last].tokens = nil
 	}
-	if head[2] != "" {
-		r.macros[name] = macro{params, tokens[slices.Index(tokens, ")")+1:]}
+	if m.function {
+		r.macros[m.Name] = m
 	}
-	r.add([]string{name}, tokens, params)
+	r.add([]string{m.Name}, tokens, m.params)
 }
 
 // code reads tokens that lie between two directives, or that a macro expands to.
-func (r *reader) code(tokens []string) {
+func (r *reader) code(tokens []Token) {
 	for i := 0; i < len(tokens); i++ {
-		t := tokens[i]
+		t := tokens[i].Text
 		// Outside functions and initial values, only its expansion tells what a macro declares.
-		if m, isMacro := r.macros[t]; isMacro && r.depth == 0 && !slices.Contains(r.pending, "=") {
-			if args, length := arguments(tokens[i+1:]); length > 0 {
+		if m := r.macros[t]; m != nil && r.depth == 0 && textAt(tokens, i+1) == "(" && index(r.pending, "=") < 0 {
+			if _, length := Split(tokens[i+1:]); length > 0 {
 				delete(r.macros, t) // As in C, a macro does not expand within itself.
-				r.code(m.expand(args))
+				r.code(Macros{t: m}.Expand(tokens[i:][:1+length]))
 				r.macros[t] = m
 				i += length
 				continue
 			}
 		}
-		r.pending = append(r.pending, t)
+		r.pending = append(r.pending, tokens[i])
 		r.depth = max(0, r.depth+Nesting(t))
 		if r.depth > 0 || t != ";" && t != "}" {
 			continue
@@ -142,12 +139,12 @@ func (r *reader) code(tokens []string) {
 	}
 }
 
-func (r *reader) add(names, tokens, params []string) {
+func (r *reader) add(names []string, tokens []Token, params []string) {
 	var all []string
 	for _, c := range r.conditions {
-		all = append(all, c.tokens...)
+		all = append(all, Words(c.tokens)...)
 	}
-	all = append(all, tokens...)
+	all = append(all, Words(tokens)...)
 	d := &declaration{strings.Join(all, " "), used(all, params)}
 	for _, name := range names {
 		r.all[name] = append(r.all[name], d)
@@ -155,8 +152,8 @@ func (r *reader) add(names, tokens, params []string) {
 }
 
 // declared returns the names that a declaration gives to the rest of the program.
-func declared(tokens []string) (names []string, isFunction bool) {
-	tokens = withoutAttributes(tokens)
+func declared(declaration []Token) (names []string, isFunction bool) {
+	tokens := Words(withoutAttributes(declaration))
 	var depth int
 	var inValue, isEnum bool
 	for i, t := range tokens[:max(0, len(tokens)-1)] {
@@ -177,13 +174,13 @@ func declared(tokens []string) (names []string, isFunction bool) {
 			isEnum = isEnum && !isFunction
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return word.FindString(name) != name }), isFunction
+	return slices.DeleteFunc(names, func(name string) bool { return !Token{Text: name}.IsName() }), isFunction
 }
 
-func withoutAttributes(tokens []string) (rest []string) {
+func withoutAttributes(tokens []Token) (rest []Token) {
 	for i := 0; i < len(tokens); i++ {
-		if tokens[i] == "__attribute__" {
-			_, length := arguments(tokens[i+1:])
+		if tokens[i].Text == "__attribute__" && textAt(tokens, i+1) == "(" {
+			_, length := Split(tokens[i+1:])
 			i += length
 		} else {
 			rest = append(rest, tokens[i])

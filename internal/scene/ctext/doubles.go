@@ -1,42 +1,131 @@
 package ctext
 
-import (
-	"maps"
-	"regexp"
-	"slices"
-)
+import "slices"
 
-// From reports whether the token is part of what a macro has expanded to.
-func (t Token) From(macro string) bool { return slices.Contains(t.hidden, macro) }
+// Arithmetic says in which types preprocessed code computes.
+type Arithmetic struct {
+	// InDoubles says, for each token, whether a number there belongs among doubles. It does in a statement
+	// that has a double: that type, or a variable, a function or a struct that is declared with it. It
+	// also does in the other statements of that function, unless they compute with floats. A function or
+	// a constant that has neither type follows the code with doubles that uses it.
+	// The head of a loop or an if is a statement of its own.
+	InDoubles []bool
+	// Divisions are the divisions of integers that have a marked integer in an operand, and whose result is
+	// used as a floating-point number. Each comes after those within it.
+	Divisions []Division
+}
 
-var (
-	doubleType       = regexp.MustCompile(`^double(2|3|4|8|16)?$`)
-	doubleConversion = regexp.MustCompile(`^(convert|as)_double(2|3|4|8|16)?(_rt[ezpn])?$`)
-	qualifier        = regexp.MustCompile(`^_*(const|volatile|restrict|global|local|constant|private|static|inline)_*$`)
-)
-
-// WithDoubles reports, for each token of preprocessed code, whether its statement has a double in it:
-// that type, or a variable, a function or a struct that is declared with it. The head of a loop or
-// an if is a statement of its own.
-func WithDoubles(code []Token) []bool {
-	found := make([]bool, len(code))
-	r := doubleReader{outer: doubleNames{}, inner: doubleNames{}}
-	for start := 0; start < len(code); {
-		length, opensBlock := statementLength(code[start:])
-		if r.read(words(code[start:][:length]), opensBlock) {
-			copy(found[start:], slices.Repeat([]bool{true}, length))
+// ReadArithmetic reads preprocessed code. The marked tokens are the numbers whose type is yet to be
+// chosen. Those that it passes to marked are the slice's own, and not copies.
+func ReadArithmetic(code []Token, marked func(*Token) bool) Arithmetic {
+	names := scopes{{}}
+	divisions := divisionReader{names: &names, marked: marked, remainders: map[string]bool{}}
+	var items []*item
+	for rest := code; len(rest) > 0; {
+		length, opensBlock := statementLength(rest)
+		tokens := rest[:length]
+		plain := withoutAttributes(untyped(tokens, marked))
+		if len(names) == 1 {
+			items = append(items, &item{})
+			items[len(items)-1].names, _ = declared(plain)
 		}
-		start += length
+		names.read(plain, opensBlock)
+		s := statement{tokens, names.typesIn(plain), names.typesIn(computed(plain))}
+		items[len(items)-1].add(s, len(names) > 1)
+		divisions.read(tokens)
+		rest = rest[length:]
+	}
+	spreadDoubles(items)
+	found := Arithmetic{Divisions: divisions.result()}
+	for _, it := range items {
+		for _, s := range it.statements {
+			inDoubles := s.has&doubles != 0 || it.has&doubles != 0 && s.computesWith&floats == 0
+			found.InDoubles = append(found.InDoubles, slices.Repeat([]bool{inDoubles}, len(s.tokens))...)
+		}
 	}
 	return found
 }
 
-func words(tokens []Token) []string {
-	texts := make([]string, len(tokens))
-	for i, t := range tokens {
-		texts[i] = t.Text
+// untyped returns a copy of tokens in which the marked ones say nothing about the types around them.
+func untyped(tokens []Token, marked func(*Token) bool) []Token {
+	plain := slices.Clone(tokens)
+	for i := range tokens {
+		if marked(&tokens[i]) {
+			plain[i].Text = "0"
+		}
 	}
-	return withoutAttributes(texts)
+	return plain
+}
+
+type statement struct {
+	tokens            []Token
+	has, computesWith reals
+}
+
+// computed returns a statement without the variables that it only declares, or gives the result of a computation.
+func computed(statement []Token) (rest []Token) {
+	for i, piece := range cut(statement, ",") {
+		sides := cut(piece, "=")
+		switch {
+		case len(sides) == 2 && countOperands(sides[1]) > 1 && textAt(sides[1], 0) != "{":
+			rest = append(rest, sides[1]...)
+		case i == 0 || countOperands(piece) > 1:
+			rest = append(rest, piece...)
+		}
+	}
+	return rest
+}
+
+func countOperands(tokens []Token) (count int) {
+	for _, t := range tokens {
+		if t.IsName() || isNumber(t.Text) {
+			count++
+		}
+	}
+	return count
+}
+
+// item is a function, or another declaration at file scope.
+type item struct {
+	names      []string
+	statements []statement
+	has        reals
+}
+
+func (it *item) add(s statement, inFunction bool) {
+	it.statements = append(it.statements, s)
+	it.has |= s.has&doubles | s.computesWith
+	if inFunction {
+		it.has |= s.has
+	}
+}
+
+// spreadDoubles gives doubles to the items of neither type that an item with doubles uses, at any depth.
+func spreadDoubles(items []*item) {
+	byName := map[string][]*item{}
+	var queue []*item
+	for _, it := range items {
+		if it.has&doubles != 0 {
+			queue = append(queue, it)
+		} else if it.has == 0 {
+			for _, name := range it.names {
+				byName[name] = append(byName[name], it)
+			}
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		var words []string
+		for _, s := range queue[0].statements {
+			words = append(words, Words(s.tokens)...)
+		}
+		for _, name := range used(words, nil) {
+			for _, it := range byName[name] {
+				it.has = doubles
+				queue = append(queue, it)
+			}
+			delete(byName, name)
+		}
+	}
 }
 
 // statementLength counts the tokens of the first statement, which may end with the brace that opens a
@@ -44,7 +133,7 @@ func words(tokens []Token) []string {
 func statementLength(code []Token) (length int, opensBlock bool) {
 	depth, isHead := 0, false
 	for i, t := range code {
-		if depth == 0 && t.Text == "{" && isBlockAfter(words(code[:i])) {
+		if depth == 0 && t.Text == "{" && isBlockAfter(Words(withoutAttributes(code[:i]))) {
 			return i + 1, true
 		}
 		isHead = isHead || depth == 0 && slices.Contains([]string{"if", "for", "while", "switch"}, t.Text)
@@ -60,126 +149,4 @@ func isBlockAfter(before []string) bool {
 	lastTwo := before[max(0, len(before)-2):]
 	isType := slices.ContainsFunc(lastTwo, func(w string) bool { return w == "struct" || w == "union" || w == "enum" })
 	return !isType && !slices.Contains(before, "=") && !slices.Contains(before, "return")
-}
-
-// doubleNames are names that are declared with doubles.
-type doubleNames map[string]nameKind
-
-type nameKind int
-
-const (
-	valueName nameKind = iota + 1
-	typeName
-)
-
-type doubleReader struct {
-	outer, inner doubleNames // The inner ones are those of the present function.
-	blocks       int
-}
-
-func (r *doubleReader) kind(word string) nameKind {
-	switch {
-	case doubleType.MatchString(word):
-		return typeName
-	case doubleConversion.MatchString(word):
-		return valueName
-	}
-	return max(r.inner[word], r.outer[word])
-}
-
-// read takes the next statement, and reports whether it has a double in it.
-func (r *doubleReader) read(statement []string, opensBlock bool) (hasDouble bool) {
-	declared, nested := r.declarations(statement)
-	for i, word := range statement {
-		isMember := i > 0 && (statement[i-1] == "." || statement[i-1] == "->")
-		hasDouble = hasDouble || !isMember && r.kind(word) != 0
-	}
-	switch {
-	case r.blocks > 0:
-		maps.Copy(r.inner, declared)
-		maps.Copy(r.inner, nested)
-	default:
-		maps.Copy(r.outer, declared)
-		r.inner = nested
-		open := slices.Index(statement, "(")
-		if hasDouble && open > 0 && !slices.Contains(statement[:open], "=") && r.kind(statement[open-1]) == 0 {
-			r.outer[statement[open-1]] = valueName // This function takes a double.
-		} else if open > 0 && declared[statement[open-1]] != 0 {
-			r.inner["return"] = valueName
-		}
-	}
-	switch {
-	case opensBlock:
-		r.blocks++
-	case slices.Index(statement, "}") == len(statement)-1:
-		r.blocks = max(0, r.blocks-1)
-	}
-	if r.blocks == 0 {
-		clear(r.inner)
-	}
-	return hasDouble
-}
-
-// declarations returns the names that a statement declares with doubles: those outside any brackets,
-// and those inside, such as a function's parameters.
-func (r *doubleReader) declarations(statement []string) (declared, nested doubleNames) {
-	declared, nested = doubleNames{}, doubleNames{}
-	kind := valueName
-	if slices.Contains(statement, "typedef") {
-		kind = typeName
-	}
-	body := slices.Index(statement, "{")
-	isStruct := body > 0 && (slices.Contains(statement[max(0, body-2):body], "struct") || slices.Contains(statement[max(0, body-2):body], "union"))
-	depth, holdsDouble := 0, false
-	for i, word := range statement {
-		depth += Nesting(word)
-		isType := r.kind(word) == typeName
-		if isStruct && depth > 0 {
-			holdsDouble = holdsDouble || isType
-			continue
-		}
-		if word == "}" && holdsDouble {
-			isType = true
-			if tag := statement[body-1]; tag != "struct" && tag != "union" {
-				declared[tag] = typeName
-			}
-		}
-		if !isType {
-			continue
-		}
-		for _, name := range declarators(statement[i+1:]) {
-			if depth == 0 {
-				declared[name] = kind
-			} else {
-				nested[name] = valueName
-			}
-		}
-	}
-	return declared, nested
-}
-
-// declarators returns the names in a list such as "*a, b[2] = {1, 2}, (*c)[3]", which follows a type.
-// The list ends where the brackets around it do, or with the type of another parameter.
-func declarators(list []string) (names []string) {
-	depth, expectsName := 0, true
-	for i, word := range list {
-		next := ""
-		if i+1 < len(list) {
-			next = list[i+1]
-		}
-		depth += Nesting(word)
-		switch {
-		case depth < 0 || word == ";":
-			return names
-		case depth == 0 && word == ",":
-			expectsName = true
-		case !expectsName || word == "*" || word == "(" || qualifier.MatchString(word):
-		case !(Token{Text: word}).IsName() || next == "*" || (Token{Text: next}).IsName():
-			return names
-		default:
-			names = append(names, word)
-			expectsName = false
-		}
-	}
-	return names
 }

@@ -2,7 +2,7 @@ package ctext
 
 import "testing"
 
-// Each D is in a statement with a double, and no F is.
+// Each D belongs among doubles, and no F does.
 func TestWhichStatementsHaveDoubles(t *testing.T) {
 	const code = `
 		typedef double real;
@@ -35,9 +35,31 @@ func TestWhichStatementsHaveDoubles(t *testing.T) {
 			q[2] = (real)q[0] * D;
 			q[3] = F * p.x;
 		}
+		constant int steps = D / D, unused = D, more = D;
+		constant int few = F / F;
+		constant float ratio = D * D / D;
+		enum { COUNT = (int)(D / D) };
+		int inner(void) { return D / D; }
+		bool outer(int n) { return n * D > inner(); }
+		int forFloats(void) { return F / F; }
+		float ofFloats(int n) { int m = F / F; return m; }
+		kernel void whole(global double *o, global float *f) {
+			if (D * D > 0) o[0] = outer(steps) + COUNT + ratio + ofFloats(1);
+			int n = (int)(D / D);
+			float stored = D * D / D, x;
+			x = F * 2.0f;
+			x = native_sqrt(F);
+			f[0] = F;
+			n = as_int(F);
+			x = fmin(INFINITY, F);
+			f[1] += F * F;
+			{ float o = 1; o = o * F; }
+			o[1] = o[1] * x * D;
+		}
+		kernel void single_(global float *f) { int n = F / F; f[0] = few + forFloats(); }
 		kernel void after(float sum, global float *a) { a[0] = sum * F; }`
 	tokens := Preprocess(Lines(code), nil)
-	for i, got := range WithDoubles(tokens) {
+	for i, got := range ReadArithmetic(tokens, func(*Token) bool { return false }).InDoubles {
 		if word := tokens[i].Text; word == "D" && !got || word == "F" && got {
 			t.Errorf("line %d: %s has a double: %v", tokens[i].Line, Spell(tokens[max(0, i-4):i+2]), got)
 		}

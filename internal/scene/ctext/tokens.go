@@ -2,6 +2,7 @@ package ctext
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,9 @@ type Token struct {
 
 // IsName reports whether the token is an identifier or a keyword.
 func (t Token) IsName() bool { return t.Text != "" && nameStart.MatchString(t.Text[:1]) }
+
+// From reports whether the token is part of what a macro has expanded to.
+func (t Token) From(macro string) bool { return slices.Contains(t.hidden, macro) }
 
 // Line is a line of code or a directive, with all the lines that continue it.
 type Line struct {
@@ -73,6 +77,50 @@ func Spell(tokens []Token) string {
 		text.WriteString(t.Text)
 	}
 	return text.String()
+}
+
+// Words returns the text of each token.
+func Words(tokens []Token) []string {
+	texts := make([]string, len(tokens))
+	for i, t := range tokens {
+		texts[i] = t.Text
+	}
+	return texts
+}
+
+// textAt returns the text of a token, or nothing if there is no such token.
+func textAt(tokens []Token, i int) string {
+	if i < 0 || i >= len(tokens) {
+		return ""
+	}
+	return tokens[i].Text
+}
+
+// index returns the place of the first token with that text, or -1.
+func index(tokens []Token, text string) int {
+	return slices.IndexFunc(tokens, func(t Token) bool { return t.Text == text })
+}
+
+// cut takes tokens apart at each separator that is outside all brackets.
+func cut(tokens []Token, separator string) (pieces [][]Token) {
+	depth, start := 0, 0
+	for i, t := range tokens {
+		depth += Nesting(t.Text)
+		if depth == 0 && t.Text == separator {
+			pieces = append(pieces, tokens[start:i])
+			start = i + 1
+		}
+	}
+	return append(pieces, tokens[start:])
+}
+
+// inside returns what is in the brackets that the tokens start with, and what follows them.
+func inside(tokens []Token) (within, rest []Token) {
+	_, length := Split(tokens)
+	if length < 2 {
+		return nil, nil
+	}
+	return tokens[1 : length-1], tokens[length:]
 }
 
 // Split takes apart the list in brackets that the tokens start with, at its commas. The length counts

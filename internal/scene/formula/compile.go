@@ -113,7 +113,7 @@ func (c compiler) apply(op operation, operands []*node) (*Formula, error) {
 		return nil, unreadable(c.text, fmt.Sprintf("it mixes vectors of %d and %d components", width, needed))
 	}
 	all := Join(args...)
-	f := &Formula{Needs: all.Needs, Real: all.Real && !op.integer, Spare: width - needed}
+	f := &Formula{Needs: all.Needs, Real: all.Real && !op.integer, Continuous: all.Continuous && !op.integer, Spare: width - needed}
 	for i := range width {
 		parts := make([]component, len(args))
 		for k, a := range args {

@@ -40,6 +40,9 @@ type Formula struct {
 	Real  bool // The value is written as a float, even if it is whole.
 	Pos   fault.Pos
 
+	// Continuous says that the value follows a quantity that may take any fraction, even if it is written as an integer.
+	Continuous bool
+
 	// Spare counts the last components, which may be left out: the axes that a buffer's size lacks.
 	Spare int
 
@@ -114,6 +117,7 @@ func Join(items ...*Formula) *Formula {
 		}
 		f.Needs |= item.Needs
 		f.Real = f.Real || item.Real
+		f.Continuous = f.Continuous || item.Continuous
 	}
 	return f
 }
@@ -137,7 +141,7 @@ func (f *Formula) Width() int { return len(f.Parts) }
 
 // Component is the scalar formula of component i.
 func (f *Formula) Component(i int) *Formula {
-	out := &Formula{Needs: f.Needs, Real: f.Real, Pos: f.Pos}
+	out := &Formula{Needs: f.Needs, Real: f.Real, Continuous: f.Continuous, Pos: f.Pos}
 	out.add(f.component(i))
 	return out
 }
@@ -158,7 +162,7 @@ func (f *Formula) IsInteger(i int) bool { return f.component(i).exact != nil }
 
 // Map applies fn to each component.
 func (f *Formula) Map(fn func(float64) float64) *Formula {
-	out := &Formula{Needs: f.Needs, Real: f.Real, Pos: f.Pos}
+	out := &Formula{Needs: f.Needs, Real: f.Real, Continuous: f.Continuous, Pos: f.Pos}
 	for _, part := range f.Parts {
 		out.Parts = append(out.Parts, func(v Vars) float64 { return fn(part(v)) })
 	}
