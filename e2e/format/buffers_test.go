@@ -136,6 +136,9 @@ func TestSet(t *testing.T) {
 		buffers.out = { type = "double8", size = 1, fill = ["derived", "on", "wind", "dt", "seed", "steps_per_frame", "kept"] }`,
 		"--set n=5 --set n=2^4 --set on=true --set wind=-1,.5 --set dt=1e-3 --set seed=010 --set steps_per_frame=n/2 --save out=out.npy")
 	b.holds("out.npy", 17, 1, -1, 0.5, 1e-3, 10, 8, 4)
+	b.must("render scene.toml --set n=000 --set wind=-010,0100 --save out=padded.npy")
+	b.holds("padded.npy", 1, 0, -10, 100, 1, 0, 1, 4)
+	b.fails(2, "check scene.toml --set n=010+1", "octal")
 }
 
 func TestRealHalo(t *testing.T) {

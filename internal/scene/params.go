@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -131,13 +132,25 @@ func (l *loader) applySettings() {
 		nodes = append(nodes, l.options.Test.set...)
 	}
 	for _, set := range l.options.Set {
-		nodes = append(nodes, tomldoc.ParseValue(set.Pos.File, set.Name, set.Value, &l.errs))
+		nodes = append(nodes, tomldoc.ParseValue(set.Pos.File, set.Name, withoutPadding(set.Value), &l.errs))
 	}
 	for _, n := range nodes {
 		if sym := l.findKind(n.Key, paramKind, n.Pos); sym != nil {
 			sym.setting = n
 		}
 	}
+}
+
+// paddedNumber matches a number with leading zeros that is a whole value, or a whole item of a list.
+var paddedNumber = regexp.MustCompile(`^([\s[]*[-+]?)0+(\d+[\s\]]*)$`)
+
+// withoutPadding drops the zeros with which a sweep pads its numbers, as seq -w does. They do not mean octal.
+func withoutPadding(value string) string {
+	items := strings.Split(value, ",")
+	for i, item := range items {
+		items[i] = paddedNumber.ReplaceAllString(item, "$1$2")
+	}
+	return strings.Join(items, ",")
 }
 
 // readTiming checks the two reserved params that the engine itself uses.
