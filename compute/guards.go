@@ -3,9 +3,7 @@ package compute
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"strings"
-	"time"
 
 	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
@@ -17,7 +15,6 @@ const (
 	guardBytes = 64 << 10
 
 	guardBytesPerItem = 64 // kernels/engine/guards.cl has this too.
-	liveLookInterval  = 500 * time.Millisecond
 )
 
 // guards is what a simulation needs to look at the guards of its buffers.
@@ -251,45 +248,4 @@ func (s *Simulation) prepareLooks() error {
 	}
 	g.kernel, err = program.NewKernel("look")
 	return err
-}
-
-func (l *launch) lookIsDue() bool { return !l.sim.options.Live || time.Now().After(l.nextLook) }
-
-// queueAndLook runs a kernel of a derive pass, and fails if it has written out of bounds. No replay
-// repeats derive passes, so the guards are looked at before and after the kernel.
-func (l *launch) queueAndLook() error {
-	s := l.sim
-	earlier := s.checkDerived(nil, l.writes...)
-	if err := l.queue(); err != nil {
-		return err
-	}
-	if err := s.checkDerived(l, l.writes...); err != nil {
-		return err
-	}
-	l.nextLook = time.Now().Add(liveLookInterval)
-	return earlier
-}
-
-// checkDerived fails if a derive pass has written outside one of the buffers since the last look.
-// If just one launch has run since, it is the culprit. Otherwise that is nil.
-func (s *Simulation) checkDerived(culprit *launch, buffers ...*scene.Buffer) error {
-	alarm, err := s.findOverrun(buffers, byDerive)
-	switch {
-	case alarm == nil:
-		return err
-	case culprit == nil:
-		return alarm.Overrun.Blame("", fmt.Sprint("in a [[derive]] pass, by step ", s.Steps()), alarm.Buffer.Pos)
-	}
-	return alarm.Overrun.Blame(culprit.Kernel, culprit.when(), culprit.pos)
-}
-
-// when says at which point of the run the kernel is being launched.
-func (l *launch) when() string {
-	switch {
-	case l.derives:
-		return fmt.Sprint("in a [[derive]] pass at step ", l.sim.Steps())
-	case l.sim.starting:
-		return "before the first step"
-	}
-	return fmt.Sprint("in step ", l.sim.Steps()+1)
 }

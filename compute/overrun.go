@@ -49,3 +49,14 @@ func (o *Overrun) element(offset int64) int64 {
 	}
 	return offset / o.ElementSize
 }
+
+// when says at which point of the run the kernel is being launched.
+func (l *launch) when() string {
+	switch {
+	case l.derives:
+		return fmt.Sprint("in a [[derive]] pass at step ", l.sim.Steps())
+	case l.sim.starting:
+		return "before the first step"
+	}
+	return fmt.Sprint("in step ", l.sim.Steps()+1)
+}

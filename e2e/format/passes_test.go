@@ -75,7 +75,7 @@ func TestDeriveRunsOnlyWhenNeeded(t *testing.T) {
 	b.Write("scene.toml", scene)
 	for flags, want := range map[string]int{"": 5, "--save tenfold=a.npy --save tenfold=b.npy": 6} {
 		trace := b.must("render scene.toml --steps 5 --trace " + flags).Stderr
-		if got := strings.Count(trace, "clEnqueueNDRangeKernel") - strings.Count(trace, "kernel=watch, work_dim"); got != want {
+		if got := strings.Count(trace, "clEnqueueNDRangeKernel") - strings.Count(trace, "kernel=watch, work_dim") - strings.Count(trace, "kernel=look, work_dim"); got != want {
 			t.Errorf("with %q there were %d launches, want %d", flags, got, want)
 		}
 	}
