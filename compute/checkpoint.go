@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"hash/crc32"
 	"io"
-	"maps"
 	"slices"
 
 	"tandem/internal/files/checkpoint"
@@ -19,11 +18,9 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 	for i, b := range kept {
 		h.Buffers[i].Given = s.givenChecksum(b)
 	}
-	origins, err := s.originsOf(kept)
-	if err != nil {
+	if err := s.recordOrigins(h, kept); err != nil {
 		return err
 	}
-	h.Origins = origins
 	return checkpoint.Write(w, h, func(i int, w io.Writer) error {
 		return s.context.MapPieces(s.keptMemory(kept[i]), cl.Read, func(piece []byte) error {
 			_, err := w.Write(piece)
@@ -38,7 +35,7 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 // scene, so that an edit since the checkpoint takes effect. A built-in scene changes only with
 // Tandem itself, which is no edit of the user's.
 func (s *Simulation) RestoreFile(f *checkpoint.File) error {
-	s.resumedOrigins = maps.Clone(f.Origins)
+	s.resumedOrigins = originsIn(&f.Header)
 	return s.restore(f.State, func(i int, b *scene.Buffer) error {
 		if f.AsGiven(i) && !s.plan.File.Builtin {
 			if err := f.Contents(i, discard); err != nil { // A damaged file is refused, wherever the damage is.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -70,7 +71,7 @@ type Simulation struct {
 	allowed map[string]allowance
 	given   map[string]*uint32 // These are checksums of starting contents; see givenChecksum.
 
-	resumedOrigins map[string][]float64 // These are the checkpoint's, while the state stems from one.
+	resumedOrigins map[string]data.Origin // These are the checkpoint's, while the state stems from one.
 }
 
 // Compile builds the scene's programs and binds every pass. It allocates none of the scene's

@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
@@ -21,6 +22,7 @@ type axisLabels struct {
 	names    [3]string
 	textSize float64
 	ticks    bool
+	origins  [3]elem.Number // The labels add these to the coordinates; see in.
 }
 
 func readAxes(r *plan.LayerReader) []drawing {
@@ -79,7 +81,7 @@ func (a *axisLabels) traits() traits { return traits{overlay: true} }
 
 func (a *axisLabels) draw(c *canvas) {
 	ink := rgba(a.box.ink, c.Vars)
-	g := a.arrange(c.overlay.layout, c.Pose, c.Vars, projection(c.Pose, c.tile()), c.axisValues)
+	g := a.in(c).arrange(c.overlay.layout, c.Pose, c.Vars, projection(c.Pose, c.tile()), c.axisValues)
 	if g.flat {
 		for _, edge := range [4][2]int{{0, 1}, {1, 3}, {3, 2}, {2, 0}} {
 			c.drawLine(g.corners[edge[0]], g.corners[edge[1]], ink)

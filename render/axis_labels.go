@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/elem"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/ticks"
@@ -78,7 +79,7 @@ func (a *axisLabels) arrange(l *layout, pose camera.Pose, vars formula.Vars, pro
 		if values != nil {
 			first, second = values(axis, first, second)
 		}
-		g.placeTicks(e, a.names[axis], first, second)
+		g.placeTicks(e, a.names[axis], first, second, a.origins[axis])
 		g.edges = append(g.edges, e)
 	}
 	for _, e := range g.edges {
@@ -145,9 +146,10 @@ func (g *arrangement) add(l label) {
 }
 
 // placeTicks marks round values along an edge. If fewer than two of their labels find a place, it takes finer ones.
-func (g *arrangement) placeTicks(e *edge, name string, first, second float64) {
+func (g *arrangement) placeTicks(e *edge, name string, first, second float64, origin elem.Number) {
 	length := e.pointAt(1).Sub(e.pointAt(0)).Len()
 	room := ticks.Room{
+		Origin:    origin,
 		Intervals: int(min(8, max(2, length/(4*g.size)))),
 		Fits: func(tick ticks.Tick) bool {
 			return g.size*g.layout.fonts.Width(tick.Label) <= max(narrowestTick*g.size, g.tickRoom(e, name, tick.At))

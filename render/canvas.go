@@ -16,7 +16,8 @@ import (
 type canvas struct {
 	*Frame
 	scene    *plan.Plan
-	surfaces []*surface // These are the window's.
+	layers   []*plan.Layer // These and the surfaces are the window's.
+	surfaces []*surface
 	err      error
 
 	programs       map[programKey]*program

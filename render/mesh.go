@@ -67,7 +67,7 @@ func (m *mesh) readBuffers(r *plan.LayerReader) {
 
 // readFile takes the positions and indices from a file. It returns the file's colours, if it has any.
 func (m *mesh) readFile(r *plan.LayerReader, n *tomldoc.Node) *scene.Buffer {
-	loaded, err := r.Mesh(n)
+	loaded, origin, err := r.Mesh(n)
 	if err != nil {
 		r.Fail(err, n.Pos)
 		return nil
@@ -81,6 +81,7 @@ func (m *mesh) readFile(r *plan.LayerReader, n *tomldoc.Node) *scene.Buffer {
 		copy(padded[i][:], p[:])
 	}
 	m.position = newBuffer("vertices", float4, padded)
+	m.position.ValuesOrigin = origin
 	m.indices = newBuffer("indices", uint1, loaded.Triangles)
 	if loaded.Colors == nil {
 		return nil

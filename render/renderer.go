@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/gpu/ogl"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -37,6 +38,8 @@ type Frame struct {
 	// Ranges holds the ends of each automatic range in the layers' Ranges, by the buffer's index.
 	// They are NaN where no value has counted towards it.
 	Ranges [][2]float64
+	// Origins holds what was subtracted from each buffer's file, by the buffer's index.
+	Origins []data.Origin
 }
 
 // Renderer draws one window's layers.
@@ -73,6 +76,7 @@ func (r *Renderer) Replan(s *plan.Plan, window *plan.Window) error {
 	}
 	parts := partsOf(window.Layers)
 	r.canvas.scene = s
+	r.canvas.layers = window.Layers
 	r.canvas.surfaces = surfacesAmong(parts)
 	r.light = s.Light
 	r.orders = map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}

@@ -74,3 +74,10 @@ func TestTheReadoutAndTheRangeKeepEveryDigit(t *testing.T) {
 		}
 	}
 }
+
+func TestInspectShowsTheFilesValues(t *testing.T) {
+	expectReadouts(t, drawnView(t, "recentred.toml"), map[mgl64.Vec2][]string{
+		{-0.5, 0}: {"u[0, 0] = 412447.364", "t[0, 0] = 1767225600123457848"},
+		{0.5, 0}:  {"u[1, 0] = 412535.093", "t[1, 0] = 1767225600123458885"},
+	})
+}

@@ -112,6 +112,14 @@ func (v *View) readNumbers() error {
 		}
 		v.frame.Ranges[b.Index] = ends
 	}
+	v.frame.Origins = v.frame.Origins[:0]
+	for _, b := range v.session.Plan.Buffers {
+		origin, err := sim.Origin(b)
+		if err != nil {
+			return err
+		}
+		v.frame.Origins = append(v.frame.Origins, origin)
+	}
 	copy(v.frame.Vars, sim.Vars)
 	return nil
 }

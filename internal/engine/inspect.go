@@ -11,6 +11,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/data"
+	"tandem/internal/files/export"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
@@ -44,7 +46,11 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 			if err != nil {
 				return err
 			}
-			lines = append(lines, s.describeElement(b, index, values))
+			origin, err := s.Sim.Origin(b)
+			if err != nil {
+				return err
+			}
+			lines = append(lines, s.describeElement(b, index, values, origin))
 		}
 		return nil
 	})
@@ -54,16 +60,21 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 // DescribeElement reads an element of a buffer that no view has for itself, inside With. It is as in "u[3, 4] = 7".
 func (s *Session) DescribeElement(b *scene.Buffer, index int) (string, error) {
 	values, err := s.Sim.Element(s.Sim.NewView(s.Plan.Windows[0]), b, index)
-	return s.describeElement(b, index, values), err
+	return s.describeElement(b, index, values, data.Origin{}), err
 }
 
-func (s *Session) describeElement(b *scene.Buffer, index int, values []elem.Number) string {
+// describeElement adds an origin back to the values.
+func (s *Session) describeElement(b *scene.Buffer, index int, values []elem.Number, origin data.Origin) string {
 	var cell, words []string
 	for _, size := range slices.Backward(b.Axes(s.Sim.Vars)) {
 		cell = append(cell, fmt.Sprint(index%size))
 		index /= size
 	}
-	for _, v := range values {
+	for component, v := range values {
+		if at := origin.Of(component); at.Float() != 0 {
+			words = append(words, export.ShiftedText(v, b.Type.Scalar, at, origin.Fine))
+			continue
+		}
 		words = append(words, formatElement(v, b.Type.Scalar))
 	}
 	value := strings.Join(words, ", ")

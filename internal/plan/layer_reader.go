@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/scene"
@@ -169,6 +170,6 @@ func (r *LayerReader) Named(name string, pos fault.Pos) (*scene.Buffer, *formula
 func (r *LayerReader) File(n *tomldoc.Node) scene.File { return r.planner.reader.File(n) }
 
 // Mesh reads the mesh file that n names, and subtracts the layer's origin from its vertices.
-func (r *LayerReader) Mesh(n *tomldoc.Node) (*data.Mesh, error) {
+func (r *LayerReader) Mesh(n *tomldoc.Node) (mesh *data.Mesh, origin []elem.Number, err error) {
 	return r.planner.reader.Mesh(n, r.Node.Get("origin"))
 }

@@ -17,6 +17,8 @@ type Layer struct {
 	Drawing any
 	Extent  Extent
 	Pick    Pick
+	// Positions is set if the layer lies where the elements of a buffer say.
+	Positions *scene.Buffer
 	// Color is set if the layer has a colour map.
 	Color *Color
 	// Alpha is set if the layer takes an alpha from a buffer of the scene.

@@ -27,6 +27,8 @@ type Buffer struct {
 	Values []byte
 	File   *Data
 	Load   *Data // It replaces the contents after [[init]].
+	// ValuesOrigin was subtracted from Values, if those are the vertices of a mesh file.
+	ValuesOrigin []elem.Number
 
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.

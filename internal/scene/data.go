@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/scene/tomldoc"
@@ -35,7 +36,7 @@ type Data struct {
 	cells []int
 	// recentre says that the origin is the centre of the values, which is found when they are read.
 	recentre bool
-	centre   func() ([]float64, error) // It calls findCentre once.
+	centre   func() ([]elem.Number, error) // It calls findCentre once.
 	// replaced, unless nil, is the buffer's own file, which this one is loaded in place of.
 	replaced *Data
 	// fitting is nil if each element of the file is one element of the buffer.
@@ -48,7 +49,7 @@ type Data struct {
 func (d *Data) Read(contents []byte) error {
 	layout := d.layout
 	var err error
-	layout.Origin, err = d.Origin()
+	layout.Origin, err = d.subtracted()
 	if err != nil {
 		return err
 	}

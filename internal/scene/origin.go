@@ -4,21 +4,29 @@ import (
 	"cmp"
 	"math"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
 )
 
-// Origin returns what is subtracted from the first components of the buffer's file, or nil if
-// nothing is. It may have to read the file.
-func (b *Buffer) Origin() ([]float64, error) {
-	if d := cmp.Or(b.Load, b.File); d != nil {
-		return d.Origin()
+// Origin returns what is subtracted from the first components of the buffer's file. It may have to read the file.
+func (b *Buffer) Origin() (origin data.Origin, err error) {
+	d := cmp.Or(b.Load, b.File)
+	if d == nil {
+		return data.Origin{At: b.ValuesOrigin}, nil
 	}
-	return nil, nil
+	origin.At, err = d.subtracted()
+	if err != nil || origin.IsZero() {
+		return origin, err
+	}
+	layout := d.layout
+	layout.Origin = origin.At
+	origin.Fine, err = d.array.IsFine(layout)
+	return origin, err
 }
 
-// Origin returns what Read subtracts from the first components, or nil.
-func (d *Data) Origin() ([]float64, error) {
+// subtracted returns what Read subtracts from the first components, or nil.
+func (d *Data) subtracted() ([]elem.Number, error) {
 	switch {
 	case d.axes == nil: // A mask has no coordinates.
 		return nil, nil
@@ -29,7 +37,7 @@ func (d *Data) Origin() ([]float64, error) {
 }
 
 // findCentre reads the file to find a round point near the middle of its values.
-func (d *Data) findCentre() ([]float64, error) {
+func (d *Data) findCentre() ([]elem.Number, error) {
 	survey, err := d.array.Survey(d.layout, 1)
 	if err != nil {
 		return nil, err
@@ -44,7 +52,7 @@ func (d *Data) findCentre() ([]float64, error) {
 
 // centreOfReplaced returns the centre of the buffer's own file if this file seems to be a later state of
 // that: it has as many elements, and lies near it. A saved buffer then comes back to where it was.
-func (d *Data) centreOfReplaced(loaded data.Survey) []float64 {
+func (d *Data) centreOfReplaced(loaded data.Survey) []elem.Number {
 	if d.replaced == nil || elementsIn(d.replaced.axes) != elementsIn(d.axes) {
 		return nil
 	}
@@ -56,7 +64,7 @@ func (d *Data) centreOfReplaced(loaded data.Survey) []float64 {
 	spread, distance := 0.0, 0.0
 	for c := range min(len(ownCentre), len(loadedCentre)) {
 		spread = max(spread, loaded.High[c]-loaded.Low[c])
-		distance = max(distance, math.Abs(ownCentre[c]-loadedCentre[c]))
+		distance = max(distance, math.Abs(ownCentre[c].Float()-loadedCentre[c].Float()))
 	}
 	if spread > 0 && distance > 100*spread {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/files/grid"
@@ -129,15 +130,26 @@ func (l *loader) dataOptions(r readTable) data.Options {
 }
 
 // finiteNumbers reads least to most finite numbers that never change. It returns nil if n is absent or wrong.
-func (l *loader) finiteNumbers(n *tomldoc.Node, least, most int) []float64 {
+func (l *loader) finiteNumbers(n *tomldoc.Node, least, most int) (values []float64) {
+	for _, number := range l.exactNumbers(n, least, most) {
+		values = append(values, number.Float())
+	}
+	return values
+}
+
+// exactNumbers is like finiteNumbers, and keeps all the digits of integers.
+func (l *loader) exactNumbers(n *tomldoc.Node, least, most int) []elem.Number {
 	f := l.fixed().vector(n, least, most)
 	if f == nil {
 		return nil
 	}
-	values := make([]float64, f.Width())
+	values := make([]elem.Number, f.Width())
 	for i := range values {
-		values[i] = f.At(l.scene.start, i)
-		if !(math.Abs(values[i]) < 1e30) { // This refuses NaN too.
+		values[i] = f.Number(l.scene.start, i)
+		if !f.IsInteger(i) {
+			values[i] = data.AsWritten(values[i].Float())
+		}
+		if !(math.Abs(values[i].Float()) < 1e30) { // This refuses NaN too.
 			n.Errorf("%s holds %v", n.Key, values[i]).Try("Give finite numbers.")
 			return nil
 		}
@@ -146,11 +158,11 @@ func (l *loader) finiteNumbers(n *tomldoc.Node, least, most int) []float64 {
 }
 
 // readOrigin returns the stated point, or reports that the centre of the file's values is wanted.
-func (l *loader) readOrigin(n *tomldoc.Node, width int) (origin []float64, centre bool) {
+func (l *loader) readOrigin(n *tomldoc.Node, width int) (origin []elem.Number, centre bool) {
 	if word, _ := n.AsText(); word == "centre" || word == "center" {
 		return nil, true
 	}
-	return l.finiteNumbers(n, 1, width), false
+	return l.exactNumbers(n, 1, width), false
 }
 
 // readFitting reads the keys that say where a file goes in a buffer, whose size must be known.

@@ -103,7 +103,8 @@ func (r Reader) File(n *tomldoc.Node) File {
 }
 
 // Mesh reads the mesh file that n names, and subtracts the point in originKey from its vertices.
-func (r Reader) Mesh(n, originKey *tomldoc.Node) (*data.Mesh, error) {
+// It returns that point too.
+func (r Reader) Mesh(n, originKey *tomldoc.Node) (*data.Mesh, []elem.Number, error) {
 	file := r.File(n)
 	remark := newRemarks(r.l.options.Log)
 	origin, wantsCentre := r.l.readOrigin(originKey, 3)
@@ -111,16 +112,17 @@ func (r Reader) Mesh(n, originKey *tomldoc.Node) (*data.Mesh, error) {
 		var err error
 		origin, err = meshCentre(file, remark)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	origin = append(origin, 0, 0, 0) // The components that the scene leaves out are zero.
-	return data.ReadMesh(file.String(), file.Open, origin, func(e *fault.Error) { remark("warning", e) })
+	origin = append(origin, elem.Number{}) // Without any origin, ReadMesh would take the first vertex for it.
+	mesh, err := data.ReadMesh(file.String(), file.Open, origin, func(e *fault.Error) { remark("warning", e) })
+	return mesh, origin, err
 }
 
 // meshCentre returns the centre of a mesh file's vertices. For a file that is no mesh it returns
 // nil, and leaves the error to the reading of the mesh.
-func meshCentre(file File, remark remarks) ([]float64, error) {
+func meshCentre(file File, remark remarks) ([]elem.Number, error) {
 	array, err := data.Open(file.String(), file.Open)
 	if err != nil {
 		return nil, err

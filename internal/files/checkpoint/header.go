@@ -37,7 +37,9 @@ type Header struct {
 	// Loads are digests of the files of --load that the run began with, by buffer.
 	Loads map[string]string `json:"loads,omitempty"`
 	// Origins are what was subtracted from each buffer that came from a file. It is nil if nothing was.
-	Origins map[string][]float64 `json:"origins,omitempty"`
+	Origins map[string][]Sample `json:"origins,omitempty"`
+	// Fine names the recentred buffers whose files have more digits than a double.
+	Fine []string `json:"fine,omitempty"`
 	// Setup is a digest of the scene with its present params, and Run one of the run's start and all its inputs.
 	Setup Digest `json:"setup,omitempty"`
 	Run   Digest `json:"run,omitempty"`

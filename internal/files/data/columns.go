@@ -58,6 +58,21 @@ func (h Header) findAll(names ...string) (found []int) {
 	return found
 }
 
+// axes returns the columns of x, y and z, or of a map's names for them, as far as the table has them.
+func (h Header) axes() []int {
+	found := h.findAll("x", "y", "z")
+	if len(found) >= 2 {
+		return found
+	}
+	found = h.findAll("easting", "northing")
+	for _, name := range []string{"height", "elevation", "altitude", "z"} {
+		if i := h.Find(name); i >= 0 && len(found) == 2 {
+			return append(found, i)
+		}
+	}
+	return found
+}
+
 // Channels returns the columns of red, green, blue and perhaps alpha, or nil if there are none.
 func (h Header) Channels() []int {
 	for _, names := range [][]string{

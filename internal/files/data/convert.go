@@ -35,16 +35,14 @@ func (c *component) setSource(from elem.Scalar) converter {
 	return func(dst, src []byte) error { return c.put(dst, from.Get(src)) }
 }
 
-// putInt64 subtracts the origin before it rounds, and counts the digits that a float64 loses.
+// putInt64 keeps all the bits of an integer until the origin has been subtracted.
 func (c *component) putInt64(dst []byte, from elem.Scalar, src []byte) error {
-	if v := from.Get(src); math.Abs(v) < 1<<53 {
+	if v := from.Get(src); math.Abs(v) < 1<<52 && math.Abs(c.origin) < 1<<52 {
 		return c.put(dst, v)
 	}
-	terms := from.GetNumber(src)
-	leading := terms[0] - c.origin
-	v := leading + terms[1]
-	c.maxError = max(c.maxError, math.Abs(v-leading-terms[1]))
-	return c.store(dst, v)
+	n := from.GetNumber(src)
+	c.fine = c.fine || !n.IsFloat()
+	return c.putFine(dst, n)
 }
 
 // int64Converter converts 64-bit integers directly, since a float64 on the way would round them.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -52,6 +53,7 @@ type Array struct {
 	name  string
 	open  Opener
 	parse parser
+	fine  atomic.Pointer[bool] // It is nil until the values have been read; see IsFine.
 }
 
 // Header is what is known of a file without its values.

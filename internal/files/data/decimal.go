@@ -5,10 +5,18 @@ import (
 	"math/bits"
 )
 
+// decimal is the size of a number as its text has it: digits × 10^power.
+type decimal struct {
+	digits  uint64
+	power   int32
+	scanned bool // Without this, the text has another form, and nothing is known of it.
+	plain   bool // It has no exponent.
+}
+
 // parseDecimal reads a plain decimal number of up to 19 digits in one pass, and rounds it correctly.
 // It is three times as fast as strconv. If it returns false, the cell may still be a number that
 // strconv can read.
-func parseDecimal(cell []byte, mark byte) (v float64, ok bool) {
+func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 	sign, i := 1.0, 0
 	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
 		// In ASCII the comma lies between + and -. Subtracting saves a branch that data makes unpredictable.
@@ -31,7 +39,7 @@ func parseDecimal(cell []byte, mark byte) (v float64, ok bool) {
 			i++
 		}
 		if i == fractionStart && mark == ',' {
-			return 0, false // A comma with no digits after it is punctuation.
+			return 0, d, false // A comma with no digits after it is punctuation.
 		}
 		length += i - fractionStart
 		power = fractionStart - i
@@ -39,20 +47,24 @@ func parseDecimal(cell []byte, mark byte) (v float64, ok bool) {
 	if i < len(cell) {
 		exponent, ok := parseExponent(cell[i:])
 		if !ok {
-			return 0, false
+			return 0, d, false
 		}
 		power += exponent
 	}
+	if length == 0 || length > 19 {
+		return 0, d, false
+	}
+	d = decimal{digits, int32(power), true, i == len(cell)}
 	switch {
-	case length == 0 || length > 19 || power < -27 || power > 22:
-		return 0, false
+	case power < -27 || power > 22:
+		return 0, d, false
 	case digits == 0:
-		return sign * 0, true
+		return sign * 0, d, true
 	case power < 0:
-		return sign * divideByPowerOfTen(digits, -power), true
+		return sign * divideByPowerOfTen(digits, -power), d, true
 	}
 	// The product is rounded only once if a float64 holds both factors exactly.
-	return sign * float64(digits) * math.Pow10(power), digits < 1<<53
+	return sign * float64(digits) * math.Pow10(power), d, digits < 1<<53
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }

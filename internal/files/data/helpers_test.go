@@ -68,5 +68,5 @@ func appendBinary(file []byte, big bool, v any) []byte {
 }
 
 func readMesh(name string, open Opener) (*Mesh, error) {
-	return ReadMesh(name, open, []float64{0, 0, 0}, nil)
+	return ReadMesh(name, open, []elem.Number{}, nil)
 }

@@ -40,7 +40,7 @@ type meshParser func(m *meshBuilder, r io.Reader, size int64) error
 // ReadMesh reads the file called name, whose extension tells the format. It subtracts origin from
 // the positions or, if that is nil, the first of them. Rounding to floats is an error if it spoils them, and warn,
 // unless nil, is called if it is noticeable. The triangles of an STL file share no vertices.
-func ReadMesh(name string, open Opener, origin []float64, warn func(*fault.Error)) (*Mesh, error) {
+func ReadMesh(name string, open Opener, origin []elem.Number, warn func(*fault.Error)) (*Mesh, error) {
 	var parse meshParser
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".ply":
@@ -64,7 +64,7 @@ func ReadMesh(name string, open Opener, origin []float64, warn func(*fault.Error
 	return &m.Mesh, nil
 }
 
-func newMeshBuilder(origin []float64, warn func(*fault.Error)) *meshBuilder {
+func newMeshBuilder(origin []elem.Number, warn func(*fault.Error)) *meshBuilder {
 	to := Layout{Type: elem.Type{Scalar: elem.Float, Width: 3}, Columns: []int{0, 1, 2}, Stride: 3, Origin: origin}
 	return &meshBuilder{rounding: newSink(make([]byte, to.Type.Size()), to, warn), originAtFirst: origin == nil}
 }
@@ -81,7 +81,7 @@ func (m *meshBuilder) read(parse meshParser, r io.Reader, size int64) error {
 
 // parseSTLTable takes each triangle's three corners as rows.
 func parseSTLTable(r io.Reader, size int64) (contents, error) {
-	m := newMeshBuilder([]float64{0, 0, 0}, nil)
+	m := newMeshBuilder([]elem.Number{}, nil)
 	m.keepDoubles = true
 	if err := m.read(parseSTL, r, size); err != nil {
 		return contents{}, err
@@ -112,7 +112,7 @@ func (m *meshBuilder) addVertex(p [3]float64, line int) error {
 			return refuseLine(line, "vertex %d is at %v, which is not finite as a float", len(m.Positions), p).
 				Try("Remove the vertex, or rescale the mesh.")
 		}
-		position[axis] = float32(v - m.rounding.components[axis].origin)
+		position[axis] = float32(v - m.rounding.components[axis].origin - m.rounding.components[axis].originRest)
 		if m.keepDoubles {
 			m.doubles = binary.LittleEndian.AppendUint64(m.doubles, math.Float64bits(v))
 		}

@@ -22,7 +22,7 @@ type Layout struct {
 	// Unless Scale is 0, floating-point values are multiplied by it and rounded.
 	Scale float64
 	// Origin is subtracted from the first components.
-	Origin []float64
+	Origin []elem.Number
 
 	// rawPixels keeps a picture's own integers, where floats would otherwise run from 0 to 1.
 	rawPixels bool
@@ -39,11 +39,22 @@ func (a *Array) Read(dst []byte, to Layout) error {
 	if err := a.readInto(s); err != nil {
 		return err
 	}
+	a.noteFine(s)
 	return s.checkRounding(a, func() (bool, error) { return a.mergesPoints(to) })
 }
 
-// readInto opens the file again, and gives all its values to s.
+// readInto gives all the file's values to s.
 func (a *Array) readInto(s *sink) error {
+	for {
+		if err := a.readOnce(s); err != nil || !s.mustRestart {
+			return err
+		}
+		s.restart()
+	}
+}
+
+// readOnce opens the file again, and gives its values to s until that must restart.
+func (a *Array) readOnce(s *sink) error {
 	return a.withContents(func(c contents) error {
 		if c.Scalar != a.Scalar || !slices.Equal(c.Shape, a.Shape) || !slices.Equal(c.Columns, a.Columns) {
 			return fileChanged()

@@ -47,6 +47,9 @@ func (c *component) keepsDigits(v, stored float64) bool {
 func (s *sink) loss(component int) float64 {
 	c := s.components[component]
 	spread, magnitude := c.high-c.low, max(c.high, -c.low)
+	if c.fine {
+		spread = max(spread, c.fineHigh-c.fineLow)
+	}
 	widest := 0.0
 	for _, axis := range s.components[:min(len(s.components), 3)] {
 		widest = max(widest, axis.high-axis.low)
@@ -60,7 +63,7 @@ func (s *sink) loss(component int) float64 {
 		return 0
 	case c.maxError == magnitude:
 		return math.Inf(1)
-	case spread <= 1e-14*(magnitude+math.Abs(c.origin)): // Such a spread is the noise of float64.
+	case spread == 0, !c.fine && spread <= 1e-14*(magnitude+math.Abs(c.origin)): // Such a spread is the noise of float64.
 		return 0
 	}
 	return c.maxError / spread
@@ -85,8 +88,19 @@ func (s *sink) checkRounding(a *Array, merges func() (bool, error)) error {
 	}
 	e := refuse("%s runs from %.15g to %.15g, and a %s rounds its values by up to %.2g", what, c.low+c.origin, c.high+c.origin, c.to, c.maxError)
 	e.Fix = "Use a type that holds them, or change their unit."
-	if nearZero := max(c.high, -c.low) < 4*(c.high-c.low); !nearZero && c.high > c.low && worst < 3 {
+	if nearZero := max(c.high, -c.low) < 4*(c.high-c.low); !nearZero && (c.high > c.low || c.fineHigh > c.fineLow) && worst < 3 {
 		e.Try("To keep them apart, recentre them on %s: %s.\nOr use a type that holds them.", List(s.ranges().Centre()), HowTo("origin", `"centre"`))
+	}
+	if low, high := c.low+c.origin, c.high+c.origin; (c.fromIntegers || c.fine) && max(-low, high) >= 1<<53 && low >= -(1<<63) && high < 1<<64 {
+		exact := elem.Type{Scalar: elem.Long, Width: s.Type.Width}
+		if high >= 1<<63 {
+			exact.Scalar = elem.ULong
+		}
+		e.Try("Make the buffer a %s, which holds such integers exactly.", exact)
+		// A new origin is a remedy only if the buffer's type holds the integers that it leaves.
+		if reach := map[elem.Scalar]float64{elem.Float: 1 << 24, elem.Double: 1 << 53}[c.to]; high-low < reach && worst < 3 {
+			e.Fix += "\nOr recentre them: " + HowTo("origin", `"centre"`) + "."
+		}
 	}
 	spoilt := loss > spoiling
 	if !spoilt && !a.Round && merges != nil {
@@ -120,10 +134,9 @@ func (a *Array) mergesPoints(to Layout) (bool, error) {
 		return false, err
 	}
 	points := make([][3]float64, a.Shape[0])
-	origin := slices.Concat(to.Origin, make([]float64, 3))
 	for axis, values := range survey.Samples {
 		for i, v := range values {
-			points[i][axis] = v - origin[axis]
+			points[i][axis] = v - Origin{At: to.Origin}.Of(axis).Float()
 		}
 	}
 	before := distinctPoints(points)

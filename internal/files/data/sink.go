@@ -2,9 +2,7 @@ package data
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
-	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -19,6 +17,8 @@ type sink struct {
 	thinning   uint8
 	components []component
 	warn       func(*fault.Error)
+	// mustRestart says that a column has turned out to be fine, so its earlier cells were misread.
+	mustRestart bool
 }
 
 // component converts the values of one component of the elements, and keeps their range.
@@ -31,18 +31,28 @@ type component struct {
 	lastKept      float64 // This value is known to keep its digits.
 	fromIntegers  bool
 	mustMeasure   bool // No fast path may copy values past put.
+
+	originRest        float64 // This is what a float64 leaves out of a large integer origin.
+	fine              bool    // The column has more digits than a double.
+	first             float64 // This is the first value that putFine got.
+	fineLow, fineHigh float64 // These bound the values of putFine less first, and so keep all their digits.
+	lastCoarse        decimal // This cell is known to be the text of a double.
 }
 
 func newSink(dst []byte, to Layout, warn func(*fault.Error)) *sink {
 	s := &sink{Layout: to, dst: dst, elementBytes: to.Type.Size(), scalarBytes: to.Type.Scalar.Size(), warn: warn}
 	for i := range to.Type.Width {
-		c := component{to: to.Type.Scalar, toFloat: to.Type.Scalar == elem.Float, scale: to.Scale, low: math.Inf(1), high: math.Inf(-1)}
-		if i < len(to.Origin) {
-			c.origin = to.Origin[i]
-		}
-		s.components = append(s.components, c)
+		s.components = append(s.components, s.newComponent(i))
 	}
 	return s
+}
+
+func (l Layout) newComponent(i int) component {
+	origin := Origin{At: l.Origin}.Of(i)
+	return component{
+		to: l.Type.Scalar, toFloat: l.Type.Scalar == elem.Float, origin: origin[0], originRest: origin[1], scale: l.Scale,
+		low: math.Inf(1), high: math.Inf(-1), fineLow: math.Inf(1), fineHigh: math.Inf(-1),
+	}
 }
 
 // at returns dst from one component of one element on.
@@ -55,7 +65,7 @@ func (s *sink) put(element, component int, v float64) error {
 	return s.components[component].put(s.at(element, component), v)
 }
 
-func (c *component) put(dst []byte, v float64) error { return c.store(dst, v-c.origin) }
+func (c *component) put(dst []byte, v float64) error { return c.store(dst, v-c.origin-c.originRest) }
 
 // store takes a value from which the origin has been subtracted.
 func (c *component) store(dst []byte, v float64) error {
@@ -87,13 +97,4 @@ func (c *component) store(dst []byte, v float64) error {
 		c.maxError = moved
 	}
 	return nil
-}
-
-// List prints numbers as a scene writes them.
-func List(values []float64) string {
-	words := make([]string, len(values))
-	for i, v := range values {
-		words[i] = fmt.Sprintf("%.15g", v)
-	}
-	return "[" + strings.Join(words, ", ") + "]"
 }

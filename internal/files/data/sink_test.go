@@ -78,7 +78,7 @@ func TestRecentring(t *testing.T) {
 	to := whole(elem.Float, 4)
 	survey, err := a.Survey(to, 1)
 	to.Origin = survey.Centre()
-	if err != nil || fmt.Sprint(to.Origin) != "[665180 0 7]" {
+	if err != nil || List(to.Origin) != "[665180, 0, 7]" {
 		t.Fatalf("the centre is %v, %v", to.Origin, err)
 	}
 	if got := numbers(elem.Float, readTable(t, a, to)); !slices.Equal(got, []float64{-8.625, -1, 0, 1000, 7.875, 1, 0, 1002}) {
@@ -88,7 +88,7 @@ func TestRecentring(t *testing.T) {
 
 func TestLongIntegersAreRecentredExactly(t *testing.T) {
 	to := whole(elem.Float, 1)
-	to.Origin = []float64{1 << 60}
+	to.Origin = []elem.Number{{1 << 60}}
 	got, err := load(plain("'<i8'", "(2,)", []int64{1<<60 + 1, 1<<60 - 3}), to)
 	if err != nil || !slices.Equal(numbers(elem.Float, got), []float64{1, -3}) {
 		t.Errorf("got %v, %v", numbers(elem.Float, got), err)

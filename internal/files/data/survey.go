@@ -63,9 +63,9 @@ func (s *sink) ranges() (survey Survey) {
 }
 
 // Centre returns a round number near the middle of each of the first three components.
-func (s Survey) Centre() (centre []float64) {
+func (s Survey) Centre() (centre []elem.Number) {
 	for c, low := range s.Low[:min(len(s.Low), 3)] {
-		centre = append(centre, roundMiddle(low, s.High[c]))
+		centre = append(centre, AsWritten(roundMiddle(low, s.High[c])))
 	}
 	return centre
 }

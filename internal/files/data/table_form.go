@@ -80,7 +80,7 @@ func (f *form) findColumns() {
 			}
 		}
 	}
-	if axes := h.findAll("x", "y", "z"); len(axes) > 1 {
+	if axes := h.axes(); len(axes) > 1 {
 		h.Default = axes
 	}
 }

@@ -78,7 +78,7 @@ func looksLikeUnits(row, above sampleRow) bool {
 	return hasXY(namesOf(above)) || repeats || strings.IndexAny(names[len(names)-1], "([-=") == 0
 }
 
-func hasXY(names []string) bool { return len(Header{Columns: names}.findAll("x", "y")) == 2 }
+func hasXY(names []string) bool { return len(Header{Columns: names}.axes()) >= 2 }
 
 // looseName matches a word, and the unit in brackets that may follow it.
 var looseName = regexp.MustCompile(`[^\s,;|"'(\[]+(?: ?[(\[][^)\]]*[)\]])?`)
@@ -103,7 +103,7 @@ func (f *form) findAxisNames() error {
 			f.header.Columns = names
 		case len(names) == s.width-1 && bytes.HasPrefix(f.data[0].text, []byte(`"`)): // R starts each row with its quoted name.
 			f.header.Columns = append([]string{""}, names...)
-		case !slices.IsSorted(Header{Columns: names}.findAll("x", "y", "z")):
+		case !slices.IsSorted(Header{Columns: names}.axes()):
 			return refuseLine(row.line, "this line names %d columns and the rows have %d, so it is not clear which is x", len(names), s.width).
 				Try("Give each column one name. To take the columns in their order, %s.", howToSkip(row.line))
 		default:

@@ -17,9 +17,14 @@ type notation struct {
 
 // parse reads a cell. NaN and infinity are numbers; one that overflows a float64 is not.
 func (n notation) parse(cell []byte) (float64, bool) {
-	if v, ok := parseDecimal(cell, n.decimal); ok {
+	if v, _, ok := parseDecimal(cell, n.decimal); ok {
 		return v, true
 	}
+	return n.parseSlowly(cell)
+}
+
+// parseSlowly reads a cell that parseDecimal has left.
+func (n notation) parseSlowly(cell []byte) (float64, bool) {
 	var room [48]byte
 	plain := append(room[:0], cell...)
 	usual := true
@@ -73,11 +78,24 @@ var (
 // parseUnusual reads the forms of typesetters, spreadsheets and old compilers, and allows a comment
 // after the number.
 func (n notation) parseUnusual(cell string) (float64, bool) {
+	text, ok := n.plainText(cell)
+	if !ok {
+		return 0, false
+	}
+	if strings.HasSuffix(text, "nan") {
+		return math.NaN(), true // C prints it with a sign, which strconv refuses.
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	return v, err == nil
+}
+
+// plainText rewrites a number as strconv reads it.
+func (n notation) plainText(cell string) (string, bool) {
 	cell, _, _ = strings.Cut(cell, " #")
 	cell = strings.TrimSpace(cell)
 	// Plain text is turned away before the patterns, which are slow.
 	if len(cell) > 400 || !strings.ContainsAny(cell, "0123456789") && len(cell) > len("+infinity") {
-		return 0, false
+		return "", false
 	}
 	cell = strings.ReplaceAll(cell, "−", "-")
 	// One bracket is an end of a printed list. A pair may be an accountant's minus, as in (5), and is refused.
@@ -89,20 +107,12 @@ func (n notation) parseUnusual(cell string) (float64, bool) {
 	}
 	if n.decimal == ',' {
 		if strings.Contains(cell, ".") || strings.HasSuffix(cell, ",") {
-			return 0, false
+			return "", false
 		}
 		cell = strings.ReplaceAll(cell, ",", ".")
 	}
 	cell = bareExponent.ReplaceAllString(cell, "${1}e$2")
-	if !plainNumber.MatchString(cell) {
-		return 0, false
-	}
-	cell = strings.ToLower(cell)
-	if strings.HasSuffix(cell, "nan") {
-		return math.NaN(), true // C prints it with a sign, which strconv refuses.
-	}
-	v, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(cell, "d", "e"), "q", "e"), 64)
-	return v, err == nil
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(cell), "d", "e"), "q", "e"), plainNumber.MatchString(cell)
 }
 
 // mayGroupWith reports whether mark may stand between thousands.

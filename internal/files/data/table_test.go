@@ -226,7 +226,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(cell)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {
-		got, ok := parseDecimal([]byte(cell), '.')
+		got, _, ok := parseDecimal([]byte(cell), '.')
 		if want, err := strconv.ParseFloat(strings.ReplaceAll(strings.ToLower(cell), "d", "e"), 64); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
 			t.Errorf("got %v, want %v, %v", got, want, err)
 		}

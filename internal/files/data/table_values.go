@@ -1,6 +1,7 @@
 package data
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -37,7 +38,10 @@ func (t *table) readInto(s *sink, rowCount int) error {
 				element, component = i*len(s.Columns)+c, 0
 			}
 			cell := rows.cells[column]
-			v, ok := notation.parse(cell)
+			v, digits, ok := parseDecimal(cell, notation.decimal)
+			if !ok {
+				v, ok = notation.parseSlowly(cell)
+			}
 			if !ok {
 				if !t.options.Fills || !isMissing(cell) {
 					return t.notNumberError(column, cell)
@@ -45,17 +49,28 @@ func (t *table) readInto(s *sink, rowCount int) error {
 				v = t.options.Missing
 				gaps++
 			}
-			if toFloats {
-				v = nearestFloat(cell, v)
-			}
+			into, dst := &s.components[component], s.at(element, component)
 			if to64BitIntegers && math.Abs(v) >= 1<<53 {
 				// The float64 may have rounded the number, so it is parsed again as an integer.
-				stored := putWord(s.at(element, component), s.Type.Scalar, cell)
+				stored := putWord(dst, s.Type.Scalar, cell)
 				if stored {
 					continue
 				}
 			}
-			if err := s.put(element, component, v); err != nil {
+			var err error
+			switch {
+			case into.fine || len(cell) > doubleDigits && into.mindsDigits(v):
+				err = into.putCell(dst, cell, notation, digits, v)
+			case toFloats:
+				err = into.put(dst, nearestFloat(cell, v))
+			default:
+				err = into.put(dst, v)
+			}
+			if err != nil {
+				if errors.Is(err, errFine) {
+					s.mustRestart = true
+					return nil
+				}
 				return refuseLine(rows.line, "%s: %v", t.form.header.Label(column), err).Try("Use a type that holds the file's values, or convert the file.")
 			}
 		}

@@ -18,9 +18,12 @@ type column struct {
 	from   []byte // It starts at the first element's component.
 	stride int
 
-	// If shifted is set, the file gets doubles: the stored value over unit, plus origin.
-	shifted      bool
-	origin, unit float64
+	// If shifted is set, the file gets the stored value over unit, plus origin, as a shiftedType.
+	shifted     bool
+	shiftedType elem.Scalar
+	allDigits   bool // Text gets more digits than a double has.
+	origin      elem.Number
+	unit        float64
 }
 
 // array is one plane of a field.
@@ -42,9 +45,7 @@ func arraysOf(fields []Field, reserved ...string) (arrays []array) {
 				c.name = data.ColumnName(f.Name, plane, component, f.Type.Width, dotted[i])
 				c.shifted = f.shifted()
 				c.unit = cmp.Or(f.Unit, 1)
-				if component < len(f.Origin) {
-					c.origin = f.Origin[component]
-				}
+				c.origin, c.shiftedType, c.allDigits = f.Origin.Of(component), f.shiftedType, f.allDigits
 				a.columns = append(a.columns, c)
 			}
 			arrays = append(arrays, a)
@@ -66,7 +67,7 @@ func asXYZ(columns []column) []column {
 func (c column) fileType() elem.Scalar {
 	switch {
 	case c.shifted:
-		return elem.Double
+		return c.shiftedType
 	case c.scalar == elem.Half:
 		return elem.Float
 	}
@@ -76,10 +77,10 @@ func (c column) fileType() elem.Scalar {
 // shift returns a stored value with the origin added back. An origin of zero leaves -0 as it is.
 func (c column) shift(src []byte) float64 {
 	v := c.scalar.Get(src) / c.unit
-	if c.origin == 0 {
+	if c.origin.Float() == 0 {
 		return v
 	}
-	return v + c.origin
+	return v + c.origin[1] + c.origin[0]
 }
 
 func rowBytes(columns []column) (size int) {
@@ -115,6 +116,8 @@ func (c column) scatter(to []byte, stride, first, rows int) {
 	for i := range rows {
 		dst, src := to[i*stride:], from[i*c.stride:]
 		switch {
+		case c.shifted && c.shiftedType != elem.Double:
+			_ = c.shiftedType.PutNumber(dst, c.exact(src)) // withOrigins has seen that it fits.
 		case c.shifted:
 			binary.LittleEndian.PutUint64(dst, math.Float64bits(c.shift(src)))
 		case size == 4:

@@ -70,6 +70,12 @@ func writeCSV(out io.Writer, s Set) error {
 // appendText appends the value of element i, with the fewest digits that read back as the same value.
 func (c column) appendText(text []byte, i int) []byte {
 	switch src := c.from[i*c.stride:]; {
+	case c.shifted && c.shiftedType != elem.Double:
+		return append(text, c.exact(src).String()...)
+	case c.allDigits && c.origin.Float() != 0:
+		stored := c.scalar.GetNumber(src)
+		stored[0] /= c.unit
+		return append(text, ShiftedText(stored, c.scalar, c.origin, true)...)
 	case c.shifted:
 		return appendPlain(text, c.shortestShifted(src))
 	case c.scalar.Real():
@@ -97,7 +103,7 @@ func (c column) shortestShifted(src []byte) float64 {
 	}
 	const allDecimals = 16
 	stored := float32(c.scalar.Get(src))
-	return rounded(sort.Search(allDecimals, func(decimals int) bool { return float32(rounded(decimals)-c.origin) == stored }))
+	return rounded(sort.Search(allDecimals, func(decimals int) bool { return float32(rounded(decimals)-c.origin[0]-c.origin[1]) == stored }))
 }
 
 // appendPlain writes a number of a map coordinate's size without an exponent.

@@ -22,15 +22,17 @@ type Field struct {
 	Contents []byte
 
 	// Origin was subtracted from the first components when they were loaded, and is added back.
-	Origin []float64
+	Origin data.Origin
 	// Unit is the stored value that stands for 1 in a normalized image. Otherwise it is 0 or 1.
 	Unit float64
+
+	// withOrigins sets these. They say how the values are written once the origin is added back.
+	shiftedType elem.Scalar
+	allDigits   bool
 }
 
-// shifted reports whether the field has an origin, and so is written as doubles.
-func (f Field) shifted() bool {
-	return slices.ContainsFunc(f.Origin, func(v float64) bool { return v != 0 })
-}
+// shifted reports whether the field has an origin.
+func (f Field) shifted() bool { return !f.Origin.IsZero() }
 
 // Set is what goes into one file.
 type Set struct {
@@ -41,21 +43,31 @@ type Set struct {
 
 // Format is a kind of file.
 type Format struct {
-	Write func(io.Writer, Set) error
-	VTK   bool // A .pvd collection can list such a file.
+	VTK bool // A .pvd collection can list such a file.
 
+	write func(io.Writer, Set) error
 	check func([]Field) *fault.Error
+	reach reach
+}
+
+// Write writes a file. It refuses to lose digits of a recentred field.
+func (f Format) Write(w io.Writer, s Set) error {
+	s, err := withOrigins(s, f.reach)
+	if err != nil {
+		return err
+	}
+	return f.write(w, s)
 }
 
 // For returns the format of path, or an error if that cannot hold the fields. The fields need no
 // contents yet. The error has no place.
 func For(path string, fields []Field) (Format, error) {
 	formats := map[string]Format{
-		".npy": {Write: writeNPY, check: checkSingle},
-		".csv": {Write: writeCSV, check: checkSameSize},
-		".ply": {Write: writePLY, check: checkPLY},
-		".vti": {Write: writeVTI, check: checkSameSize, VTK: true},
-		".vtp": {Write: writeVTP, check: checkPoints, VTK: true},
+		".npy": {write: writeNPY, reach: longIntegers, check: checkSingle},
+		".csv": {write: writeCSV, reach: anyDigits, check: checkSameSize},
+		".ply": {write: writePLY, reach: onlyDoubles, check: checkPLY},
+		".vti": {write: writeVTI, reach: longIntegers, check: checkSameSize, VTK: true},
+		".vtp": {write: writeVTP, reach: longIntegers, check: checkPoints, VTK: true},
 	}
 	f, known := formats[strings.ToLower(filepath.Ext(path))]
 	if !known {
@@ -113,7 +125,7 @@ func writeNPY(w io.Writer, s Set) error {
 		return data.WriteNPY(w, f.Type, f.Axes, f.Contents)
 	}
 	f.Planes = 0 // They are an axis now.
-	if err := data.WriteNPYHeader(w, elem.Type{Scalar: elem.Double, Width: f.Type.Width}, f.Axes); err != nil {
+	if err := data.WriteNPYHeader(w, elem.Type{Scalar: f.shiftedType, Width: f.Type.Width}, f.Axes); err != nil {
 		return err
 	}
 	return writeRows(w, f.count(), arraysOf([]Field{f})[0].columns)

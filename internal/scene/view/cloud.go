@@ -6,12 +6,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/elem"
 	"tandem/internal/files/data"
 )
 
 // cloud describes the shape of a set of points, after its origin is subtracted.
 type cloud struct {
-	origin    []float64 // It is nil if floats can hold the points as they are.
+	origin    []elem.Number // It is nil if floats can hold the points as they are.
 	low, high mgl64.Vec3
 	points    []mgl64.Vec3 // These are a sample of the finite points.
 	middle    mgl64.Vec3   // This is their median on each axis.
@@ -25,7 +26,9 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 			c.origin = s.Centre()
 		}
 	}
-	copy(origin[:], c.origin)
+	for axis, at := range c.origin {
+		origin[axis] = at.Float()
+	}
 	copy(c.low[:], s.Low)
 	copy(c.high[:], s.High)
 	c.low, c.high = c.low.Sub(origin), c.high.Sub(origin)

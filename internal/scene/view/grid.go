@@ -132,7 +132,7 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 	values, low, high := distributionOf(s.Samples[0]), s.Low[0], s.High[0]
 	colormap, label := "viridis", "value"
 	var bufferType string
-	var origin []float64
+	var origin []elem.Number
 	if d.array.Kind == data.Picture {
 		// A picture's own integers mean more to its owner than shares of white do.
 		bufferType = string(d.array.Scalar)
@@ -149,8 +149,10 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 		origin, low, high = values.recentre(low, high)
 		bufferType = realType(max(-low, high))
 	}
-	label = shiftedLabel(label, origin, 0)
 	d.summary += fmt.Sprintf(", %s from %.6g to %.6g", label, low, high)
+	if origin != nil {
+		d.summary += ", after subtracting " + data.List(origin)
+	}
 	scale := colorScaleOf(values, low, high, origin)
 	if scale.log {
 		colormap = "magma"

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -38,7 +37,7 @@ func (d *drafter) mesh() error {
 		keys = append(keys, `shading = "flat"`)
 	}
 	d.addLayer("mesh", keys...)
-	d.addLayer("axes", fmt.Sprintf("labels = [%q, %q, %q]", shiftedLabel("x", c.origin, 0), shiftedLabel("y", c.origin, 1), shiftedLabel("z", c.origin, 2)), d.axesColor())
+	d.addLayer("axes", d.axesColor())
 	// CAD programs and maps have z up. The modellers and scanners that write PLY mostly have y up.
 	if c.low[2] < c.high[2] && (c.origin != nil || strings.HasSuffix(strings.ToLower(d.Path), ".stl")) {
 		d.addZUpCamera()

@@ -41,7 +41,7 @@ func (d *drafter) points() error {
 	var names, labels []string
 	for axis, column := range r.position {
 		names = append(names, d.columnName(column))
-		labels = append(labels, tomldoc.Quote(shiftedLabel(d.axisName(axis, column), c.origin, axis)))
+		labels = append(labels, tomldoc.Quote(d.axisName(axis, column)))
 	}
 	d.summary = fmt.Sprintf("%s from columns %s", fault.Count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", ""))
 	if c.origin != nil {
@@ -98,7 +98,7 @@ func (d *drafter) colorByValue(column int) (color, bar string, err error) {
 	values := distributionOf(s.Samples[0])
 	origin, low, high := values.recentre(s.Low[0], s.High[0])
 	d.addBuffer("value", realType(max(-low, high)), []int{column}, "", originEntry(origin)...)
-	return colorScaleOf(values, low, high, origin).entry(`by = "value"`, "viridis"), shiftedLabel(d.columnName(column), origin, 0), nil
+	return colorScaleOf(values, low, high, origin).entry(`by = "value"`, "viridis"), d.columnName(column), nil
 }
 
 // colorByRGB returns no entry if the columns' values cannot be colours.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/files/data"
 )
 
@@ -34,16 +35,18 @@ func (s distribution) allWhole() bool {
 
 // recentre subtracts a round origin from values whose differences a float would lose. It returns that
 // origin, or nil if none is needed, and the new range.
-func (s distribution) recentre(low, high float64) (origin []float64, newLow, newHigh float64) {
+func (s distribution) recentre(low, high float64) (origin []elem.Number, newLow, newHigh float64) {
 	if !(low < high && max(-low, high) > 1000*(high-low)) {
 		return nil, low, high
 	}
 	origin = data.Survey{Low: []float64{low}, High: []float64{high}}.Centre()
 	for i := range s {
-		s[i] -= origin[0]
+		s[i] = less(s[i], origin[0])
 	}
-	return origin, low - origin[0], high - origin[0]
+	return origin, less(low, origin[0]), less(high, origin[0])
 }
+
+func less(v float64, origin elem.Number) float64 { return v - origin[0] - origin[1] }
 
 // realType returns the smaller of float and double that holds numbers up to a size, and their differences.
 func realType(size float64) string {
@@ -54,22 +57,11 @@ func realType(size float64) string {
 }
 
 // originEntry returns the entry of a read table that subtracts an origin, or none if origin is nil.
-func originEntry(origin []float64) []string {
+func originEntry(origin []elem.Number) []string {
 	if origin == nil {
 		return nil
 	}
 	return []string{"origin = " + data.List(origin)}
-}
-
-// shiftedLabel adds to an axis's name what has been subtracted along it, so that its ticks stay true.
-func shiftedLabel(name string, origin []float64, axis int) string {
-	switch {
-	case origin == nil || origin[axis] == 0:
-		return name
-	case origin[axis] < 0:
-		return fmt.Sprintf("%s + %.15g", name, -origin[axis])
-	}
-	return fmt.Sprintf("%s − %.15g", name, origin[axis])
 }
 
 // colorScale says how values become colours.
@@ -81,7 +73,7 @@ type colorScale struct {
 
 // colorScaleOf centres values of both signs on zero, and takes logarithms of values that span
 // decades. It does neither if an origin has been subtracted, since zero then means nothing.
-func colorScaleOf(s distribution, low, high float64, origin []float64) colorScale {
+func colorScaleOf(s distribution, low, high float64, origin []elem.Number) colorScale {
 	if origin != nil {
 		return colorScale{low: low, high: high}
 	}

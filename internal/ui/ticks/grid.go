@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"tandem/internal/elem"
 )
 
 // slack is the share of a step by which a tick may lie outside the range. It keeps an end that single
@@ -21,7 +23,7 @@ type span struct {
 	exponent int
 }
 
-func newSpan(first, second float64) span {
+func newSpan(first, second float64, origin elem.Number) span {
 	// An end stands for its shortest decimal, which is what a user who typed it meant.
 	decimal := func(v float64) *big.Rat {
 		r, _ := new(big.Rat).SetString(strconv.FormatFloat(v, 'e', -1, 64)) // It can read any finite number.
@@ -31,6 +33,11 @@ func newSpan(first, second float64) span {
 	width := new(big.Rat).Sub(decimal(max(first, second)), s.low)
 	s.exponent = int(float64(width.Num().BitLen()-width.Denom().BitLen()) * math.Log10(2))
 	s.mantissa, _ = inUnits(width, s.exponent).Float64()
+	if origin.IsWhole() {
+		s.low.Add(s.low, new(big.Rat).SetInt(origin.Big()))
+	} else {
+		s.low.Add(s.low, decimal(origin.Float()))
+	}
 	return s
 }
 

@@ -4,6 +4,10 @@ package ticks
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
+
+	"tandem/internal/elem"
 )
 
 // Tick is a labelled place.
@@ -22,6 +26,8 @@ type Scale struct {
 
 // Room is what an axis has to offer. The zero functions accept anything.
 type Room struct {
+	// Origin is added to both ends of the range, without rounding.
+	Origin elem.Number
 	// Intervals is the most parts into which the ticks divide the range. They make more if that is
 	// needed for two ticks, since one is no scale.
 	Intervals int
@@ -66,10 +72,14 @@ func linear(first, second float64, room Room, place func(at float64) float64) Sc
 	if !finite(first) || !finite(second) {
 		return Scale{}
 	}
+	// A grid counts in 64 bits, which is too few for a range that is this narrow beside its origin.
+	if origin := room.Origin.Float(); origin != 0 && math.Abs(origin) >= 1e16*math.Abs(second-first) {
+		return room.fromOrigin(func(room Room) Scale { return linear(first, second, room, place) })
+	}
 	if first == second {
 		return single(first, room)
 	}
-	span := newSpan(first, second)
+	span := newSpan(first, second, room.Origin)
 	most := max(room.Intervals, 1)
 	grids := make([]*grid, most+1) // These are found as they are needed, by the number of intervals.
 	var scale Scale
@@ -104,6 +114,20 @@ func linear(first, second float64, room Room, place func(at float64) float64) Sc
 	return room.thin(scale)
 }
 
+// fromOrigin labels a range as it is, and leaves the origin to the note.
+func (r Room) fromOrigin(choose func(Room) Scale) Scale {
+	origin := r.Origin.String()
+	if r.Origin.IsFloat() && !r.Origin.IsWhole() {
+		origin = strconv.FormatFloat(r.Origin.Float(), 'f', -1, 64)
+	}
+	r.Origin = elem.Number{}
+	scale := choose(r)
+	if len(scale.Ticks) > 0 {
+		scale.Note = strings.TrimSpace(scale.Note + " " + strings.Replace("+"+origin, "+-", "−", 1))
+	}
+	return scale
+}
+
 // single labels a range whose ends are the same, with up to six digits.
 func single(v float64, room Room) (scale Scale) {
 	for digits := 6; digits > 1; digits-- {
@@ -126,6 +150,9 @@ func single(v float64, room Room) (scale Scale) {
 func Log(first, second float64, room Room) Scale {
 	if !(first > 0 && second > 0 && finite(first) && finite(second)) {
 		return Scale{}
+	}
+	if room.Origin.Float() != 0 { // The logarithms are of the distances from the origin.
+		return room.fromOrigin(func(room Room) Scale { return Log(first, second, room) })
 	}
 	from, to := log10(first), log10(second)
 	if math.Abs(to-from) < 0.8 {
