@@ -2,6 +2,7 @@ package glyphs
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -71,6 +72,12 @@ const (
 	superscripts     = "¹²³⁴⁵⁷⁸ⁿ" + rareSuperscripts
 )
 
+// The first font makes each subscript as wide as a digit. A line with two in a row takes all its subscripts
+// from the second.
+var subscriptRun = regexp.MustCompile(`[₀-₎]{2}`)
+
+func isSubscript(r rune) bool { return r >= '₀' && r <= '₎' }
+
 // Missing returns the characters of some lines of text that no font has.
 func (s *Shaper) Missing(text string) (missing []rune) {
 	for line := range strings.SplitSeq(text, "\n") {
@@ -90,6 +97,7 @@ func (s *Shaper) chooseFaces(text string) (runes []rune, faces []*font.Face, mis
 	}
 	rest := []rune(strings.ReplaceAll(strings.TrimSuffix(text, "\r"), "\t", "  "))
 	rare := strings.ContainsAny(text, rareSuperscripts)
+	spaced := subscriptRun.MatchString(text)
 	for len(rest) > 0 {
 		n := 1 // A letter and its marks come from one font, since that knows how they fit together.
 		for n < len(rest) && (unicode.IsMark(rest[n]) || harfbuzz.IsDefaultIgnorable(rest[n])) {
@@ -98,7 +106,7 @@ func (s *Shaper) chooseFaces(text string) (runes []rune, faces []*font.Face, mis
 		group := rest[:n]
 		rest = rest[n:]
 		face := s.faceFor(group[0])
-		if rare && n == 1 && strings.ContainsRune(superscripts, group[0]) {
+		if n == 1 && (rare && strings.ContainsRune(superscripts, group[0]) || spaced && isSubscript(group[0])) {
 			face = s.face(embedded[1])
 		}
 		if face != nil && n > 1 {

@@ -96,6 +96,17 @@ func TestTheEmbeddedFontsHaveScientificText(t *testing.T) {
 	}
 }
 
+func TestSubscriptsStandTogether(t *testing.T) {
+	const size = 100
+	var boxes []image.Rectangle
+	alone(t).Shape("₂₀₈").Place(size, func(key Key, x, _ float64) { boxes = append(boxes, rasterise(key).Rect.Add(image.Pt(int(x), 0))) })
+	for i, box := range boxes[1:] {
+		if gap := box.Min.X - boxes[i].Max.X; gap > box.Dx()/3 {
+			t.Errorf("a subscript of width %d is %d from the one before", box.Dx(), gap)
+		}
+	}
+}
+
 func TestAMarkSitsOnItsLetter(t *testing.T) {
 	const size = 100
 	s := alone(t)
