@@ -2,9 +2,6 @@ package render
 
 import (
 	"cmp"
-	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +10,6 @@ import (
 	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/glyphs"
-	"tandem/internal/ui/ticks"
 )
 
 // caption is text over the picture, which may show the time, params and probes.
@@ -22,18 +18,6 @@ type caption struct {
 	anchor                mgl64.Vec2 // It says where in the picture the text is, from 0 to 1 along each axis.
 	size, ink, background *formula.Formula
 }
-
-// piece is fixed text, or else a value.
-type piece struct {
-	text   string
-	value  *formula.Formula
-	format string // This is the value's verb for fmt. If it is empty, one is chosen to suit the value.
-}
-
-var (
-	placeholder  = regexp.MustCompile(`\{\{|\}\}|\{[^{}]*\}`)
-	numberFormat = regexp.MustCompile(`:(\.\d{1,2}[feg]|d)$`)
-)
 
 func readText(r *plan.LayerReader) []drawing {
 	t := &caption{size: r.Number("size", 18)}
@@ -60,71 +44,6 @@ func readAnchor(r *plan.LayerReader) mgl64.Vec2 {
 		}
 	}
 	return anchor
-}
-
-// readPieces cuts the layer's text at each {expression} or {expression:format}. A doubled brace stands for itself.
-func readPieces(r *plan.LayerReader) []piece {
-	n := r.Node.Need("text", `"t = {time:.2f}"`)
-	text := n.Text("")
-	var pieces []piece
-	done := 0
-	for _, at := range placeholder.FindAllStringIndex(text, -1) {
-		pieces = append(pieces, piece{text: text[done:at[0]]})
-		done = at[1]
-		found := text[at[0]:at[1]]
-		if found == "{{" || found == "}}" {
-			pieces = append(pieces, piece{text: found[:1]})
-			continue
-		}
-		expression, format := strings.Trim(found, "{}"), ""
-		if match := numberFormat.FindStringSubmatch(expression); match != nil {
-			expression = strings.TrimSuffix(expression, match[0])
-			format = "%" + strings.Replace(match[1], "d", ".0f", 1)
-		}
-		pieces = append(pieces, piece{value: r.Expression(expression, n.Pos), format: format})
-	}
-	return append(pieces, piece{text: text[done:]})
-}
-
-// evaluate returns the piece as it reads with these variables.
-func (p piece) evaluate(vars formula.Vars) string {
-	if p.value == nil {
-		return p.text
-	}
-	numbers := make([]string, p.value.Width())
-	for i := range numbers {
-		v := p.value.At(vars, i)
-		if exact := p.value.Number(vars, i); !exact.IsFloat() && (p.format == "" || p.format == "%.0f") {
-			numbers[i] = ticks.Label(exact.String())
-			continue
-		}
-		numbers[i] = ticks.Label(fmt.Sprintf(p.formatFor(v), v))
-	}
-	return strings.Join(numbers, ", ")
-}
-
-// formatFor gives a changing value four digits, since its last ones are noise that differs between devices.
-func (p piece) formatFor(v float64) string {
-	switch {
-	case p.format != "":
-		return p.format
-	case v == math.Trunc(v) && math.Abs(v) < 1<<63:
-		return "%.0f"
-	case !p.changes():
-		return fmt.Sprintf("%%.%dg", ticks.SettingDigits(v, 4))
-	}
-	return "%.4g"
-}
-
-func (p piece) changes() bool { return p.value != nil && p.value.Needs != 0 }
-
-// typical is like evaluate, but has a number of the usual length for each value that changes.
-func (p piece) typical(vars formula.Vars) string {
-	if !p.changes() {
-		return p.evaluate(vars)
-	}
-	number := ticks.Label(fmt.Sprintf(cmp.Or(p.format, "%.3f"), 0.0))
-	return strings.Join(slices.Repeat([]string{number}, p.value.Width()), ", ")
 }
 
 func (t *caption) join(vars formula.Vars, read func(piece, formula.Vars) string) string {
