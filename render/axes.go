@@ -26,10 +26,11 @@ type axisLabels struct {
 }
 
 func readAxes(r *plan.LayerReader) []drawing {
-	box := &boundingBox{stroke: stroke{width: plan.PixelScale(), opacity: formula.Const(0.8), blend: blendAlpha}}
+	box := &boundingBox{stroke: stroke{opacity: formula.Const(0.8), blend: blendAlpha}}
 	box.bounds = r.Bounds(nil)
 	box.ink = r.SolidColor("color", plan.Ink)
 	size := float64(r.Count(r.Node.Get("size"), 14, 1))
+	box.stroke.width = plan.InPixels(formula.Const(lineWidth(size)))
 	a := &axisLabels{box: box, names: [3]string{"x", "y", "z"}, textSize: size}
 	labels := r.Node.Get("labels")
 	for i, n := range labels.List() {
@@ -47,7 +48,8 @@ func readAxes(r *plan.LayerReader) []drawing {
 // inset returns what the axes take at the picture's left, right, bottom and top, with text of a size.
 func (a *axisLabels) inset(size float64) [4]float64 {
 	if !a.ticks {
-		return [4]float64{2, 2, 2, 2}
+		edge := 1 + lineWidth(a.textSize)
+		return [4]float64{edge, edge, edge, edge}
 	}
 	return [4]float64{5.5 * size, 1.5 * size, 4 * size, 1.5 * size}
 }
@@ -82,13 +84,14 @@ func (a *axisLabels) traits() traits { return traits{overlay: true} }
 func (a *axisLabels) draw(c *canvas) {
 	ink := rgba(a.box.ink, c.Vars)
 	g := a.in(c).arrange(c.overlay.layout, c.Pose, c.Vars, projection(c.Pose, c.tile()), c.axisValues)
+	width := lineWidth(a.textSize)
 	if g.flat {
 		for _, edge := range [4][2]int{{0, 1}, {1, 3}, {3, 2}, {2, 0}} {
-			c.drawLine(g.corners[edge[0]], g.corners[edge[1]], ink)
+			c.drawLine(g.corners[edge[0]], g.corners[edge[1]], width, ink)
 		}
 	}
 	for _, mark := range g.marks {
-		c.drawLine(mark[0], mark[1], ink)
+		c.drawLine(mark[0], mark[1], width, ink)
 	}
 	for _, l := range g.labels {
 		c.drawLabel(l, ink)

@@ -148,11 +148,15 @@ func (g *arrangement) add(l label) {
 // placeTicks marks round values along an edge. If fewer than two of their labels find a place, it takes finer ones.
 func (g *arrangement) placeTicks(e *edge, name string, first, second float64, origin elem.Number) {
 	length := e.pointAt(1).Sub(e.pointAt(0)).Len()
+	widest := narrowestTick // The labels may always be this wide.
+	if !g.flat {
+		widest = max(widest, g.layout.coordinateWidth(first, second, origin))
+	}
 	room := ticks.Room{
 		Origin:    origin,
 		Intervals: int(min(8, max(2, length/(4*g.size)))),
 		Fits: func(tick ticks.Tick) bool {
-			return g.size*g.layout.fonts.Width(tick.Label) <= max(narrowestTick*g.size, g.tickRoom(e, name, tick.At))
+			return g.size*g.layout.fonts.Width(tick.Label) <= max(widest*g.size, g.tickRoom(e, name, tick.At))
 		},
 		Apart: func(a, b ticks.Tick) bool { return !g.tickLabel(e, a).padded().overlaps(g.tickLabel(e, b).padded()) },
 	}
@@ -172,6 +176,9 @@ func (g *arrangement) placeTicks(e *edge, name string, first, second float64, or
 	}
 	for _, l := range e.labels {
 		g.add(l)
+		if around, wide := clearance(l); wide {
+			g.taken = append(g.taken, around)
+		}
 	}
 	e.note = scale.Note
 }
@@ -188,7 +195,7 @@ func (g *arrangement) tickLabels(e *edge, scale ticks.Scale) (labels []label) {
 		l := g.tickLabel(e, tick)
 		inward := e.pointAt(1 - math.Round(tick.At)).Sub(e.pointAt(tick.At)).Normalize()
 		for range 9 {
-			if g.shows(l) && !l.rect.overlapsAny(taken) {
+			if around, _ := clearance(l); g.shows(l) && !l.rect.overlapsAny(taken) && !around.overlapsAny(g.taken) {
 				labels = append(labels, l)
 				taken = append(taken, l.padded())
 				break

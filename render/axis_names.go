@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -71,7 +72,11 @@ func (g *arrangement) placeName(e *edge, name string) {
 	}
 	separator := "  "
 	if !g.flat && !e.upright() {
-		separator = "\n" // A wide name must stand far from a slanting edge.
+		// A wide name must stand far from a slanting edge, so it takes two lines unless the picture ends there.
+		stacked := e.beside(newLabel(g.layout.fonts.Whole(name+"\n"+e.note, g.size), 0.5, false), 0.5, nameGap*g.size+e.depth)
+		if stacked.rect.low[1] >= g.bounds.low[1]+0.7*g.size {
+			separator = "\n"
+		}
 	}
 	if e.note != "" { // Without the brackets, "x +1000" would name a sum.
 		name = strings.TrimSpace(name + separator + "[" + e.note + "]")
@@ -103,16 +108,22 @@ func (g *arrangement) named(e *edge, text string) label {
 		return l
 	}
 	outline := g.outline()
-	for _, share := range []float64{1, 0.85, 0.7, 0.55, 0.4} {
-		l := whole
-		if share < 1 {
-			l = fit(share*whole.Width, whole.vertical)
-		}
-		if l.Size < 0.7*whole.Size {
-			break
-		}
-		if l, found := g.clearPlaceNear(place(l), outline); found {
-			return l
+	roomy := slices.Clip(outline) // Close to a tick label, a name would read as a part of it.
+	for _, l := range g.labels {
+		roomy = append(roomy, l.rect.grown(0.6*g.size, 0.6*g.size))
+	}
+	for _, avoid := range [][]rect{roomy, outline} {
+		for _, share := range []float64{1, 0.85, 0.7, 0.55, 0.4} {
+			l := whole
+			if share < 1 {
+				l = fit(share*whole.Width, whole.vertical)
+			}
+			if l.Size < 0.7*whole.Size {
+				break
+			}
+			if l, found := g.clearPlaceNear(place(l), avoid); found {
+				return l
+			}
 		}
 	}
 	// A camera that leaves no margin has the text over the data, since the ticks would be false without their note.

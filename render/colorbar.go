@@ -194,15 +194,16 @@ func (b *colorbar) draw(c *canvas) {
 	} else {
 		b.drawBands(c, p.bands)
 	}
+	width := lineWidth(b.textSize)
 	for _, x := range []float64{left - 0.5, right + 0.5} {
-		c.drawLine(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, ink)
+		c.drawLine(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, width, ink)
 	}
 	for _, y := range []float64{bottom - 0.5, bottom + height + 0.5} {
-		c.drawLine(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, ink)
+		c.drawLine(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, width, ink)
 	}
 	for _, tick := range scale.Ticks {
 		y := p.tickY(tick)
-		c.drawLine(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + tickLength*p.size, y}, ink)
+		c.drawLine(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + tickLength*p.size, y}, width, ink)
 		c.drawLabel(p.tickLabel(l.fonts, tick), ink)
 	}
 	c.drawLabel(note, ink)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/elem"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/glyphs"
@@ -101,6 +102,7 @@ type layout struct {
 	barsLeft float64 // The colour bars stand to the right of this.
 
 	axes     []*axisLabels
+	origins  [2]elem.Number // The labels of x and y add these.
 	bars     map[*colorbar]barPlace
 	captions map[*caption]captionPlace
 
@@ -182,12 +184,19 @@ func (l *layout) plainInset(bars []*colorbar) (inset [4]float64) {
 // MakeRoom tells a camera what the axes, colour bars and captions take of a picture, whose size is in the
 // scene's pixels.
 func (r *Renderer) MakeRoom(view *camera.Camera, vars formula.Vars, picture mgl64.Vec2) {
-	newLayout(r.canvas.fonts(), r.orders[true].overlays, vars, picture, view.Covered).makeRoom(view, vars)
+	l := newLayout(r.canvas.fonts(), r.orders[true].overlays, vars, picture, view.Covered)
+	if len(l.axes) > 0 {
+		l.origins = [2]elem.Number{r.canvas.axisOrigin(0, plannedOrigin), r.canvas.axisOrigin(1, plannedOrigin)}
+	}
+	l.makeRoom(view, vars)
 }
 
 // makeRoom moves axes out of the way of the captions at the top and the bottom that they would run into.
 // Without axes, a caption is meant to lie over the picture.
 func (l *layout) makeRoom(view *camera.Camera, vars formula.Vars) {
+	for _, a := range l.axes {
+		l.makeRoomForCoordinates(a, view.StartPose(vars, l.picture.high), vars)
+	}
 	view.Inset = l.inset
 	if len(l.axes) == 0 {
 		return

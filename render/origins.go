@@ -13,13 +13,22 @@ func (f *Frame) originOf(s scene.Scalar) elem.Number {
 	return f.Origins[s.Index].Of(int(s.Component))
 }
 
+// plannedOrigin is like originOf, for the room that is made before there is a frame.
+func plannedOrigin(s scene.Scalar) elem.Number {
+	if s.Buffer == nil {
+		return elem.Number{}
+	}
+	origin, _ := s.Origin() // The frame reports the error.
+	return origin.Of(int(s.Component))
+}
+
 // axisOrigin returns what was subtracted along an axis from all the window's layers that have a place.
 // If they differ, no file's values would be true of all, and the result is zero.
-func (c *canvas) axisOrigin(axis int) elem.Number {
+func (c *canvas) axisOrigin(axis int, originOf func(scene.Scalar) elem.Number) elem.Number {
 	origins := map[elem.Number]bool{}
 	var last elem.Number
 	add := func(s scene.Scalar) {
-		last = c.originOf(s)
+		last = originOf(s)
 		origins[last] = true
 	}
 	if axis == 2 && c.surfaces != nil { // This axis then shows their values.
@@ -42,7 +51,7 @@ func (c *canvas) axisOrigin(axis int) elem.Number {
 // in returns the labels with the origins of a canvas's frame, so that they show the files' values.
 func (a axisLabels) in(c *canvas) *axisLabels {
 	for axis := range a.origins {
-		a.origins[axis] = c.axisOrigin(axis)
+		a.origins[axis] = c.axisOrigin(axis, c.originOf)
 	}
 	return &a
 }

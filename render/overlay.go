@@ -121,17 +121,28 @@ func (c *canvas) drawRect(low, high mgl64.Vec2, color color4) {
 	}
 }
 
-// drawLine draws a line that is one of the scene's pixels wide.
-func (c *canvas) drawLine(from, to mgl64.Vec2, color color4) {
-	half := mgl64.Vec2{0.5, 0.5}
+// lineWidth returns the width of the ticks and frames that go with text of a size. It is whole, so they are sharp.
+func lineWidth(textSize float64) float64 { return max(1, math.Round(textSize/14)) }
+
+// drawLine draws a line whose width is in the scene's pixels. A wide one is longer too, so that corners are closed.
+func (c *canvas) drawLine(from, to mgl64.Vec2, width float64, color color4) {
+	half := mgl64.Vec2{width / 2, width / 2}
 	start := c.devicePixel(from.Sub(half))
 	along := c.devicePixel(to.Sub(half)).Sub(start)
-	thickness := max(1, math.Round(c.Vars[scene.ScaleSlot]))
-	side := mgl64.Vec2{0, thickness}
+	scale, major := c.Vars[scene.ScaleSlot], 0
 	if math.Abs(along[1]) > math.Abs(along[0]) {
-		side = mgl64.Vec2{thickness, 0}
+		major = 1
 	}
-	c.drawQuad(start, along, side, image.Rectangle{}, color, color)
+	if along[major] == 0 {
+		return
+	}
+	var side mgl64.Vec2
+	side[1-major] = max(1, math.Round(width*scale))
+	longer := along.Mul(math.Round((width-1)*scale) / math.Abs(along[major]))
+	if along[major] < 0 {
+		start = start.Sub(longer)
+	}
+	c.drawQuad(start, along.Add(longer), side, image.Rectangle{}, color, color)
 }
 
 // fonts returns the shaper of text, which it makes on first use.

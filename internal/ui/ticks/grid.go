@@ -16,8 +16,9 @@ const slack = 1e-4
 // span is a range as exact decimals. Floating point would overflow for the widest ranges, and would put
 // the ticks of the narrowest in the wrong places.
 type span struct {
-	low        *big.Rat
-	descending bool
+	low         *big.Rat
+	descending  bool
+	coordinates bool
 	// The width is mantissa × 10^exponent.
 	mantissa float64
 	exponent int
@@ -29,7 +30,7 @@ func newSpan(first, second float64, origin elem.Number) span {
 		r, _ := new(big.Rat).SetString(strconv.FormatFloat(v, 'e', -1, 64)) // It can read any finite number.
 		return r
 	}
-	s := span{low: decimal(min(first, second)), descending: second < first}
+	s := span{low: decimal(min(first, second)), descending: second < first, coordinates: Coordinates(first+origin.Float(), second+origin.Float())}
 	width := new(big.Rat).Sub(decimal(max(first, second)), s.low)
 	s.exponent = int(float64(width.Num().BitLen()-width.Denom().BitLen()) * math.Log10(2))
 	s.mantissa, _ = inUnits(width, s.exponent).Float64()
@@ -57,6 +58,8 @@ type grid struct {
 	exponent int
 	// magnitude is the exponent of the range's end that is further from zero.
 	magnitude int
+	// coordinates says that the range is like those of a map.
+	coordinates bool
 }
 
 // grid divides the span into at most so many parts, or into more if that is needed for two ticks.
@@ -72,7 +75,7 @@ func (s span) grid(intervals int, place func(at float64) float64) *grid {
 	case share > 1:
 		step = 2
 	}
-	g := &grid{exponent: s.exponent + int(decade)}
+	g := &grid{exponent: s.exponent + int(decade), coordinates: s.coordinates}
 
 	// In the grid's units, the span starts at whole + fraction. The ends differ within 17 digits, so whole fits.
 	start := inUnits(s.low, g.exponent)
@@ -133,10 +136,13 @@ func (g *grid) label(in notation) (scale Scale, suits bool) {
 	common := 0 // This is the exponent of the factor.
 	switch in {
 	case plain:
-		if !readable(g.magnitude) {
+		if !readable(g.magnitude) && (!g.coordinates || g.exponent < 0) {
 			return Scale{}, false
 		}
 	case factored:
+		if g.coordinates && g.exponent < 3 { // It would save one character at most.
+			return Scale{}, false
+		}
 		common = g.magnitude
 	case offset:
 		shared = g.shared()

@@ -84,12 +84,14 @@ func linear(first, second float64, room Room, place func(at float64) float64) Sc
 	grids := make([]*grid, most+1) // These are found as they are needed, by the number of intervals.
 	var scale Scale
 	for _, notation := range []notation{plain, factored, offset} {
+		insist := notation == plain && span.coordinates
 		for intervals := most; intervals > 0; intervals-- {
 			if grids[intervals] == nil {
 				grids[intervals] = span.grid(intervals, place)
 			}
 			// Each notation but the last gives way to the next, rather than go below three ticks.
-			if notation != offset && len(grids[intervals].counts) < min(3, len(grids[most].counts)) {
+			// Coordinates stay plain as long as two fit.
+			if notation != offset && !insist && len(grids[intervals].counts) < min(3, len(grids[most].counts)) {
 				break
 			}
 			candidate, suits := grids[intervals].label(notation)
@@ -101,13 +103,14 @@ func linear(first, second float64, room Room, place func(at float64) float64) Sc
 				return scale
 			}
 		}
+		if insist {
+			if candidate, found := room.nearEnds(span.grid(9, place), plain); found {
+				return candidate
+			}
+		}
 	}
-	// On a very short axis, two ticks may still fit near its ends.
-	ends := span.grid(9, place)
-	ends.counts = []int64{ends.counts[0], ends.counts[len(ends.counts)-1]}
-	ends.at = []float64{ends.at[0], ends.at[len(ends.at)-1]}
 	for _, notation := range []notation{plain, factored, offset} {
-		if candidate, suits := ends.label(notation); suits && room.holds(candidate) {
+		if candidate, found := room.nearEnds(span.grid(9, place), notation); found {
 			return candidate
 		}
 	}
@@ -126,6 +129,25 @@ func (r Room) fromOrigin(choose func(Room) Scale) Scale {
 		scale.Note = strings.TrimSpace(scale.Note + " " + strings.Replace("+"+origin, "+-", "−", 1))
 	}
 	return scale
+}
+
+// nearEnds labels an axis that is too short for even steps. It keeps the first and the last tick of a grid,
+// and zero if there is room for it.
+func (r Room) nearEnds(g *grid, in notation) (scale Scale, found bool) {
+	scale, suits := g.label(in)
+	if !suits {
+		return Scale{}, false
+	}
+	all := scale.Ticks
+	first, last := all[0], all[len(all)-1]
+	if zero := slices.IndexFunc(all, func(t Tick) bool { return t.Label == "0" }); zero > 0 && zero < len(all)-1 {
+		scale.Ticks = []Tick{first, all[zero], last}
+		if r.holds(scale) {
+			return scale, true
+		}
+	}
+	scale.Ticks = []Tick{first, last}
+	return scale, r.holds(scale)
 }
 
 // single labels a range whose ends are the same, with up to six digits.
@@ -178,18 +200,18 @@ func log10(v float64) float64 {
 }
 
 // decades returns the ticks between two logarithms. Their labels are plain numbers unless those would be
-// long, or short is set.
+// long, or short is set. Then they are powers of ten, or share a factor if the range has fewer than two of those.
 func decades(from, to float64, intervals int, short bool) (scale Scale) {
 	low, high := min(from, to), max(from, to)
 	stride := max(1, math.Ceil((high-low)/float64(intervals)-1e-6))                // Ticks are this many decades apart.
 	for stride > 1 && math.Floor(high/stride+1e-9) <= math.Ceil(low/stride-1e-9) { // One tick is no scale.
 		stride--
 	}
+	short = short || high > 5+1e-9 || low < -3.5
 	factors := []int64{1}
-	if 3*(high-low) <= float64(intervals)+1 || math.Floor(high+slack) <= math.Ceil(low-slack) {
+	if !short && 3*(high-low) <= float64(intervals)+1 || math.Floor(high+slack) <= math.Ceil(low-slack) {
 		factors = []int64{1, 2, 5}
 	}
-	short = short || high > 5+1e-9 || low < -3.5
 	common := 0 // Labels between the powers of ten share this exponent.
 	if short && len(factors) > 1 {
 		common = int(math.Round((low + high) / 2))
