@@ -169,8 +169,8 @@ func TestCrashIsFoundFromTheCheckpoint(t *testing.T) {
 	b.edit("walk.cl", "step + 1 == wild", "step + 1 == wild || wild > 0 && step == 2")
 	b.edit("walk.toml", "[[derive]]", "[[step]]\nkernel = 'scatter'\nover = 'next'\nrepeat = 3\n[[derive]]")
 	b.must("walk.toml --steps 4 --checkpoint c")
-	b.render("walk.toml --steps 999 --resume c --set wild=900").Expect(t, 1, `running it again`, `the kernel wander crashed on .*, in step 900 `)
-	b.render("walk.toml --steps 999 --resume c --set wild=900 --checkpoint c --checkpoint-every 400").Expect(t, 1, `the kernel wander crashed on .*, in step 900 `)
+	b.render("walk.toml --steps 999 --resume c --set wild=900").Expect(t, 1, `running it again`, `the kernel wander wrote past the end of next in step 900: .*\n +The run then crashed`)
+	b.render("walk.toml --steps 999 --resume c --set wild=900 --checkpoint c --checkpoint-every 400").Expect(t, 1, `the kernel wander wrote past the end of next in step 900: .*\n +The run then crashed`)
 	if step := b.header("c").Step; step != 800 {
 		t.Errorf("the checkpoint is of step %d", step)
 	}
