@@ -82,7 +82,7 @@ func TestKernelCrashKeepsTheFramesAndTheEarlierRows(t *testing.T) {
 	f.Write("p.csv", "earlier")
 	const command = "dial.toml --every 1 -o v.mp4 --probes p.csv --checkpoint c --checkpoint-every 10"
 	f.render(command+" --steps 99 --set wild=25").Expect(t, 1,
-		`the kernel show crashed on .*, in step 25 `, `^v.mp4: the frames so far are in the folder .*v.mp4.parts$`, `^p.csv: the earlier file is kept as earlier-1-p.csv$`)
+		`the kernel show wrote past the end of \w+ in step 25:`, `The run then crashed`, `^v.mp4: the frames so far are in the folder .*v.mp4.parts$`, `^p.csv: the earlier file is kept as earlier-1-p.csv$`)
 	f.expectText("earlier-1-p.csv", "earlier")
 	f.expectRows("p.csv", span(0, 24, 1))
 	f.expectFrames("v.mp4.parts/000000000011.mp4", span(11, 20, 1))

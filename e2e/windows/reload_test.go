@@ -131,7 +131,7 @@ func TestRunWaitsForASaveAfterACrash(t *testing.T) {
 	const good, wild = "    if (buttons", "    paper[1L << 44] = 1;\n    if (buttons"
 	b.edit("bench.cl", good, wild)
 	b.awaitSaid("waiting: save", 1)
-	b.awaitSaid("bench.toml:20: the kernel ink crashed", 1)
+	b.awaitSaid("the kernel ink wrote past the end of paper", 1)
 	b.edit("bench.cl", "1L << 44", "nonsense")
 	b.awaitSaid("waiting: save", 2)
 	b.edit("bench.cl", "paper[nonsense] = 1;", "")
