@@ -34,6 +34,7 @@ type Extent struct {
 
 // LiesAt declares that the layer lies where these positions are.
 func (r *LayerReader) LiesAt(positions *scene.Buffer) {
+	r.Layer.Positions = positions
 	e := &r.Layer.Extent
 	e.Deep = positions.Type.Width > 2
 	for axis := range min(positions.Type.Width, 3) {
