@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
@@ -82,7 +83,8 @@ type barPlace struct {
 	size    float64 // This is that of its text.
 	bands   rect
 	caption label
-	edge    float64 // Its column of the picture ends here.
+	edge    float64     // Its column of the picture ends here.
+	origin  elem.Number // The labels add this, which was subtracted from the file's values.
 }
 
 // placeBar puts a bar to the left of those that have been placed.
@@ -120,6 +122,7 @@ func (p *barPlace) scale(l *layout, low, high float64, log bool) (scale ticks.Sc
 	chooseForLength := func() ticks.Scale {
 		length := p.bands.size()[1]
 		return choose(low, high, ticks.Room{
+			Origin:    p.origin,
 			Intervals: min(9, max(2, int(length/(2.5*p.size)))),
 			Fits:      func(tick ticks.Tick) bool { return l.fonts.Width(tick.Label) <= widest },
 			Apart:     func(a, b ticks.Tick) bool { return math.Abs(a.At-b.At)*length >= p.size },

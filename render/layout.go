@@ -241,6 +241,10 @@ func (r *Renderer) drawOverlays() {
 	c := &r.canvas
 	overlays := r.orders[c.Pose.Flat].overlays
 	c.overlay.layout = newLayout(c.fonts(), overlays, c.Vars, c.pictureSize(), c.Pose.Covered)
+	for b, place := range c.overlay.layout.bars {
+		place.origin = c.originOf(b.of.By)
+		c.overlay.layout.bars[b] = place
+	}
 	c.overlay.layout.settle(overlays, c.Vars, func(b *colorbar) (low, high float64) { return b.ends(c) })
 	c.record(&c.overlay.scene)
 	for _, p := range overlays {
