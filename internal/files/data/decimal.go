@@ -1,6 +1,7 @@
 package data
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -34,6 +35,13 @@ func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 	if i < len(cell) && cell[i] == mark {
 		i++
 		fractionStart := i
+		for ; i+4 <= len(cell); i += 4 {
+			four, allDigits := fourDigits(cell[i:])
+			if !allDigits {
+				break
+			}
+			digits = 10000*digits + four
+		}
 		for i < len(cell) && isDigit(cell[i]) {
 			digits = 10*digits + uint64(cell[i]-'0')
 			i++
@@ -65,6 +73,14 @@ func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 	}
 	// The product is rounded only once if a float64 holds both factors exactly.
 	return sign * float64(digits) * math.Pow10(power), d, digits < 1<<53
+}
+
+// fourDigits reads the first four bytes of text at once, as one word.
+func fourDigits(text []byte) (v uint64, allDigits bool) {
+	word := binary.LittleEndian.Uint32(text)
+	each := word - 0x30303030 // A byte below '0' gets its top bit from this, and one above '9' from the sum below.
+	pairs := (10*each + each>>8) & 0x00ff00ff
+	return uint64(pairs&0xff*100 + pairs>>16), (each|(word+0x46464646))&0x80808080 == 0
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }

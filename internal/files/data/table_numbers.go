@@ -53,6 +53,11 @@ func nearestFloat(cell []byte, v float64) float64 {
 	if math.Float64bits(v)&(1<<spareBits-1) != 1<<(spareBits-1) {
 		return v
 	}
+	return roundOnce(cell, v)
+}
+
+// roundOnce is the rare part of nearestFloat, which without it is small enough to be inlined.
+func roundOnce(cell []byte, v float64) float64 {
 	once, err := strconv.ParseFloat(string(cell), 32)
 	if err != nil || once == float64(float32(v)) {
 		return v

@@ -62,7 +62,7 @@ func (t *table) readInto(s *sink, rowCount int) error {
 			case into.fine || len(cell) > doubleDigits && into.mindsDigits(v):
 				err = into.putCell(dst, cell, notation, digits, v)
 			case toFloats:
-				err = into.put(dst, nearestFloat(cell, v))
+				err = into.store(dst, nearestFloat(cell, v))
 			default:
 				err = into.put(dst, v)
 			}
