@@ -37,6 +37,9 @@ func valueDefines(name string, v plan.Value) string {
 		element = "vec4(" + element + ")"
 	}
 	sample := fmt.Sprintf("sample_of(%s, %d, %s_UNITS)", element, v.Component, macro)
+	if v.Rooted() {
+		sample = fmt.Sprintf("sample_of_root(%s.x, %s_UNITS)", element, macro)
+	}
 	if v.InUnits {
 		sample = element + ".x"
 	}

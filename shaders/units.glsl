@@ -44,6 +44,12 @@ float sample_of(vec4 element, int component, Units u) {
     return result;
 }
 
+// Returns the sample of a number that is stored as its square root, with its sign.
+float sample_of_root(float stored, Units u) {
+    precise float root = stored * u.scale, result = root * abs(root) - u.offset;
+    return result;
+}
+
 float sample_of(uvec4 element, int component, Units u) {
     uint top = max(element[component], u.origin);
     return (float(top - u.origin) - float(top - element[component])) * u.scale;

@@ -71,6 +71,10 @@ func (c Call) ReadsValue(arg string, v Value) Call {
 		declared, read = "global const uint4 *", "stored_units"
 		c.With(units, v.Auto)
 	}
+	c.Define(macro+"_SAMPLER", "sample_"+string(ExactType(v.Scalar)))
+	if v.Rooted() {
+		c.Define(macro+"_SAMPLER", "sample_root")
+	}
 	return c.ReadsExactly(arg, v.Scalar).Define(macro+"_UNITS", read+"("+units+")").
 		Define(macro+"_PARAMS", macro+"_TYPE "+arg+", "+declared+units).Define(macro+"_ARGS", arg+", "+units)
 }

@@ -15,6 +15,7 @@ const (
 	rangeBaseAt  = 32
 	rangeTypeAt  = 40
 	rangeShownAt = 48
+	rangeUnitAt  = 68
 	rangeBytes   = 80
 )
 
@@ -29,7 +30,9 @@ func RangeEnds(contents []byte) [2]float64 {
 		return [2]float64{math.NaN(), math.NaN()}
 	}
 	shown, base := realType(exact), exact.Get(contents[rangeBaseAt:])
-	return [2]float64{base + shown.Get(contents[rangeShownAt:]), base + shown.Get(contents[rangeShownAt+shown.Size():])}
+	unit := int(int32(binary.LittleEndian.Uint32(contents[rangeUnitAt:])))
+	end := func(i int) float64 { return math.Ldexp(base+shown.Get(contents[rangeShownAt+i*shown.Size():]), unit) }
+	return [2]float64{end(0), end(1)}
 }
 
 // realType returns the type that holds the differences between numbers of an ExactType.
@@ -51,9 +54,15 @@ func (r *LayerReader) AutoRange(s scene.Scalar, log bool) Value {
 	return r.planRange(name, s, counted, call.ForKernel("follow", Items(1)))
 }
 
-// around returns doubles in units whose origin is a level, and whose size is that of the data.
+// around returns doubles or squares in units whose origin is a level, and whose size is that of the data.
 func (r *LayerReader) around(s scene.Scalar, level *formula.Formula) Value {
-	call := NewCall("range.cl").With("level", level)
+	call := NewCall("range.cl")
+	if s.Coding == nil {
+		call.With("level", level)
+	} else { // A float may not hold the level.
+		call.With("level", Computed(func(v formula.Vars) float64 { fraction, _ := math.Frexp(level.Value(v)); return fraction }, level))
+		call.With("level_exponent", Computed(func(v formula.Vars) float64 { _, exponent := math.Frexp(level.Value(v)); return float64(exponent) }, level))
+	}
 	return r.planRange(r.label+" range round the level", s, finiteValues, call.ForKernel("around", Items(1)))
 }
 
@@ -74,6 +83,9 @@ func (r *LayerReader) planRange(name string, s scene.Scalar, counted filter, cal
 		if exact == ExactType(s) {
 			call.withExact(exact).Define("EXACT", exact).Define("TYPE_CODE", code).Flag("INTEGERS", !exact.Real())
 		}
+	}
+	if s.Coding != nil {
+		call.Define("POWER", s.Coding.Power).With("unit", s.Coding.Unit)
 	}
 	call.With("summary", r.extremes("summary for the "+name, s, counted, count)).With("words", out)
 	r.Compute([]*scene.Buffer{out}, call)

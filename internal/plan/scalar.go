@@ -38,7 +38,7 @@ func (r *LayerReader) readScalar(n *tomldoc.Node, b *scene.Buffer) scene.Scalar 
 		quantity.Errorf("%s needs vectors of %d, and %s is %s", name, dims, b.Name, r.describe(b)).Try(`Name the velocity, or use quantity = "gradient".`)
 	default:
 		picked := scene.ReadComponent(component, componentsOf(name, b))
-		return scene.Scalar{Buffer: r.differentiate(b, name, picked)}
+		return r.differentiate(b, name, picked)
 	}
 	r.failed = true
 	return scene.Scalar{}
@@ -56,8 +56,8 @@ func componentsOf(quantity string, field *scene.Buffer) *scene.Buffer {
 	return &scene.Buffer{Name: "the " + quantity, Type: float1}
 }
 
-// differentiate plans a derived quantity of a field, in the units of the layer's bounds.
-func (r *LayerReader) differentiate(field *scene.Buffer, quantity string, c scene.Component) *scene.Buffer {
+// differentiate plans a derived quantity of a field, with respect to the layer's bounds.
+func (r *LayerReader) differentiate(field *scene.Buffer, quantity string, c scene.Component) scene.Scalar {
 	// Only a gradient is taken of a length. Any other quantity is of the field's own components.
 	source := scene.Scalar{Buffer: field}
 	if quantity == "gradient" {
@@ -65,19 +65,37 @@ func (r *LayerReader) differentiate(field *scene.Buffer, quantity string, c scen
 	}
 	out := r.Scratch(fmt.Sprintf("%s %s of %s", quantity, c, field.Name), elem.Type{Scalar: realType(ExactType(source)), Width: 1}, field.Size...)
 
-	// The cells per unit of the scene are a density times a scale, each of which a float can hold.
+	// Slopes are taken per 2^-unit of the scene, which is 32 to 64 of the narrowest cells. They are then
+	// about as large as the field's values, whatever the bounds are.
 	box, cells := r.Layer.Extent.Box, field.Extent()
-	scale := Computed(func(v formula.Vars) float64 { return math.Ldexp(1, -math.Ilogb(box.At(v, 3)-box.At(v, 0))) }, box)
+	perLength := func(v formula.Vars, axis int) float64 {
+		return cells.At(v, axis) / (box.At(v, 3+axis) - box.At(v, axis))
+	}
+	var coding *scene.Coding
+	unit := formula.Const(0) // Doubles hold any slope as it is.
+	if out.Type.Scalar == elem.Float {
+		unit = Computed(func(v formula.Vars) float64 {
+			densest := 0.0
+			for axis := range field.Size {
+				densest = max(densest, math.Abs(perLength(v, axis)))
+			}
+			_, exponent := math.Frexp(densest)
+			return float64(exponent - 6)
+		}, box, cells)
+		coding = &scene.Coding{Unit: unit, Power: 1}
+		if quantity == "q" {
+			coding.Power = 2
+		}
+	}
 	density := []*formula.Formula{formula.Const(0), formula.Const(0), formula.Const(0)}
 	for axis := range field.Size {
-		density[axis] = Computed(func(v formula.Vars) float64 {
-			return cells.At(v, axis) / ((box.At(v, 3+axis) - box.At(v, axis)) * scale.Value(v))
-		}, box, cells)
+		density[axis] = Computed(func(v formula.Vars) float64 { return math.Ldexp(perLength(v, axis), -int(unit.Value(v))) }, box, cells)
 	}
 	call := NewCall("quantity.cl").ReadsExactly("source", source).Define("SOURCE_COMPONENT", int(c)).Define("QUANTITY", quantity).
-		Define("DIMS", len(field.Size)).With("cells", cells).With("density", formula.Join(density...)).With("scale", scale).With("out", out)
+		Flag("FLOATS", ExactType(source) == elem.Float).Define("DIMS", len(field.Size)).
+		With("cells", cells).With("density", formula.Join(density...)).With("out", out)
 	r.Compute([]*scene.Buffer{out}, call.ForKernel("differentiate", field.Size, 64, 2))
-	return out
+	return scene.Scalar{Buffer: out, Coding: coding}
 }
 
 // ParticleSize is a size that may differ for each particle. It is Scale, times By if that has a buffer.

@@ -19,6 +19,9 @@ type Value struct {
 	InUnits bool // The buffer holds samples already.
 }
 
+// Rooted reports whether the buffer holds the values' square roots.
+func (v Value) Rooted() bool { return v.Coding != nil && v.Coding.Power == 2 }
+
 // Units are either stated or automatic. kernels/engine/units.h has their layout.
 type Units struct {
 	Stated *formula.Formula // This is the eight words of the layout.
@@ -43,6 +46,7 @@ type units struct {
 	exact    elem.Scalar
 	origin   float64
 	exponent int
+	sized    bool // Something has told how large the values are, so the exponent suits them.
 
 	// A sample's share is (sample - pivot) × slope. If root is not 0, the scale is logarithmic: a sample
 	// has had that root taken, and its share is 1/2 + log2(sample / pivot) × slope.
@@ -54,9 +58,9 @@ type units struct {
 func newUnits(s scene.Scalar, origin, size float64) units {
 	u := units{exact: ExactType(s)}
 	if size != 0 && !math.IsInf(size, 0) && !math.IsNaN(size) {
-		u.exponent = -math.Ilogb(size)
+		u.exponent, u.sized = -math.Ilogb(size), true
 	}
-	if u.exact == elem.Double {
+	if u.exact == elem.Double || s.Coding != nil {
 		u.origin = origin
 		return u
 	}
@@ -100,15 +104,29 @@ func logUnits(s scene.Scalar, from, to float64) units {
 	}
 	middle := math.Sqrt(from) * math.Sqrt(to)
 	u := units{exact: ExactType(s), root: 1}
-	if u.exact == elem.Double {
+	if u.exact == elem.Double || s.Coding != nil {
 		u = newUnits(s, 0, middle)
+		u.root = 1
+	}
+	if u.exact == elem.Double {
 		u.root = float64(float32(max(1, math.Abs(octaves)/mostOctaves)))
 	}
 	u.pivot, u.slope = math.Pow(math.Ldexp(middle, u.exponent), 1/u.root), u.root/octaves
 	return u
 }
 
-func (u units) words() [8]uint32 {
+// scale returns the factor on a float of a buffer with that coding, which may be nil.
+func (u units) scale(c *scene.Coding, v formula.Vars) float64 {
+	if c == nil {
+		return math.Ldexp(1, floatExponent(u.exponent))
+	}
+	if !u.sized {
+		return 1
+	}
+	return min(max(math.Exp2(float64(u.exponent)/float64(c.Power)+c.Unit.Value(v)), 0x1p-126), 0x1p127)
+}
+
+func (u units) words(scale float64) [8]uint32 {
 	origin := math.Float64bits(u.origin)
 	switch u.exact {
 	case elem.Long:
@@ -118,16 +136,22 @@ func (u units) words() [8]uint32 {
 	}
 	bits := func(v float64) uint32 { return math.Float32bits(float32(v)) }
 	return [8]uint32{
-		bits(math.Ldexp(1, floatExponent(u.exponent))), bits(math.Ldexp(u.origin, u.exponent)), bits(u.pivot), bits(u.slope),
+		bits(scale), bits(math.Ldexp(u.origin, u.exponent)), bits(u.pivot), bits(u.slope),
 		uint32(origin), uint32(origin >> 32), uint32(int32(u.exponent)), bits(u.root),
 	}
 }
 
 // statedValue returns s in the units that choose gives at each moment.
 func statedValue(s scene.Scalar, choose func(formula.Vars) units, inputs ...*formula.Formula) Value {
+	if s.Coding != nil {
+		inputs = append(inputs, s.Coding.Unit)
+	}
 	words := make([]*formula.Formula, 8)
 	for i := range words {
-		words[i] = Computed(func(v formula.Vars) float64 { return float64(choose(v).words()[i]) }, inputs...)
+		words[i] = Computed(func(v formula.Vars) float64 {
+			u := choose(v)
+			return float64(u.words(u.scale(s.Coding, v))[i])
+		}, inputs...)
 	}
 	return Value{Scalar: s, Units: Units{Stated: formula.Join(words...)}}
 }
@@ -155,7 +179,9 @@ func Above(s scene.Scalar, base, factor *formula.Formula) Value {
 
 // AtLevels returns s in units that suit comparing it with the components of levels, and those as samples.
 func (r *LayerReader) AtLevels(s scene.Scalar, levels *formula.Formula) (Value, *formula.Formula) {
-	if levels.Width() == 1 && ExactType(s) == elem.Double { // One level says nothing of the size of the values round it.
+	// One level says nothing of the size of the doubles round it, and nor does zero of that of squares.
+	squaresAtZero := Value{Scalar: s}.Rooted() && r.AtStart(levels) == 0
+	if levels.Width() == 1 && (ExactType(s) == elem.Double || squaresAtZero) {
 		return r.around(s, levels), formula.Const(0)
 	}
 	choose := func(v formula.Vars) units {
@@ -169,7 +195,7 @@ func (r *LayerReader) AtLevels(s scene.Scalar, levels *formula.Formula) (Value, 
 	for i := range samples {
 		samples[i] = Computed(func(v formula.Vars) float64 {
 			u, level := choose(v), levels.At(v, i)
-			if u.exact == elem.Float {
+			if u.exact == elem.Float && s.Coding == nil {
 				level = asTyped(level)
 			}
 			return u.sample(level)

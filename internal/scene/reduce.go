@@ -43,7 +43,7 @@ func (s scope) readReduce(_, n *tomldoc.Node) Action {
 			reduce.Components = append(reduce.Components, Component(i))
 		}
 	}
-	hasFractions := by == "mean" || Scalar{of, reduce.Components[0]}.ReducedType(by).Real()
+	hasFractions := by == "mean" || Scalar{Buffer: of, Component: reduce.Components[0]}.ReducedType(by).Real()
 	if hasFractions && !into.Type.Scalar.Real() {
 		intoKey.Errorf("%s cannot hold the fractions of this %s", into.Name, by).Try("Make it a buffer of float or double.")
 		return nil

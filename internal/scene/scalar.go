@@ -12,6 +12,7 @@ import (
 type Scalar struct {
 	*Buffer
 	Component Component
+	Coding    *Coding // It is nil if the buffer holds the numbers as they are.
 }
 
 // Component picks one number from an element. It is 0 to 15, or Length.

@@ -82,7 +82,36 @@ REAL2 moved(REAL2 shown, REAL2 data, REAL zero, bool logarithmic) {
 
 REAL less(EXACT a, EXACT b) { return JOIN(difference_, EXACT)((EXACT4)a, (EXACT4)b).x; }
 
-kernel void follow(global const EXACT4 *summary, global uint4 *words, int logarithmic, ulong now) {
+#ifdef POWER // The buffer has a Coding, with this power and `unit`.
+#define CODING_PARAM , int unit
+
+// The exponent that brings the least and the greatest stored float near 1.
+int shift_of(float2 stored, bool logarithmic) {
+    float size = logarithmic ? middle_of(stored) : fmax(fabs(stored.x), fabs(stored.y));
+    return size > 0 && size < INFINITY ? ilogb(size) : 0;
+}
+
+// The numbers that two floats stand for, in units of 2^(POWER * (unit + shift)).
+float2 decoded(float2 stored, int shift) {
+    float2 near = ldexp(stored, -shift);
+    return POWER == 1 ? near : copysign(fmin(near * near, FLT_MAX), near);
+}
+
+// The scale for the stored floats, given that for the decoded numbers.
+float stored_scale(float scale, int shift) { return clamp(ldexp(POWER == 1 ? scale : sqrt(scale), -shift), FLT_MIN, FLT_MAX); }
+
+// Units whose origin is a level, for a layer that only compares values with that.
+kernel void around(global const float4 *summary, global uint4 *words, float level, int level_exponent, int unit) {
+    int shift = shift_of(summary[0].zw, false);
+    Units u = new_units(clamp(ldexp(level, level_exponent - POWER * (unit + shift)), -1e30f, 1e30f), 1);
+    u.scale = stored_scale(u.scale, shift);
+    ((global Range *)words)->units = u;
+}
+#else
+#define CODING_PARAM
+#endif
+
+kernel void follow(global const EXACT4 *summary, global uint4 *words, int logarithmic, ulong now CODING_PARAM) {
     global Range *range = (global Range *)words;
     global REAL2 *kept = (global REAL2 *)&range->shown;
     EXACT least = summary[0].z, greatest = summary[0].w, base = 0, old_base = 0;
@@ -90,6 +119,14 @@ kernel void follow(global const EXACT4 *summary, global uint4 *words, int logari
         if (!range->type) range->units = new_units(0, 1);
         return;
     }
+#ifdef POWER
+    int shift = shift_of(summary[0].zw, logarithmic), change = range->unit - POWER * (unit + shift);
+    least = decoded(summary[0].zw, shift).x;
+    greatest = decoded(summary[0].zw, shift).y;
+    *kept = ldexp(*kept, change);
+    if (!all(isfinite(*kept))) *kept = 0; // The range starts afresh.
+    range->unit -= change;
+#endif
 #if INTEGERS // where they are close together, floats can hold only their differences
     EXACT nearest = clamp((EXACT)0, least, greatest);
     if (less(greatest, least) < fabs((float)nearest) / 64) base = nearest;
@@ -105,6 +142,9 @@ kernel void follow(global const EXACT4 *summary, global uint4 *words, int logari
     }
     REAL2 ends = (REAL)base + shown;
     Units u = logarithmic && octaves_in(ends) > STRAIGHT ? log_units(ends) : linear_units(base, shown);
+#ifdef POWER
+    u.scale = stored_scale(u.scale, shift);
+#endif
     range->units = u;
     range->top = ldexp(ends.y, u.exponent);
     range->type = TYPE_CODE;

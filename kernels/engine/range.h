@@ -10,4 +10,5 @@ typedef struct {
     uint moment;  // the step at which the range last moved
     uint4 shown;  // the bits of the two ends: doubles for doubles, and floats otherwise
     float top;    // the upper end, scaled as a sample is but with no origin
+    int unit;     // the ends count units of 2 to this power, which is 0 unless the buffer has a Coding
 } Range;

@@ -28,8 +28,8 @@ Units stored_units(global const uint4 *words) { return stated_units((uint8)(word
 #define PLACE(X, i) JOIN(place_, X##_EXACT)(X##_EXACT_LOAD(i), world)
 
 // The sample of the argument X at an index, or in a cell.
-#define SAMPLE(X, i) JOIN(sample_, X##_EXACT)(X##_EXACT_LOAD(i), X##_COMPONENT, X##_UNITS)
-#define SAMPLE_CELL(X, c) JOIN(sample_, X##_EXACT)(X##_EXACT_CELL(c), X##_COMPONENT, X##_UNITS)
+#define SAMPLE(X, i) X##_SAMPLER(X##_EXACT_LOAD(i), X##_COMPONENT, X##_UNITS)
+#define SAMPLE_CELL(X, c) X##_SAMPLER(X##_EXACT_CELL(c), X##_COMPONENT, X##_UNITS)
 
 // The vector in a cell of X, scaled as its length is. It has no origin.
 #define VECTOR_CELL(X, c) JOIN(vector_, X##_EXACT)(X##_EXACT_CELL(c), X##_UNITS)
@@ -47,6 +47,12 @@ float4 difference_float(float4 a, float4 b) { return a - b; }
 float3 place_float(float4 p, float8 world) { return (p * world.s3 - world.lo - world.hi).xyz; }
 float sample_float(float4 v, int component, Units u) { return PICK(v, component) * u.scale - u.offset; }
 float4 vector_float(float4 v, Units u) { return v * u.scale; }
+
+// The sample of a number that is stored as its square root, with its sign.
+float sample_root(float4 v, int component, Units u) {
+    float root = v.x * u.scale;
+    return root * fabs(root) - u.offset;
+}
 
 // An integer position is split into two floats, as the origin is. The length of integers is a float.
 #define INTEGER_FUNCTIONS(T)                                                                       \
