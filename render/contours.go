@@ -8,7 +8,7 @@ import (
 )
 
 // contours draws a 2D field's lines of equal value. They are at listed levels, or at a number of
-// levels that are spread through the field's range.
+// levels that are spread through the field's range, on the scale of its colours.
 type contours struct {
 	field          flatField
 	width, opacity *formula.Formula
@@ -32,7 +32,7 @@ func readContours(r *plan.LayerReader) []drawing {
 		k.count = k.levels.Width()
 		k.field.value, k.levels = r.AtLevels(shown, k.levels)
 	} else {
-		k.field.value = r.AutoRange(shown, false)
+		k.field.value = r.AutoRange(shown, color.Log && color.By == shown)
 	}
 	r.Layer.Pick = k.field.pick()
 	k.field.planDrawing(r, color)

@@ -19,10 +19,14 @@ float nearest_level(float value) {
     return best;
 }
 #else
-// The levels cut the range into equal parts.
+// The levels cut the range into equal parts, on its own scale.
 float nearest_level(float value) {
     Units u = SOURCE_UNITS;
     float parts = float(count + 1);
+    if (u.logarithmic) {
+        float share = 0.5 + log2(clamp(value / u.pivot, 1.2e-38, 3e38)) * u.slope;
+        return u.pivot * exp2((clamp(round(share * parts), 1.0, float(count)) / parts - 0.5) / u.slope);
+    }
     return u.pivot + clamp(round(share_of(value, u) * parts), 1.0, float(count)) / (parts * u.slope);
 }
 #endif

@@ -181,3 +181,15 @@ func TestASurfacesAxisShowsItsValues(t *testing.T) {
 		})
 	}
 }
+
+func TestACountOfContoursFollowsALogarithmicScale(t *testing.T) {
+	b := newBox(t)
+	head := b.cells("u", "float", []int{41, 2}, func(c vec) []float64 { return is(math.Pow(10, 20+c[0]/10)) })
+	s := b.draw(head, "", see(fitted{41, 2}, "type = 'contours'; source = 'u'; levels = 3; color = { map = ['#ffffff', '#ffffff'], log = true }"))[0]
+	s.colors(rounding, func(x, _ float64) (rgb, bool) {
+		if column := int(x); column == 10 || column == 20 || column == 30 {
+			return grey(1), true
+		}
+		return grey(0), int(x)%10 != 1 && int(x)%10 != 9
+	})
+}
