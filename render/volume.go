@@ -22,6 +22,7 @@ func readVolume(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	statedDensity := density != nil
 	if density == nil {
 		density = formula.Const(8 / longestSide(r, bounds))
 	}
@@ -34,6 +35,8 @@ func readVolume(r *plan.LayerReader) []drawing {
 			transfer[2*i], transfer[2*i+1] = samples.Component(i), opacity
 		}
 		call.Define("TRANSFER", len(values)).ReadsValue("source", value)
+	case color.Constant != nil && !statedDensity:
+		call.Define("RANGED", 1).ReadsValue("source", r.AutoRange(shown, false))
 	case color.Constant != nil: // The value is the opacity, and only its product with the density need be near 1.
 		call.ReadsValue("source", plan.Times(shown, perUnit))
 		perUnit = formula.Const(1)

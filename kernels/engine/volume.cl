@@ -1,6 +1,7 @@
 // A 3D field as a glowing, absorbing fog, integrated from front to back by Beer and Lambert's law.
 
 #include "color.h"
+#include "range.h"
 #include "view.h"
 
 #ifdef TRANSFER // that many pairs of a sample and its opacity
@@ -11,6 +12,22 @@ float transferred(float value, float16 transfer) {
     for (int i = 1; i < TRANSFER; i++)
         if (value >= pair[i - 1].x) opacity = value >= pair[i].x ? pair[i].y : mix(pair[i - 1].y, pair[i].y, (value - pair[i - 1].x) / (pair[i].x - pair[i - 1].x));
     return isnan(value) ? 0 : opacity;
+}
+#endif
+
+#ifdef RANGED
+// The factor and the offset that take a sample to its opacity. Values that reach between 1/4 and 2 are
+// opacities as they are. Others rise from 0 to 1 across their range, in which zero stays clear. One rule
+// gives way to the other over four octaves, so that a video has no jump.
+float2 opacity_line(global const Range *range) {
+    Units u = range->units;
+    float bottom = u.pivot + u.offset, size = fmax(range->top, -bottom);
+    if (range->top == 0 && share_of(0, u) < 0.75f) return 0; // The field is zero everywhere.
+    float2 from_zero = (float2)(1, u.offset) / size;
+    float2 across = bottom < 0 && range->top > 0 ? from_zero : (float2)(1, -u.pivot) * u.slope;
+    float octave = log2(size) - u.exponent + range->unit, suitable = clamp(octave, -2.0f, 1.0f);
+    float unsuited = fmin(fabs(octave - suitable) / 4, 1.0f);
+    return unsuited < 1 ? mix(from_zero * exp2(suitable), across, unsuited) : across;
 }
 #endif
 
@@ -29,6 +46,9 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, float16 transfer, fl
     float3 start = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS);
     // Neighbouring pixels sample at different places within a step, which turns bands into fine grain.
     float jitter = (((p.x & 1) << 1 ^ (p.y & 1) * 3) + 0.5f) / 4;
+#ifdef RANGED
+    float2 line = opacity_line((global const Range *)source_units);
+#endif
     for (int i = 0; i < steps && clear > 0.002f; i++) {
         float part = fmin(steps - i, 1.0f);
         float3 at = start + (i + jitter * part) * dz * way;
@@ -48,6 +68,9 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, float16 transfer, fl
 #elif defined(BY_TYPE)
         float opacity = 1;
         float4 color = color_at(at, cells, COLOR_ARGS);
+#elif defined(RANGED)
+        float opacity = fmax(scalar_at(SOURCE_ARGS, cells, at) * line.x + line.y, 0.0f);
+        float4 color = constant_color;
 #else
         float opacity = fmax(share_of(scalar_at(SOURCE_ARGS, cells, at), SOURCE_UNITS), 0.0f);
         float4 color = constant_color;
