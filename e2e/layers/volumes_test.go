@@ -140,3 +140,25 @@ func TestAnIsosurfaceMissesNoCell(t *testing.T) {
 		})
 	}
 }
+
+// Each column of cells has one value, and is 2 deep. The default density is 8 / 6.
+func TestAVolumeInOneColourFollowsItsRange(t *testing.T) {
+	b := newBox(t)
+	cases := []struct{ values, opacities []float64 }{
+		{is(0, 0.1, 0.2, 0.4), is(0, 0.1, 0.2, 0.4)},
+		{is(0, 1e-22, 2e-22, 1e-21), is(0, 0.1, 0.2, 1)},
+		{is(-1e27, 1e27, 2e27, 1e28), is(0, 0.1, 0.2, 1)},
+		{is(1000, 1001, 1002, 1010), is(0, 0.1, 0.2, 1)},
+		{is(0, 0, 0, 0), is(0, 0, 0, 0)},
+	}
+	head, views := "", []view{}
+	for i, c := range cases {
+		head += b.cells(fmt.Sprint("u", i), "float", []int{2, 6, 2}, func(p vec) []float64 { return is(c.values[min(int(p[1]), 3)]) })
+		views = append(views, see(overhead(1), fmt.Sprintf("type = 'volume'; source = 'u%d'; color = '#ffffff'", i)))
+	}
+	for i, s := range b.draw(head, "", views...) {
+		s.colors(rounding, func(_, y float64) (rgb, bool) {
+			return levels(vec{1, 1, 1}.Mul(1 - math.Exp(-8.0/6*2*cases[i].opacities[min(int(y), 3)]))), true
+		})
+	}
+}

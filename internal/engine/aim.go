@@ -58,6 +58,11 @@ func (v *View) aim() error {
 		v.state.SetWorld(world)
 		v.state.SetCamera(inUnits.Matrix(), inUnits.Lens())
 	}
+	if v.fitted && v.Camera.DrawsBox() {
+		if err := v.growBox(); err != nil {
+			return err
+		}
+	}
 	place()
 	if v.fitted || !v.Camera.WantsFit() && s.job.Load == nil {
 		return nil
@@ -94,6 +99,30 @@ func (v *View) aim() error {
 	return nil
 }
 
+// growBox keeps surfaces of a stated height inside the box of axes, whose z axis is their scale. Like an
+// automatic range, the box leaves room to grow, so that the camera seldom moves.
+func (v *View) growBox() error {
+	for _, layer := range v.Window.Layers {
+		if layer.Extent.Heights == nil {
+			continue
+		}
+		surface, _, err := v.extent(layer.Extent)
+		if err != nil {
+			return err
+		}
+		box, _ := v.Camera.Fitted()
+		room := (surface.High.Z() - surface.Low.Z()) / 10
+		if surface.Low.Z() < box.Low.Z() {
+			box.Low[2] = surface.Low.Z() - room
+		}
+		if surface.High.Z() > box.High.Z() {
+			box.High[2] = surface.High.Z() + room
+		}
+		v.Camera.Fit(box)
+	}
+	return nil
+}
+
 // extent is where a layer's data is, if any of it is finite.
 func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error) {
 	vars := v.session.Sim.Vars
@@ -111,9 +140,10 @@ func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error)
 		ends := [2]float64{0, 1}
 		if e.Heights != nil {
 			ends, err = v.extremes(e.Heights)
+			ends = [2]float64{e.Coding.Decode(ends[0], vars), e.Coding.Decode(ends[1], vars)}
 		}
 		if floor, rise := box.Low[2], e.Rise.Value(vars); ends[0] <= ends[1] {
-			box.Low[2], box.High[2] = floor+ends[0]*rise, floor+ends[1]*rise
+			box.Low[2], box.High[2] = floor+min(ends[0]*rise, ends[1]*rise), floor+max(ends[0]*rise, ends[1]*rise)
 		}
 	}
 	if e.Pad != nil {

@@ -26,6 +26,7 @@ type Extent struct {
 	// that Rise is multiplied by.
 	Rise    *formula.Formula
 	Heights *scene.Buffer
+	Coding  *scene.Coding // This is that of Heights.
 
 	Deep    bool // The layer does not lie in the plane z = 0.
 	ZUp     bool // It is best seen with z upwards.

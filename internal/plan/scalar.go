@@ -15,6 +15,7 @@ import (
 func (r *LayerReader) Scalar(field *scene.Buffer) scene.Scalar {
 	s := r.readScalar(r.Node, field)
 	r.shown = &s
+	r.Layer.Extent.Coding = s.Coding
 	return s
 }
 
