@@ -68,6 +68,8 @@ func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 		return 0, d, false
 	case digits == 0:
 		return sign * 0, d, true
+	case power < 0 && power >= -22 && length <= doubleDigits: // A float64 holds both numbers exactly.
+		return sign * float64(int64(digits)) / math.Pow10(-power), d, true
 	case power < 0:
 		return sign * divideByPowerOfTen(digits, -power), d, true
 	}
