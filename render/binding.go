@@ -19,6 +19,8 @@ type binding struct {
 	// One of these is set, or neither after an error.
 	buffer *scene.Buffer
 	value  *formula.Formula
+	// words says that the shader reads each 64-bit number of the buffer as a uvec2 of its bits.
+	words bool
 
 	// scalar is "float", "int" or "uint", and width is the number of those in the variable.
 	// scalar is empty for a type that takes no numbers, such as a sampler or an array.
@@ -60,8 +62,11 @@ func newUniform(r *plan.LayerReader, d declaration) binding {
 	switch {
 	case b.buffer != nil && b.buffer.Type.Width > 4:
 		r.Fail(fault.Inputf(d.pos, "%s is a %s, and GLSL reads at most four components", d.name, b.buffer.Kind()).Try("Use a narrower type."), d.pos)
+	case b.buffer != nil && b.buffer.Type.Scalar.Size() == 8 && d.glslType == "usamplerBuffer" && !d.array:
+		b.words = true
+		r.DrawsWords(b.buffer)
 	case b.buffer != nil:
-		b.buffer = r.Draws(b.buffer)
+		b.buffer = r.DrawsForShader(b.buffer, d.pos)
 		if want := samplerOf(b.buffer, b.buffer.Type); d.glslType != want || d.array {
 			r.Fail(fault.Inputf(d.pos, "%s is a %s, which a %s cannot read", d.name, b.buffer.Kind(), d.glslType).
 				Try("Declare it as: uniform %s %s;", want, d.name), d.pos)

@@ -115,9 +115,10 @@ func (s *shaderFile) preambleEnd() (end int, closed bool) {
 }
 
 // source returns the text to compile: Tandem's own code, then the user's, and then a main function that
-// calls the user's and passes its result to the function finish. It gets a #version if it has none.
+// calls the user's and passes its result to the function finish, and ends with the statement last.
+// It gets a #version if it has none.
 // The user's lines keep their numbers, and their gl_FragCoord counts from the corner of the whole picture.
-func (s *shaderFile) source(own, prefix string, result declaration) string {
+func (s *shaderFile) source(own, prefix string, result declaration, last string) string {
 	end, closed := s.preambleEnd()
 	head, rest := s.code[:end], s.code[end:]
 	var text strings.Builder
@@ -147,7 +148,7 @@ func (s *shaderFile) source(own, prefix string, result declaration) string {
 			text.WriteString("#undef " + result.name + "\n") // It hides the variable.
 		}
 	}
-	fmt.Fprintf(&text, "void main() { %smain(); %[1]sfinish(%s); }\n", prefix, result.name)
+	fmt.Fprintf(&text, "void main() { %smain(); %[1]sfinish(%s); %s }\n", prefix, result.name, last)
 	return text.String()
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/plan"
+	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -21,6 +22,9 @@ type userShader struct {
 	prefix   string      // It starts Tandem's own names in the program.
 	topDown  bool        // The rows of its gl_FragCoord count from the top.
 
+	usesCamera    bool   // The vertex shader reads the camera.
+	lastStatement string // It runs after the vertex shader, and may be empty.
+
 	blend     string
 	smooth    bool // Images are read with linear filtering.
 	primitive uint32
@@ -28,7 +32,7 @@ type userShader struct {
 
 	uniforms, inputs []binding
 	// These name Tandem's own uniforms, so that a frame need not join strings.
-	isField, crop, corner string
+	isField, crop, corner, depth, pointScale string
 }
 
 // HasShaders reports whether a scene has GLSL of its own, which only OpenGL can check.
@@ -50,7 +54,12 @@ func readShader(r *plan.LayerReader) []drawing {
 	}
 	s.prefix = unusedPrefix(s.vertexText(), s.fragment.text)
 	s.isField, s.crop, s.corner = s.prefix+"is_field", s.prefix+"crop", s.prefix+"corner"
+	s.depth, s.pointScale = s.prefix+"depth", s.prefix+"point_scale"
 	_, s.topDown = s.fragment.firstUse("origin_upper_left")
+	s.usesCamera = s.vertexReads("camera")
+	if s.sizesPoints() {
+		s.lastStatement = "gl_PointSize *= " + s.pointScale + ";"
+	}
 	s.readOutput(r)
 	if s.vertex != nil {
 		if bounds == nil { // Nothing says that the vertices lie in a plane.
@@ -131,7 +140,7 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 		if s.inputs == nil && r.Layer.Extent.Box == nil && b.buffer.Type.Width > 1 {
 			r.LiesAt(b.buffer) // The first input is most often the position.
 		}
-		b.buffer = r.Draws(b.buffer)
+		b.buffer = r.DrawsForShader(b.buffer, d.pos)
 		s.inputs = append(s.inputs, b)
 	}
 	if s.count == nil && s.inputs == nil && !r.Failed() {
@@ -157,7 +166,11 @@ func (s *userShader) draw(c *canvas) {
 			gl.BindSampler(c.unit, c.linearSampler)
 			defer gl.BindSampler(c.unit, 0)
 		}
-		c.bindBuffer(b.name, b.buffer, b.buffer.Type)
+		texel := b.buffer.Type
+		if b.words {
+			texel = uint2
+		}
+		c.bindBuffer(b.name, b.buffer, texel)
 	}
 	if s.vertex == nil {
 		c.drawFullScreen()
@@ -183,7 +196,38 @@ func (s *userShader) drawVertices(c *canvas) {
 			defer gl.DisableVertexAttribArray(uint32(location))
 		}
 	}
+	c.setFloats(s.pointScale, c.Vars[scene.ScaleSlot])
+	s.steadyDepth(c)
 	c.drawArrays(s.primitive, count)
+}
+
+// vertexReads reports whether the vertex shader has a uniform of that name.
+func (s *userShader) vertexReads(name string) bool {
+	return s.vertex != nil && slices.ContainsFunc(s.vertex.declared("uniform"), func(d declaration) bool { return d.name == name })
+}
+
+// sizesPoints reports whether the shader sets a gl_PointSize in the scene's pixels. One that reads
+// window, which is in device pixels, computes in those.
+func (s *userShader) sizesPoints() bool {
+	if s.vertex == nil || s.primitive != gl.POINTS {
+		return false
+	}
+	_, sets := s.vertex.firstUse("gl_PointSize")
+	return sets && !s.vertexReads("window")
+}
+
+// steadyDepth gives crop.glsl the line on which the camera puts z against w, and how far floats may miss it.
+func (s *userShader) steadyDepth(c *canvas) {
+	// Near the origin, rounding does no harm, and a shader may move z by very little on purpose.
+	far := c.Pose.Target.Len() > 16*c.Pose.Eye.Sub(c.Pose.Target).Len()
+	if !far || c.Pose.Orthographic || !s.usesCamera {
+		c.setFloats(s.depth, 0, 0, 0)
+		return
+	}
+	matrix := c.Pose.Matrix()
+	z, w := matrix.Row(2), matrix.Row(3)
+	slope := z.Vec3().Dot(w.Vec3()) / w.Vec3().LenSqr()
+	c.setFloats(s.depth, slope, z.W()-slope*w.W(), 0x1p-20*c.Pose.Target.Len())
 }
 
 // cropToTile lets the user's shader draw as if for the whole picture, and has crop.glsl cut the frame's

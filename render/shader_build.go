@@ -14,7 +14,7 @@ import (
 // key names the program by its text, so that a reload which leaves the text alone compiles nothing.
 // Unlike the keys of Tandem's own programs, it has no file.
 func (s *userShader) key() programKey {
-	return programKey{defines: [8]string{s.vertexText(), s.fragment.text, s.blend}}
+	return programKey{defines: [8]string{s.vertexText(), s.fragment.text, s.blend, s.lastStatement}}
 }
 
 func (s *userShader) vertexText() string {
@@ -41,8 +41,8 @@ func (s *userShader) compile(c *canvas) error {
 		vertex = &shaderFile{code: "#define VERTEX\n" + screen}
 	}
 	p, logs := link(
-		vertex.source(beforeVertex, s.prefix, declaration{name: "gl_Position"}),
-		s.fragment.source("#define "+ownPrefix+s.blend+"\n"+beforeFragment, s.prefix, s.output),
+		vertex.source(beforeVertex, s.prefix, declaration{name: "gl_Position"}, s.lastStatement),
+		s.fragment.source("#define "+ownPrefix+s.blend+"\n"+beforeFragment, s.prefix, s.output, ""),
 		s.output.name, s.prefix+"field")
 	if p == nil {
 		return s.buildError(logs)

@@ -111,3 +111,34 @@ func TestAShadersRowsMayCountFromTheTopOfATiledPicture(t *testing.T) {
 	s := b.draw("", "", see(fitted{2, 9000}, "type = 'shader'; fragment = 'a.glsl'"))[0]
 	s.colors(rounding, func(_, y float64) (rgb, bool) { return grey(1 - y/9000), true })
 }
+
+const whiteFragment = "out vec4 color; void main() { color = vec4(1); }"
+
+func TestAShadersPointSizeIsInLogicalPixels(t *testing.T) {
+	b := newBox(t)
+	b.Write("white.glsl", whiteFragment)
+	b.Write("fixed.glsl", "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 6; }")
+	b.Write("share.glsl", "uniform vec2 window; void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = window.y * 6 / 16; }")
+	const layer = "type = 'shader'; fragment = 'white.glsl'; primitive = 'points'; count = 1; vertex = "
+	for _, s := range b.draw("", "--supersample 3", see(fitted{16, 16}, layer+"'fixed.glsl'"), see(fitted{16, 16}, layer+"'share.glsl'")) {
+		b.near("the area in "+s.name, s.total(), 36, 0.5)
+	}
+}
+
+// The points float 20 m above a black plain, at coordinates that floats hold exactly.
+func TestAShadersDepthHoldsInMapCoordinates(t *testing.T) {
+	b := newBox(t)
+	b.Write("white.glsl", whiteFragment)
+	b.Write("grid.glsl", `uniform mat4 camera; uniform vec2 corner;
+void main() { gl_Position = camera * vec4(corner + 50 + 100 * vec2(gl_VertexID % 10, gl_VertexID / 10), 20, 1); gl_PointSize = 1; }`)
+	const head = "params.corner = [500000.0, 5648000.0]\nbuffers.u = { type = 'float', size = [2, 2] }"
+	s := b.draw(head, "", see(fitted{160, 120}, "type = 'surface'; source = 'u'; height = 1; color = '#000000'; bounds = [[500000, 5648000], [501000, 5649000]]",
+		"type = 'shader'; vertex = 'grid.glsl'; fragment = 'white.glsl'; primitive = 'points'; count = 100"))[0]
+	seen := 0.0
+	for x, y := range s.pixels {
+		if light := s.light(x, y); light > 0.2 {
+			seen += light
+		}
+	}
+	b.near("the number of points that are seen", seen, 100, 8)
+}

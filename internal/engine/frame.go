@@ -57,6 +57,9 @@ func (v *View) compute() (depths *scene.Buffer, err error) {
 	if err := v.hintAtAlpha(); err != nil {
 		return nil, err
 	}
+	if err := v.checkFloatCopies(); err != nil {
+		return nil, err
+	}
 	return depths, v.readNumbers()
 }
 

@@ -40,6 +40,7 @@ type View struct {
 	ranges      []*scene.Buffer
 	showsProbes bool
 	alphaHints  alphaHints
+	soundFrames uint // This many frames have passed checkFloatCopies.
 
 	times     frameTimes
 	hostBytes int64
@@ -81,6 +82,7 @@ func (v *View) plan() {
 	v.frame.Ranges = make([][2]float64, buffers)
 	v.early, v.late, v.ranges = nil, nil, nil
 	v.showsProbes = false
+	v.soundFrames = 0
 	v.alphaHints = newAlphaHints(v.Window.Layers)
 	for _, layer := range v.Window.Layers {
 		if layer.Behind != nil {

@@ -23,6 +23,8 @@ type Layer struct {
 	Color *Color
 	// Alpha is set if the layer takes an alpha from a buffer of the scene.
 	Alpha *AlphaCheck
+	// FloatCopies are those that the layer's own shaders read.
+	FloatCopies []FloatCopy
 
 	// Opaque says that it hides what is behind it, so a 3D view draws it first.
 	Opaque bool
