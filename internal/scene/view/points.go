@@ -57,8 +57,8 @@ func (d *drafter) points() error {
 	case flat:
 		d.addLayer("points", `position = "pos"`, fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
 	case c.clustered() && r.rgb == nil:
-		bounds := d.glowingPoints(c, n, color)
-		axes = append(axes, bounds)
+		d.clusteredPoints(c, n, color)
+		axes = append(axes, d.aimAtCore(c))
 	default:
 		d.solidPoints(c, n, color)
 	}
@@ -152,20 +152,30 @@ func sphereRadius(c cloud, n int) float64 {
 	return min(max(overlap*c.spacing(n), smallest), diagonal/40)
 }
 
-// glowingPoints adds up the points' light, so that their density shows. It aims the camera at the
-// core, which a few distant points would otherwise shrink to a dot. It returns the axes' bounds entry.
-func (d *drafter) glowingPoints(c cloud, n int, color string) string {
-	reach := c.radii.quantile(0.9)
-	if color == "" {
-		number := realType(c.size())
-		fmt.Fprintf(&d.buffers, "radius = { type = %q, size = \"len(pos)\" }\n", number)
-		d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
-		d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), reach))
-		color = colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
-	}
+// clusteredPoints adds up the points' light, so that their density shows. Points that are coloured by
+// a value hide one another instead, since a sum of colours is not on the colour bar.
+func (d *drafter) clusteredPoints(c cloud, n int, color string) {
 	size := mgl64.Clamp(45/math.Pow(float64(n), 0.28), 1.5, 9)
+	if color != "" {
+		d.addLayer("points", `position = "pos"`, fmt.Sprintf("size = %.2g", max(2, 0.7*size)), `blend = "opaque"`, color)
+		return
+	}
+	number := realType(c.size())
+	fmt.Fprintf(&d.buffers, "radius = { type = %q, size = \"len(pos)\" }\n", number)
+	d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
+	d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), c.reach()))
+	color = colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
 	d.addLayer("points", `position = "pos"`, `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
 	d.addTable("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
+}
+
+// reach returns the radius that holds all but the most distant points.
+func (c cloud) reach() float64 { return c.radii.quantile(0.9) }
+
+// aimAtCore aims the camera at the core, which a few distant points would otherwise shrink to a dot.
+// It returns the axes' bounds entry.
+func (d *drafter) aimAtCore(c cloud) string {
+	reach := c.reach()
 	corner := mgl64.Vec3{reach, reach, reach}
 	low, high := c.middle.Sub(corner), c.middle.Add(corner)
 	eye := c.middle.Add(mgl64.Vec3{0.5, -1, 0.4}.Normalize().Mul(7.4 * reach))

@@ -85,7 +85,7 @@ func colorScaleOf(s distribution, low, high float64, origin []elem.Number) color
 	if reach := max(-low, high); min(-low, high) > reach/4 {
 		return colorScale{low: -reach, high: reach, signed: true}
 	}
-	if low > 0 && high > 1000*low && s.quantile(0.5) < high/100 {
+	if low > 0 && high > 500*low && s.quantile(0.5) < high/10 {
 		return colorScale{low: max(low, high*1e-12, s.quantile(0.01)), high: high, log: true}
 	}
 	return colorScale{low: low, high: high}

@@ -93,6 +93,8 @@ func TestWhatIsChosen(t *testing.T) {
 		"a constant":       {Request{Path: "a.npy"}, npy(func(int) float64 { return 0 }, 20, 20), []string{"[-1, 1]"}},
 		"an offset":        {Request{Path: "a.npy"}, npy(func(i int) float64 { return 1e5 + even(i) }, 20, 20), []string{"origin = [100000.5]", "viridis"}},
 		"decades":          {Request{Path: "a.npy"}, npy(func(i int) float64 { return math.Exp(20 * even(i)) }, 9, 9, 9), []string{`"volume"`, "log = true"}},
+		"a tinted core":    {Request{Path: "a.npy", Color: "3"}, npy(bell, 2000, 4), []string{`blend = "opaque"`, "eye = "}},
+		"three decades":    {Request{Path: "a.npy"}, npy(func(i int) float64 { return math.Pow(1000, even(i)) }, 20, 20), []string{"log = true"}},
 		"a mask":           {Request{Path: "a.npy"}, npy(func(i int) float64 { return float64(i % 2) }, 5, 6, 7), []string{"7 x 6 x 5", "level = 0.5"}},
 		"a slab":           {Request{Path: "a.npy"}, npy(func(i int) float64 { return float64(1 - i/150) }, 5, 6, 7), []string{`solid = "above"`}},
 		"a cavity":         {Request{Path: "a.npy"}, npy(func(i int) float64 { return math.Min(math.Abs(float64(i-62)), 1) }, 5, 5, 5), []string{`solid = "below"`}},
