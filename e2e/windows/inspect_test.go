@@ -81,3 +81,11 @@ func TestInspectShowsTheFilesValues(t *testing.T) {
 		{0.5, 0}:  {"u[1, 0] = 412535.093", "t[1, 0] = 1767225600123458885"},
 	})
 }
+
+func TestTheReadoutAndTheRangeOfAQuantityBeyondAFloat(t *testing.T) {
+	view := drawnView(t, "hover-steep.toml")
+	expectReadouts(t, view, map[mgl64.Vec2][]string{{0, 0.5}: {"u[1, 1] = 2e+30", "layer 1 gradient x of u[1, 1] = 2e+40"}})
+	if got, err := view.Range(view.Window.Layers[0].Color); err != nil || !mgl64.FloatEqualThreshold(got[1], 2e40, 1e-6) {
+		t.Errorf("the range is %v and %v, want 2e40", got, err)
+	}
+}

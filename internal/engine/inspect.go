@@ -46,6 +46,9 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 			if err != nil {
 				return err
 			}
+			if c := layer.Color; c != nil && c.By.Buffer == b && c.By.Coding != nil {
+				values[0] = elem.FromFloat(c.By.Coding.Decode(values[0].Float(), s.Sim.Vars))
+			}
 			origin, err := s.Sim.Origin(b)
 			if err != nil {
 				return err
@@ -92,7 +95,7 @@ func formatElement(n elem.Number, number elem.Scalar) string {
 		return n.String()
 	case number == elem.Double:
 		return strconv.FormatFloat(v, 'g', -1, 64)
-	case number == elem.Float:
+	case number == elem.Float && float64(float32(v)) == v: // A quantity may be beyond a float.
 		return strconv.FormatFloat(v, 'g', -1, 32)
 	}
 	return fmt.Sprintf("%.5g", v)
