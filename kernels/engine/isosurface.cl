@@ -125,7 +125,7 @@ float cross_cubes(float3 start, float3 way, float t, float end, int *side, SOURC
     for (bool plain = false;;) {
         float next = fmax(fmin(w.next, end), t);
         if (!plain) {
-            float s = cross_cube(max(w.box - 1, 0), min(w.box, cells - 1), start + t * way - convert_float3(w.box), (next - t) * way,
+            float s = cross_cube(max(w.box - 1, (int3)0), min(w.box, cells - 1), start + t * way - convert_float3(w.box), (next - t) * way,
                                  side, &plain, SOURCE_ARGS, cells, level);
             if (s >= 0) return mix(t, next, s);
         }
