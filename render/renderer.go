@@ -6,7 +6,6 @@ package render
 
 import (
 	"image"
-	"slices"
 	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -250,16 +249,7 @@ func (r *Renderer) Picture() (*image.RGBA, error) {
 	if err := r.Print(); err != nil {
 		return nil, err
 	}
-	size := r.offscreen.size
-	img := image.NewRGBA(image.Rect(0, 0, size[0], size[1]))
-	gl.ReadPixels(0, 0, int32(size[0]), int32(size[1]), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(img.Pix))
-	for y := range size[1] / 2 { // OpenGL's first row is the bottom one.
-		top, bottom := img.Pix[y*img.Stride:][:img.Stride], img.Pix[(size[1]-1-y)*img.Stride:][:img.Stride]
-		row := slices.Clone(top)
-		copy(top, bottom)
-		copy(bottom, row)
-	}
-	return img, ogl.Check("reading the picture")
+	return r.offscreen.takePicture()
 }
 
 // Finish waits until everything has been drawn.

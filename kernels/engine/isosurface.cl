@@ -95,7 +95,7 @@ typedef struct {
 
 void find_exit(Walk *w) {
     float3 leave = (convert_float3(w->box) + w->ahead) * w->inverse;
-    bool x = leave.x <= leave.y && leave.x <= leave.z, y = !x && leave.y <= leave.z;
+    int x = leave.x <= leave.y && leave.x <= leave.z, y = !x && leave.y <= leave.z;
     w->next = x ? leave.x : y ? leave.y : leave.z;
     w->axis = -(int3)(x, y, !x && !y);
 }
