@@ -18,6 +18,7 @@ type unit struct {
 	source *scene.Source
 	lines  []string
 	places []fault.Pos // These say where each line came from.
+	own    string      // This is the text without the built-in headers.
 
 	headers  []scene.File // These are all the headers that were found.
 	open     []scene.File // These files are being read, the outermost first.
@@ -43,7 +44,9 @@ func expand(source *scene.Source) (*unit, error) {
 		u.add("#define "+d.Name+" "+d.Text, d.Pos)
 	}
 	err := u.addFile(source.File, source.Text, source.Lines)
-	u.keepLibraryApart()
+	var library string
+	library, u.own = u.splitOffLibrary()
+	u.keepLibraryApart(library)
 	return u, err
 }
 

@@ -23,25 +23,30 @@ func isLibrary(pos fault.Pos) bool {
 	return strings.HasPrefix(pos.File, scene.Library("tandem").String()+"/")
 }
 
+// splitOffLibrary returns the lines of the built-in headers, and all the others.
+func (u *unit) splitOffLibrary() (library, own string) {
+	var libraryLines, ownLines strings.Builder
+	for i, line := range u.lines {
+		if isLibrary(u.places[i]) {
+			libraryLines.WriteString(line + "\n")
+		} else {
+			ownLines.WriteString(line + "\n")
+		}
+	}
+	return libraryLines.String(), ownLines.String()
+}
+
 // keepLibraryApart stops the names inside the built-in headers from meeting the source's own. The headers
 // do not see the source's macros, and a name that both declare is renamed in the headers.
 // Where nothing meets, the text stays as it is.
-func (u *unit) keepLibraryApart() {
-	if !slices.ContainsFunc(u.places, isLibrary) {
+func (u *unit) keepLibraryApart(library string) {
+	if library == "" {
 		return
 	}
-	var library, own strings.Builder
-	own.WriteString(optionMacros(u.source.Options))
-	for i, line := range u.lines {
-		if isLibrary(u.places[i]) {
-			library.WriteString(line + "\n")
-		} else {
-			own.WriteString(line + "\n")
-		}
-	}
-	libraryCode := ctext.WithoutComments(library.String())
-	u.renameInLibrary(clashes(libraryCode, ctext.WithoutComments(own.String())))
-	u.hideFromLibrary(macrosAmong(own.String(), identifier.FindAllString(libraryCode, -1)))
+	own := optionMacros(u.source.Options) + u.own
+	libraryCode := ctext.WithoutComments(library)
+	u.renameInLibrary(clashes(libraryCode, ctext.WithoutComments(own)))
+	u.hideFromLibrary(macrosAmong(own, identifier.FindAllString(libraryCode, -1)))
 }
 
 // clashes finds the names that the headers must give up.

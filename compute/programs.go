@@ -22,6 +22,7 @@ type program struct {
 	context *cl.Context
 	source  *scene.Source
 	text    string // This is the source with its includes written out.
+	ownText string // This is the part of it that the user wrote, which no upgrade of Tandem changes.
 	options string
 	types   map[string]resolvedType
 	entry   *cacheEntry
@@ -95,7 +96,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 	if !slices.Contains(options, "-Werror") {
 		options = append(options, "-w") // Otherwise compilers print their count of warnings to the terminal.
 	}
-	p.text, p.options = unit.text(), strings.Join(options, " ")
+	p.text, p.ownText, p.options = unit.text(), unit.own, strings.Join(options, " ")
 	p.text, err = p.withTypedDefines(unit)
 	if err != nil {
 		return nil, err

@@ -15,12 +15,13 @@ func (s *Simulation) Stateful(b *scene.Buffer) bool {
 	return !b.Private && !b.Scratch && !b.PerView() && !s.Derived(b)
 }
 
-// Code is a digest of the scene's kernels and steps, without their comments and blanks.
+// Code is a digest of the scene's kernels and steps, without their comments and blanks. It leaves out
+// the built-in headers, so that a stored checkpoint still knows its scene after an upgrade.
 func (s *Simulation) Code() string {
 	digest := sha256.New()
 	fmt.Fprint(digest, s.plan.StepText)
 	for _, p := range s.programs.own {
-		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(p.text)))
+		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(p.ownText)))
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8])
 }

@@ -73,6 +73,17 @@ func TestSetWinsOverTheCheckpointAndExpressionsFollow(t *testing.T) {
 	}
 }
 
+// Otherwise an upgrade that changes a header would make a stored checkpoint one of another scene.
+func TestACheckpointsCodeLeavesOutTheBuiltInHeaders(t *testing.T) {
+	b := newBench(t)
+	b.must("walk.toml --checkpoint without")
+	b.Write("walk.cl", "#include \"tandem/grid.h\"\n"+string(b.Read("walk.cl")))
+	b.must("walk.toml --checkpoint with")
+	if with, without := b.header("with").Code, b.header("without").Code; with != without {
+		t.Errorf("the code is %s with a header, and %s without", with, without)
+	}
+}
+
 func TestBadCheckpointsAreRefusedByName(t *testing.T) {
 	b := newBench(t)
 	b.must("walk.toml --steps 3 --checkpoint good")

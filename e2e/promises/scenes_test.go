@@ -113,3 +113,16 @@ func TestStoredCheckpointsOfBuiltInScenesResume(t *testing.T) {
 		})
 	}
 }
+
+// The copy has another file name, and tandem/grid.h has changed since the checkpoint was written.
+func TestAStoredCheckpointResumesInACopyOfItsScene(t *testing.T) {
+	s := harness.New(t)
+	s.MustRun("new", "mine", "--from", "boids")
+	stored := s.Write("stored", read(t, "testdata/checkpoints/boids.checkpoint"))
+	s.Run("render", "mine", "--resume", stored, "--steps=1", "--report=report.json").Expect(t, 0, `built-in headers have changed`)
+	var report struct{ Scenes []struct{ Steps int } }
+	s.JSON("report.json", &report)
+	if len(report.Scenes) != 1 || report.Scenes[0].Steps != 4 {
+		t.Errorf("one step from step 3 gave %+v", report)
+	}
+}

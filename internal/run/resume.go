@@ -86,7 +86,9 @@ func (s *Setup) checkLoads() error {
 // resume brings a new run to the state of its checkpoint.
 func (r *Run) resume(from *checkpoint.Header) error {
 	path, p := r.options.Resume, r.session.Plan
-	otherCode := from.Code != r.session.Sim.Code()
+	sameCode := from.Code == r.session.Sim.Code()
+	// The digest of format 1 covered that release's built-in headers too, so a difference proves nothing.
+	otherCode := !sameCode && from.Format > 1
 	if otherCode && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
 		return ofAnotherScene(path, from, p).Try("Resume it with that scene. If this is the same one, call its file %s again.", from.Scene)
 	}
@@ -115,6 +117,8 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	}
 	if otherCode {
 		fmt.Fprintf(r.machine.Log, "%s: the kernels or the steps have changed since it was written\n", path)
+	} else if !sameCode {
+		fmt.Fprintf(r.machine.Log, "%s: the kernels, the steps or Tandem's built-in headers have changed since it was written\n", path)
 	}
 	if from.Device != r.session.Device().Name {
 		fmt.Fprintf(r.machine.Log, "%s: it was written on %s, so the steps here may round differently\n", path, from.Device)
