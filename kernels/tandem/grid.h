@@ -24,6 +24,7 @@ typedef struct {
     int3 cell, cells;
     int run, runs; // three cells along x are one run of slots, or two where they wrap
     uint first, end;
+    bool unfinished; // Only a break leaves a run so. In a loop without one, compilers drop the test.
 } GridWalk;
 
 GridWalk grid_walk(global const uint *grid, float3 point) {
@@ -31,13 +32,13 @@ GridWalk grid_walk(global const uint *grid, float3 point) {
     w.cells = as_int3(vload3(0, grid));
     w.cell = grid_wrap(point * as_float(grid[3]), w.cells);
     w.run = 0;
-    w.first = w.end = 0;
+    w.unfinished = false;
     w.runs = w.cells.z > 1 ? 18 : 6;
     return w;
 }
 
 bool grid_next_run(global const uint *grid, GridWalk *w) {
-    if (w->run >= w->runs || w->first < w->end) return false; // Only a break leaves a run unfinished.
+    if (w->run >= w->runs || w->unfinished) return false;
     int y = w->cell.y + w->run / 2 % 3 - 1, z = w->cells.z > 1 ? w->cell.z + w->run / 6 - 1 : 0, x = w->cell.x, last = w->cells.x - 1;
     y = y < 0 ? w->cells.y - 1 : y == w->cells.y ? 0 : y;
     z = z < 0 ? w->cells.z - 1 : z == w->cells.z ? 0 : z;
@@ -49,12 +50,17 @@ bool grid_next_run(global const uint *grid, GridWalk *w) {
     return true;
 }
 
+bool grid_in_run(GridWalk *w, uint slot) {
+    w->unfinished = slot < w->end;
+    return w->unfinished;
+}
+
 // Gives `slot` each slot near a float3 point.
 #define GRID_NEAR_SLOTS(slot, grid, point)                                                  \
     for (GridWalk slot##_walk = grid_walk(grid, point); grid_next_run(grid, &slot##_walk);) \
-        for (uint slot = slot##_walk.first; slot < slot##_walk.end; slot##_walk.first = ++slot)
+        for (uint slot = slot##_walk.first; grid_in_run(&slot##_walk, slot); slot++)
 
 // Gives `particle` the index of each particle near a float3 point.
 #define GRID_NEAR(particle, grid, point)                                                            \
     for (GridWalk particle##_walk = grid_walk(grid, point); grid_next_run(grid, &particle##_walk);) \
-        for (uint particle; particle##_walk.first < particle##_walk.end && (particle = grid_particle(grid, particle##_walk.first), true); particle##_walk.first++)
+        for (uint particle; grid_in_run(&particle##_walk, particle##_walk.first) && (particle = grid_particle(grid, particle##_walk.first++), true);)
