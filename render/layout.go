@@ -239,6 +239,7 @@ func (l *layout) settle(overlays []part, vars formula.Vars, ends func(*colorbar)
 
 func (r *Renderer) drawOverlays() {
 	c := &r.canvas
+	c.fonts().Sweep()
 	overlays := r.orders[c.Pose.Flat].overlays
 	c.overlay.layout = newLayout(c.fonts(), overlays, c.Vars, c.pictureSize(), c.Pose.Covered)
 	for b, place := range c.overlay.layout.bars {

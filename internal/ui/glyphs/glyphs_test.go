@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -79,6 +80,18 @@ func TestLookingUpIsShaping(t *testing.T) {
 			t.Fatalf("%q is %v, and shaped %v", text, quick.glyphs, full.glyphs)
 		}
 	})
+}
+
+func TestOnlyTheLinesInUseAreRemembered(t *testing.T) {
+	s := alone(t)
+	label := s.Shape("step")
+	for step := range 100 {
+		s.Sweep()
+		s.Shape(strconv.Itoa(step))
+		if s.Shape("step") != label || len(s.lines) > 3 {
+			t.Fatalf("in frame %d the label was shaped again, or %d lines are too many", step, len(s.lines))
+		}
+	}
 }
 
 func TestTheEmbeddedFontsHaveScientificText(t *testing.T) {

@@ -25,6 +25,7 @@ type Line struct {
 	missing []rune // No font has these, so the line shows their numbers.
 	glyphs  []shaped
 	width   float64
+	asked   bool // It has been asked for since the last Sweep.
 
 	words, letters []string // These are found when the line first has to be broken.
 }
@@ -57,12 +58,8 @@ func NewShaper() *Shaper {
 
 // Shape returns one line of text as glyphs.
 func (s *Shaper) Shape(text string) *Line {
-	const mostLines = 4096 // Numbers that change in every frame would otherwise fill the memory.
 	line := s.lines[text]
 	if line == nil {
-		if len(s.lines) >= mostLines {
-			clear(s.lines)
-		}
 		if strings.ContainsFunc(text, needsShaping) {
 			line = s.shape(text)
 		} else {
@@ -70,7 +67,19 @@ func (s *Shaper) Shape(text string) *Line {
 		}
 		s.lines[text] = line
 	}
+	line.asked = true
 	return line
+}
+
+// Sweep forgets the lines that have not been asked for since the last call. The owner calls it once
+// in each frame, or numbers that keep changing would fill the memory.
+func (s *Shaper) Sweep() {
+	for text, line := range s.lines {
+		if !line.asked {
+			delete(s.lines, text)
+		}
+		line.asked = false
+	}
 }
 
 // Width returns the width of a line of text, as a multiple of its size.
