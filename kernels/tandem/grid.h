@@ -24,7 +24,7 @@ typedef struct {
     int3 cell, cells;
     int run, runs; // three cells along x are one run of slots, or two where they wrap
     uint first, end;
-    bool unfinished; // Only a break leaves a run so. In a loop without one, compilers drop the test.
+    bool unfinished; // Only a break leaves a run so.
 } GridWalk;
 
 GridWalk grid_walk(global const uint *grid, float3 point) {
@@ -38,7 +38,7 @@ GridWalk grid_walk(global const uint *grid, float3 point) {
 }
 
 bool grid_next_run(global const uint *grid, GridWalk *w) {
-    if (w->run >= w->runs || w->unfinished) return false;
+    if (w->run >= w->runs) return false;
     int y = w->cell.y + w->run / 2 % 3 - 1, z = w->cells.z > 1 ? w->cell.z + w->run / 6 - 1 : 0, x = w->cell.x, last = w->cells.x - 1;
     y = y < 0 ? w->cells.y - 1 : y == w->cells.y ? 0 : y;
     z = z < 0 ? w->cells.z - 1 : z == w->cells.z ? 0 : z;
@@ -55,12 +55,15 @@ bool grid_in_run(GridWalk *w, uint slot) {
     return w->unfinished;
 }
 
+// The macros test for a break themselves. With that test in grid_next_run, PoCL walks a fifth more slowly.
+
 // Gives `slot` each slot near a float3 point.
-#define GRID_NEAR_SLOTS(slot, grid, point)                                                  \
-    for (GridWalk slot##_walk = grid_walk(grid, point); grid_next_run(grid, &slot##_walk);) \
+#define GRID_NEAR_SLOTS(slot, grid, point)                                                                             \
+    for (GridWalk slot##_walk = grid_walk(grid, point); !slot##_walk.unfinished && grid_next_run(grid, &slot##_walk);) \
         for (uint slot = slot##_walk.first; grid_in_run(&slot##_walk, slot); slot++)
 
 // Gives `particle` the index of each particle near a float3 point.
-#define GRID_NEAR(particle, grid, point)                                                            \
-    for (GridWalk particle##_walk = grid_walk(grid, point); grid_next_run(grid, &particle##_walk);) \
-        for (uint particle; grid_in_run(&particle##_walk, particle##_walk.first) && (particle = grid_particle(grid, particle##_walk.first++), true);)
+#define GRID_NEAR(particle, grid, point)                                                                                           \
+    for (GridWalk particle##_walk = grid_walk(grid, point); !particle##_walk.unfinished && grid_next_run(grid, &particle##_walk);) \
+        for (uint particle; grid_in_run(&particle##_walk, particle##_walk.first) &&                                                \
+                            (particle = grid_particle(grid, particle##_walk.first++), true);)
