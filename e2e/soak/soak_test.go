@@ -106,11 +106,7 @@ func TestReloads(t *testing.T) {
 					t.Errorf("edit %d: %s", i, line)
 				}
 				time.Sleep(500 * time.Millisecond)
-				// The history holds each version until a new shape restarts the run. Samples compare
-				// only at the same point of that cycle, and its end holds the most.
-				if i%10 == 9 {
-					all = append(all, measure(m))
-				}
+				all = append(all, measure(m))
 			}
 		}()
 		m.Log, m.Config.Panel = said, true
