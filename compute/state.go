@@ -18,10 +18,19 @@ func (s *Simulation) Stateful(b *scene.Buffer) bool {
 // Code is a digest of the scene's kernels and steps, without their comments and blanks. It leaves out
 // the built-in headers, so that a stored checkpoint still knows its scene after an upgrade.
 func (s *Simulation) Code() string {
+	return s.digestCode(func(p *program) string { return p.ownText })
+}
+
+// CodeWithHeaders is the digest as checkpoint format 1 has it, of all that the compiler is given.
+func (s *Simulation) CodeWithHeaders() string {
+	return s.digestCode(func(p *program) string { return p.text })
+}
+
+func (s *Simulation) digestCode(textOf func(*program) string) string {
 	digest := sha256.New()
 	fmt.Fprint(digest, s.plan.StepText)
 	for _, p := range s.programs.own {
-		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(p.ownText)))
+		fmt.Fprint(digest, ctext.WithoutBlanks(ctext.WithoutComments(textOf(p))))
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8])
 }

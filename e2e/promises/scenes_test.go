@@ -102,27 +102,44 @@ func TestStoredCheckpointsOfBuiltInScenesResume(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), extension)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := harness.New(t)
-			s.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0") // Otherwise each size of range costs a compilation.
-			s.MustRun("render", name, "--resume", s.Write("stored", read(t, path)), "--steps=1", "--report=report.json")
-			var report struct{ Scenes []struct{ Steps int } }
-			s.JSON("report.json", &report)
-			if len(report.Scenes) != 1 || report.Scenes[0].Steps != 4 {
-				t.Errorf("one step from step 3 gave %+v", report)
-			}
+			resumeStored(t, harness.New(t), name, path)
 		})
 	}
+}
+
+// resumeStored takes one step from a stored checkpoint.
+func resumeStored(t *testing.T, s *harness.Sandbox, scene, checkpoint string) harness.Result {
+	t.Helper()
+	s.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0") // Otherwise each size of range costs a compilation.
+	result := s.MustRun("render", scene, "--resume", s.Write("stored", read(t, checkpoint)), "--steps=1", "--report=report.json")
+	var report struct{ Scenes []struct{ Steps int } }
+	s.JSON("report.json", &report)
+	if len(report.Scenes) != 1 || report.Scenes[0].Steps != 4 {
+		t.Errorf("one step from step 3 gave %+v", report)
+	}
+	return result
 }
 
 // The copy has another file name, and tandem/grid.h has changed since the checkpoint was written.
 func TestAStoredCheckpointResumesInACopyOfItsScene(t *testing.T) {
 	s := harness.New(t)
 	s.MustRun("new", "mine", "--from", "boids")
-	stored := s.Write("stored", read(t, "testdata/checkpoints/boids.checkpoint"))
-	s.Run("render", "mine", "--resume", stored, "--steps=1", "--report=report.json").Expect(t, 0, `built-in headers have changed`)
-	var report struct{ Scenes []struct{ Steps int } }
-	s.JSON("report.json", &report)
-	if len(report.Scenes) != 1 || report.Scenes[0].Steps != 4 {
-		t.Errorf("one step from step 3 gave %+v", report)
+	resumeStored(t, s, "mine", "testdata/checkpoints/boids.checkpoint").Expect(t, 0, `built-in headers have changed`)
+}
+
+// The scene includes tandem/random.h, which is as it was.
+func TestAStoredCheckpointKnowsItsUnchangedCode(t *testing.T) {
+	said := resumeStored(t, harness.New(t), "swirl", "testdata/checkpoints/swirl.checkpoint").Stderr
+	if strings.Contains(said, "have changed") {
+		t.Errorf("nothing has changed, but Tandem says %q", said)
 	}
+}
+
+// The scene includes no built-in header, so no upgrade explains the difference.
+func TestAStoredCheckpointIsRefusedInAnEditedCopyOfItsScene(t *testing.T) {
+	s := harness.New(t)
+	s.MustRun("new", "mine", "--from", "sinewave")
+	s.Write("mine/sinewave.cl", string(s.Read("mine/sinewave.cl"))+"\n#define EDITED\n")
+	stored := s.Write("stored", read(t, "testdata/checkpoints/sinewave.checkpoint"))
+	s.Run("render", "mine", "--resume", stored, "--report=report.json").Expect(t, 2, `another scene`)
 }

@@ -83,13 +83,37 @@ func (s *Setup) checkLoads() error {
 	return errs.Err()
 }
 
+// codeChange says how a scene's kernels and steps compare with those of a checkpoint.
+type codeChange int
+
+const (
+	sameCode codeChange = iota
+	otherCode
+	otherCodeOrHeaders // The digest of format 1 covers the built-in headers too, which an upgrade may change.
+)
+
+func (r *Run) compareCode(from *checkpoint.Header) codeChange {
+	own := r.session.Sim.Code()
+	if from.Code == own {
+		return sameCode
+	}
+	if from.Format > 1 {
+		return otherCode
+	}
+	switch r.session.Sim.CodeWithHeaders() {
+	case from.Code:
+		return sameCode
+	case own: // The scene includes none.
+		return otherCode
+	}
+	return otherCodeOrHeaders
+}
+
 // resume brings a new run to the state of its checkpoint.
 func (r *Run) resume(from *checkpoint.Header) error {
 	path, p := r.options.Resume, r.session.Plan
-	sameCode := from.Code == r.session.Sim.Code()
-	// The digest of format 1 covered that release's built-in headers too, so a difference proves nothing.
-	otherCode := !sameCode && from.Format > 1
-	if otherCode && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
+	change := r.compareCode(from)
+	if change == otherCode && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
 		return ofAnotherScene(path, from, p).Try("Resume it with that scene. If this is the same one, call its file %s again.", from.Scene)
 	}
 	if err := r.checkBuffers(from); err != nil {
@@ -115,9 +139,10 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	if r.options.Rewinds {
 		r.history.Snapshot() // The run may replace the file, and should still be able to come back here.
 	}
-	if otherCode {
+	switch change {
+	case otherCode:
 		fmt.Fprintf(r.machine.Log, "%s: the kernels or the steps have changed since it was written\n", path)
-	} else if !sameCode {
+	case otherCodeOrHeaders:
 		fmt.Fprintf(r.machine.Log, "%s: the kernels, the steps or Tandem's built-in headers have changed since it was written\n", path)
 	}
 	if from.Device != r.session.Device().Name {
