@@ -57,6 +57,9 @@ const (
 	Accelerator Fault = "accelerator"
 	// WrapsHalf makes a wrapped buffer report half its size. NVIDIA's driver gets the size of a 2 GiB buffer wrong.
 	WrapsHalf Fault = "wraps-half"
+	// FillsWrap makes clEnqueueFillBuffer keep its offset and size in 30 bits. NVIDIA's driver keeps the offset in 32,
+	// which a test could only reach with a buffer of 4 GiB.
+	FillsWrap Fault = "fills-wrap"
 	// NoBinaryArgNames makes clGetKernelArgInfo return -19 for a program that was loaded from a binary.
 	NoBinaryArgNames Fault = "no-binary-arg-names"
 )

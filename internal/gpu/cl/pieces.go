@@ -1,7 +1,13 @@
 package cl
 
-// pieceBytes is about the most that MapPieces has on the host at once.
-const pieceBytes = 16 << 20
+const (
+	// pieceBytes is about the most that MapPieces has on the host at once, and fillPieces on the device.
+	pieceBytes = 16 << 20
+
+	// fillReach is how far into a buffer the driver's own fill is trusted. NVIDIA's counts in 32 bits:
+	// beyond them it fills the wrong place with no error, or hangs.
+	fillReach = 1 << 30
+)
 
 // MapPieces is Map for one piece of m after another, in order. To map all of it, a GPU's driver
 // would hold a whole copy on the host.
@@ -25,6 +31,25 @@ func (c *Context) MapPieces(m *Mem, access Access, use func(piece []byte) error)
 		var origin [3]int
 		origin[axis] = int(first)
 		if err := c.mapPart(&piece, origin, access, use); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fillPieces is FillPart for any place and size. It fills one piece, and copies that.
+func (c *Context) fillPieces(m *Mem, pattern []byte, offset, size int64) error {
+	piece, err := c.NewMem("piece of a fill", Layout{Bytes: min(size, pieceBytes)})
+	if err != nil {
+		return err
+	}
+	defer c.Free(piece) // The driver keeps it until the copies are done.
+	if err := c.Fill(piece, pattern); err != nil {
+		return err
+	}
+	for done := int64(0); done < size; done += piece.Bytes {
+		bytes := min(piece.Bytes, size-done)
+		if err := c.do(enqueueCopyBuffer, c.queue, piece.id, m.id, 0, uintptr(offset+done), uintptr(bytes), 0, 0, 0); err != nil {
 			return err
 		}
 	}

@@ -23,6 +23,9 @@ func (c *Context) Fill(m *Mem, pattern []byte) error {
 // FillPart queues a fill of part of a buffer. The driver copies the pattern at once, which makes
 // this the way to write a few bytes without waiting.
 func (c *Context) FillPart(m *Mem, pattern []byte, offset, size int64) error {
+	if offset+size >= fillReach {
+		return c.fillPieces(m, pattern, offset, size)
+	}
 	copy(c.pattern[:], pattern)
 	return c.do(enqueueFillBuffer, c.queue, m.id, uintptr(unsafe.Pointer(&c.pattern)), uintptr(len(pattern)),
 		uintptr(offset), uintptr(size), 0, 0, 0)

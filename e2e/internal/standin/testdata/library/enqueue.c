@@ -55,7 +55,9 @@ static cl_int begin(cl_command_queue queue, cl_mem first, cl_mem second, cl_uint
 
 typedef const size_t *Triple;
 
-COMMAND(clEnqueueFillBuffer, m, m, (cl_mem m, const void *pattern, size_t each, size_t at, size_t size), (m, pattern, each, at, size))
+static size_t wrapped(size_t bytes) { return fault("fills-wrap") ? bytes % (1 << 30) : bytes; }
+
+COMMAND(clEnqueueFillBuffer, m, m, (cl_mem m, const void *pattern, size_t each, size_t at, size_t size), (m, pattern, each, wrapped(at), wrapped(size)))
 COMMAND(clEnqueueFillImage, m, m, (cl_mem m, const void *color, Triple at, Triple size), (m, color, at, size))
 COMMAND(clEnqueueCopyBuffer, a, b, (cl_mem a, cl_mem b, size_t from, size_t to, size_t size), (a, b, from, to, size))
 COMMAND(clEnqueueCopyImage, a, b, (cl_mem a, cl_mem b, Triple from, Triple to, Triple size), (a, b, from, to, size))

@@ -11,7 +11,7 @@ static const char *const known[] = {
 	"platforms-crash", "stale-data", "wraps-half", "wrap-fails-after", "late-release-crashes", "leaked-events-slow",
 	"create-context-fails", "create-context-crashes", "create-shared-context-fails", "create-shared-context-crashes",
 	"gl-info-hangs", "empty-platform-first", "broken-platform-first", "accelerator", "no-binary-arg-names",
-	"lost-after", "fail", "crash", "hang",
+	"fills-wrap", "lost-after", "fail", "crash", "hang",
 };
 static const char *values[COUNT(known)];
 
