@@ -109,6 +109,25 @@ func TestAMillionPointsOnOnePixelSumExactly(t *testing.T) {
 	}
 }
 
+// With more points than pixels the sums are stored in another order. The picture has two whole runs of it, and a rest.
+func TestACrowdOfPointsKeepsItsPixels(t *testing.T) {
+	b := newBox(t)
+	const width, height = 61, 37
+	colorAt := func(x, y float64) rgb { return rgb{4 * math.Floor(x), 6 * math.Floor(y), 100} }
+	var points []vec
+	var colors []float64
+	for i := range 2 * width * height {
+		x, y := float64(i%width)+0.5, float64(i/width%height)+0.5
+		c := colorAt(x, y).Mul(1.0 / 255)
+		points, colors = append(points, vec{x, y, 0}), append(colors, c[0], c[1], c[2], 1)
+	}
+	b.npy("colors", []int{len(points), 4}, colors)
+	layer := "type = 'points'; position = 'p'; method = 'splat'; color = 'colors'; opacity = 0.5"
+	for _, s := range b.draw(b.positions("p", points...)+declare("colors", "float4"), "", see(paper(width, height), layer)) {
+		s.colors(rounding, func(x, y float64) (rgb, bool) { return colorAt(x, y), true })
+	}
+}
+
 func TestTrailsFollowThePathAndFade(t *testing.T) {
 	b := newBox(t)
 	for _, every := range []int{1, 4} {

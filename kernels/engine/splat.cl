@@ -56,13 +56,23 @@ float coverage(const Sprite *s, int x, int y) {
 
 #define POINT_ARGS position, world, count, camera, window, SIZE_ARGS, pixel_scale
 
+// Where a pixel's sum is. A GPU's atomics queue for neighbouring memory, so where points crowd, each run of
+// 1,024 pixels is stored as the transpose of 8 rows of 128. Fewer points than pixels would not repay that.
+uint sum_place(uint pixel, uint pixels, ulong count) {
+#ifndef OPAQUE
+    if (count > pixels && (pixel | 1023) < pixels) return pixel / 1024 * 1024 + pixel % 128 * 8 + pixel % 1024 / 128;
+#endif
+    return pixel;
+}
+
 // A CPU's atomic waits for its cache line and lets nothing pass, so a later point's is asked for in good time.
 void look_ahead(global const uint2 *sums, ulong i, POINT_PARAMS) {
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)) // OpenCL's own prefetch does nothing on PoCL
     if (i + 16 >= count) return;
     float4 clip = camera_clip(camera, PLACE(POSITION, i + 16));
     float2 at = (clip.xy / clip.w * 0.5f + 0.5f) * convert_float2(window);
-    if (at.x > 0 && at.y > 0 && at.x < window.x && at.y < window.y) __builtin_prefetch((void *)(size_t)(sums + (int)at.y * window.x + (int)at.x), 1);
+    if (!(at.x > 0 && at.y > 0 && at.x < window.x && at.y < window.y)) return;
+    __builtin_prefetch((void *)(size_t)(sums + sum_place((int)at.y * window.x + (int)at.x, window.x * window.y, count)), 1);
 #endif
 }
 
@@ -77,10 +87,6 @@ void look_ahead(global const uint2 *sums, ulong i, POINT_PARAMS) {
         for (int x = s.low.x; x <= s.high.x; x++)
 
 #ifndef OPAQUE
-
-// Where a pixel's sum is. A GPU's atomics queue for 32 bytes at a time, so a crowd is spread over all of the
-// memory, by a prime. That makes `resolve` slower, which only a great many points repay.
-uint sum_place(uint pixel, uint pixels, ulong count) { return count > 128ul * pixels ? pixel * 2654435761ul % pixels : pixel; }
 
 // The two arguments that tally.h takes for a pixel.
 #define TALLY(column, row) sums + sum_place(row * window.x + column, window.x * window.y, count), carries + row * window.x + column
