@@ -37,21 +37,20 @@ func (c *Context) MapPieces(m *Mem, access Access, use func(piece []byte) error)
 	return nil
 }
 
-// fillPieces is FillPart for any place and size. It fills one piece, and copies that.
+// fillPieces is FillPart for any place and size. It fills one piece, copies that into place, and then
+// doubles what is filled, since a few large copies are faster than many small ones.
 func (c *Context) fillPieces(m *Mem, pattern []byte, offset, size int64) error {
 	piece, err := c.NewMem("piece of a fill", Layout{Bytes: min(size, pieceBytes)})
 	if err != nil {
 		return err
 	}
-	defer c.Free(piece) // The driver keeps it until the copies are done.
+	defer c.Free(piece) // The driver keeps it until the copy is done.
 	if err := c.Fill(piece, pattern); err != nil {
 		return err
 	}
-	for done := int64(0); done < size; done += piece.Bytes {
-		bytes := min(piece.Bytes, size-done)
-		if err := c.do(enqueueCopyBuffer, c.queue, piece.id, m.id, 0, uintptr(offset+done), uintptr(bytes), 0, 0, 0); err != nil {
-			return err
-		}
+	err = c.copyPart(piece, m, 0, offset, piece.Bytes)
+	for done := piece.Bytes; done < size && err == nil; done *= 2 {
+		err = c.copyPart(m, m, offset, offset+done, min(done, size-done))
 	}
-	return nil
+	return err
 }

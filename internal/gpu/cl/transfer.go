@@ -34,7 +34,7 @@ func (c *Context) FillPart(m *Mem, pattern []byte, offset, size int64) error {
 // Copy queues a copy between two buffers or images of one size.
 func (c *Context) Copy(from, to *Mem) error {
 	if from.Format == nil && to.Format == nil {
-		return c.do(enqueueCopyBuffer, c.queue, from.id, to.id, 0, 0, uintptr(from.Bytes), 0, 0, 0)
+		return c.copyPart(from, to, 0, 0, from.Bytes)
 	}
 	var origin [3]int
 	switch {
@@ -49,6 +49,11 @@ func (c *Context) Copy(from, to *Mem) error {
 	}
 	return c.do(enqueueCopyImage, c.queue, from.id, to.id,
 		uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&from.Size)), 0, 0, 0)
+}
+
+// copyPart queues a copy between two buffers, or between two parts of one that do not overlap.
+func (c *Context) copyPart(from, to *Mem, fromOffset, toOffset, size int64) error {
+	return c.do(enqueueCopyBuffer, c.queue, from.id, to.id, uintptr(fromOffset), uintptr(toOffset), uintptr(size), 0, 0, 0)
 }
 
 // inWhole gives a buffer as a place in its whole allocation. PoCL 3.1 crashes when it copies
