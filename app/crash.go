@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/output"
+	"tandem/internal/gpu/cl"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
 )
@@ -40,6 +43,9 @@ func (s *supervisor) outsideCause(crash *guard.Crash) error {
 // explain turns a worker's crash into an error that names the kernel or the call. Where several
 // kernels were in flight, it replays the run to find the one.
 func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
+	if i := slices.IndexFunc(crash.Places, metWatchdog); i >= 0 {
+		return blameWatchdog(crash, crash.Places[i])
+	}
 	if err := s.findStrayAccess(ctx, crash); err != nil {
 		return err
 	}
@@ -73,6 +79,21 @@ func (s *supervisor) explain(ctx context.Context, crash *guard.Crash) error {
 		Try("These kernels were in flight:\n  %s\n%s", strings.Join(inFlight, "\n  "), kernelRemedy(crash))
 }
 
+// metWatchdog reports whether the display's watchdog may have ended a launch at a place. An index out
+// of range gives the same statuses, but seldom after so long.
+func metWatchdog(place guard.Place) bool {
+	return cl.MayBeWatchdog(place.Fault) && !place.NoWatchdog && place.BusyFor >= time.Second
+}
+
+// blameWatchdog replays nothing, since that would reset the display again.
+func blameWatchdog(crash *guard.Crash, place guard.Place) error {
+	return fault.Failedf("the display's watchdog has most likely reset %s, %s (%s after %.1f s)", place.Device, when(place), symptom(crash, place), place.BusyFor.Seconds()).
+		Try("A desktop ends a launch that takes more than about two seconds. These kernels were in flight:\n  %s\n"+
+			"Make the scene smaller with --set, split the slow kernel's work with repeat, or look for a loop that never ends.\n"+
+			"Tandem has not run it again, which would reset the display again. If none of them is slow, run it with --check-bounds.",
+			strings.Join(place.Kernels, "\n  "))
+}
+
 // findStrayAccess replays the runs of a crashed worker with their bounds checked, and gives the error of
 // the first that goes out of bounds. A kernel that wrote over a driver's memory may be long over when
 // the driver crashes, so the kernels are suspected first, wherever the crash was.
@@ -102,6 +123,17 @@ func crashedOrHung(crash *guard.Crash) string {
 	return "crashed"
 }
 
+// when names the steps whose kernels were in flight at a place.
+func when(place guard.Place) string {
+	switch {
+	case place.Step == 0:
+		return "before the first step"
+	case place.From < place.Step:
+		return fmt.Sprintf("in one of steps %d to %d", place.From, place.Step)
+	}
+	return fmt.Sprint("in step ", place.Step)
+}
+
 // symptom says how the crash showed itself at a place.
 func symptom(crash *guard.Crash, place guard.Place) string {
 	switch {
@@ -117,19 +149,17 @@ func kernelRemedy(crash *guard.Crash) string {
 	if crash.Hung() {
 		return "Look for a loop that never ends, or a barrier that not every work-item reaches.\nIf the kernel is only slow, raise kernel under [limits] in config.toml."
 	}
-	return "Look for an index out of range, of a kind that --check-bounds does not see.\n`oclgrind tandem render SCENE --steps 1` checks every access, at small sizes."
+	remedy := "Look for an index out of range, of a kind that --check-bounds does not see.\n`oclgrind tandem render SCENE --steps 1` checks every access, at small sizes."
+	if slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return cl.MayBeWatchdog(p.Fault) }) {
+		remedy += "\nDrivers also answer so when a group needs too many registers or too much local memory, or a display's watchdog ends a launch."
+	}
+	return remedy
 }
 
 // blameKernel names the one kernel that was in flight at a place. Its label reads "NAME at FILE:LINE".
 func blameKernel(crash *guard.Crash, place guard.Place) error {
 	name, pos, _ := strings.Cut(place.Kernels[0], " at ")
-	when := fmt.Sprint("in step ", place.Step)
-	if place.Step == 0 {
-		when = "before the first step"
-	} else if place.From < place.Step {
-		when = fmt.Sprintf("in one of steps %d to %d", place.From, place.Step)
-	}
-	return fault.Failedf("the kernel %s %s on %s, %s (%s)", name, crashedOrHung(crash), place.Device, when, symptom(crash, place)).
+	return fault.Failedf("the kernel %s %s on %s, %s (%s)", name, crashedOrHung(crash), place.Device, when(place), symptom(crash, place)).
 		At(fault.Pos{File: pos}).Try("%s", kernelRemedy(crash))
 }
 

@@ -125,8 +125,8 @@ func (l *launch) queue() error {
 		}
 	}
 	wait := s.observer != nil && s.observer.Launch(l.label)
-	if err := l.kernel.Launch(len(l.Over), l.global, l.group); err != nil {
-		return l.failed(err)
+	if err := l.launchInGroupsThatFit(); err != nil {
+		return err
 	}
 	if wait {
 		if err := s.Wait(); err != nil {
@@ -144,84 +144,4 @@ func (l *launch) failed(err error) error {
 	e := fault.Locate(err, l.pos)
 	e.What = "the kernel " + l.Kernel + " did not run: " + e.What
 	return e
-}
-
-// ranges evaluates the global work size and the work-group size. The group is zero if the driver
-// is to choose it. A range that changes during the run may be empty.
-func (l *launch) ranges() (global, group [3]int, err error) {
-	vars := l.sim.Vars
-	global, group = [3]int{1, 1, 1}, l.kernel.RequiredGroup
-	for i, f := range l.Over {
-		global[i], err = f.Count(vars, 0, "the range")
-		if err != nil {
-			return global, group, err
-		}
-	}
-	if l.Group != nil {
-		group = [3]int{1, 1, 1}
-	}
-	for i, f := range l.Group {
-		group[i], err = f.Count(vars, 1, "the group")
-		if err != nil {
-			return global, group, err
-		}
-	}
-	if group[0] == 0 {
-		if l.Pad {
-			err = fault.Inputf(l.pos, "pad has no group to round up to").Try("Add one, as in group = 64.")
-		}
-		return global, group, err
-	}
-	stated := group
-	if l.Source != nil || l.program.ignoresGroup {
-		group = l.shrunk(group)
-	}
-	if err := l.checkGroup(group); err != nil {
-		return global, group, err
-	}
-	for i, n := range stated {
-		rest := global[i] % n
-		if rest != 0 && !l.Pad {
-			return global, group, fault.Inputf(l.pos, "the range of %s, %d, is no multiple of its group, %d", l.Kernel, global[i], n).
-				Try("Add pad = true if the kernel checks its bounds; otherwise change the size or the group.")
-		}
-		global[i] += (n - rest) % n
-	}
-	return global, group, nil
-}
-
-// shrunk halves a group until it fits the device, and returns it unchanged if that is not possible.
-// It is only for Tandem's own kernels, and for those that cannot observe the size of their group.
-func (l *launch) shrunk(group [3]int) [3]int {
-	small := group
-	for axis := 2; axis >= 0; axis-- {
-		for small[axis]%2 == 0 && !l.fits(small) {
-			small[axis] /= 2
-		}
-	}
-	if l.fits(small) && l.kernel.RequiredGroup[0] == 0 {
-		return small
-	}
-	return group
-}
-
-func (l *launch) fits(group [3]int) bool {
-	for i, most := range l.sim.context.Device.LargestGroup {
-		if i < len(group) && group[i] > most {
-			return false
-		}
-	}
-	return group[0]*group[1]*group[2] <= l.kernel.LargestGroup
-}
-
-func (l *launch) checkGroup(group [3]int) error {
-	if required := l.kernel.RequiredGroup; required[0] != 0 && required != group {
-		return fault.Inputf(l.pos, "%s requires a group of %v", l.Kernel, required).Try("Leave group out, or make it that.")
-	}
-	if !l.fits(group) {
-		device := l.sim.context.Device
-		return fault.Machinef("a group of %v is too large for %s on %s", slices.Clone(group[:len(l.Over)]), l.Kernel, device.Name).At(l.pos).
-			Try("It may have %d work-items in all, and by axis %v. Make group smaller.", l.kernel.LargestGroup, device.LargestGroup)
-	}
-	return nil
 }

@@ -6,6 +6,7 @@
 package compute
 
 import (
+	"math"
 	"slices"
 
 	"tandem/internal/fault"
@@ -49,6 +50,8 @@ type Simulation struct {
 	programs programs
 	launches []*launch
 
+	groupLimit int // This is the lowest limit of a kernel whose group was too large.
+
 	init, prepare, step, derive []*pass
 	needs                       formula.Needs // All passes together need these.
 
@@ -79,7 +82,7 @@ type Simulation struct {
 func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer, options Options) (*Simulation, error) {
 	sim := &Simulation{
 		plan: s, options: options, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
-		probes: probeState{begun: map[*scene.Probe]bool{}}, allowed: map[string]allowance{}, given: map[string]*uint32{},
+		probes: probeState{begun: map[*scene.Probe]bool{}}, allowed: map[string]allowance{}, given: map[string]*uint32{}, groupLimit: math.MaxInt,
 	}
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}
@@ -92,11 +95,18 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.planWatch(&errs)
 	sim.planGuards()
 	sim.planProbes()
-	if err := errs.Err(); err != nil {
-		sim.Release()
-		return nil, err
+	if errs.Len() == 0 {
+		sim.prepareFixedGroups(&errs)
 	}
-	return sim, nil
+	err := errs.Err()
+	if err == nil {
+		return sim, nil
+	}
+	sim.Release()
+	if sim.groupLimit < math.MaxInt {
+		return nil, &GroupError{Limit: sim.groupLimit, Err: err}
+	}
+	return nil, err
 }
 
 // Release frees everything but the views, which go first.

@@ -78,15 +78,16 @@ kernel void drift(global float4 *pos, global const float4 *vel, float dt) {
     pos[i].xyz += vel[i].xyz * dt;
 }
 
-// A body's kinetic energy, and its half of the potential energy of each pair that it is in.
-kernel void measure(global const float4 *pos, global const float4 *vel, global float *energies, int n, float G, float softening) {
-    int i = get_global_id(0);
-    float potential = 0;
-    for (int j = 0; j < n; j++) {
+// A body's kinetic energy, and its half of the potential energy of each pair that it is in. Each lap adds
+// a span of the other bodies, and `energies` holds the potential until the last.
+kernel void measure(global const float4 *pos, global const float4 *vel, global float *energies, int n, int span, int lap, float G, float softening) {
+    int i = get_global_id(0), first = lap * span, end = first + min(span, n - first);
+    float potential = lap ? energies[i] : 0;
+    for (int j = first; j < end; j++) {
         float3 d = pos[j].xyz - pos[i].xyz;
         if (j != i) potential -= G * pos[j].w * rsqrt(dot(d, d) + softening * softening);
     }
-    energies[i] = pos[i].w * (dot(vel[i].xyz, vel[i].xyz) + potential) / 2;
+    energies[i] = end < n ? potential : pos[i].w * (dot(vel[i].xyz, vel[i].xyz) + potential) / 2;
 }
 
 // Two galaxies of unit mass. One body in four is a heavy one of a Plummer bulge, and the rest

@@ -19,6 +19,7 @@ import (
 type Config struct {
 	Scene, Device, Interop   string
 	Size                     [2]int
+	Sizes                    string
 	Panel                    bool
 	VSync                    bool
 	Samples                  int
@@ -95,6 +96,9 @@ func (c *Config) read(root *tomldoc.Node) {
 		c.Size = [2]int{size.Items[0].Int(c.Size[0], 1), size.Items[1].Int(c.Size[1], 1)}
 	} else if size != nil {
 		size.Errorf("size takes a width and a height").Try("As in: size = [1280, 720]")
+	}
+	if sizes := window.Get("sizes"); sizes != nil {
+		c.Sizes = sizes.Choice("auto", "full", "integrated", "cpu")
 	}
 	c.VSync = window.Get("vsync").Bool(c.VSync)
 	c.Samples = window.Get("samples").Int(c.Samples, 1)

@@ -44,8 +44,10 @@ type Job struct {
 // Read plans the scene as it is on a GPU. Like plan.Load, it may give a plan beside its error.
 func (j Job) Read() (*plan.Plan, error) { return j.read(scene.Options{}) }
 
-// ReadForCPU is Read for a CPU device, where a window may give params other values.
-func (j Job) ReadForCPU() (*plan.Plan, error) { return j.read(scene.Options{CPU: true}) }
+// ReadAt is Read for a class of device, on which a window may give params other values.
+func (j Job) ReadAt(sizes scene.Sizes) (*plan.Plan, error) {
+	return j.read(scene.Options{Sizes: sizes})
+}
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.
 func (j Job) Files() []scene.File {
@@ -65,6 +67,9 @@ func (j Job) read(given scene.Options) (*plan.Plan, error) {
 	options.Set, options.Load, options.Columns, options.Read = j.Set, j.Load, j.Columns, j.Reading
 	options.Edits = j.Edits
 	options.Live = j.Live
+	if !j.Live { // Files and tests must come out alike on every machine.
+		options.Sizes = scene.FullSizes
+	}
 	p, err := plan.Load(j.File, options)
 	if err != nil || j.Test == 0 {
 		return p, err

@@ -45,13 +45,15 @@ func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace
 // Digest tells the contents of a data file from other contents.
 func (m *Machine) Digest(path string) string { return m.digests.Of(path) }
 
-// read plans a job for a device.
-func (m *Machine) read(job Job, device *cl.Device) (*plan.Plan, error) {
-	options := scene.Options{CPU: device.Type == "CPU", Log: m.Log}
-	if job.Digests {
-		options.Digest = m.Digest
+// sizesFor gives the class of values that a window's params take on a device.
+func (m *Machine) sizesFor(device *cl.Device) scene.Sizes {
+	switch setting := m.Config.Sizes; {
+	case setting == "cpu" || setting == "auto" && device.Type == "CPU":
+		return scene.CPUSizes
+	case setting == "integrated" || setting == "auto" && device.Integrated:
+		return scene.IntegratedSizes
 	}
-	return job.read(options)
+	return scene.FullSizes
 }
 
 // LiveObjects counts the OpenCL objects that have not been released.

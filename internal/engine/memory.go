@@ -139,10 +139,10 @@ func (s *Session) tooLarge(m Memory, clause, remedy string) error {
 }
 
 // checkHostRoom refuses what this process may not hold. That is each finished picture, which is
-// whole on the host even when it is drawn in tiles, and on a CPU device all of the device's memory too.
+// whole on the host even when it is drawn in tiles, and on a CPU or an integrated GPU all of the device's memory too.
 func (s *Session) checkHostRoom(onDevice Memory, views []Viewport) error {
 	var onHost Memory
-	if s.choice.Device.Type == "CPU" {
+	if s.choice.Device.UsesHostMemory() {
 		onHost = Memory{Total: onDevice.Total, Items: slices.Clone(onDevice.Items)}
 	}
 	for _, view := range views {

@@ -24,26 +24,40 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 	slot := s.machine.Board.Slot()
 	defer slot.Release()
 	r = &Revision{Job: job, context: s.context.Fork(slot)}
-	slot.Describe(r.context.Device.Name)
-	r.Plan, err = s.machine.read(job, r.context.Device)
-	if r.Plan == nil {
+	slot.Describe(r.context.Device.Name, r.context.Device.NoWatchdog)
+	err = s.planAndCompile(job, r.context.Device, func(p *plan.Plan, planErr error) error { return r.compile(&s.programs, p, planErr) })
+	switch {
+	case r.Plan == nil:
 		return nil, []scene.File{job.File}, err
+	case err != nil:
+		return nil, FilesOf(r.Plan), err
+	}
+	return r, FilesOf(r.Plan), nil
+}
+
+// compile gives the revision a plan, which may be nil, and its kernels. It compiles those of a plan
+// with errors too, so that the user hears of all errors at once.
+func (r *Revision) compile(cache *compute.Cache, p *plan.Plan, planErr error) error {
+	r.Plan = p
+	if p == nil {
+		return planErr
+	}
+	sim, err := compute.Compile(r.context, cache, p, nil, r.Job.computeOptions())
+	if planErr == nil && err != nil {
+		return err
 	}
 	var errs fault.List
-	errs.Add(err)
-	r.sim, err = compute.Compile(r.context, &s.programs, r.Plan, nil, job.computeOptions())
+	errs.Add(planErr)
 	errs.Add(err)
 	if errs.Len() == 0 {
-		errs.Add(r.sim.Warm())
+		errs.Add(sim.Warm())
 	}
-	files = FilesOf(r.Plan)
 	if errs.Len() == 0 {
-		return r, files, nil
+		r.sim = sim
+	} else if sim != nil {
+		sim.Release()
 	}
-	if r.sim != nil {
-		r.sim.Release()
-	}
-	return nil, files, errs.Err()
+	return errs.Err()
 }
 
 // Discard frees a revision that will not be applied.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"tandem/compute"
 	"tandem/internal/fault"
@@ -60,7 +61,10 @@ func (s *Session) compile(ctx context.Context) error {
 	if err := s.connect(ctx, s.gl); err != nil {
 		return err
 	}
-	p, err := s.machine.read(s.job, s.Device())
+	return s.planAndCompile(s.job, s.Device(), s.compilePlan)
+}
+
+func (s *Session) compilePlan(p *plan.Plan, err error) error {
 	if err != nil {
 		return err
 	}
@@ -87,6 +91,7 @@ func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session
 	if gl != nil {
 		s.sayInterop()
 	}
+	s.saySizes()
 	s.link = interop.New(s.context, s.Shares())
 	s.link.Fallback = s.fallBack
 	if err := s.Sim.Allocate(allocator{s}); err != nil {
@@ -106,7 +111,7 @@ func (s *Session) connect(ctx context.Context, gl *display.Info) error {
 	if err != nil {
 		return err
 	}
-	s.slot.Describe(s.Device().Name)
+	s.slot.Describe(s.Device().Name, s.Device().NoWatchdog)
 	s.context, err = s.choice.NewContext(settings.Interop, gl, s.slot)
 	return err
 }
@@ -133,6 +138,22 @@ func (s *Session) fallBack(name string, why error) error {
 
 func (s *Session) sayInterop() {
 	fmt.Fprintf(guard.As(guard.Status, s.machine.Log), "interop: %s (%s)\n", s.choice.Interop, s.choice.Reason)
+}
+
+// saySizes names the params that have taken other values for an integrated GPU, which may be able to do more.
+func (s *Session) saySizes() {
+	if !s.job.Live || s.machine.sizesFor(s.Device()) != scene.IntegratedSizes {
+		return
+	}
+	var reduced []string
+	for _, p := range s.Plan.Params {
+		if p.Reduced {
+			reduced = append(reduced, p.Name+" = "+p.Source)
+		}
+	}
+	if reduced != nil {
+		fmt.Fprintf(guard.As(guard.Status, s.machine.Log), "sizes: for an integrated GPU, %s (sizes = \"full\" under [window] in config.toml gives a large card's)\n", strings.Join(reduced, ", "))
+	}
 }
 
 // Close releases the session: CL objects, then the context. Its views must have been closed,

@@ -133,6 +133,14 @@ func (p *planner) launch(c Call, pos fault.Pos) *Pass {
 	return &Pass{Pos: pos, Action: k, When: c.When}
 }
 
+// fittingGroup halves the size of a group that a kernel is compiled for, until the device takes it.
+func (p *planner) fittingGroup(size int) int {
+	for size > p.options.GroupLimit() {
+		size /= 2
+	}
+	return size
+}
+
 func (p *planner) source(c Call, pos fault.Pos) *scene.Source {
 	file := scene.Library("engine/" + c.File)
 	text, err := file.Read()

@@ -30,6 +30,7 @@ func (p *planner) scanPasses(call Call, scan scene.Scan, offset int, pos fault.P
 	if p.options.CPU {
 		groupSize, perItem, maxSpans = 4, 512, 64
 	}
+	groupSize = p.fittingGroup(groupSize)
 	count := p.plan.TypicalLen(scan.Of)
 	tile := float64(groupSize * perItem)
 	span := math.Ceil(count/tile/float64(maxSpans)) * tile

@@ -16,6 +16,7 @@ func (p *planner) planSort(sort scene.Sort, pos fault.Pos) Group {
 	if p.options.CPU {
 		groupSize, perItem, maxDigitBits = 2, 4096, 8
 	}
+	groupSize = p.fittingGroup(groupSize)
 	rounds := (sort.Bits + maxDigitBits - 1) / maxDigitBits
 	digitBits := (sort.Bits + rounds - 1) / rounds
 	digits := 1 << digitBits

@@ -26,9 +26,9 @@ func (s *Setup) readCheckpoint() (err error) {
 	}
 	s.Files.Reads(ResumedFile, s.Resume)
 	var params []scene.Setting
-	// The device is not known yet, and in a window on a CPU the scene may state other values.
-	for _, read := range []func() (*plan.Plan, error){s.Job.Read, s.Job.ReadForCPU} {
-		p, err := read() // Its errors are met again when the job is opened.
+	// The device is not known yet, and in a window on a weak one the scene may state other values.
+	for _, sizes := range scene.AllSizes() {
+		p, err := s.Job.ReadAt(sizes) // Its errors are met again when the job is opened.
 		if p == nil {
 			return err
 		}

@@ -28,6 +28,9 @@ type Param struct {
 	Path   []string
 	Pos    fault.Pos
 
+	// Reduced says that the value is the one for a weaker device, and differs from the scene's own.
+	Reduced bool
+
 	variable formula.Variable
 }
 
@@ -85,6 +88,7 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 		return
 	}
 	p.Form, p.Source = formOf(value), value.Source()
+	p.Reduced = sym.setting == nil && n.IsTable() && p.Source != n.Get("value").Source()
 	p.variable, p.Value = l.define(definition)
 	if p.Name == "dt" || p.Min != nil && p.Min.Real || p.Max != nil && p.Max.Real {
 		p.Value.Continuous = true
@@ -97,10 +101,13 @@ func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formu
 func (l *loader) readParamTable(p *Param, n *tomldoc.Node) *tomldoc.Node {
 	defer n.Done()
 	value := n.Need("value", "1")
-	// The value for a CPU is checked even where it does not apply.
-	cpu := n.Get("cpu")
-	hasCPUValue := l.perFrame().value(cpu) != nil
-	if hasCPUValue && l.options.Live && l.options.CPU {
+	// These are checked even where they do not apply. What a CPU can do, an integrated GPU can.
+	integrated, cpu := n.Get(string(IntegratedSizes)), n.Get(string(CPUSizes))
+	hasIntegrated, hasCPU := l.perFrame().value(integrated) != nil, l.perFrame().value(cpu) != nil
+	switch sizes := l.options.Sizes; {
+	case hasIntegrated && sizes == IntegratedSizes:
+		value = integrated
+	case hasCPU && sizes != FullSizes:
 		value = cpu
 	}
 	if value != nil {

@@ -140,4 +140,10 @@ type Options struct {
 
 	Live bool // The scene runs in a window.
 	CPU  bool // The device is a CPU.
+
+	// Sizes says which of their values the params take.
+	Sizes Sizes
+
+	// LargestGroup is the built-in value largest_group. Zero stands for a desktop GPU's.
+	LargestGroup int
 }

@@ -51,7 +51,7 @@ func (s scope) findValue(name string) (*formula.Formula, error) {
 	sym := s.find(name)
 	switch {
 	case sym == nil:
-		if builtin := BuiltinValue(name); builtin != nil {
+		if builtin := s.builtin(name); builtin != nil {
 			return builtin, nil
 		}
 		return nil, fault.Inputf(fault.Pos{}, "unknown name %q", name).Suggest(name, "names here", s.known(paramKind))
@@ -114,7 +114,7 @@ func (s scope) checkAllowed(name string, needs formula.Needs) error {
 
 // has reports whether the name means anything here.
 func (s scope) has(name string) bool {
-	return s.locals[name] != nil || s.find(name) != nil || BuiltinValue(name) != nil
+	return s.locals[name] != nil || s.find(name) != nil || s.builtin(name) != nil
 }
 
 func (l *loader) isBuffer(name string) bool {

@@ -16,8 +16,10 @@ func StatedParams(text string) map[string]string {
 			return
 		}
 		stated[n.Key] = n.Get("value").Source()
-		if cpu := n.Get("cpu"); cpu != nil {
-			stated[n.Key] += ", cpu = " + cpu.Source()
+		for _, key := range []string{string(CPUSizes), string(IntegratedSizes)} {
+			if value := n.Get(key); value != nil {
+				stated[n.Key] += ", " + key + " = " + value.Source()
+			}
 		}
 	}
 	for _, n := range root.Entries() {

@@ -142,7 +142,15 @@ func (l *loader) buffer(n *tomldoc.Node) *Buffer {
 	return nil
 }
 
-var builtinNames = []string{"step", "time", "mouse", "mouse_move", "buttons", "window", "camera"}
+var builtinNames = []string{"step", "time", "mouse", "mouse_move", "buttons", "window", "camera", largestGroupName}
+
+// builtin is BuiltinValue, and also knows the value that comes from the device.
+func (l *loader) builtin(name string) *formula.Formula {
+	if name == largestGroupName {
+		return formula.Int(int64(l.options.GroupLimit()))
+	}
+	return BuiltinValue(name)
+}
 
 // BuiltinValue returns the built-in value of that name, even if the scene uses the name for something
 // else. It returns nil if there is none.

@@ -43,7 +43,11 @@ func (c *caller) callAt(address uintptr, f function, status *Status, args []uint
 	if status != nil {
 		code = *status
 	}
-	c.leave(code)
+	if f == enqueueNDRangeKernel && code == outOfResources {
+		c.leave(success) // Kernel.Launch finds out whether this is a fault.
+	} else {
+		c.leave(code)
+	}
 	if c.lib.trace != nil {
 		c.lib.trace.call(c.context, f, slices.Clone(args), code) // Without the clone, args would escape to the heap in every call.
 	}

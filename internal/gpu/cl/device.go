@@ -35,13 +35,15 @@ type Device struct {
 	LargestBuffer int64    `json:"largest_buffer_bytes"`
 	FP64          bool     `json:"fp64"`
 	Images        bool     `json:"images"`
+	Integrated    bool     `json:"integrated"` // It is a GPU whose memory is the host's.
 	Extensions    []string `json:"extensions"`
 
 	Platform       *Platform `json:"-"`
-	HostMemory     bool      `json:"-"` // Its memory is the host's, as with an integrated GPU.
 	LocalMemory    int64     `json:"-"`
 	ConstantMemory int64     `json:"-"`
-	LargestGroup   []int     `json:"-"` // This has a limit for each axis.
+	LargestGroup   int       `json:"-"` // This is in work-items. A kernel may have a lower limit.
+	GroupSides     []int     `json:"-"` // This has a limit for each axis of a group.
+	NoWatchdog     bool      `json:"-"` // The driver says that a launch may take any time.
 	Largest2D      [3]int    `json:"-"`
 	Largest3D      [3]int    `json:"-"`
 
@@ -107,13 +109,15 @@ func (d *Device) read() error {
 		memory, constant, local, unified      = 0x101F, 0x1020, 0x1023, 0x1035
 		name, vendor, driver, version         = 0x102B, 0x102C, 0x102D, 0x102F
 		extensions, language                  = 0x1030, 0x103D
+		groupSize, nvidiaTimeout              = 0x1004, 0x4005
 	)
 	q := d.Platform.lib.root.query(getDeviceInfo, d.id)
 	d.Name, d.Vendor, d.Version, d.Driver = q.text(name), q.text(vendor), q.text(version), q.text(driver)
 	d.Extensions = strings.Fields(q.text(extensions))
 	d.FP64, d.Images = slices.Contains(d.Extensions, "cl_khr_fp64"), q.number(images) != 0
 	d.Units, d.Memory, d.LargestBuffer = q.number(units), q.number(memory), q.number(largestBuffer)
-	d.LocalMemory, d.ConstantMemory, d.LargestGroup = q.number(local), q.number(constant), q.words(itemSizes)
+	d.LocalMemory, d.ConstantMemory = q.number(local), q.number(constant)
+	d.LargestGroup, d.GroupSides = int(q.number(groupSize)), q.words(itemSizes)
 	d.Largest2D = [3]int{int(q.number(width2D)), int(q.number(height2D)), 1}
 	d.Largest3D = [3]int{int(q.number(width3D)), int(q.number(height3D)), int(q.number(depth3D))}
 	const defaultDevice = 1
@@ -121,7 +125,11 @@ func (d *Device) read() error {
 	d.Type = typeName(d.typeBits)
 	err := q.err
 	// OpenCL 1.0 has neither of these, and such a device must still be listed.
-	d.Language, d.HostMemory = q.text(language), q.number(unified) != 0
+	d.Language = q.text(language)
+	d.Integrated = d.Type == "GPU" && q.number(unified) != 0
+	if slices.Contains(d.Extensions, "cl_nv_device_attribute_query") {
+		d.NoWatchdog = q.number(nvidiaTimeout) == 0 && q.err == nil
+	}
 	d.Platform.lib.trace.label(d.id, fmt.Sprintf("%q", d.Name))
 	return err
 }
@@ -138,6 +146,9 @@ func typeName(bits uintptr) string {
 	}
 	return "other"
 }
+
+// UsesHostMemory reports whether the device's buffers take the host's memory.
+func (d *Device) UsesHostMemory() bool { return d.Type == "CPU" || d.Integrated }
 
 // Supported reports whether the platform and the device have OpenCL 1.2. A loader exports the
 // 1.2 functions regardless, and on an older platform jumps to null.

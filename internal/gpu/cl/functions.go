@@ -10,6 +10,7 @@ const (
 	getDeviceInfo
 	getExtensionFunction
 	getGLContextInfo
+	getAppleContextInfo
 	createContext
 	createContextFromType
 	getContextInfo
@@ -50,6 +51,7 @@ const (
 	enqueueUnmapMemObject
 	enqueueAcquireGLObjects
 	enqueueReleaseGLObjects
+	releaseEvent
 	finish
 	functionCount
 )
@@ -62,6 +64,7 @@ var signatures = [functionCount]struct{ name, args string }{
 	getDeviceInfo:            {"clGetDeviceInfo", "device param_name size value"},
 	getExtensionFunction:     {"clGetExtensionFunctionAddressForPlatform", "platform func_name"},
 	getGLContextInfo:         {"clGetGLContextInfoKHR", "properties param_name size value"},
+	getAppleContextInfo:      {"clGetGLContextInfoAPPLE", "context gl_context param_name size value"},
 	createContext:            {"clCreateContext", "properties num_devices devices"},
 	createContextFromType:    {"clCreateContextFromType", "properties device_type"},
 	getContextInfo:           {"clGetContextInfo", "context param_name size value"},
@@ -102,6 +105,7 @@ var signatures = [functionCount]struct{ name, args string }{
 	enqueueUnmapMemObject:    {"clEnqueueUnmapMemObject", "queue memobj mapped_ptr"},
 	enqueueAcquireGLObjects:  {"clEnqueueAcquireGLObjects", "queue num_objects mem_objects"},
 	enqueueReleaseGLObjects:  {"clEnqueueReleaseGLObjects", "queue num_objects mem_objects"},
+	releaseEvent:             {"clReleaseEvent", "event"},
 	finish:                   {"clFinish", "queue"},
 }
 

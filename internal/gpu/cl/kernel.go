@@ -125,7 +125,12 @@ func (k *Kernel) Launch(dims int, global, group [3]int) error {
 		defer t.show(local, "%v", k.group[:dims])()
 	}
 	defer runtime.KeepAlive(k)
-	return k.c.doWithoutAllocating(enqueueNDRangeKernel, k.c.queue, k.id, uintptr(dims), 0, uintptr(unsafe.Pointer(&k.global)), uintptr(local), 0, 0, 0)
+	err := k.c.doWithoutAllocating(enqueueNDRangeKernel, k.c.queue, k.id, uintptr(dims), 0, uintptr(unsafe.Pointer(&k.global)), uintptr(local), 0, 0, 0)
+	if err == nil || !Is(err, outOfResources) {
+		return err
+	}
+	// The same status reports that an earlier kernel has faulted, but then a wait fails too.
+	return cmp.Or(k.c.Finish(), ErrLaunchTooLarge)
 }
 
 // Release frees the kernel object.

@@ -1,13 +1,7 @@
 package cl
 
-const (
-	// pieceBytes is about the most that MapPieces has on the host at once, and fillPieces on the device.
-	pieceBytes = 16 << 20
-
-	// fillReach is how far into a buffer the driver's own fill is trusted. NVIDIA's counts in 32 bits:
-	// beyond them it fills the wrong place with no error, or hangs.
-	fillReach = 1 << 30
-)
+// pieceBytes is about the most that MapPieces has on the host at once, and fillPieces on the device.
+const pieceBytes = 16 << 20
 
 // MapPieces is Map for one piece of m after another, in order. To map all of it, a GPU's driver
 // would hold a whole copy on the host.
@@ -35,22 +29,4 @@ func (c *Context) MapPieces(m *Mem, access Access, use func(piece []byte) error)
 		}
 	}
 	return nil
-}
-
-// fillPieces is FillPart for any place and size. It fills one piece, copies that into place, and then
-// doubles what is filled, since a few large copies are faster than many small ones.
-func (c *Context) fillPieces(m *Mem, pattern []byte, offset, size int64) error {
-	piece, err := c.NewMem("piece of a fill", Layout{Bytes: min(size, pieceBytes)})
-	if err != nil {
-		return err
-	}
-	defer c.Free(piece) // The driver keeps it until the copy is done.
-	if err := c.Fill(piece, pattern); err != nil {
-		return err
-	}
-	err = c.copyPart(piece, m, 0, offset, piece.Bytes)
-	for done := piece.Bytes; done < size && err == nil; done *= 2 {
-		err = c.copyPart(m, m, offset, offset+done, min(done, size-done))
-	}
-	return err
 }

@@ -16,8 +16,18 @@ type Program struct {
 	symbols map[string]string // This has the driver's own name for each kernel.
 }
 
+// wideGlobalSize replaces NVIDIA's get_global_size, which keeps 32 signed bits although its get_global_id
+// has all 64. That driver's groups all have one size.
+const wideGlobalSize = `#undef get_global_size
+#define get_global_size(axis) ((size_t)(uint)get_num_groups(axis) * (uint)get_local_size(axis))
+#line 1
+`
+
 // Build compiles source, which the trace calls name. On failure the program holds only its Log.
 func (c *Context) Build(name, source, options string) (*Program, error) {
+	if strings.Contains(c.Device.Vendor, "NVIDIA") {
+		source = wideGlobalSize + source
+	}
 	text := cString(source)
 	var pin runtime.Pinner
 	pin.Pin(text)

@@ -3,6 +3,7 @@ package cl
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"tandem/internal/fault"
 )
@@ -15,6 +16,7 @@ const (
 	success          Status = 0
 	deviceNotFound   Status = -1
 	allocationFailed Status = -4
+	outOfResources   Status = -5
 	outOfHostMemory  Status = -6
 	platformNotFound Status = -1001
 
@@ -22,6 +24,10 @@ const (
 	InvalidBinary  Status = -42
 	InvalidOptions Status = -43
 	InvalidArgSize Status = -51
+
+	// A driver gives either of these for a GL context that is none of its own.
+	InvalidContext    Status = -34
+	InvalidShareGroup Status = -1000
 )
 
 func (s Status) String() string {
@@ -34,7 +40,7 @@ func (s Status) String() string {
 // fault is the name of the status if drivers use it to report, at some later call, that a kernel
 // has faulted. Otherwise it is empty. NVIDIA's driver uses a status that OpenCL does not define.
 func (s Status) fault() string {
-	const outOfResources, failedEvent, invalidQueue = -5, -14, -36
+	const failedEvent, invalidQueue = -14, -36
 	if s == success {
 		return ""
 	}
@@ -43,6 +49,14 @@ func (s Status) fault() string {
 	}
 	return ""
 }
+
+// MayBeWatchdog reports whether a fault, as a Watch was told it, is one with which drivers report that
+// the display's watchdog has reset the GPU.
+func MayBeWatchdog(fault string) bool { return strings.HasPrefix(fault, "CL_") }
+
+// ErrLaunchTooLarge says that a sound device has refused a launch, because a work-group needs more
+// registers or local memory than it has.
+var ErrLaunchTooLarge = errors.New("clEnqueueNDRangeKernel failed with CL_OUT_OF_RESOURCES")
 
 // Error is a call that the driver refused.
 type Error struct {

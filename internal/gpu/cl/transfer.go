@@ -5,32 +5,6 @@ import (
 	"unsafe"
 )
 
-// MaxPattern is the size of the largest pattern that fills a buffer.
-const MaxPattern = 128
-
-// Fill queues a fill of m. For a buffer, pattern is an element, whose size is a power of two.
-// For an image it is four floats, or four 32-bit integers where the format is integer.
-func (c *Context) Fill(m *Mem, pattern []byte) error {
-	if m.Format == nil {
-		return c.FillPart(m, pattern, 0, m.Bytes)
-	}
-	copy(c.pattern[:], pattern)
-	var origin [3]int
-	return c.do(enqueueFillImage, c.queue, m.id, uintptr(unsafe.Pointer(&c.pattern)),
-		uintptr(unsafe.Pointer(&origin)), uintptr(unsafe.Pointer(&m.Size)), 0, 0, 0)
-}
-
-// FillPart queues a fill of part of a buffer. The driver copies the pattern at once, which makes
-// this the way to write a few bytes without waiting.
-func (c *Context) FillPart(m *Mem, pattern []byte, offset, size int64) error {
-	if offset+size >= fillReach {
-		return c.fillPieces(m, pattern, offset, size)
-	}
-	copy(c.pattern[:], pattern)
-	return c.do(enqueueFillBuffer, c.queue, m.id, uintptr(unsafe.Pointer(&c.pattern)), uintptr(len(pattern)),
-		uintptr(offset), uintptr(size), 0, 0, 0)
-}
-
 // Copy queues a copy between two buffers or images of one size.
 func (c *Context) Copy(from, to *Mem) error {
 	if from.Format == nil && to.Format == nil {

@@ -4,9 +4,12 @@ package display
 // #cgo LDFLAGS: -framework OpenGL
 // #include <stdint.h>
 // #include <OpenGL/OpenGL.h>
+// static uintptr_t current_context(void) { return (uintptr_t)CGLGetCurrentContext(); }
 // static uintptr_t share_group(void) { return (uintptr_t)CGLGetShareGroup(CGLGetCurrentContext()); }
 import "C"
 
 const windowSystem = "macOS (CGL)"
 
-func (w *Window) native() Native { return Native{System: "CGL", Context: uintptr(C.share_group())} }
+func (w *Window) native() Native {
+	return Native{"CGL", uintptr(C.current_context()), uintptr(C.share_group())}
+}

@@ -77,7 +77,7 @@ func Usable(platforms []*cl.Platform) ([]*cl.Device, error) {
 // rank is higher for a better device. The type counts first, then memory of its own, then the compute units.
 func rank(d *cl.Device) []int64 {
 	byType := int64(slices.Index([]string{"other", "CPU", "accelerator", "GPU"}, d.Type))
-	if d.HostMemory {
+	if d.UsesHostMemory() {
 		return []int64{byType, 0, d.Units}
 	}
 	return []int64{byType, 1, d.Units}

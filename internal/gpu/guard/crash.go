@@ -61,6 +61,9 @@ type Place struct {
 	Step    int      // This step was the last to be queued.
 	Journal [][]byte // These are the entries since the slot's last BeginJournal.
 
+	BusyFor    time.Duration // Kernels had been in flight for so long at the Fault.
+	NoWatchdog bool          // The device is known to let a launch take any time.
+
 	slot int
 }
 
@@ -72,6 +75,7 @@ func (p Place) RunsKernels() bool { return p.Kernels != nil && p.Call != "clBuil
 func (p *page) place(slot int) Place {
 	state := &p.slots[slot]
 	place := Place{Fault: state.fault.String(), Device: state.device.String(), From: int(state.firstStep), Step: int(state.step), slot: slot}
+	place.BusyFor, place.NoWatchdog = state.busyFor, state.unwatched
 	if state.crossings.Load()%2 == 1 || place.Fault != "" {
 		place.Call = state.call.String()
 	}

@@ -3,6 +3,7 @@ package guard
 import (
 	"os"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -23,11 +24,13 @@ type page struct {
 
 // slotState is what one OpenCL context is doing.
 type slotState struct {
-	crossings atomic.Int64 // This counts entries into the driver and returns from it, so it is odd during a call.
-	inFlight  atomic.Int64 // So many entries of kernels have been queued and not waited for.
-	firstStep int64        // The first kernel in flight belongs to this step.
-	step      int64        // This step is being queued.
-	launched  bool         // A kernel has been queued since the slot was taken.
+	crossings atomic.Int64  // This counts entries into the driver and returns from it, so it is odd during a call.
+	inFlight  atomic.Int64  // So many entries of kernels have been queued and not waited for.
+	firstStep int64         // The first kernel in flight belongs to this step.
+	step      int64         // This step is being queued.
+	launched  bool          // A kernel has been queued since the slot was taken.
+	busyFor   time.Duration // Kernels had been in flight for so long when the driver reported a fault.
+	unwatched bool          // The device has no watchdog.
 	call      text
 	fault     text
 	device    text

@@ -37,8 +37,11 @@ func (s *Slot) Release() {
 
 func (s *Slot) faulted() bool { return s.state.fault.length != 0 }
 
-// Describe notes the name of the device.
-func (s *Slot) Describe(device string) { s.state.device.set(device) }
+// Describe notes the name of the device, and whether it is known to have no watchdog.
+func (s *Slot) Describe(device string, noWatchdog bool) {
+	s.state.device.set(device)
+	s.state.unwatched = noWatchdog
+}
 
 // BeginJournal drops the journal that the supervisor holds for this slot, and starts it again with entry.
 // After a crash the journal is Place.Journal, from which the work can be run again.
@@ -81,6 +84,7 @@ func (s *Slot) Leave(fault string) {
 	}
 	if fault != "" {
 		s.state.fault.set(fault)
+		s.state.busyFor = time.Since(s.firstLaunch)
 		return
 	}
 	if s.call == "clFinish" || strings.HasPrefix(s.call, "clEnqueueMap") {

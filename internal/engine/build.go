@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"errors"
+
+	"tandem/compute"
+	"tandem/internal/gpu/cl"
+	"tandem/internal/plan"
+	"tandem/internal/scene"
+)
+
+// planAndCompile plans a job for a device, and gives the plan and its errors to compile. A driver tells
+// how large a kernel's groups may be only when it has compiled it. So where that is less than the
+// device allows, the job is planned again within the kernel's limit. Any thread may call it.
+func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *plan.Plan, planErr error) error) error {
+	m := s.machine
+	options := scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
+	if job.Digests {
+		options.Digest = m.Digest
+	}
+	for {
+		err := compile(job.read(options))
+		tooLarge, found := errors.AsType[*compute.GroupError](err)
+		if !found {
+			return err
+		}
+		if tooLarge.Limit >= options.LargestGroup {
+			return tooLarge.Err
+		}
+		options.LargestGroup = tooLarge.Limit
+	}
+}
