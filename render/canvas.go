@@ -43,6 +43,9 @@ type canvas struct {
 // maxUnits is the number of texture units that OpenGL guarantees to a shader.
 const maxUnits = 16
 
+// portablePointSize is where the points of Apple's GPUs stop growing, whatever the driver reports.
+const portablePointSize = 64
+
 // create makes the canvas's GL objects. OpenGL writes their names to local variables, since cgo
 // refuses a pointer into a struct that holds Go pointers.
 func (c *canvas) create() {
@@ -53,7 +56,7 @@ func (c *canvas) create() {
 	c.bufferRanges = ogl.HasBufferRanges()
 	var pointSizes [2]float32
 	gl.GetFloatv(gl.POINT_SIZE_RANGE, &pointSizes[0])
-	c.maxPointSize = float64(pointSizes[1])
+	c.maxPointSize = min(float64(pointSizes[1]), portablePointSize)
 
 	var sampler uint32
 	gl.GenSamplers(1, &sampler)
@@ -212,7 +215,7 @@ func (c *canvas) count(b *scene.Buffer) int {
 
 func (c *canvas) drawArrays(mode uint32, vertices int) {
 	if vertices >= 1<<31 {
-		c.fail(fault.Machinef("this layer has %d vertices, more than OpenGL can draw", vertices).Try(`Draw fewer; for points, use method = "splat".`))
+		c.fail(fault.Machinef("this layer has %d vertices, and OpenGL draws at most %d", vertices, 1<<31-1).Try(`Draw fewer; for points, use method = "splat".`))
 	}
 	if c.err == nil {
 		gl.DrawArrays(mode, 0, int32(vertices))

@@ -7,7 +7,7 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// flatField is a 2D field for a shader that includes field.glsl, which reads it in place.
+// flatField is a 2D field for a shader that includes field.glsl.
 type flatField struct {
 	source        *scene.Buffer
 	bounds, cells *formula.Formula
@@ -26,10 +26,18 @@ func (f *flatField) pick() plan.Pick {
 	return plan.Pick{Of: f.source, Normal: formula.Const(0, 0, 1), At: f.bounds.Component(2)}
 }
 
-// planDrawing declares the buffers that OpenGL reads, and settles the shader's defines.
-func (f *flatField) planDrawing(r *plan.LayerReader, color plan.Color) {
-	f.cells = formula.Join(f.source.Size...)
-	f.color = newLayerColor(r, color)
+// planDrawing declares the buffers that OpenGL reads, and settles the shader's defines. A field that
+// is too large for OpenGL is replaced by an excerpt, with bounds and cells of its own.
+func (f *flatField) planDrawing(r *plan.LayerReader, color plan.Color, shape fieldShape) {
+	if tooLargeForGL(r, f.value.Buffer) || tooLargeForGL(r, color.By.Buffer) {
+		e := newExcerpt(r, f.source, f.bounds, shape)
+		f.bounds, f.cells = e.bounds(), e.cells()
+		f.color = e.color(color)
+		f.value = e.value("values", f.value)
+	} else {
+		f.cells = formula.Join(f.source.Size...)
+		f.color = newLayerColor(r, color)
+	}
 	f.defines = defineIf("BACKDROP\n", f.source.PerView())
 	if f.value.Buffer != nil {
 		f.value = r.DrawsValue("values", f.value)

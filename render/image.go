@@ -25,7 +25,7 @@ func readImage(r *plan.LayerReader) []drawing {
 		return nil
 	}
 	r.Layer.Pick = l.field.pick()
-	l.field.planDrawing(r, color)
+	l.field.planDrawing(r, color, inPlane)
 	return []drawing{l}
 }
 

@@ -70,7 +70,7 @@ func readLines(r *plan.LayerReader) []drawing {
 	}
 	r.LiesAt(position)
 	l.position = r.DrawsPositions(position)
-	l.indices = r.Draws(l.indices)
+	r.DrawsIndices(l.indices)
 	l.color = newLayerColor(r, color)
 	l.defines = vertexDefines(l.position, l.indices)
 	return []drawing{l}

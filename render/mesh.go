@@ -51,7 +51,7 @@ func readMesh(r *plan.LayerReader) []drawing {
 		}
 	}
 	m.places = r.DrawsPositions(m.position)
-	m.indices = r.Draws(m.indices)
+	r.DrawsIndices(m.indices)
 	m.normals = r.Draws(m.normals)
 	m.color = newLayerColor(r, color)
 	m.defines += vertexDefines(m.places, m.indices)

@@ -55,6 +55,8 @@ func readPoints(r *plan.LayerReader) []drawing {
 	if p.size.By.Buffer != nil {
 		p.sizes = r.DrawsValue("sizes", p.size.Value())
 		p.defines = valueDefines("sizes", p.sizes)
+	} else {
+		r.AsAttribute(p.position.Buffer)
 	}
 	p.defines += positionDefines(p.position)
 	return append(trails, p)

@@ -141,7 +141,13 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 			r.LiesAt(b.buffer) // The first input is most often the position.
 		}
 		b.buffer = r.DrawsForShader(b.buffer, d.pos)
+		r.AsAttribute(b.buffer)
 		s.inputs = append(s.inputs, b)
+	}
+	if s.count != nil && s.inputs == nil {
+		r.DrawsVertices(s.count, "Make count smaller.")
+	} else if s.count == nil && len(s.inputs) == 1 {
+		r.DrawsVertices(s.inputs[0].buffer.Len(), "Give a smaller count.")
 	}
 	if s.count == nil && s.inputs == nil && !r.Failed() {
 		r.Node.Need("count", `"3 * n"`)

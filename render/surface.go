@@ -53,7 +53,7 @@ func readSurface(r *plan.LayerReader) []drawing {
 	}
 	e.Deep, e.ZUp, e.Rise = true, true, s.height
 	s.planMesh(r, float64(detail))
-	s.field.planDrawing(r, color)
+	s.field.planDrawing(r, color, inRelief)
 	return []drawing{s}
 }
 
@@ -61,6 +61,7 @@ func readSurface(r *plan.LayerReader) []drawing {
 func (s *surface) planMesh(r *plan.LayerReader, detail float64) {
 	source := s.field.source
 	s.quads = formula.Join(source.Size...).Map(func(cells float64) float64 { return min(cells-1, detail) })
+	r.DrawsVertices(plan.Computed(func(v formula.Vars) float64 { return 6 * s.quads.At(v, 0) * s.quads.At(v, 1) }, s.quads), "Make detail smaller.")
 	across, along := r.AtStart(source.Size[0]), r.AtStart(source.Size[1])
 	if !source.PerView() && (max(across, along)-1 <= detail || min(across, along) < 2) {
 		return

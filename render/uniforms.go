@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
-	"tandem/internal/fault"
 	"tandem/internal/gpu/ogl"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -104,9 +103,7 @@ func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
 	case b.Format != nil:
 		c.bindTexture(name, gl.TEXTURE_2D, object)
 	default:
-		if cells := c.count(b) / max(b.Planes, 1); cells > c.maxBufferTexels {
-			c.fail(fault.Machinef("%s has %d elements, and OpenGL here reads at most %d of a buffer", b.Name, cells, c.maxBufferTexels).Try("Draw a smaller buffer that a [[derive]] pass fills."))
-		}
+		c.fail(plan.CheckTexels(b, c.count(b), b.Type.Size()/t.Size(), c.maxBufferTexels))
 		c.bindTexture(name, gl.TEXTURE_BUFFER, c.bufferTextures[c.unit])
 		format := ogl.FormatOf(t, false).Internal
 		if c.bufferRanges { // The guard after a shared buffer is no part of it.

@@ -14,7 +14,11 @@ import (
 // device allows, the job is planned again within the kernel's limit. Any thread may call it.
 func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *plan.Plan, planErr error) error) error {
 	m := s.machine
-	options := scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
+	var options plan.Options
+	options.Options = scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
+	if s.gl != nil {
+		options.BufferTexels = s.gl.BufferTexels
+	}
 	if job.Digests {
 		options.Digest = m.Digest
 	}

@@ -42,11 +42,11 @@ type Job struct {
 }
 
 // Read plans the scene as it is on a GPU. Like plan.Load, it may give a plan beside its error.
-func (j Job) Read() (*plan.Plan, error) { return j.read(scene.Options{}) }
+func (j Job) Read() (*plan.Plan, error) { return j.read(plan.Options{}) }
 
 // ReadAt is Read for a class of device, on which a window may give params other values.
 func (j Job) ReadAt(sizes scene.Sizes) (*plan.Plan, error) {
-	return j.read(scene.Options{Sizes: sizes})
+	return j.read(plan.Options{Options: scene.Options{Sizes: sizes}})
 }
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.
@@ -62,8 +62,8 @@ func (j Job) Files() []scene.File {
 func FilesOf(p *plan.Plan) []scene.File { return slices.Concat(p.Files, compute.Headers(p.Program)) }
 
 // read adds the job's own options to the given ones.
-func (j Job) read(given scene.Options) (*plan.Plan, error) {
-	options := plan.Options{Options: given, Layers: render.LayerTypes(), Blind: j.Blind, Checkpoints: j.Checkpoints}
+func (j Job) read(options plan.Options) (*plan.Plan, error) {
+	options.Layers, options.Blind, options.Checkpoints = render.LayerTypes(), j.Blind, j.Checkpoints
 	options.Set, options.Load, options.Columns, options.Read = j.Set, j.Load, j.Columns, j.Reading
 	options.Edits = j.Edits
 	options.Live = j.Live

@@ -174,6 +174,7 @@ func (s *Session) checkRoom(views []Viewport) error {
 		return err
 	}
 	var errs fault.List
+	errs.Add(s.Plan.CheckFetches())
 	for _, item := range m.Items {
 		if item.Private() {
 			item.Name = "the working space " + item.Name

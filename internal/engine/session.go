@@ -61,6 +61,10 @@ func (s *Session) compile(ctx context.Context) error {
 	if err := s.connect(ctx, s.gl); err != nil {
 		return err
 	}
+	if s.gl != nil && s.gl.Lock != nil { // Compiling takes seconds, and needs no OpenGL.
+		s.gl.Lock.Unlock()
+		defer s.gl.Lock.Lock()
+	}
 	return s.planAndCompile(s.job, s.Device(), s.compilePlan)
 }
 
@@ -94,6 +98,9 @@ func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session
 	s.saySizes()
 	s.link = interop.New(s.context, s.Shares())
 	s.link.Fallback = s.fallBack
+	if gl != nil {
+		s.link.Lock = gl.Lock
+	}
 	if err := s.Sim.Allocate(allocator{s}); err != nil {
 		s.Close()
 		return nil, err
@@ -209,7 +216,7 @@ func (s *Session) Step() error {
 }
 
 // While gives the thread something to do whenever the session waits for the device. The work must
-// return when done is closed, and may not call OpenCL. Nil turns that off.
+// return when done is closed, may not call OpenCL, and takes the GL lock itself. Nil turns that off.
 func (s *Session) While(work func(done <-chan struct{})) {
 	s.while = work
 	s.link.Wait = nil

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -31,11 +30,7 @@ func (r *LayerReader) DrawsForShader(b *scene.Buffer, pos fault.Pos) *scene.Buff
 }
 
 // DrawsWords declares that OpenGL reads the bits of b in place, whatever its type is.
-func (r *LayerReader) DrawsWords(b *scene.Buffer) {
-	if !r.Blind() && !slices.Contains(r.Layer.Draws, b) {
-		r.Layer.Draws = append(r.Layer.Draws, b)
-	}
-}
+func (r *LayerReader) DrawsWords(b *scene.Buffer) { r.fetches(b, b.Type.Size()/8) }
 
 // Check returns an error if floats spoil a component, given the contents of its summary.
 func (c FloatCopy) Check(component int, summary []byte) error {

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	"tandem/internal/elem"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -99,9 +97,7 @@ func (r *LayerReader) Draws(b *scene.Buffer) *scene.Buffer {
 	if b.Type.Scalar.Size() == 8 {
 		b = r.copyAsFloats(b)
 	}
-	if !r.Blind() && !slices.Contains(r.Layer.Draws, b) {
-		r.Layer.Draws = append(r.Layer.Draws, b)
-	}
+	r.fetches(b, 1)
 	return b
 }
 

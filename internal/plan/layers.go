@@ -31,9 +31,10 @@ type Layer struct {
 	// Behind is the depth of the opaque layers, if this layer's kernels read that.
 	Behind *scene.Buffer
 
-	Draws  []*scene.Buffer // OpenGL reads these.
-	Ranges []*scene.Buffer // The host reads these automatic ranges.
-	Probes bool            // It shows the values of probes.
+	Draws   []*scene.Buffer // OpenGL reads these.
+	Fetches []Fetch         // These are the buffers among them that shaders read by index.
+	Ranges  []*scene.Buffer // The host reads these automatic ranges.
+	Probes  bool            // It shows the values of probes.
 }
 
 // LayerType reads the keys of one type of layer and plans its work.

@@ -36,6 +36,8 @@ type Plan struct {
 	Overflows     []Overflow
 	OverflowFlags *scene.Buffer
 
+	texelLimit int
+
 	purposes  map[*scene.Buffer]string
 	users     map[*scene.Buffer][]*Layer // These are the private buffers that only layers need.
 	summaries map[*scene.Probe]*scene.Buffer
@@ -51,6 +53,8 @@ type Options struct {
 	Blind bool
 	// Checkpoints says that the state will be saved, so even a blind run records the past that layers show.
 	Checkpoints bool
+	// BufferTexels is the OpenGL driver's limit on a buffer texture, or 0 if that is not known.
+	BufferTexels int
 }
 
 // planner holds what is needed only while a plan is made.
@@ -79,10 +83,11 @@ func Load(file scene.File, options Options) (*Plan, error) {
 // The error holds the scene's own errors together with those of its layers.
 func New(s *scene.Scene, options Options) (*Plan, error) {
 	plan := &Plan{
-		Scene:     s,
-		purposes:  map[*scene.Buffer]string{},
-		users:     map[*scene.Buffer][]*Layer{},
-		summaries: map[*scene.Probe]*scene.Buffer{},
+		Scene:      s,
+		texelLimit: options.TexelLimit(),
+		purposes:   map[*scene.Buffer]string{},
+		users:      map[*scene.Buffer][]*Layer{},
+		summaries:  map[*scene.Probe]*scene.Buffer{},
 	}
 	p := &planner{plan: plan, options: options, reader: s.Reader(), start: s.NewVars()}
 	for _, b := range s.Buffers {

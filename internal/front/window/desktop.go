@@ -35,16 +35,13 @@ type Options struct {
 type desktop struct {
 	machine *engine.Machine
 	options Options
-	events  display.Events
+	events  *display.Events
 	errands mailbox[func()]
 	scratch view.Scratch // It holds the scenes of dropped data files.
 
 	// Only the main thread touches these.
 	groups      []*group
 	openWindows int
-
-	// sharedGL is the GL lock of all windows whose driver cannot draw on two threads at once.
-	sharedGL sync.Mutex
 
 	threads sync.WaitGroup
 	cancel  context.CancelFunc
@@ -59,7 +56,7 @@ type desktop struct {
 func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engine.Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	d := &desktop{machine: machine, options: options, cancel: cancel}
+	d := &desktop{machine: machine, options: options, events: display.NewEvents(), cancel: cancel}
 	defer d.scratch.Remove()
 	setups, err := d.prepare(ctx)
 	if err != nil {

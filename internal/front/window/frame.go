@@ -15,7 +15,9 @@ const (
 
 // nextFrame draws once if there is anything new, or only paints the panel again.
 func (w *window) nextFrame() (rest, error) {
+	w.gl.Lock()
 	w.view.Finish() // This waits for the last swap, which must not be done under the run's lock.
+	w.gl.Unlock()
 	start := time.Now()
 	drew, next, err := w.takeTurn()
 	if err != nil || w.visibility != visible {
@@ -114,7 +116,7 @@ func (w *window) draw(steps int) error {
 	if w.overlay.panel.Visible && !w.recorder.wantsFrame() && w.surface.width() > 2*panel.Width {
 		w.view.Camera.Covered = panel.Width
 	}
-	if w.gl == &w.group.desktop.sharedGL || w.frame.slow {
+	if w.frame.slow {
 		if err := w.driver.Advance(context.Background(), steps, w.aroundSteps); err != nil {
 			return err
 		}
@@ -144,19 +146,13 @@ func (w *window) stepHidden() (rest, error) {
 	return next, err
 }
 
-// aroundSteps runs a batch of steps without the GL lock if they need no OpenGL, so that a slow scene
-// holds up no other. During a slow one the panel answers the user.
+// aroundSteps runs a batch of steps. During a slow one the panel answers the user.
 func (w *window) aroundSteps(batch func() error) error {
 	session := w.group.run.Session()
-	unlocked := !session.Shares()
-	if unlocked {
-		w.gl.Unlock()
-		defer w.gl.Lock()
-	}
 	// The panel is painted over the last picture, which must be of the present scene and size.
 	hasPicture := w.overlay.gauges.model.Window == w.view.Window && w.view.Presentable() && !session.Sim.TrackingNeedsView()
 	if w.frame.slow && w.visibility == visible && w.overlay.panel.Visible && hasPicture {
-		session.While(func(done <-chan struct{}) { w.keepPanelAlive(done, unlocked) })
+		session.While(w.keepPanelAlive)
 		defer session.While(nil)
 	}
 	return batch()
@@ -164,7 +160,7 @@ func (w *window) aroundSteps(batch func() error) error {
 
 // keepPanelAlive answers the user over the last picture while the device is busy. All else that
 // they do waits in the backlog.
-func (w *window) keepPanelAlive(done <-chan struct{}, takeGL bool) {
+func (w *window) keepPanelAlive(done <-chan struct{}) {
 	defer w.wake()
 	for {
 		select {
@@ -176,16 +172,12 @@ func (w *window) keepPanelAlive(done <-chan struct{}, takeGL bool) {
 		if w.overlay.state != changed {
 			continue
 		}
-		if takeGL {
-			w.gl.Lock()
-		}
+		w.gl.Lock()
 		w.overlay.gauges.model.Settled = false
 		if err := w.present(false); err == nil { // The next frame meets the same error, and reports it.
 			w.native.SwapBuffers()
 		}
-		if takeGL {
-			w.gl.Unlock()
-		}
+		w.gl.Unlock()
 	}
 }
 

@@ -23,6 +23,10 @@ type group struct {
 	others sync.WaitGroup // It counts the windows after the first.
 	report engine.Report  // It is set when the run has been closed.
 
+	// gl, if set, is held while calling OpenGL, and is taken after mu. The session gives it up while
+	// OpenCL works. It does not change once opened is closed.
+	gl sync.Locker
+
 	// mu is the run's lock. It guards the run, the rest of this struct and each window's visibility.
 	// A window holds it from the acquire to the end of its drawing, and never during a swap.
 	mu        sync.Mutex

@@ -62,7 +62,7 @@ type window struct {
 	visibility visibility
 
 	// The rest is the render thread's own.
-	gl       *sync.Mutex // It is held while calling OpenGL, and taken after the run's lock.
+	gl       sync.Locker // It is the group's GL lock, if that has one.
 	driver   *run.Driver
 	view     *engine.View
 	title    string
@@ -73,9 +73,15 @@ type window struct {
 	recorder recorder
 }
 
+// noLock serves where the driver lets each thread call OpenGL at any time.
+type noLock struct{}
+
+func (noLock) Lock()   {}
+func (noLock) Unlock() {}
+
 func newWindow(g *group, index int, native *display.Window, title string) *window {
 	w := &window{
-		group: g, index: index, native: native, title: title, gl: new(sync.Mutex), woken: make(chan struct{}, 1),
+		group: g, index: index, native: native, title: title, gl: noLock{}, woken: make(chan struct{}, 1),
 		surface: surface{scale: 1}, overlay: newOverlay(g.desktop.machine.Config.Panel),
 	}
 	w.recorder = recorder{machine: g.desktop.machine, files: g.desktop.options.Files, tell: func(note string) { w.send(told(note)) }}
@@ -130,9 +136,6 @@ func (w *window) work(ctx context.Context) {
 func (w *window) join(ctx context.Context) error {
 	g := w.group
 	gl, err := w.native.Attach()
-	if err == nil && gl.DrawsAlone() {
-		w.gl = &g.desktop.sharedGL
-	}
 	if w.index == 0 {
 		defer close(g.opened)
 	} else {
@@ -140,6 +143,13 @@ func (w *window) join(ctx context.Context) error {
 	}
 	if err != nil {
 		return err
+	}
+	if w.index == 0 {
+		gl.Lock = g.desktop.events.LockFor(gl)
+		g.gl = gl.Lock
+	}
+	if g.gl != nil {
+		w.gl = g.gl
 	}
 	w.lock()
 	defer w.unlock()
@@ -187,14 +197,12 @@ func (w *window) leave(ctx context.Context) {
 func (w *window) show(ctx context.Context) error {
 	d := w.group.desktop
 	w.frame.changes = w.group.atOpening
+	w.gl.Lock()
 	w.native.SetVSync(d.machine.Config.VSync)
+	w.gl.Unlock()
 	d.onMain(w.native.Show)
 	for ctx.Err() == nil && (d.options.Frames == 0 || w.view.Frames() < d.options.Frames) {
-		var next rest
-		err := d.events.Draw(func() (err error) {
-			next, err = w.nextFrame()
-			return err
-		})
+		next, err := w.nextFrame()
 		if err != nil || w.visibility == closing {
 			return err
 		}

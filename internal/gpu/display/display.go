@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"runtime"
 	"strings"
 	"sync"
-	"time"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -34,11 +32,12 @@ type Info struct {
 	Vendor   string `json:"vendor"`
 	Version  string `json:"version"`
 	Windows  string `json:"window_system"`
-}
 
-// DrawsAlone reports whether two threads must not be in this driver at once. llvmpipe looks
-// through every context's queue of draws while their own threads add to them, and Mesa 22.3 crashes there.
-func (i *Info) DrawsAlone() bool { return strings.HasPrefix(i.Renderer, "llvmpipe") }
+	BufferTexels int `json:"-"` // A shader reads at most so many texels of a buffer.
+
+	// Lock, if set, is held by each thread while it calls OpenGL, and given up while OpenCL works.
+	Lock sync.Locker `json:"-"`
+}
 
 // gl.Init writes the binding's globals, so it runs once however many contexts there are.
 var loadGL sync.Once
@@ -51,7 +50,9 @@ func describe(native Native, windows string, address func(string) unsafe.Pointer
 		return nil, fault.Machinef("the OpenGL driver lacks %v", err).Try(needGL)
 	}
 	text := func(name uint32) string { return gl.GoStr(gl.GetString(name)) }
-	return &Info{Native: native, Renderer: text(gl.RENDERER), Vendor: text(gl.VENDOR), Version: text(gl.VERSION), Windows: windows}, nil
+	var texels int32
+	gl.GetIntegerv(gl.MAX_TEXTURE_BUFFER_SIZE, &texels)
+	return &Info{Native: native, Renderer: text(gl.RENDERER), Vendor: text(gl.VENDOR), Version: text(gl.VERSION), Windows: windows, BufferTexels: int(texels)}, nil
 }
 
 // catchGLFW runs GLFW calls, and turns their failure into an error.
@@ -99,42 +100,6 @@ func Close() {
 	if connected() {
 		glfw.Terminate()
 	}
-}
-
-// Events is the main thread's event loop, as the render threads see it.
-type Events struct{ drawing sync.RWMutex }
-
-// On Apple silicon, drawing on a thread while a resize is handled crashes, so there the two take turns.
-const takeTurns = runtime.GOOS == "darwin"
-
-// Wait waits a moment for events, and handles them. Then it calls tasks, which may change windows.
-func (e *Events) Wait(tasks func()) {
-	switch {
-	case !connected():
-		time.Sleep(10 * time.Millisecond)
-	case takeTurns:
-		time.Sleep(4 * time.Millisecond)
-		e.drawing.Lock()
-		defer e.drawing.Unlock()
-		glfw.PollEvents()
-	default:
-		// The wait has a limit, because a render thread's swap can read an event off the connection
-		// without waking this thread.
-		glfw.WaitEventsTimeout(0.05)
-	}
-	tasks()
-}
-
-// Wake ends a Wait. Any thread may call it.
-func (e *Events) Wake() { glfw.PostEmptyEvent() }
-
-// Draw calls draw, in which a render thread draws to its window. On macOS, no events are handled meanwhile.
-func (e *Events) Draw(draw func() error) error {
-	if takeTurns {
-		e.drawing.RLock()
-		defer e.drawing.RUnlock()
-	}
-	return draw()
 }
 
 // Offscreen makes a context current on the main thread, for pictures that no window shows.

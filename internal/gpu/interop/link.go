@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -25,8 +26,12 @@ type Link struct {
 	Costs *Costs
 
 	// Wait, if set, is how With waits for the device, in place of the context's Finish. It may use
-	// OpenGL meanwhile, but not the shared objects, which OpenCL still holds.
+	// OpenGL meanwhile under Lock, but not the shared objects, which OpenCL still holds.
 	Wait func() error
+
+	// Lock, if set, is held by whoever calls OpenGL, and so by the link's caller. With gives it up while
+	// OpenCL works, so that slow kernels hold up no other thread.
+	Lock sync.Locker
 
 	context *cl.Context
 	sharing bool
@@ -119,7 +124,8 @@ func (l *Link) Free(mem *cl.Mem) {
 }
 
 // With acquires the shared memory for OpenCL, calls work, releases the memory, and waits for the
-// device. Of the memory that is set apart, it acquires only apart. It releases and waits even if work fails.
+// device. The work calls OpenGL only through Publish and Collect.
+// Of the memory that is set apart, it acquires only apart. It releases and waits even if work fails.
 //
 // A glFinish before and a clFinish after are the only ordering that every driver honours.
 // On NVIDIA's driver, leaving them to cl_khr_gl_event gains nothing.
@@ -131,9 +137,7 @@ func (l *Link) With(work func() error, apart ...*cl.Mem) error {
 		}
 	}
 	if len(l.held) == 0 {
-		workErr := work()
-		waitErr := l.wait()
-		return cmp.Or(workErr, waitErr)
+		return l.compute(work, true)
 	}
 
 	start := time.Now()
@@ -141,18 +145,39 @@ func (l *Link) With(work func() error, apart ...*cl.Mem) error {
 	if err := l.context.Acquire(l.held); err != nil {
 		return err
 	}
-	var measureErr, waitErr error
+	var measureErr error
 	if l.Costs != nil {
 		measureErr = l.context.Finish()
 		l.Costs.Acquire += time.Since(start)
 	}
-	workErr := work()
-	// OpenGL must not run between the release and the clFinish, so an owner's own wait comes first.
-	if l.Costs != nil || l.Wait != nil {
-		waitErr = l.wait()
-	}
+	// OpenGL must not run between the release and the clFinish, so any wait in which it may comes first.
+	workErr := l.compute(work, l.Costs != nil || l.Wait != nil || l.Lock != nil)
 	releaseErr := l.release()
-	return cmp.Or(measureErr, workErr, waitErr, releaseErr)
+	return cmp.Or(measureErr, workErr, releaseErr)
+}
+
+// compute does work without the lock, and then waits for the device if it is told to.
+func (l *Link) compute(work func() error, wait bool) error {
+	if l.Lock != nil {
+		l.Lock.Unlock()
+		defer l.Lock.Lock()
+	}
+	workErr := work()
+	if !wait {
+		return workErr
+	}
+	return cmp.Or(workErr, l.wait())
+}
+
+// transfer maps mem, and has a call of OpenGL copy its contents under the lock. Call it inside With.
+func (l *Link) transfer(mem *cl.Mem, access cl.Access, inGL func(contents []byte) error) error {
+	return l.context.Map(mem, access, func(contents []byte) error {
+		if l.Lock != nil {
+			l.Lock.Lock()
+			defer l.Lock.Unlock()
+		}
+		return inGL(contents)
+	})
 }
 
 // release gives the held memory back to OpenGL, and waits until OpenGL may use it.
@@ -182,7 +207,7 @@ func (l *Link) Publish(mem *cl.Mem, version uint64) (uint32, error) {
 	}
 	if !p.shared && p.copied != version {
 		start := time.Now()
-		if err := l.context.Map(mem, cl.Read, p.object.upload); err != nil {
+		if err := l.transfer(mem, cl.Read, p.object.upload); err != nil {
 			return 0, err
 		}
 		p.copied = version
@@ -198,7 +223,7 @@ func (l *Link) Collect(mem *cl.Mem) error {
 	if !l.Copied(mem) {
 		return nil
 	}
-	return l.context.Map(mem, cl.Overwrite, l.pairs[mem].object.download)
+	return l.transfer(mem, cl.Overwrite, l.pairs[mem].object.download)
 }
 
 // Download reads the GL side of mem. Call it outside With.
