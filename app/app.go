@@ -133,7 +133,7 @@ func (a *app) commands() *cobra.Command {
 func (a *app) trialCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: driver.Command, Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: a.supervised(func(_ context.Context, args []string) error { return driver.Answer(a.board, args[0]) }),
+		RunE: a.supervised(a.answerTrial),
 	}
 }
 
@@ -180,7 +180,7 @@ func (a *app) closeCache() {
 
 // trials are the settings for the child processes that try a driver.
 func (a *app) trials() driver.Trials {
-	return driver.Trials{Limit: a.config.Limits.Trial, Env: a.cacheEnv()}
+	return driver.Trials{Limit: a.config.Limits.Trial, FrameLimit: a.config.Limits.Driver, Env: a.cacheEnv()}
 }
 
 // machine is for a worker, whose driver calls are noted on its board.

@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/config"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/gpu/driver"
@@ -47,6 +50,18 @@ func (a *app) doctor(ctx context.Context, asJSON bool) error {
 	return nil
 }
 
+// answerTrial serves the request of a doctor or a sharing trial. It draws a frame with the default settings.
+func (a *app) answerTrial(ctx context.Context, args []string) error {
+	return driver.Answer(a.board, args[0], func(device int, interop string) (err error) {
+		a.config, err = config.Load(a.defaults, os.DevNull)
+		if err != nil {
+			return err
+		}
+		a.config.Device, a.config.Interop = strconv.Itoa(device), interop
+		return a.machine().TryFrame(ctx)
+	})
+}
+
 // doctorReport is what `doctor --json` prints.
 type doctorReport struct {
 	Version string `json:"version"`
@@ -81,8 +96,13 @@ func printExamination(w io.Writer, e *driver.Examination) {
 
 func printDevice(w io.Writer, d *cl.Device, checks []driver.Check) {
 	fmt.Fprintf(w, "\n  Device %d: %s\n", d.Index, d.Name)
-	printRows(w, "    ", "type", d.Type, "hardware", d.Version, "driver", d.Driver, "OpenCL C", d.Language, "compute units", fmt.Sprint(d.Units),
-		"memory", fault.Bytes(d.Memory), "largest buffer", fault.Bytes(d.LargestBuffer), "fp64", yesOrNo(d.FP64), "images", yesOrNo(d.Images))
+	kind := d.Type
+	if d.Integrated {
+		kind += ", integrated"
+	}
+	printRows(w, "    ", "type", kind, "hardware", d.Version, "driver", d.Driver, "OpenCL C", d.Language, "compute units", fmt.Sprint(d.Units),
+		"memory", fault.Bytes(d.Memory), "largest buffer", fault.Bytes(d.LargestBuffer), "largest group", fmt.Sprint(d.LargestGroup),
+		"fp64", yesOrNo(d.FP64), "images", yesOrNo(d.Images))
 	for _, check := range checks {
 		if check.Device != d.Index {
 			continue
@@ -95,6 +115,9 @@ func printDevice(w io.Writer, d *cl.Device, checks []driver.Check) {
 			result += ": " + check.Detail
 		}
 		printRows(w, "    ", check.Name, result)
+		for line := range strings.Lines(check.Log) {
+			fmt.Fprintf(w, "      | %s\n", strings.TrimRight(line, "\r\n"))
+		}
 	}
 }
 

@@ -90,7 +90,7 @@ func TestCrashThatDoesNotRecurListsTheKernelsInFlight(t *testing.T) {
 		"\n[[derive]]\nkernel = 'spoil'\nover = 1"))
 	w.Resize(200, 48)
 	p.Wait().Expect(t, 1, `running it again, one kernel at a time`, `^the run crashed on \w+.* by step \d+ \(segmentation fault\), and did not when run again`,
-		`in flight:\n +show at .*crash.toml:49\n +spoil at .*crash.toml:52\n`)
+		`in flight:\n(.*\n)* +show at .*crash.toml:49\n +spoil at .*crash.toml:52\n`)
 }
 
 func TestFaultReportedOnlyAtFinish(t *testing.T) {

@@ -21,7 +21,7 @@ func TestDoctorListsAndChecks(t *testing.T) {
 		`^Platform Portable Computing Language`, `^  vendor +\w`, `^  profile +FULL_PROFILE`, `^  version +OpenCL \d`, `^  extensions +cl_khr_icd`,
 		`^  Device 0: \w`, `type +CPU`, `hardware +OpenCL \d`, `driver +\d`, `OpenCL C +OpenCL C \d`, `compute units +[1-9]`,
 		`memory +[\d.]+ [MG]iB`, `largest buffer +[\d.]+ [MG]iB`, `fp64 +yes`, `images +yes`,
-		`vector add +works`, `image write +works`, `buffer sharing +no: \w`, `texture sharing +no: \w`,
+		`vector add +works`, `fill and copy +works`, `frame +works`, `image write +works`, `buffer sharing +no: \w`, `texture sharing +no: \w`,
 		`^Tandem can run on .*, and copies what it draws through the host: .*\nCopies cost little on a CPU`)
 }
 
@@ -44,7 +44,7 @@ func TestDoctorJSON(t *testing.T) {
 		got.GL["window_system"] != "headless (EGL)" || len(got.Platforms) != 2 || got.Platforms[0].Devices == nil || got.Platforms[1].Devices[0]["name"] != got.Device {
 		t.Errorf("got %+v", got)
 	}
-	const want = "[{vector add  true} {image write  true} {buffer sharing the driver crashed in clCreateFromGLBuffer (abort) false} {texture sharing  true}]"
+	const want = "[{vector add  true} {fill and copy  true} {image write  true} {buffer sharing the driver crashed in clCreateFromGLBuffer (abort) false} {texture sharing  true} {frame  true}]"
 	if checks := fmt.Sprint(got.Checks); checks != want {
 		t.Errorf("the checks are %s", checks)
 	}
@@ -58,7 +58,7 @@ func TestDoctorVerdicts(t *testing.T) {
 		code    int
 		said    string
 	}{
-		"shares": {fault(), 0, `texture sharing +works\n\nTandem can run on .*, and shares memory with OpenGL.\n\z`},
+		"shares": {fault(), 0, `texture sharing +works\n +frame +works\n\nTandem can run on .*, and shares memory with OpenGL.\n\z`},
 		"no loader": {func(r rig) { r.Setenv("TANDEM_OPENCL_LIBRARY", "libabsent.so") }, 3,
 			`^Loader +none(?s:.*)` + cannot + `cannot load the OpenCL library libabsent.so(?s:.*)apt install ocl-icd-libopencl1`},
 		"no platform": {func(r rig) { r.Setenv("OCL_ICD_VENDORS", r.t.TempDir()) }, 3, cannot + `the OpenCL loader finds no platform` + install},
@@ -70,6 +70,13 @@ func TestDoctorVerdicts(t *testing.T) {
 		"the only driver crashes": {onlyBrokenDriver, 3, `^Broken driver .*broken.icd(?s:.*)` + cannot + `the driver crashed in clGetPlatformIDs`},
 		"launching crashes": {fault(standin.Crash("clEnqueueNDRangeKernel")), 3,
 			cannot + `.* cannot add two vectors: the driver crashed in clEnqueueNDRangeKernel \(segmentation fault\).\nUpdate its driver`},
+		"filling fails": {fault(standin.Fail("clEnqueueFillBuffer", -30)), 3, cannot + `.* cannot fill and copy a buffer: clEnqueueFillBuffer failed`},
+		"nothing compiles": {fault(standin.CompilerRefuses("kernel")), 3,
+			`vector add +no: clBuildProgram failed.*\n +\| .*the stand-in refuses this source(?s:.*)` + cannot + `.* cannot add two vectors`},
+		"a layer's kernel does not compile": {fault(standin.CompilerRefuses("splat")), 3,
+			`vector add +works(?s:.*)\| .*the stand-in refuses this source(?s:.*)` + cannot + `.* cannot draw a frame: .* cannot compile Tandem's own splat.cl`},
+		"a shader does not compile": {olderGLSL, 3,
+			`frame +no: the OpenGL driver cannot compile Tandem's own.*\n +\| .*GLSL 4.10 is not supported`},
 		"only from type":    {fault(standin.CreateContextCrashes), 0, `vector add +works: by clCreateContextFromType(?s:.*)shares memory`},
 		"a broken platform": {fault(standin.BrokenPlatformFirst), 0, `problem +clGetDeviceIDs failed with CL_OUT_OF_HOST_MEMORY(?s:.*)shares memory`},
 		"no OpenGL": {func(r rig) { r.Setenv("__EGL_VENDOR_LIBRARY_DIRS", r.t.TempDir()) }, 3,
@@ -81,6 +88,20 @@ func TestDoctorVerdicts(t *testing.T) {
 			r.Run("doctor").Expect(t, c.code, c.said)
 		})
 	}
+}
+
+// The sharing trial uploads to a texture, and only a frame draws into one.
+func TestDoctorTurnsToCopyingWhereASharedFrameIsWrong(t *testing.T) {
+	r := newRig(t)
+	r.play(standin.GLDrawsLost)
+	const reason = `does not share with .*: in a frame, the layer that should hide a point has the colour`
+	r.Run("doctor").Expect(t, 0, `texture sharing +works\n +frame +works`, `^Tandem can run on .*, and copies .*`+reason)
+	r.render("vbo").Expect(t, 0, `^interop: copy .*`+reason)
+}
+
+func olderGLSL(r rig) {
+	r.Setenv("MESA_GL_VERSION_OVERRIDE", "4.1")
+	r.Setenv("MESA_GLSL_VERSION_OVERRIDE", "400")
 }
 
 func onlyBrokenDriver(r rig) {

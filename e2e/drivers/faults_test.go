@@ -15,7 +15,9 @@ func TestDriversThatCannotShare(t *testing.T) {
 		standin.GLOnOtherGPU:         `OpenGL runs on llvmpipe.* and OpenCL on .*, which is another device`,
 		standin.UnknownError:         `clCreateFromGLBuffer failed with an error that OpenCL does not define \(-9999\)`,
 		standin.BuffersAbort:         `the driver crashed in clCreateFromGLBuffer \(abort`,
-		standin.TexturesReadZero:     `what a kernel wrote to a texture was not there afterwards`,
+		standin.TexturesReadZero:     `what a kernel wrote to a texture of the format rgba8 was not there afterwards`,
+		standin.FloatsReadZero:       `what a kernel wrote to a texture of the format rgba16f was not there afterwards`,
+		standin.GLWritesLost:         `what OpenGL wrote to a texture of the format rgba8 did not reach a kernel`,
 		standin.StaleData:            `what a kernel wrote to a buffer was not there afterwards`,
 		standin.WrapFailsAfter(0):    `clCreateFromGLBuffer failed with CL_OUT_OF_RESOURCES`,
 	} {

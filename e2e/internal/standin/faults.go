@@ -64,6 +64,50 @@ const (
 	NoBinaryArgNames Fault = "no-binary-arg-names"
 )
 
+// These faults imitate the machines that people own.
+const (
+	// GPU makes every device a GPU with memory of its own, and IntegratedGPU one that uses the host's.
+	GPU           Fault = "gpu"
+	IntegratedGPU Fault = "integrated-gpu"
+	// NVIDIA makes every device that maker's GPU, whose get_global_size wraps. The real one keeps 32 signed bits, and this one 16.
+	NVIDIA Fault = "nvidia"
+	// NoWatchdog makes the device say, as NVIDIA's can, that a launch may take any time.
+	NoWatchdog Fault = "no-watchdog"
+	// Apple makes every device a GPU, and takes Apple's share group. That brings all devices, none may be listed beside it, and the last one draws.
+	Apple Fault = "apple"
+	// FillsNeedEvent makes a fill write zeros unless it is asked for an event, as on Apple's driver.
+	FillsNeedEvent Fault = "fills-need-event"
+	// PointsStop cuts the points of Tandem's own shaders down to 64 pixels, as Apple's GPUs do, once a context shares.
+	PointsStop Fault = "points-stop"
+	// AcquireFlushes makes an acquire use the GL context that the CL context came from, as Intel's does on Linux.
+	AcquireFlushes Fault = "acquire-flushes"
+	// FloatsReadZero is TexturesReadZero for textures of floats alone.
+	FloatsReadZero Fault = "floats-read-zero"
+	// GLWritesLost keeps from kernels whatever OpenGL puts into a texture, and GLDrawsLost only what it draws there.
+	GLWritesLost Fault = "gl-writes-lost"
+	GLDrawsLost  Fault = "gl-draws-lost"
+)
+
+// GLOnOtherGPUWith is GLOnOtherGPU for a driver that answers clGetGLContextInfoKHR with a status, and not with no device.
+func GLOnOtherGPUWith(status int) Fault { return fmt.Sprint("gl-on-other-gpu=", status) }
+
+// GroupsStop limits the work-groups of the device and of every kernel.
+func GroupsStop(items int) Fault { return fmt.Sprint("groups-stop=", items) }
+
+// KernelGroupsStop limits the work-groups of every kernel, on a device that claims more.
+func KernelGroupsStop(items int) Fault { return fmt.Sprint("kernel-groups-stop=", items) }
+
+// LaunchNeeds makes a launch of the kernel give -5, as for want of registers, unless it states a group of at most so many items.
+func LaunchNeeds(kernel string, items int) Fault {
+	return fmt.Sprintf("launch-needs=%s:%d", kernel, items)
+}
+
+// Watchdog makes a launch of the kernel take two seconds, after which clFinish and mapping give status.
+func Watchdog(kernel string, status int) Fault { return fmt.Sprintf("watchdog=%s:%d", kernel, status) }
+
+// CompilerRefuses fails the build of every source that contains the word.
+func CompilerRefuses(word string) Fault { return "compiler-refuses=" + word }
+
 // WrapFailsAfter lets each process wrap n GL objects. Later tries give -5.
 func WrapFailsAfter(n int) Fault { return fmt.Sprint("wrap-fails-after=", n) }
 

@@ -23,6 +23,8 @@ type Log struct {
 	Contexts, SharedContexts int // These count the contexts that were created.
 	Buffers, Textures        int // These count the GL objects that were wrapped.
 	Acquires, Releases       int // These count the calls that succeeded.
+	Resets                   int // This counts how often Watchdog has reset the display.
+	Flushes                  int // This counts how often AcquireFlushes has reached into another thread's context.
 
 	Delay time.Duration // This is how long LeakedEventsSlow held commands up.
 }
@@ -107,6 +109,10 @@ func (l *Log) add(line string) error {
 		l.Acquires++
 	case "release":
 		l.Releases++
+	case "reset":
+		l.Resets++
+	case "flush":
+		l.Flushes++
 	case "delay":
 		delay, err := time.ParseDuration(subject + "ms")
 		if err != nil {

@@ -37,6 +37,10 @@ const (
 	MissingCLFinish Rule = "missing-clfinish"
 	// ArgumentSize is a vector argument of three elements that is not padded to four.
 	ArgumentSize Rule = "argument-size"
+	// GroupSize is a launch in larger groups than the device or the kernel has said that it takes.
+	GroupSize Rule = "group-size"
+	// ContextInUse is a GL call in the first context while AcquireFlushes has another thread in it.
+	ContextInUse Rule = "context-in-use"
 	// Leak is an object or an event that is still live when its context is released.
 	Leak Rule = "leak"
 	// TeardownOrder is a release out of order. Objects go before the queue, and the queue before the context.

@@ -33,6 +33,7 @@ type Device struct {
 	Units         int64    `json:"compute_units"`
 	Memory        int64    `json:"memory_bytes"`
 	LargestBuffer int64    `json:"largest_buffer_bytes"`
+	LargestGroup  int      `json:"largest_group"` // This is in work-items. A kernel may have a lower limit.
 	FP64          bool     `json:"fp64"`
 	Images        bool     `json:"images"`
 	Integrated    bool     `json:"integrated"` // It is a GPU whose memory is the host's.
@@ -41,7 +42,6 @@ type Device struct {
 	Platform       *Platform `json:"-"`
 	LocalMemory    int64     `json:"-"`
 	ConstantMemory int64     `json:"-"`
-	LargestGroup   int       `json:"-"` // This is in work-items. A kernel may have a lower limit.
 	GroupSides     []int     `json:"-"` // This has a limit for each axis of a group.
 	NoWatchdog     bool      `json:"-"` // The driver says that a launch may take any time.
 	Largest2D      [3]int    `json:"-"`

@@ -17,11 +17,12 @@ import (
 // Command is the hidden command under which a child process calls Answer.
 const Command = "__driver"
 
-// request asks a child process to list the platforms, to describe OpenGL, or to run checks.
+// request asks a child process to list the platforms, to describe OpenGL, to run checks, or to draw a frame.
 type request struct {
 	List, GL bool
 	Checks   []string
-	Device   int // For the sharing checks, this is any device of the platform.
+	Device   int    // For the sharing checks, this is any device of the platform.
+	Frame    string // If set, a frame is drawn with this interop mode.
 	FromType bool
 	Trace    bool
 }
@@ -40,6 +41,7 @@ type answer struct {
 	Failure   string
 
 	Fix string // This is the remedy for the failure, if one is known.
+	Log string // This is what a compiler said of the failure.
 
 	// The parent adds these.
 	crash      *guard.Crash
@@ -49,9 +51,10 @@ type answer struct {
 
 // Trials say how the child processes that try a driver are run.
 type Trials struct {
-	Limit time.Duration // Each child may take so long. Zero is no limit.
-	Trace io.Writer     // If set, this gets their OpenCL calls.
-	Env   []string      // These are added to their environment.
+	Limit      time.Duration // Each child may take so long. Zero is no limit.
+	FrameLimit time.Duration // One that draws a frame may take so long, since it compiles several kernels.
+	Trace      io.Writer     // If set, this gets their OpenCL calls.
+	Env        []string      // These are added to their environment.
 }
 
 // ask has a child process answer a request. Whatever goes wrong is the answer's Failure.
@@ -59,6 +62,9 @@ func (t Trials) ask(ctx context.Context, r request) answer {
 	r.Trace = t.Trace != nil
 	question, _ := json.Marshal(r) // Plain data always encodes.
 	child := guard.Child{Args: []string{Command, string(question)}, Env: t.Env, Whole: t.Limit}
+	if r.Frame != "" {
+		child.Whole = t.FrameLimit
+	}
 	if t.Trace != nil {
 		child.Show = guard.PrintTo(t.Trace)
 	}
@@ -97,18 +103,23 @@ func Describe(crash *guard.Crash) string {
 	return fmt.Sprintf("the driver crashed%s (%s)", where, crash.How)
 }
 
-// Answer serves one request in a child process, on its main thread.
-func Answer(board *guard.Board, question string) error {
+// Answer serves one request in a child process, on its main thread. It leaves a frame to drawFrame,
+// which gets the index of the device and the interop mode.
+func Answer(board *guard.Board, question string, drawFrame func(device int, interop string) error) (err error) {
 	var r request
 	if err := json.Unmarshal([]byte(question), &r); err != nil {
 		return err
 	}
 	t := &trial{request: r, answer: answer{Behind: noDevice}, board: board, slot: board.Slot()}
-	if err := t.run(); err != nil {
+	if r.Frame != "" {
+		err = drawFrame(r.Device, r.Frame)
+	} else {
+		err = t.run()
+	}
+	if e, ok := errors.AsType[*fault.Error](err); ok {
+		t.answer.Failure, t.answer.Fix = e.What, e.Fix
+	} else if err != nil {
 		t.answer.Failure = err.Error()
-		if e, ok := errors.AsType[*fault.Error](err); ok {
-			t.answer.Failure, t.answer.Fix = e.What, e.Fix
-		}
 	}
 	t.sendAnswer()
 	return nil

@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 
-	"tandem/internal/elem"
 	"tandem/internal/gpu/cl"
-	"tandem/internal/gpu/interop"
 )
 
 const vectorLength = 1000
@@ -58,81 +55,37 @@ func (t *trial) addVectors() error {
 	})
 }
 
-// A pattern is a square of pixels, each of which holds its x, its y, a salt and 255.
-const patternSide = 32
-
-// pattern says where a kernel writes the pattern.
-type pattern struct {
-	image  bool // It goes to an image, and not to a buffer.
-	shared bool // It is read back through OpenGL, and not through OpenCL.
-}
-
-// writePatterns has a kernel write a pattern, and reads it back. It does so with two salts,
-// since stale memory can hold the first pattern from an earlier trial.
-func (t *trial) writePatterns(p pattern) error {
-	layout := cl.Layout{Bytes: 4 * patternSide * patternSide, Size: [3]int{patternSide, patternSide, 1}}
-	kernelName, target := "pattern", "buffer"
-	if p.image {
-		if !t.context.Device.Images {
-			return errors.New("the device has no images")
-		}
-		format, _ := elem.ParseFormat("rgba8") // This format exists.
-		layout.Format = &format
-		kernelName, target = "paint", "texture"
-	}
-	kernel, err := t.program.NewKernel(kernelName)
-	if err != nil {
-		return err
-	}
-	defer kernel.Release()
-	link := interop.New(t.context, p.shared)
-	mem, err := link.Allocate(kernelName, layout, p.shared)
-	if err != nil {
-		return err
-	}
-	defer link.Free(mem)
-	for _, salt := range []byte{90, 165} {
-		if err := link.With(func() error { return launchPattern(kernel, mem, salt) }); err != nil {
-			return err
-		}
-		got, err := t.readBack(link, mem)
+// fillAndCopy fills a buffer that lies between guards, as a scene's do, and reads a copy of it.
+func (t *trial) fillAndCopy() error {
+	const guard = 64 << 10
+	word := []byte{1, 2, 3, 4}
+	var buffers [2]*cl.Mem
+	for i := range buffers {
+		mem, err := t.context.NewMem("filled", cl.Layout{Bytes: 4 * vectorLength, Guards: cl.Guards{Before: guard, After: guard}})
 		if err != nil {
 			return err
 		}
-		if !isPattern(got, salt) {
-			return fmt.Errorf("what a kernel wrote to a %s was not there afterwards", target)
-		}
+		defer t.context.Free(mem)
+		buffers[i] = mem
 	}
-	return nil
-}
-
-func launchPattern(kernel *cl.Kernel, mem *cl.Mem, salt byte) error {
-	if err := kernel.SetMem(0, mem); err != nil {
+	if err := t.context.Fill(buffers[0], word); err != nil {
 		return err
 	}
-	if err := kernel.SetValue(1, []byte{salt, 0, 0, 0}); err != nil {
+	if err := t.context.Copy(buffers[0], buffers[1]); err != nil {
 		return err
 	}
-	return kernel.Launch(2, mem.Size, [3]int{})
+	got, err := t.read(buffers[1])
+	if err == nil && !bytes.Equal(got, bytes.Repeat(word, vectorLength)) {
+		return errors.New("the copy of a filled buffer does not hold the fill")
+	}
+	return err
 }
 
-// readBack reads mem through OpenGL if it has a GL object, and otherwise through OpenCL.
-func (t *trial) readBack(link *interop.Link, mem *cl.Mem) ([]byte, error) {
-	got := make([]byte, mem.Bytes)
-	if link.Drawable(mem) {
-		return got, link.Download(mem, got)
-	}
-	return got, t.context.Map(mem, cl.Read, func(contents []byte) error {
-		copy(got, contents)
+// read gives a copy of mem's contents, through OpenCL.
+func (t *trial) read(mem *cl.Mem) (contents []byte, err error) {
+	err = t.context.Map(mem, cl.Read, func(mapped []byte) error {
+		contents = bytes.Clone(mapped)
 		return nil
 	})
-}
-
-func isPattern(pixels []byte, salt byte) bool {
-	for i := range patternSide * patternSide {
-		if [4]byte(pixels[4*i:]) != [4]byte{byte(i % patternSide), byte(i / patternSide), salt, 255} {
-			return false
-		}
-	}
-	return true
+	return contents, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"tandem/internal/fault"
@@ -32,6 +33,7 @@ type Check struct {
 	Name   string `json:"name"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
+	Log    string `json:"log,omitempty"` // This is what a compiler said of a failure.
 }
 
 // Examine tries every driver and device, each in a child process, and renews the cached verdicts
@@ -78,16 +80,53 @@ func (t Trials) Examine(ctx context.Context, device string) (*Examination, error
 		return e.cannotRun(graphics.Failure+"; only `tandem render` without -o can run", graphics.Fix), nil
 	}
 	choice := decide(devices, e.GL, func(p *cl.Platform) verdict { return verdicts[p] })
+	if e.failed(choice.Device, vectorAdd, bufferFill) == nil {
+		choice = e.checkFrame(ctx, t, choice, verdicts[choice.Device.Platform])
+	}
 	return e.judge(choice, verdicts[choice.Device.Platform]), nil
+}
+
+// checkFrame draws a frame as a run would, on the chosen device, whose platform has the verdict v.
+// If it comes out right only by copying, runs will copy from now on.
+func (e *Examination) checkFrame(ctx context.Context, t Trials, c Choice, v verdict) Choice {
+	if e.needsFromType(c.Device) {
+		t.Env = append(slices.Clone(t.Env), FromTypeVariable+"=1")
+	}
+	a := t.ask(ctx, request{Device: c.Device.Index, Frame: c.Interop})
+	if a.Failure != "" && c.Interop == "shared" {
+		if copied := t.ask(ctx, request{Device: c.Device.Index, Frame: "copy"}); copied.Failure == "" {
+			v.Failure, v.transient = "in a frame, "+a.Failure, a.transient
+			v.save(verdictPath(e.Loader, c.Device.Platform, e.GL))
+			c = decide([]*cl.Device{c.Device}, e.GL, func(*cl.Platform) verdict { return v })
+			a = copied
+		}
+	}
+	e.record(c.Device, wholeFrame, verdict{Failure: a.Failure, log: a.Fix}) // The remedy holds a compiler's log.
+	return c
+}
+
+// needsFromType reports whether a plain context on d could be made only by clCreateContextFromType.
+func (e *Examination) needsFromType(d *cl.Device) bool {
+	return slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Device == d.Index && c.Name == vectorAdd && c.Detail == byFromType })
+}
+
+// failed gives the first of the named checks that a device has failed, or nil.
+func (e *Examination) failed(d *cl.Device, names ...string) *Check {
+	for _, check := range e.Checks {
+		if check.Device == d.Index && !check.OK && slices.Contains(names, check.Name) {
+			return &check
+		}
+	}
+	return nil
 }
 
 // checkDevices runs every check on each device, in the order of their indices. It gives the verdicts on sharing.
 func (e *Examination) checkDevices(ctx context.Context, t Trials, devices []*cl.Device) map[*cl.Platform]verdict {
 	verdicts := map[*cl.Platform]verdict{}
 	for _, d := range slices.SortedFunc(slices.Values(devices), func(a, b *cl.Device) int { return a.Index - b.Index }) {
-		for _, name := range []string{vectorAdd, imageWrite} {
+		for _, name := range []string{vectorAdd, bufferFill, imageWrite} {
 			a := t.runChecks(ctx, request{Device: d.Index, Checks: []string{name}})
-			e.record(d, name, a.Failure, a.FromType)
+			e.record(d, name, verdict{Failure: a.Failure, FromType: a.FromType, log: a.Log})
 		}
 		if e.GL != nil {
 			verdicts[d.Platform] = e.checkSharing(ctx, t, d)
@@ -96,10 +135,12 @@ func (e *Examination) checkDevices(ctx context.Context, t Trials, devices []*cl.
 	return verdicts
 }
 
-func (e *Examination) record(d *cl.Device, name, failure string, fromType bool) {
-	check := Check{Device: d.Index, Name: name, OK: failure == "", Detail: failure}
-	if fromType && check.OK {
-		check.Detail = "by clCreateContextFromType, since clCreateContext fails"
+const byFromType = "by clCreateContextFromType, since clCreateContext fails"
+
+func (e *Examination) record(d *cl.Device, name string, v verdict) {
+	check := Check{Device: d.Index, Name: name, OK: v.Failure == "", Detail: v.Failure, Log: v.log}
+	if v.FromType && check.OK {
+		check.Detail = byFromType
 	}
 	e.Checks = append(e.Checks, check)
 }
@@ -114,7 +155,7 @@ func (e *Examination) checkSharing(ctx context.Context, t Trials, d *cl.Device) 
 		if v.Behind != noDevice && v.Behind != d.Index {
 			v.Failure = "OpenGL runs on another device"
 		}
-		e.record(d, name, v.Failure, v.FromType)
+		e.record(d, name, v)
 	}
 	both.save(verdictPath(e.Loader, d.Platform, e.GL))
 	return both
@@ -123,10 +164,9 @@ func (e *Examination) checkSharing(ctx context.Context, t Trials, d *cl.Device) 
 // judge concludes the examination for the device that a run would choose, whose platform has the verdict v.
 func (e *Examination) judge(c Choice, v verdict) *Examination {
 	e.Device = c.Device.Name
-	for _, check := range e.Checks {
-		if check.Device == c.Device.Index && check.Name == vectorAdd && !check.OK {
-			return e.cannotRun(fmt.Sprintf("%s cannot add two vectors: %s", c.Device.Name, check.Detail), "Update its driver, or choose another device with --device.")
-		}
+	if check := e.failed(c.Device, vectorAdd, bufferFill, wholeFrame); check != nil {
+		tasks := map[string]string{vectorAdd: "add two vectors", bufferFill: "fill and copy a buffer", wholeFrame: "draw a frame"}
+		return e.cannotRun(fmt.Sprintf("%s cannot %s: %s", c.Device.Name, tasks[check.Name], check.Detail), "Update its driver, or choose another device with --device.")
 	}
 	e.OK, e.Interop = true, c.Interop
 	if c.Interop == "shared" {
@@ -140,11 +180,22 @@ func (e *Examination) judge(c Choice, v verdict) *Examination {
 	case e.GL.Windows == "headless (EGL)" && !v.Elsewhere:
 		e.Fix = "Some drivers share only with a window's context: run under an X display."
 	case v.glOnOtherDevice(c.Device):
-		e.Fix = "Run both on one GPU: choose it with --device, or move OpenGL to it (NVIDIA: __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia; Mesa: DRI_PRIME=1)."
+		e.Fix = "Run both on one GPU: choose it with --device, or " + howToMoveGL()
 	default:
 		e.Fix = "A newer driver may share."
 	}
 	return e
+}
+
+// howToMoveGL ends a sentence with this system's way to put OpenGL on another GPU.
+func howToMoveGL() string {
+	switch runtime.GOOS {
+	case "windows":
+		return "move OpenGL to it, under Settings, System, Display, Graphics."
+	case "darwin":
+		return "put the window on a display that it drives."
+	}
+	return "move OpenGL to it (NVIDIA: __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia; Mesa: DRI_PRIME=1)."
 }
 
 func (e *Examination) cannotRun(why, fix string) *Examination {

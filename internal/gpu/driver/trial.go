@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 
 	"tandem/internal/gpu/cl"
@@ -16,9 +17,11 @@ import (
 // These are the names of the checks.
 const (
 	vectorAdd      = "vector add"
+	bufferFill     = "fill and copy"
 	imageWrite     = "image write"
 	bufferSharing  = "buffer sharing"
 	textureSharing = "texture sharing"
+	wholeFrame     = "frame"
 )
 
 // trial is a child process at work on a request.
@@ -88,13 +91,19 @@ func (t *trial) run() error {
 // findBehind finds the platform's device that runs the GL context. It sends the answer at once,
 // because the next calls are the ones that drivers crash in.
 func (t *trial) findBehind(p *cl.Platform, gl cl.GL) (*cl.Device, error) {
-	device, err := deviceBehind(p, gl)
+	device, err := p.DeviceBehind(gl)
+	gpus := slices.DeleteFunc(slices.Clone(p.Devices), func(d *cl.Device) bool { return d.Type != "GPU" })
+	if cl.Is(err, cl.InvalidShareGroup) || cl.Is(err, cl.InvalidContext) {
+		// A driver also answers so for a context on its own GPU, if it cannot share with that window system.
+		t.answer.Elsewhere = len(gpus) > 0 && !slices.ContainsFunc(gpus, func(d *cl.Device) bool { return sameMaker(d, t.answer.GL) })
+		return nil, errors.New("OpenGL runs on another GPU, or the driver is too old to share with it: " + err.Error())
+	}
 	if err != nil {
 		return nil, err
 	}
 	if device == nil {
 		// A CPU driver that cannot share at all gives the same answer as the driver of a GPU that is not OpenGL's.
-		t.answer.Elsewhere = slices.ContainsFunc(p.Devices, func(d *cl.Device) bool { return d.Type == "GPU" })
+		t.answer.Elsewhere = len(gpus) > 0
 		return nil, errors.New("the driver has no device for this OpenGL context")
 	}
 	t.answer.Behind = device.Index
@@ -102,16 +111,14 @@ func (t *trial) findBehind(p *cl.Platform, gl cl.GL) (*cl.Device, error) {
 	return device, nil
 }
 
-func deviceBehind(p *cl.Platform, gl cl.GL) (*cl.Device, error) {
-	if gl.System != "CGL" {
-		return p.DeviceBehind(gl)
-	}
-	// Apple's query needs a context first. Every GPU is in the share group there, so the best one serves.
-	devices, err := Usable([]*cl.Platform{p})
-	if err != nil {
-		return nil, err
-	}
-	return devices[0], nil
+// makers matches the names that each maker of GPUs goes by.
+var makers = []*regexp.Regexp{regexp.MustCompile(`NVIDIA`), regexp.MustCompile(`Intel`), regexp.MustCompile(`\b(AMD|ATI|Advanced Micro)\b`)}
+
+// sameMaker reports whether a device and the GPU of an OpenGL context come from one maker.
+func sameMaker(d *cl.Device, gl *display.Info) bool {
+	return slices.ContainsFunc(makers, func(m *regexp.Regexp) bool {
+		return m.MatchString(d.Vendor) && m.MatchString(gl.Vendor+" "+gl.Renderer)
+	})
 }
 
 func (t *trial) runChecks() error {
@@ -121,6 +128,7 @@ func (t *trial) runChecks() error {
 	}
 	t.program, err = t.context.Build("trial", string(source), "")
 	if err != nil {
+		t.answer.Log = t.program.Log
 		return err
 	}
 	defer t.program.Release()
@@ -128,12 +136,14 @@ func (t *trial) runChecks() error {
 		switch check {
 		case vectorAdd:
 			err = t.addVectors()
+		case bufferFill:
+			err = t.fillAndCopy()
 		case imageWrite:
-			err = t.writePatterns(pattern{image: true})
+			err = t.passImages(false)
 		case bufferSharing:
-			err = t.writePatterns(pattern{shared: true})
+			err = t.passPatterns("buffer", "rgba8", true)
 		case textureSharing:
-			err = t.writePatterns(pattern{image: true, shared: true})
+			err = t.passImages(true)
 		}
 		if err != nil {
 			return err

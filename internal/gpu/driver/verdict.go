@@ -19,6 +19,9 @@ import (
 // noDevice is the index of no device.
 const noDevice = -1
 
+// trialVersion goes up whenever the trial tries more, so that no earlier verdict stands in for it.
+const trialVersion = 2
+
 // verdict is what the sharing trial showed for one platform. The extension string proves nothing
 // either way, and some drivers end the process when they are asked to share. Verdicts are cached as JSON.
 type verdict struct {
@@ -27,7 +30,8 @@ type verdict struct {
 	FromType  bool   // Only clCreateContextFromType works.
 	Failure   string // This is empty if sharing works.
 
-	transient bool // The failure may not be the driver's, so the verdict is not cached.
+	log       string // This is what the compiler said of the failure.
+	transient bool   // The failure may not be the driver's, so the verdict is not cached.
 }
 
 // glOnOtherDevice reports whether OpenGL is known to run on another device than d.
@@ -57,7 +61,7 @@ func (t Trials) trySharing(ctx context.Context, p *cl.Platform, checks ...string
 	device := p.Devices[slices.IndexFunc(p.Devices, (*cl.Device).Supported)]
 	a := t.runChecks(ctx, request{Device: device.Index, Checks: checks})
 	transient := a.transient || a.NoGL || ctx.Err() != nil
-	return verdict{Behind: a.Behind, Elsewhere: a.Elsewhere, FromType: a.FromType, Failure: a.Failure, transient: transient}
+	return verdict{Behind: a.Behind, Elsewhere: a.Elsewhere, FromType: a.FromType, Failure: a.Failure, log: a.Log, transient: transient}
 }
 
 // runChecks runs checks in a child process. If clCreateContext failed, it tries clCreateContextFromType in another.
@@ -97,7 +101,7 @@ func (v verdict) save(path string) {
 // verdictPath names the cache file after everything that could change the verdict.
 func verdictPath(library string, p *cl.Platform, gl *display.Info) string {
 	key := sha256.New()
-	fmt.Fprintln(key, library, p.Name, p.Version, gl.Renderer, gl.Version, gl.Windows)
+	fmt.Fprintln(key, trialVersion, library, p.Name, p.Version, gl.Renderer, gl.Version, gl.Windows)
 	for _, d := range p.Devices {
 		fmt.Fprintln(key, d.Index, d.Name, d.Driver)
 	}

@@ -226,6 +226,11 @@ func (l *Link) Collect(mem *cl.Mem) error {
 	return l.transfer(mem, cl.Overwrite, l.pairs[mem].object.download)
 }
 
+// Upload writes the GL side of mem. Call it outside With.
+func (l *Link) Upload(mem *cl.Mem, contents []byte) error {
+	return l.pairs[mem].object.upload(contents)
+}
+
 // Download reads the GL side of mem. Call it outside With.
 func (l *Link) Download(mem *cl.Mem, contents []byte) error {
 	return l.pairs[mem].object.download(contents)

@@ -3,9 +3,12 @@
 
 typedef struct {
 	cl_platform_id platform;
-	bool shares;
+	bool shares, apple;
 	cl_context_properties rest[16]; // The real driver gets only these.
 } Properties;
+
+#define APPLE_SHARE_GROUP 0x10000000
+#define APPLE_CURRENT_VIRTUAL_SCREEN 0x10000002
 
 static cl_int parse(const cl_context_properties *list, Properties *p) {
 	cl_context_properties gl = 0, glx = 0, egl = 0;
@@ -13,7 +16,9 @@ static cl_int parse(const cl_context_properties *list, Properties *p) {
 	for (size_t n = 0; list && list[0]; list += 2) {
 		if (list[0] == CL_CONTEXT_PLATFORM) p->platform = (cl_platform_id)list[1];
 		cl_context_properties *handle = list[0] == CL_GL_CONTEXT_KHR ? &gl : list[0] == CL_GLX_DISPLAY_KHR ? &glx : list[0] == CL_EGL_DISPLAY_KHR ? &egl : NULL;
-		if (handle) {
+		if (list[0] == APPLE_SHARE_GROUP && fault("apple")) {
+			p->apple = true;
+		} else if (handle) {
 			*handle = list[1];
 			p->shares = true;
 		} else if (n + 2 < COUNT(p->rest)) {
@@ -33,9 +38,22 @@ cl_int clGetGLContextInfoKHR(const cl_context_properties *list, cl_gl_context_in
 	TRY(parse(list, &p));
 	if (!p.shares) return check_handles(0, 0, 0);
 	if (what != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && what != CL_DEVICES_FOR_GL_CONTEXT_KHR) return CL_INVALID_VALUE;
+	TRY(atoi(fault("gl-on-other-gpu") ?: "0"));
 	cl_device_id device = NULL;
 	bool none = fault("gl-on-other-gpu") || REAL(clGetDeviceIDs)(p.platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
 	return answer(&device, none ? 0 : sizeof device, size, value, size_ret);
+}
+
+// The last device is the one that draws, so that taking the first is a mistake.
+__attribute__((visibility("default"))) cl_int clGetGLContextInfoAPPLE(cl_context context, void *gl, cl_uint what, size_t size, void *value, size_t *size_ret) {
+	ENTER;
+	Object *o;
+	TRY(need(context, CONTEXT, &o));
+	if (!fault("apple") || !gl || what != APPLE_CURRENT_VIRTUAL_SCREEN) return CL_INVALID_VALUE;
+	cl_device_id devices[8];
+	size_t bytes;
+	TRY(REAL(clGetContextInfo)(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &bytes));
+	return answer(&devices[bytes / sizeof *devices - 1], sizeof *devices, size, value, size_ret);
 }
 
 static cl_int prepare(const cl_context_properties *list, Properties *p) {
@@ -51,6 +69,7 @@ static cl_context adopt(cl_context context, bool shares) {
 	if (shares) {
 		o->group = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 		watch_gl();
+		own_first_context();
 	}
 	return context;
 }
@@ -61,6 +80,10 @@ cl_context clCreateContext(const cl_context_properties *list, cl_uint n, const c
 	ENTER_NEW;
 	Properties p;
 	TRY_NEW(prepare(list, &p));
+	if (p.apple) { // The share group brings all its GPUs, and none may be listed.
+		TRY_NEW(n ? CL_INVALID_DEVICE : CL_SUCCESS);
+		return adopt(REAL(clCreateContextFromType)(NULL, CL_DEVICE_TYPE_ALL, notify, data, err), false);
+	}
 	if (fault("create-context-crashes") || (p.shares && fault("create-shared-context-crashes"))) crash();
 	if (fault("create-context-fails") || (p.shares && fault("create-shared-context-fails"))) TRY_NEW(CL_INVALID_OPERATION);
 	return adopt(REAL(clCreateContext)(p.rest[0] ? p.rest : NULL, n, devices, notify, data, err), p.shares);

@@ -46,7 +46,7 @@ static cl_int begin(cl_command_queue queue, cl_mem first, cl_mem second, cl_uint
 		ENTER_NEW; \
 		Object *q; \
 		TRY_NEW(begin(queue, m, m, waits, wait, &q)); \
-		TRY_NEW(device_lost ? UNKNOWN_ERROR : CL_SUCCESS); \
+		TRY_NEW(device_lost); \
 		cl_int status; \
 		void *mapped = UNLOCKED(REAL(name)(queue, m, blocks, flags, LIST args, waits, wait, event, &status)); \
 		TRY_NEW(end_command(status, q, event)); \
@@ -57,8 +57,11 @@ typedef const size_t *Triple;
 
 static size_t wrapped(size_t bytes) { return fault("fills-wrap") ? bytes % (1 << 30) : bytes; }
 
-COMMAND(clEnqueueFillBuffer, m, m, (cl_mem m, const void *pattern, size_t each, size_t at, size_t size), (m, pattern, each, wrapped(at), wrapped(size)))
-COMMAND(clEnqueueFillImage, m, m, (cl_mem m, const void *color, Triple at, Triple size), (m, color, at, size))
+static const char zeros[128];
+#define PATTERN(p) (fault("fills-need-event") && !event ? zeros : (p))
+
+COMMAND(clEnqueueFillBuffer, m, m, (cl_mem m, const void *pattern, size_t each, size_t at, size_t size), (m, PATTERN(pattern), each, wrapped(at), wrapped(size)))
+COMMAND(clEnqueueFillImage, m, m, (cl_mem m, const void *color, Triple at, Triple size), (m, PATTERN(color), at, size))
 COMMAND(clEnqueueCopyBuffer, a, b, (cl_mem a, cl_mem b, size_t from, size_t to, size_t size), (a, b, from, to, size))
 COMMAND(clEnqueueCopyImage, a, b, (cl_mem a, cl_mem b, Triple from, Triple to, Triple size), (a, b, from, to, size))
 COMMAND(clEnqueueCopyBufferToImage, a, b, (cl_mem a, cl_mem b, size_t from, Triple to, Triple size), (a, b, from, to, size))

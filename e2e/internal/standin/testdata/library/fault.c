@@ -4,14 +4,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-_Atomic bool device_lost;
+_Atomic cl_int device_lost;
 
 static const char *const known[] = {
 	"shared-context-crashes", "gl-on-other-gpu", "opencl-1.1", "unknown-error", "buffers-abort", "textures-read-zero",
 	"platforms-crash", "stale-data", "wraps-half", "wrap-fails-after", "late-release-crashes", "leaked-events-slow",
 	"create-context-fails", "create-context-crashes", "create-shared-context-fails", "create-shared-context-crashes",
 	"gl-info-hangs", "empty-platform-first", "broken-platform-first", "accelerator", "no-binary-arg-names",
-	"fills-wrap", "lost-after", "fail", "crash", "hang",
+	"fills-wrap", "fills-need-event", "gpu", "integrated-gpu", "nvidia", "apple", "groups-stop", "kernel-groups-stop", "launch-needs",
+	"watchdog", "no-watchdog", "compiler-refuses", "floats-read-zero", "gl-writes-lost", "gl-draws-lost", "acquire-flushes", "points-stop",
+	"lost-after", "fail", "crash", "hang",
 };
 static const char *values[COUNT(known)];
 
@@ -47,12 +49,14 @@ void crash(void) {
 
 static bool in(const char *call) { return !strcmp(current_call, call); }
 
-// This returns the text after the call's name, if the fault is aimed at the current call.
-static const char *aimed(const char *name) {
+// This returns the text after the target's name, if the fault is aimed at that call or kernel.
+const char *aimed_at(const char *name, const char *target) {
 	const char *value = fault(name);
-	size_t n = strlen(current_call);
-	return value && !strncmp(value, current_call, n) && (!value[n] || value[n] == ':') ? value + n : NULL;
+	size_t n = strlen(target);
+	return value && !strncmp(value, target, n) && (!value[n] || value[n] == ':') ? value + n : NULL;
 }
+
+static const char *aimed(const char *name) { return aimed_at(name, current_call); }
 
 // Every entry point calls this first, and fails with its result unless that is CL_SUCCESS.
 cl_int inject(const char *call) {

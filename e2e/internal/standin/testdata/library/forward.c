@@ -23,7 +23,6 @@ QUERY(clGetKernelInfo, cl_kernel, KERNEL)
 QUERY(clGetEventInfo, cl_event, EVENT)
 QUERY(clGetEventProfilingInfo, cl_event, EVENT)
 DEVICE_QUERY(clGetProgramBuildInfo, cl_program, PROGRAM)
-DEVICE_QUERY(clGetKernelWorkGroupInfo, cl_kernel, KERNEL)
 FORWARD(clFlush, cl_command_queue, QUEUE, (), ())
 FORWARD(clGetSupportedImageFormats, cl_context, CONTEXT,
 	(, cl_mem_flags flags, cl_mem_object_type type, cl_uint room, cl_image_format *formats, cl_uint *total), (, flags, type, room, formats, total))
@@ -52,7 +51,6 @@ CREATE(cl_command_queue, clCreateCommandQueue, QUEUE, (cl_device_id device, cl_c
 CREATE(cl_mem, clCreateBuffer, MEMORY, (cl_mem_flags flags, size_t size, void *host), (flags, size, host), )
 CREATE(cl_mem, clCreateImage, MEMORY, (cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *shape, void *host), (flags, format, shape, host), )
 CREATE(cl_sampler, clCreateSampler, SAMPLER, (cl_bool normalized, cl_addressing_mode address, cl_filter_mode filter), (normalized, address, filter), )
-CREATE(cl_program, clCreateProgramWithSource, PROGRAM, (cl_uint n, const char **texts, const size_t *sizes), (n, texts, sizes), )
 CREATE(cl_program, clCreateProgramWithBinary, PROGRAM,
 	(cl_uint n, const cl_device_id *devices, const size_t *sizes, const unsigned char **binaries, cl_int *statuses), (n, devices, sizes, binaries, statuses), o->binary = true)
 

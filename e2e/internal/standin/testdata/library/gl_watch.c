@@ -6,6 +6,8 @@
 // watched from the first time that the stand-in meets it. Without libglapi these checks are off.
 #include "standin.h"
 #include <dlfcn.h>
+#include <stdio.h>
+#include <unistd.h>
 
 // Every watched function takes only integers and pointers, and at most eleven.
 typedef uintptr_t W;
@@ -16,6 +18,7 @@ typedef void (*Function)(PARAMS);
 static Function *(*current_table)(void);
 static int (*slot_of)(const char *);
 
+bool uploaded;
 __thread bool own_gl_calls;
 static __thread const char *unfinished;
 static __thread Function *unfinished_in;
@@ -27,6 +30,7 @@ static void finishes(const char *call, GLenum first) {
 }
 
 static void works(const char *call, GLenum first) {
+	if (!strcmp(call, "glTexSubImage2D")) uploaded = true;
 	unfinished = call;
 	current_call = call;
 	unfinished_in = current_table();
@@ -55,6 +59,33 @@ static void allocates(const char *call, GLenum target) {
 	}
 }
 
+// The thread that made the sharing context is in so many GL calls, and others are flushing its context.
+static __thread bool owns_first_context;
+static _Atomic int first_context_calls, flushes;
+
+void own_first_context(void) { owns_first_context = true; }
+
+// The pause gives the first context's thread time to get in the way.
+void flush_first_context(void) {
+	if (owns_first_context) return;
+	note("flush");
+	flushes++;
+	if (first_context_calls) violation(0, "context-in-use", "the first context's thread is in a GL call");
+	UNLOCKED(usleep(20000));
+	flushes--;
+}
+
+static void enter_gl(const char *call) {
+	if (!owns_first_context) return;
+	first_context_calls++;
+	current_call = call;
+	if (flushes) violation(0, "context-in-use", "another thread's acquire is flushing this context");
+}
+
+static void leave_gl(void) {
+	if (owns_first_context) first_context_calls--;
+}
+
 #define WATCHED(X) \
 	X(glFinish, finishes) \
 	X(glDrawArrays, works) X(glDrawArraysInstanced, works) X(glMultiDrawArrays, works) X(glDrawArraysIndirect, works) \
@@ -66,9 +97,23 @@ static void allocates(const char *call, GLenum target) {
 	static Function mesa_##name; \
 	static void watch_##name(PARAMS) { \
 		if (!own_gl_calls) observe(#name, a); \
+		enter_gl(#name); \
 		mesa_##name(ARGS); \
+		leave_gl(); \
 	}
 WATCHED(DEFINE)
+
+// Under points-stop, a vertex shader that sizes its points gets a main function that cuts them down.
+static Function mesa_glShaderSource;
+static void cut_points(PARAMS) {
+	const char *source = *(const char **)c, *rest = strchr(source, '\n');
+	char *cut = NULL;
+	if (strstr(source, "#define VERTEX") && strstr(source, "gl_PointSize") &&
+		asprintf(&cut, "%.*s\n#define main uncut%s\n#undef main\nvoid main() { uncut(); gl_PointSize = min(gl_PointSize, 64.0); }\n", (int)(rest - source), source, rest) > 0)
+		c = (W)&cut;
+	mesa_glShaderSource(ARGS);
+	free(cut);
+}
 
 static void install(Function *table, const char *name, Function *mesa, Function watcher) {
 	int slot = slot_of(name);
@@ -93,4 +138,5 @@ void watch_gl(void) {
 	if (table[slot_of("glFinish")] == watch_glFinish) return;
 #define INSTALL(name, observe) install(table, #name, &mesa_##name, watch_##name);
 	WATCHED(INSTALL)
+	if (fault("points-stop")) install(table, "glShaderSource", &mesa_glShaderSource, cut_points);
 }

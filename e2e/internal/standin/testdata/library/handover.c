@@ -16,10 +16,18 @@ static cl_int check_gl(const Object *memory) {
 	return check_intact(memory->share, "gl-object-changed");
 }
 
-static bool zeroed(const Shape *s) { return s->target != GL_ARRAY_BUFFER && fault("textures-read-zero"); }
+static bool zeroed(const Shape *s) {
+	return s->target != GL_ARRAY_BUFFER && (fault("textures-read-zero") || (s->scalar != GL_UNSIGNED_BYTE && fault("floats-read-zero")));
+}
+
+// This tells whether a texture's twin keeps what it held, and misses what GL has put into the texture.
+static bool missed(const Shape *s) {
+	return s->target != GL_ARRAY_BUFFER && (fault("gl-writes-lost") || (fault("gl-draws-lost") && !uploaded));
+}
 
 static cl_int take(cl_command_queue queue, const Object *memory) {
 	const Shape *s = &memory->share->shape;
+	if (missed(s)) return CL_SUCCESS;
 	void *data = calloc(1, s->bytes);
 	if (!zeroed(s)) gl_read(s, data);
 	cl_int status = UNLOCKED(s->target == GL_ARRAY_BUFFER
@@ -82,6 +90,7 @@ cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint n, const cl_mem
 	TRY(check_list(q, n, list, true));
 	const char *call = unfinished_gl_call();
 	if (n && call) return violation(CL_INVALID_OPERATION, "missing-glfinish", "no glFinish has followed %s", call);
+	if (fault("acquire-flushes")) flush_first_context();
 	for (cl_uint i = 0; i < n; i++) {
 		Object *o = find(list[i]);
 		o->share->state = ACQUIRED;
@@ -111,7 +120,7 @@ cl_int clFinish(cl_command_queue queue) {
 	Object *q;
 	TRY(need(queue, QUEUE, &q));
 	cl_int status = UNLOCKED(REAL(clFinish)(queue));
-	if (device_lost) return UNKNOWN_ERROR;
+	TRY(device_lost);
 	for (Object *o = objects; o; o = o->next)
 		if (o->share && o->share->state == RELEASED && o->share->queue == queue) status = give_back(queue, o) ?: status;
 	return status;

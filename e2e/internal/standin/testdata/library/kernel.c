@@ -1,6 +1,7 @@
 // This file remembers each kernel's arguments, because they must be usable when it is launched.
 #include "standin.h"
 #include <stdio.h>
+#include <unistd.h>
 
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *err) {
 	ENTER_NEW;
@@ -62,6 +63,28 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 	return CL_SUCCESS;
 }
 
+static size_t largest_group(size_t own) {
+	const char *limit = fault("kernel-groups-stop") ?: fault("groups-stop");
+	return limit ? atoi(limit) : own;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what, size_t size, void *value, size_t *size_ret) {
+	ENTER;
+	Object *k;
+	TRY(need(kernel, KERNEL, &k));
+	TRY(UNLOCKED(REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, size_ret)));
+	if (what == CL_KERNEL_WORK_GROUP_SIZE && value) *(size_t *)value = largest_group(*(size_t *)value);
+	return CL_SUCCESS;
+}
+
+static cl_int check_group(const Object *k, cl_uint dims, const size_t *local) {
+	size_t items = 1;
+	for (cl_uint i = 0; local && i < dims; i++) items *= local[i];
+	if (items > largest_group(items)) return violation(CL_INVALID_WORK_GROUP_SIZE, "group-size", "a group has %zu items", items);
+	const char *most = aimed_at("launch-needs", k->name);
+	return most && (!local || items > atoi(most + 1)) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset, const size_t *global,
 	const size_t *local, cl_uint waits, const cl_event *wait, cl_event *event) {
 	ENTER;
@@ -78,7 +101,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 		if (!used) return violation(CL_INVALID_KERNEL_ARGS, "dead-object", "argument %d has been released", i);
 		TRY(check_usable(q, used));
 	}
-	const char *fatal = fault("lost-after");
-	if (fatal && !strcmp(fatal, k->name)) device_lost = true;
+	TRY(check_group(k, dims, local));
+	if (aimed_at("lost-after", k->name)) device_lost = UNKNOWN_ERROR;
+	const char *status = aimed_at("watchdog", k->name);
+	if (status) {
+		note("reset");
+		UNLOCKED(sleep(2));
+		device_lost = atoi(status + 1);
+	}
 	return end_command(UNLOCKED(REAL(clEnqueueNDRangeKernel)(queue, kernel, dims, offset, global, local, waits, wait, event)), q, event);
 }

@@ -6,7 +6,10 @@ static char empty, broken; // Their addresses are the handles of the invented pl
 bool invented(cl_platform_id platform) { return (char *)platform == &empty || (char *)platform == &broken; }
 
 // This returns the type that every device claims to be, or 0 if each reports its own.
-static cl_device_type disguise(void) { return fault("accelerator") ? CL_DEVICE_TYPE_ACCELERATOR : fault("gl-on-other-gpu") ? CL_DEVICE_TYPE_GPU : 0; }
+static cl_device_type disguise(void) {
+	if (fault("accelerator")) return CL_DEVICE_TYPE_ACCELERATOR;
+	return fault("gl-on-other-gpu") || fault("gpu") || fault("integrated-gpu") || fault("nvidia") || fault("apple") ? CL_DEVICE_TYPE_GPU : 0;
+}
 
 // This returns the type to ask the real driver for.
 cl_device_type real_type(cl_device_type type) {
@@ -55,6 +58,14 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
 	cl_device_type type = disguise();
 	if (what == CL_DEVICE_TYPE && type) return answer(&type, sizeof type, size, value, size_ret);
 	if (what == CL_DEVICE_VERSION && fault("opencl-1.1")) return text("OpenCL 1.1 stand-in", size, value, size_ret);
+	cl_bool unified = fault("integrated-gpu") != NULL, timeout = CL_FALSE;
+	if (what == CL_DEVICE_HOST_UNIFIED_MEMORY && type) return answer(&unified, sizeof unified, size, value, size_ret);
+	if (what == CL_DEVICE_VENDOR && fault("nvidia")) return text("NVIDIA Corporation", size, value, size_ret);
+	if (what == CL_DEVICE_EXTENSIONS && fault("no-watchdog")) return text("cl_nv_device_attribute_query", size, value, size_ret);
+	if (what == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV && fault("no-watchdog")) return answer(&timeout, sizeof timeout, size, value, size_ret);
+	size_t group = atoi(fault("groups-stop") ?: "0"), sides[3] = {group, group, group};
+	if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE && group) return answer(&group, sizeof group, size, value, size_ret);
+	if (what == CL_DEVICE_MAX_WORK_ITEM_SIZES && group) return answer(sides, sizeof sides, size, value, size_ret);
 	return REAL(clGetDeviceInfo)(device, what, size, value, size_ret);
 }
 

@@ -78,8 +78,9 @@ void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 cl_int violation(cl_int status, const char *rule, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 // fault.c
-extern _Atomic bool device_lost;
+extern _Atomic cl_int device_lost; // Once it is set, waits fail with this status.
 const char *fault(const char *name);
+const char *aimed_at(const char *name, const char *target);
 cl_int inject(const char *call);
 void crash(void);
 
@@ -117,7 +118,10 @@ void gl_write(const Shape *shape, const void *data);
 
 // gl_watch.c
 extern __thread bool own_gl_calls;
+extern bool uploaded; // The program has put pixels into a texture, and not only drawn into one.
 void watch_gl(void);
+void own_first_context(void);
+void flush_first_context(void);
 const char *unfinished_gl_call(void);
 
 // wrap.c
