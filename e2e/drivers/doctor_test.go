@@ -102,6 +102,7 @@ func TestDoctorTurnsToCopyingWhereASharedFrameIsWrong(t *testing.T) {
 func olderGLSL(r rig) {
 	r.Setenv("MESA_GL_VERSION_OVERRIDE", "4.1")
 	r.Setenv("MESA_GLSL_VERSION_OVERRIDE", "400")
+	r.Setenv("MESA_SHADER_CACHE_DISABLE", "true") // Mesa would not compile a shader that it has seen.
 }
 
 func onlyBrokenDriver(r rig) {
