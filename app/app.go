@@ -45,6 +45,7 @@ func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 // Main runs a command line and gives the exit code. The defaults are the text of the repository's
 // config.toml. It must be called on the main thread.
 func Main(args []string, defaults string) int {
+	dropRelativeXDG()
 	a := &app{args: args, defaults: defaults, stdout: os.Stdout, stderr: os.Stderr, files: &output.Owner{}}
 	board, err := guard.Join()
 	if err != nil {
