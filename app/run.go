@@ -95,10 +95,8 @@ func (a *app) runUntilClosed(ctx context.Context, files func() []string) error {
 	var watcher *changes.Watcher
 	s.crashed = func() {
 		if paths := files(); watcher == nil && paths != nil {
-			watcher, _ = changes.New() // Without a watcher, the crash simply ends the run.
-			if watcher != nil {
-				watcher.Watch(paths, true)
-			}
+			watcher = changes.New()
+			watcher.Watch(paths, true)
 		}
 	}
 	for retry := false; ; retry = true {

@@ -51,6 +51,7 @@ func (c *Cache) Of(path string) string {
 }
 
 // Unchanged reports whether two looks at a path have found one file, which was not written in between.
+// It is false if either is nil.
 func Unchanged(before, now os.FileInfo) bool {
 	return os.SameFile(before, now) && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
 }

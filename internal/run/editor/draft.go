@@ -201,14 +201,24 @@ func (d *draft) save() (note string, err error) {
 		d.job.Edits = nil
 		return nothingToSave, nil
 	}
-	err = output.Write(file.Path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
-	if err != nil {
+	if err := d.write(file.Path, text); err != nil {
 		return "", err
 	}
 	d.job.Edits = nil
 	d.text = tomldoc.Decode(text)
 	return "saved " + file.Path, nil
+}
+
+// write replaces the scene's file. That causes no reload, since a Save has a revision of its own.
+func (d *draft) write(path, text string) error {
+	write := func() error {
+		return output.Write(path, func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		})
+	}
+	if d.watcher == nil {
+		return write()
+	}
+	return d.watcher.SaveOwn(path, write)
 }

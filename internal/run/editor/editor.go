@@ -88,11 +88,7 @@ func Start(session *engine.Session, options Options) *Editor {
 		stop: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	if options.WatchFiles {
-		watcher, err := changes.New()
-		if err != nil {
-			fmt.Fprintln(options.Log, err)
-		}
-		d.watcher = watcher
+		d.watcher = changes.New()
 		d.watch()
 	}
 	go e.serve(options.Wake)
