@@ -28,13 +28,20 @@ type Fitting struct {
 func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 	toIntegers := !to.Type.Scalar.Real() && to.Scale == 0
 
-	// The file is first read at its own size, as floating-point values.
+	// The file is first read at its own size.
 	source := to
 	source.Scale = 0
-	source.Type.Scalar = elem.Double
-	if a.Kind == Picture {
+	var origin Origin // This is still to be subtracted from what is read.
+	switch {
+	case a.Kind == Picture:
 		source.Type.Scalar = elem.Float
 		source.rawPixels = toIntegers
+	case (a.Kind == NumPy || a.Kind == Raw) && a.Scalar.Size() < elem.Double.Size(): // As doubles, bytes would take eight times the room.
+		source.Type.Scalar = a.Scalar
+		source.Origin = nil
+		origin.At = to.Origin
+	default:
+		source.Type.Scalar = elem.Double
 	}
 	if f.Mask != "" {
 		source.Type.Width = 2
@@ -46,14 +53,16 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 		return err
 	}
 
-	to.Origin = nil // Read has subtracted it.
+	component := func(c int) grid.Field { return componentField(values, source.Type, axes, c, origin.Of(c)) }
+
+	to.Origin = nil // The components are without it.
 	if a.Kind != Picture && !a.Scalar.Real() {
 		to.Scale = 0
 		toIntegers = !to.Type.Scalar.Real()
 	}
 	s := newSink(dst, to, a.warn)
 	if f.Mask != "" {
-		return a.mask(s, componentField(values, source.Type, axes, 0), componentField(values, source.Type, axes, 1), f)
+		return a.mask(s, component(0), component(1), f)
 	}
 	for c, column := range to.Columns[:min(len(to.Columns), to.Type.Width)] {
 		// Labels must not be blended.
@@ -61,7 +70,7 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 		if a.Kind == Picture {
 			isLabel = column == paletteIndex
 		}
-		field := componentField(values, source.Type, axes, c)
+		field := component(c)
 		err := f.Resample(field, isLabel, func(cell int, v float64) error {
 			if toIntegers && !isLabel {
 				v = math.Round(v)
@@ -81,14 +90,14 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 	return s.checkRounding(a, nil)
 }
 
-// componentField returns one component of the elements in values, as a grid with these axes.
-func componentField(values []byte, t elem.Type, axes []int, component int) grid.Field {
+// componentField returns one component of the elements in values, less an origin, as a grid with these axes.
+func componentField(values []byte, t elem.Type, axes []int, component int, origin elem.Number) grid.Field {
 	field := grid.Field{Size: [3]int{1, 1, 1}}
 	for i, n := range axes {
 		field.Size[len(axes)-1-i] = n
 	}
 	first, step := values[component*t.Scalar.Size():], t.Size()
-	field.At = func(cell int) float64 { return t.Scalar.Get(first[cell*step:]) }
+	field.At = func(cell int) float64 { return t.Scalar.Get(first[cell*step:]) - origin[0] - origin[1] }
 	return field
 }
 

@@ -9,9 +9,7 @@ func (p Place) Mask(picture Field, threshold float64, put func(cell int, solid b
 	m := &mask{Place: p, picture: picture, threshold: threshold - 1e-7} // A tie is solid, however it was rounded.
 	m.start, m.scale = p.transform([3]float64{float64(picture.Size[0]), float64(picture.Size[1]), 1})
 	m.cells = make([]cellState, p.Size[0]*p.Size[1])
-	m.means = make([]float32, len(m.cells))
 	err := p.Resample(picture, false, func(cell int, v float64) error {
-		m.means[cell] = float32(v)
 		if v >= m.threshold {
 			m.cells[cell] = inside
 		}
@@ -47,7 +45,6 @@ type mask struct {
 	start, scale [3]float64 // The picture starts at this cell, and a pixel takes so many cells.
 	first, end   [2]int     // These bound the cells that it covers.
 	cells        []cellState
-	means        []float32
 }
 
 func (m *mask) solidPixel(at [2]int) bool {
@@ -137,11 +134,17 @@ func (m *mask) sealCorner(a, b, c, d int) {
 	if m.cells[a] == empty || m.cells[b] == empty || m.cells[c] != empty || m.cells[d] != empty {
 		return
 	}
-	if m.means[d] > m.means[c] {
+	if m.mean(d) > m.mean(c) {
 		c = d
 	}
 	// Two blocks whose corners meet exactly, as on a chessboard, have no line between them.
-	if m.cells[a] == wall || m.cells[b] == wall || m.scale[0] < 1 && m.means[c] > 0 {
+	if m.cells[a] == wall || m.cells[b] == wall || m.scale[0] < 1 && m.mean(c) > 0 {
 		m.cells[c] = wire
 	}
+}
+
+// mean resamples the picture in one cell again, since keeping every mean would take four times a mask's memory.
+// It has only a float's digits, so that two which differ by rounding alone are a tie.
+func (m *mask) mean(cell int) float32 {
+	return float32(m.sampler(m.picture, false).at(cell%m.Size[0], cell/m.Size[0], 0))
 }

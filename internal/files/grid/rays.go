@@ -86,14 +86,13 @@ func coincide(a, b crossing) bool { return math.Abs(a.at-b.at) < 100*slack }
 
 // vote has the rays along x, y and z vote on whether each cell's middle is inside. So a hole in the
 // surface, which misleads one of them, leaves no streak. It reports whether any ray went through a hole.
-func (v *voxels) vote(crossings [3][]crossing, takesPart func(part) bool) (votes []int8, leaked bool) {
-	votes = make([]int8, len(v.cells))
+func (v *voxels) vote(crossings [3][]crossing, takesPart func(part) bool) (leaked bool) {
 	for axis := range 3 {
 		for ray := range runs(crossings[axis], sameRay) {
-			add := func(low, high float64, n int8) {
+			add := func(low, high float64, votes cellState) {
 				first, end := v.cellRange(axis, low, high)
 				for i := first; i < end; i++ {
-					votes[ray[0].row+i*v.steps[axis]] += n
+					v.cells[ray[0].row+i*v.steps[axis]] += votes * oneVote
 				}
 			}
 			boundaries := v.boundaries(ray, takesPart)
@@ -112,7 +111,7 @@ func (v *voxels) vote(crossings [3][]crossing, takesPart func(part) bool) (votes
 			}
 		}
 	}
-	return votes, leaked
+	return leaked
 }
 
 // boundaries returns the crossings at which a ray enters or leaves a part, in order. If their

@@ -25,6 +25,9 @@ const (
 	inside           // Its middle is inside the body.
 	wall             // A sheet, or a plate that is thinner than a cell, passes through it.
 	wire             // A rod or a speck lies in it.
+
+	// During a vote, each cell counts its votes in the bits above its state. That spares a second grid.
+	oneVote
 )
 
 // voxels is a body on its way into a grid.
@@ -73,11 +76,14 @@ func (v *voxels) fill(crossings [3][]crossing, takesPart func(part) bool) (estim
 	if !slices.ContainsFunc(v.parts, takesPart) {
 		return false
 	}
-	votes, leaked := v.vote(crossings, takesPart)
-	for cell, n := range votes {
-		if n >= solidVotes {
+	leaked := v.vote(crossings, takesPart)
+	for cell, state := range v.cells {
+		switch votes := state / oneVote; {
+		case votes >= solidVotes:
 			v.cells[cell] = inside
-			estimated = estimated || leaked && n < allVotes
+			estimated = estimated || leaked && votes < allVotes
+		case votes > 0:
+			v.cells[cell] = state % oneVote
 		}
 	}
 	return estimated
