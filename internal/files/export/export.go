@@ -66,7 +66,7 @@ func For(path string, fields []Field) (Format, error) {
 		".npy": {write: writeNPY, reach: longIntegers, check: checkSingle},
 		".csv": {write: writeCSV, reach: anyDigits, check: checkSameSize},
 		".ply": {write: writePLY, reach: onlyDoubles, check: checkPLY},
-		".vti": {write: writeVTI, reach: longIntegers, check: checkSameSize, VTK: true},
+		".vti": {write: writeVTI, reach: longIntegers, check: checkVTI, VTK: true},
 		".vtp": {write: writeVTP, reach: longIntegers, check: checkPoints, VTK: true},
 	}
 	f, known := formats[strings.ToLower(filepath.Ext(path))]

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tandem/internal/elem"
+	"tandem/internal/fault"
 )
 
 // vtkFile is VTK's XML, with the arrays appended as raw bytes, each after its length.
@@ -123,6 +124,18 @@ func escaped(text string) string {
 	var out strings.Builder
 	_ = xml.EscapeText(&out, []byte(text)) // A Builder does not fail.
 	return out.String()
+}
+
+// checkVTI refuses an axis that VTK cannot count, since its extents have 32 bits. The number of cells has 64.
+func checkVTI(fields []Field) *fault.Error {
+	f := fields[0]
+	for i, cells := range f.Axes {
+		if cells > math.MaxInt32 {
+			return refuse("%s has %d cells along %c, and a .vti file holds at most %d along an axis", f.Name, cells, "xyz"[len(f.Axes)-1-i], math.MaxInt32).
+				Try("Write .npy, which has no such limit, or give the buffer more axes that are shorter.")
+		}
+	}
+	return checkSameSize(fields)
 }
 
 // writeVTI puts a point at each cell's centre, since contours and volumes in ParaView want point data.
