@@ -23,7 +23,10 @@ func TestFittingNeedsAtMostAByteForEachCell(t *testing.T) {
 		"a list that grows":   {func() error { return whole(Stretch, cells).Resample(ones(2, 1), false, fill) }, cells},
 		"a list that shrinks": {func() error { return whole(Stretch, 2).Resample(ones(cells, 1), false, fill) }, 2},
 		"a mask": {func() error {
-			return whole(Stretch, 2048, 1024).Mask(ones(2, 2), 0.5, func(cell int, _ bool) error { return fill(cell, 1) })
+			return whole(Stretch, 2048, 1024).Mask(ones(2, 2), 0.5, func(int, bool) error {
+				filled++
+				return nil
+			})
 		}, cells},
 		"a mesh": {func() error {
 			corner.Voxelise(*box(1, 1, 1), func(int) { filled++ })
