@@ -9,9 +9,11 @@ func TestFittingNeedsAtMostAByteForEachCell(t *testing.T) {
 	const cells = 1 << 21
 	ones := func(x, y int) Field { return Field{[3]int{x, y, 1}, func(int) float64 { return 1 }} }
 	filled := 0
-	fill := func(int, float64) error {
-		filled++
-		return nil
+	resample := func(from, to int) error {
+		return whole(Stretch, to).Resample(ones(from, 1), false, func(int, float64) error {
+			filled++
+			return nil
+		})
 	}
 	// A small cube has few rays, so what it needs is in proportion to the grid.
 	corner := whole(Contain, 128, 128, 128)
@@ -20,8 +22,8 @@ func TestFittingNeedsAtMostAByteForEachCell(t *testing.T) {
 		fit    func() error
 		filled int
 	}{
-		"a list that grows":   {func() error { return whole(Stretch, cells).Resample(ones(2, 1), false, fill) }, cells},
-		"a list that shrinks": {func() error { return whole(Stretch, 2).Resample(ones(cells, 1), false, fill) }, 2},
+		"a list that grows":   {func() error { return resample(2, cells) }, cells},
+		"a list that shrinks": {func() error { return resample(cells, 2) }, 2},
 		"a mask": {func() error {
 			return whole(Stretch, 2048, 1024).Mask(ones(2, 2), 0.5, func(int, bool) error {
 				filled++
