@@ -8,7 +8,7 @@ import (
 	"tandem/internal/elem"
 )
 
-func TestOnlyVTILimitsAnAxis(t *testing.T) {
+func TestCountsThatReadersKeepIn32BitsAreRefused(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		axes    []int
@@ -18,6 +18,8 @@ func TestOnlyVTILimitsAnAxis(t *testing.T) {
 		{"a.vti", []int{65536, 81920}, false},
 		{"a.vti", []int{math.MaxInt32 + 1}, true},
 		{"a.vti", []int{5 << 30, 1}, true},
+		{"a.ply", []int{math.MaxInt32}, false},
+		{"a.ply", []int{65536, 32768}, true},
 		{"a.npy", []int{5 << 30}, false},
 		{"a.csv", []int{5 << 30}, false},
 		{"a.vtp", []int{5 << 30}, false},

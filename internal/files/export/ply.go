@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +18,14 @@ func checkPLY(fields []Field) *fault.Error {
 			return refuse("%s holds 64-bit integers, and PLY has none", f.Name).Try("Write .vtp, .npy or .csv.")
 		}
 	}
-	return checkPoints(fields)
+	if err := checkPoints(fields); err != nil {
+		return err
+	}
+	// The header's count is text, but VTK's reader keeps it in 32 bits, and gives no error if it overflows.
+	if f := fields[0]; f.count() > math.MaxInt32 {
+		return refuse("%s has %d points, and a .ply file holds at most %d", f.Name, f.count(), math.MaxInt32).Try("Write .npy, which has no such limit.")
+	}
+	return nil
 }
 
 // writePLY writes points. The first field after the positions that holds three or four bytes becomes
