@@ -95,6 +95,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.planWatch(&errs)
 	sim.planGuards()
 	sim.planProbes()
+	sim.checkDoubles(&errs)
 	if errs.Len() == 0 {
 		sim.prepareFixedGroups(&errs)
 	}

@@ -174,6 +174,13 @@ expect = { size = 49152 }
 `))
 }
 
+func TestDoublesAreRefusedByNameWhereThereAreNone(t *testing.T) {
+	r := newRig(t)
+	r.play(standin.NoDoubles)
+	scene := r.Write("doubles.toml", "[buffers]\nu = { type = 'double', size = [4, 4] }\n[[layers]]\ntype = 'image'\nsource = 'u'")
+	r.Run("check", scene).Expect(t, 3, `\A.*doubles.toml:2: u is a buffer of double, and .* has no doubles\n +Use float.*\n\z`)
+}
+
 const sizesScene = `
 [params]
 both = { value = 1000, integrated = 100, cpu = 10 }

@@ -73,6 +73,8 @@ const (
 	NVIDIA Fault = "nvidia"
 	// NoWatchdog makes the device say, as NVIDIA's can, that a launch may take any time.
 	NoWatchdog Fault = "no-watchdog"
+	// NoDoubles makes the device say that it has none, as Apple silicon and many of Intel's GPUs do.
+	NoDoubles Fault = "no-doubles"
 	// Apple makes every device a GPU, and takes Apple's share group. That brings all devices, none may be listed beside it, and the last one draws.
 	Apple Fault = "apple"
 	// FillsNeedEvent makes a fill write zeros unless it is asked for an event, as on Apple's driver.
