@@ -64,6 +64,8 @@ func build(pkg string, race bool) error {
 // dependOnSources keeps go test from replaying a cached pass after the binary has changed.
 // go test cannot see what the build read, but it does watch the folders that a running test lists.
 var dependOnSources = sync.OnceFunc(func() {
+	// It also watches the variables that a test reads. A replayed pass would give scripts/check-shaders no shaders.
+	_ = os.Getenv("MESA_SHADER_CAPTURE_PATH")
 	if moduleRoot == "" {
 		_, _ = os.Stat(program)
 		return
