@@ -1,4 +1,4 @@
-.PHONY: build run lint test dist pictures validate soak test-rusticl test-wayland test-wine test-install
+.PHONY: build run lint test test-pocl test-rusticl test-shaders dist pictures validate soak test-wayland test-wine test-install
 
 BUILD = go build -ldflags "-X tandem/app.stamp=$$(scripts/version)" -o tandem .
 
@@ -15,12 +15,26 @@ lint:
 	@scripts/setup build
 	scripts/lint
 
+# The two drivers' tests run side by side, since either often leaves a core idle.
 test:
 	@scripts/setup test
 	scripts/lint
-	$(BUILD)
-	scripts/with-xvfb go test -race -timeout 0 ./...
-	scripts/with-xvfb ./tandem test scenes docs/layers examples
+	@$(MAKE) --no-print-directory -j 2 test-pocl test-rusticl
+
+CHECKING_SHADERS = scripts/with-xvfb scripts/with-cpu-drivers scripts/check-shaders
+
+test-pocl: build
+	@scripts/setup test
+	$(CHECKING_SHADERS) sh -c 'go test -race -timeout 0 ./... && ./tandem test scenes docs/layers examples'
+
+test-rusticl: build
+	@scripts/setup $@
+	scripts/with-cpu-drivers scripts/$@
+
+# This runs the few packages of test-pocl that use every branch of the shaders.
+test-shaders:
+	@scripts/setup test
+	$(CHECKING_SHADERS) go test -timeout 0 ./e2e/layers ./e2e/portability/variants
 
 dist:
 	@scripts/setup dist
@@ -41,19 +55,15 @@ INTEROP = auto
 
 # Misses are published too.
 validate:
-	@scripts/setup test
+	@scripts/setup $@
 	rm -rf build/validation
 	go test -v -count 1 -timeout 0 ./e2e/validation -full -interop $(INTEROP) -results $(CURDIR)/build/validation; \
 		verdict=$$?; go run ./e2e/internal/validation/publish build/validation docs/validation.md && exit $$verdict
 
 # glibc gives threads arenas of their own, whose free space moves resident memory by several MiB.
 soak:
-	@scripts/setup test
-	MALLOC_ARENA_MAX=1 scripts/with-xvfb go test -tags soak -v -count 1 -timeout 0 ./e2e/soak
-
-test-rusticl: build
 	@scripts/setup $@
-	scripts/$@
+	MALLOC_ARENA_MAX=1 scripts/with-xvfb go test -tags soak -v -count 1 -timeout 0 ./e2e/soak
 
 test-install: dist
 
