@@ -12,6 +12,14 @@ import (
 	"testing/fstest"
 )
 
+// These tests give Mesa lax shaders on purpose, which scripts/check-shaders must not take for Tandem's.
+func TestMain(m *testing.M) {
+	if err := os.Unsetenv("MESA_SHADER_CAPTURE_PATH"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
 const (
 	stages = `#ifdef VERTEX
 out vec2 at;
