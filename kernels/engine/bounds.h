@@ -40,8 +40,9 @@ typedef struct {
 #define __TANDEM_ARRAY(site, array) __tandem_add_local(__tandem, -1 - site, (size_t)array, sizeof(array))
 #define __TANDEM_NO_ROOT (~(ulong)0)
 
-// This is the length of an array, or 0 for a pointer or a vector.
-#define __TANDEM_LENGTH(x) (__builtin_types_compatible_p(__typeof__(x), __typeof__(x + 0)) ? 0 : sizeof(x) / sizeof(x[0]))
+// This is the length of an array, or 0 for a pointer or a vector. The brackets round the divisor keep clang
+// from warning that x may be a pointer.
+#define __TANDEM_LENGTH(x) (__builtin_types_compatible_p(__typeof__(x), __typeof__(x + 0)) ? 0 : sizeof(x) / (sizeof(x[0])))
 
 void __tandem_add_local(__TANDEM_BOUNDS, long id, ulong start, ulong bytes) {
     __tandem_slot slot = {start, bytes, __TANDEM_LOCAL, id};
