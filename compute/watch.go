@@ -15,6 +15,8 @@ import (
 type watched struct {
 	buffer *scene.Buffer
 	pass   *pass
+
+	firstSlot, slots int // These are its part of plan.Alarms.
 }
 
 // These are the kinds of value that are not finite, in the order of their words in plan.Alarms.
@@ -27,9 +29,12 @@ const (
 // allowance says which kinds are no blow-up in a buffer, since it was given such values.
 type allowance [kinds]bool
 
-// finding has, for each kind, the index of a buffer's first such element, or none.
-type finding [kinds]uint32
+// finding has, for each kind, the index of a buffer's first such element, or nowhere.
+type finding [kinds]int
 
+const nowhere = math.MaxInt
+
+// none is in a word that a kernel would have lowered if it had found something.
 const none = math.MaxUint32
 
 // Alarm is a write outside a buffer, or else its first element that has turned NaN or infinite.
@@ -43,7 +48,8 @@ type Alarm struct {
 func (s *Simulation) planWatch(errs *fault.List) {
 	for _, w := range s.plan.Watches {
 		if writesTo(s.step, w.Buffer) {
-			s.watched = append(s.watched, watched{buffer: w.Buffer, pass: s.compile([]*plan.Pass{w.Pass}, errs)[0]})
+			search := s.compile([]*plan.Pass{w.Pass}, errs)[0]
+			s.watched = append(s.watched, watched{buffer: w.Buffer, pass: search, firstSlot: w.FirstSlot, slots: w.Slots})
 		}
 	}
 }
@@ -66,7 +72,7 @@ func (s *Simulation) allowWhatIsIn(isGiven func(*scene.Buffer) bool) error {
 	for kind := range kinds {
 		has := make([]bool, len(s.plan.Buffers))
 		for i, w := range given {
-			has[w.buffer.Index] = findings[i][kind] != none
+			has[w.buffer.Index] = findings[i][kind] != nowhere
 		}
 		s.plan.AddSwapped(has)
 		for _, w := range s.watched {
@@ -95,11 +101,11 @@ func (s *Simulation) Check() (*Alarm, error) {
 		found := findings[i]
 		for kind, allowed := range s.allowed[w.buffer.Name] {
 			if allowed {
-				found[kind] = none
+				found[kind] = nowhere
 			}
 		}
-		if first := min(found[nan], found[infinity]); first != none {
-			return &Alarm{Buffer: w.buffer, Index: int(first), NaN: first == found[nan]}, nil
+		if first := min(found[nan], found[infinity]); first != nowhere {
+			return &Alarm{Buffer: w.buffer, Index: first, NaN: first == found[nan]}, nil
 		}
 	}
 	return nil, nil
@@ -126,9 +132,20 @@ func (s *Simulation) search(buffers []watched) ([]finding, error) {
 	return findings, s.context.MapAlarms(alarms.mem, cl.Read, func(words []byte) error {
 		for i, w := range buffers {
 			for kind := range kinds {
-				findings[i][kind] = binary.LittleEndian.Uint32(words[4*(kinds*w.buffer.Index+kind):])
+				findings[i][kind] = w.first(kind, words)
 			}
 		}
 		return nil
 	})
+}
+
+// first returns the index of the buffer's first element of a kind, given the contents of plan.Alarms.
+func (w watched) first(kind int, words []byte) int {
+	for span := range w.slots {
+		at := binary.LittleEndian.Uint32(words[4*(kinds*(w.firstSlot+span)+kind):])
+		if at != none {
+			return span*plan.Span + int(at)
+		}
+	}
+	return nowhere
 }

@@ -26,6 +26,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	r.CheckOpaqueCount(position)
 	r.LiesAt(position)
 	r.PickParticles(position, radius)
 	r.Layer.Extent.Pad = radius.Scale

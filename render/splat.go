@@ -21,6 +21,7 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 	eachPoint := []*formula.Formula{position.Len(), p.itemsPerPoint(position)}
 	resolve := call.ForKernel("resolve", plan.WindowSize(), 32, 4)
 	if p.blend == blendOpaque {
+		r.CheckOpaqueCount(position)
 		return newOpaqueImage(r, call).compute(r,
 			call.ForRound(false).ForKernel("cover", eachPoint, 256, 1),
 			call.ForRound(true).ForKernel("cover", eachPoint, 256, 1),

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -107,16 +106,16 @@ func (v *View) pick(at mgl64.Vec2) (best *plan.Layer, index int, err error) {
 	for _, layer := range slices.Backward(v.Window.Layers) {
 		switch p := layer.Pick; {
 		case p.Found != nil:
-			found := 0
-			err = sim.Read(v.state, p.Found, func(picked []byte) error {
-				found = int(binary.LittleEndian.Uint32(picked[4:]))
+			particle, found := 0, false
+			err = sim.Read(v.state, p.Found, func(contents []byte) error {
+				particle, found = plan.Picked(contents)
 				return nil
 			})
 			if err != nil {
 				return nil, 0, err
 			}
-			if found > 0 {
-				return layer, found - 1, nil
+			if found {
+				return layer, particle, nil
 			}
 		case p.Of != nil:
 			if cell, distance := v.cellAt(layer, at); distance < nearest {

@@ -32,7 +32,7 @@ func (r *LayerReader) checkAlpha(c Color) Color {
 		return c
 	}
 	found := r.Scratch("alpha", uint1, formula.Const(2))
-	call := NewCall("alpha.cl").Define("DIMS", len(by.Size)).Reads("by", by).With("cells", by.Extent()).With("found", found)
+	call := NewCall("alpha.cl").Reads("by", by).With("found", found)
 	if c.Packed() {
 		call.Define("BY_LOAD(i, absent)", "LOAD_PACKED(by, i, absent)")
 	}

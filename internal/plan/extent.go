@@ -73,6 +73,7 @@ func (r *LayerReader) extremes(name string, s scene.Scalar, counted filter, coun
 // Bounds reads the box that a field fills, as its lower and upper corner. By default a cell is one
 // unit wide. Without a field there is no default, and the result is nil if the layer has no bounds.
 func (r *LayerReader) Bounds(field *scene.Buffer) *formula.Formula {
+	r.checkCells(field)
 	corners, dims := defaultCorners(field)
 	n := r.Node.Get("bounds")
 	if n != nil && len(n.List()) != 2 {

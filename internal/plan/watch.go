@@ -8,11 +8,13 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// Watch is a pass that looks for NaN and infinity in a buffer. Plan.Alarms has two words for each
-// buffer, at twice its index: the first element that is NaN, and the first that is infinite.
+// Watch is a pass that looks for NaN and infinity in a buffer. Each Span of the buffer has a slot of two
+// words in Plan.Alarms: the first element of that span that is NaN, and the first that is infinite.
 type Watch struct {
 	Buffer *scene.Buffer
 	Pass   *Pass
+
+	FirstSlot, Slots int
 }
 
 // planWatches adds a watch for each buffer of floats that has not opted out.
@@ -28,19 +30,24 @@ func (p *planner) planWatches() {
 		exempt[i] = b.Unwatched
 	}
 	plan.AddSwapped(exempt)
+	slots := 0
 	for i, b := range buffers {
 		if exempt[i] || !b.Type.Scalar.Real() || b.PerView() {
 			continue
 		}
 		if plan.Alarms == nil {
-			plan.Alarms = p.newPrivate("blow-up watch", uint1, b.Pos, formula.Const(float64(2*len(buffers))))
+			words := Computed(func(formula.Vars) float64 { return float64(2 * slots) }) // It is read once all slots are counted.
+			plan.Alarms = p.newPrivate("blow-up watch", uint1, b.Pos, words)
 		}
-		plan.Watches = append(plan.Watches, Watch{Buffer: b, Pass: p.launch(watchCall(b, plan.Alarms), b.Pos)})
+		w := Watch{Buffer: b, FirstSlot: slots, Slots: int(spansIn(plan.TypicalLen(b)))}
+		w.Pass = p.launch(watchCall(b, plan.Alarms, w.FirstSlot), b.Pos)
+		plan.Watches = append(plan.Watches, w)
+		slots += w.Slots
 	}
 }
 
-func watchCall(b, alarms *scene.Buffer) Call {
-	call := NewCall("watch.cl").With("alarms", alarms).With("slot", b.Index)
+func watchCall(b, alarms *scene.Buffer, slot int) Call {
+	call := NewCall("watch.cl").Define("SPAN", Span).With("alarms", alarms).With("slot", slot)
 	if b.Format != nil {
 		return call.Reads("source", b).ForKernel("watch_image", b.Size)
 	}

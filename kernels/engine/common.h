@@ -24,8 +24,9 @@
 #define LOAD_AS_3(T, p, i) (T##4)(convert_##T##3((p)[i]), (T)0)
 #define LOAD_AS_4(T, p, i) convert_##T##4((p)[i])
 
-// The index of a cell in a field of `cells`.
-#define CELL_INDEX(c) ((ulong)((c).z * cells.y + (c).y) * (uint)cells.x + (uint)(c).x)
+// The index of a cell in a field of `cells`. Rows are numbered in 32 bits, which is quicker on a GPU, and
+// internal/plan/limits.go refuses a field with more.
+#define CELL_INDEX(c) ((ulong)((uint)(c).z * (uint)cells.y + (uint)(c).y) * (uint)cells.x + (uint)(c).x)
 
 // A power of two that brings a vector to where its squares neither overflow nor underflow.
 float tamer(float3 v) {

@@ -1,5 +1,5 @@
-// Finds the first element that is NaN and the first that is infinite. It lowers alarms[2 * slot]
-// and the word after it to their indices.
+// Finds the first element that is NaN and the first that is infinite. Each SPAN elements have two
+// words of alarms, from alarms[2 * slot] on. It lowers them to the two indices within that span.
 
 #include "common.h"
 
@@ -7,9 +7,10 @@
 #define HAS_INFINITY 2
 
 void raise_alarms(volatile global uint *alarms, uint slot, uint kinds, ulong index) {
-    uint at = (uint)min(index, (ulong)UINT_MAX - 1);
-    if (kinds & HAS_NAN) atomic_min(alarms + 2 * slot, at);
-    if (kinds & HAS_INFINITY) atomic_min(alarms + 2 * slot + 1, at);
+    volatile global uint *words = alarms + 2 * (slot + index / SPAN);
+    uint at = index % SPAN;
+    if (kinds & HAS_NAN) atomic_min(words, at);
+    if (kinds & HAS_INFINITY) atomic_min(words + 1, at);
 }
 
 // A half, a float and a double all have their exponent in their last 16 bits, of `words`.
