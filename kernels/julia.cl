@@ -17,7 +17,7 @@ int iterate(float2 *z, float2 *slope, float2 c, int iterations) {
 kernel void survey(global uchar *trapped, int samples, float2 c, int iterations) {
     int x = get_global_id(0), y = get_global_id(1);
     float2 z = 4 * ((float2)(x, y) + 0.5f) / samples - 2, slope = 0;
-    trapped[y * samples + x] = iterate(&z, &slope, c, iterations) == iterations;
+    trapped[(size_t)y * samples + x] = iterate(&z, &slope, c, iterations) == iterations;
 }
 
 kernel void julia(write_only image2d_t picture, int2 window, float16 camera, float2 c, int iterations) {

@@ -9,7 +9,7 @@ kernel void sow(global uchar *cells, int n, ulong seed, float density, int symme
     uint a = abs(2 * x + 1 - n), b = abs(2 * y + 1 - n);
     ulong draw = symmetric ? (ulong)max(a, b) * n + min(a, b) : (ulong)y * n + x;
     bool inside = 2 * ((ulong)a * a + (ulong)b * b) < (ulong)n * n;
-    cells[y * n + x] = inside && random_uniform(seed, draw, 0, 0).x < density;
+    cells[(size_t)y * n + x] = inside && random_uniform(seed, draw, 0, 0).x < density;
 }
 
 // Whatever is not zero in a loaded file is alive.
@@ -28,7 +28,8 @@ kernel void read_rule(global uint *rule, uint birth, uint survival) {
 }
 
 kernel void live(global const uchar *cells, global uchar *next, global float *heat, global const uint *rule, int n, float3 mouse, int buttons) {
-    int x = get_global_id(0), y = get_global_id(1), i = y * n + x;
+    int x = get_global_id(0), y = get_global_id(1);
+    size_t i = (size_t)y * n + x;
     int was = cells[i], neighbours = -was;
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++) neighbours += cells[boundary_index_2d((int2)(x + dx, y + dy), n, BOUNDARY_WRAP)];
@@ -43,7 +44,7 @@ kernel void live(global const uchar *cells, global uchar *next, global float *he
 
 // Busy cells burn, settled ones are blue, and the dead leave embers.
 kernel void paint(global const uchar *cells, global const float *heat, global uchar4 *picture) {
-    int i = get_global_id(0);
+    size_t i = get_global_id(0);
     float h = heat[i];
     float3 ember = (float3)(0.03f, 0.03f, 0.07f) + (float3)(1.1f * h, 0.4f * h * h, 0.6f * sqrt(h) - 0.5f * h);
     float3 alive = mix((float3)(0.3f, 0.8f, 1), (float3)(1, 0.92f, 0.65f), fmin(6 * h, 1.0f));

@@ -43,7 +43,7 @@ kernel void touch(global float4 *E, global float2 *material, int2 size, float dt
     float2 d = HERE - mouse.xy;
     float squared = d.x * d.x + d.y * d.y, spot = wavelength / 6;
     if (buttons & 1 && squared < 9 * spot * spot) E[INDEX].z += 5 * dt / spot * exp(-squared / (spot * spot)) * sinpi(2 * phase);
-    if (buttons & 6 && squared < size.y * size.y / 900.0f) material[INDEX] = (float2)(buttons & 2 ? index * index : 1, 0);
+    if (buttons & 6 && squared < (float)size.y * size.y / 900) material[INDEX] = (float2)(buttons & 2 ? index * index : 1, 0);
 }
 
 // Crests are amber and troughs blue. Glass has a bright rim.

@@ -42,14 +42,26 @@ func (l *loader) paramValuesIn(expression string) []string {
 		if sym == nil || sym.param == nil {
 			continue
 		}
-		values := sym.param.Slots(l.scene.start)
-		phrase := fmt.Sprintf("%s is %.6g", name, values)
-		if len(values) == 1 {
-			phrase = fmt.Sprintf("%s is %.6g", name, values[0])
-		}
+		phrase := name + " is " + describeValues(sym.param.Slots(l.scene.start))
 		if !slices.Contains(phrases, phrase) {
 			phrases = append(phrases, phrase)
 		}
 	}
 	return phrases
+}
+
+// describeValues keeps all the digits of a whole number, since a count may be over its limit by only 1.
+func describeValues(values []float64) string {
+	var words []string
+	for _, v := range values {
+		format := "%.6g"
+		if v == math.Trunc(v) && math.Abs(v) < 1e15 {
+			format = "%.0f"
+		}
+		words = append(words, fmt.Sprintf(format, v))
+	}
+	if len(words) == 1 {
+		return words[0]
+	}
+	return "[" + strings.Join(words, " ") + "]"
 }
