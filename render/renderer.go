@@ -59,7 +59,7 @@ type Renderer struct {
 
 // New makes a renderer that smooths edges with the given number of samples.
 func New(s *plan.Plan, window *plan.Window, samples int) (*Renderer, error) {
-	r := &Renderer{samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES))}
+	r := &Renderer{samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES), ogl.Limit(gl.MAX_DEPTH_TEXTURE_SAMPLES))}
 	r.canvas.create()
 	if err := r.Replan(s, window); err != nil {
 		r.Release()

@@ -57,9 +57,7 @@ func readShader(r *plan.LayerReader) []drawing {
 	s.depth, s.pointScale = s.prefix+"depth", s.prefix+"point_scale"
 	_, s.topDown = s.fragment.firstUse("origin_upper_left")
 	s.usesCamera = s.vertexReads("camera")
-	if s.sizesPoints() {
-		s.lastStatement = "gl_PointSize *= " + s.pointScale + ";"
-	}
+	s.lastStatement = s.pointSizeStatement()
 	s.readOutput(r)
 	if s.vertex != nil {
 		if bounds == nil { // Nothing says that the vertices lie in a plane.
@@ -212,14 +210,22 @@ func (s *userShader) vertexReads(name string) bool {
 	return s.vertex != nil && slices.ContainsFunc(s.vertex.declared("uniform"), func(d declaration) bool { return d.name == name })
 }
 
-// sizesPoints reports whether the shader sets a gl_PointSize in the scene's pixels. One that reads
-// window, which is in device pixels, computes in those.
-func (s *userShader) sizesPoints() bool {
+// pointSizeStatement scales a gl_PointSize that is in the scene's pixels. A shader that reads window, which
+// is in device pixels, computes in those. Without any size, a point would be as large as the driver likes.
+func (s *userShader) pointSizeStatement() string {
 	if s.vertex == nil || s.primitive != gl.POINTS {
-		return false
+		return ""
 	}
-	_, sets := s.vertex.firstUse("gl_PointSize")
-	return sets && !s.vertexReads("window")
+	if _, sets := s.vertex.firstUse("gl_PointSize"); !sets {
+		if _, redeclares := s.vertex.firstUse("gl_PerVertex"); redeclares {
+			return "" // Its block has no gl_PointSize to set.
+		}
+		return "gl_PointSize = 1.0;"
+	}
+	if s.vertexReads("window") {
+		return ""
+	}
+	return "gl_PointSize *= " + s.pointScale + ";"
 }
 
 // steadyDepth gives crop.glsl the line on which the camera puts z against w, and how far floats may miss it.

@@ -3,6 +3,7 @@
 package windows
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -34,12 +35,14 @@ func TestWindowSizedImageFollowsAResize(t *testing.T) {
 
 func TestWrappingFailsInMidRun(t *testing.T) {
 	d := newDesk(t)
-	d.share(standin.WrapFailsAfter(2)) // as many as the trial needs
+	d.share(standin.WrapFailsAfter(4)) // as many as the trial needs
 	p := d.run("ramp")
 	w := d.x.Window("Ramp")
 	step := d.pause(w)
-	w.Resize(64, 64)
-	d.awaitPicture(w, d.rendered("ramp", step, "--size=64x64"))
+	for _, side := range []int{48, 56, 64} {
+		w.Resize(side, side)
+		d.awaitPicture(w, d.rendered("ramp", step, fmt.Sprintf("--size=%dx%[1]d", side)))
+	}
 	if said := p.Stderr(); strings.Count(said, "interop: ") != 1 || !strings.Contains(said, "interop: shared") {
 		t.Fatalf("before the failure: %s", said)
 	}

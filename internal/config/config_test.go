@@ -31,7 +31,7 @@ func write(t *testing.T, text string) string {
 
 func TestFirstFormatStillReads(t *testing.T) {
 	want := Config{
-		Scene: "julia", Device: "1", Interop: "copy", Size: [2]int{640, 480}, Samples: 1, Screenshots: "shots", TestResults: "failures",
+		Scene: "julia", Device: "1", Interop: "copy", Size: [2]int{640, 480}, Sizes: "auto", Samples: 1, Screenshots: "shots", TestResults: "failures",
 		Video:  Video{FFmpeg: "bin/ffmpeg", FPS: 12.5, WindowFPS: 25, WindowFormat: "gif"},
 		Limits: Limits{Driver: 1500 * time.Millisecond, Trial: 3 * time.Second, Replay: 4 * time.Second, History: 512 << 20},
 	}

@@ -101,8 +101,8 @@ func TestWhichValueOfAParamWins(t *testing.T) {
 		options Options
 		want    float64
 	}{
-		{Options{CPU: true}, 1}, {Options{Live: true}, 1}, {Options{Live: true, CPU: true}, 2}, {Options{Test: plain.Tests[0]}, 3},
-		{Options{Live: true, CPU: true, Test: plain.Tests[0], Set: []Setting{{Name: "n", Value: "4"}}}, 4},
+		{Options{}, 1}, {Options{Sizes: CPUSizes}, 2}, {Options{Sizes: IntegratedSizes}, 2}, {Options{Test: plain.Tests[0]}, 3},
+		{Options{Sizes: CPUSizes, Test: plain.Tests[0], Set: []Setting{{Name: "n", Value: "4"}}}, 4},
 	} {
 		if _, got := value(c.options); got != c.want {
 			t.Errorf("with %+v, n is %v, want %v", c.options, got, c.want)
