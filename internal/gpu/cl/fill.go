@@ -45,20 +45,29 @@ func (c *Context) releaseFillEvent() {
 	}
 }
 
-// fillPieces is FillPart for any place and size. It fills one piece, copies that into place, and then
-// doubles what is filled, since a few large copies are faster than many small ones.
+// fillPieces is FillPart for any place and size. It fills the start, and then doubles what is filled,
+// since a few large copies are faster than many small ones.
 func (c *Context) fillPieces(m *Mem, pattern []byte, offset, size int64) error {
-	piece, err := c.NewMem("piece of a fill", Layout{Bytes: min(size, pieceBytes)})
-	if err != nil {
-		return err
-	}
-	defer c.Free(piece) // The driver keeps it until the copy is done.
-	if err := c.Fill(piece, pattern); err != nil {
-		return err
-	}
-	err = c.copyPart(piece, m, 0, offset, piece.Bytes)
-	for done := piece.Bytes; done < size && err == nil; done *= 2 {
+	done, err := c.fillStart(m, pattern, offset, size)
+	for ; done < size && err == nil; done *= 2 {
 		err = c.copyPart(m, m, offset, offset+done, min(done, size-done))
 	}
 	return err
+}
+
+// fillStart fills the first bytes of a part, and says how many. Where those lie beyond the driver's
+// reach too, they are copied from a buffer of their own.
+func (c *Context) fillStart(m *Mem, pattern []byte, offset, size int64) (done int64, err error) {
+	if offset < fillReach/2 {
+		return fillReach / 2, c.FillPart(m, pattern, offset, fillReach/2)
+	}
+	piece, err := c.NewMem("piece of a fill", Layout{Bytes: min(size, pieceBytes)})
+	if err != nil {
+		return 0, err
+	}
+	defer c.Free(piece) // The driver keeps it until the copy is done.
+	if err := c.Fill(piece, pattern); err != nil {
+		return 0, err
+	}
+	return piece.Bytes, c.copyPart(piece, m, 0, offset, piece.Bytes)
 }

@@ -1,6 +1,6 @@
 package cl
 
-// pieceBytes is about the most that MapPieces has on the host at once, and fillPieces on the device.
+// pieceBytes is about the most that MapPieces has on the host at once, and fillStart on the device.
 const pieceBytes = 16 << 20
 
 // MapPieces is Map for one piece of m after another, in order. To map all of it, a GPU's driver
