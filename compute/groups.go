@@ -122,6 +122,9 @@ func (l *launch) launchInGroupsThatFit() error {
 			l.kernel.LargestGroup = items / 2
 			if smaller := l.shrunk(l.group); smaller != l.group {
 				l.group = smaller
+				if observer := l.sim.observer; observer != nil {
+					observer.Launch(l.label) // It has taken the refused launch for finished.
+				}
 				continue
 			}
 		}

@@ -91,6 +91,10 @@ func (l *launch) release() {
 func (l *launch) run() error {
 	s := l.sim
 	if l.kernel == nil {
+		// The seconds of a build must not count as those of the kernels in flight.
+		if err := s.Wait(); err != nil {
+			return err
+		}
 		if err := l.prepare(); err != nil {
 			return err
 		}

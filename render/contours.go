@@ -35,7 +35,7 @@ func readContours(r *plan.LayerReader) []drawing {
 		k.field.value = r.AutoRange(shown, color.Log && color.By == shown)
 	}
 	r.Layer.Pick = k.field.pick()
-	k.field.planDrawing(r, color, inPlane)
+	k.field.planFlat(r, color, true, 1)
 	return []drawing{k}
 }
 

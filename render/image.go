@@ -25,7 +25,7 @@ func readImage(r *plan.LayerReader) []drawing {
 		return nil
 	}
 	r.Layer.Pick = l.field.pick()
-	l.field.planDrawing(r, color, inPlane)
+	l.field.planFlat(r, color, l.smooth, 4)
 	return []drawing{l}
 }
 

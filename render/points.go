@@ -16,6 +16,9 @@ const (
 	splatOnCPU = 50_000
 )
 
+// pointMargin is by how many pixels a point's sprite may be wider than the point.
+const pointMargin = 3
+
 // points draws a sprite at each position, from the shared vertex buffer.
 type points struct {
 	position     plan.Places
@@ -56,7 +59,7 @@ func readPoints(r *plan.LayerReader) []drawing {
 		p.sizes = r.DrawsValue("sizes", p.size.Value())
 		p.defines = valueDefines("sizes", p.sizes)
 	} else {
-		r.AsAttribute(p.position.Buffer)
+		r.FetchesOnlyWhen(p.position.Buffer, p.size.Scale.Map(func(size float64) float64 { return max(0, size+pointMargin-portablePointSize) }))
 	}
 	p.defines += positionDefines(p.position)
 	return append(trails, p)
@@ -68,7 +71,7 @@ func (p *points) traits() traits {
 
 func (p *points) draw(c *canvas) {
 	// OpenGL's own points are the fastest, but the driver may cut them down.
-	squares := p.sizes.Buffer != nil || p.size.Scale.Value(c.Vars)+3 > c.maxPointSize
+	squares := p.sizes.Buffer != nil || p.size.Scale.Value(c.Vars)+pointMargin > c.maxPointSize
 	c.useForLayer("points.glsl", p.blend, p.shape, defineIf("SQUARES", squares), p.defines, p.color.defines)
 	gl.Disable(gl.DEPTH_CLAMP) // The shader clamps depths itself, and drops a point by giving it one out of range.
 	p.color.bind(c)

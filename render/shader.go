@@ -139,7 +139,7 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 			r.LiesAt(b.buffer) // The first input is most often the position.
 		}
 		b.buffer = r.DrawsForShader(b.buffer, d.pos)
-		r.AsAttribute(b.buffer)
+		r.FetchesOnlyWhen(b.buffer, formula.Const(0))
 		s.inputs = append(s.inputs, b)
 	}
 	if s.count != nil && s.inputs == nil {

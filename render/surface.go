@@ -53,7 +53,7 @@ func readSurface(r *plan.LayerReader) []drawing {
 	}
 	e.Deep, e.ZUp, e.Rise = true, true, s.height
 	s.planMesh(r, float64(detail))
-	s.field.planDrawing(r, color, inRelief)
+	s.field.planRelief(r, color)
 	return []drawing{s}
 }
 

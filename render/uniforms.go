@@ -103,7 +103,7 @@ func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
 	case b.Format != nil:
 		c.bindTexture(name, gl.TEXTURE_2D, object)
 	default:
-		c.fail(plan.CheckTexels(b, c.count(b), b.Type.Size()/t.Size(), c.maxBufferTexels))
+		c.fail(plan.CheckTexels(b, c.count(b)/max(b.Planes, 1), b.Type.Size()/t.Size(), c.maxBufferTexels))
 		c.bindTexture(name, gl.TEXTURE_BUFFER, c.bufferTextures[c.unit])
 		format := ogl.FormatOf(t, false).Internal
 		if c.bufferRanges { // The guard after a shared buffer is no part of it.

@@ -32,13 +32,22 @@ float nearest_level(float value) {
 #endif
 
 void main() {
+#ifdef PROJECTED
+    float value = PROJECTED_AT(source).x;
+    vec2 slope = PROJECTED_AT(source).yz;
+#else
     vec2 dx = dFdx(at), dy = dFdy(at);
     float value = value_between(at);
     vec2 slope = vec2(value_between(at + dx / 2.0) - value_between(at - dx / 2.0), value_between(at + dy / 2.0) - value_between(at - dy / 2.0));
+#endif
     float apart = abs(value - nearest_level(value)) / length_of(vec3(slope, 0.0));
     float covered = clamp(width / 2.0 + 0.5 - apart, 0.0, min(width, 1.0));
     if (!finite(apart) || covered <= 0.0) discard;
+#ifdef PROJECTED
+    emit(PROJECTED_AT(projected_colors) * clamp(opacity * covered, 0.0, 1.0));
+#else
     vec4 color = shade(color_between(at));
     emit(vec4(color.rgb, 1.0) * clamp(color.a * opacity * covered, 0.0, 1.0));
+#endif
 }
 #endif

@@ -3,11 +3,11 @@
 
 #include "color.glsl"
 
-uniform vec2 cells; // An excerpt may end within its last cells.
+uniform vec2 cells;
 uniform vec3 low, high;
 
-ivec2 on_grid(ivec2 c) { return clamp(c, ivec2(0), ivec2(ceil(cells)) - 1); }
-int index_of(ivec2 c) { return c.y * int(ceil(cells.x)) + c.x; }
+ivec2 on_grid(ivec2 c) { return clamp(c, ivec2(0), ivec2(cells) - 1); }
+int index_of(ivec2 c) { return c.y * int(cells.x) + c.x; }
 
 vec4 color_cell(ivec2 c) { return color_sample(index_of(on_grid(c)), on_grid(c)); }
 

@@ -15,7 +15,9 @@ vec4 color_at(vec2 p) {
 }
 
 void main() {
-#ifdef BACKDROP
+#if defined(PROJECTED)
+    vec4 color = PROJECTED_AT(projected_colors);
+#elif defined(BACKDROP)
     vec4 color = color_at(at);
 #else
     vec2 dx = dFdx(at), dy = dFdy(at);

@@ -19,4 +19,10 @@ void main() {
 }
 #else
 in vec2 at;
+
+#ifdef PROJECTED
+// kernels/engine/project.cl has looked the field up for each pixel. Its values are in `source`.
+uniform sampler2D projected_colors;
+#define PROJECTED_AT(image) texelFetch(image, ivec2(gl_FragCoord.xy), 0)
+#endif
 #endif

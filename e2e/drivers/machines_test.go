@@ -72,6 +72,23 @@ func TestDeviceWithoutAWatchdogIsReplayed(t *testing.T) {
 	r.render("vbo").Expect(t, 1, `running it again with --check-bounds`, `the kernel drift crashed`, `too many registers`)
 }
 
+// Tandem's own kernel for the reduce is built while the faulty one would be in flight.
+func TestTimeToCompileIsNotTakenForAWatchdog(t *testing.T) {
+	r := newRig(t)
+	r.play(standin.GPU, standin.SlowCompiler, standin.LostWith("second", -5))
+	r.Run("render", r.Write("late.toml", `
+[program]
+code = """
+kernel void first(global int *u) { u[get_global_id(0)] = 1; }
+kernel void second(global int *u) { u[get_global_id(0)] = 2; }"""
+[buffers]
+u = { type = "int", size = 8 }
+sum = { type = "int", size = 1 }
+[[step]]
+passes = [{ kernel = "first", over = "u" }, { kernel = "second", over = "u", when = "step == 50" }, { reduce = { of = "u", into = "sum", by = "sum" }, when = "step == 50" }]
+`), "--steps=60").Expect(t, 1, `the kernel second crashed`)
+}
+
 // launchScene sums the ids of 1,024 work-items, in groups of 256. The kernel may be made to see its group.
 const launchScene = `
 [program]

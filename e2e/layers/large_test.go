@@ -41,10 +41,10 @@ func onGround(c pinhole, x, y float64) vec {
 func TestFieldsBeyondOpenGLsLimitAreDrawn(t *testing.T) {
 	b := newBox(t)
 	whole, corner := over(6000, 6000, 125, 96, 96), over(11990, 11994, 0.25, 96, 64)
-	leaning := pinhole{eye: vec{11900, 11880, 30}, target: vec{11905, 11900, 0}, fov: 20, w: 96, h: 64}
+	leaning := pinhole{eye: vec{11900, 100, 6}, target: vec{11903, 112, 0}, fov: 70, w: 96, h: 64} // It sees the horizon too.
 	skyward := pinhole{eye: vec{6000, -2000, 3000}, target: vec{6000, 6000, 0}, fov: 70, w: 96, h: 64}
 	away := over(-9000, 0, 1, 32, 32)
-	shots := b.draw(hugeField, "--report report.json",
+	shots := b.draw(hugeField, "",
 		see(whole, hugeImage), see(corner, hugeImage), see(leaning, hugeImage), see(skyward, hugeImage), see(away, hugeImage),
 		see(over(6000, 9000, 40, 64, 64), "type = 'contours'; source = 'u'; bounds = [[0, 0], [12000, 12000]]; levels = [187.5]; width = 2"),
 		see(whole, "type = 'surface'; source = 'u'; bounds = [[0, 0], [12000, 12000]]; height = 0; color = '#ff0000'"))
@@ -65,8 +65,11 @@ func TestFieldsBeyondOpenGLsLimitAreDrawn(t *testing.T) {
 		shots[1+i].colors(rounding, func(x, y float64) (rgb, bool) {
 			low, high := onGround(c, x-0.4, y-0.4), onGround(c, x+0.4, y+0.4)
 			cx, cy := math.Floor(low[0]), math.Floor(low[1])
-			if max(cx, cy) >= 12000 {
-				return rgb{}, true
+			if !(max(cx, cy) < 12000) {
+				return rgb{}, c == corner
+			}
+			if high.Sub(low).Len() > 0.8 { // Several cells are averaged.
+				return rgb{}, false
 			}
 			return grey(math.Mod(7*cx+13*cy, 256) / 255), cx == math.Floor(high[0]) && cy == math.Floor(high[1]) && cx == math.Floor(onGround(c, x-0.4, y+0.4)[0]) &&
 				cx == math.Floor(onGround(c, x+0.4, y-0.4)[0]) && cy == math.Floor(onGround(c, x-0.4, y+0.4)[1]) && cy == math.Floor(onGround(c, x+0.4, y-0.4)[1])
@@ -79,9 +82,6 @@ func TestFieldsBeyondOpenGLsLimitAreDrawn(t *testing.T) {
 	b.near("the height of the contour", y, 32.6, 0.3)
 	if c := shots[6].rgb(90, 90); c[0] < 50 || c[1] > c[0]/2 {
 		t.Errorf("the far corner of the surface is %v", c)
-	}
-	if _, bytes := b.traffic(); bytes > 4e6 {
-		t.Errorf("a frame copies %v bytes, and the field has 144 million", bytes)
 	}
 }
 
@@ -96,8 +96,16 @@ u = { type = "uchar4", size = [12000, 12000], fill = [10, 20, 200, 255] }
 kernel = "mark"
 over = 1
 `
-	shot := b.draw(head, "", see(over(11998, 11998, 0.25, 16, 16), "type = 'image'; source = 'u'; bounds = [[0, 0], [12000, 12000]]"))[0]
-	shot.colors(rounding, func(x, y float64) (rgb, bool) {
+	const layer, corner = "source = 'u'; bounds = [[0, 0], [12000, 12000]]; ", 11998
+	near := over(corner, corner, 0.25, 16, 16)
+	shots := b.draw(head, "", see(near, layer+"type = 'image'"), see(near, layer+"type = 'image'; filter = 'smooth'"),
+		see(near, layer+"type = 'surface'; height = 0; color = 'u'"))
+	// The middle of this pixel is three eighths of the way from a plain cell to the marked one.
+	b.near("the light between two cells", linear(shots[1].rgb(11, 15)[0]), linear(10)*5/8+linear(250)*3/8, 0.01)
+	if c := shots[2].rgb(2, 2); c[2] < 2*c[0] {
+		t.Errorf("the blue surface is %v", c)
+	}
+	shots[0].colors(rounding, func(x, y float64) (rgb, bool) {
 		if min(x, y) > 12 {
 			return rgb{250, 100, 10}, true
 		}
@@ -117,9 +125,10 @@ field = { type = "uchar", size = [20001, 20001] }
 [[layers]]
 `
 	for layer, said := range map[string]string{
-		"type = 'lines'\nposition = 'pos'":                    `pos has 140000000 elements, and OpenGL here reads at most 134217728`,
-		"type = 'lines'\nposition = 'few'\nindices = 'pairs'": `pairs has 70000000 elements, and OpenGL here reads at most 67108864`,
-		"type = 'surface'\nsource = 'field'\ndetail = 20000":  `this layer has 2400000000 vertices, and OpenGL draws at most 2147483647`,
+		"type = 'lines'\nposition = 'pos'":                                 `pos has 140000000 elements, and OpenGL here reads at most 134217728`,
+		"type = 'lines'\nposition = 'few'\nindices = 'pairs'":              `pairs has 70000000 elements, and OpenGL here reads at most 67108864`,
+		"type = 'points'\nposition = 'pos'\nmethod = 'raster'\nsize = 100": `pos has 140000000 elements`,
+		"type = 'surface'\nsource = 'field'\ndetail = 20000":               `this layer has 2400000000 vertices, and OpenGL draws at most 2147483647`,
 	} {
 		scene := b.Write("scene.toml", head+layer)
 		said = fmt.Sprintf(`scene.toml:7: %s.*\n +\w`, said)

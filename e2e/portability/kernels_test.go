@@ -309,6 +309,7 @@ func TestBuiltInKernelsAreStrictOpenCL12(t *testing.T) {
 	// A scene's macros and the size of its field choose other code.
 	all.addScene(t, scene.Builtin("nbody"), scene.Setting{Name: "softening", Value: "0"})
 	all.addScene(t, scene.Builtin("life"), scene.Setting{Name: "n", Value: "50000"})
+	all.addScene(t, scene.File{Path: "testdata/huge-fields.toml"})
 	for _, pattern := range []string{"scenes/bench", "examples/*", "docs/layers", "internal/scene/starter/template"} {
 		paths, err := filepath.Glob("../../" + pattern + "/*.toml")
 		if err != nil || paths == nil {

@@ -10,6 +10,7 @@ import (
 	"tandem/internal/gpu/hostmem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 	"tandem/render"
 )
 
@@ -91,11 +92,7 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Plan.Windows, o.Window)+1)
 		}
 		whole, tile := o.Drawn(), o.Tile()
-		for axis := range 2 {
-			vars[scene.WindowSlot+axis] = float64(whole[axis])
-			vars[scene.TileSlot+axis] = float64(tile[axis])
-		}
-		s.Plan.Update(vars)
+		vars = s.varsOf(o)
 		err = add(true, o.Window, suffix)
 		if !s.job.Blind {
 			bytes := render.Bytes(s.Plan, o.Window, tile, s.machine.Config.Samples)
@@ -110,6 +107,19 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 	}
 	m.Peak = max(s.peak, m.Total)
 	return m, err
+}
+
+// varsOf gives the variables as they are in a view before the run starts.
+func (s *Session) varsOf(view Viewport) formula.Vars {
+	vars := s.Plan.NewVars()
+	whole, tile := view.Drawn(), view.Tile()
+	for axis := range 2 {
+		vars[scene.WindowSlot+axis] = float64(whole[axis])
+		vars[scene.TileSlot+axis] = float64(tile[axis])
+	}
+	vars[scene.ScaleSlot] = float64(max(view.Supersample, 1))
+	s.Plan.Update(vars)
+	return vars
 }
 
 const makeItSmaller = "Make it smaller, with --set if its size is a parameter, or choose another device with --device."
@@ -174,7 +184,9 @@ func (s *Session) checkRoom(views []Viewport) error {
 		return err
 	}
 	var errs fault.List
-	errs.Add(s.Plan.CheckFetches())
+	for _, view := range views {
+		errs.Add(s.Plan.CheckFetches(view.Window, s.varsOf(view)))
+	}
 	for _, item := range m.Items {
 		if item.Private() {
 			item.Name = "the working space " + item.Name

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"tandem/compute"
 	"tandem/internal/fault"
@@ -96,6 +97,9 @@ func (m *Machine) Open(ctx context.Context, job Job, gl *display.Info) (*Session
 		s.sayInterop()
 	}
 	s.saySizes()
+	if s.Device().CutsLoops() {
+		fmt.Fprintf(m.Log, "warning: %s silently ends a work-item's loops after 65,535 iterations in all; PoCL does not\n", s.Device().Name)
+	}
 	s.link = interop.New(s.context, s.Shares())
 	s.link.Fallback = s.fallBack
 	if gl != nil {
@@ -147,11 +151,9 @@ func (s *Session) sayInterop() {
 	fmt.Fprintf(guard.As(guard.Status, s.machine.Log), "interop: %s (%s)\n", s.choice.Interop, s.choice.Reason)
 }
 
-// saySizes names the params that have taken other values for an integrated GPU, which may be able to do more.
+// saySizes names the params that have taken the values for a weaker device, which may be able to do more.
 func (s *Session) saySizes() {
-	if !s.job.Live || s.machine.sizesFor(s.Device()) != scene.IntegratedSizes {
-		return
-	}
+	device := map[scene.Sizes]string{scene.IntegratedSizes: "an integrated GPU", scene.CPUSizes: "a CPU"}[s.machine.sizesFor(s.Device())]
 	var reduced []string
 	for _, p := range s.Plan.Params {
 		if p.Reduced {
@@ -159,7 +161,7 @@ func (s *Session) saySizes() {
 		}
 	}
 	if reduced != nil {
-		fmt.Fprintf(guard.As(guard.Status, s.machine.Log), "sizes: for an integrated GPU, %s (sizes = \"full\" under [window] in config.toml gives a large card's)\n", strings.Join(reduced, ", "))
+		fmt.Fprintf(guard.As(guard.Status, s.machine.Log), "sizes: for %s, %s (for the full sizes, set sizes = \"full\" under [window] in config.toml)\n", device, strings.Join(reduced, ", "))
 	}
 }
 
@@ -193,6 +195,9 @@ func (s *Session) Spare() int64 { return s.spare }
 
 // Shares reports whether OpenCL works in OpenGL's own objects.
 func (s *Session) Shares() bool { return s.choice.Interop == "shared" }
+
+// SetGLLock gives the session a lock that its GL context came without; see display.Info.Lock. The caller holds it.
+func (s *Session) SetGLLock(lock sync.Locker) { s.link.Lock = lock }
 
 // Steps is the number of steps finished.
 func (s *Session) Steps() int { return s.Sim.Steps() }

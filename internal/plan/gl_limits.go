@@ -17,6 +17,10 @@ const maxVertices = math.MaxInt32
 type Fetch struct {
 	Buffer *scene.Buffer
 	Texels int // Each element is so many texels.
+
+	FirstPlane bool // Its other planes are not read.
+	// If When is set, the buffer is fetched only in views where that is not 0.
+	When *formula.Formula
 }
 
 // TexelLimit is the most texels that a shader reads of a buffer. Where there is no driver to ask, it is
@@ -35,7 +39,7 @@ func (r *LayerReader) fetches(b *scene.Buffer, texels int) {
 		r.Layer.Draws = append(r.Layer.Draws, b)
 	}
 	if b.Format == nil {
-		r.Layer.Fetches = append(r.Layer.Fetches, Fetch{b, texels})
+		r.Layer.Fetches = append(r.Layer.Fetches, Fetch{Buffer: b, Texels: texels})
 	}
 }
 
@@ -46,10 +50,17 @@ func (r *LayerReader) DrawsIndices(b *scene.Buffer) {
 	}
 }
 
-// AsAttribute says that b, which Draws has just given, feeds a vertex attribute and is not fetched.
-func (r *LayerReader) AsAttribute(b *scene.Buffer) {
-	if i := slices.Index(r.Layer.Fetches, Fetch{b, 1}); i >= 0 {
-		r.Layer.Fetches = slices.Delete(r.Layer.Fetches, i, i+1)
+// FetchesOnlyWhen says that b, which Draws has just given, otherwise feeds a vertex attribute.
+func (r *LayerReader) FetchesOnlyWhen(b *scene.Buffer, when *formula.Formula) {
+	if i := slices.Index(r.Layer.Fetches, Fetch{Buffer: b, Texels: 1}); i >= 0 {
+		r.Layer.Fetches[i].When = when
+	}
+}
+
+// FetchesFirstPlanes says that the layer reads only the first plane of each buffer that it has declared.
+func (r *LayerReader) FetchesFirstPlanes() {
+	for i := range r.Layer.Fetches {
+		r.Layer.Fetches[i].FirstPlane = true
 	}
 }
 
@@ -60,16 +71,19 @@ func (r *LayerReader) DrawsVertices(count *formula.Formula, remedy string) {
 	}
 }
 
-// CheckFetches refuses the buffers that are too long for their layers' shaders. Those that follow the
-// size of a view are checked when they are drawn.
-func (p *Plan) CheckFetches() error {
+// CheckFetches refuses the buffers that are too long for the shaders of a window, given its view's variables.
+func (p *Plan) CheckFetches(window *Window, vars formula.Vars) error {
 	var errs fault.List
-	for _, layer := range p.Layers {
+	for _, layer := range window.Layers {
 		for _, f := range layer.Fetches {
-			if f.Buffer.PerView() {
+			if f.When != nil && f.When.Value(vars) == 0 {
 				continue
 			}
-			if err := CheckTexels(f.Buffer, int(p.TypicalLen(f.Buffer)), f.Texels, p.texelLimit); err != nil {
+			elements := int(f.Buffer.Len().Value(vars))
+			if f.FirstPlane {
+				elements /= max(f.Buffer.Planes, 1)
+			}
+			if err := CheckTexels(f.Buffer, elements, f.Texels, p.texelLimit); err != nil {
 				errs.Add(fault.Locate(err, layer.Pos))
 			}
 		}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"math"
 
 	"tandem/internal/fault"
@@ -32,12 +33,13 @@ func (p *planner) scanPasses(call Call, scan scene.Scan, offset int, pos fault.P
 	}
 	groupSize = p.fittingGroup(groupSize)
 	count := p.plan.TypicalLen(scan.Of)
+	maxSpans = max(maxSpans, int(math.Ceil(count/longestRun/float64(groupSize))))
 	tile := float64(groupSize * perItem)
 	span := math.Ceil(count/tile/float64(maxSpans)) * tile
 	over := Items(math.Ceil(count/span) * float64(groupSize))
 
 	sumType := scan.Into.Type
-	spans := p.private("spans of "+sumType.String(), sumType, pos, formula.Const(float64(maxSpans)))
+	spans := p.private(fmt.Sprint(maxSpans, " spans of ", sumType), sumType, pos, formula.Const(float64(maxSpans)))
 	call.Define("OF", scan.Of.Type).Define("SUM", sumType).Define("GROUP", groupSize).Define("RUN", perItem).
 		With("of", scan.Of).With("into", scan.Into).With("spans", spans).With("count", count).With("span", span).
 		With("at", offset).With("inclusive", scan.Inclusive).With("closed", scan.WithTotal)

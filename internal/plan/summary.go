@@ -87,6 +87,7 @@ func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 		maxItems = 1 << 10
 	}
 	source := s.of.Buffer
+	maxItems = max(maxItems, mergeItems*int(math.Ceil(p.plan.TypicalLen(source)/longestRun/mergeItems)))
 	if s.count == nil {
 		s.first, s.count = formula.Const(0), source.Len()
 	}
@@ -95,7 +96,7 @@ func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 	})
 	t := elem.Type{Scalar: s.sumType, Width: 4}
 	// The first kernel's partial results come first in parts, and those of the first merge after them.
-	parts := p.private("sums of "+t.String(), t, s.pos, formula.Const(float64(maxItems+mergeItems)))
+	parts := p.private(fmt.Sprint(maxItems, " sums of ", t), t, s.pos, formula.Const(float64(maxItems+mergeItems)))
 	result := p.newPrivate(s.name, t, s.pos, formula.Const(1))
 
 	newCall := func() Call {

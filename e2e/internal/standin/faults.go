@@ -75,6 +75,8 @@ const (
 	NoWatchdog Fault = "no-watchdog"
 	// NoDoubles makes the device say that it has none, as Apple silicon and many of Intel's GPUs do.
 	NoDoubles Fault = "no-doubles"
+	// SlowCompiler makes each source take over a second.
+	SlowCompiler Fault = "slow-compiler"
 	// Apple makes every device a GPU, and takes Apple's share group. That brings all devices, none may be listed beside it, and the last one draws.
 	Apple Fault = "apple"
 	// FillsNeedEvent makes a fill write zeros unless it is asked for an event, as on Apple's driver.
@@ -116,6 +118,11 @@ func WrapFailsAfter(n int) Fault { return fmt.Sprint("wrap-fails-after=", n) }
 // LostAfter makes clFinish and mapping give -9999, for the rest of the process, once the kernel
 // has been launched. NVIDIA's driver does so after a wild write.
 func LostAfter(kernel string) Fault { return "lost-after=" + kernel }
+
+// LostWith is LostAfter with another status.
+func LostWith(kernel string, status int) Fault {
+	return fmt.Sprintf("lost-after=%s:%d", kernel, status)
+}
 
 // Fail makes every call to the named function give status.
 func Fail(function string, status int) Fault { return fmt.Sprintf("fail=%s:%d", function, status) }

@@ -28,7 +28,7 @@ type group struct {
 	gl sync.Locker
 
 	// mu is the run's lock. It guards the run, the rest of this struct and each window's visibility.
-	// A window holds it from the acquire to the end of its drawing, and never during a swap.
+	// A window holds it from the acquire to the end of its drawing, and never during its own swap.
 	mu        sync.Mutex
 	run       *run.Run
 	atOpening uint64 // This is the run's count of changes before any frame.
@@ -74,6 +74,12 @@ func (g *group) open(ctx context.Context, gl *display.Info) error {
 		}
 		r.Close()
 		return err
+	}
+	if g.gl == nil && len(g.windows) > 1 && r.Session().Shares() && gl.AcquireUsesFirstContext() {
+		g.gl = new(sync.Mutex)
+		g.gl.Lock() // The caller holds the first window's lock, and unlocks this one.
+		first.gl = g.gl
+		r.Session().SetGLLock(g.gl)
 	}
 	g.run = r
 	g.atOpening = r.Status().Changes

@@ -150,6 +150,10 @@ func typeName(bits uintptr) string {
 // UsesHostMemory reports whether the device's buffers take the host's memory.
 func (d *Device) UsesHostMemory() bool { return d.Type == "CPU" || d.Integrated }
 
+// CutsLoops reports whether the device ends a work-item's loops after 65,535 iterations, with no error.
+// Tandem's own kernels stay below that.
+func (d *Device) CutsLoops() bool { return strings.HasPrefix(d.Name, "llvmpipe") }
+
 // Supported reports whether the platform and the device have OpenCL 1.2. A loader exports the
 // 1.2 functions regardless, and on an older platform jumps to null.
 func (d *Device) Supported() bool { return atLeast12(d.Platform.Version) && atLeast12(d.Version) }

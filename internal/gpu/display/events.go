@@ -50,9 +50,10 @@ func (e *Events) LockFor(first *Info) sync.Locker {
 	case strings.HasPrefix(first.Renderer, "llvmpipe"):
 		// It looks through every context's queue of draws while their own threads add to them, and Mesa 22.3 crashes there.
 		return &e.llvmpipe
-	case strings.Contains(first.Version, "Mesa"):
-		// To acquire an object of Mesa's, Intel's OpenCL flushes the group's first context from the calling thread.
-		return new(sync.Mutex)
 	}
 	return nil
 }
+
+// AcquireUsesFirstContext reports whether the windows of a group need a lock of their own while they share memory
+// with OpenCL. To acquire an object of Mesa's, Intel's driver flushes the group's first context from the calling thread.
+func (i *Info) AcquireUsesFirstContext() bool { return strings.Contains(i.Version, "Mesa") }

@@ -40,6 +40,8 @@ type answer struct {
 	FromType  bool
 	Failure   string
 
+	LargestGroup int // This is the limit of the kernel that adds vectors.
+
 	Fix string // This is the remedy for the failure, if one is known.
 	Log string // This is what a compiler said of the failure.
 

@@ -25,6 +25,7 @@ func (t *trial) addVectors() error {
 		return err
 	}
 	defer kernel.Release()
+	t.answer.LargestGroup = kernel.LargestGroup
 	var vectors []*cl.Mem
 	for arg, factor := range []uint32{3, 4, 0} {
 		mem, err := t.context.NewMem("vector", cl.Layout{Bytes: 4 * vectorLength})

@@ -127,6 +127,9 @@ func (e *Examination) checkDevices(ctx context.Context, t Trials, devices []*cl.
 		for _, name := range []string{vectorAdd, bufferFill, imageWrite} {
 			a := t.runChecks(ctx, request{Device: d.Index, Checks: []string{name}})
 			e.record(d, name, verdict{Failure: a.Failure, FromType: a.FromType, log: a.Log})
+			if a.LargestGroup > 0 { // Some drivers claim more for the device than any kernel gets.
+				d.LargestGroup = min(d.LargestGroup, a.LargestGroup)
+			}
 		}
 		if e.GL != nil {
 			verdicts[d.Platform] = e.checkSharing(ctx, t, d)
@@ -176,7 +179,7 @@ func (e *Examination) judge(c Choice, v verdict) *Examination {
 	e.Verdict = fmt.Sprintf("Tandem can run on %s, and copies what it draws through the host: %s.", c.Device.Name, c.Reason)
 	switch {
 	case c.Device.Type != "GPU" && !v.Elsewhere:
-		e.Fix = "Copies cost little on a CPU. If this machine has a GPU, install its OpenCL driver."
+		e.Fix = "Copies cost little on a CPU. If this machine has a GPU, install its OpenCL driver (on Debian: intel-opencl-icd, nvidia-opencl-icd, or mesa-opencl-icd or ROCm for AMD)."
 	case e.GL.Windows == "headless (EGL)" && !v.Elsewhere:
 		e.Fix = "Some drivers share only with a window's context: run under an X display."
 	case v.glOnOtherDevice(c.Device):

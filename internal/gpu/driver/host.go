@@ -75,8 +75,12 @@ func Usable(platforms []*cl.Platform) ([]*cl.Device, error) {
 }
 
 // rank is higher for a better device. The type counts first, then memory of its own, then the compute units.
+// One that may give wrong results comes last.
 func rank(d *cl.Device) []int64 {
 	byType := int64(slices.Index([]string{"other", "CPU", "accelerator", "GPU"}, d.Type))
+	if d.CutsLoops() {
+		return []int64{0}
+	}
 	if d.UsesHostMemory() {
 		return []int64{byType, 0, d.Units}
 	}

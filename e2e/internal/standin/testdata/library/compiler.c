@@ -1,5 +1,6 @@
 // This file gives sources to the real compiler. A fault may put text before them.
 #include "standin.h"
+#include <unistd.h>
 
 // NVIDIA's driver keeps 32 signed bits of a global size. A test reaches 16 sooner.
 static const char narrow_size[] =
@@ -16,6 +17,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint n, const char *
 	ENTER_NEW;
 	Object *parent;
 	TRY_NEW(need(context, CONTEXT, &parent));
+	if (fault("slow-compiler")) UNLOCKED(usleep(1200000));
 	const char *both[2];
 	if (n == 1 && !sizes) {
 		both[0] = prelude(texts[0]);

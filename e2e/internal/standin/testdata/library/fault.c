@@ -12,7 +12,7 @@ static const char *const known[] = {
 	"create-context-fails", "create-context-crashes", "create-shared-context-fails", "create-shared-context-crashes",
 	"gl-info-hangs", "empty-platform-first", "broken-platform-first", "accelerator", "no-binary-arg-names",
 	"fills-wrap", "fills-need-event", "gpu", "integrated-gpu", "nvidia", "apple", "groups-stop", "kernel-groups-stop", "launch-needs",
-	"watchdog", "no-watchdog", "no-doubles", "compiler-refuses", "floats-read-zero", "gl-writes-lost", "gl-draws-lost", "acquire-flushes", "points-stop",
+	"watchdog", "no-watchdog", "no-doubles", "slow-compiler", "compiler-refuses", "floats-read-zero", "gl-writes-lost", "gl-draws-lost", "acquire-flushes", "points-stop",
 	"lost-after", "fail", "crash", "hang",
 };
 static const char *values[COUNT(known)];

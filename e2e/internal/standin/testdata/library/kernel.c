@@ -102,7 +102,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 		TRY(check_usable(q, used));
 	}
 	TRY(check_group(k, dims, local));
-	if (aimed_at("lost-after", k->name)) device_lost = UNKNOWN_ERROR;
+	const char *fatal = aimed_at("lost-after", k->name);
+	if (fatal) device_lost = *fatal ? atoi(fatal + 1) : UNKNOWN_ERROR;
 	const char *status = aimed_at("watchdog", k->name);
 	if (status) {
 		note("reset");
