@@ -21,7 +21,11 @@ func planOneLayer(t *testing.T, size, layer string, options plan.Options) (*plan
 		t.Fatal(err)
 	}
 	options.Layers = LayerTypes()
-	return plan.Load(scene.File{Path: path}, options)
+	p, err := plan.Load(scene.File{Path: path}, options)
+	if err != nil {
+		return p, err
+	}
+	return p, p.CheckLimits(p.Windows[0], p.NewVars())
 }
 
 func TestLayersRefuseCountsThatTheirKernelsWouldWrap(t *testing.T) {

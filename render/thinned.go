@@ -10,7 +10,7 @@ import (
 )
 
 // thinned stands in for a field that is too large for OpenGL, where a shader may read any of its cells.
-// It keeps every second cell each way, or fewer.
+// It keeps evenly spaced cells.
 type thinned struct {
 	r     *plan.LayerReader
 	field *scene.Buffer
@@ -20,9 +20,9 @@ type thinned struct {
 func newThinned(r *plan.LayerReader, field *scene.Buffer) thinned {
 	most := min(1<<26, float64(r.TexelLimit()))
 	across, along := r.AtStart(field.Size[0]), r.AtStart(field.Size[1])
-	stride := 1.0
+	stride := math.Ceil(math.Sqrt(across * along / most))
 	for math.Ceil(across/stride)*math.Ceil(along/stride) > most {
-		stride++
+		stride = math.Ceil(1.01 * stride)
 	}
 	return thinned{r, field, []*formula.Formula{formula.Const(math.Ceil(across / stride)), formula.Const(math.Ceil(along / stride))}}
 }

@@ -185,7 +185,7 @@ func (s *Session) checkRoom(views []Viewport) error {
 	}
 	var errs fault.List
 	for _, view := range views {
-		errs.Add(s.Plan.CheckFetches(view.Window, s.varsOf(view)))
+		errs.Add(s.Plan.CheckLimits(view.Window, s.varsOf(view)))
 	}
 	for _, item := range m.Items {
 		if item.Private() {

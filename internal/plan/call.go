@@ -42,10 +42,6 @@ type Cast struct {
 	As elem.Type
 }
 
-// longestRun is the most elements that a work-item of Tandem's own kernels goes through. Mesa's llvmpipe
-// ends its loops after 65,535 iterations in all, and says nothing.
-const longestRun = 1 << 14
-
 // NewCall starts a call of the kernels in a file of kernels/engine.
 func NewCall(file string) Call {
 	return Call{File: file, Defines: map[string]any{}, Args: map[string]any{}}

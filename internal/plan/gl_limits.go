@@ -67,25 +67,23 @@ func (r *LayerReader) FetchesFirstPlanes() {
 // DrawsVertices refuses a number of vertices that OpenGL cannot draw, as it is before the run starts.
 func (r *LayerReader) DrawsVertices(count *formula.Formula, remedy string) {
 	if n := r.AtStart(count); n > maxVertices && !r.Blind() {
-		r.Fail(fault.Machinef("this layer has %.0f vertices, and OpenGL draws at most %d", n, maxVertices).Try("%s", remedy), r.Layer.Pos)
+		r.overLimit(fault.Machinef("this layer has %.0f vertices, and OpenGL draws at most %d", n, maxVertices).Try("%s", remedy))
 	}
 }
 
-// CheckFetches refuses the buffers that are too long for the shaders of a window, given its view's variables.
-func (p *Plan) CheckFetches(window *Window, vars formula.Vars) error {
+// checkFetches refuses the buffers that are too long for a layer's shaders, given a view's variables.
+func (p *Plan) checkFetches(layer *Layer, vars formula.Vars) error {
 	var errs fault.List
-	for _, layer := range window.Layers {
-		for _, f := range layer.Fetches {
-			if f.When != nil && f.When.Value(vars) == 0 {
-				continue
-			}
-			elements := int(f.Buffer.Len().Value(vars))
-			if f.FirstPlane {
-				elements /= max(f.Buffer.Planes, 1)
-			}
-			if err := CheckTexels(f.Buffer, elements, f.Texels, p.texelLimit); err != nil {
-				errs.Add(fault.Locate(err, layer.Pos))
-			}
+	for _, f := range layer.Fetches {
+		if f.When != nil && f.When.Value(vars) == 0 {
+			continue
+		}
+		elements := int(f.Buffer.Len().Value(vars))
+		if f.FirstPlane {
+			elements /= max(f.Buffer.Planes, 1)
+		}
+		if err := CheckTexels(f.Buffer, elements, f.Texels, p.texelLimit); err != nil {
+			errs.Add(fault.Locate(err, layer.Pos))
 		}
 	}
 	return errs.Err()

@@ -35,6 +35,8 @@ type Layer struct {
 	Fetches []Fetch         // These are the buffers among them that shaders read by index.
 	Ranges  []*scene.Buffer // The host reads these automatic ranges.
 	Probes  bool            // It shows the values of probes.
+
+	overLimits []error // Plan.CheckLimits gives these.
 }
 
 // LayerType reads the keys of one type of layer and plans its work.

@@ -33,7 +33,7 @@ func (p *planner) scanPasses(call Call, scan scene.Scan, offset int, pos fault.P
 	}
 	groupSize = p.fittingGroup(groupSize)
 	count := p.plan.TypicalLen(scan.Of)
-	maxSpans = max(maxSpans, int(math.Ceil(count/longestRun/float64(groupSize))))
+	maxSpans = max(maxSpans, groupsFor(count, groupSize))
 	tile := float64(groupSize * perItem)
 	span := math.Ceil(count/tile/float64(maxSpans)) * tile
 	over := Items(math.Ceil(count/span) * float64(groupSize))

@@ -87,7 +87,7 @@ func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 		maxItems = 1 << 10
 	}
 	source := s.of.Buffer
-	maxItems = max(maxItems, mergeItems*int(math.Ceil(p.plan.TypicalLen(source)/longestRun/mergeItems)))
+	maxItems = max(maxItems, mergeItems*groupsFor(p.plan.TypicalLen(source), mergeItems))
 	if s.count == nil {
 		s.first, s.count = formula.Const(0), source.Len()
 	}
