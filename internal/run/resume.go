@@ -27,7 +27,11 @@ func (s *Setup) readCheckpoint() (err error) {
 	s.Files.Reads(ResumedFile, s.Resume)
 	var params []scene.Setting
 	// The device is not known yet, and in a window on a weak one the scene may state other values.
-	for _, sizes := range scene.AllSizes() {
+	possible := []scene.Sizes{scene.FullSizes}
+	if s.Job.Live {
+		possible = scene.AllSizes()
+	}
+	for _, sizes := range possible {
 		p, err := s.Job.ReadAt(sizes) // Its errors are met again when the job is opened.
 		if p == nil {
 			return err
