@@ -163,11 +163,7 @@ func TestGalaxiesAreMeasuredInSeveralLaunches(t *testing.T) {
 	if launches := strings.Count(result.Stderr, "kernel=measure, work_dim"); launches < 2 {
 		t.Errorf("900 million pairs took %d launch", launches)
 	}
-	var report struct {
-		Scenes []struct{ Probes map[string]float64 }
-	}
-	r.JSON("report.json", &report)
-	if energy := report.Scenes[0].Probes["energy"]; !harness.Near(energy, -0.25, 0.01) {
+	if energy := r.reports()[0].Probe("energy").Float(); !harness.Near(energy, -0.25, 0.01) {
 		t.Errorf("a Plummer sphere has the energy %v, and not -1/4", energy)
 	}
 }
@@ -231,11 +227,7 @@ func TestWindowTakesTheSizesOfItsDevice(t *testing.T) {
 			r.Config(fmt.Sprintf("[window]\npanel = false\nsizes = %q", c.setting))
 			end := map[string]string{"run": "--frames=1", "render": "--steps=1"}[c.command]
 			said := r.MustRun(c.command, r.Write("sizes.toml", sizesScene), end, "--report=report.json").Stderr
-			var report struct {
-				Scenes []struct{ Probes map[string]float64 }
-			}
-			r.JSON("report.json", &report)
-			if got := report.Scenes[0].Probes["total"]; got != c.total {
+			if got := r.reports()[0].Probe("total").Float(); got != c.total {
 				t.Errorf("the params add up to %v, and not %v", got, c.total)
 			}
 			if told := strings.Contains(said, "sizes: for an integrated GPU, both = 100, only_cpu = 20, only_integrated = 300"); told != (c.total == 420) {
