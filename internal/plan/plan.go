@@ -55,6 +55,8 @@ type Options struct {
 	Checkpoints bool
 	// BufferTexels is the OpenGL driver's limit on a buffer texture, or 0 if that is not known.
 	BufferTexels int
+	// NVIDIA says that the device is one of that maker's GPUs.
+	NVIDIA bool
 }
 
 // planner holds what is needed only while a plan is made.

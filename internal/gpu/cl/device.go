@@ -150,6 +150,9 @@ func typeName(bits uintptr) string {
 // UsesHostMemory reports whether the device's buffers take the host's memory.
 func (d *Device) UsesHostMemory() bool { return d.Type == "CPU" || d.Integrated }
 
+// IsNVIDIA reports whether the device is one of NVIDIA's GPUs.
+func (d *Device) IsNVIDIA() bool { return strings.Contains(d.Vendor, "NVIDIA") }
+
 // CutsLoops reports whether the device ends a work-item's loops after 65,535 iterations, with no error.
 // Tandem's own kernels stay below that.
 func (d *Device) CutsLoops() bool { return strings.HasPrefix(d.Name, "llvmpipe") }

@@ -25,7 +25,7 @@ const wideGlobalSize = `#undef get_global_size
 
 // Build compiles source, which the trace calls name. On failure the program holds only its Log.
 func (c *Context) Build(name, source, options string) (*Program, error) {
-	if strings.Contains(c.Device.Vendor, "NVIDIA") {
+	if c.Device.IsNVIDIA() {
 		source = wideGlobalSize + source
 	}
 	text := cString(source)
