@@ -66,6 +66,9 @@ func check(ctx context.Context, machine *engine.Machine, job engine.Job) (engine
 		return engine.Report{}, err
 	}
 	defer session.Close()
+	if err := session.CheckMigrations(); err != nil {
+		return engine.Report{}, err
+	}
 	report, err := session.Report()
 	if err != nil {
 		return report, err

@@ -45,13 +45,18 @@ func (s *Simulation) RestoreFile(f *checkpoint.File) error {
 			return s.initialise(b, s.store(b))
 		}
 		s.given[b.Name] = f.Buffers[i].Given
-		return f.Contents(i, func(r io.Reader) error {
-			return s.context.MapPieces(s.store(b).mem, cl.Overwrite, func(piece []byte) error {
-				_, err := io.ReadFull(r, piece)
-				return err
-			})
-		})
+		return f.Contents(i, s.readerInto(s.store(b)))
 	})
+}
+
+// readerInto returns a function that reads all of a store's contents.
+func (s *Simulation) readerInto(st *store) func(io.Reader) error {
+	return func(r io.Reader) error {
+		return s.context.MapPieces(st.mem, cl.Overwrite, func(piece []byte) error {
+			_, err := io.ReadFull(r, piece)
+			return err
+		})
+	}
 }
 
 func discard(r io.Reader) error {

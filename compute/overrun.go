@@ -55,6 +55,8 @@ func (l *launch) when() string {
 	switch {
 	case l.derives:
 		return fmt.Sprint("in a [[derive]] pass at step ", l.sim.Steps())
+	case l.sim.migrating:
+		return whileMigrating
 	case l.sim.starting:
 		return "before the first step"
 	}

@@ -61,6 +61,7 @@ type Simulation struct {
 	state     uint64   // It changes whenever anything that a derive pass may read does.
 	params    uint64   // It changes whenever SetParams is called.
 	starting  bool     // Start is running the passes before the first step.
+	migrating bool     // It runs the passes of a Migration.
 	derived   derivation
 	probes    probeState
 	watched   []watched

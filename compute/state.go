@@ -59,11 +59,12 @@ func (s *Simulation) StateBytes() (bytes int64) {
 	return bytes
 }
 
-// Describe is b as a checkpoint's header has it.
+// Describe is b as a checkpoint's header has it. It is not for a window-sized buffer.
 func (s *Simulation) Describe(b *scene.Buffer) checkpoint.Buffer {
 	allowed := s.allowed[b.Name]
+	shape, _ := b.Shape(s.Vars) // Only that of a window-sized buffer can fail.
 	return checkpoint.Buffer{
-		Name: b.Name, Kind: b.Kind(), Shape: b.Axes(s.Vars), Bytes: s.store(b).shape.Bytes,
+		Name: b.Name, Kind: b.Kind(), Shape: b.Axes(s.Vars), Bytes: shape.Bytes,
 		AllowsNaN: allowed[nan], AllowsInfinity: allowed[infinity], Trails: b.Lasting,
 	}
 }

@@ -44,6 +44,9 @@ var homes = map[string]string{
 	"window":        "windows.md#several-views-of-one-simulation",
 	"test":          "testing.md#test-keys",
 	"mouse":         "testing.md#test-keys",
+	"migration":     "output.md#migrating-older-checkpoints",
+	"oldBuffer":     "output.md#migrating-older-checkpoints",
+	"oldImage":      "output.md#migrating-older-checkpoints",
 }
 
 // vocabulary is the keys and the choices in a part of the schema. Types are given by a rule, not a list.

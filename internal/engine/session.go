@@ -37,6 +37,8 @@ type Session struct {
 	programs compute.Cache
 	link     *interop.Link
 
+	migration *compute.Migration // It is nil unless the run has resumed from a checkpoint with other buffers.
+
 	drawn  []bool // For each buffer, it says whether OpenGL reads it.
 	copied []bool // For each buffer, it says whether OpenGL has a copy of its own.
 
@@ -168,6 +170,9 @@ func (s *Session) saySizes() {
 // Close releases the session: CL objects, then the context. Its views must have been closed,
 // and its GL context must outlive it.
 func (s *Session) Close() {
+	if s.migration != nil {
+		s.migration.Release()
+	}
 	if s.Sim != nil {
 		s.Sim.Release()
 	}

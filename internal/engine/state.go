@@ -52,6 +52,9 @@ func (s *Session) RestoreFile(path string) error {
 	}
 	defer f.Close()
 	s.slot.Step(f.Step)
+	if s.migration != nil && !s.Sim.Compare(f.Buffers).None() { // The run's own checkpoints fit as they are.
+		return s.migrate(f)
+	}
 	return s.With(func() error { return s.Sim.RestoreFile(f) })
 }
 

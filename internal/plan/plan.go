@@ -15,7 +15,7 @@ import (
 // Plan is a scene with all the work that it needs. It does not change after New, so any thread may
 // read it. What changes during a run is in a formula.Vars.
 //
-// Its buffers, passes, layers and windows hide the scene's fields of the same names, which hold
+// Its buffers, passes, migrations, layers and windows hide the scene's fields of the same names, which hold
 // only what the file declares.
 type Plan struct {
 	*scene.Scene
@@ -24,6 +24,8 @@ type Plan struct {
 	Buffers []*scene.Buffer
 
 	Init, Prepare, Step, Derive []*Pass
+
+	Migrations []Migration
 
 	Layers  []*Layer
 	Windows []*Window // There is at least one.
@@ -84,13 +86,7 @@ func Load(file scene.File, options Options) (*Plan, error) {
 // New plans a scene, which then belongs to the plan and must not be planned again.
 // The error holds the scene's own errors together with those of its layers.
 func New(s *scene.Scene, options Options) (*Plan, error) {
-	plan := &Plan{
-		Scene:      s,
-		texelLimit: options.TexelLimit(),
-		purposes:   map[*scene.Buffer]string{},
-		users:      map[*scene.Buffer][]*Layer{},
-		summaries:  map[*scene.Probe]*scene.Buffer{},
-	}
+	plan := newPlan(s, options)
 	p := &planner{plan: plan, options: options, reader: s.Reader(), start: s.NewVars()}
 	for _, b := range s.Buffers {
 		p.addBuffer(b)
@@ -105,7 +101,18 @@ func New(s *scene.Scene, options Options) (*Plan, error) {
 	p.planProbes()
 	p.planLayers()
 	p.planWindows()
+	p.planMigrations()
 	return plan, p.reader.Err()
+}
+
+func newPlan(s *scene.Scene, options Options) *Plan {
+	return &Plan{
+		Scene:      s,
+		texelLimit: options.TexelLimit(),
+		purposes:   map[*scene.Buffer]string{},
+		users:      map[*scene.Buffer][]*Layer{},
+		summaries:  map[*scene.Probe]*scene.Buffer{},
+	}
 }
 
 // Drawn reports, for each buffer by index, whether OpenGL reads it, or may do so after a swap.

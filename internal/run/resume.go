@@ -120,7 +120,8 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	if change == otherCode && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
 		return ofAnotherScene(path, from, p).Try("Resume it with that scene. If this is the same one, call its file %s again.", from.Scene)
 	}
-	if err := r.checkBuffers(from); err != nil {
+	migration, err := r.session.Admit(path, from)
+	if err != nil {
 		return err
 	}
 	digest := uint64(from.Run)
@@ -143,10 +144,12 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	if r.options.Rewinds {
 		r.history.Snapshot() // The run may replace the file, and should still be able to come back here.
 	}
-	switch change {
-	case otherCode:
+	switch {
+	case migration != nil:
+		fmt.Fprintf(r.machine.Log, "%s: migrated to the scene's present buffers by the [[migrate]] entry at %s\n", path, migration.Pos)
+	case change == otherCode:
 		fmt.Fprintf(r.machine.Log, "%s: the kernels or the steps have changed since it was written\n", path)
-	case otherCodeOrHeaders:
+	case change == otherCodeOrHeaders:
 		fmt.Fprintf(r.machine.Log, "%s: the kernels, the steps or Tandem's built-in headers have changed since it was written\n", path)
 	}
 	if from.Device != r.session.Device().Name {
@@ -165,35 +168,4 @@ func (r *Run) tellEditedParams(from *checkpoint.Header) {
 			fmt.Fprintf(r.machine.Log, "%s: %s has been edited since it was written, so it is %s and not %s\n", r.options.Resume, param.Name, now, was)
 		}
 	}
-}
-
-// checkBuffers refuses a checkpoint that has other buffers than the scene.
-func (r *Run) checkBuffers(from *checkpoint.Header) error {
-	var errs fault.List
-	refuse := func(format string, args ...any) {
-		errs.Inputf(fault.Pos{File: r.options.Resume}, "the checkpoint does not fit the scene: "+format, args...).
-			Try("Resume with the buffers as they were: the same scene file, no --set of a size, and any --load that gave one.")
-	}
-	shapeOf := func(b checkpoint.Buffer) string { return fault.A(b.Kind) + " of " + fault.Size(b.Shape) }
-	left := slices.DeleteFunc(slices.Clone(from.Buffers), func(b checkpoint.Buffer) bool { return b.Trails })
-	for _, b := range r.session.Plan.Buffers {
-		if b.Private || b.PerView() {
-			continue
-		}
-		i := slices.IndexFunc(left, func(there checkpoint.Buffer) bool { return there.Name == b.Name })
-		if i < 0 {
-			if r.session.Sim.Stateful(b) {
-				refuse("it has no buffer %s", b.Name)
-			}
-			continue
-		}
-		if there, here := left[i], r.session.Sim.Describe(b); !there.Fits(here) {
-			refuse("%s is %s there, and %s here", b.Name, shapeOf(there), shapeOf(here))
-		}
-		left = slices.Delete(left, i, i+1)
-	}
-	for _, there := range left {
-		refuse("the scene has no buffer %s", there.Name)
-	}
-	return errs.Err()
 }

@@ -140,7 +140,8 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 	}
 }
 
-func newBufferDraft(n *tomldoc.Node, image bool) *bufferDraft {
+// newEmptyDraft reads only the type, or an image's format.
+func newEmptyDraft(n *tomldoc.Node, image bool) *bufferDraft {
 	d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
 	var ok bool
 	if image {
@@ -150,6 +151,11 @@ func newBufferDraft(n *tomldoc.Node, image bool) *bufferDraft {
 		d.Type, ok = readType(n.Table().Need("type", `"float4"`))
 	}
 	d.broken = !ok
+	return d
+}
+
+func newBufferDraft(n *tomldoc.Node, image bool) *bufferDraft {
+	d := newEmptyDraft(n, image)
 	d.size, d.fill, d.values = n.Get("size"), n.Get("fill"), n.Get("values")
 	d.file, d.columns = n.Get("file"), n.Get("columns")
 	d.read = newReadTable(n.Get("read"))

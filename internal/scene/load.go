@@ -94,6 +94,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.readProgram(root.Get("program"))
 	l.readStages(root)
 	l.resolveAll(probeKind)
+	l.readMigrations(root.Get("migrate"))
 	l.readLight(root)
 	l.readLayers(root.Get("layers"))
 	l.readWindows(root.Get("windows"), root.Get("camera"))

@@ -25,6 +25,8 @@ type Scene struct {
 	// These are the four stages.
 	Init, Prepare, Step, Derive []*Pass
 
+	Migrations []*Migration
+
 	Layers  []*Layer
 	Light   Light
 	Windows []*Window // There is at least one.

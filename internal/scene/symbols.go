@@ -76,6 +76,9 @@ func (l *loader) add(name string, kind symbolKind, pos fault.Pos) *symbol {
 // find returns the symbol of that name, or nil.
 func (l *loader) find(name string) *symbol { return l.byName[name] }
 
+// Declares reports whether a param, a buffer, an image or a probe of the scene has that name.
+func (s *Scene) Declares(name string) bool { return s.loader.find(name) != nil }
+
 func (l *loader) names(kinds ...symbolKind) []string {
 	var names []string
 	for _, sym := range l.symbols {

@@ -141,5 +141,6 @@ func (h *History) startAs(start *journalStart) error {
 	if err != nil {
 		return err
 	}
+	_, _ = h.session.Admit(start.Checkpoint, header) // The scene may have been edited since, and then gets the buffers that still fit.
 	return h.Resume(start.Checkpoint, header.Step, 0)
 }
