@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"tandem/e2e/internal/standin"
 )
 
 // batch is one scene of many cases, since a process costs more than all of them.
@@ -25,9 +27,25 @@ type batch struct {
 
 func newBatch(t *testing.T) *batch { return &batch{box: newBox(t), Rand: rand.New(rand.NewPCG(7, 11))} }
 
+// onEachDevice runs a test on the machine's own device, and with the kernels that GPUs get. In small groups,
+// short buffers have as many tiles and levels as long ones have on a real GPU.
+func onEachDevice(t *testing.T, test func(*testing.T, *batch)) {
+	t.Parallel()
+	for name, faults := range map[string][]standin.Fault{"own": nil, "gpu": {standin.GPU}, "nvidia": {standin.NVIDIA, standin.GroupsStop(16)}} {
+		t.Run(name, func(t *testing.T) {
+			b := newBatch(t)
+			if faults != nil {
+				standin.Use(t, b, faults...)
+				b.Setenv("POCL_MAX_PTHREAD_COUNT", "1") // On a busy machine, groups that wait for each other would crawl.
+			}
+			test(t, b)
+		})
+	}
+}
+
 // lengths are those at the edges of runs, tiles and spans on either kind of device, and some at random.
 func (b *batch) lengths() []int {
-	return []int{1, 2, 2047, 2048, 2049, 8192, 8193, 1 + b.IntN(500), 1 + b.IntN(50000), 131073 + b.IntN(50000)}
+	return []int{1, 2, 2047, 2048, 2049, 3073, 4095, 4096, 8191, 8192, 8193, 1 + b.IntN(500), 1 + b.IntN(50000), 131073 + b.IntN(50000)}
 }
 
 // given declares a buffer that starts as values, and is saved at the end.
@@ -81,35 +99,46 @@ func sorts[T cmp.Ordered](b *batch, kind, bits string, next func() T, rank func(
 		}
 		k, o, p := given(b, kind, 1, keys), given(b, "uint", 1, order), given(b, "float", 2, pairs)
 		b.pass("sort = { keys = %q, values = [%q, %q]%s }", k, o, p, bits)
+		// Values of one word take another way, since they move with the keys.
+		carriers, carried := given(b, kind, 1, keys), given(b, "float", 1, pairs[:n])
+		b.pass("sort = { keys = %q, values = %q%s }", carriers, carried, bits)
 		slices.SortStableFunc(order, func(i, j uint32) int { return cmp.Compare(rank(keys[i]), rank(keys[j])) })
 		var wantKeys []T
-		var wantPairs []float32
+		var wantPairs, wantCarried []float32
 		for _, i := range order {
 			wantKeys, wantPairs = append(wantKeys, keys[i]), append(wantPairs, pairs[2*i:][:2]...)
+			wantCarried = append(wantCarried, pairs[i])
 		}
 		what := fmt.Sprintf("%d of %s%s", n, kind, bits)
 		b.expect(k, what, wantKeys)
 		b.expect(o, what, order)
 		b.expect(p, what, wantPairs)
+		b.expect(carriers, what, wantKeys)
+		b.expect(carried, what, wantCarried)
 	}
 }
 
 func same[T any](v T) T { return v }
 
-func TestSortIsStableAtAnyLength(t *testing.T) {
-	b := newBatch(t)
+func TestSortIsStableAtAnyLength(t *testing.T) { onEachDevice(t, sortIsStableAtAnyLength) }
+
+func sortIsStableAtAnyLength(t *testing.T, b *batch) {
 	sorts(b, "uint", "", func() uint32 { return b.Uint32() >> b.IntN(32) }, same)
 	sorts(b, "uint", ", bits = 17", b.Uint32, func(k uint32) uint32 { return k % (1 << 17) })
 	sorts(b, "long", "", func() int64 { return int64(b.Uint64()) >> b.IntN(64) }, same)
 	sorts(b, "float", "", func() float32 { return float32(math.Sinh(30 * b.NormFloat64())) }, same) // infinities too
+	sorts(b, "ulong", ", bits = 54", b.Uint64, func(k uint64) uint64 { return k % (1 << 54) })
+	// The largest key is also what a GPU fills up its last tile with.
+	sorts(b, "int", "", func() int32 { return math.MaxInt32 - b.Int32N(8)/7 }, same)
 	alone := given(b, "int", 1, []int32{3, -1, math.MinInt32, 0, math.MaxInt32})
 	b.pass("sort.keys = %q", alone)
 	b.expect(alone, "keys alone", []int32{math.MinInt32, -1, 0, 3, math.MaxInt32})
 	b.run("", 1)
 }
 
-func TestScanAtAnyLength(t *testing.T) {
-	b := newBatch(t)
+func TestScanAtAnyLength(t *testing.T) { onEachDevice(t, scanAtAnyLength) }
+
+func scanAtAnyLength(t *testing.T, b *batch) {
 	for _, n := range b.lengths() {
 		flags, signed := generate(n, func() uint8 { return uint8(b.Uint32()) }), generate(n, func() int64 { return b.Int64N(1<<44) - 1<<43 })
 		quarters := generate(n, func() float32 { return float32(b.IntN(9)) / 4 }) // whose sums are exact in any order
@@ -131,8 +160,33 @@ func TestScanAtAnyLength(t *testing.T) {
 	b.run("", 1)
 }
 
-func TestReduceAtAnyLength(t *testing.T) {
-	b := newBatch(t)
+// The groups of a GPU finish in another order each time, which must not show in the sums' rounding.
+func TestLongScansOfFloatsRepeat(t *testing.T) { onEachDevice(t, longScansOfFloatsRepeat) }
+
+func longScansOfFloatsRepeat(t *testing.T, b *batch) {
+	terms := generate(2_200_003, b.Float32)
+	of := given(b, "float", 1, terms)
+	first, again, doubles := given(b, "float", 1, terms), given(b, "float", 1, terms), given(b, "double", 1, make([]float64, len(terms)))
+	for _, into := range []string{first, again, doubles} {
+		b.pass("scan = { of = %q, into = %q, inclusive = true }", of, into)
+	}
+	b.run("", 1)
+	sums := b.Array("out/" + first + ".npy")
+	if !bytes.Equal(sums.Raw, b.Array("out/"+again+".npy").Raw) {
+		t.Error("two scans of the same floats differ")
+	}
+	exact := 0.0 // The terms are multiples of 2^-24, so a double holds their sums.
+	for i, wide := range b.Array("out/" + doubles + ".npy").Values {
+		exact += float64(terms[i])
+		if wide != exact || !(math.Abs(sums.Values[i]-exact) <= 1e-5*exact) {
+			t.Fatalf("sum %d is %v as a float and %v as a double, want %v", i, sums.Values[i], wide, exact)
+		}
+	}
+}
+
+func TestReduceAtAnyLength(t *testing.T) { onEachDevice(t, reduceAtAnyLength) }
+
+func reduceAtAnyLength(t *testing.T, b *batch) {
 	for _, n := range b.lengths() {
 		counts, points := generate(n, b.Uint32), generate(2*n, func() float32 { return 1 + b.Float32() })
 		var total uint64
@@ -163,8 +217,9 @@ func TestReduceAtAnyLength(t *testing.T) {
 }
 
 // Coordinates are sixteenths, so that a distance is the same here and on the device.
-func TestGridFindsWhatBruteForceFinds(t *testing.T) {
-	b := newBatch(t)
+func TestGridFindsWhatBruteForceFinds(t *testing.T) { onEachDevice(t, gridFindsWhatBruteForceFinds) }
+
+func gridFindsWhatBruteForceFinds(t *testing.T, b *batch) {
 	for i, c := range []struct {
 		n, side, period int
 		flat            bool

@@ -51,8 +51,9 @@ func TestFeedbackBetweenPicturesGivesNoNumbers(t *testing.T) {
 	b.fails(2, "check scene.toml", "scene.toml:4: now depends on how often it is derived", "line 3")
 }
 
-func TestResultsThatDoNotFitStopTheRun(t *testing.T) {
-	b := newBox(t)
+func TestResultsThatDoNotFitStopTheRun(t *testing.T) { onEachDevice(t, resultsThatDoNotFitStopTheRun) }
+
+func resultsThatDoNotFitStopTheRun(t *testing.T, b *batch) {
 	// The first step's results just fit, and the second step's do not.
 	b.Write("scene.toml", `step = [
 		{ fill = { buffer = "i", value = "-2^29 - step" } },

@@ -101,11 +101,12 @@ func (all assembledKernels) add(t *testing.T, source scene.Source, user string, 
 	}
 }
 
-// addScene adds a scene's sources, and those of Tandem's that it needs, for a CPU and for a GPU.
+// addScene adds a scene's sources, and those of Tandem's that it needs, for a CPU, a GPU and NVIDIA's GPU.
 func (all assembledKernels) addScene(t *testing.T, file scene.File, set ...scene.Setting) {
 	t.Helper()
-	for _, cpu := range []bool{false, true} {
-		p, err := plan.Load(file, plan.Options{Options: scene.Options{CPU: cpu, Live: true, Set: set}, Layers: render.LayerTypes()})
+	for _, device := range []string{"CPU", "GPU", "NVIDIA"} {
+		options := scene.Options{CPU: device == "CPU", Live: true, Set: set}
+		p, err := plan.Load(file, plan.Options{Options: options, Layers: render.LayerTypes(), NVIDIA: device == "NVIDIA"})
 		if err != nil {
 			t.Fatal(err)
 		}

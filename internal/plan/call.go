@@ -141,6 +141,14 @@ func (p *planner) fittingGroup(size int) int {
 	return size
 }
 
+// kernelFile names the device's file of an algorithm that has one for CPUs and one for GPUs.
+func (p *planner) kernelFile(algorithm string) string {
+	if p.options.CPU {
+		return algorithm + "_cpu.cl"
+	}
+	return algorithm + "_gpu.cl"
+}
+
 func (p *planner) source(c Call, pos fault.Pos) *scene.Source {
 	file := scene.Library("engine/" + c.File)
 	text, err := file.Read()

@@ -10,7 +10,7 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// filter says which values a summary counts. The numbers are those of kernels/engine/summary.cl.
+// filter says which values a summary counts. The numbers are those of kernels/engine/summary.h.
 type filter int
 
 const (
@@ -81,45 +81,77 @@ func (p *planner) deriveSummary(s summary) *scene.Buffer {
 // planSummary returns a buffer of one vector of four, and the passes that leave the result in it.
 // The work is split in the same way on every run, so that a sum of floats comes out the same.
 func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
-	const perItem, mergeItems = 64, 256
-	maxItems := 1 << 17
-	if p.options.CPU {
-		maxItems = 1 << 10
-	}
-	source := s.of.Buffer
-	maxItems = max(maxItems, mergeItems*groupsFor(p.plan.TypicalLen(source), mergeItems))
 	if s.count == nil {
-		s.first, s.count = formula.Const(0), source.Len()
+		s.first, s.count = formula.Const(0), s.of.Buffer.Len()
 	}
+	result := p.newPrivate(s.name, elem.Type{Scalar: s.sumType, Width: 4}, s.pos, formula.Const(1))
+	if p.options.CPU {
+		return result, p.summariseOnCPU(s, result)
+	}
+	return result, p.summariseOnGPU(s, result)
+}
+
+// summaryCall starts a call of the device's summary kernels with what all of them need.
+func (p *planner) summaryCall(s summary) Call {
+	source := s.of.Buffer
+	call := NewCall(p.kernelFile("summary")).summing(s.sumType).Flag("SQUARES", s.squares).
+		Define("SCALAR", source.Type.Scalar).Define("SCALAR_"+string(source.Type.Scalar), 1).Define("WIDTH", source.Type.Width)
+	if s.marked {
+		call.Define("MARKED", 1)
+	}
+	if source.Format != nil {
+		call.Define("IMAGE", len(source.Size)).Define("READ", readFunction(source.Format))
+	}
+	return call
+}
+
+// summarising adds the arguments that say which values are summed up.
+func (c Call) summarising(s summary) Call {
+	return c.With("source", Lanes{s.of.Buffer}).With("first", s.first).With("count", s.count).
+		With("component", int(s.of.Component)).With("counts", int(s.filter))
+}
+
+// summariseOnCPU has each work-item sum up a part of the values, and merges the parts in two steps.
+func (p *planner) summariseOnCPU(s summary, result *scene.Buffer) Group {
+	const perItem, mergeItems = 64, 256
+	maxItems := max(1<<10, mergeItems*groupsFor(p.plan.TypicalLen(s.of.Buffer), mergeItems))
 	items := s.count.Map(func(n float64) float64 {
 		return math.Min(float64(maxItems), math.Ceil(n/perItem/mergeItems)*mergeItems)
 	})
-	t := elem.Type{Scalar: s.sumType, Width: 4}
 	// The first kernel's partial results come first in parts, and those of the first merge after them.
-	parts := p.private(fmt.Sprint(maxItems, " sums of ", t), t, s.pos, formula.Const(float64(maxItems+mergeItems)))
-	result := p.newPrivate(s.name, t, s.pos, formula.Const(1))
-
-	newCall := func() Call {
-		call := NewCall("summary.cl").summing(s.sumType).Flag("SQUARES", s.squares).
-			Define("SCALAR", source.Type.Scalar).Define("SCALAR_"+string(source.Type.Scalar), 1).Define("WIDTH", source.Type.Width)
-		if s.marked {
-			call.Define("MARKED", 1)
-		}
-		if source.Format != nil {
-			call.Define("IMAGE", len(source.Size)).Define("READ", readFunction(source.Format))
-		}
-		return call.With("parts", parts)
-	}
-	summarise := newCall().With("source", Lanes{source}).With("first", s.first).With("count", s.count).
-		With("component", int(s.of.Component)).With("counts", int(s.filter))
-	mergeMany := newCall().With("first", 0).With("count", items).With("out", parts).With("at", maxItems)
-	mergeLast := newCall().With("first", maxItems).With("count", mergeItems).With("out", result).With("at", 0)
+	parts := p.private(fmt.Sprint(maxItems, " sums of ", result.Type), result.Type, s.pos, formula.Const(float64(maxItems+mergeItems)))
+	summarise := p.summaryCall(s).summarising(s).With("parts", parts)
+	mergeMany := p.summaryCall(s).With("parts", parts).With("first", 0).With("count", items).With("out", parts).With("at", maxItems)
+	mergeLast := p.summaryCall(s).With("parts", parts).With("first", maxItems).With("count", mergeItems).With("out", result).With("at", 0)
 
 	first := p.launch(summarise.ForKernel("summarise", []*formula.Formula{items}, 64), s.pos)
 	first.Action.(*Launch).Pad = false // The number of items is a multiple of the group already.
-	return result, Group{
+	return Group{
 		first,
 		p.launch(mergeMany.ForKernel("merge", Items(mergeItems)), s.pos),
 		p.launch(mergeLast.ForKernel("merge", Items(1)), s.pos),
+	}
+}
+
+// summariseOnGPU has each work-group sum up a part of the values, and one group merge the parts.
+func (p *planner) summariseOnGPU(s summary, result *scene.Buffer) Group {
+	// Reading plain numbers is fast only with many reads under way. Lengths and pixels take too much code for that.
+	isLength := s.of.Component == scene.Length
+	perItem := 32
+	if isLength || s.of.Buffer.Format != nil {
+		perItem = 8
+	}
+	groupSize := p.fittingGroup(256)
+	maxGroups := max(4096, groupsFor(p.plan.TypicalLen(s.of.Buffer), groupSize))
+	groups := s.count.Map(func(n float64) float64 {
+		return math.Min(float64(maxGroups), math.Ceil(n/float64(perItem*groupSize)))
+	})
+	items := groups.Map(func(n float64) float64 { return n * float64(groupSize) })
+	parts := p.private(fmt.Sprint(maxGroups, " sums of ", result.Type), result.Type, s.pos, formula.Const(float64(maxGroups)))
+	call := p.summaryCall(s).summarising(s).Define("GROUP", groupSize).Define("RUN", perItem).Flag("LENGTH", isLength).
+		With("parts", parts).With("part_count", groups).With("out", result)
+	return Group{
+		p.launch(call.ForKernel("summarise", []*formula.Formula{items}, groupSize), s.pos),
+		p.launch(call.ForKernel("merge", Items(float64(groupSize)), groupSize), s.pos),
 	}
 }

@@ -1,4 +1,4 @@
-// Takes one number out of what summary.cl found. BY counts sum, mean, min, max and rms from 0.
+// Takes one number out of a summary. BY counts sum, mean, min, max and rms from 0.
 
 #include "common.h"
 #include "overflow.h"

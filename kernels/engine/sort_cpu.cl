@@ -1,19 +1,10 @@
-// One round of a stable radix sort, by the digit of DIGITS values at `shift`. KEY is the unsigned
-// type of a key's size. A group of GROUP items has one tile of the keys, RUN neighbours to an item.
+// One round of a stable radix sort on a CPU, by the digit of DIGITS values at `shift`.
+// A group of GROUP items has one tile of the keys, RUN neighbours to an item.
+
+#include "sort.h"
 
 #define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#define SIGN ((KEY)1 << (8 * sizeof(KEY) - 1))
-#define ROW (GROUP + 2) // padded, so that items that each walk a row use different memory banks
-
-// Signed and floating-point keys are mapped to unsigned ones in the same order.
-uint digit(KEY key, int shift, uint mask) {
-#if REAL
-    key ^= key & SIGN ? ~(KEY)0 : SIGN;
-#elif SIGNED
-    key ^= SIGN;
-#endif
-    return (uint)(key >> shift) & mask;
-}
+#define ROW (GROUP + 2) // It has room for the tile's count.
 
 // Leaves in ranks[d * ROW + item] how many keys of digit d the earlier items have, and the tile's at item GROUP.
 void rank_tile(global const KEY *keys, local ushort *ranks, uint count, int shift, uint mask) {
@@ -40,15 +31,15 @@ kernel GROUPED void tally(global const KEY *keys, global uint *tallies, uint cou
     for (int d = get_local_id(0); d < DIGITS; d += GROUP) tallies[d * get_num_groups(0) + get_group_id(0)] = ranks[d * ROW + GROUP];
 }
 
-// order follows the keys with the index that each had before the first round.
-kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, global const uint *order, global uint *next_order,
-                            global const uint *tallies, uint count, int shift, uint mask, int ordered) {
+// With has_words, a word moves with each key. With numbering too, that is the key's index.
+kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, global const uint *words, global uint *next_words,
+                            global const uint *tallies, uint count, int shift, uint mask, int has_words, int numbering) {
     local ushort ranks[DIGITS * ROW];
     rank_tile(keys, ranks, count, shift, mask);
     for (uint i = get_global_id(0) * RUN, end = min(i + RUN, count); i < end; i++) {
         KEY key = keys[i];
         uint d = digit(key, shift, mask), to = tallies[d * get_num_groups(0) + get_group_id(0)] + ranks[d * ROW + get_local_id(0)]++;
         next_keys[to] = key;
-        if (ordered) next_order[to] = shift == 0 ? i : order[i];
+        if (has_words) next_words[to] = numbering ? i : words[i];
     }
 }

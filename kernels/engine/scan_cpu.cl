@@ -1,17 +1,9 @@
-// Running sums of elements of type OF, in type SUM. Each group of GROUP items has a span of the
-// elements, and goes through it a tile at a time, RUN neighbours to an item.
+// Running sums on a CPU. Each group of GROUP items has a span of the elements, and goes through it
+// a tile at a time, RUN neighbours to an item.
 
-#include "common.h"
-#include "overflow.h"
+#include "scan.h"
 
 #define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-
-// A signed sum that overflows is undefined, and a compiler would drop the test for it. So it is made to wrap.
-#if defined(CHECKED) && !REAL
-#define PLUS(a, b) (SUM)((ulong)(a) + (ulong)(b))
-#else
-#define PLUS(a, b) ((a) + (b))
-#endif
 
 // The sum of the values of the earlier items. That of all is left in sums[GROUP - 1].
 SUM before(local SUM *sums, SUM own) {
@@ -42,18 +34,6 @@ kernel GROUPED void sum_spans(global const OF *of, global SUM *spans, ulong coun
     before(sums, sum);
     if (get_local_id(0) == 0) spans[get_group_id(0)] = sums[GROUP - 1];
 }
-
-#ifdef CHECKED
-// Whether next is the true sum of the other two. The first sum that is not has only true ones before it.
-bool adds_up(SUM sum, OF term, SUM next) {
-#if REAL
-    return ROUNDS(next, sum + term);
-#else
-    ulong low = (ulong)sum + (ulong)term;
-    return HOLDS(next, low, HIGH_WORD(sum) + HIGH_WORD(term) + (low < (ulong)sum));
-#endif
-}
-#endif
 
 // The sums start at into[at], which may be of[0]. With closed, the total follows them.
 kernel GROUPED void scan(global const OF *of, global SUM *into, global const SUM *spans, ulong count, ulong span, uint at, int inclusive, int closed FLAG_PARAMS) {

@@ -1,6 +1,8 @@
-// Sums up a buffer or an image in a vector of four SUM, as summary.go describes. Sums are pairwise,
-// and use no atomics and no work-groups, so that they are the same on every run.
+// The arithmetic that sums up a buffer or an image in a vector of four SUM, as summary.go describes.
+// Sums are pairwise and use no atomics, so that they are the same on every run.
 // SCALAR and WIDTH describe an element; IMAGE is 2 or 3 for an image.
+
+#pragma once
 
 #include "common.h"
 
@@ -59,10 +61,11 @@ SUM length_of(SOURCE source, ulong i) {
     return squares >= SMALL * SMALL && squares <= LARGE * LARGE ? sqrt(squares) : scaled_length(source, i, squares > 1);
 }
 
+SUM value_of(SOURCE source, ulong i, int component, bool is_length) { return is_length ? length_of(source, i) : lane(source, i, component); }
+
 // counts: 0 for every element, 1 for the finite ones, 2 for those above zero too.
-// The value is taken to be of ordinary size, until summarise finds that it is not.
-SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
-    SUM v = component >= 0 ? lane(source, i, component) : length_of(source, i);
+// The value is taken to be of ordinary size, until of_block finds that it is not.
+SUM4 of_value(SUM v, int counts) {
     if (counts > 0 && (!isfinite(v) || (counts > 1 && v <= 0))) return NOTHING;
     return SQUARES ? (SUM4)(v * v, 0, 0, v) : (SUM4)(v, 0, v, v);
 }
@@ -90,12 +93,10 @@ bool is_ordinary(SUM4 block) { return block.z >= -LARGE && block.w <= LARGE; }
 SUM4 by_magnitude(SUM4 element) { return fabs(element.x) > LARGE ? (SUM4)(0, element.x * SHRINK, element.zw) : element; }
 #endif
 #else
-SUM4 of_element(SOURCE source, ulong i, int component, int counts) {
-    SUM v = lane(source, i, component);
+SUM value_of(SOURCE source, ulong i, int component, bool is_length) { return lane(source, i, component); }
+
+SUM4 of_value(SUM v, int counts) {
     if (counts > 1 && v <= 0) return NOTHING;
-#ifdef MARKED // see trails.cl
-    if (lane(source, i, 3)) return NOTHING;
-#endif
     return (SUM4)(v, (SUM)(v < 0 ? -1 : 0), v, v);
 }
 
@@ -106,6 +107,24 @@ SUM4 both(SUM4 a, SUM4 b) {
 #endif
 
 #define ALL_OF(v) both(both(both(v[0], v[1]), both(v[2], v[3])), both(both(v[4], v[5]), both(v[6], v[7])))
+
+#ifdef MARKED // see trails.cl
+bool is_marked(SOURCE source, ulong i) { return lane(source, i, 3) != 0; }
+#else
+bool is_marked(SOURCE source, ulong i) { return false; }
+#endif
+
+// Joins what of_value gave for BLOCK values, and may change them.
+SUM4 of_block(SUM4 *v) {
+    SUM4 block = ALL_OF(v);
+#if REAL
+    if (!is_ordinary(block)) {
+        for (int k = 0; k < BLOCK; k++) v[k] = by_magnitude(v[k]);
+        block = ALL_OF(v);
+    }
+#endif
+    return block;
+}
 
 // Pairwise summation of a stream: level[k] holds the sum of 2^k blocks, as in a binary counter.
 typedef struct {
@@ -122,44 +141,7 @@ void add_block(Tree *tree, SUM4 sum) {
 
 SUM4 total(const Tree *tree) {
     SUM4 sum = NOTHING;
-    for (int k = 0; k < 32; k++)
+    for (int k = 0; k < 32 && tree->blocks >> k; k++)
         if (tree->blocks >> k & 1) sum = both(tree->level[k], sum);
     return sum;
-}
-
-kernel void summarise(SOURCE source, global SUM4 *parts, ulong first, ulong count, int component, int counts) {
-    ulong item = get_global_id(0), items = get_global_size(0);
-#ifdef CPU // a core reads a run of its own fastest, and a GPU neighbours side by side
-    ulong share = (count + items - 1) / items, i = item * share, end = min(count, i + share), stride = 1;
-#else
-    ulong i = item, end = count, stride = items;
-#endif
-    Tree tree;
-    tree.blocks = 0;
-    for (; i < end; i += BLOCK * stride) {
-        SUM4 v[BLOCK];
-        for (int k = 0; k < BLOCK; k++)
-            v[k] = i + k * stride < end ? of_element(source, first + i + k * stride, component, counts) : NOTHING;
-        SUM4 block = ALL_OF(v);
-#if REAL
-        if (!is_ordinary(block)) {
-            for (int k = 0; k < BLOCK; k++) v[k] = by_magnitude(v[k]);
-            block = ALL_OF(v);
-        }
-#endif
-        add_block(&tree, block);
-    }
-    parts[item] = total(&tree);
-}
-
-kernel void merge(global const SUM4 *parts, uint first, uint count, global SUM4 *out, uint at) {
-    uint item = get_global_id(0), items = get_global_size(0);
-    Tree tree;
-    tree.blocks = 0;
-    for (uint i = item; i < count; i += BLOCK * items) {
-        SUM4 v[BLOCK];
-        for (int k = 0; k < BLOCK; k++) v[k] = i + k * items < count ? parts[first + i + k * items] : NOTHING;
-        add_block(&tree, ALL_OF(v));
-    }
-    out[at + item] = total(&tree);
 }
