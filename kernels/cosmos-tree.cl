@@ -6,7 +6,8 @@
 
 #include "rsqrt.h"
 
-typedef struct {
+// The alignment lets a GPU read four members at a time.
+typedef struct __attribute__((aligned(32))) {
     float x[8], y[8], z[8], mass[8];
     float radius[8]; // round the centre of mass, holding all the member's bodies
 } Block;
@@ -56,35 +57,97 @@ kernel void merge(global Block *tree, int level, int count) {
     put(tree + (b - 1) / 8, (b - 1) % 8, (float4)(centre, total), fmax(fmax(most.x, most.y), fmax(most.z, most.w)));
 }
 
-// Each body walks down from the root, and opens the members that look larger than theta. Neighbouring
-// work-items have neighbouring bodies, so they go much the same way. acc.w gets the potential.
+// The eight bodies of a block, side by side, and what has pulled them so far.
+typedef struct {
+    float8 x, y, z;
+    float8 ax, ay, az, potential;
+    float8 tide; // This sum of m / r³ is a smooth measure of the density.
+} Bodies;
+
+// Adds the pull of a mass at the offsets x, y and z. `inverse` is one over its softened distances.
+__attribute__((always_inline)) static void attract(Bodies *own, float mass, float8 x, float8 y, float8 z, float8 inverse) {
+    float8 well = mass * inverse;
+    float8 pull = well * (inverse * inverse);
+    own->ax += pull * x;
+    own->ay += pull * y;
+    own->az += pull * z;
+    own->potential -= well;
+    own->tide += pull;
+}
+
+// Adds the pull of a block's body k, which may be in the very place of one of `own`. A body does not pull itself.
+__attribute__((always_inline)) static void meet_body(Bodies *own, global const Block *block, int k, float softening) {
+    float8 x = block->x[k] - own->x, y = block->y[k] - own->y, z = block->z[k] - own->z;
+    float8 squared = x * x + y * y + z * z;
+    attract(own, block->mass[k], x, y, z, select(rsqrt8(squared + softening * softening), (float8)0, squared == 0));
+}
+
+float least8(float8 v) {
+    float4 four = min(v.lo, v.hi);
+    return min(min(four.x, four.y), min(four.z, four.w));
+}
+
+// Adds the pull of the members that are far from all of `own`, and returns a bit for each of the others.
+// A member is far beyond its radius over theta. It takes no branch, since a GPU's work-items would disagree on it.
+__attribute__((always_inline)) static uint meet_block(Bodies *own, global const Block *block, float softening, float over_theta_squared) {
+    // Without softening, a near member could be at a distance of 0, and its pull of 0 times infinity would be NaN.
+    float soft = fmax(softening * softening, FLT_MIN);
+    uint near_members = 0;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        float8 x = block->x[k] - own->x, y = block->y[k] - own->y, z = block->z[k] - own->z;
+        float8 softened = soft + x * x + y * y + z * z;
+        float mass = block->mass[k], radius = block->radius[k];
+        bool is_near = (least8(softened) <= soft + radius * radius * over_theta_squared) & (mass > 0);
+        near_members |= is_near << k;
+        attract(own, is_near ? 0 : mass, x, y, z, rsqrt8(softened));
+    }
+    return near_members;
+}
+
+uint highest_bit(uint bits) { return 31 - clz(bits); }
+
+// A work-item takes the eight bodies of one block down from the root together, so that each member that it reads serves
+// them all. It opens the members that look larger than theta from any of them. acc.w gets the potential.
 kernel void gravity(global const Block *tree, global const uint *order, global float4 *acc, global float *crowding,
                     int n, int depth, float G, float softening, float theta) {
-    int slot = get_global_id(0);
-    if (slot >= n) return;
-    global const Block *own = tree + first_block(depth) + slot / 8;
-    float3 p = (float3)(own->x[slot % 8], own->y[slot % 8], own->z[slot % 8]);
-    float8 ax = 0, ay = 0, az = 0, potential = 0, tide = 0;
-    ulong waiting = 0; // a byte for `parent` and each block above it, with a bit for each member yet to open
-    for (uint b = 0, parent = 0;;) {
-        global const float8 *block = (global const float8 *)(tree + b);
-        float8 x = block[0] - p.x, y = block[1] - p.y, z = block[2] - p.z, radius = block[4];
-        float8 squared = x * x + y * y + z * z;
-        int8 open = squared * (theta * theta) < radius * radius;
-        float8 inverse = select(rsqrt8(squared + softening * softening), (float8)0, open | (squared == 0)); // a body does not pull itself
-        float8 well = block[3] * inverse, pull = well * inverse * inverse;
-        ax += pull * x, ay += pull * y, az += pull * z, potential -= well, tide += pull;
+    int first_slot = 8 * get_global_id(0);
+    if (first_slot >= n) return;
+    uint first_leaf = first_block(depth), home = first_leaf + first_slot / 8;
+    Bodies own = {vload8(0, tree[home].x), vload8(0, tree[home].y), vload8(0, tree[home].z), (float8)0, (float8)0, (float8)0, (float8)0, (float8)0};
+    for (int k = 0; k < 8; k++) meet_body(&own, tree + home, k, softening);
 
-        open &= (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-        int4 four = open.lo | open.hi;
-        uint members = four.x | four.y | four.z | four.w;
-        if (members) waiting = waiting << 8 | members, parent = b;
+    float over_theta_squared = 1 / fmax(theta * theta, FLT_MIN);
+    ulong waiting = 0; // This has a byte for `parent` and each block above it, with a bit for each member yet to open.
+    for (uint b = 0, parent = 0;;) {
+        uint members = b == home ? 0 : meet_block(&own, tree + b, softening, over_theta_squared);
+        // A body cannot be opened, and is near only where it shares its place with one of `own`.
+        for (; members && b >= first_leaf; members ^= 1 << highest_bit(members)) meet_body(&own, tree + b, highest_bit(members), softening);
+        if (members) {
+            waiting = waiting << 8 | members;
+            parent = b;
+        }
         if (!waiting) break;
-        while (!(waiting & 255)) waiting >>= 8, parent = (parent - 1) / 8;
-        uint k = 31 - clz((uint)waiting & 255);
+        while (!(waiting & 255)) {
+            waiting >>= 8;
+            parent = (parent - 1) / 8;
+        }
+        uint k = highest_bit(waiting & 255);
         waiting ^= 1 << k;
         b = 8 * parent + 1 + k;
     }
-    acc[order[slot]] = G * (float4)(sum8(ax), sum8(ay), sum8(az), sum8(potential));
-    crowding[order[slot]] = sum8(tide); // the sum of m / r³, which is a smooth measure of the density
+
+    float ax[8], ay[8], az[8], potential[8], tide[8];
+    vstore8(own.ax, 0, ax);
+    vstore8(own.ay, 0, ay);
+    vstore8(own.az, 0, az);
+    vstore8(own.potential, 0, potential);
+    vstore8(own.tide, 0, tide);
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        if (first_slot + k >= n) break;
+        uint i = order[first_slot + k];
+        acc[i] = G * (float4)(ax[k], ay[k], az[k], potential[k]);
+        crowding[i] = tide[k];
+    }
 }

@@ -77,3 +77,45 @@ func TestCosmos(t *testing.T) {
 		l.atMost(fmt.Sprintf("maximum relative force error with `theta` and `softening` set to 0, %d bodies", n), max(errors[0], errors[len(errors)-1]), 1e-4)
 	})
 }
+
+// The walk treats a body's own block, bodies that share a place, and members without mass apart from the rest.
+func TestCosmosMeetsEachBodyOnce(t *testing.T) {
+	for _, c := range []struct {
+		n         int
+		softening float64
+	}{{5, 0}, {65, 0}, {203, 0}, {203, 0.05}} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			l, pos := newLab(t), clumps(c.n)
+			clear(pos[:3]) // The members past the end of the tree are at the origin too.
+			for i := 1; i < c.n; i++ {
+				if i%3 == 0 { // These fill several blocks.
+					copy(pos[4*i:4*i+3], pos[4:7])
+				}
+				if i%7 == 0 {
+					pos[4*i+3] = 0
+				}
+			}
+			l.WriteArray("pos.npy", fmt.Sprint(c.n, ", 4"), pos...)
+			got := l.run(run{
+				scene: "cosmos", set: map[string]any{"theta": 0, "softening": c.softening},
+				load: map[string]string{"pos": "pos.npy"}, save: []string{"pos", "acc"},
+			})
+			pos, acc := got.saved["pos"], got.saved["acc"]
+			for i := range c.n {
+				var force mgl64.Vec3
+				var potential float64
+				for j := range c.n {
+					if d := xyz(pos, j).Sub(xyz(pos, i)); d.Len() > 0 {
+						distance := math.Hypot(d.Len(), c.softening)
+						force = force.Add(d.Mul(pos[4*j+3] / math.Pow(distance, 3)))
+						potential -= pos[4*j+3] / distance
+					}
+				}
+				forceError, potentialError := xyz(acc, i).Sub(force).Len()/force.Len(), math.Abs(acc[4*i+3]/potential-1)
+				if !(forceError < 1e-4 && potentialError < 1e-4) {
+					t.Fatalf("body %d has %v, want %v and a potential of %v", i, acc[4*i:4*i+4], force, potential)
+				}
+			}
+		})
+	}
+}
