@@ -1,7 +1,8 @@
 // Water by weakly compressible smoothed-particle hydrodynamics, in a tank with a corner at the origin. y is up.
 // Densities are relative to that at rest, and pressures are over it. h is the reach of a particle.
 
-#include "tandem/grid.h"
+#include "bare-math.h"
+#include "dam-break-neighbours.h"
 #include "tandem/random.h"
 
 // The column against the back wall: `across` particles wide and twice as high.
@@ -13,22 +14,33 @@ kernel void fill_column(global float4 *pos, global float4 *vel, int across, floa
 }
 
 // Copies in the grid's order, where neighbours lie side by side.
-kernel void gather(global const float4 *pos, global const float4 *vel, global const uint *grid,
-                   global float4 *sorted_pos, global float4 *sorted_vel, int n) {
+kernel void gather(global const float4 *pos, global const uint *grid, global float4 *sorted_pos, int n) {
     int slot = get_global_id(0);
-    if (slot >= n) return;
-    sorted_pos[slot] = pos[grid_particle(grid, slot)];
-    sorted_vel[slot] = vel[grid_particle(grid, slot)];
+    if (slot < n) sorted_pos[slot] = pos[grid_particle(grid, slot)];
 }
 
-// The walls are mirrors: near one, a particle also meets the neighbours of its own image. So the
-// water slips along them, and is as dense there as anywhere. Each of the 8 images has a bit for each axis.
-bool mirror(int image, float3 p, float3 tank, float h, float3 *at, float3 *flip) {
+// The walls are mirrors: near one, a particle also meets the neighbours of its own image. So the water slips along
+// them, and is as dense there as anywhere. An image lies outside the tank, so its neighbours are among the particle's own.
+
+// This gives a bit for each axis that has a wall within reach. Each subset of those bits is an image.
+int walls_near(float3 p, float3 tank, float h) {
+    return (min(p.x, tank.x - p.x) < h) | (p.y < h) << 1 | (min(p.z, tank.z - p.z) < h) << 2;
+}
+
+// The images count down to 0, which is the particle itself, and then start again from `walls`.
+int next_image(int image, int walls) { return (image - 1) & walls; }
+
+float3 image_flip(int image) { return (float3)(image & 1 ? -1 : 1, image & 2 ? -1 : 1, image & 4 ? -1 : 1); }
+
+float3 image_position(float3 p, float3 flip, float3 tank) {
     float3 wall = (float3)(p.x > tank.x / 2 ? tank.x : 0, 0, p.z > tank.z / 2 ? tank.z : 0);
-    *flip = (float3)(image & 1 ? -1 : 1, image & 2 ? -1 : 1, image & 4 ? -1 : 1);
-    *at = p + (*flip - 1) * (p - wall);
-    float3 gap = (*at - p) / 2;
-    return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z < h * h;
+    return p + (flip - 1) * (p - wall);
+}
+
+// The last slots lie along a wall, and take longest. A GPU starts with them, or it would end by waiting for them alone.
+int slot_of_item(int item, int n) {
+    int early = n / 8;
+    return item < early ? n - early + item : item - early;
 }
 
 // Wendland's kernel is WENDLAND (1 - q)⁴ (1 + 4q) / h³ at a distance of q h.
@@ -36,49 +48,77 @@ bool mirror(int image, float3 p, float3 tank, float h, float3 *at, float3 *flip)
 // It sums to a little over 1 on the starting lattice, with h at 2 spacings.
 #define LATTICE_SUM 1.0338f
 
-// state gets the density, and the pressure over its square. Water does not pull.
-kernel void weigh(global const float4 *sorted_pos, global const uint *grid, global float2 *state,
+float dot3(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+// This is 1 - q at a squared distance, and 0 out of reach.
+float nearness(float squared, float h) { return clamp(1 - bare_sqrt(squared) * (1 / h), 0.0f, 1.0f); }
+
+float weight(float squared, float h) {
+    float rest = nearness(squared, h);
+    return (rest * rest) * (rest * rest) * (5 - 4 * rest);
+}
+
+// Notes each particle's neighbours. state gets the density, and the pressure over its square. Water does not pull.
+// sorted_vel gets that second number too, in w, so that `flow` reads it along with the velocity.
+kernel void weigh(global const float4 *restrict sorted_pos, global const float4 *restrict vel, global const uint *restrict grid,
+                  global int2 *restrict notes, global float2 *restrict state, global float4 *restrict sorted_vel,
                   int n, float3 tank, float h, float spacing, float sound) {
-    int slot = get_global_id(0);
-    if (slot >= n) return;
+    if (get_global_id(0) >= n) return;
+    int slot = slot_of_item(get_global_id(0), n);
+    float3 p = sorted_pos[slot].xyz, v = vel[grid_particle(grid, slot)].xyz;
+    int3 cells = as_int3(vload3(0, grid)), cell = grid_wrap(p * (1 / h), cells);
     float sum = 0;
-    for (int image = 0; image < 8; image++) {
-        float3 p, flip;
-        if (!mirror(image, sorted_pos[slot].xyz, tank, h, &p, &flip)) continue;
-        GRID_NEAR_SLOTS(other, grid, p) {
-            float3 d = p - sorted_pos[other].xyz;
-            float squared = d.x * d.x + d.y * d.y + d.z * d.z;
-            if (squared >= h * h) continue;
-            float q = native_sqrt(squared) * (1 / h), rest = (1 - q) * (1 - q);
-            sum += rest * rest * (1 + 4 * q);
+    for (int dz = -1; dz <= 1; dz++) {
+        for (int dy = -1; dy <= 1; dy++) {
+            Run run = find_run(grid, cells, cell, dy, dz);
+            uint bits = 0;
+#pragma unroll 4
+            for (int other = run.first; other < run.first + run.length; other++) {
+                float3 d = p - sorted_pos[other].xyz;
+                float squared = dot3(d, d);
+                sum += weight(squared, h);
+                bits = 2 * bits + (squared < h * h);
+            }
+            notes[(size_t)(3 * dz + dy + 4) * n + slot] = note_run(run, bits);
+        }
+    }
+    int walls = walls_near(p, tank, h);
+    for (int image = walls; image; image = next_image(image, walls)) {
+        float3 at = image_position(p, image_flip(image), tank);
+        EACH_NEIGHBOUR(other, notes, slot, n) {
+            float3 d = at - sorted_pos[other].xyz;
+            sum += weight(dot3(d, d), h);
         }
     }
     float share = spacing / h, density = sum * WENDLAND * share * share * share / LATTICE_SUM;
-    state[slot] = (float2)(density, sound * sound * fmax(density - 1, 0.0f) / (density * density));
+    float pressure = sound * sound * fmax(density - 1, 0.0f) / (density * density);
+    state[slot] = (float2)(density, pressure);
+    sorted_vel[slot] = (float4)(v, pressure);
 }
 
-kernel void flow(global const float4 *sorted_pos, global const float4 *sorted_vel, global const float2 *state, global const uint *grid,
-                 global float4 *pos, global float4 *vel, int n, float3 tank, float4 rock, float h, float spacing, float sound,
+kernel void flow(global const float4 *restrict sorted_pos, global const float4 *restrict sorted_vel, global const int2 *restrict notes,
+                 global const uint *restrict grid, global float4 *restrict pos, global float4 *restrict vel,
+                 int n, float3 tank, float4 rock, float h, float spacing, float sound,
                  float viscosity, float gravity, float tilt, float dt, float3 mouse, int buttons) {
-    int slot = get_global_id(0);
-    if (slot >= n) return;
+    if (get_global_id(0) >= n) return;
+    int slot = slot_of_item(get_global_id(0), n);
     float3 p = sorted_pos[slot].xyz, v = sorted_vel[slot].xyz, push = 0;
-    float pressure = state[slot].y, drag = viscosity * sound * h / 2;
-    for (int image = 0; image < 8; image++) {
-        float3 at, flip, sum = 0;
-        if (!mirror(image, p, tank, h, &at, &flip)) continue;
-        GRID_NEAR_SLOTS(other, grid, at) {
+    float pressure = sorted_vel[slot].w, drag = viscosity * sound * h / 2;
+    int walls = walls_near(p, tank, h), image = walls;
+    do {
+        float3 flip = image_flip(image), at = image_position(p, flip, tank), sum = 0;
+        EACH_NEIGHBOUR(other, notes, slot, n) {
             float3 d = at - sorted_pos[other].xyz;
-            float squared = d.x * d.x + d.y * d.y + d.z * d.z;
-            if (squared >= h * h) continue;
+            float4 theirs = sorted_vel[other];
+            float squared = dot3(d, d), rest = nearness(squared, h);
             // Monaghan's artificial viscosity acts between particles that approach.
-            float3 closing = (sorted_vel[other].xyz - flip * v) * d;
-            float approach = closing.x + closing.y + closing.z, rest = 1 - native_sqrt(squared) * (1 / h);
-            float viscous = approach > 0 ? native_divide(drag * approach, squared + 0.0025f * h * h) : 0;
-            sum += d * ((pressure + state[other].y + viscous) * rest * rest * rest);
+            float approach = max(dot3(theirs.xyz - flip * v, d), 0.0f);
+            float viscous = drag * approach * bare_recip(squared + 0.0025f * h * h);
+            sum += d * ((pressure + theirs.w + viscous) * rest * rest * rest);
         }
         push += flip * sum;
-    }
+        image = next_image(image, walls);
+    } while (image != walls);
     float share = spacing / h;
     float3 a = push * (20 * WENDLAND * share * share * share / (LATTICE_SUM * h * h)) + gravity * (float3)(tilt, -1, 0);
     if (buttons & 1 && distance(p, mouse) < 0.4f) a += 2.5f * gravity * normalize(mouse - p) - 4 * v;
