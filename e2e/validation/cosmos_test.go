@@ -107,7 +107,7 @@ func TestCosmosMeetsEachBodyOnce(t *testing.T) {
 				for j := range c.n {
 					if d := xyz(pos, j).Sub(xyz(pos, i)); d.Len() > 0 {
 						distance := math.Hypot(d.Len(), c.softening)
-						force = force.Add(d.Mul(pos[4*j+3] / math.Pow(distance, 3)))
+						force = force.Add(d.Mul(pos[4*j+3] / (distance * distance * distance)))
 						potential -= pos[4*j+3] / distance
 					}
 				}
