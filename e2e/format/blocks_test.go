@@ -27,14 +27,20 @@ type batch struct {
 
 func newBatch(t *testing.T) *batch { return &batch{box: newBox(t), Rand: rand.New(rand.NewPCG(7, 11))} }
 
-// onEachDevice runs a test on the machine's own device, and with the kernels that GPUs get. In small groups,
-// short buffers have as many tiles and levels as long ones have on a real GPU.
+// devices are the machine's own, and two that get the kernels of GPUs. In small groups, short buffers
+// have as many tiles and levels as long ones have on a real GPU.
+var devices = map[string][]standin.Fault{"own": nil, "gpu": {standin.GPU}, "nvidia": {standin.NVIDIA, standin.GroupsStop(16)}}
+
 func onEachDevice(t *testing.T, test func(*testing.T, *batch)) {
+	onDevices(t, test, "own", "gpu", "nvidia")
+}
+
+func onDevices(t *testing.T, test func(*testing.T, *batch), names ...string) {
 	t.Parallel()
-	for name, faults := range map[string][]standin.Fault{"own": nil, "gpu": {standin.GPU}, "nvidia": {standin.NVIDIA, standin.GroupsStop(16)}} {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			b := newBatch(t)
-			if faults != nil {
+			if faults := devices[name]; faults != nil {
 				standin.Use(t, b, faults...)
 				b.Setenv("POCL_MAX_PTHREAD_COUNT", "1") // On a busy machine, groups that wait for each other would crawl.
 			}
@@ -45,7 +51,7 @@ func onEachDevice(t *testing.T, test func(*testing.T, *batch)) {
 
 // lengths are those at the edges of runs, tiles and spans on either kind of device, and some at random.
 func (b *batch) lengths() []int {
-	return []int{1, 2, 2047, 2048, 2049, 3073, 4095, 4096, 8191, 8192, 8193, 1 + b.IntN(500), 1 + b.IntN(50000), 131073 + b.IntN(50000)}
+	return []int{1, 2, 2047, 2048, 2049, 3073, 5121, 6144, 8191, 8192, 8193, 1 + b.IntN(500), 1 + b.IntN(50000), 131073 + b.IntN(50000)}
 }
 
 // given declares a buffer that starts as values, and is saved at the end.
@@ -120,20 +126,44 @@ func sorts[T cmp.Ordered](b *batch, kind, bits string, next func() T, rank func(
 
 func same[T any](v T) T { return v }
 
-func TestSortIsStableAtAnyLength(t *testing.T) { onEachDevice(t, sortIsStableAtAnyLength) }
+func TestSortIsStableAtAnyLength(t *testing.T) {
+	t.Parallel()
+	for name, addCases := range map[string]func(*batch){
+		"uint": func(b *batch) { sorts(b, "uint", "", func() uint32 { return b.Uint32() >> b.IntN(32) }, same) },
+		"17 bits": func(b *batch) {
+			sorts(b, "uint", ", bits = 17", b.Uint32, func(k uint32) uint32 { return k % (1 << 17) })
+		},
+		"54 bits": func(b *batch) {
+			sorts(b, "ulong", ", bits = 54", b.Uint64, func(k uint64) uint64 { return k % (1 << 54) })
+		},
+		"long": func(b *batch) { sorts(b, "long", "", func() int64 { return int64(b.Uint64()) >> b.IntN(64) }, same) },
+		// These have infinities too.
+		"float": func(b *batch) {
+			sorts(b, "float", "", func() float32 { return float32(math.Sinh(30 * b.NormFloat64())) }, same)
+		},
+		// The largest key is also what a GPU fills up its last tile with.
+		"largest int": func(b *batch) { sorts(b, "int", "", func() int32 { return math.MaxInt32 - b.Int32N(8)/7 }, same) },
+		"few":         sortsOfAFewKeys,
+	} {
+		test := func(_ *testing.T, b *batch) {
+			addCases(b)
+			b.run("", 1)
+		}
+		// PoCL takes long to compile a GPU's sort for each type of key, so only one GPU is played.
+		t.Run(name, func(t *testing.T) { onDevices(t, test, "own", "gpu") })
+	}
+}
 
-func sortIsStableAtAnyLength(t *testing.T, b *batch) {
-	sorts(b, "uint", "", func() uint32 { return b.Uint32() >> b.IntN(32) }, same)
-	sorts(b, "uint", ", bits = 17", b.Uint32, func(k uint32) uint32 { return k % (1 << 17) })
-	sorts(b, "long", "", func() int64 { return int64(b.Uint64()) >> b.IntN(64) }, same)
-	sorts(b, "float", "", func() float32 { return float32(math.Sinh(30 * b.NormFloat64())) }, same) // infinities too
-	sorts(b, "ulong", ", bits = 54", b.Uint64, func(k uint64) uint64 { return k % (1 << 54) })
-	// The largest key is also what a GPU fills up its last tile with.
-	sorts(b, "int", "", func() int32 { return math.MaxInt32 - b.Int32N(8)/7 }, same)
+func sortsOfAFewKeys(b *batch) {
 	alone := given(b, "int", 1, []int32{3, -1, math.MinInt32, 0, math.MaxInt32})
 	b.pass("sort.keys = %q", alone)
 	b.expect(alone, "keys alone", []int32{math.MinInt32, -1, 0, 3, math.MaxInt32})
-	b.run("", 1)
+	// These values are one word each, but two of them go with a key.
+	b.WriteTyped("planes.npy", "u4", "2, 3", []uint32{10, 20, 30, 11, 21, 31})
+	b.buffers.WriteString("planes = { type = 'uint', size = 3, planes = 2, file = 'planes.npy' }\n")
+	b.flags.WriteString(" --save planes=out/planes.npy")
+	b.pass("sort = { keys = %q, values = 'planes' }", given(b, "uint", 1, []uint32{9, 4, 7}))
+	b.expect("planes", "two planes", []uint32{20, 30, 10, 21, 31, 11})
 }
 
 func TestScanAtAnyLength(t *testing.T) { onEachDevice(t, scanAtAnyLength) }
@@ -205,6 +235,12 @@ func reduceAtAnyLength(t *testing.T, b *batch) {
 		exact(c, "sum", given(b, "ulong", 1, []uint64{0}), total)
 		exact(c, "max", given(b, "uint", 1, []uint32{0}), slices.Max(counts))
 		exact(p, "min", given(b, "float", 2, []float32{0, 0}), low)
+		fours, totals := generate(4*n, b.Uint32), make([]uint64, 4)
+		into := given(b, "ulong", 4, totals)
+		for i, v := range fours {
+			totals[i%4] += uint64(v)
+		}
+		exact(given(b, "uint", 4, fours), "sum", into, totals)
 		mean, rms := given(b, "float", 1, []float32{0}), given(b, "float", 1, []float32{0})
 		b.pass("reduce = { of = %q, by = 'mean', component = 'y', into = %q }", p, mean)
 		b.pass("reduce = { of = %q, by = 'rms', into = %q }", p, rms)
@@ -212,6 +248,39 @@ func reduceAtAnyLength(t *testing.T, b *batch) {
 			b.near("the mean", b.Array("out/" + mean + ".npy").Values[0], sum/float64(n), 1e-6)
 			b.near("the rms", b.Array("out/" + rms + ".npy").Values[0], math.Sqrt(squares/float64(n)), 1e-6)
 		})
+	}
+	b.run("", 1)
+}
+
+// A GPU first sums up a whole tile as if all its values were ordinary.
+func TestReduceNoticesOneOddValue(t *testing.T) { onEachDevice(t, reduceNoticesOneOddValue) }
+
+func reduceNoticesOneOddValue(t *testing.T, b *batch) {
+	const n, large = 1 << 14, 0x1p127
+	nan, inf := math.NaN(), math.Inf(1)
+	for _, c := range []struct {
+		odd  []float64
+		want map[string]float64
+	}{
+		{[]float64{nan}, map[string]float64{"mean": nan, "min": nan, "max": nan, "rms": nan}},
+		{[]float64{inf, -inf}, map[string]float64{"mean": nan, "min": -inf, "max": inf, "rms": inf}},
+		{[]float64{large, large, large, large}, map[string]float64{"mean": large / (n / 4), "min": 1, "max": large, "rms": large / 64}},
+	} {
+		values := generate(n, func() float32 { return 1 })
+		for i, v := range c.odd {
+			values[777+256*i] = float32(v) // One work-item gets them all.
+		}
+		of := given(b, "float", 1, values)
+		for by, want := range c.want {
+			into := given(b, "float", 1, []float32{0})
+			b.pass("reduce = { of = %q, by = %q, into = %q }", of, by, into)
+			b.checks = append(b.checks, func() {
+				got := b.Array("out/" + into + ".npy").Values[0]
+				if cmp.Compare(got, want) != 0 && !(math.Abs(got/want-1) < 1e-6) {
+					t.Errorf("the %s of ones and %v is %v, want %v", by, c.odd, got, want)
+				}
+			})
+		}
 	}
 	b.run("", 1)
 }

@@ -8,27 +8,24 @@ import (
 	"tandem/internal/scene"
 )
 
-// planReduce summarises the buffer once for each component of the result.
+// planReduce summarises the buffer for each component of the result.
 func (p *planner) planReduce(reduce scene.Reduce, pos fault.Pos) Group {
 	of, into := reduce.Of, reduce.Into
-	var passes Group
-	for lane, component := range reduce.Components {
-		values := scene.Scalar{Buffer: of, Component: component}
-		sumType := values.ReducedType(reduce.By)
-		if into.Type.Scalar == elem.Double && sumType.Real() {
-			sumType = elem.Double
-		}
-		name := "reduction of " + of.Name + " to " + into.Name
-		result, summarise := p.planSummary(summary{name: name, pos: pos, of: values, sumType: sumType, squares: reduce.By == "rms"})
-		call := NewCall("reduce.cl").summing(sumType).Define("INTO", into.Type.Scalar).Define("BY", slices.Index(scene.Reductions(), reduce.By)).
-			Flag("INTO_REAL", into.Type.Scalar.Real()).With("summary", result).With("into", Lanes{into}).With("lane", lane).With("count", of.Len())
-		if mayOverflow(of.Type.Scalar, into.Type.Scalar, p.mostTerms(reduce)) {
-			p.checking(call, Overflow{Kind: "reduce", Pos: pos, Into: into})
-		}
-		passes = append(passes, summarise...)
-		passes = append(passes, p.launch(call.ForKernel("conclude", Items(1)), pos))
+	values := scene.Scalar{Buffer: of, Component: reduce.Components[0]}
+	sumType := values.ReducedType(reduce.By)
+	if into.Type.Scalar == elem.Double && sumType.Real() {
+		sumType = elem.Double
 	}
-	return passes
+	results, passes := p.planSummary(summary{
+		name: "reduction of " + of.Name + " to " + into.Name, pos: pos,
+		of: values, components: len(reduce.Components), sumType: sumType, squares: reduce.By == "rms",
+	})
+	call := NewCall("reduce.cl").summing(sumType).Define("INTO", into.Type.Scalar).Define("BY", slices.Index(scene.Reductions(), reduce.By)).
+		Flag("INTO_REAL", into.Type.Scalar.Real()).With("summaries", results).With("into", Lanes{into}).With("count", of.Len())
+	if mayOverflow(of.Type.Scalar, into.Type.Scalar, p.mostTerms(reduce)) {
+		p.checking(call, Overflow{Kind: "reduce", Pos: pos, Into: into})
+	}
+	return append(passes, p.launch(call.ForKernel("conclude", EachElement(results)), pos))
 }
 
 // mostTerms says how many times as large as an element the result may be.

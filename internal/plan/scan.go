@@ -73,9 +73,10 @@ func (p *planner) scanOnGPU(call Call, scan scene.Scan, pos fault.Pos) Group {
 	var passes Group
 	if p.options.NVIDIA && tiles > 1 {
 		levels, words := chainSize(tiles, groupSize, scan.Into.Type)
-		chain := p.scratch("chain", elem.Type{Scalar: elem.ULong, Width: 1}, pos, words)
+		// The name keeps scans whose chains differ in layout from sharing one.
+		name := fmt.Sprintf("chain of %.0f sums of %s in groups of %d", tiles, scan.Into.Type, groupSize)
+		chain := p.scratch(name, elem.Type{Scalar: elem.ULong, Width: 1}, pos, words)
 		call.Define("LEVELS", levels).Define("TILE_SUM", chain.Type).With("tile_sums", chain)
-		passes = append(passes, &Pass{Pos: pos, Action: Fill{Buffer: chain, Value: formula.Const(0)}})
 	} else {
 		sums := p.scratch("tile sums", scan.Into.Type, pos, tiles)
 		call.Define("TILE_SUM", sums.Type).With("tile_sums", sums)

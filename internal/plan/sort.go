@@ -86,15 +86,7 @@ const sortGroup = 256
 // sortRoundOnGPU is like sortRoundOnCPU. But a GPU's tiles are many, so only the counts of spans of them are scanned.
 func (p *planner) sortRoundOnGPU(call Call, keys *scene.Buffer, digits float64, pos fault.Pos) Group {
 	const maxSpans = 1024
-	// The larger a tile, the longer the runs of keys that are written side by side. It must fit in local
-	// memory, of which any device has 32 KiB and NVIDIA's have 48.
-	perItem := 96 / keys.Type.Size()
-	if p.options.NVIDIA {
-		perItem = 32
-		if keys.Type.Size() == 8 {
-			perItem = 16
-		}
-	}
+	perItem := p.keysPerItem(keys.Type)
 	groupSize := p.fittingGroup(sortGroup)
 	tiles := math.Ceil(p.plan.TypicalLen(keys) / float64(groupSize*perItem))
 	span := math.Ceil(tiles / maxSpans)
@@ -107,6 +99,21 @@ func (p *planner) sortRoundOnGPU(call Call, keys *scene.Buffer, digits float64, 
 	passes := Group{p.launch(call.ForKernel("tally", Items(spans*float64(groupSize)), groupSize), pos)}
 	passes = append(passes, p.planScan(scene.Scan{Of: spanTallies, Into: spanTallies}, 0, pos)...)
 	return append(passes, p.launch(call.ForKernel("scatter", Items(tiles*float64(groupSize)), groupSize), pos))
+}
+
+// keysPerItem sizes a GPU's tiles. The larger they are, the longer the runs of keys that are written side by side.
+// A tile must fit in local memory, of which every GPU has 32 KiB and NVIDIA's have 48.
+func (p *planner) keysPerItem(key elem.Type) int {
+	isWide := key.Size() == 8
+	switch {
+	case p.options.NVIDIA && isWide:
+		return 18
+	case p.options.NVIDIA:
+		return 32
+	case isWide:
+		return 12
+	}
+	return 22
 }
 
 // planGather puts the count elements of each of b's planes in the given order.

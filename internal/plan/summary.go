@@ -62,6 +62,9 @@ type summary struct {
 	filter filter
 	marked bool // The elements are integers, and those whose w is not 0 are left out.
 
+	// components, if above 1, asks for a result for each of so many components, from that of `of` on.
+	components int
+
 	// sumType is float, double, long or ulong. With that of Scalar.ReducedType, the minimum and the maximum are exact.
 	sumType elem.Scalar
 	// squares asks for the sum of the squares, and nothing else. It needs a floating-point sumType.
@@ -78,17 +81,23 @@ func (p *planner) deriveSummary(s summary) *scene.Buffer {
 	return result
 }
 
-// planSummary returns a buffer of one vector of four, and the passes that leave the result in it.
+// planSummary returns a buffer with a vector of four for each component, and the passes that leave the result in it.
 // The work is split in the same way on every run, so that a sum of floats comes out the same.
 func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 	if s.count == nil {
 		s.first, s.count = formula.Const(0), s.of.Buffer.Len()
 	}
-	result := p.newPrivate(s.name, elem.Type{Scalar: s.sumType, Width: 4}, s.pos, formula.Const(1))
-	if p.options.CPU {
-		return result, p.summariseOnCPU(s, result)
+	s.components = max(s.components, 1)
+	result := p.newPrivate(s.name, elem.Type{Scalar: s.sumType, Width: 4}, s.pos, formula.Const(float64(s.components)))
+	if !p.options.CPU {
+		return result, p.summariseOnGPU(s, result)
 	}
-	return result, p.summariseOnGPU(s, result)
+	var passes Group
+	for at := range s.components {
+		passes = append(passes, p.summariseOnCPU(s, result, at)...)
+		s.of.Component++
+	}
+	return result, passes
 }
 
 // summaryCall starts a call of the device's summary kernels with what all of them need.
@@ -111,8 +120,8 @@ func (c Call) summarising(s summary) Call {
 		With("component", int(s.of.Component)).With("counts", int(s.filter))
 }
 
-// summariseOnCPU has each work-item sum up a part of the values, and merges the parts in two steps.
-func (p *planner) summariseOnCPU(s summary, result *scene.Buffer) Group {
+// summariseOnCPU has each work-item sum up a part of the values, and merges the parts in two steps into result[at].
+func (p *planner) summariseOnCPU(s summary, result *scene.Buffer, at int) Group {
 	const perItem, mergeItems = 64, 256
 	maxItems := max(1<<10, mergeItems*groupsFor(p.plan.TypicalLen(s.of.Buffer), mergeItems))
 	items := s.count.Map(func(n float64) float64 {
@@ -122,7 +131,7 @@ func (p *planner) summariseOnCPU(s summary, result *scene.Buffer) Group {
 	parts := p.private(fmt.Sprint(maxItems, " sums of ", result.Type), result.Type, s.pos, formula.Const(float64(maxItems+mergeItems)))
 	summarise := p.summaryCall(s).summarising(s).With("parts", parts)
 	mergeMany := p.summaryCall(s).With("parts", parts).With("first", 0).With("count", items).With("out", parts).With("at", maxItems)
-	mergeLast := p.summaryCall(s).With("parts", parts).With("first", maxItems).With("count", mergeItems).With("out", result).With("at", 0)
+	mergeLast := p.summaryCall(s).With("parts", parts).With("first", maxItems).With("count", mergeItems).With("out", result).With("at", at)
 
 	first := p.launch(summarise.ForKernel("summarise", []*formula.Formula{items}, 64), s.pos)
 	first.Action.(*Launch).Pad = false // The number of items is a multiple of the group already.
@@ -133,7 +142,7 @@ func (p *planner) summariseOnCPU(s summary, result *scene.Buffer) Group {
 	}
 }
 
-// summariseOnGPU has each work-group sum up a part of the values, and one group merge the parts.
+// summariseOnGPU has each work-group sum up a part of the values, and one group for each component merge the parts.
 func (p *planner) summariseOnGPU(s summary, result *scene.Buffer) Group {
 	// Reading plain numbers is fast only with many reads under way. Lengths and pixels take too much code for that.
 	isLength := s.of.Component == scene.Length
@@ -146,12 +155,13 @@ func (p *planner) summariseOnGPU(s summary, result *scene.Buffer) Group {
 	groups := s.count.Map(func(n float64) float64 {
 		return math.Min(float64(maxGroups), math.Ceil(n/float64(perItem*groupSize)))
 	})
-	items := groups.Map(func(n float64) float64 { return n * float64(groupSize) })
-	parts := p.private(fmt.Sprint(maxGroups, " sums of ", result.Type), result.Type, s.pos, formula.Const(float64(maxGroups)))
+	items := groups.Map(func(n float64) float64 { return n * float64(s.components*groupSize) })
+	maxParts := maxGroups * s.components
+	parts := p.private(fmt.Sprint(maxParts, " sums of ", result.Type), result.Type, s.pos, formula.Const(float64(maxParts)))
 	call := p.summaryCall(s).summarising(s).Define("GROUP", groupSize).Define("RUN", perItem).Flag("LENGTH", isLength).
-		With("parts", parts).With("part_count", groups).With("out", result)
+		With("parts", parts).With("part_count", groups).With("components", s.components).With("out", result)
 	return Group{
 		p.launch(call.ForKernel("summarise", []*formula.Formula{items}, groupSize), s.pos),
-		p.launch(call.ForKernel("merge", Items(float64(groupSize)), groupSize), s.pos),
+		p.launch(call.ForKernel("merge", Items(float64(s.components*groupSize)), groupSize), s.pos),
 	}
 }

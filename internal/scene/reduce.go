@@ -10,7 +10,7 @@ type Reduce struct {
 	Of, Into *Buffer
 	By       string // It is one of Reductions.
 
-	// Components says, for each component of Into, which number of Of is reduced into it.
+	// Components says, for each component of Into, which number of Of is reduced into it. Several are always 0, 1 and so on.
 	Components []Component
 }
 

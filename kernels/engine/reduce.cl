@@ -38,8 +38,10 @@ INTO conclusion(SUM4 s, ulong count) {
 }
 #endif
 
-kernel void conclude(global const SUM4 *summary, global INTO *into, int lane, ulong count FLAG_PARAMS) {
-    SUM4 s = *summary;
+// Each work-item has one component of the result.
+kernel void conclude(global const SUM4 *summaries, global INTO *into, ulong count FLAG_PARAMS) {
+    uint lane = get_global_id(0);
+    SUM4 s = summaries[lane];
     INTO result = conclusion(s, count);
     into[lane] = result;
 #if REAL

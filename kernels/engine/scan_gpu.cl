@@ -45,9 +45,6 @@ kernel GROUPED void sum_tiles(global const OF *of, global SUM *tile_sums, ulong 
     if (get_local_id(0) == 0) tile_sums[get_group_id(0)] = sum;
 }
 
-// A gap after every 32 sums keeps the items that each walk ROWS of them in different memory banks.
-#define PADDED(i) ((i) + (i) / 32)
-
 // Leaves in starts, for each four elements, the sum of the tile's earlier ones. Returns the sum of the tile.
 SUM scan_tile(local SUM *starts, local SUM *space, const OF4 *rows) {
     uint item = get_local_id(0);
@@ -71,7 +68,8 @@ kernel GROUPED void scan(global const OF *of, global SUM *into, global TILE_SUM 
     local SUM space[GROUP], starts[PADDED(ROWS * GROUP)];
 #ifdef LEVELS
     local uint taken;
-    uint tile = take_tile(tile_sums, &taken);
+    Turn turn = take_turn(tile_sums, &taken);
+    uint tile = turn.tile;
 #else
     uint tile = get_group_id(0);
 #endif
@@ -82,7 +80,7 @@ kernel GROUPED void scan(global const OF *of, global SUM *into, global TILE_SUM 
     load_rows(rows, of + start, length);
     SUM total = scan_tile(starts, space, rows);
 #ifdef LEVELS
-    SUM earlier = sum_of_earlier_tiles(tile_sums, space, tile, total);
+    SUM earlier = sum_of_earlier_tiles(tile_sums, space, turn, total);
 #else
     SUM earlier = tile > 0 ? tile_sums[tile] : 0;
 #endif

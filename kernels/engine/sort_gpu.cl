@@ -99,6 +99,12 @@ uint place_digits(local Digits *warps, local uint *space) {
     return start;
 }
 
+void bring_to_cache(global const void *address) {
+#ifdef HARDWARE_WARPS
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 // Each group sorts a tile in local memory, so that the keys of one digit leave it side by side.
 // With has_words, a word moves with each key. With numbering too, that is the key's index.
 kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, global const uint *words, global uint *next_words,
@@ -106,10 +112,11 @@ kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, globa
                             int shift, uint mask, int has_words, int numbering) {
     local union {
         Digits warps[WARPS];
-        KEY keys[TILE];
-        uint words[TILE];
+        KEY keys[PADDED(TILE)];
+        uint words[PADDED(TILE)];
     } shared;
     local uint space[GROUP];
+    local uchar sorted_digits[TILE];
     local uint moves[DIGITS]; // A key goes to its place in the sorted tile plus this.
     uint item = get_local_id(0), tile = get_group_id(0), start = tile * TILE, length = min(count - start, (uint)TILE);
     uint first = item / WARP * WARP * RUN + item % WARP; // A warp has a run of the keys, and takes WARP of them at a time.
@@ -118,6 +125,9 @@ kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, globa
     KEY own[RUN];
     load_keys(own, keys + start, length, first, WARP);
     uint destination = item < DIGITS ? span_tallies[item * spans + tile / span] + tile_tallies[tile * DIGITS + item] : 0;
+    // A digit's keys start partway through a line of the cache, and writing part of a line is slow unless the line is there.
+    bring_to_cache(next_keys + destination);
+    if (has_words) bring_to_cache(next_words + destination);
 
     for (uint d = item % WARP; d < DIGITS; d += WARP) set_count(digits, d, 0);
     warp_barrier();
@@ -133,7 +143,7 @@ kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, globa
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll
-    for (uint k = 0; k < RUN; k++) shared.keys[places[k]] = own[k];
+    for (uint k = 0; k < RUN; k++) shared.keys[PADDED(places[k])] = own[k];
     // The words are read now, so that they arrive while the keys are written.
     uint own_words[RUN];
 #pragma unroll
@@ -142,23 +152,25 @@ kernel GROUPED void scatter(global const KEY *keys, global KEY *next_keys, globa
         own_words[k] = has_words && !numbering && i < length ? (words + start + first)[k * WARP] : start + i;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint to[RUN];
-#pragma unroll
+    // Unrolled in full, this loop and the last would take so many registers that only one group ran on each of a GPU's units.
+#pragma unroll 4
     for (uint k = 0; k < RUN; k++) {
         uint i = k * GROUP + item;
-        KEY key = shared.keys[i];
-        to[k] = moves[digit(key, shift, mask)] + i;
-        if (i < length) next_keys[to[k]] = key;
+        KEY key = shared.keys[k * PADDED(GROUP) + PADDED(item)];
+        uint d = digit(key, shift, mask), to = moves[d] + i;
+        sorted_digits[i] = d;
+        if (i < length) next_keys[to] = key;
     }
     if (!has_words) return;
 
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-    for (uint k = 0; k < RUN; k++) shared.words[places[k]] = own_words[k];
+    for (uint k = 0; k < RUN; k++) shared.words[PADDED(places[k])] = own_words[k];
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
+#pragma unroll 4
     for (uint k = 0; k < RUN; k++) {
-        uint i = k * GROUP + item;
-        if (i < length) next_words[to[k]] = shared.words[i];
+        uint i = k * GROUP + item, to = moves[sorted_digits[i]] + i;
+        uint word = shared.words[k * PADDED(GROUP) + PADDED(item)];
+        if (i < length) next_words[to] = word;
     }
 }

@@ -1,5 +1,6 @@
 // Sums up a buffer or an image on a GPU. Each group takes tiles of RUN elements for each of its GROUP items, and
-// leaves one part. Then one group merges the parts. LENGTH says that the values are the lengths of vectors.
+// leaves one part. Then one group merges the parts of each component.
+// LENGTH says that the values are the lengths of vectors.
 
 #include "summary.h"
 
@@ -20,45 +21,75 @@ SUM4 of_group(local SUM4 *sums, SUM4 own) {
     return own;
 }
 
-// Sums up the item's share of a tile that has so many elements. All are read before any is looked
-// at, and with no branch, so that the reads overlap.
-SUM4 of_run(SOURCE source, ulong start, uint length, int component, int counts) {
-    uint item = get_local_id(0);
-    SUM values[RUN];
+#if REAL && !SQUARES
+// This is both, but for a NaN, which shows only in the sum.
+SUM4 both_numbers(SUM4 a, SUM4 b) { return (SUM4)(a.x + b.x, 0, fmin(a.z, b.z), fmax(a.w, b.w)); }
+#else
+#define both_numbers both
+#endif
+
+// Sums up the item's share of a whole tile, as if every value counted and were of ordinary size.
+// With no branch between them, all the reads are under way at once.
+SUM4 of_plain_run(SOURCE source, ulong first, int component) {
+    SUM4 nodes[2 * RUN]; // This is a binary tree, laid out as a heap, whose leaves are the values.
 #pragma unroll
-    for (uint k = 0; k < RUN; k++) values[k] = value_of(source, start + min(k * GROUP + item, length - 1), component, LENGTH);
-    SUM4 blocks[RUN / BLOCK];
+    for (uint k = 0; k < RUN; k++) nodes[RUN + k] = of_value(value_of(source, first + k * GROUP, component, LENGTH), 0);
 #pragma unroll
-    for (uint b = 0; b < RUN / BLOCK; b++) {
+    for (uint k = RUN - 1; k > 0; k--) nodes[k] = both_numbers(nodes[2 * k], nodes[2 * k + 1]);
+    return nodes[1];
+}
+
+// Whether of_plain_run was right to give this.
+bool is_plain(SUM4 run, int counts) {
+#if REAL
+    if (!is_ordinary(run) || isnan(run.x)) return false;
+#endif
+    return counts < 2 || run.z > 0;
+}
+
+// Sums up the item's share of a tile that has so many elements, whatever they are.
+SUM4 of_any_run(SOURCE source, ulong start, uint length, int component, int counts) {
+    Tree tree;
+    tree.blocks = 0;
+#pragma unroll 1
+    for (uint first = get_local_id(0); first < length; first += BLOCK * GROUP) {
         SUM4 v[BLOCK];
 #pragma unroll
         for (uint k = 0; k < BLOCK; k++) {
-            uint i = (b * BLOCK + k) * GROUP + item;
-            v[k] = i < length && !is_marked(source, start + i) ? of_value(values[b * BLOCK + k], counts) : NOTHING;
+            ulong i = start + min(first + k * GROUP, length - 1);
+            SUM value = value_of(source, i, component, LENGTH);
+            v[k] = first + k * GROUP < length && !is_marked(source, i) ? of_value(value, counts) : NOTHING;
         }
-        blocks[b] = of_block(v);
+        add_block(&tree, of_block(v));
     }
-#pragma unroll
-    for (uint reach = RUN / BLOCK / 2; reach > 0; reach /= 2)
-#pragma unroll
-        for (uint b = 0; b < reach; b++) blocks[b] = both(blocks[b], blocks[b + reach]);
-    return blocks[0];
+    return total(&tree);
 }
 
-kernel GROUPED void summarise(SOURCE source, global SUM4 *parts, ulong first, ulong count, int component, int counts) {
+SUM4 of_run(SOURCE source, ulong start, uint length, int component, int counts) {
+#ifndef MARKED
+    if (length == TILE) {
+        SUM4 run = of_plain_run(source, start + get_local_id(0), component);
+        if (is_plain(run, counts)) return run;
+    }
+#endif
+    return of_any_run(source, start, length, component, counts);
+}
+
+// Neighbouring groups take the components of the same tiles, so that all but one find them in the cache.
+kernel GROUPED void summarise(SOURCE source, global SUM4 *parts, uint part_count, ulong first, ulong count, int component, uint components, int counts) {
     local SUM4 sums[GROUP];
+    uint group = get_group_id(0), part = group / components, nth = group % components;
     Tree tree;
     tree.blocks = 0;
-    for (ulong start = get_group_id(0) * (ulong)TILE; start < count; start += get_num_groups(0) * (ulong)TILE) {
-        uint length = min(count - start, (ulong)TILE);
-        add_block(&tree, of_run(source, first + start, length, component, counts));
-    }
+    for (ulong start = part * (ulong)TILE; start < count; start += part_count * (ulong)TILE)
+        add_block(&tree, of_run(source, first + start, min(count - start, (ulong)TILE), component + nth, counts));
     SUM4 sum = of_group(sums, total(&tree));
-    if (get_local_id(0) == 0) parts[get_group_id(0)] = sum;
+    if (get_local_id(0) == 0) parts[nth * part_count + part] = sum;
 }
 
 kernel GROUPED void merge(global const SUM4 *parts, uint part_count, global SUM4 *out) {
     local SUM4 sums[GROUP];
+    parts += get_group_id(0) * part_count;
     Tree tree;
     tree.blocks = 0;
     for (uint i = get_local_id(0); i < part_count; i += BLOCK * GROUP) {
@@ -68,5 +99,5 @@ kernel GROUPED void merge(global const SUM4 *parts, uint part_count, global SUM4
         add_block(&tree, ALL_OF(v));
     }
     SUM4 sum = of_group(sums, total(&tree));
-    if (get_local_id(0) == 0) *out = sum;
+    if (get_local_id(0) == 0) out[get_group_id(0)] = sum;
 }

@@ -10,6 +10,9 @@
 #define WARP (GROUP < 32 ? GROUP : 32)
 #define WARPS (GROUP / WARP)
 
+// An index into local memory, with a gap after every WARP elements. Items whose indices are a power of two apart then use different banks.
+#define PADDED(i) ((i) + (i) / WARP)
+
 #if defined(__NV_CL_C_VERSION) && GROUP >= 32 && !defined(PORTABLE)
 #define HARDWARE_WARPS
 
