@@ -104,6 +104,9 @@ func printLatest(w io.Writer, report bench.Report) {
 	if r.Size < r.FullSize {
 		size += fmt.Sprint(", scaled down from ", r.FullSize)
 	}
+	if r.FusedSteps > 1 {
+		size = strings.TrimPrefix(fmt.Sprintf("%s, %d steps fused", size, r.FusedSteps), ", ")
+	}
 	fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf(line, r.Name, figure(r.Value), r.Unit, figure(r.Low)+" to "+figure(r.High), share, size), " "))
 	for _, part := range r.Parts {
 		fmt.Fprintf(w, "  %-18s %9.3f ms\n", part.Name, part.MS)

@@ -47,7 +47,7 @@ func includeFor(name string) string {
 	if regexp.MustCompile(`^interpolate_(cubic_)?[23]d_`).MatchString(name) {
 		name = "INTERPOLATE_DEFINE" // This macro generates those functions.
 	}
-	defined := regexp.MustCompile(`(?m)^(?:#define |\s*static inline \w+ )` + name + `\b`)
+	defined := regexp.MustCompile(`(?m)^(?:#define |\s*(?:static inline|STENCIL_OVERLOAD) \w+ )` + name + `\b`)
 	headers, _ := fs.Glob(kernels.FS, "tandem/*.h") // Only a bad pattern makes this fail.
 	for _, header := range headers {
 		text, _ := fs.ReadFile(kernels.FS, header) // An embedded file can always be read.

@@ -7,6 +7,7 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // argument keeps one argument of a launch up to date. It calls the driver only when the argument changes.
@@ -21,6 +22,9 @@ type argument struct {
 	fields      []scene.Field
 	value, sent []byte
 	driverHas   bool // The driver still has the bytes in sent.
+
+	// vars, if set, are those of the step that the argument is for, among several that are fused.
+	vars formula.Vars
 
 	mem        *cl.Mem // This is the buffer that was last set, or the one that holds a value passed by pointer.
 	localBytes int
@@ -65,6 +69,16 @@ func (l *launch) setArguments() error {
 	}
 	if resized {
 		return l.checkLocal()
+	}
+	return nil
+}
+
+// checkValues gives the error that setArguments would give for a value that does not fit its type.
+func (l *launch) checkValues() error {
+	for _, a := range l.arguments {
+		if err := a.encode(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -116,10 +130,14 @@ func (l *launch) checkLocal() error {
 
 // encode evaluates the fields into a.value.
 func (a *argument) encode() error {
+	vars := a.vars
+	if vars == nil {
+		vars = a.launch.sim.Vars
+	}
 	for _, f := range a.fields {
-		err := scene.Encode(a.value[f.Offset:], f.Type, f.Value, a.launch.sim.Vars)
+		err := scene.Encode(a.value[f.Offset:], f.Type, f.Value, vars)
 		if err == nil && a.launch.Source == nil && !a.driverHas { // A fixed value needs no check in every step.
-			err = scene.CheckUnderflow(f.Type, f.Value, a.launch.sim.Vars)
+			err = scene.CheckUnderflow(f.Type, f.Value, vars)
 		}
 		if err != nil {
 			pos := a.given.Pos

@@ -13,6 +13,9 @@ import (
 type Cache struct {
 	mu      sync.Mutex
 	entries []*cacheEntry
+
+	trials     []*trial
+	background sync.WaitGroup // It counts the goroutines that build and free the trials' programs.
 }
 
 type cacheEntry struct {
@@ -72,6 +75,7 @@ func (c *Cache) giveBack(p *program) {
 
 // Release frees the remaining programs. Call it after the last simulation has been released.
 func (c *Cache) Release(context *cl.Context) {
+	c.background.Wait()
 	for _, e := range c.entries {
 		e.program.In(context).Release()
 	}

@@ -45,7 +45,7 @@ const (
 func (s *Simulation) planGuards() {
 	g := &s.guards
 	for _, b := range s.plan.Buffers {
-		if !b.Private && !b.PerView() {
+		if isGuarded(b) && !b.PerView() {
 			g.common = append(g.common, b)
 		}
 	}
@@ -75,12 +75,15 @@ func (g *guards) release(context *cl.Context) {
 	g.kernel, g.found = nil, nil
 }
 
+// isGuarded reports whether the scene's kernels may be given the memory of b.
+func isGuarded(b *scene.Buffer) bool { return !b.Private || b.PartnerOf != nil }
+
 // guardsFor gives the guards that a buffer is allocated with.
 func (s *Simulation) guardsFor(b *scene.Buffer, shape scene.Shape) cl.Guards {
 	device := s.context.Device
 	// Oclgrind checks every access itself, and would take a guard for a part of the buffer.
 	checksItself := strings.HasPrefix(device.Name, "Oclgrind")
-	if b.Private || b.Format != nil || checksItself || shape.Bytes+2*guardBytes > device.LargestBuffer {
+	if !isGuarded(b) || b.Format != nil || checksItself || shape.Bytes+2*guardBytes > device.LargestBuffer {
 		return cl.Guards{}
 	}
 	return cl.Guards{Before: guardBytes, After: guardBytes}
@@ -231,21 +234,13 @@ func (s *Simulation) prepareLooks() error {
 	if g.kernel != nil {
 		return nil
 	}
-	file := scene.Library("engine/guards.cl")
-	text, err := file.Read()
-	if err != nil {
-		return err
-	}
-	program, err := s.programs.findPrivate(&scene.Source{Name: "guards.cl", File: file, Text: string(text)})
-	if err != nil {
-		return err
-	}
+	var err error
 	if g.found == nil {
 		g.found, err = s.context.NewMem("overruns", cl.Layout{Bytes: int64(16 * len(s.plan.Buffers))})
 		if err != nil {
 			return err
 		}
 	}
-	g.kernel, err = program.NewKernel("look")
+	g.kernel, err = s.engineKernel("guards.cl", "look")
 	return err
 }

@@ -39,11 +39,15 @@ var (
 
 func expand(source *scene.Source) (*unit, error) {
 	u := &unit{source: source}
+	u.addWritten(source.Wrapper.Before)
 	// Defines become lines and not -D options, so that a value may hold spaces and quotes on every driver.
 	for _, d := range source.Defines {
 		u.add("#define "+d.Name+" "+d.Text, d.Pos)
 	}
 	err := u.addFile(source.File, source.Text, source.Lines)
+	if err == nil && source.Wrapper.After != "" {
+		err = u.addWrapper()
+	}
 	var library string
 	library, u.own = u.splitOffLibrary()
 	u.keepLibraryApart(library)

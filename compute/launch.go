@@ -24,6 +24,7 @@ type launch struct {
 	kernel    *cl.Kernel
 	arguments []*argument
 	bounds    *boundsCheck // It is nil without --check-bounds.
+	written   bool         // Tandem has written the kernel, round a function of the scene.
 
 	derives  bool      // It is one of the scene's own kernels, in a derive pass.
 	nextLook time.Time // In a live run, the guards of what it derives are not looked at before then.
@@ -34,10 +35,15 @@ type launch struct {
 	paramsVersion uint64 // This is the version of the params that global and group are from.
 }
 
-func (s *Simulation) newLaunch(plan *plan.Launch, pos fault.Pos, errs *fault.List) *launch {
+func (s *Simulation) addLaunch(plan *plan.Launch, pos fault.Pos) *launch {
 	l := &launch{Launch: plan, sim: s, pos: pos, label: fmt.Sprintf("%s at %s", plan.Kernel, pos)}
 	s.launches = append(s.launches, l)
 	l.depend(slices.Concat(plan.Over, plan.Group)...)
+	return l
+}
+
+func (s *Simulation) newLaunch(plan *plan.Launch, pos fault.Pos, errs *fault.List) *launch {
+	l := s.addLaunch(plan, pos)
 	if plan.Source == nil {
 		errs.Add(l.prepare())
 		return l
@@ -64,12 +70,16 @@ func (l *launch) prepare() error {
 	if err != nil {
 		return fault.Locate(err, l.pos)
 	}
+	return l.bindAll()
+}
+
+func (l *launch) bindAll() error {
 	var errs fault.List
 	l.bind(&errs)
 	errs.Add(l.checkAxes())
 	l.fixedRange = formula.Join(slices.Concat(l.Over, l.Group)...).Needs == 0
 	if l.fixedRange && l.Over != nil {
-		_, _, err = l.ranges()
+		_, _, err := l.ranges()
 		errs.Add(err)
 	}
 	return errs.Err()

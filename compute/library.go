@@ -19,17 +19,18 @@ var (
 	swizzle = regexp.MustCompile(`^([xyzw]{1,4}|s[0-9a-f]+|lo|hi|even|odd)$`)
 )
 
+// isLibrary also counts a copy of stencil.h beside the source, since a wrapper uses its names.
 func isLibrary(pos fault.Pos) bool {
-	return strings.HasPrefix(pos.File, scene.Library("tandem").String()+"/")
+	return strings.HasPrefix(pos.File, scene.Library("tandem").String()+"/") || isStencilHeader(pos)
 }
 
-// splitOffLibrary returns the lines of the built-in headers, and all the others.
+// splitOffLibrary returns the lines of the built-in headers, and the user's. Those of a wrapper are neither.
 func (u *unit) splitOffLibrary() (library, own string) {
 	var libraryLines, ownLines strings.Builder
 	for i, line := range u.lines {
 		if isLibrary(u.places[i]) {
 			libraryLines.WriteString(line + "\n")
-		} else {
+		} else if u.source.Wrapper.After == "" || u.places[i] != u.source.Wrapper.Pos {
 			ownLines.WriteString(line + "\n")
 		}
 	}

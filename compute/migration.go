@@ -206,7 +206,7 @@ func (m *Migration) runOn(s *Simulation) error {
 			return err
 		}
 	}
-	return sim.checkOverflows()
+	return sim.checkFailures()
 }
 
 // checkGuards follows each pass, since no replay looks into a migration.

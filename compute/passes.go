@@ -14,6 +14,7 @@ type pass struct {
 	*plan.Pass
 	name    string       // This is empty for a group of passes.
 	runOnce func() error // This queues one repetition.
+	defers  bool         // It is a stencil or a group, whose work may wait in a chain. It calls afterPass itself.
 	effects
 }
 
@@ -73,11 +74,12 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 		p.name, p.runOnce, p.effects = a.Kernel, l.run, l.effects
 		p.launches = []*launch{l}
 		p.partial = l.kernel == nil || len(l.arguments) < len(l.kernel.Args)
+	case *plan.Stencil:
+		s.bindStencil(p, a)
 	case plan.Swap:
 		p.name, p.uses, p.writes = "swap", a[:], a[:]
 		p.runOnce = func() error {
-			first, second := s.slot(a[0]), s.slot(a[1])
-			*first, *second = *second, *first
+			s.swap(a[0], a[1])
 			return nil
 		}
 	case plan.Copy:
@@ -103,7 +105,13 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 			p.add(member.effects)
 		}
 		p.runOnce = func() error { return s.run(inner) }
+		p.defers = true
 	}
+}
+
+func (s *Simulation) swap(a, b *scene.Buffer) {
+	first, second := s.slot(a), s.slot(b)
+	*first, *second = *second, *first
 }
 
 func (s *Simulation) run(passes []*pass) error {
@@ -133,14 +141,29 @@ func (s *Simulation) runPass(p *pass) error {
 		if p.When != nil && p.When.Value(s.Vars) == 0 {
 			continue
 		}
-		if err := p.runOnce(); err != nil {
+		if err := s.runRepetition(p); err != nil {
 			return fault.Locate(err, p.Pos)
-		}
-		if s.AfterPass != nil && p.name != "" {
-			if err := s.AfterPass(p.name, p.Pos); err != nil {
-				return fault.Locate(err, p.Pos)
-			}
 		}
 	}
 	return nil
+}
+
+func (s *Simulation) runRepetition(p *pass) error {
+	if p.defers {
+		return p.runOnce()
+	}
+	if err := s.flush(); err != nil {
+		return err
+	}
+	if err := p.runOnce(); err != nil {
+		return err
+	}
+	return s.afterPass(p.name, p.Pos)
+}
+
+func (s *Simulation) afterPass(name string, pos fault.Pos) error {
+	if s.AfterPass == nil {
+		return nil
+	}
+	return s.AfterPass(name, pos)
 }

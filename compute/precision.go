@@ -21,7 +21,7 @@ import (
 func (p *program) withTypedDefines(u *unit) (string, error) {
 	defines := slices.DeleteFunc(slices.Clone(p.source.Defines), func(d scene.Define) bool { return d.Float == nil && d.Whole == scene.AsWritten })
 	mayMatter := func(d scene.Define) bool {
-		return d.Float == nil || strings.Contains(p.text+p.options, "double") || asFloat(d) != nil
+		return d.Float == nil || strings.Contains(p.ownText+p.options, "double") || asFloat(d) != nil
 	}
 	if !slices.ContainsFunc(defines, mayMatter) {
 		return p.text, nil

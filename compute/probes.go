@@ -85,6 +85,9 @@ func (s *Simulation) measure(view *View, probes []*scene.Probe) error {
 	if len(probes) == 0 {
 		return nil
 	}
+	if err := s.flush(); err != nil {
+		return err
+	}
 	hook := s.AfterPass // These passes are no part of a step.
 	s.AfterPass = nil
 	defer func() { s.AfterPass = hook }()

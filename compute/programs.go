@@ -30,6 +30,8 @@ type program struct {
 
 	// declarations reads the text when it is first called. It is nil for a binary.
 	declarations func() ctext.Declarations
+	// functions lists those that the user has defined, in the same way.
+	functions func() []string
 
 	ignoresGroup bool // Nothing in the text can observe the size of a work-group.
 }
@@ -50,6 +52,7 @@ type programs struct {
 	cache      *Cache
 	own        []*program // These are the scene's.
 	private    []*program // These are those of Tandem's that the scene has needed so far.
+	written    []*program // These are the scene's with the kernel of a stencil written round them.
 	incomplete bool       // One of the scene's sources is missing or did not compile.
 }
 
@@ -102,6 +105,7 @@ func build(context *cl.Context, source *scene.Source) (*program, error) {
 		return nil, err
 	}
 	p.declarations = sync.OnceValue(func() ctext.Declarations { return ctext.ReadDeclarations(optionMacros(source.Options) + p.text) })
+	p.functions = sync.OnceValue(func() []string { return ctext.ReadDeclarations(p.ownText).FunctionNames() })
 	p.ignoresGroup = !seesGroup(ctext.WithoutComments(p.text)+p.options, context.Device)
 	p.Program, err = context.Build(source.Name, p.text, p.options)
 	switch {
@@ -145,13 +149,13 @@ func (p *program) loadBinary() error {
 }
 
 func (all *programs) release() {
-	for _, p := range slices.Concat(all.own, all.private) {
+	for _, p := range slices.Concat(all.own, all.private, all.written) {
 		if p.checked != nil {
 			p.checked.Release()
 		}
 		all.cache.giveBack(p)
 	}
-	all.own, all.private = nil, nil
+	all.own, all.private, all.written = nil, nil, nil
 }
 
 // find returns the program that defines a launch's kernel, and the kernel's name without its file.
@@ -161,20 +165,46 @@ func (all *programs) find(l *plan.Launch, pos fault.Pos) (*program, string, erro
 		p, err := all.findPrivate(l.Source)
 		return p, l.Kernel, err
 	}
-	file, name := "", l.Kernel
+	p, name, err := all.findOwn("kernel", l.Kernel, pos, func(p *program) []string { return p.Kernels })
+	if err == nil {
+		return p, name, nil
+	}
+	for _, p := range all.own {
+		if _, defined := ctext.VoidFunctions(ctext.WithoutComments(p.text))[name]; defined && !slices.Contains(p.Kernels, name) {
+			return nil, "", fault.Inputf(pos, "%s in %s is not compiled as a kernel", name, p.source.Name).
+				Try("Declare it as kernel void %s(...), outside any #if that is false. A function of one cell goes in a stencil pass.", name)
+		}
+	}
+	return nil, "", err
+}
+
+// findFunction is find for the function of a stencil.
+func (all *programs) findFunction(function string, pos fault.Pos) (*program, string, error) {
+	return all.findOwn("function", function, pos, func(p *program) []string {
+		if p.functions == nil {
+			return nil
+		}
+		return p.functions()
+	})
+}
+
+// findOwn looks for a name, which may follow that of a file, among the names that each of the scene's
+// programs has. It returns the bare name even with an error, which calls such a name a what.
+func (all *programs) findOwn(what, wanted string, pos fault.Pos, namesIn func(*program) []string) (*program, string, error) {
+	file, name := "", wanted
 	if i := strings.LastIndex(name, ":"); i >= 0 {
 		file, name = name[:i], name[i+1:]
 	}
 	var found []*program
 	var known, qualified []string
 	for _, p := range all.own {
-		for _, kernel := range p.Kernels {
+		for _, has := range namesIn(p) {
 			if file == "" {
-				known = append(known, kernel)
+				known = append(known, has)
 			} else {
-				known = append(known, p.source.Name+":"+kernel)
+				known = append(known, p.source.Name+":"+has)
 			}
-			if kernel == name && (file == "" || file == p.source.Name || file == path.Base(p.source.Name)) {
+			if has == name && (file == "" || file == p.source.Name || file == path.Base(p.source.Name)) {
 				found = append(found, p)
 				qualified = append(qualified, p.source.Name+":"+name)
 			}
@@ -184,19 +214,14 @@ func (all *programs) find(l *plan.Launch, pos fault.Pos) (*program, string, erro
 	case len(found) == 1:
 		return found[0], name, nil
 	case len(found) > 1:
-		return nil, "", fault.Inputf(pos, "%d sources define the kernel %q", len(found), name).Try("Write one of: %s.", strings.Join(qualified, ", "))
+		return nil, name, fault.Inputf(pos, "%d sources define the %s %q", len(found), what, name).Try("Write one of: %s.", strings.Join(qualified, ", "))
 	case all.incomplete:
-		return nil, "", nil
+		return nil, name, nil
 	case len(all.own) == 0:
-		return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Try(`The scene has no sources: add [program] with sources = ["FILE.cl"].`)
-	}
-	for _, p := range all.own {
-		if _, defined := ctext.VoidFunctions(ctext.WithoutComments(p.text))[name]; defined && !slices.Contains(p.Kernels, name) {
-			return nil, "", fault.Inputf(pos, "%s in %s is not compiled as a kernel", name, p.source.Name).Try("Declare it as kernel void %s(...), outside any #if that is false.", name)
-		}
+		return nil, name, fault.Inputf(pos, "unknown %s %q", what, wanted).Try(`The scene has no sources: add [program] with sources = ["FILE.cl"].`)
 	}
 	slices.Sort(known)
-	return nil, "", fault.Inputf(pos, "unknown kernel %q", l.Kernel).Suggest(l.Kernel, "kernels", slices.Compact(known))
+	return nil, name, fault.Inputf(pos, "unknown %s %q", what, wanted).Suggest(wanted, what+"s", slices.Compact(known))
 }
 
 // findPrivate returns one of Tandem's own programs, which is built when it is first needed.

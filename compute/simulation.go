@@ -30,6 +30,8 @@ type Options struct {
 	// Live says that frames follow the clock. The guards of derived buffers are then looked at
 	// twice a second, and otherwise whenever they are derived.
 	Live bool
+	// TrialFolder keeps the timings of fused steps for later runs. If it is empty, none are kept.
+	TrialFolder string
 }
 
 // Simulation is a compiled scene and its state.
@@ -50,6 +52,11 @@ type Simulation struct {
 	programs programs
 	launches []*launch
 
+	stencils []*stencilPass
+	chains   []*chain
+	batching bool   // Batch is running.
+	waiting  *chain // It has stages that have not been launched.
+
 	groupLimit int // This is the lowest limit of a kernel whose group was too large.
 
 	init, prepare, step, derive []*pass
@@ -66,8 +73,8 @@ type Simulation struct {
 	probes    probeState
 	watched   []watched
 
-	overflowed bool // A scan or a reduce has had a result that did not fit.
-	guards     guards
+	failed bool // A kernel has flagged one of the plan's Failures.
+	guards guards
 
 	outOfBounds error
 
@@ -88,6 +95,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}
 	sim.programs.buildOwn(s.Program, &errs)
+	sim.compileStencils(&errs)
 	sim.init = sim.compile(s.Init, &errs)
 	sim.prepare = sim.compile(s.Prepare, &errs)
 	sim.step = sim.compile(s.Step, &errs)
@@ -99,6 +107,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.checkDoubles(&errs)
 	if errs.Len() == 0 {
 		sim.prepareFixedGroups(&errs)
+		sim.planChains(&errs)
 	}
 	err := errs.Err()
 	if err == nil {
@@ -116,6 +125,12 @@ func (s *Simulation) Release() {
 	for _, l := range s.launches {
 		l.release()
 	}
+	for _, c := range s.chains {
+		if c.joined != nil {
+			s.programs.cache.leave(c.joined)
+		}
+	}
+	s.chains = nil
 	s.guards.release(s.context)
 	s.programs.release()
 	s.launches = nil
@@ -167,7 +182,7 @@ func (s *Simulation) setClock(step int, time float64) {
 	s.probes.sampled = false
 	s.forgetOverruns()
 	s.forgetStarts()
-	s.overflowed = false
+	s.failed = false
 	s.SetMouse(Mouse{})
 	s.changed()
 }

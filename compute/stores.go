@@ -99,7 +99,7 @@ func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte)
 	if err := s.checkDerived(nil, b); err != nil {
 		return err
 	}
-	if err := s.checkOverflows(); err != nil {
+	if err := s.checkFailures(); err != nil {
 		return err
 	}
 	return s.context.Map(s.store(b).mem, cl.Read, use)

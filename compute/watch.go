@@ -56,7 +56,7 @@ func (s *Simulation) planWatch(errs *fault.List) {
 
 // Watches reports whether Check has anything to look at.
 func (s *Simulation) Watches() bool {
-	return s.watched != nil || s.programs.own != nil || s.plan.Overflows != nil
+	return s.watched != nil || s.programs.own != nil || s.plan.Failures != nil
 }
 
 // AllowGiven comes before the first Check after Start. Whichever of NaN and infinity the scene has
@@ -90,7 +90,7 @@ func (s *Simulation) Check() (*Alarm, error) {
 	if alarm, err := s.findOverrun(s.guards.common, byState); alarm != nil || err != nil {
 		return alarm, err
 	}
-	if err := s.checkOverflows(); err != nil {
+	if err := s.checkFailures(); err != nil {
 		return nil, err
 	}
 	findings, err := s.search(s.watched)

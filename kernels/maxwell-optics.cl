@@ -1,10 +1,7 @@
-// An optical bench for maxwell.cl: glass, metal, a lamp, and the picture. The wave is in E.z.
+// An optical bench for maxwell.h: glass, metal, a lamp, and the picture. The wave is in E.z.
 // Places are in heights of the box, from its middle.
 
-#include "tandem/boundary.h"
-
-#define INDEX (get_global_id(1) * get_global_size(0) + get_global_id(0))
-#define HERE ((float2)(get_global_id(0), get_global_id(1)) + 0.5f)
+#include "maxwell.h"
 
 enum { EMPTY, LENSES, SLITS, PRISM, FIBRE };
 
@@ -22,37 +19,42 @@ float glass(float2 p, int layout) {
 }
 
 // A cell that an edge cuts gets its share of glass.
-kernel void build(global float2 *material, global const float2 *bench, int2 size) {
+void build(float2 *material, global const float2 *bench, float2 cell_centre, int2 size) {
     int layout = bench->x;
     float index = bench->y;
-    float2 p = (HERE - convert_float2(size) / 2) / size.y;
+    float2 p = (cell_centre - convert_float2(size) / 2) / size.y;
     float share = clamp(0.5f - glass(p, layout) * size.y, 0.0f, 1.0f);
     bool metal = layout == SLITS && fabs(p.x + 0.5f) < 0.008f && fabs(fabs(p.y) - 0.075f) > 0.02f;
-    material[INDEX] = (float2)(mix(1, index * index, share), metal ? 1e4f : 0);
+    *material = (float2)(mix(1, index * index, share), metal ? 1e4f : 0);
 }
 
 // A column of current near the left edge, strongest in the middle. It starts gently, and tilts its beam by a delay along y.
-kernel void shine(global float4 *E, int2 size, float absorber, float dt, float phase, float strength, float wavelength, float beam, float angle) {
-    int y = get_global_id(0), x = absorber + 2;
-    float up = y + 0.5f - size.y / 2.0f, across = up / (beam * size.y);
-    if (y > 0) E[y * size.x + x].z += 2 * dt * strength * exp(-across * across) * sinpi(2 * (phase - up * sinpi(angle / 180) / wavelength));
+void shine(float4 *E, int2 cell, int2 size, float absorber, float dt, float phase, float strength, float wavelength, float beam, float angle) {
+    if (cell.x != (int)(absorber + 2) || cell.y == 0) return;
+    float up = cell.y + 0.5f - size.y / 2.0f, across = up / (beam * size.y);
+    E->z += 2 * dt * strength * exp(-across * across) * sinpi(2 * (phase - up * sinpi(angle / 180) / wavelength));
+}
+
+// One pass does both, since each pass takes a sweep over memory where steps are not fused.
+void drive(float4 *E, const float4 *H, float8 *memory_E, float2 material, bool in_rim, int3 cell, int3 grid_size,
+           float dt, float absorber, float phase, float strength, float wavelength, float beam, float angle) {
+    electric(E, H, memory_E, material, in_rim, cell, grid_size, dt, absorber);
+    shine(E, cell.xy, grid_size.xy, absorber, dt, phase, strength, wavelength, beam, angle);
 }
 
 // The left button is a lamp, the right one paints glass, and the middle one wipes.
-kernel void touch(global float4 *E, global float2 *material, int2 size, float dt, float phase, float wavelength, float index, float3 mouse, int buttons) {
-    float2 d = HERE - mouse.xy;
+void touch(float4 *E, float2 *material, float2 cell_centre, int2 size, float dt, float phase, float wavelength, float index, float2 mouse, int buttons) {
+    float2 d = cell_centre - mouse;
     float squared = d.x * d.x + d.y * d.y, spot = wavelength / 6;
-    if (buttons & 1 && squared < 9 * spot * spot) E[INDEX].z += 5 * dt / spot * exp(-squared / (spot * spot)) * sinpi(2 * phase);
-    if (buttons & 6 && squared < (float)size.y * size.y / 900) material[INDEX] = (float2)(buttons & 2 ? index * index : 1, 0);
+    if (buttons & 1 && squared < 9 * spot * spot) E->z += 5 * dt / spot * exp(-squared / (spot * spot)) * sinpi(2 * phase);
+    if (buttons & 6 && squared < (float)size.y * size.y / 900) *material = (float2)(buttons & 2 ? index * index : 1, 0);
 }
 
 // Crests are amber and troughs blue. Glass has a bright rim.
-kernel void paint(global const float4 *E, global const float2 *material, global uchar4 *picture, int2 size, float brightness) {
-    int2 c = convert_int2(HERE);
-    float2 m = material[INDEX];
-    float right = material[boundary_index_2d(c + (int2)(1, 0), size, BOUNDARY_CLAMP)].x, top = material[boundary_index_2d(c + (int2)(0, 1), size, BOUNDARY_CLAMP)].x;
-    float rim = fabs(right - m.x) + fabs(top - m.x), e = brightness * E[INDEX].z;
+void paint(uchar4 *picture, float4 E, const float2 *material, float brightness) {
+    float2 m = *material;
+    float rim = fabs(at(material, 1, 0).x - m.x) + fabs(at(material, 0, 1).x - m.x), e = brightness * E.z;
     float3 light = (m.y > 1 ? 1.0f : 0.004f * (m.x - 1) + 0.15f * rim) * (float3)(0.6f, 0.8f, 1) + (float3)(0.0002f, 0.0003f, 0.001f);
     light += e * e * (e > 0 ? (float3)(1, 0.3f, 0.04f) : (float3)(0.03f, 0.25f, 1));
-    picture[INDEX] = convert_uchar4_sat(255.9f * (float4)(sqrt(light / (1 + light)), 1));
+    *picture = convert_uchar4_sat(255.9f * (float4)(sqrt(light / (1 + light)), 1));
 }

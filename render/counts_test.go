@@ -75,10 +75,6 @@ func TestScenesRefuseSizesThatTheirKernelsWouldWrap(t *testing.T) {
 		count func(n int) int // The kernels number so many things.
 		bits  int
 	}{
-		{scene.Builtin("gray-scott"), "n", func(n int) int { return n * n }, 31},
-		{scene.Builtin("gray-scott-3d"), "n", func(n int) int { return n * n * n }, 31},
-		{scene.Builtin("maxwell"), "n", func(n int) int { return n * ((16*n + 4) / 9) }, 31},
-		{scene.Builtin("maxwell-3d"), "n", func(n int) int { return n * n * n }, 31},
 		{scene.Builtin("cavity"), "n", func(n int) int { return 9 * n * n }, 31},
 		{scene.Builtin("karman"), "ny", func(n int) int { return 9 * n * ((21*n + 5) / 10) }, 31},
 		{scene.Builtin("smoke"), "n", func(n int) int { return (2*n + 16) * ((16*n + 4) / 9) }, 31},

@@ -6,10 +6,10 @@ package large
 
 import (
 	"image/color"
+	"strings"
 	"testing"
 
 	"tandem/e2e/internal/harness"
-	"tandem/kernels"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -71,24 +71,19 @@ func TestTheWatchNamesAnElementBeyondItsFirstSpan(t *testing.T) {
 	s.Run("render", "late.toml", "--steps=1", "--report=report.json").Expect(t, 1, `u turned infinite in step 1.*first at u\[7, 32768\] = \+?Inf`)
 }
 
-// Life's buffers would take 20 GiB at this size, so this sows only the first column of its cells.
-// That lies outside the starting disc, and is left dead.
-const lifeColumn = `
-params = { n = 46400, density = 1.0, symmetric = true }
-buffers.cells = { type = "uchar", size = ["n", "n"], fill = 1 }
-program.sources = ["life.cl"]
-init = [{ kernel = "sow", over = [1, "n"] }]
-probes.sown = { of = "cells", at = [0, "n - 1"] }
-probes.beside = { of = "cells", at = [1, "n - 1"] }`
+// Each cell is 1 if its coordinate and its index are the same number beyond 2^31, and 0 before that.
+const longStencil = `
+buffers.u = { type = "uchar", size = "2^31 + 3000", fill = 9 }
+program.code = "void mark(uchar *u, long cell, ulong cell_index) { *u = cell == cell_index && cell >> 31; }"
+init = [{ stencil = { function = "mark", writes = "u" } }]
+probes.sum = { of = "u", reduce = "sum" }
+probes.last = { of = "u", at = "2^31 + 2999" }`
 
-func TestLifeSowsItsLastRow(t *testing.T) {
-	source, err := kernels.FS.ReadFile("life.cl")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestAStencilCountsBeyond2To31Cells(t *testing.T) {
 	s := harness.New(t)
-	s.Write("life.cl", string(source))
-	s.Write("column.toml", lifeColumn)
-	s.MustRun("render", "column.toml", "--report=report.json")
-	expectProbes(t, s, map[string]float64{"sown": 0, "beside": 1})
+	s.Write("long.toml", longStencil)
+	s.MustRun("render", "long.toml", "--report=report.json")
+	expectProbes(t, s, map[string]float64{"sum": 3000, "last": 1})
+	s.Write("short.toml", strings.Replace(longStencil, "long cell", "int cell", 1))
+	s.Run("check", "short.toml").Expect(t, 2, "cannot count 2147486648 cells", "long cell")
 }

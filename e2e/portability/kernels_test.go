@@ -70,7 +70,7 @@ func newAssembledKernels() assembledKernels {
 
 func (all assembledKernels) assemble(t *testing.T, source scene.Source) assembledKernel {
 	t.Helper()
-	key := fmt.Sprint(source.Text, source.Defines)
+	key := fmt.Sprint(source.Text, source.Defines, source.Wrapper)
 	if _, known := all.bodies[key]; !known {
 		text, places, err := compute.Assemble(&source)
 		if err != nil {
@@ -105,8 +105,11 @@ func (all assembledKernels) add(t *testing.T, source scene.Source, user string, 
 func (all assembledKernels) addScene(t *testing.T, file scene.File, set ...scene.Setting) {
 	t.Helper()
 	for _, device := range []string{"CPU", "GPU", "NVIDIA"} {
-		options := scene.Options{CPU: device == "CPU", Live: true, Set: set}
-		p, err := plan.Load(file, plan.Options{Options: options, Layers: render.LayerTypes(), NVIDIA: device == "NVIDIA"})
+		options := plan.Options{Options: scene.Options{CPU: device == "CPU", Live: true, Set: set}, Layers: render.LayerTypes(), NVIDIA: device == "NVIDIA"}
+		if device == "GPU" {
+			options.FusingRoom = 1 << 50
+		}
+		p, err := plan.Load(file, options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -118,6 +121,7 @@ func (all assembledKernels) addScene(t *testing.T, file scene.File, set ...scene
 		for _, source := range slices.Concat(p.Program.Sources, kernelSourcesIn(passes)) {
 			all.add(t, *source, file.Name(), doubles)
 		}
+		all.addStencils(t, p, options.CPU, doubles)
 	}
 }
 
@@ -218,6 +222,12 @@ func (all assembledKernels) unlinkable() []string {
 // unusedFiles lists the files of kernels/ of which no program has a line.
 func (all assembledKernels) unusedFiles(t *testing.T) (unused []string) {
 	used := map[string]bool{}
+	for template, has := range stencilTemplates {
+		for text := range all.programs {
+			name := scene.Library("engine/stencil/" + template).String()
+			used[name] = used[name] || strings.Contains(text, has)
+		}
+	}
 	for _, k := range all.bodies {
 		for _, place := range k.places {
 			used[place.File] = true
@@ -323,6 +333,8 @@ func TestBuiltInKernelsAreStrictOpenCL12(t *testing.T) {
 	all.addElementTypes(t)
 	all.addBoundsCheck(t)
 	all.addFile(t, scene.File{Path: "../../internal/scene/view/distance.cl"}, "")
+	all.addScene(t, scene.File{Path: "testdata/stencils.toml"})
+	all.addFile(t, scene.Library("engine/checksum.cl"), "")
 	all.addFile(t, scene.Library("engine/guards.cl"), "")
 	all.addFile(t, scene.Library("engine/trial.cl"), "")
 	all.addFile(t, scene.Library("engine/types.cl"), "", scene.Define{Name: "__TANDEM_NAMES(X)", Text: "X(0, float3)"},

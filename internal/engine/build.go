@@ -5,6 +5,7 @@ import (
 
 	"tandem/compute"
 	"tandem/internal/gpu/cl"
+	"tandem/internal/gpu/hostmem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
@@ -17,6 +18,7 @@ func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *pla
 	var options plan.Options
 	options.Options = scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
 	options.NVIDIA = device.IsNVIDIA()
+	options.FusingRoom = fusingRoom(device)
 	if s.gl != nil {
 		options.BufferTexels = s.gl.BufferTexels
 	}
@@ -34,4 +36,16 @@ func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *pla
 		}
 		options.LargestGroup = tooLarge.Limit
 	}
+}
+
+// fusingRoom leaves a third of the memory for views and snapshots. A CPU's steps are not fused,
+// since the tiles are made for a GPU's registers and local memory.
+func fusingRoom(device *cl.Device) int64 {
+	switch {
+	case device.Type == "CPU":
+		return 0
+	case device.UsesHostMemory():
+		return min(device.Memory, hostmem.Lowest().Bytes) / 3 * 2
+	}
+	return device.Memory / 3 * 2
 }

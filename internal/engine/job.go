@@ -4,10 +4,12 @@ package engine
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"tandem/compute"
 	"tandem/internal/fault"
+	"tandem/internal/gpu/driver"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
@@ -82,7 +84,7 @@ func (j Job) read(options plan.Options) (*plan.Plan, error) {
 }
 
 func (j Job) computeOptions() compute.Options {
-	return compute.Options{CheckBounds: j.CheckBounds, Live: j.Supersample == 0}
+	return compute.Options{CheckBounds: j.CheckBounds, Live: j.Supersample == 0, TrialFolder: filepath.Join(driver.CacheDir(), "stencils")}
 }
 
 // Viewports are the views that the job starts with. The fallback is the size of one that nothing else sizes.

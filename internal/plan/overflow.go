@@ -1,16 +1,15 @@
 package plan
 
 import (
+	"fmt"
 	"math"
-	"slices"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
-	"tandem/internal/scene/formula"
 )
 
-// Overflow is a scan or a reduce whose results may not fit their buffer. Only its kernel can tell.
+// Overflow is a scan or a reduce whose results may not fit their buffer.
 type Overflow struct {
 	Kind string
 	Pos  fault.Pos
@@ -37,13 +36,9 @@ func mayOverflow(of, into elem.Scalar, terms float64) bool {
 
 // checking has a call's kernels test their results, as overflow.h describes.
 func (p *planner) checking(call Call, o Overflow) Call {
-	plan := p.plan
-	if plan.OverflowFlags == nil {
-		count := Computed(func(formula.Vars) float64 { return float64(len(plan.Overflows)) })
-		plan.OverflowFlags = p.newPrivate("overflows", uint1, o.Pos, count)
-	}
-	if !slices.Contains(plan.Overflows, o) { // The components of a vector share one.
-		plan.Overflows = append(plan.Overflows, o)
-	}
-	return call.Define("CHECKED", 1).With("flags", plan.OverflowFlags).With("flag", slices.Index(plan.Overflows, o))
+	flag := p.flag(Failure{
+		Pos: o.Pos, What: fmt.Sprintf("a result of this %s does not fit in %s, %s", o.Kind, o.Into.Name, fault.A(o.Into.Kind())),
+		Remedy: fmt.Sprintf("Give %s a type that holds it, such as long or double.", o.Into.Name),
+	})
+	return call.Define("CHECKED", 1).With("flags", p.plan.Flags).With("flag", flag)
 }

@@ -24,7 +24,7 @@ type Pass struct {
 	Overwrites bool
 }
 
-// Action is one of the five things that package compute can run: a *Launch, Swap, Copy, Fill or Group.
+// Action is one of the six things that package compute can run: a *Launch, *Stencil, Swap, Copy, Fill or Group.
 type Action interface{ isAction() }
 
 // Launch runs a kernel.
@@ -87,6 +87,8 @@ func (p *planner) planAction(declared scene.Action, pos fault.Pos) Action {
 		return Fill(a)
 	case scene.Group:
 		return Group(p.planPasses(a))
+	case *scene.Stencil:
+		return p.planStencil(a, pos)
 	case scene.Sort:
 		return p.planSort(a, pos)
 	case scene.Scan:

@@ -25,6 +25,9 @@ type Plan struct {
 
 	Init, Prepare, Step, Derive []*Pass
 
+	// Stencils are those of all stages.
+	Stencils []*Stencil
+
 	Migrations []Migration
 
 	Layers  []*Layer
@@ -34,9 +37,12 @@ type Plan struct {
 	Watches []Watch
 	Alarms  *scene.Buffer
 
-	// OverflowFlags has a word for each of Overflows, which its kernel sets. Without any, it is nil.
-	Overflows     []Overflow
-	OverflowFlags *scene.Buffer
+	// Flags has a word for each of Failures, which its kernel sets. Without any, it is nil.
+	Failures []Failure
+	Flags    *scene.Buffer
+
+	// GroupLimit is the most work-items that a group may have.
+	GroupLimit int
 
 	texelLimit int
 
@@ -59,6 +65,9 @@ type Options struct {
 	BufferTexels int
 	// NVIDIA says that the device is one of that maker's GPUs.
 	NVIDIA bool
+	// FusingRoom is the most memory that a scene may take with the copies that fused steps need. With 0,
+	// steps are fused only where the scene says how many.
+	FusingRoom int64
 }
 
 // planner holds what is needed only while a plan is made.
@@ -101,6 +110,7 @@ func New(s *scene.Scene, options Options) (*Plan, error) {
 	p.planProbes()
 	p.planLayers()
 	p.planWindows()
+	p.planChains(plan.Step)
 	p.planMigrations()
 	return plan, p.reader.Err()
 }
@@ -108,6 +118,7 @@ func New(s *scene.Scene, options Options) (*Plan, error) {
 func newPlan(s *scene.Scene, options Options) *Plan {
 	return &Plan{
 		Scene:      s,
+		GroupLimit: options.GroupLimit(),
 		texelLimit: options.TexelLimit(),
 		purposes:   map[*scene.Buffer]string{},
 		users:      map[*scene.Buffer][]*Layer{},
@@ -130,6 +141,11 @@ func (p *Plan) Drawn() []bool {
 // AddSwapped takes a set of buffers by index, and adds those that swaps may put in their places.
 func (p *Plan) AddSwapped(set []bool) {
 	swaps := swapsIn(slices.Concat(p.Init, p.Prepare, p.Step, p.Derive))
+	for _, b := range p.Buffers {
+		if b.PartnerOf != nil {
+			swaps = append(swaps, Swap{b, b.PartnerOf})
+		}
+	}
 	for grew := true; grew; {
 		grew = false
 		for _, swap := range swaps {

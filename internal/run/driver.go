@@ -206,14 +206,16 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 // stepTo queues steps, inside an acquire.
 func (d *Driver) stepTo(ctx context.Context, last int) error {
 	r := d.run
-	for step := r.session.Steps(); step < last; step++ {
-		if err := r.session.Interrupted(ctx); err != nil {
-			return err
+	return r.session.Sim.Batch(func() error {
+		for step := r.session.Steps(); step < last; step++ {
+			if err := r.session.Interrupted(ctx); err != nil {
+				return err
+			}
+			if err := r.history.Step(d.View); err != nil {
+				r.halfStepped = r.session.Steps() == step
+				return err
+			}
 		}
-		if err := r.history.Step(d.View); err != nil {
-			r.halfStepped = r.session.Steps() == step
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }

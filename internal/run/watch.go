@@ -47,7 +47,7 @@ func (w *watch) wentBack(step int) {
 }
 
 // BlownUp reports whether the watch has found NaN, infinity, a write out of bounds or an overflow.
-func (r *Run) BlownUp() bool { return r.watch.state == blownUp || r.session.Sim.Overflowed() }
+func (r *Run) BlownUp() bool { return r.watch.state == blownUp || r.session.Sim.Failed() }
 
 // nextCheck is the step of the next look, where the steps decide that.
 func (r *Run) nextCheck() int {

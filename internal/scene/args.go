@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"slices"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -30,6 +31,14 @@ type Arg struct {
 // Broken reports whether the argument had an error, which has been reported already.
 func (a Arg) Broken() bool {
 	return a.Buffer == nil && a.Value == nil && a.Local == nil && a.Struct == nil && a.Sampler == nil
+}
+
+// Varies reports whether the argument's value may change from one step to the next.
+func (a Arg) Varies() bool {
+	if a.Struct != nil {
+		return slices.ContainsFunc(a.Struct.Fields, func(f Field) bool { return f.Value.Needs != 0 })
+	}
+	return a.Value != nil && a.Value.Needs != 0
 }
 
 // Struct is values at byte offsets, laid out as OpenCL C lays out a struct.

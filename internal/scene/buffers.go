@@ -33,10 +33,15 @@ type Buffer struct {
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.
 
-	// Package plan sets these three, and this package never reads them.
+	// Rim, if set, is the number of cells at each face in which stencils keep the buffer. Elsewhere they see zeros.
+	Rim *formula.Formula
+
+	// Package plan sets these, and this package never reads them.
 	Index   int  // This is its place in the plan's Buffers.
 	Private bool // The plan added it, so the scene has no name for it.
 	Lasting bool // It is private and holds the past, as trails do, so checkpoints keep it.
+	// PartnerOf is set for a private buffer that stencils swap with one of the scene's.
+	PartnerOf *Buffer
 }
 
 // ReadsAsReal reports whether kernels and shaders see its values as floating-point numbers.
@@ -124,7 +129,7 @@ func (s *Scene) Describe(b *Buffer) string {
 type bufferDraft struct {
 	*Buffer
 	// These are the keys that wait for the params. Each is nil if it is absent.
-	size, planes, fill, values, file, columns *tomldoc.Node
+	size, planes, fill, values, file, columns, rim *tomldoc.Node
 
 	read   readTable
 	broken bool // Its type or format is missing or wrong.
@@ -162,7 +167,7 @@ func newBufferDraft(n *tomldoc.Node, image bool) *bufferDraft {
 	d.Scratch = n.Get("scratch").Bool(false)
 	d.Unwatched = !n.Get("watch").Bool(!d.Scratch)
 	if !image {
-		d.planes = n.Get("planes")
+		d.planes, d.rim = n.Get("planes"), n.Get("rim")
 	}
 	n.Done()
 	return d
@@ -182,6 +187,10 @@ func (l *loader) readBuffer(sym *symbol) {
 	if d.Format != nil && len(d.Size) == 1 {
 		l.errs.Inputf(d.Pos, "the image %s has one dimension", d.Name).Try("Give it two or three, as in size = [256, 1], or make it a buffer.")
 		return
+	}
+	d.Rim = l.fixed().scalar(d.rim)
+	if d.Rim != nil && !(d.Rim.Value(l.scene.start) >= 0) {
+		d.rim.Errorf("the rim of %s is %v", d.Name, d.Rim.Value(l.scene.start)).Try("Give it a number of cells, 0 or more.")
 	}
 	sym.buffer = d.Buffer
 	_, sym.size = l.define(d.Extent().Integers())

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"errors"
+	"slices"
 
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
@@ -47,16 +48,21 @@ func (s scope) readLaunch(pass, kernel *tomldoc.Node) Action {
 			k.Args = append(k.Args, s.readArg(item))
 		}
 	} else {
-		for _, item := range args.Entries() {
-			a := s.readArg(item)
-			a.Name = item.Key
-			k.Args = append(k.Args, a)
-		}
+		k.Args = s.readNamedArgs(args)
 	}
 	if !kernel.NeedText() {
 		return nil
 	}
 	return k
+}
+
+func (s scope) readNamedArgs(table *tomldoc.Node) (args []Arg) {
+	for _, item := range table.Entries() {
+		a := s.readArg(item)
+		a.Name = item.Key
+		args = append(args, a)
+	}
+	return args
 }
 
 func (s scope) isOne(f *formula.Formula) bool { return f.Needs == 0 && f.Value(s.scene.start) == 1 }
@@ -73,6 +79,11 @@ func (s scope) readRange(over *tomldoc.Node, kernel string) []*formula.Formula {
 		return nil
 	}
 	return s.counts(over, 3, 1, "the range of "+kernel)
+}
+
+// Has reports whether args or the scene has anything of that name.
+func (k *Launch) Has(name string) bool {
+	return k.scope.has(name) || slices.ContainsFunc(k.Args, func(a Arg) bool { return a.Name == name })
 }
 
 // Named finds what to bind to the kernel's argument of that name: an entry of args, or else

@@ -34,7 +34,20 @@ type Source struct {
 	Options     []string
 	OptionsPos  fault.Pos
 	IncludeDirs []File
+
+	Wrapper Wrapper
 }
+
+// Wrapper is code that Tandem has written round a source, to make a kernel of one of its functions.
+type Wrapper struct {
+	// Before and After are OpenCL C. The source's own names stand between two UserMarks in them.
+	// All other names are the wrapper's, and are kept apart from the source's.
+	Before, After string
+	Pos           fault.Pos
+}
+
+// UserMark is a character that no source has.
+const UserMark = "\x00"
 
 // Define is a macro that the scene asks for.
 type Define struct {

@@ -20,6 +20,8 @@ type Result struct {
 	FullSize int     `json:"full_size,omitempty"`
 	Share    float64 `json:"bandwidth_share,omitempty"`
 
+	FusedSteps int `json:"fused_steps,omitempty"` // It is 0 where no steps are fused.
+
 	HostBytes  int64  `json:"host_bytes_per_frame"`
 	HeapGrowth int64  `json:"heap_growth_bytes"`
 	Parts      []Part `json:"parts,omitempty"`
@@ -41,6 +43,9 @@ func (b *bench) result(ctx context.Context, t *trial) (Result, error) {
 	r := summarise(t.row, t.size, times)
 	if len(b.Results) > 0 {
 		r.Share = t.row.Bytes.at(t.size, 0) / quantile(times, 0.5).Seconds() / 1e9 / b.Results[0].Value
+	}
+	if fused := t.run.Session().Sim.FusedSteps(); fused > 1 {
+		r.FusedSteps = fused
 	}
 	report, err := t.run.Report()
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/files/output"
 	"tandem/internal/run"
+	"tandem/internal/scene"
 )
 
 // trial is a row that is open at one size.
@@ -115,6 +116,12 @@ func (t *trial) samples(ctx context.Context, span time.Duration) (times []time.D
 	if err := t.driver.Advance(ctx, int(t.row.Warm.at(t.size, 0)), nil); err != nil {
 		return nil, 0, err
 	}
+	if err := t.awaitTuning(ctx); err != nil {
+		return nil, 0, err
+	}
+	if fused := t.run.Session().Sim.FusedSteps(); steps%fused != 0 { // A long run takes whole sweeps.
+		steps += fused - steps%fused
+	}
 	for start := time.Now(); time.Since(start)+t.pace < span/10; { // This raises the clocks and fills the caches.
 		if _, err := t.sample(ctx, steps); err != nil {
 			return nil, 0, err
@@ -130,6 +137,17 @@ func (t *trial) samples(ctx context.Context, span time.Duration) (times []time.D
 		times = append(times, took)
 	}
 	return times, liveHeap() - before, nil
+}
+
+// awaitTuning takes steps until the scene's stencils have the kernels that they will keep.
+func (t *trial) awaitTuning(ctx context.Context) error {
+	sim := t.run.Session().Sim
+	for tuning := sim.MayFuse(); tuning; tuning = sim.Tuning() {
+		if err := t.driver.Advance(ctx, scene.MostFused, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func liveHeap() int64 {

@@ -54,7 +54,7 @@ func (c *Context) BuildBinary(name string, binary []byte, options string) (*Prog
 }
 
 func (c *Context) build(id uintptr, options string) (*Program, error) {
-	const kernelNames, buildLog = 0x1168, 0x1183
+	const kernelCount, kernelNames, buildLog = 0x1167, 0x1168, 0x1183
 	defer c.lib.restoreSignals()
 	p := &Program{c: c, id: id, symbols: map[string]string{}}
 	text := cString(options)
@@ -65,7 +65,11 @@ func (c *Context) build(id uintptr, options string) (*Program, error) {
 		p.Release()
 		return p, err
 	}
-	// Some drivers fail this query for a program without kernels; an empty list says the same.
+	// NVIDIA's driver crashes when it is asked for the names of no kernels.
+	if count := c.query(getProgramInfo, id); count.number(kernelCount) == 0 && count.err == nil {
+		return p, nil
+	}
+	// Other drivers fail the query for such a program; an empty list says the same.
 	symbols := c.query(getProgramInfo, id).text(kernelNames)
 	for symbol := range strings.FieldsFuncSeq(symbols, func(r rune) bool { return r == ';' }) {
 		name := asWritten(symbol)

@@ -92,7 +92,12 @@ func (h *History) playTo(ctx context.Context, last int, in *inspection) error {
 		}
 		end := min(last, h.nextBreak())
 		detach := h.attach(in)
-		err := h.session.With(func() error { return h.playSteps(ctx, end, in) })
+		err := h.session.With(func() error {
+			if in != nil { // An inspection looks between any two passes, so none may be fused.
+				return h.playSteps(ctx, end, in)
+			}
+			return h.session.Sim.Batch(func() error { return h.playSteps(ctx, end, nil) })
+		})
 		detach()
 		if err != nil || in.isOver() {
 			return err

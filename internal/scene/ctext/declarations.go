@@ -13,6 +13,7 @@ type Declarations map[string][]*declaration
 type declaration struct {
 	text string   // This includes the conditions around it, and is the same in any layout.
 	uses []string // These are the names that it may take from other declarations.
+	code []Token  // This is the declaration alone.
 }
 
 // Text returns the declarations of a name, with a blank between any two tokens.
@@ -145,7 +146,7 @@ func (r *reader) add(names []string, tokens []Token, params []string) {
 		all = append(all, Words(c.tokens)...)
 	}
 	all = append(all, Words(tokens)...)
-	d := &declaration{strings.Join(all, " "), used(all, params)}
+	d := &declaration{strings.Join(all, " "), used(all, params), tokens}
 	for _, name := range names {
 		r.all[name] = append(r.all[name], d)
 	}

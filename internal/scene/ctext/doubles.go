@@ -30,6 +30,11 @@ func ReadArithmetic(code []Token, marked func(*Token) bool) Arithmetic {
 			items[len(items)-1].names, _ = declared(plain)
 		}
 		names.read(plain, opensBlock)
+		if index(tokens, "overloadable") >= 0 { // Its type follows its arguments, which say whether it has doubles.
+			for _, name := range items[len(items)-1].names {
+				names[0][name] = ctype{real: floats, isFunction: true}
+			}
+		}
 		s := statement{tokens, names.typesIn(plain), names.typesIn(computed(plain))}
 		items[len(items)-1].add(s, len(names) > 1)
 		divisions.read(tokens)

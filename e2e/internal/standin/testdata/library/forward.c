@@ -18,7 +18,6 @@
 QUERY(clGetContextInfo, cl_context, CONTEXT)
 QUERY(clGetCommandQueueInfo, cl_command_queue, QUEUE)
 QUERY(clGetImageInfo, cl_mem, MEMORY)
-QUERY(clGetProgramInfo, cl_program, PROGRAM)
 QUERY(clGetKernelInfo, cl_kernel, KERNEL)
 QUERY(clGetEventInfo, cl_event, EVENT)
 QUERY(clGetEventProfilingInfo, cl_event, EVENT)
@@ -61,4 +60,14 @@ cl_mem clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_typ
 	if (whole->share) abort(); // NVIDIA's driver crashes here.
 	Object *part = track(REAL(clCreateSubBuffer)(handle, flags, type, region, err), MEMORY, whole);
 	return part ? part->handle : NULL;
+}
+
+cl_int clGetProgramInfo(cl_program program, INFO) {
+	ENTER;
+	Object *o;
+	TRY(need(program, PROGRAM, &o));
+	size_t kernels = 1;
+	if (what == CL_PROGRAM_KERNEL_NAMES && fault("nvidia")) REAL(clGetProgramInfo)(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
+	if (kernels == 0) abort(); // NVIDIA's driver crashes here.
+	return UNLOCKED(REAL(clGetProgramInfo)(program, what, size, value, size_ret));
 }

@@ -1,0 +1,27 @@
+package plan
+
+import (
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene/formula"
+)
+
+// Failure is something that may go wrong in a pass, and that only its kernel can tell.
+type Failure struct {
+	Pos          fault.Pos
+	What, Remedy string
+}
+
+// flag returns the word of Plan.Flags that a kernel sets for a failure. Equal failures share one.
+func (p *planner) flag(f Failure) int {
+	plan := p.plan
+	if plan.Flags == nil {
+		count := Computed(func(formula.Vars) float64 { return float64(len(plan.Failures)) })
+		plan.Flags = p.newPrivate("failures", uint1, f.Pos, count)
+	}
+	if !slices.Contains(plan.Failures, f) {
+		plan.Failures = append(plan.Failures, f)
+	}
+	return slices.Index(plan.Failures, f)
+}
