@@ -43,6 +43,9 @@ func readVolume(r *plan.LayerReader) []drawing {
 	case colormap.Diverges(color.Map):
 		call.Define("DIVERGING", 1)
 	}
+	if !r.CPU && !source.PerView() && r.AtStart(source.Len()) <= math.MaxInt32 {
+		call.Define("FEW_CELLS", 1) // A GPU takes two instructions or more for each operation on 64 bits.
+	}
 	call.WithField(source, bounds).With("density", perUnit).With("transfer", formula.Join(transfer...))
 	addColor(r, color, call)
 	return newKernelImage(r, call, "rgba16f").castRays(r, call, rays, "volume")

@@ -7,6 +7,7 @@ import (
 	"math"
 	"testing"
 
+	"tandem/e2e/internal/standin"
 	"tandem/internal/files/picture"
 )
 
@@ -40,6 +41,35 @@ func TestAUniformSlabAbsorbsByBeerLambert(t *testing.T) {
 		s.colors(rounding, func(x, y float64) (rgb, bool) {
 			in, out := cameras[i].ray(x, y).cube()
 			through := math.Exp(-0.8 * max(out-in, 0))
+			return levels(vec{through, 0, 1 - through}), true
+		})
+	}
+}
+
+// A GPU's rays wait for each other, for longest where the cells are smaller than the pixels and the view is along x.
+// The field is linear, so its mean along a ray is its value half way.
+func TestAGPUsRaysTakeEverySampleFromAnySide(t *testing.T) {
+	b := newBox(t)
+	b.Software()
+	standin.Use(t, b, standin.GPU)
+	const lastMiddle = 1 - 1.0/150 // The field is level beyond the middles of its outermost cells.
+	value := func(p vec) float64 { return 0.5 + 0.4*min(max(p[1], -lastMiddle), lastMiddle) }
+	head := "background = '#ff0000'\n" + b.field("u", "float", []int{200, 150, 3}, func(p vec) []float64 { return is(value(p)) })
+	var views []view
+	for _, eye := range []vec{{5, 0, 0}, {-4, 1.5, 0.5}, {3, 2, 3}, {0.5, 5, 0.2}, {0.2, 0.3, 0.5}} {
+		for _, orthographic := range []bool{false, true} {
+			camera := pinhole{eye: eye, fov: 40, w: 75, h: 51, orthographic: orthographic} // The last groups are not full.
+			views = append(views, see(camera, "type = 'volume'; source = 'u'; color = '#0000ff'; density = 1.6"+inCube))
+		}
+	}
+	for i, s := range b.draw(head, "", views...) {
+		s.colors(rounding, func(x, y float64) (rgb, bool) {
+			r := views[i].camera.(pinhole).ray(x, y)
+			in, out := r.cube()
+			through := 1.0
+			if in < out {
+				through = math.Exp(-1.6 * value(r.at((in+out)/2)) * (out - in))
+			}
 			return levels(vec{through, 0, 1 - through}), true
 		})
 	}

@@ -25,8 +25,13 @@
 #define LOAD_AS_4(T, p, i) convert_##T##4((p)[i])
 
 // The index of a cell in a field of `cells`. Rows are numbered in 32 bits, which is quicker on a GPU, and
-// internal/plan/limits.go refuses a field with more.
-#define CELL_INDEX(c) ((ulong)((uint)(c).z * (uint)cells.y + (uint)(c).y) * (uint)cells.x + (uint)(c).x)
+// internal/plan/limits.go refuses a field with more. FEW_CELLS says that 32 bits number the cells too.
+#define ROW_INDEX(c) ((uint)(c).z * (uint)cells.y + (uint)(c).y)
+#ifdef FEW_CELLS
+#define CELL_INDEX(c) (ROW_INDEX(c) * (uint)cells.x + (uint)(c).x)
+#else
+#define CELL_INDEX(c) ((ulong)ROW_INDEX(c) * (uint)cells.x + (uint)(c).x)
+#endif
 
 // A power of two that brings a vector to where its squares neither overflow nor underflow.
 float tamer(float3 v) {

@@ -2,6 +2,7 @@
 
 #include "color.h"
 #include "range.h"
+#include "stagger.h"
 #include "view.h"
 
 #ifdef TRANSFER // that many pairs of a sample and its opacity
@@ -36,7 +37,11 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, float16 transfer, fl
                    SOURCE_PARAMS,
 #endif
                    write_only image2d_t picture BEHIND_PARAM) {
+#ifdef CPU
     PIXEL;
+#else // A work-item beyond the picture must reach the barriers too, so it repeats the ray at the edge.
+    int2 p = min((int2)(get_global_id(0), get_global_id(1)), window - 1);
+#endif
     Ray ray = world_ray(convert_float2(p) + 0.5f, VIEW_ARGS);
     float2 span = through_box(ray, low, high);
     span.y = fmin(span.y, from_depth(OPAQUE_DEPTH((2 * p + 1) * get_image_dim(picture) / (2 * window)), camera, lens));
@@ -49,7 +54,15 @@ kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, float16 transfer, fl
 #ifdef RANGED
     float2 line = opacity_line((global const Range *)source_units);
 #endif
-    for (int i = 0; i < steps && clear > 0.002f; i++) {
+#ifdef CPU
+    int wait = 0;
+#else
+    local int farthest;
+    int wait = steps_to_wait(steps > 0, start, way, dz, &farthest, VIEW_ARGS, FIELD_ARGS);
+    if (get_global_id(0) >= window.x || get_global_id(1) >= window.y) return;
+#endif
+    for (int i = -wait; i < steps && clear > 0.002f; i++) {
+        if (i < 0) continue;
         float part = fmin(steps - i, 1.0f);
         float3 at = start + (i + jitter * part) * dz * way;
 #if defined(TRANSFER)
