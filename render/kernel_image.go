@@ -38,7 +38,7 @@ func newOpaqueImage(r *plan.LayerReader, call plan.Call) *kernelImage {
 }
 
 // compute plans the kernels that draw the image. Those of a translucent layer also get the depth of
-// the opaque layers, so they must all share their arguments.
+// the opaque layers.
 func (k *kernelImage) compute(r *plan.LayerReader, calls ...plan.Call) []drawing {
 	if k.depth != nil {
 		r.Compute([]*scene.Buffer{k.color, k.depth}, calls...)
@@ -46,7 +46,9 @@ func (k *kernelImage) compute(r *plan.LayerReader, calls ...plan.Call) []drawing
 	}
 	r.AfterOpaque(func(depth *scene.Buffer) {
 		if depth != nil {
-			calls[0].Define("BEHIND", 1).With("behind", depth)
+			for _, call := range calls {
+				call.Define("BEHIND", 1).With("behind", depth)
+			}
 		}
 		r.Compute([]*scene.Buffer{k.color}, calls...)
 	})

@@ -9,8 +9,8 @@ import (
 )
 
 // ownBytes returns what a scene's first window needs at 1080p, besides the scene's buffers and its passes' scratch space.
-func ownBytes(t *testing.T, file scene.File, set ...scene.Setting) int64 {
-	s, err := plan.Load(file, plan.Options{Layers: LayerTypes(), Options: scene.Options{Set: set}})
+func ownBytes(t *testing.T, file scene.File, hopper bool, set ...scene.Setting) int64 {
+	s, err := plan.Load(file, plan.Options{Layers: LayerTypes(), Hopper: hopper, Options: scene.Options{Set: set}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,7 @@ func TestAViewNeedsUnder256MB(t *testing.T) {
 		files = append(files, scene.File{Path: path})
 	}
 	for _, file := range files {
-		if bytes := ownBytes(t, file); bytes > 256e6 {
+		if bytes := ownBytes(t, file, true); bytes > 256e6 {
 			t.Errorf("%s needs %d MB", file, bytes/1e6)
 		} else {
 			t.Log(file, bytes/1e6, "MB")
@@ -44,9 +44,20 @@ func TestAViewNeedsUnder256MB(t *testing.T) {
 
 func TestAViewsMemoryIgnoresTheCount(t *testing.T) {
 	for _, name := range []string{"swirl", "fountain", "spheres", "cosmos"} {
-		at := func(n string) int64 { return ownBytes(t, scene.Builtin(name), scene.Setting{Name: "n", Value: n}) }
+		at := func(n string) int64 {
+			return ownBytes(t, scene.Builtin(name), false, scene.Setting{Name: "n", Value: n})
+		}
 		if few, many := at("1_000_000"), at("100_000_000"); few != many {
 			t.Errorf("%s needs %d bytes for a million, and %d for a hundred million", name, few, many)
 		}
+	}
+}
+
+func TestAViewWithBinsNeedsUnder256MB(t *testing.T) {
+	billion := scene.Setting{Name: "n", Value: "2^30"}
+	direct, binned := ownBytes(t, scene.Builtin("swirl"), false, billion), ownBytes(t, scene.Builtin("swirl"), true, billion)
+	t.Log(direct/1e6, "MB without bins, and", binned/1e6, "MB with them")
+	if binned <= direct || binned > 256e6 {
+		t.Errorf("a billion points need %d MB with bins, and %d MB without", binned/1e6, direct/1e6)
 	}
 }

@@ -34,7 +34,12 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 	}
 	call.Define("BRIGHTEST", brightest).With("gain", p.splatGain(color, r.Exposure())).
 		With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, plan.WindowSize()...))
-	return newKernelImage(r, call, format).compute(r, call.ForKernel("splat", eachPoint, 256, 1), resolve)
+	image := newKernelImage(r, call, format)
+	direct := call.ForKernel("splat", eachPoint, 256, 1)
+	if p.mayBin(r, position) {
+		return image.compute(r, append(p.binOr(r, direct, position, color), resolve)...)
+	}
+	return image.compute(r, direct, resolve)
 }
 
 // itemsPerPoint returns how many work-items share the rows of each point. One alone would be slow to

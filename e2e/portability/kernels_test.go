@@ -106,6 +106,7 @@ func (all assembledKernels) addScene(t *testing.T, file scene.File, set ...scene
 	t.Helper()
 	for _, device := range []string{"CPU", "GPU", "NVIDIA"} {
 		options := plan.Options{Options: scene.Options{CPU: device == "CPU", Live: true, Set: set}, Layers: render.LayerTypes(), NVIDIA: device == "NVIDIA"}
+		options.Hopper = options.NVIDIA
 		if device == "GPU" {
 			options.FusingRoom = 1 << 50
 		}
@@ -320,6 +321,7 @@ func TestBuiltInKernelsAreStrictOpenCL12(t *testing.T) {
 	// A scene's macros and the size of its field choose other code.
 	all.addScene(t, scene.Builtin("nbody"), scene.Setting{Name: "softening", Value: "0"})
 	all.addScene(t, scene.Builtin("life"), scene.Setting{Name: "n", Value: "50000"})
+	all.addScene(t, scene.Builtin("swirl"), scene.Setting{Name: "n", Value: "2^30"})
 	all.addScene(t, scene.File{Path: "testdata/huge-fields.toml"})
 	for _, pattern := range []string{"scenes/bench", "examples/*", "docs/layers", "internal/scene/starter/template"} {
 		paths, err := filepath.Glob("../../" + pattern + "/*.toml")

@@ -18,6 +18,7 @@ func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *pla
 	var options plan.Options
 	options.Options = scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
 	options.NVIDIA = device.IsNVIDIA()
+	options.Hopper = device.IsHopper()
 	options.FusingRoom = fusingRoom(device)
 	if s.gl != nil {
 		options.BufferTexels = s.gl.BufferTexels

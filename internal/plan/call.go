@@ -60,9 +60,12 @@ func (c Call) ForKernel(kernel string, over []*formula.Formula, group ...int) Ca
 }
 
 // ForRound returns c for one of the two rounds of contest.h. The result has its own copy of the arguments.
-func (c Call) ForRound(claiming bool) Call {
+func (c Call) ForRound(claiming bool) Call { return c.WithOwn("claiming", claiming) }
+
+// WithOwn is like With, but adds the argument to a copy of c's arguments.
+func (c Call) WithOwn(name string, value any) Call {
 	c.Args = maps.Clone(c.Args)
-	return c.With("claiming", claiming)
+	return c.With(name, value)
 }
 
 // With adds an argument.

@@ -10,6 +10,11 @@ import (
 // then left out of the plan, except those that record the past for a checkpoint.
 func (r *LayerReader) Blind() bool { return r.planner.options.Blind }
 
+// Hopper reports whether the device is of the H100's generation, and takes groups of that many work-items.
+func (r *LayerReader) Hopper(group int) bool {
+	return r.planner.options.Hopper && group <= r.planner.options.GroupLimit()
+}
+
 // Shared returns a private buffer that starts as zeros. All layers that ask for one name get the same buffer.
 func (r *LayerReader) Shared(name string, t elem.Type, size ...*formula.Formula) *scene.Buffer {
 	return r.bufferIf(!r.Blind(), name, t, size...)

@@ -65,6 +65,8 @@ type Options struct {
 	BufferTexels int
 	// NVIDIA says that the device is one of that maker's GPUs.
 	NVIDIA bool
+	// Hopper says that it is of the H100's generation, whose memory is fast beside its atomics.
+	Hopper bool
 	// FusingRoom is the most memory that a scene may take with the copies that fused steps need. With 0,
 	// steps are fused only where the scene says how many.
 	FusingRoom int64

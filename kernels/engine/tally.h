@@ -21,10 +21,12 @@
 
 uint4 tally_fields(ulong sum) { return (uint4)(sum, sum >> BITS, sum >> 2 * BITS, sum >> 3 * BITS) & ((1 << BITS) - 1); }
 
-// Adds a colour, whose fractions are rounded up if they reach 1 - dither. A very bright one
-// may fill its field many times over, which is only more carries.
-void tally_add(global uint2 *sum, global uint4 *carries, float4 color, float dither) {
-    ulong4 v = convert_ulong4(convert_int4(clamp(color + dither, 0.0f, 0x1p30f)));
+// Takes a colour to whole numbers. Its fractions are rounded up if they reach 1 - dither.
+int4 tally_round(float4 color, float dither) { return convert_int4(clamp(color + dither, 0.0f, 0x1p30f)); }
+
+// Adds a colour. A very bright one may fill its field many times over, which is only more carries.
+void tally_add(global uint2 *sum, global uint4 *carries, int4 color) {
+    ulong4 v = convert_ulong4(color);
     if (!(v.x | v.y | v.z | v.w)) return;
 #if WIDE
     uint4 old = tally_fields(atom_add((volatile global ulong *)sum, v.x + (v.y << BITS) + (v.z << 2 * BITS) + (v.w << 3 * BITS)));

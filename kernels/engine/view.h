@@ -66,9 +66,11 @@ float from_depth(float depth, float16 camera, float16 lens) {
 // The depth of the opaque layers, for a translucent one.
 #ifdef BEHIND
 #define BEHIND_PARAM , read_only image2d_t behind
+#define BEHIND_ARG , behind
 #define OPAQUE_DEPTH(pixel) read_imagef(behind, exact, pixel).x
 #else
 #define BEHIND_PARAM
+#define BEHIND_ARG
 #define OPAQUE_DEPTH(pixel) 1.0f
 #endif
 

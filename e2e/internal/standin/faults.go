@@ -71,6 +71,8 @@ const (
 	IntegratedGPU Fault = "integrated-gpu"
 	// NVIDIA makes every device that maker's GPU, whose get_global_size wraps. The real one keeps 32 signed bits, and this one 16.
 	NVIDIA Fault = "nvidia"
+	// Hopper makes the device give the compute capability of an H100, and implies NoWatchdog.
+	Hopper Fault = "hopper"
 	// NoWatchdog makes the device say, as NVIDIA's can, that a launch may take any time.
 	NoWatchdog Fault = "no-watchdog"
 	// NoDoubles makes the device say that it has none, as Apple silicon and many of Intel's GPUs do.

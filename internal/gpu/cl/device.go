@@ -44,6 +44,7 @@ type Device struct {
 	ConstantMemory int64     `json:"-"`
 	GroupSides     []int     `json:"-"` // This has a limit for each axis of a group.
 	NoWatchdog     bool      `json:"-"` // The driver says that a launch may take any time.
+	Capability     int       `json:"-"` // This is the major number of NVIDIA's compute capability, or 0.
 	Largest2D      [3]int    `json:"-"`
 	Largest3D      [3]int    `json:"-"`
 
@@ -110,6 +111,7 @@ func (d *Device) read() error {
 		name, vendor, driver, version         = 0x102B, 0x102C, 0x102D, 0x102F
 		extensions, language                  = 0x1030, 0x103D
 		groupSize, nvidiaTimeout              = 0x1004, 0x4005
+		nvidiaCapability                      = 0x4000
 	)
 	q := d.Platform.lib.root.query(getDeviceInfo, d.id)
 	d.Name, d.Vendor, d.Version, d.Driver = q.text(name), q.text(vendor), q.text(version), q.text(driver)
@@ -129,6 +131,7 @@ func (d *Device) read() error {
 	d.Integrated = d.Type == "GPU" && q.number(unified) != 0
 	if slices.Contains(d.Extensions, "cl_nv_device_attribute_query") {
 		d.NoWatchdog = q.number(nvidiaTimeout) == 0 && q.err == nil
+		d.Capability = int(q.number(nvidiaCapability))
 	}
 	d.Platform.lib.trace.label(d.id, fmt.Sprintf("%q", d.Name))
 	return err
@@ -152,6 +155,9 @@ func (d *Device) UsesHostMemory() bool { return d.Type == "CPU" || d.Integrated 
 
 // IsNVIDIA reports whether the device is one of NVIDIA's GPUs.
 func (d *Device) IsNVIDIA() bool { return strings.Contains(d.Vendor, "NVIDIA") }
+
+// IsHopper reports whether the device is of NVIDIA's Hopper generation, as the H100 and H200 are.
+func (d *Device) IsHopper() bool { return d.Capability == 9 }
 
 // CutsLoops reports whether the device ends a work-item's loops after 65,535 iterations, with no error.
 // Tandem's own kernels stay below that.

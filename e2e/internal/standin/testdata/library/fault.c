@@ -11,7 +11,7 @@ static const char *const known[] = {
 	"platforms-crash", "stale-data", "wraps-half", "wrap-fails-after", "late-release-crashes", "leaked-events-slow",
 	"create-context-fails", "create-context-crashes", "create-shared-context-fails", "create-shared-context-crashes",
 	"gl-info-hangs", "empty-platform-first", "broken-platform-first", "accelerator", "no-binary-arg-names",
-	"fills-wrap", "fills-need-event", "gpu", "integrated-gpu", "nvidia", "apple", "groups-stop", "kernel-groups-stop", "launch-needs",
+	"fills-wrap", "fills-need-event", "gpu", "integrated-gpu", "nvidia", "hopper", "apple", "groups-stop", "kernel-groups-stop", "launch-needs",
 	"watchdog", "no-watchdog", "no-doubles", "slow-compiler", "compiler-refuses", "floats-read-zero", "gl-writes-lost", "gl-draws-lost", "acquire-flushes", "points-stop",
 	"lost-after", "fail", "crash", "hang",
 };

@@ -61,9 +61,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
 	cl_bool unified = fault("integrated-gpu") != NULL, timeout = CL_FALSE;
 	if (what == CL_DEVICE_HOST_UNIFIED_MEMORY && type) return answer(&unified, sizeof unified, size, value, size_ret);
 	if (what == CL_DEVICE_VENDOR && fault("nvidia")) return text("NVIDIA Corporation", size, value, size_ret);
-	if (what == CL_DEVICE_EXTENSIONS && fault("no-watchdog")) return text("cl_nv_device_attribute_query", size, value, size_ret);
+	cl_uint capability = 9;
+	if (what == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV && fault("hopper")) return answer(&capability, sizeof capability, size, value, size_ret);
+	if (what == CL_DEVICE_EXTENSIONS && (fault("no-watchdog") || fault("hopper"))) return text("cl_nv_device_attribute_query", size, value, size_ret);
 	if (what == CL_DEVICE_EXTENSIONS && fault("no-doubles")) return text("cl_khr_byte_addressable_store", size, value, size_ret);
-	if (what == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV && fault("no-watchdog")) return answer(&timeout, sizeof timeout, size, value, size_ret);
+	if (what == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV && (fault("no-watchdog") || fault("hopper"))) return answer(&timeout, sizeof timeout, size, value, size_ret);
 	size_t group = atoi(fault("groups-stop") ?: "0"), sides[3] = {group, group, group};
 	if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE && group) return answer(&group, sizeof group, size, value, size_ret);
 	if (what == CL_DEVICE_MAX_WORK_ITEM_SIZES && group) return answer(sides, sizeof sides, size, value, size_ret);
