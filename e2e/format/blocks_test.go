@@ -31,11 +31,11 @@ func newBatch(t *testing.T) *batch { return &batch{box: newBox(t), Rand: rand.Ne
 // have as many tiles and levels as long ones have on a real GPU.
 var devices = map[string][]standin.Fault{"own": nil, "gpu": {standin.GPU}, "nvidia": {standin.NVIDIA, standin.GroupsStop(16)}}
 
-func onEachDevice(t *testing.T, test func(*testing.T, *batch)) {
+func onEachDevice(t *testing.T, test func(*batch)) {
 	onDevices(t, test, "own", "gpu", "nvidia")
 }
 
-func onDevices(t *testing.T, test func(*testing.T, *batch), names ...string) {
+func onDevices(t *testing.T, test func(*batch), names ...string) {
 	t.Parallel()
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
@@ -44,7 +44,7 @@ func onDevices(t *testing.T, test func(*testing.T, *batch), names ...string) {
 				standin.Use(t, b, faults...)
 				b.Setenv("POCL_MAX_PTHREAD_COUNT", "1") // On a busy machine, groups that wait for each other would crawl.
 			}
-			test(t, b)
+			test(b)
 		})
 	}
 }
@@ -145,7 +145,7 @@ func TestSortIsStableAtAnyLength(t *testing.T) {
 		"largest int": func(b *batch) { sorts(b, "int", "", func() int32 { return math.MaxInt32 - b.Int32N(8)/7 }, same) },
 		"few":         sortsOfAFewKeys,
 	} {
-		test := func(_ *testing.T, b *batch) {
+		test := func(b *batch) {
 			addCases(b)
 			b.run("", 1)
 		}
@@ -168,7 +168,7 @@ func sortsOfAFewKeys(b *batch) {
 
 func TestScanAtAnyLength(t *testing.T) { onEachDevice(t, scanAtAnyLength) }
 
-func scanAtAnyLength(t *testing.T, b *batch) {
+func scanAtAnyLength(b *batch) {
 	for _, n := range b.lengths() {
 		flags, signed := generate(n, func() uint8 { return uint8(b.Uint32()) }), generate(n, func() int64 { return b.Int64N(1<<44) - 1<<43 })
 		quarters := generate(n, func() float32 { return float32(b.IntN(9)) / 4 }) // whose sums are exact in any order
@@ -193,7 +193,7 @@ func scanAtAnyLength(t *testing.T, b *batch) {
 // The groups of a GPU finish in another order each time, which must not show in the sums' rounding.
 func TestLongScansOfFloatsRepeat(t *testing.T) { onEachDevice(t, longScansOfFloatsRepeat) }
 
-func longScansOfFloatsRepeat(t *testing.T, b *batch) {
+func longScansOfFloatsRepeat(b *batch) {
 	terms := generate(2_200_003, b.Float32)
 	of := given(b, "float", 1, terms)
 	first, again, doubles := given(b, "float", 1, terms), given(b, "float", 1, terms), given(b, "double", 1, make([]float64, len(terms)))
@@ -203,20 +203,20 @@ func longScansOfFloatsRepeat(t *testing.T, b *batch) {
 	b.run("", 1)
 	sums := b.Array("out/" + first + ".npy")
 	if !bytes.Equal(sums.Raw, b.Array("out/"+again+".npy").Raw) {
-		t.Error("two scans of the same floats differ")
+		b.t.Error("two scans of the same floats differ")
 	}
 	exact := 0.0 // The terms are multiples of 2^-24, so a double holds their sums.
 	for i, wide := range b.Array("out/" + doubles + ".npy").Values {
 		exact += float64(terms[i])
 		if wide != exact || !(math.Abs(sums.Values[i]-exact) <= 1e-5*exact) {
-			t.Fatalf("sum %d is %v as a float and %v as a double, want %v", i, sums.Values[i], wide, exact)
+			b.t.Fatalf("sum %d is %v as a float and %v as a double, want %v", i, sums.Values[i], wide, exact)
 		}
 	}
 }
 
 func TestReduceAtAnyLength(t *testing.T) { onEachDevice(t, reduceAtAnyLength) }
 
-func reduceAtAnyLength(t *testing.T, b *batch) {
+func reduceAtAnyLength(b *batch) {
 	for _, n := range b.lengths() {
 		counts, points := generate(n, b.Uint32), generate(2*n, func() float32 { return 1 + b.Float32() })
 		var total uint64
@@ -255,7 +255,7 @@ func reduceAtAnyLength(t *testing.T, b *batch) {
 // A GPU first sums up a whole tile as if all its values were ordinary.
 func TestReduceNoticesOneOddValue(t *testing.T) { onEachDevice(t, reduceNoticesOneOddValue) }
 
-func reduceNoticesOneOddValue(t *testing.T, b *batch) {
+func reduceNoticesOneOddValue(b *batch) {
 	const n, large = 1 << 14, 0x1p127
 	nan, inf := math.NaN(), math.Inf(1)
 	for _, c := range []struct {
@@ -277,7 +277,7 @@ func reduceNoticesOneOddValue(t *testing.T, b *batch) {
 			b.checks = append(b.checks, func() {
 				got := b.Array("out/" + into + ".npy").Values[0]
 				if cmp.Compare(got, want) != 0 && !(math.Abs(got/want-1) < 1e-6) {
-					t.Errorf("the %s of ones and %v is %v, want %v", by, c.odd, got, want)
+					b.t.Errorf("the %s of ones and %v is %v, want %v", by, c.odd, got, want)
 				}
 			})
 		}
@@ -288,7 +288,7 @@ func reduceNoticesOneOddValue(t *testing.T, b *batch) {
 // Coordinates are sixteenths, so that a distance is the same here and on the device.
 func TestGridFindsWhatBruteForceFinds(t *testing.T) { onEachDevice(t, gridFindsWhatBruteForceFinds) }
 
-func gridFindsWhatBruteForceFinds(t *testing.T, b *batch) {
+func gridFindsWhatBruteForceFinds(b *batch) {
 	for i, c := range []struct {
 		n, side, period int
 		flat            bool
@@ -334,7 +334,7 @@ func gridFindsWhatBruteForceFinds(t *testing.T, b *batch) {
 	cells := int(grid[0] * grid[1] * grid[2])
 	for cell, starts := 0, grid[4:]; cell < cells; cell++ {
 		if members := starts[cells+1:][int(starts[cell]):int(starts[cell+1])]; !slices.IsSorted(members) {
-			t.Errorf("cell %d has %v", cell, members)
+			b.t.Errorf("cell %d has %v", cell, members)
 		}
 	}
 }

@@ -53,7 +53,7 @@ func TestFeedbackBetweenPicturesGivesNoNumbers(t *testing.T) {
 
 func TestResultsThatDoNotFitStopTheRun(t *testing.T) { onEachDevice(t, resultsThatDoNotFitStopTheRun) }
 
-func resultsThatDoNotFitStopTheRun(t *testing.T, b *batch) {
+func resultsThatDoNotFitStopTheRun(b *batch) {
 	// The first step's results just fit, and the second step's do not.
 	b.Write("scene.toml", `step = [
 		{ fill = { buffer = "i", value = "-2^29 - step" } },
@@ -83,6 +83,6 @@ func resultsThatDoNotFitStopTheRun(t *testing.T, b *batch) {
 	r := b.fails(1, "render scene.toml --steps 2 --save scan_i=wrapped.npy", "scene.toml:5: a result of this reduce does not fit in sum_i, an int buffer",
 		"sum_l", "max_d", "scene.toml:8: a result of this scan", "scan_l", "scan_d")
 	if strings.Contains(r.Stderr, "without_total") || b.exists("wrapped.npy") {
-		t.Error("a sum that is not stored was blamed, or a wrong one was saved")
+		b.t.Error("a sum that is not stored was blamed, or a wrong one was saved")
 	}
 }

@@ -99,7 +99,7 @@ func reduceFloats[T float32 | float64](m *measured, kind string, magnitude float
 // The magnitudes include those at which summary.h starts to scale, and those whose sums overflow.
 func TestReductionsOfFloatsInAnyUnits(t *testing.T) { onEachDevice(t, reductionsOfFloatsInAnyUnits) }
 
-func reductionsOfFloatsInAnyUnits(t *testing.T, b *batch) {
+func reductionsOfFloatsInAnyUnits(b *batch) {
 	m := &measured{batch: b}
 	for _, magnitude := range []float64{1e-33, 1e-25, 0x1p-38, 1, 0x1p42, 1e20, 1e35, 3e38, math.Pow(10, 60*m.Float64()-30)} {
 		reduceFloats[float32](m, "float", magnitude)
@@ -110,7 +110,7 @@ func reductionsOfFloatsInAnyUnits(t *testing.T, b *batch) {
 
 func TestReductionsOfDoublesInAnyUnits(t *testing.T) { onEachDevice(t, reductionsOfDoublesInAnyUnits) }
 
-func reductionsOfDoublesInAnyUnits(t *testing.T, b *batch) {
+func reductionsOfDoublesInAnyUnits(b *batch) {
 	m := &measured{batch: b}
 	for _, magnitude := range []float64{1e-300, 0x1p-398, 1e-35, 0x1p402, 1.5e308} {
 		reduceFloats[float64](m, "double", magnitude)
@@ -120,7 +120,7 @@ func reductionsOfDoublesInAnyUnits(t *testing.T, b *batch) {
 
 func TestReductionsOfLongIntegers(t *testing.T) { onEachDevice(t, reductionsOfLongIntegers) }
 
-func reductionsOfLongIntegers(t *testing.T, b *batch) {
+func reductionsOfLongIntegers(b *batch) {
 	m := &measured{batch: b}
 	for _, next := range []func() uint64{m.Uint64, func() uint64 { return 1700000000000000001 }, func() uint64 { return -m.Uint64N(5) }} {
 		var signed []int64

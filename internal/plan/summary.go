@@ -85,7 +85,7 @@ func (p *planner) deriveSummary(s summary) *scene.Buffer {
 // The work is split in the same way on every run, so that a sum of floats comes out the same.
 func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 	if s.count == nil {
-		s.first, s.count = formula.Const(0), s.of.Buffer.Len()
+		s.first, s.count = formula.Const(0), s.of.Len()
 	}
 	s.components = max(s.components, 1)
 	result := p.newPrivate(s.name, elem.Type{Scalar: s.sumType, Width: 4}, s.pos, formula.Const(float64(s.components)))
@@ -147,7 +147,7 @@ func (p *planner) summariseOnGPU(s summary, result *scene.Buffer) Group {
 	// Reading plain numbers is fast only with many reads under way. Lengths and pixels take too much code for that.
 	isLength := s.of.Component == scene.Length
 	perItem := 32
-	if isLength || s.of.Buffer.Format != nil {
+	if isLength || s.of.Format != nil {
 		perItem = 8
 	}
 	groupSize := p.fittingGroup(256)

@@ -9,9 +9,13 @@ kernel void summarise(SOURCE source, global SUM4 *parts, ulong first, ulong coun
     tree.blocks = 0;
     for (ulong i = item * share; i < end; i += BLOCK) {
         SUM4 v[BLOCK];
-        for (int k = 0; k < BLOCK; k++) {
-            ulong at = first + i + k;
-            v[k] = i + k < end && !is_marked(source, at) ? of_value(value_of(source, at, component, component < 0), counts) : NOTHING;
+        ulong at = first + i;
+        if (i + BLOCK <= end && counts == 0) { // Most blocks need no test of each value.
+#pragma unroll
+            for (int k = 0; k < BLOCK; k++) v[k] = is_marked(source, at + k) ? NOTHING : of_value(value_of(source, at + k, component, component < 0), 0);
+        } else {
+            for (int k = 0; k < BLOCK; k++)
+                v[k] = i + k < end && !is_marked(source, at + k) ? of_value(value_of(source, at + k, component, component < 0), counts) : NOTHING;
         }
         add_block(&tree, of_block(v));
     }
