@@ -35,10 +35,10 @@ func mayOverflow(of, into elem.Scalar, terms float64) bool {
 }
 
 // checking has a call's kernels test their results, as overflow.h describes.
-func (p *planner) checking(call Call, o Overflow) Call {
+func (p *planner) checking(call Call, o Overflow) {
 	flag := p.flag(Failure{
 		Pos: o.Pos, What: fmt.Sprintf("a result of this %s does not fit in %s, %s", o.Kind, o.Into.Name, fault.A(o.Into.Kind())),
 		Remedy: fmt.Sprintf("Give %s a type that holds it, such as long or double.", o.Into.Name),
 	})
-	return call.Define("CHECKED", 1).With("flags", p.plan.Flags).With("flag", flag)
+	call.Define("CHECKED", 1).With("flags", p.plan.Flags).With("flag", flag)
 }
