@@ -2,14 +2,9 @@ package compute
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
 	"tandem/compute/stencil"
 	"tandem/internal/fault"
-	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -28,7 +23,8 @@ type chain struct {
 	waiting int
 
 	sweeps []*sweep
-	// plainCost is that of one step without them, in the unit of their own.
+	// plainCost is the seconds that one step takes without them. It is above 0 where the scene states
+	// a sweep, which is never timed and so always preferred.
 	plainCost float64
 
 	// joined is the chain's trial, if it has one. trial is the same until the sweeps are settled, and then nil.
@@ -45,148 +41,6 @@ type sweep struct {
 	cost     float64 // It takes so many seconds.
 
 	stageOf []int // For each argument, this is the stage whose variables it takes.
-}
-
-// rim follows a field that is kept only near the faces. A sweep writes nothing else of its partner,
-// so the rest of the two must be alike before they are swapped.
-type rim struct {
-	buffer *scene.Buffer
-	alike  rimState // They were alike in this state.
-}
-
-// rimState changes with anything that could make a buffer and its partner differ outside the rim.
-type rimState struct {
-	stores [2]*store
-	writes [2]uint64
-	width  float64
-}
-
-// planChains joins the compiled stencils to their chains.
-func (s *Simulation) planChains(errs *fault.List) {
-	for _, first := range s.stencils {
-		planned := first.Chain
-		if planned == nil || planned.Members[0] != first.Stencil || s.options.CheckBounds {
-			continue
-		}
-		var members []*stencilPass
-		for _, member := range planned.Members {
-			members = append(members, s.stencilFor(member))
-		}
-		if !slices.Contains(members, nil) { // A member is missing if its source is.
-			errs.Add(s.addChain(planned, members))
-		}
-	}
-}
-
-func (s *Simulation) addChain(planned *plan.Chain, members []*stencilPass) error {
-	c := &chain{sim: s, members: members, plainCost: 1}
-	var names []string
-	for _, m := range members {
-		names = append(names, m.Name)
-		for _, b := range m.Writes {
-			c.addWritten(b)
-		}
-	}
-	c.name = strings.Join(names, " + ")
-	obstacle := c.obstacle()
-	switch {
-	case obstacle != "" && planned.Fuse == scene.Automatic:
-		return nil
-	case obstacle != "":
-		return fault.Inputf(members[0].Pos, "the steps of %s cannot be fused, since %s", c.name, obstacle).Try("Change that, or leave out fuse.")
-	}
-	s.chains = append(s.chains, c)
-	for _, m := range members {
-		m.chain = c
-	}
-	for range scene.MostFused * len(members) {
-		c.noted = append(c.noted, s.plan.NewVars())
-	}
-	tiles := stencil.Tiles(c.functions(), planned.Fuse, c.limits())
-	if planned.Fuse == scene.Automatic {
-		return c.joinTrial(tiles)
-	}
-	if tiles == nil {
-		return fault.Machinef("%s has no room to fuse %s of %s", s.context.Device.Name, fault.Count(planned.Fuse, "step"), c.name).At(members[0].Pos).
-			Try("Lower fuse, or leave it out for Tandem to choose.")
-	}
-	stated, err := c.newSweep(tiles[0])
-	if err == nil {
-		c.sweeps = []*sweep{stated}
-	}
-	return err
-}
-
-func (c *chain) addWritten(b *scene.Buffer) {
-	if slices.Contains(c.written, b) {
-		return
-	}
-	c.written = append(c.written, b)
-	if b.Rim != nil {
-		c.rims = append(c.rims, rim{buffer: b})
-	}
-}
-
-// reorderingOption matches the compiler's options that let it round one expression in several ways.
-var reorderingOption = regexp.MustCompile(`-cl-(fast-relaxed-math|unsafe-math-optimizations|mad-enable|finite-math-only|no-signed-zeros|opt-disable)`)
-
-// obstacle says why fused steps would differ from single ones, or returns "".
-func (c *chain) obstacle() string {
-	home := c.members[0].home
-	if option := reorderingOption.FindString(home.options); option != "" {
-		return "the source is compiled with " + option
-	}
-	for _, m := range c.members {
-		if m.home != home {
-			return fmt.Sprintf("%s and %s are in different sources", c.members[0].Name, m.Name)
-		}
-		for _, input := range m.Inputs {
-			if slices.Contains(c.written, input.Arg.Buffer) {
-				return fmt.Sprintf("%s reads all of %s, which another of them writes", m.Name, input.Arg.Buffer.Name)
-			}
-		}
-		for text := range home.declarations().Reached(m.Name) {
-			if strings.Contains(text, " printf (") {
-				return m.Name + " calls printf"
-			}
-		}
-	}
-	return ""
-}
-
-func (c *chain) functions() (all []*stencil.Function) {
-	for _, m := range c.members {
-		all = append(all, m.Function)
-	}
-	return all
-}
-
-func (c *chain) limits() stencil.Limits {
-	device := c.sim.context.Device
-	return stencil.Limits{Group: c.sim.plan.GroupLimit, LocalBytes: device.LocalMemory, Units: device.Units}
-}
-
-func (c *chain) newSweep(tile stencil.Tile) (*sweep, error) {
-	w := &sweep{Tile: tile}
-	wrapper, kernels, err := stencil.Tiled(c.functions(), tile)
-	if err != nil {
-		return nil, err
-	}
-	built, err := c.sim.buildWrapped(c.members[0].home, wrapper)
-	if err != nil {
-		return nil, err
-	}
-	for _, input := range kernels[0].Inputs {
-		w.stageOf = append(w.stageOf, input.Stage)
-	}
-	for _, kernel := range kernels {
-		l, err := c.sim.launchWritten(built, kernel, c.name, c.members[0].Pos)
-		if err != nil {
-			return nil, err
-		}
-		w.launches = append(w.launches, l)
-	}
-	return w, nil
 }
 
 // Batch runs work, which may take steps, set the mouse and Track, and nothing else. The steps of
@@ -295,10 +149,10 @@ func (c *chain) launchWaiting() error {
 
 // launchStages runs some of the stages that wait, in one sweep, or with the plain kernels if that is nil.
 func (c *chain) launchStages(w *sweep, first, stages int) error {
-	if err := c.matchRims(w != nil); err != nil {
+	if err := c.openRims(w != nil); err != nil {
 		return err
 	}
-	defer c.keepRimsMatched()()
+	defer c.closeRims()
 	if w == nil {
 		return c.launchPlain(first, stages)
 	}
@@ -324,60 +178,15 @@ func (c *chain) launchPlain(first, stages int) error {
 	return nil
 }
 
-// sweepIntoPartners leaves the fields themselves as they are. Only a trial sweeps more stages than
-// wait, and those take the variables of the same member's first.
+// sweepIntoPartners leaves the fields themselves as they are.
 func (c *chain) sweepIntoPartners(w *sweep, first int) error {
 	for _, l := range w.launches {
 		for _, a := range l.arguments {
-			stage := first + w.stageOf[a.index]
-			if stage >= c.waiting {
-				stage %= len(c.members)
-			}
-			a.vars = c.noted[stage]
+			a.vars = c.noted[first+w.stageOf[a.index]]
 		}
 		if err := l.run(); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (c *chain) rimState(b *scene.Buffer) rimState {
-	own, partner := c.sim.store(b), c.sim.store(c.sim.plan.Partner(b))
-	return rimState{stores: [2]*store{own, partner}, writes: [2]uint64{own.writes, partner.writes}, width: b.Rim.Value(c.sim.Vars)}
-}
-
-// matchRims copies each field with a rim to its partner, if a sweep is to follow and anything but this
-// chain has written either.
-func (c *chain) matchRims(forSweep bool) error {
-	for i := range c.rims {
-		r := &c.rims[i]
-		now := c.rimState(r.buffer)
-		if !forSweep || now == r.alike {
-			continue
-		}
-		if err := c.sim.context.Copy(now.stores[0].mem, now.stores[1].mem); err != nil {
-			return err
-		}
-		r.alike = now
-	}
-	return nil
-}
-
-// keepRimsMatched comes before the chain's own launches, and its result is called after them.
-func (c *chain) keepRimsMatched() func() {
-	for i := range c.rims {
-		if r := &c.rims[i]; c.rimState(r.buffer) != r.alike {
-			r.alike = rimState{}
-		}
-	}
-	return c.noteRims
-}
-
-func (c *chain) noteRims() {
-	for i := range c.rims {
-		if r := &c.rims[i]; r.alike != (rimState{}) {
-			r.alike = c.rimState(r.buffer)
-		}
-	}
 }

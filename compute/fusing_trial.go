@@ -1,10 +1,8 @@
 package compute
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -24,9 +22,9 @@ type trial struct {
 	users int // The cache's lock guards this.
 
 	tiles        []stencil.Tile
-	firstUse     time.Time
-	shortBatches int
-	timings      *timings // It is nil until they have been measured, or read from an earlier run.
+	firstUse     time.Time // It is zero until several stages have waited at once.
+	shortBatches int       // So many batches were too short for the deepest tile.
+	timings      *timings  // It is nil until they have been measured, or read from an earlier run.
 
 	// built is nil until the building begins, and is closed at its end. Until then, programs belongs to the
 	// builder. It keeps them in the cache, and has nil for a tile that did not compile.
@@ -196,94 +194,4 @@ func (c *chain) adopt(measured *timings) {
 		w.cost = measured.of(w.Tile)
 	}
 	c.sweeps = slices.DeleteFunc(c.sweeps, func(w *sweep) bool { return w.cost == 0 })
-}
-
-// measure times each sweep on the present state, which it leaves as it is. Then it runs the stages that
-// wait with the plain kernels. A sweep is kept only if it gave the very same bytes, whatever the compiler has made of it.
-func (c *chain) measure() (*timings, error) {
-	s := c.sim
-	if err := cmp.Or(c.matchRims(true), s.Wait()); err != nil {
-		return nil, err
-	}
-	defer c.keepRimsMatched()()
-	for _, w := range c.sweeps {
-		w.cost = c.timeSweep(w)
-	}
-	useful := usefulSweeps(c.sweeps)
-	expected := map[*sweep]uint32{}
-	var partners []*scene.Buffer
-	for _, b := range c.written {
-		partners = append(partners, s.plan.Partner(b))
-	}
-	stagesOf := func(w *sweep) int { return w.Steps * len(c.members) }
-	for _, w := range useful {
-		err := c.sweepIntoPartners(w, 0)
-		if err == nil {
-			expected[w], err = s.checksum(partners)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	measured := &timings{Plain: math.MaxFloat64}
-	for done := 0; done < c.waiting; {
-		stages := min(len(c.members), c.waiting-done)
-		took, err := s.timed(func() error { return c.launchPlain(done, stages) })
-		if err != nil {
-			return nil, err
-		}
-		if stages == len(c.members) {
-			measured.Plain = min(measured.Plain, took)
-		}
-		done += stages
-		for _, w := range useful {
-			if stagesOf(w) != done {
-				continue
-			}
-			sum, err := s.checksum(c.written)
-			if err != nil {
-				return nil, err
-			}
-			if sum == expected[w] {
-				measured.Sweeps = append(measured.Sweeps, timedTile{w.Tile, w.cost})
-			}
-		}
-	}
-	return measured, nil
-}
-
-// timeSweep gives the least time of a few launches, or infinity if the device refuses them.
-func (c *chain) timeSweep(w *sweep) float64 {
-	least := math.Inf(1)
-	for range 3 {
-		took, err := c.sim.timed(func() error { return c.sweepIntoPartners(w, 0) })
-		if err != nil { // If the device itself has failed, the next call says so.
-			return math.Inf(1)
-		}
-		least = min(least, took)
-	}
-	return least
-}
-
-// timed gives the seconds that an idle device takes for some work.
-func (s *Simulation) timed(queue func() error) (float64, error) {
-	began := time.Now()
-	if err := queue(); err != nil {
-		return 0, err
-	}
-	err := s.context.Finish()
-	return max(time.Since(began).Seconds(), 1e-6), err
-}
-
-// usefulSweeps leaves out each sweep that is slower, step for step, than one of no more steps.
-func usefulSweeps(all []*sweep) (useful []*sweep) {
-	all = slices.Clone(all)
-	slices.SortFunc(all, func(a, b *sweep) int { return cmp.Or(a.Steps-b.Steps, cmp.Compare(a.cost, b.cost)) })
-	least := math.Inf(1)
-	for _, w := range all {
-		if each := w.cost / float64(w.Steps); each < least {
-			useful, least = append(useful, w), each
-		}
-	}
-	return useful
 }
