@@ -21,6 +21,9 @@ func advise(message, line string) string {
 	if strings.Contains(message, "'atomic_") && (strings.Contains(message, "ambiguous") || strings.Contains(message, "no matching")) {
 		return "Atomics take a global or local pointer to int or uint. To add floats, scale them to integers."
 	}
+	if strings.Contains(message, "call to 'at'") {
+		return "at() takes a field's pointer and one to three whole offsets. To read a field's neighbours, declare it as in const float *u."
+	}
 	if strings.Contains(message, "greater rank") || strings.Contains(message, "is ambiguous") {
 		return "This may mix floats and doubles. A define is a double in a statement that has one: write (float)NAME where it meets floats."
 	}

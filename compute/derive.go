@@ -79,7 +79,8 @@ func (s *Simulation) checkDeriveOrder(errs *fault.List) bool {
 			if first <= i {
 				continue
 			}
-			if _, isKernel := s.derive[first].Action.(*plan.Launch); isKernel {
+			switch s.derive[first].Action.(type) {
+			case *plan.Launch, *plan.Stencil:
 				errs.Inputf(p.Pos, "this pass reads %s before the [[derive]] pass on line %d writes it", b.Name, s.derive[first].Pos.Line).
 					Try("Derive passes run in the file's order: move this one below that one.")
 			}

@@ -16,20 +16,20 @@ type chain struct {
 	sim     *Simulation
 	members []*stencilPass
 	name    string
-	written []*scene.Buffer
+	changed []*scene.Buffer // These are the fields that the members write.
 
 	// noted has the variables of the stages that wait. The first is always one of the first member.
 	noted   []formula.Vars
 	waiting int
 
 	sweeps []*sweep
-	// plainCost is the seconds that one step takes without them. It is above 0 where the scene states
-	// a sweep, which is never timed and so always preferred.
+	// plainCost is the seconds that one step takes without them.
 	plainCost float64
+	deepest   int // The last batch had a sweep of so many steps.
 
-	// joined is the chain's trial, if it has one. trial is the same until the sweeps are settled, and then nil.
-	joined, trial *trial
-	idle          bool // The last batch had no stages that the trial could use.
+	trial  *trial // It is nil where the scene states the sweep, or no tile suits.
+	trying bool   // The sweeps wait for the trial.
+	idle   bool   // The last batch had no stages that the trial could use.
 
 	rims []rim
 }
@@ -47,7 +47,7 @@ type sweep struct {
 // stencils may be fused in it. All of them have been queued when it returns, also after an error.
 func (s *Simulation) Batch(work func() error) error {
 	for _, c := range s.chains {
-		c.idle = true
+		c.idle, c.deepest = true, 1
 	}
 	s.batching = true
 	err := work()
@@ -69,7 +69,7 @@ func (s *Simulation) flush() error {
 
 // accepts reports whether a member's step is the next stage of the chain.
 func (c *chain) accepts(p *stencilPass) bool {
-	return c.sim.batching && (len(c.sweeps) > 0 || c.trial != nil) && c.members[c.waiting%len(c.members)] == p
+	return c.sim.batching && (len(c.sweeps) > 0 || c.trying) && c.members[c.waiting%len(c.members)] == p
 }
 
 // add notes a stage. It is on the path of every step, and must not allocate.
@@ -94,7 +94,7 @@ func (c *chain) add(p *stencilPass) error {
 
 // depth is the number of steps that are worth waiting for.
 func (c *chain) depth() int {
-	if c.trial != nil {
+	if c.trying {
 		return scene.MostFused
 	}
 	if best := c.cheapest(scene.MostFused * len(c.members)); best != nil {
@@ -103,13 +103,11 @@ func (c *chain) depth() int {
 	return 1
 }
 
-// FusedSteps is the most steps that any stencil takes in one sweep.
+// FusedSteps is the most steps that one sweep of the last batch took.
 func (s *Simulation) FusedSteps() int {
 	most := 1
 	for _, c := range s.chains {
-		if c.trial == nil {
-			most = max(most, c.depth())
-		}
+		most = max(most, c.deepest)
 	}
 	return most
 }
@@ -127,7 +125,7 @@ func (c *chain) cheapest(stages int) *sweep {
 }
 
 func (c *chain) launchWaiting() error {
-	if c.trial != nil {
+	if c.trying {
 		if done, err := c.attendTrial(); done || err != nil {
 			return err
 		}
@@ -159,7 +157,8 @@ func (c *chain) launchStages(w *sweep, first, stages int) error {
 	if err := c.sweepIntoPartners(w, first); err != nil {
 		return err
 	}
-	for _, b := range c.written {
+	c.deepest = max(c.deepest, w.Steps)
+	for _, b := range c.changed {
 		c.sim.swap(b, c.sim.plan.Partner(b))
 	}
 	return c.sim.afterPass(c.name, c.members[0].Pos)

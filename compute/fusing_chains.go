@@ -2,6 +2,7 @@ package compute
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,12 +31,12 @@ func (s *Simulation) planChains(errs *fault.List) {
 }
 
 func (s *Simulation) addChain(planned *plan.Chain, members []*stencilPass) error {
-	c := &chain{sim: s, members: members, plainCost: 1}
+	c := &chain{sim: s, members: members}
 	var names []string
 	for _, m := range members {
 		names = append(names, m.Name)
 		for _, b := range m.Writes {
-			c.addWritten(b)
+			c.addChanged(b)
 		}
 	}
 	c.name = strings.Join(names, " + ")
@@ -55,7 +56,7 @@ func (s *Simulation) addChain(planned *plan.Chain, members []*stencilPass) error
 	}
 	tiles := stencil.Tiles(c.functions(), planned.Fuse, c.limits())
 	if planned.Fuse == scene.Automatic {
-		return c.joinTrial(tiles)
+		return c.joinTrial(slices.DeleteFunc(tiles, func(tile stencil.Tile) bool { return tile.Steps > 1 && !planned.Loops }))
 	}
 	if tiles == nil {
 		return fault.Machinef("%s has no room to fuse %s of %s", s.context.Device.Name, fault.Count(planned.Fuse, "step"), c.name).At(members[0].Pos).
@@ -63,16 +64,16 @@ func (s *Simulation) addChain(planned *plan.Chain, members []*stencilPass) error
 	}
 	stated, err := c.newSweep(tiles[0])
 	if err == nil {
-		c.sweeps = []*sweep{stated}
+		c.sweeps, c.plainCost = []*sweep{stated}, math.Inf(1) // A stated sweep is taken whenever enough steps wait.
 	}
 	return err
 }
 
-func (c *chain) addWritten(b *scene.Buffer) {
-	if slices.Contains(c.written, b) {
+func (c *chain) addChanged(b *scene.Buffer) {
+	if slices.Contains(c.changed, b) {
 		return
 	}
-	c.written = append(c.written, b)
+	c.changed = append(c.changed, b)
 	if b.Rim != nil {
 		c.rims = append(c.rims, rim{buffer: b})
 	}
@@ -92,7 +93,7 @@ func (c *chain) obstacle() string {
 			return fmt.Sprintf("%s and %s are in different sources", c.members[0].Name, m.Name)
 		}
 		for _, input := range m.Inputs {
-			if slices.Contains(c.written, input.Arg.Buffer) {
+			if slices.Contains(c.changed, input.Arg.Buffer) {
 				return fmt.Sprintf("%s reads all of %s, which another of them writes", m.Name, input.Arg.Buffer.Name)
 			}
 		}
@@ -131,7 +132,7 @@ func (c *chain) newSweep(tile stencil.Tile) (*sweep, error) {
 		w.stageOf = append(w.stageOf, input.Stage)
 	}
 	for _, kernel := range kernels {
-		l, err := c.sim.launchWritten(built, kernel, c.name, c.members[0].Pos)
+		l, err := c.sim.launchGenerated(built, kernel, c.name, c.members[0].Pos)
 		if err != nil {
 			return nil, err
 		}

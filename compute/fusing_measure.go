@@ -28,6 +28,10 @@ func (c *chain) measure() (*timings, error) {
 	if err != nil {
 		return nil, err
 	}
+	before, err := c.sim.checksum(c.changed)
+	if err != nil {
+		return nil, err
+	}
 	for first := 0; first < c.waiting; first += len(c.members) {
 		stages := min(len(c.members), c.waiting-first)
 		took, err := c.sim.timed(func() error { return c.launchPlain(first, stages) })
@@ -40,12 +44,13 @@ func (c *chain) measure() (*timings, error) {
 		if i < 0 {
 			continue
 		}
-		sum, err := c.sim.checksum(c.written)
+		sum, err := c.sim.checksum(c.changed)
 		if err != nil {
 			return nil, err
 		}
 		if sum == sums[i] {
 			measured.Sweeps = append(measured.Sweeps, timedTile{useful[i].Tile, useful[i].cost})
+			measured.conclusive = measured.conclusive || sum != before
 		}
 	}
 	return measured, nil
@@ -54,7 +59,7 @@ func (c *chain) measure() (*timings, error) {
 // checksumsOf sums up what each sweep makes of the present state.
 func (c *chain) checksumsOf(sweeps []*sweep) (sums []uint32, err error) {
 	var partners []*scene.Buffer
-	for _, b := range c.written {
+	for _, b := range c.changed {
 		partners = append(partners, c.sim.plan.Partner(b))
 	}
 	for _, w := range sweeps {

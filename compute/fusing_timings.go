@@ -13,6 +13,9 @@ import (
 type timings struct {
 	Plain  float64 // This is for one step with the plain kernels.
 	Sweeps []timedTile
+
+	// conclusive says that some sweep has passed its check, on a state that the steps did change.
+	conclusive bool
 }
 
 type timedTile struct {

@@ -38,7 +38,7 @@ const trialDelay = 500 * time.Millisecond
 
 // joinTrial finds the chain's trial, or makes one.
 func (c *chain) joinTrial(tiles []stencil.Tile) error {
-	if tiles == nil {
+	if len(tiles) == 0 {
 		return nil
 	}
 	wrapper, _, err := stencil.Tiled(c.functions(), tiles[0])
@@ -48,8 +48,8 @@ func (c *chain) joinTrial(tiles []stencil.Tile) error {
 	device := c.sim.context.Device
 	_, code := c.members[0].home.wrapped(wrapper)
 	key := sha256.Sum256(fmt.Append(nil, device.Name, device.Driver, c.members[0].Grid().Axes(c.sim.Vars), tiles, code))
-	c.joined = c.sim.programs.cache.join(&trial{key: fmt.Sprintf("%x", key[:16]), tiles: tiles})
-	c.trial = c.joined
+	c.trial = c.sim.programs.cache.join(&trial{key: fmt.Sprintf("%x", key[:16]), tiles: tiles})
+	c.trying = true
 	return nil
 }
 
@@ -94,7 +94,7 @@ func (s *Simulation) MayFuse() bool { return s.chains != nil }
 
 // Tuning reports whether a trial is under way, which more batches like the last one will bring to an end.
 func (s *Simulation) Tuning() bool {
-	return slices.ContainsFunc(s.chains, func(c *chain) bool { return c.trial != nil && !c.idle })
+	return slices.ContainsFunc(s.chains, func(c *chain) bool { return c.trying && !c.idle })
 }
 
 // attendTrial comes before the stages that wait are launched, and takes the trial as far as it can go
@@ -120,7 +120,7 @@ func (c *chain) attendTrial() (launched bool, err error) {
 		return false, nil
 	}
 	if t.timings != nil {
-		c.trial, c.sweeps = nil, c.builtSweeps(t, scene.MostFused)
+		c.trying, c.sweeps = false, c.builtSweeps(t, scene.MostFused)
 		c.adopt(t.timings)
 		return false, nil
 	}
@@ -128,17 +128,18 @@ func (c *chain) attendTrial() (launched bool, err error) {
 	// that is long enough for all, and settles for less and less where none comes.
 	steps := c.waiting / len(c.members)
 	deepest := slices.MaxFunc(t.tiles, func(a, b stencil.Tile) int { return a.Steps - b.Steps }).Steps
-	if steps < deepest-t.shortBatches/4 {
+	const batchesPerStep = 4
+	if awaited := deepest - t.shortBatches/batchesPerStep; steps < awaited {
 		t.shortBatches++
 		return false, nil
 	}
-	c.trial, c.sweeps = nil, c.builtSweeps(t, steps)
+	c.trying, c.sweeps = false, c.builtSweeps(t, steps)
 	t.timings, err = c.measure()
 	if err != nil {
 		c.sweeps = nil
 		return true, err
 	}
-	if steps >= deepest { // Otherwise a run with longer batches should have a trial of its own.
+	if steps >= deepest && t.timings.conclusive { // Otherwise a later run may learn more from a trial of its own.
 		t.timings.write(c.sim.options.TrialFolder, t.key)
 	}
 	c.adopt(t.timings)

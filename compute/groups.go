@@ -93,7 +93,7 @@ func (l *launch) checkGroup(group [3]int) error {
 // howToShrink says where the size of the group is written.
 func (l *launch) howToShrink() string {
 	switch {
-	case l.written:
+	case l.generated:
 		return "Leave out fuse, or try another device with --device."
 	case l.Source != nil:
 		return "It is one of Tandem's own: try another device with --device."
@@ -106,7 +106,7 @@ func (l *launch) howToShrink() string {
 }
 
 // mayShrink reports whether the kernel gives the same results in smaller groups.
-func (l *launch) mayShrink() bool { return l.Source != nil || l.written || l.program.ignoresGroup }
+func (l *launch) mayShrink() bool { return l.Source != nil || l.generated || l.program.ignoresGroup }
 
 // launchInGroupsThatFit queues the kernel. Where the device finds only now that a group needs more
 // than it has, the group is halved for as long as the kernel allows.

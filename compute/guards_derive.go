@@ -12,8 +12,8 @@ const liveLookInterval = 500 * time.Millisecond
 
 func (l *launch) lookIsDue() bool { return !l.sim.options.Live || time.Now().After(l.nextLook) }
 
-// queueAndLook runs a kernel of a derive pass, and fails if it has written out of bounds. No replay
-// repeats derive passes, so the guards are looked at before and after the kernel.
+// queueAndLook runs a kernel of a derive pass, and fails if it has written out of bounds, or read beyond a
+// stencil's radius. No replay repeats derive passes, so the guards are looked at before and after the kernel.
 func (l *launch) queueAndLook() error {
 	s := l.sim
 	earlier := s.checkDerived(nil, l.writes...)
@@ -22,6 +22,11 @@ func (l *launch) queueAndLook() error {
 	}
 	if err := s.checkDerived(l, l.writes...); err != nil {
 		return err
+	}
+	if l.generated {
+		if err := s.checkFailures(); err != nil {
+			return err
+		}
 	}
 	l.nextLook = time.Now().Add(liveLookInterval)
 	return earlier

@@ -39,7 +39,7 @@ var (
 
 func expand(source *scene.Source) (*unit, error) {
 	u := &unit{source: source}
-	u.addWritten(source.Wrapper.Before)
+	u.addGenerated(source.Wrapper.Before)
 	// Defines become lines and not -D options, so that a value may hold spaces and quotes on every driver.
 	for _, d := range source.Defines {
 		u.add("#define "+d.Name+" "+d.Text, d.Pos)

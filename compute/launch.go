@@ -24,7 +24,7 @@ type launch struct {
 	kernel    *cl.Kernel
 	arguments []*argument
 	bounds    *boundsCheck // It is nil without --check-bounds.
-	written   bool         // Tandem has written the kernel, round a function of the scene.
+	generated bool         // Tandem has written the kernel, round a function of the scene.
 
 	derives  bool      // It is one of the scene's own kernels, in a derive pass.
 	nextLook time.Time // In a live run, the guards of what it derives are not looked at before then.

@@ -52,7 +52,7 @@ type programs struct {
 	cache      *Cache
 	own        []*program // These are the scene's.
 	private    []*program // These are those of Tandem's that the scene has needed so far.
-	written    []*program // These are the scene's with the kernel of a stencil written round them.
+	wrapped    []*program // These are the scene's with the kernel of a stencil written round them.
 	incomplete bool       // One of the scene's sources is missing or did not compile.
 }
 
@@ -149,13 +149,13 @@ func (p *program) loadBinary() error {
 }
 
 func (all *programs) release() {
-	for _, p := range slices.Concat(all.own, all.private, all.written) {
+	for _, p := range slices.Concat(all.own, all.private, all.wrapped) {
 		if p.checked != nil {
 			p.checked.Release()
 		}
 		all.cache.giveBack(p)
 	}
-	all.own, all.private, all.written = nil, nil, nil
+	all.own, all.private, all.wrapped = nil, nil, nil
 }
 
 // find returns the program that defines a launch's kernel, and the kernel's name without its file.

@@ -126,8 +126,8 @@ func (s *Simulation) Release() {
 		l.release()
 	}
 	for _, c := range s.chains {
-		if c.joined != nil {
-			s.programs.cache.leave(c.joined)
+		if c.trial != nil {
+			s.programs.cache.leave(c.trial)
 		}
 	}
 	s.chains = nil

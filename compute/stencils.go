@@ -56,7 +56,7 @@ func (s *Simulation) compilePlain(home *program, functions []*stencil.Function) 
 	}
 	var errs fault.List
 	for i, f := range functions {
-		plain, err := s.launchWritten(built, kernels[i], f.Call.Kernel, f.Pos)
+		plain, err := s.launchGenerated(built, kernels[i], f.Call.Kernel, f.Pos)
 		errs.Add(err)
 		if err == nil {
 			s.stencils = append(s.stencils, &stencilPass{Function: f, sim: s, home: home, plain: plain})
@@ -97,13 +97,13 @@ func (s *Simulation) buildWrapped(home *program, wrapper scene.Wrapper) (*progra
 	source, key := home.wrapped(wrapper)
 	built, err := s.programs.cache.borrow(s.context, source, key, false)
 	if err == nil {
-		s.programs.written = append(s.programs.written, built)
+		s.programs.wrapped = append(s.programs.wrapped, built)
 	}
 	return built, err
 }
 
-// launchWritten binds a kernel that package stencil has written. Messages call it by the name.
-func (s *Simulation) launchWritten(built *program, kernel stencil.Kernel, name string, pos fault.Pos) (l *launch, err error) {
+// launchGenerated binds a kernel that package stencil has written. Messages call it by the name.
+func (s *Simulation) launchGenerated(built *program, kernel stencil.Kernel, name string, pos fault.Pos) (l *launch, err error) {
 	planned := &plan.Launch{Launch: scene.Launch{Kernel: name, Over: kernel.Over, Pad: true, ByPosition: true}}
 	for _, items := range kernel.Group {
 		planned.Group = append(planned.Group, formula.Const(float64(items)))
@@ -112,7 +112,7 @@ func (s *Simulation) launchWritten(built *program, kernel stencil.Kernel, name s
 		planned.Args = append(planned.Args, input.Arg)
 	}
 	l = s.addLaunch(planned, pos)
-	l.program, l.written = built, true
+	l.program, l.generated = built, true
 	l.kernel, err = l.newKernel(kernel.Name)
 	if err != nil {
 		return nil, fault.Locate(err, pos)

@@ -17,8 +17,8 @@ func isStencilHeader(pos fault.Pos) bool {
 	return strings.HasSuffix(filepath.ToSlash(pos.File), stencilHeader)
 }
 
-// addWritten appends code of the source's wrapper. Its errors are blamed on the pass that it was written for.
-func (u *unit) addWritten(text string) {
+// addGenerated appends code of the source's wrapper. Its errors are blamed on the pass that it was written for.
+func (u *unit) addGenerated(text string) {
 	for line := range strings.Lines(text) {
 		u.add(strings.TrimSuffix(line, "\n"), u.source.Wrapper.Pos)
 	}
@@ -43,6 +43,6 @@ func (u *unit) addWrapper() error {
 			return err
 		}
 	}
-	u.addWritten(strings.Join(pieces, ""))
+	u.addGenerated(strings.Join(pieces, ""))
 	return nil
 }

@@ -14,18 +14,23 @@ void sow(uchar *cells, int2 cell, ulong cell_index, int n, ulong seed, float den
 // Whatever is not zero in a loaded file is alive.
 void tidy(uchar *cells) { *cells = *cells != 0; }
 
-// 23 becomes bits 2 and 3. The rule is a define, so the compiler does this and no cell has to.
+// 23 becomes bits 2 and 3. Once the loop is unrolled, a compiler does this for many cells at once.
 uint digits_as_bits(uint digits) {
     uint bits = 1 << digits % 10;
-    while (digits /= 10) bits |= 1 << digits % 10;
+#pragma unroll
+    for (int i = 1; i < 10; i++) {
+        digits /= 10;
+        bits |= (digits != 0) << digits % 10;
+    }
     return bits;
 }
 
-void live(uchar *cells, float *heat, float2 cell_centre, float2 mouse, int buttons) {
+void live(uchar *cells, float *heat, uint birth, uint survival, float2 cell_centre, float2 mouse, int buttons) {
+    uint born = digits_as_bits(birth), survives = digits_as_bits(survival);
     int was = *cells;
     int neighbours = at(cells, -1, 1) + at(cells, 0, 1) + at(cells, 1, 1) + at(cells, -1, 0) + at(cells, 1, 0)
                    + at(cells, -1, -1) + at(cells, 0, -1) + at(cells, 1, -1);
-    int is = (was ? digits_as_bits(SURVIVAL) : digits_as_bits(BIRTH)) >> neighbours & 1;
+    int is = (was ? survives : born) >> neighbours & 1;
 
     // The left button draws, and any other wipes.
     float2 d = cell_centre - mouse;

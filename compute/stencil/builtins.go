@@ -14,7 +14,7 @@ import (
 // builtinNames are the values that only a stencil's function can take.
 var builtinNames = []string{"cell", "cell_centre", "cell_index", "grid_size", "in_rim"}
 
-func isBuiltin(name string) bool { return slices.Contains(builtinNames, name) }
+func isBuiltin(name string) bool { return slices.Contains(builtinNames, name) || name == "cell_center" }
 
 // bindBuiltin writes one of those values in the type that the function declares.
 func (f *Function) bindBuiltin(param ctext.Param) error {
@@ -26,7 +26,7 @@ func (f *Function) bindBuiltin(param ctext.Param) error {
 	largest := slices.Max(size[:])
 	components, usual := []string{"x", "y", "z", "0"}, "int"+vectorSuffix(axes)
 	switch param.Name {
-	case "cell_centre":
+	case "cell_centre", "cell_center":
 		usual = "float" + vectorSuffix(axes)
 	case "cell_index":
 		components, usual = []string{"((long)z * ny + y) * nx + x"}, "ulong"
@@ -35,7 +35,7 @@ func (f *Function) bindBuiltin(param ctext.Param) error {
 		components = []string{"nx", "ny", "nz", "1"}
 	}
 	t, known := elem.Parse(strings.Replace(param.Element(), "size_t", "ulong", 1))
-	isReal := param.Name == "cell_centre"
+	isReal := strings.HasPrefix(param.Name, "cell_cent")
 	here := scene.Arg{Pos: f.Pos}
 	if !known || param.Has("*") || t.Scalar.Real() != isReal || t.Scalar.Size() < 4 || t.Width < axes || t.Width > len(components) {
 		return f.refuse(param, here, "has a type that does not suit it", "On this grid, declare it as %s %s.", usual, param.Name)

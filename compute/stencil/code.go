@@ -30,27 +30,7 @@ func (f *Function) checkCode(definition ctext.Function, program ctext.Declaratio
 			break
 		}
 	}
-	for _, field := range f.Fields {
-		if name := field.param.Name; field.param.Has("*") && movesPointer(definition.Body, name) {
-			errs.Inputf(f.Pos, "%s indexes its field %s, which points at one cell", f.Name, name).
-				Try(`The cell is *%s, and a neighbour is at(%[1]s, %s), from #include "tandem/stencil.h".`, name, []string{"1", "1, 0", "1, 0, 0"}[len(f.Grid().Size)-1])
-		}
-	}
-}
-
-// movesPointer reports whether code gives a pointer a subscript other than 0, or adds to it.
-func movesPointer(code []string, pointer string) bool {
-	for i := 1; i+3 <= len(code); i++ {
-		before, after := code[i-1], code[i+1]
-		if code[i] != pointer || before == "." || before == "->" {
-			continue
-		}
-		subscript := after == "[" && strings.Join(code[i+1:min(i+4, len(code))], "") != "[0]"
-		if subscript || before != "*" && (after == "+" || after == "-") {
-			return true
-		}
-	}
-	return false
+	f.checkPointers(definition, program, errs)
 }
 
 // isHarmless reports whether a function, given as all the declarations that it reaches, is only arithmetic.

@@ -66,6 +66,13 @@ func TestMistakesAreNamedWithTheirRemedy(t *testing.T) {
 		{code: "void f(float *u, int cell) {}", says: "declare it as int2 cell"},
 		{code: "void f(float *u) { *u = u[-1]; }", says: `indexes its field u.*at\(u, 1, 0\)`},
 		{code: "void f(float *u) { *u = *(u + 1); }", says: "indexes its field u"},
+		{code: "float left(const float *p) { return p[-1]; }\nvoid f(float *u) { *u = left(u); }", says: "left indexes its field p"},
+		{code: "#define LEFT(p) (p)[-1]\nvoid f(float *u) { const float *q = u; *u = LEFT(q); }", says: "f indexes its field q"},
+		{code: "float dx(const float *p) { return at(p, 1); }\nvoid f(float *u) { float h = dx(u); *u = dx(&h); }", says: `dx gives at\(\) p, which is not a field's`},
+		{code: "void f(float *u, float4 v) { *u = at(&v, 1).x; }", says: `gives at\(\) &v`},
+		{code: "void f(float *u, float4 v) { *u = at(v, 1).x; }", says: `f.cl:2: .*const float \*u`},
+		{code: "void f(float *u) { *u = at(u, -0.5f); }", says: "offset -0.5f, and offsets are whole cells"},
+		{keys: `writes = "u", radius = 1, boundary = ["periodic", "clamped"]`, says: "write a table"},
 		{code: "int x(void) { return get_global_id(0); }\nvoid f(float *u) { *u = x(); }", says: "calls get_global_id.*int2 cell"},
 	} {
 		f.writeSmall(c.keys, c.code, c.more)
@@ -86,8 +93,38 @@ func TestReadingBeyondTheRadiusStopsTheRun(t *testing.T) {
 	f := newFolder(t)
 	for _, fuse := range []string{"0", "2"} {
 		f.writeSmall(`writes = "u", radius = 1, boundary = 0, fuse = `+fuse, "void f(float *u, int2 cell) { *u = at(u, 0, cell.x == 5 ? 2 : 1); }", "")
-		f.Run("render", "f.toml", "--steps=4", "--save=u=u.npy").Expect(t, 1, `f.toml:1: f has asked at\(\) for a cell beyond its radius`)
+		f.Run("render", "f.toml", "--steps=4", "--save=u=u.npy").Expect(t, 1, `f.toml:1: f has asked at\(\) for a cell of u beyond its radius`, "from -1 to 1")
 		f.shell("test ! -e u.npy")
+	}
+	f.edit("f.toml", "step = ", `layers = [{ type = "image", source = "u" }]`+"\nderive = ")
+	f.edit("f.toml", ", fuse = 2", "")
+	f.Run("render", "f.toml", "--size=8x8", "-o", "u.png").Expect(t, 1, "beyond its radius")
+	f.shell("test ! -e u.png")
+}
+
+func TestPassesThatCannotDoWhatTheySayAreRefused(t *testing.T) {
+	f := newFolder(t)
+	const (
+		common = `buffers = { a = { type = "float", size = 9 }, b = { type = "float", size = 9 } }
+			program.code = "void f(float *a) { *a += 1; } void g(float *b, float a) { *b = a; }"
+			`
+		fill = `{ fill = { buffer = "b" } }`
+	)
+	pass := func(function, keys string) string {
+		return fmt.Sprintf(`{ stencil = { function = %q, writes = %q%s } }`, function, map[string]string{"f": "a", "g": "b"}[function], keys)
+	}
+	for passes, says := range map[string]string{
+		"init = [" + pass("f", ", fuse = 2") + "]":                                      "never follow one another",
+		"step = [" + pass("f", ", fuse = 2") + ", " + fill + "]":                        "never follow one another",
+		"step = [{ passes = [" + pass("f", ", fuse = 2") + "] }, " + fill + "]":         "never follow one another",
+		"step = [" + pass("f", ", fuse = 2") + ", " + pass("g", "") + ", " + fill + "]": "another pass runs between them",
+		"step = [" + pass("f", ", fuse = 2") + ", " + pass("g", ", fuse = 0") + "]":     "fuse is 0 here, and 2",
+		"derive = [" + pass("g", "") + ", " + pass("f", "") + "]":                       "reads a before",
+	} {
+		f.Write("s.toml", common+passes)
+		if err := f.Run("check", "s.toml").Check(2, says); err != nil {
+			t.Errorf("%s: %v", passes, err)
+		}
 	}
 }
 
@@ -102,12 +139,15 @@ func TestCheckBoundsSeesAStencilsTables(t *testing.T) {
 func TestAnyNamesAndArgumentsServe(t *testing.T) {
 	f := newFolder(t)
 	const code = `
+#define NEXT(p) (at((p), 1) + *(p) - (p)[0])
 typedef REAL coordinate;
 float index(float a) { return a; }
 constant int flags = 0, place = 0;
 double unused(const double *d) { return at(d, 1) * own; }
 void f(coordinate *u, float4 v, constant float *table, read_only image2d_t map, float rate, long3 cell) {
-    float2 scaled = (float2)(at(u, 0, 0, 1), at(u, 1)) * own;
+    const float *alias = rate > 0 ? u : (u);
+    float2 scaled = (float2)(at(u, 0, 0, 1), NEXT(alias)) * own;
+    { float u = 1; scaled *= u + 0; }
     *u = index(scaled.x + scaled.y) + v.x + table[march] + read_imagef(map, convert_int2(cell.xy)).x * rate + flags + place;
 }`
 	for _, fuse := range []string{"0", "2"} {

@@ -112,7 +112,7 @@ func New(s *scene.Scene, options Options) (*Plan, error) {
 	p.planProbes()
 	p.planLayers()
 	p.planWindows()
-	p.planChains(plan.Step)
+	p.planChains()
 	p.planMigrations()
 	return plan, p.reader.Err()
 }

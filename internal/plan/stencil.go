@@ -13,7 +13,7 @@ type Stencil struct {
 	*scene.Stencil
 	Pos fault.Pos
 
-	// Flag is the word of Plan.Flags that is set if the function reads beyond its radius.
+	// Flag is the word of Plan.Flags that gets the number of a field, from 1, if the function reads beyond its radius.
 	Flag int
 	// Chain is nil for a stencil that is never fused with another, nor with itself.
 	Chain *Chain
@@ -25,7 +25,9 @@ func (*Stencil) isAction() {}
 // Each field that they write has a partner.
 type Chain struct {
 	Members []*Stencil
-	Fuse    int // This is the first member's that states it, or else scene.Automatic.
+	Fuse    int // This is what its members state, or else scene.Automatic.
+	// Loops says that the first member may run right after the last. Otherwise a sweep has one step at most.
+	Loops bool
 }
 
 // leastFusedCells is the size below which a grid's steps take too little time to be worth a trial.
@@ -48,11 +50,7 @@ func (p *planner) planStencil(declared *scene.Stencil, pos fault.Pos) *Stencil {
 			p.addPartner(b)
 		}
 	}
-	strayed := Failure{
-		Pos: pos, What: declared.Call.Kernel + " has asked at() for a cell beyond its radius",
-		Remedy: "Raise radius to the largest offset. A field in the table fields may have its own, and one with a rim has none.",
-	}
-	s := &Stencil{Stencil: declared, Pos: pos, Flag: p.flag(strayed)}
+	s := &Stencil{Stencil: declared, Pos: pos, Flag: p.addFlag(Failure{Pos: pos})}
 	p.plan.Stencils = append(p.plan.Stencils, s)
 	return s
 }
@@ -65,46 +63,74 @@ func (p *planner) addPartner(b *scene.Buffer) {
 
 // planChains finds the stencils that may be fused. It comes when all other memory has been planned,
 // since fusing must never be the reason why a scene does not fit.
-func (p *planner) planChains(passes []*Pass) {
-	var members []*Stencil
-	interrupted := false // Some pass runs between the members' last and their first.
-	end := func() {
-		if len(members) > 1 || len(members) == 1 && (!interrupted || members[0].Fuse > 0) {
-			p.addChain(members)
-		}
-		members = nil
-	}
-	for _, pass := range passes {
-		if group, isGroup := pass.Action.(Group); isGroup {
-			p.planChains(group)
-		}
-		stencil, isStencil := pass.Action.(*Stencil)
-		if isStencil && pass.Repeat != nil {
-			p.addChain([]*Stencil{stencil})
-		}
-		// A pass with a condition interrupts a chain only in the steps in which it runs.
-		if pass.When != nil {
-			continue
-		}
-		joins := isStencil && pass.Repeat == nil
-		if !joins || members != nil && !p.plan.SameGrid(stencil.Grid(), members[0].Grid()) {
-			interrupted = true
-			end()
-		}
-		if joins {
-			members = append(members, stencil)
+func (p *planner) planChains() {
+	p.findChains(p.plan.Step, true)
+	for _, s := range p.plan.Stencils {
+		if s.Fuse > 0 && s.Chain == nil {
+			p.reader.Report(fault.Inputf(s.Pos, "the steps of %s cannot be fused, since they never follow one another", s.Call.Kernel).
+				Try("In [[step]], give it repeat, or leave it no when, and no other pass beside it without one. Otherwise leave out fuse."), s.Pos)
 		}
 	}
-	end()
 }
 
-func (p *planner) addChain(members []*Stencil) {
-	chain := &Chain{Members: members, Fuse: scene.Automatic}
+// findChains looks through one list of passes. If it loops, its first pass runs right after its last.
+func (p *planner) findChains(passes []*Pass, loops bool) {
+	// A pass with a condition interrupts a chain only in the steps in which it runs.
+	steady := slices.DeleteFunc(slices.Clone(passes), func(pass *Pass) bool { return pass.When != nil })
+	for _, pass := range passes {
+		isAlone := loops && (len(passes) == 1 || len(steady) == 1 && steady[0] == pass)
+		switch action := pass.Action.(type) {
+		case Group:
+			p.findChains(action, isAlone || pass.Repeat != nil)
+		case *Stencil:
+			if pass.Repeat != nil || isAlone {
+				p.addChain([]*Stencil{action}, true)
+			}
+		}
+	}
+	for rest := steady; len(rest) > 0; {
+		members := p.leadingStencils(rest)
+		if len(members) > 1 {
+			p.addChain(members, loops && len(members) == len(steady))
+		}
+		rest = rest[max(1, len(members)):]
+	}
+}
+
+// leadingStencils gives the first passes, for as long as they are stencils of one grid that run once.
+func (p *planner) leadingStencils(passes []*Pass) (stencils []*Stencil) {
+	for _, pass := range passes {
+		s, isStencil := pass.Action.(*Stencil)
+		if !isStencil || pass.Repeat != nil || stencils != nil && !p.plan.SameGrid(s.Grid(), stencils[0].Grid()) {
+			break
+		}
+		stencils = append(stencils, s)
+	}
+	return stencils
+}
+
+// statedFuse gives what the members say of fuse, and records an error if the chain cannot keep to that.
+func (p *planner) statedFuse(members []*Stencil, loops bool) int {
+	fuse := scene.Automatic
+	for _, m := range members {
+		switch {
+		case m.Fuse == scene.Automatic:
+			continue
+		case fuse != scene.Automatic && m.Fuse != fuse:
+			p.reader.Report(fault.Inputf(m.Pos, "fuse is %d here, and %d in a stencil that this one is fused with", m.Fuse, fuse).Try("State it once."), m.Pos)
+		case m.Fuse > 1 && !loops:
+			p.reader.Report(fault.Inputf(m.Pos, "%d steps of %s cannot be fused, since another pass runs between them", m.Fuse, m.Call.Kernel).
+				Try("Make that pass a stencil, or give it a when. With fuse = 1, the stencils of one step are fused."), m.Pos)
+		}
+		fuse = m.Fuse
+	}
+	return fuse
+}
+
+func (p *planner) addChain(members []*Stencil, loops bool) {
+	chain := &Chain{Members: members, Fuse: p.statedFuse(members, loops), Loops: loops}
 	var lacking []*scene.Buffer
 	for _, m := range members {
-		if chain.Fuse == scene.Automatic {
-			chain.Fuse = m.Fuse
-		}
 		for _, b := range m.Writes {
 			if p.plan.Partner(b) == nil && !slices.Contains(lacking, b) {
 				lacking = append(lacking, b)

@@ -230,6 +230,14 @@ func faceName(axis, side int) string {
 }
 
 func (s scope) readBoundary(n *tomldoc.Node) Boundary {
+	isRule := func(item *tomldoc.Node) bool {
+		name, _ := item.AsText()
+		return slices.Contains(boundaryNames, name)
+	}
+	if n.IsArray() && slices.ContainsFunc(n.Items, isRule) {
+		n.Errorf("a list is one fixed value, with several components").Try(`To give each axis its own boundary, write a table: { x = "periodic", y = "clamped" }.`)
+		return Boundary{}
+	}
 	name, _ := n.AsText()
 	if i := slices.Index(boundaryNames, name); i >= 0 {
 		return Boundary{Rule: Periodic + BoundaryRule(i)}

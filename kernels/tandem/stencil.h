@@ -82,32 +82,42 @@ STENCIL_INLINE STENCIL_STRIDE stencil_distance(const stencil_place *place, STENC
     return dx + dy * place->along[1].stride + dz * place->along[2].stride;
 }
 
-// Registers have no addresses, so a tile tries each offset that a face could fold a neighbour to.
-// Those are the neighbour's own offset, and so many more in the direction of the cell.
-STENCIL_INLINE int stencil_folds(stencil_axis axis, int offset) {
-    int rule = stencil_rule(axis, offset), far = offset < 0 ? -offset : offset;
-    return rule == STENCIL_CLAMPED ? far : rule == STENCIL_MIRRORED ? 2 * far - 1 : 0;
+// Registers have no addresses, so a tile tries each offset that a face could fold a neighbour to. Those lie
+// from the neighbour's own towards the cell, and for a mirror beyond it. Their number follows from the
+// offset alone, so that the compiler can unroll the loops as soon as it has inlined at().
+STENCIL_INLINE int stencil_tries(int offset) { return offset == 0 ? 1 : offset < 0 ? -2 * offset : 2 * offset; }
+
+STENCIL_INLINE int stencil_last_try(stencil_axis axis, int offset) {
+    int rule = stencil_rule(axis, offset);
+    return rule == STENCIL_CLAMPED ? stencil_tries(offset) / 2 : rule == STENCIL_MIRRORED ? stencil_tries(offset) - 1 : 0;
 }
 
-STENCIL_INLINE int stencil_back(int offset, int cells) { return offset < 0 ? offset + cells : offset - cells; }
+// A try beyond the last repeats the first, so that it reads within the window.
+STENCIL_INLINE int stencil_tried(stencil_axis axis, int offset, int number) {
+    return number > stencil_last_try(axis, offset) ? offset : offset < 0 ? offset + number : offset - number;
+}
 
-STENCIL_INLINE bool stencil_folds_to(stencil_axis axis, int offset, int tried) { return stencil_folds(axis, offset) == 0 || stencil_folded(axis, offset) == tried; }
+STENCIL_INLINE bool stencil_folds_to(stencil_axis axis, int offset, int number) {
+    int last = stencil_last_try(axis, offset);
+    return number <= last && (last == 0 || stencil_folded(axis, offset) == stencil_tried(axis, offset, number));
+}
 
+// This declares `found`. The offsets ax, ay and az are as they were asked for, and dx, dy and dz have been checked.
 #if !STENCIL_TILED
-#define STENCIL_READ(found, centre, place, dx, dy, dz) \
-    found = centre[stencil_distance(place, stencil_folded(place->along[0], dx), stencil_folded(place->along[1], dy), stencil_folded(place->along[2], dz))]
+#define STENCIL_READ(TYPE)                                                                                          \
+    TYPE found = field->centre[stencil_distance(place, stencil_folded(place->along[0], dx), stencil_folded(place->along[1], dy), \
+                                                stencil_folded(place->along[2], dz))]
 #elif !STENCIL_FOLDS
-#define STENCIL_READ(found, centre, place, dx, dy, dz) found = centre[stencil_distance(place, dx, dy, dz)]
+#define STENCIL_READ(TYPE) TYPE found = field->centre[stencil_distance(place, dx, dy, dz)]
 #else
-#define STENCIL_READ(found, centre, place, dx, dy, dz)                                                            \
-    found = centre[stencil_distance(place, dx, dy, dz)];                                                          \
-    for (int k = 0; k <= stencil_folds(place->along[2], dz); k++)                                                 \
-        for (int j = 0; j <= stencil_folds(place->along[1], dy); j++)                                             \
-            for (int i = 0; i <= stencil_folds(place->along[0], dx); i++) {                                       \
-                int tx = stencil_back(dx, i), ty = stencil_back(dy, j), tz = stencil_back(dz, k);                 \
-                bool hit = stencil_folds_to(place->along[0], dx, tx) & stencil_folds_to(place->along[1], dy, ty)  \
-                         & stencil_folds_to(place->along[2], dz, tz);                                             \
-                found = hit ? centre[stencil_distance(place, tx, ty, tz)] : found;                                \
+#define STENCIL_READ(TYPE)                                                                                          \
+    TYPE found = field->centre[stencil_distance(place, dx, dy, dz)];                                                \
+    _Pragma("unroll") for (int k = 0; k < stencil_tries(az); k++)                                                   \
+        _Pragma("unroll") for (int j = 0; j < stencil_tries(ay); j++)                                               \
+            _Pragma("unroll") for (int i = 0; i < stencil_tries(ax); i++) {                                         \
+                stencil_axis x = place->along[0], y = place->along[1], z = place->along[2];                         \
+                TYPE tried = field->centre[stencil_distance(place, stencil_tried(x, dx, i), stencil_tried(y, dy, j), stencil_tried(z, dz, k))]; \
+                found = stencil_folds_to(x, dx, i) & stencil_folds_to(y, dy, j) & stencil_folds_to(z, dz, k) ? tried : found; \
             }
 #endif
 
@@ -117,11 +127,11 @@ STENCIL_INLINE bool stencil_folds_to(stencil_axis axis, int offset, int tried) {
 
 #define STENCIL_TYPE(TYPE)                                                                                            \
     typedef struct { TYPE own; TYPE outside[6]; STENCIL_SPACE const TYPE *centre; stencil_place place; } stencil_##TYPE; \
-    STENCIL_OVERLOAD TYPE at(const TYPE *cell, int dx, int dy, int dz) {                                              \
+    STENCIL_OVERLOAD TYPE at(const TYPE *cell, int ax, int ay, int az) {                                              \
         const stencil_##TYPE *field = (const stencil_##TYPE *)cell;                                                   \
         const stencil_place *place = &field->place;                                                                   \
-        dx = stencil_checked(place, 0, dx), dy = stencil_checked(place, 1, dy), dz = stencil_checked(place, 2, dz);   \
-        TYPE STENCIL_READ(found, field->centre, place, dx, dy, dz);                                                   \
+        int dx = stencil_checked(place, 0, ax), dy = stencil_checked(place, 1, ay), dz = stencil_checked(place, 2, az); \
+        STENCIL_READ(TYPE);                                                                                           \
         STENCIL_FIX(found, field, 0, dx);                                                                             \
         STENCIL_FIX(found, field, 1, dy);                                                                             \
         STENCIL_FIX(found, field, 2, dz);                                                                             \

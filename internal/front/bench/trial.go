@@ -139,15 +139,18 @@ func (t *trial) samples(ctx context.Context, span time.Duration) (times []time.D
 	return times, liveHeap() - before, nil
 }
 
-// awaitTuning takes steps until the scene's stencils have the kernels that they will keep.
+// awaitTuning takes steps until the scene's stencils have the kernels that they will keep, and have used them.
 func (t *trial) awaitTuning(ctx context.Context) error {
 	sim := t.run.Session().Sim
-	for tuning := sim.MayFuse(); tuning; tuning = sim.Tuning() {
+	if !sim.MayFuse() {
+		return nil
+	}
+	for tuning := true; tuning; tuning = sim.Tuning() {
 		if err := t.driver.Advance(ctx, scene.MostFused, nil); err != nil {
 			return err
 		}
 	}
-	return nil
+	return t.driver.Advance(ctx, scene.MostFused, nil)
 }
 
 func liveHeap() int64 {

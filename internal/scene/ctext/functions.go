@@ -9,7 +9,7 @@ import (
 type Function struct {
 	Head   []string // These are the tokens before its name, without attributes.
 	Params []Param
-	Body   []string
+	Body   []Token
 }
 
 // Param is one parameter of a function.
@@ -50,7 +50,7 @@ func (all Declarations) Functions(name string) (found []Function) {
 		if textAt(tokens, open+length) != "{" {
 			continue
 		}
-		f := Function{Head: Words(tokens[:open-1]), Body: Words(tokens[open+length:])}
+		f := Function{Head: Words(tokens[:open-1]), Body: tokens[open+length:]}
 		for _, item := range items {
 			if len(item) > 0 && Spell(item) != "void" {
 				f.Params = append(f.Params, readParam(item))
@@ -70,6 +70,19 @@ func (all Declarations) FunctionNames() (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// Macros returns the macros by name. Of several with one name, it has the last.
+func (all Declarations) Macros() Macros {
+	macros := Macros{}
+	for name, declarations := range all {
+		for _, d := range declarations {
+			if d.code[0].Text == "#define" {
+				macros[name] = ReadMacro(d.code[1:])
+			}
+		}
+	}
+	return macros
 }
 
 func readParam(tokens []Token) Param {
