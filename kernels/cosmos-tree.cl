@@ -4,7 +4,7 @@
 // The tree takes them 8 at a time, then those groups 8 at a time, and so on. It needs no pointers:
 // block 0 is the root, member k of block b sums up block 8b + 1 + k, and the bodies' own blocks come last.
 
-#include "rsqrt.h"
+#include "bare-math.h"
 
 // The alignment lets a GPU read four members at a time.
 typedef struct __attribute__((aligned(32))) {

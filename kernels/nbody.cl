@@ -4,7 +4,7 @@
 // and each block meets itself and the half of all blocks that follow it, round the end. Every such
 // meeting is a work-group. Those of one launch add to different places in `parts`, so no atomics are needed.
 
-#include "rsqrt.h"
+#include "bare-math.h"
 #include "tandem/random.h"
 
 // Eight bodies side by side, and the pull on them. A work-item has eight, so that each body that it reads serves them all.
