@@ -26,19 +26,19 @@ func (r rig) bench(args ...string) (report bench.Report) {
 
 func TestBenchScalesDownAndMovesOnePicture(t *testing.T) {
 	r := newRig(t)
-	report := r.bench("frame-1k", "frame-1g", "gray-scott-8k")
+	report := r.bench("frame-1k", "frame-1g", "reduce-64m")
 	if report.Device == "" || report.Interop != "copy" || len(report.Results) != 4 || report.Results[0].Name != "bandwidth" {
 		t.Fatalf("%+v", report)
 	}
-	few, many, field := report.Results[1], report.Results[2], report.Results[3]
+	few, many, sum := report.Results[1], report.Results[2], report.Results[3]
 	if few.Size != 1024 || many.Size <= few.Size || many.Size >= many.FullSize || many.FullSize != 1<<30 {
 		t.Errorf("the sizes are %d, and %d of %d", few.Size, many.Size, many.FullSize)
 	}
-	if picture := int64(1920 * 1080 * 8); few.HostBytes != picture || many.HostBytes != picture || field.HostBytes != 0 {
-		t.Errorf("%d, %d and %d bytes a frame pass the host, and a picture has %d", few.HostBytes, many.HostBytes, field.HostBytes, picture)
+	if picture := int64(1920 * 1080 * 8); few.HostBytes != picture || many.HostBytes != picture || sum.HostBytes != 0 {
+		t.Errorf("%d, %d and %d bytes a frame pass the host, and a picture has %d", few.HostBytes, many.HostBytes, sum.HostBytes, picture)
 	}
-	if want := 16 * field.Value / report.Results[0].Value; !harness.Near(field.Share, want, 0.001*want) {
-		t.Errorf("at 16 bytes a cell, %v of the bandwidth is used, not %v", want, field.Share)
+	if want := 4 * float64(sum.Size) / sum.Value / 1e6 / report.Results[0].Value; !harness.Near(sum.Share, want, 0.001*want) {
+		t.Errorf("at 4 bytes a term, %v of the bandwidth is used, not %v", want, sum.Share)
 	}
 }
 
