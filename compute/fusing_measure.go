@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"tandem/internal/scene"
 )
@@ -16,11 +15,13 @@ func (c *chain) measure() (*timings, error) {
 		return nil, err
 	}
 	defer c.closeRims()
-	if err := c.sim.Wait(); err != nil {
+	watch, err := c.sim.newStopwatch()
+	if err != nil {
 		return nil, err
 	}
 	for _, w := range c.sweeps {
-		w.cost = c.timeSweep(w)
+		// The cost is infinite if the device refuses the sweep. If the device itself has failed, the next call says so.
+		w.cost, _ = watch.least(func() error { return c.sweepIntoPartners(w, 0) })
 	}
 	measured := &timings{Plain: math.MaxFloat64}
 	useful := usefulSweeps(c.sweeps)
@@ -34,7 +35,7 @@ func (c *chain) measure() (*timings, error) {
 	}
 	for first := 0; first < c.waiting; first += len(c.members) {
 		stages := min(len(c.members), c.waiting-first)
-		took, err := c.sim.timed(func() error { return c.launchPlain(first, stages) })
+		took, err := watch.time(func() error { return c.launchPlain(first, stages) })
 		if err != nil || stages < len(c.members) {
 			return measured, err
 		}
@@ -73,29 +74,6 @@ func (c *chain) checksumsOf(sweeps []*sweep) (sums []uint32, err error) {
 		sums = append(sums, sum)
 	}
 	return sums, nil
-}
-
-// timeSweep gives the least time of a few launches, or infinity if the device refuses them.
-func (c *chain) timeSweep(w *sweep) float64 {
-	least := math.Inf(1)
-	for range 3 {
-		took, err := c.sim.timed(func() error { return c.sweepIntoPartners(w, 0) })
-		if err != nil { // If the device itself has failed, the next call says so.
-			return math.Inf(1)
-		}
-		least = min(least, took)
-	}
-	return least
-}
-
-// timed gives the seconds that an idle device takes for some work.
-func (s *Simulation) timed(queue func() error) (float64, error) {
-	began := time.Now()
-	if err := queue(); err != nil {
-		return 0, err
-	}
-	err := s.context.Finish()
-	return max(time.Since(began).Seconds(), 1e-6), err
 }
 
 // usefulSweeps leaves out each sweep that is slower, step for step, than one of no more steps.
