@@ -115,7 +115,6 @@ kernel void gravity(global const Block *tree, global const uint *order, global f
     if (first_slot >= n) return;
     uint first_leaf = first_block(depth), home = first_leaf + first_slot / 8;
     Bodies own = {vload8(0, tree[home].x), vload8(0, tree[home].y), vload8(0, tree[home].z), (float8)0, (float8)0, (float8)0, (float8)0, (float8)0};
-    for (int k = 0; k < 8; k++) meet_body(&own, tree + home, k, softening);
 
     float over_theta_squared = 1 / fmax(theta * theta, FLT_MIN);
     ulong waiting = 0; // This has a byte for `parent` and each block above it, with a bit for each member yet to open.
@@ -136,6 +135,8 @@ kernel void gravity(global const Block *tree, global const uint *order, global f
         waiting ^= 1 << k;
         b = 8 * parent + 1 + k;
     }
+    // The strongest pulls come last, or the many weak ones would each be rounded to their scale.
+    for (int k = 0; k < 8; k++) meet_body(&own, tree + home, k, softening);
 
     float ax[8], ay[8], az[8], potential[8], tide[8];
     vstore8(own.ax, 0, ax);
