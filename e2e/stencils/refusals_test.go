@@ -142,7 +142,7 @@ func TestAnyNamesAndArgumentsServe(t *testing.T) {
 #define NEXT(p) (at((p), 1) + *(p) - (p)[0])
 typedef REAL coordinate;
 float index(float a) { return a; }
-constant int flags = 0, place = 0;
+constant int flags = 0, place = 0, centre = 0, outside = 0, strayed = 0;
 double unused(const double *d) { return at(d, 1) * own; }
 void f(coordinate *u, float4 v, constant float *table, read_only image2d_t map, float rate, long3 cell) {
     const float *alias = rate > 0 ? u : (u);
