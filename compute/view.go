@@ -73,8 +73,12 @@ func (s *Simulation) Resize(v *View, size, tile [2]int, scale float64, page [2]f
 	return nil
 }
 
-// SetPictureCamera sets the view-projection matrix of the whole picture, which the scene's own code sees.
-func (v *View) SetPictureCamera(matrix [16]float64) { v.set(scene.CameraSlot, matrix[:]...) }
+// SetPictureCamera sets the camera of the whole picture, which the scene's own code sees: as a
+// view-projection matrix, and as the lens that kernels/tandem/camera.h reads.
+func (v *View) SetPictureCamera(matrix, lens [16]float64) {
+	v.set(scene.CameraSlot, matrix[:]...)
+	v.set(scene.PictureLensSlot, lens[:]...)
+}
 
 // SetCorner sets where the tile lies in the picture.
 func (v *View) SetCorner(corner [2]int) {

@@ -109,7 +109,7 @@ func (s *userShader) readUniforms(r *plan.LayerReader) {
 		if slices.ContainsFunc(s.uniforms, func(b binding) bool { return b.name == d.name }) {
 			continue // Both shaders declare it.
 		}
-		if d.initialised && !r.HasName(d.name) {
+		if d.initialised && !r.ReplacesDefault(d.name) {
 			continue // It keeps the value that the shader gives it.
 		}
 		b := newUniform(r, d)

@@ -52,7 +52,7 @@ func (v *View) aim() error {
 	s, f := v.session, &v.frame
 	place := func() {
 		whole := v.Aim()
-		v.state.SetPictureCamera(whole.Matrix())
+		v.state.SetPictureCamera(whole.Matrix(), whole.PictureLens())
 		f.Pose = whole.Tile(f.Picture, f.Corner, f.Size)
 		world, inUnits := f.Pose.InUnits()
 		v.state.SetWorld(world)

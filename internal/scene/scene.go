@@ -73,7 +73,9 @@ const (
 
 	WorldSlot = 68 // It holds the origin and the unit in which Tandem's own kernels draw; see plan.World.
 
-	builtinSlots = 72
+	PictureLensSlot = 72 // It holds the built-in value lens, which starts with eye; see kernels/tandem/camera.h.
+
+	builtinSlots = 88
 
 	// ViewSlots is the number of slots, from WindowSlot on, of which each view has its own.
 	ViewSlots = builtinSlots - WindowSlot

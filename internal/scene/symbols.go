@@ -145,7 +145,7 @@ func (l *loader) buffer(n *tomldoc.Node) *Buffer {
 	return nil
 }
 
-var builtinNames = []string{"step", "time", "mouse", "mouse_move", "buttons", "window", "camera", largestGroupName}
+var builtinNames = []string{"step", "time", "mouse", "mouse_move", "buttons", "window", "camera", "eye", "lens", largestGroupName}
 
 // builtin is BuiltinValue, and also knows the value that comes from the device.
 func (l *loader) builtin(name string) *formula.Formula {
@@ -173,6 +173,10 @@ func BuiltinValue(name string) *formula.Formula {
 		return formula.Slots(WindowSlot, 2, formula.View).Integers()
 	case "camera":
 		return formula.Slots(CameraSlot, 16, formula.View)
+	case "eye":
+		return formula.Slots(PictureLensSlot, 3, formula.View)
+	case "lens":
+		return formula.Slots(PictureLensSlot, 16, formula.View)
 	}
 	f, _ := formula.Constant(name)
 	return f
