@@ -96,12 +96,12 @@ func (s *Simulation) Resume(old *Simulation) error {
 
 // InheritView is NewView for a view of an earlier version, whose buffers it keeps or frees.
 // Call it outside an acquire.
-func (s *Simulation) InheritView(old *View, window *plan.Window) *View {
-	v := s.NewView(window)
+func (s *Simulation) InheritView(old *View, planned *plan.View) *View {
+	v := s.NewView(planned)
 	v.vars = old.vars
 	s.use(v)
 	for _, b := range s.plan.Buffers {
-		if !b.PerView() || !window.Has(b) {
+		if !b.PerView() || !planned.Has(b) {
 			continue
 		}
 		if st := s.claim(b, old.plan, old.stores); st != nil && s.suits(b, st) {

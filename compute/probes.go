@@ -93,7 +93,7 @@ func (s *Simulation) measure(view *View, probes []*scene.Probe) error {
 	defer func() { s.AfterPass = hook }()
 	from := view
 	if from == nil {
-		from = s.NewView(s.plan.Windows[0])
+		from = s.NewView(s.plan.Windows[0].Views[0])
 	}
 	s.use(from)
 	for _, p := range probes {

@@ -6,23 +6,24 @@ import (
 	"tandem/internal/gpu/cl"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
-// View is what one window or picture has for itself: its size, its camera, and its
+// View is what one view has for itself: its size, its camera, and its
 // window-sized buffers.
 type View struct {
-	plan   *plan.Plan
-	window *plan.Window
-	stores []*store
-	vars   [scene.ViewSlots]float64
+	plan    *plan.Plan
+	planned *plan.View
+	stores  []*store
+	vars    [scene.ViewSlots]float64
 
 	// version changes whenever any of vars does, and pictureVersion unless that belongs to the tile.
 	version, pictureVersion uint64
 }
 
 // NewView adds a view. Call Resize before any other use of it.
-func (s *Simulation) NewView(window *plan.Window) *View {
-	return &View{plan: s.plan, window: window, stores: make([]*store, len(s.plan.Buffers))}
+func (s *Simulation) NewView(planned *plan.View) *View {
+	return &View{plan: s.plan, planned: planned, stores: make([]*store, len(s.plan.Buffers))}
 }
 
 // ReleaseView frees the view's buffers. Call it outside an acquire.
@@ -53,7 +54,7 @@ func (s *Simulation) Resize(v *View, size, tile [2]int, scale float64, page [2]f
 	v.set(scene.PictureSlot, page[:]...)
 	s.use(v)
 	for _, b := range s.plan.Buffers {
-		if !b.PerView() || !v.window.Has(b) {
+		if !b.PerView() || !v.planned.Has(b) {
 			continue
 		}
 		shape, err := b.Shape(s.Vars)
@@ -110,6 +111,12 @@ func (v *View) setForTile(slot int, values ...float64) {
 		copy(own, values)
 		v.version++
 	}
+}
+
+// VarsIn returns Vars as the view sees them. They stay so until another view is used.
+func (s *Simulation) VarsIn(v *View) formula.Vars {
+	s.use(v)
+	return s.Vars
 }
 
 // use makes the view's buffers and variables the current ones.

@@ -16,7 +16,7 @@ import (
 // arranged returns the axes of a fitted view of a box, which has a colour bar.
 func arranged(fonts *glyphs.Shaper, data camera.Box, picture mgl64.Vec2, names [3]string) *arrangement {
 	axes := &axisLabels{box: &boundingBox{}, names: names, textSize: 14, ticks: true}
-	view := camera.New(&plan.Window{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: data.High[2] > data.Low[2]}}}})
+	view := camera.New(&plan.View{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: data.High[2] > data.Low[2]}}}})
 	view.Fit(data)
 	vars := formula.Vars{scene.StepSlot: 0}
 	l := newLayout(fonts, []part{{drawing: axes}, {drawing: &colorbar{label: "p", textSize: 14}}}, vars, picture, 0)

@@ -16,7 +16,7 @@ import (
 type canvas struct {
 	*Frame
 	scene    *plan.Plan
-	layers   []*plan.Layer // These and the surfaces are the window's.
+	layers   []*plan.Layer // These and the surfaces are the view's.
 	surfaces []*surface
 	err      error
 

@@ -25,7 +25,7 @@ func planOneLayer(t *testing.T, size, layer string, options plan.Options) (*plan
 	if err != nil {
 		return p, err
 	}
-	return p, p.CheckLimits(p.Windows[0], p.NewVars())
+	return p, p.CheckLimits(p.Windows[0].Views[0], p.NewVars())
 }
 
 func TestLayersRefuseCountsThatTheirKernelsWouldWrap(t *testing.T) {

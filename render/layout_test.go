@@ -57,7 +57,7 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 		if deep {
 			data.High[2] = width
 		}
-		view := camera.New(&plan.Window{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: deep}}}})
+		view := camera.New(&plan.View{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: deep}}}})
 		view.Fit(data)
 		vars := formula.Vars{scene.StepSlot: 0}
 		l := newLayout(fonts, parts, vars, picture, 0)

@@ -8,16 +8,16 @@ import (
 	"tandem/internal/scene"
 )
 
-// ownBytes returns what a scene's first window needs at 1080p, besides the scene's buffers and its passes' scratch space.
+// ownBytes returns what a scene's first view needs at 1080p, besides the scene's buffers and its passes' scratch space.
 func ownBytes(t *testing.T, file scene.File, hopper bool, set ...scene.Setting) int64 {
 	s, err := plan.Load(file, plan.Options{Layers: LayerTypes(), Hopper: hopper, Options: scene.Options{Set: set}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	vars, window := s.TypicalVars(), s.Windows[0]
-	total := Bytes(s, window, [2]int{1920, 1080}, 4)
+	vars, view := s.TypicalVars(), s.Windows[0].Views[0]
+	total := Bytes(s, view, [2]int{1920, 1080}, 4)
 	for _, b := range s.Buffers {
-		if shape, _ := b.Shape(vars); s.ForLayers(b) && window.Has(b) {
+		if shape, _ := b.Shape(vars); s.ForLayers(b) && view.Has(b) {
 			total += shape.Bytes
 		}
 	}

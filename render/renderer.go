@@ -17,7 +17,6 @@ import (
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
-	"tandem/internal/ui"
 )
 
 // Frame is all that one picture depends on. Sizes are in the device's pixels.
@@ -41,7 +40,7 @@ type Frame struct {
 	Origins []data.Origin
 }
 
-// Renderer draws one window's layers.
+// Renderer draws one view's layers.
 type Renderer struct {
 	// Timer, if set, is told how long each layer takes. The renderer then waits for each layer to finish.
 	Timer func(*plan.Layer, time.Duration)
@@ -57,25 +56,22 @@ type Renderer struct {
 	exposure  exposure // This is that of the last frame.
 }
 
-// New makes a renderer that smooths edges with the given number of samples.
-func New(s *plan.Plan, window *plan.Window, samples int) (*Renderer, error) {
-	r := &Renderer{samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES), ogl.Limit(gl.MAX_DEPTH_TEXTURE_SAMPLES))}
+// New makes a renderer that smooths edges with the given number of samples. It has no layers until Replan.
+func New(s *plan.Plan, samples int) *Renderer {
+	r := &Renderer{light: s.Light, samples: min(samples, ogl.Limit(gl.MAX_COLOR_TEXTURE_SAMPLES), ogl.Limit(gl.MAX_DEPTH_TEXTURE_SAMPLES))}
 	r.canvas.create()
-	if err := r.Replan(s, window); err != nil {
-		r.Release()
-		return nil, err
-	}
-	return r, nil
+	r.canvas.scene = s
+	return r
 }
 
-// Replan has the renderer draw another version of the scene from the next frame on.
-func (r *Renderer) Replan(s *plan.Plan, window *plan.Window) error {
-	if err := r.Compile(window.Layers); err != nil {
+// Replan has the renderer draw a view of a version of the scene from the next frame on.
+func (r *Renderer) Replan(s *plan.Plan, view *plan.View) error {
+	if err := r.Compile(view.Layers); err != nil {
 		return err
 	}
-	parts := partsOf(window.Layers)
+	parts := partsOf(view.Layers)
 	r.canvas.scene = s
-	r.canvas.layers = window.Layers
+	r.canvas.layers = view.Layers
 	r.canvas.surfaces = surfacesAmong(parts)
 	r.light = s.Light
 	r.orders = map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}
@@ -119,12 +115,12 @@ func (r *Renderer) Release() {
 	r.canvas.release()
 }
 
-// Bytes returns the GL memory that a renderer of the window needs at a size.
-func Bytes(s *plan.Plan, window *plan.Window, size [2]int, samples int) int64 {
+// Bytes returns the GL memory that a renderer of the view needs at a size.
+func Bytes(s *plan.Plan, view *plan.View, size [2]int, samples int) int64 {
 	vars := s.NewVars()
 	light := exposureOf(s.Light, vars)
-	flat := camera.New(window).Pose(vars, [2]float64{1, 1}).Flat
-	bytes := formatFor(newDrawOrder(partsOf(window.Layers), flat), light, flat, size, samples).bytes()
+	flat := camera.New(view).Pose(vars, [2]float64{1, 1}).Flat
+	bytes := formatFor(newDrawOrder(partsOf(view.Layers), flat), light, flat, size, samples).bytes()
 	if light.bloom > 0 {
 		bytes += bloomBytes(size)
 	}
@@ -207,33 +203,7 @@ func (r *Renderer) drawAll(parts []part) {
 	}
 }
 
-// Present shows the last frame in the window's framebuffer, and calls paintPanel to draw over it.
-//
-// It leaves out a strip at the left, panelWidth of the scene's pixels wide, which the panel must cover.
-// If panelUnchanged is set, it may replay the last panel instead of calling paintPanel.
-func (r *Renderer) Present(panelWidth float64, panelUnchanged bool, paintPanel func(ui.Painter)) error {
-	c := &r.canvas
-	painter := panelPainter{c}
-	width, height := painter.Size()
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	scissor(painter.pixels(ui.Rect{X: panelWidth, W: width - panelWidth, H: height}))
-	err := r.toneMap()
-	scissor(image.Rectangle{})
-	if err != nil {
-		return err
-	}
-	panel := &c.overlay.panel
-	if panelUnchanged && panel.size == c.Size {
-		c.drawBatches(panel.batches[:panel.used]...)
-	} else {
-		c.record(panel)
-		paintPanel(painter)
-		painter.Clip(ui.Rect{}) // This also draws what the panel has gathered.
-	}
-	return c.finish("drawing the panel")
-}
-
-// Print is like Present without a panel, into a framebuffer of the renderer's own. It leaves that bound.
+// Print finishes the last frame in a framebuffer of the renderer's own, and leaves that bound.
 func (r *Renderer) Print() error {
 	if size := r.hdr.format.size; r.offscreen.size != size {
 		r.offscreen.release()
@@ -243,7 +213,7 @@ func (r *Renderer) Print() error {
 	return r.toneMap()
 }
 
-// Picture returns what Present would show.
+// Picture returns the last frame, as a Screen would show it.
 func (r *Renderer) Picture() (*image.RGBA, error) {
 	defer r.offscreen.release()
 	if err := r.Print(); err != nil {

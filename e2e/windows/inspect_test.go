@@ -19,7 +19,7 @@ import (
 
 // drawnView draws a scene of testdata/bench. A window's pixels cannot be read as text, so these tests
 // ask the engine for what a hover shows.
-func drawnView(t *testing.T, file string) *engine.View {
+func drawnView(t *testing.T, file string) *engine.Window {
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
 	must := func(err error) {
@@ -36,14 +36,14 @@ func drawnView(t *testing.T, file string) *engine.View {
 	must(err)
 	t.Cleanup(session.Close)
 	must(session.Start())
-	view, err := session.NewView(session.Viewports()[0])
+	view, err := session.NewWindow(session.WindowSpecs()[0])
 	must(err)
 	t.Cleanup(view.Close)
 	must(view.Draw(nil))
 	return view
 }
 
-func expectReadouts(t *testing.T, view *engine.View, readouts map[mgl64.Vec2][]string) {
+func expectReadouts(t *testing.T, view *engine.Window, readouts map[mgl64.Vec2][]string) {
 	t.Helper()
 	for at, want := range readouts {
 		if got, err := view.Inspect(at); err != nil || !slices.Equal(got, want) {
@@ -69,7 +69,7 @@ func TestTheReadoutAndTheRangeKeepEveryDigit(t *testing.T) {
 		{0, 0.5}:    {"pos[1] = (1.0000000015e+30, 1.5e+21)", "id[1] = 9007199254740993"},
 	})
 	for i, want := range [][2]float64{{1.000000001, 1.000000006}, {9007199254739990, 9007199254740993}} {
-		if got, err := view.Range(view.Window.Layers[i].Color); err != nil || got != want {
+		if got, err := view.Views[0].Range(view.Plan.Listed[i].Color); err != nil || got != want {
 			t.Errorf("the range of layer %d is %v and %v, want %v", i+1, got, err, want)
 		}
 	}
@@ -85,7 +85,7 @@ func TestInspectShowsTheFilesValues(t *testing.T) {
 func TestTheReadoutAndTheRangeOfAQuantityBeyondAFloat(t *testing.T) {
 	view := drawnView(t, "hover-steep.toml")
 	expectReadouts(t, view, map[mgl64.Vec2][]string{{0, 0.5}: {"u[1, 1] = 2e+30", "layer 1 gradient x of u[1, 1] = 2e+40"}})
-	if got, err := view.Range(view.Window.Layers[0].Color); err != nil || !mgl64.FloatEqualThreshold(got[1], 2e40, 1e-6) {
+	if got, err := view.Views[0].Range(view.Plan.Listed[0].Color); err != nil || !mgl64.FloatEqualThreshold(got[1], 2e40, 1e-6) {
 		t.Errorf("the range is %v and %v, want 2e40", got, err)
 	}
 }

@@ -41,10 +41,11 @@ func (v *View) KeepFit(fit checkpoint.Fit) {
 
 // Aim is where the camera is now.
 func (v *View) Aim() camera.Pose {
+	vars := v.session.Sim.VarsIn(v.state)
 	if v.renderer != nil {
-		v.renderer.MakeRoom(v.Camera, v.session.Sim.Vars, v.page)
+		v.renderer.MakeRoom(v.Camera, vars, v.page)
 	}
-	return v.Camera.Pose(v.session.Sim.Vars, v.page)
+	return v.Camera.Pose(vars, v.page)
 }
 
 // aim places the camera. Until the view's first picture it is fitted to the data each time.
@@ -71,7 +72,7 @@ func (v *View) aim() error {
 		return err
 	}
 	all := camera.Empty()
-	for _, layer := range v.Window.Layers {
+	for _, layer := range v.Plan.Layers {
 		box, somewhere, err := v.extent(layer.Extent)
 		if err != nil {
 			return err
@@ -102,7 +103,7 @@ func (v *View) aim() error {
 // growBox keeps surfaces of a stated height inside the box of axes, whose z axis is their scale. Like an
 // automatic range, the box leaves room to grow, so that the camera seldom moves.
 func (v *View) growBox() error {
-	for _, layer := range v.Window.Layers {
+	for _, layer := range v.Plan.Layers {
 		if layer.Extent.Heights == nil {
 			continue
 		}
@@ -125,7 +126,7 @@ func (v *View) growBox() error {
 
 // extent is where a layer's data is, if any of it is finite.
 func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error) {
-	vars := v.session.Sim.Vars
+	vars := v.session.Sim.VarsIn(v.state)
 	if e.Box != nil {
 		box = camera.BoxOf(e.Box, vars)
 	}
@@ -176,15 +177,15 @@ func (v *View) rangeEnds(auto *scene.Buffer) (ends [2]float64, err error) {
 	return ends, err
 }
 
-// Mouse is what kernels see of a place in the picture, -1 to 1 each way: the cell of the first
+// Mouse is what kernels see of a place in the view, -1 to 1 each way: the cell of the first
 // field in a flat view, and otherwise a point of the world.
 func (v *View) Mouse(at mgl64.Vec2) [3]float64 {
 	point := v.frame.Pose.Point(at)
-	first := slices.IndexFunc(v.Window.Layers, func(l *plan.Layer) bool { return l.Extent.Field != nil })
+	first := slices.IndexFunc(v.Plan.Layers, func(l *plan.Layer) bool { return l.Extent.Field != nil })
 	if !v.frame.Pose.Flat || first < 0 {
 		return point
 	}
-	extent := v.Window.Layers[first].Extent
+	extent := v.Plan.Layers[first].Extent
 	box, cells := camera.BoxOf(extent.Box, v.frame.Vars), scene.Vec3(extent.Field.Extent(), v.frame.Vars)
 	for i := range 2 {
 		share := (point[i] - box.Low[i]) / (box.High[i] - box.Low[i])

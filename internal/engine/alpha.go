@@ -33,7 +33,7 @@ func (v *View) hintAtAlpha() error {
 		return nil
 	}
 	before := v.session.context.HostBytes()
-	defer func() { v.hostBytes -= v.session.context.HostBytes() - before }() // This is no cost of every frame.
+	defer func() { v.window.hostBytes -= v.session.context.HostBytes() - before }() // This is no cost of every frame.
 	var blank []*plan.Layer
 	for _, layer := range h.pending {
 		hasAlpha, hasColor, err := v.findAlpha(layer.Alpha)

@@ -9,7 +9,7 @@ func (v *View) checkFloatCopies() error {
 		v.soundFrames++
 		return nil
 	}
-	for _, layer := range v.Window.Layers {
+	for _, layer := range v.Plan.Layers {
 		for _, c := range layer.FloatCopies {
 			for component, summary := range c.Summaries {
 				err := v.session.Sim.Read(v.state, summary, func(contents []byte) error { return c.Check(component, contents) })

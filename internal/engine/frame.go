@@ -4,12 +4,26 @@ import (
 	"tandem/internal/scene"
 )
 
-// Draw is the frame: acquire, run the steps and the view's kernels, release, draw. The steps may
+// Draw is a frame of each view in turn. The steps, which may be nil, are run in the first one's.
+//
+// Each view is drawn before the next one's kernels run, since a buffer that views have in common may
+// be derived from the camera.
+func (w *Window) Draw(steps func() error) error {
+	for _, v := range w.Views {
+		if err := v.draw(steps); err != nil {
+			return err
+		}
+		steps = nil
+	}
+	return nil
+}
+
+// draw is the frame: acquire, run the steps and the view's kernels, release, draw. The steps may
 // be nil. A view with both opaque layers and translucent kernels acquires again, between drawing
 // the two.
-func (v *View) Draw(steps func() error) error {
+func (v *View) draw(steps func() error) error {
 	before := v.session.context.HostBytes()
-	defer func() { v.hostBytes += v.session.context.HostBytes() - before }()
+	defer func() { v.window.hostBytes += v.session.context.HostBytes() - before }()
 	var depths *scene.Buffer
 	err := v.With(func() (err error) {
 		if steps != nil {
@@ -41,10 +55,10 @@ func (v *View) compute() (depths *scene.Buffer, err error) {
 	if err := v.aim(); err != nil {
 		return nil, err
 	}
-	v.hostBytes -= v.session.context.HostBytes() - before // What the one fit of the camera reads is no frame's cost.
+	v.window.hostBytes -= v.session.context.HostBytes() - before // What the one fit of the camera reads is no frame's cost.
 	v.fitted = true
 	if v.renderer != nil && !v.frame.Pose.Flat {
-		depths = v.Window.Occlusion()
+		depths = v.Plan.Occlusion()
 	}
 	if err := v.prepare(v.early); err != nil {
 		return nil, err

@@ -17,12 +17,21 @@ import (
 	"tandem/internal/scene/camera"
 )
 
-// Inspect describes the particle or cell at a place in the picture, -1 to 1 each way: a line for
+// Inspect describes the particle or cell at a place in the window, -1 to 1 each way: a line for
 // each buffer that has an element there. Later layers come first.
-func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
+func (w *Window) Inspect(at mgl64.Vec2) (lines []string, err error) {
+	v := w.ViewAt(at)
+	if v == nil {
+		return nil, nil
+	}
+	return v.inspect(v.FromWindow(at))
+}
+
+// inspect is Inspect for a place in the view.
+func (v *View) inspect(at mgl64.Vec2) (lines []string, err error) {
 	const most = 6
 	s := v.session
-	if !slices.ContainsFunc(v.Window.Layers, func(l *plan.Layer) bool { return l.Pick.Of != nil }) {
+	if !slices.ContainsFunc(v.Plan.Layers, func(l *plan.Layer) bool { return l.Pick.Of != nil }) {
 		return nil, nil
 	}
 	v.state.SetCursor(at)
@@ -61,7 +70,7 @@ func (v *View) Inspect(at mgl64.Vec2) (lines []string, err error) {
 
 // DescribeElement reads an element of a buffer that no view has for itself, inside With. It is as in "u[3, 4] = 7".
 func (s *Session) DescribeElement(b *scene.Buffer, index int) (string, error) {
-	values, err := s.Sim.Element(s.Sim.NewView(s.Plan.Windows[0]), b, index)
+	values, err := s.Sim.Element(s.Sim.NewView(s.Plan.Windows[0].Views[0]), b, index)
 	return s.describeElement(b, index, values, data.Origin{}), err
 }
 
@@ -103,7 +112,7 @@ func formatElement(n elem.Number, number elem.Scalar) string {
 // pick finds the last layer's particle or, failing that, the nearest plane's cell.
 func (v *View) pick(at mgl64.Vec2) (best *plan.Layer, index int, err error) {
 	sim, nearest := v.session.Sim, math.Inf(1)
-	for _, layer := range slices.Backward(v.Window.Layers) {
+	for _, layer := range slices.Backward(v.Plan.Layers) {
 		switch p := layer.Pick; {
 		case p.Found != nil:
 			particle, found := 0, false

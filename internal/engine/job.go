@@ -1,4 +1,4 @@
-// Package engine joins a scene's two halves on one device: the simulation in OpenCL and its views in
+// Package engine joins a scene's two halves on one device: the simulation in OpenCL and its windows in
 // OpenGL. It knows how to take a step, draw a frame and swap in an edit. When to do so is for package run.
 package engine
 
@@ -27,8 +27,8 @@ type Job struct {
 	Edits []tomldoc.Edit
 
 	Test        int    // This entry of [[tests]] is run, counted from 1. It is 0 for none.
-	Size        [2]int // If set, every view has this size in place of the scene's own.
-	Supersample int    // It is 0 for a window, which is never cut into tiles.
+	Size        [2]int // If set, every window has this size in place of the scene's own.
+	Supersample int    // It is 0 for a live window, which is never cut into tiles.
 
 	Live       bool // The scene runs in a window.
 	Blind      bool // Nothing is drawn.
@@ -87,8 +87,8 @@ func (j Job) computeOptions() compute.Options {
 	return compute.Options{CheckBounds: j.CheckBounds, Live: j.Supersample == 0, TrialFolder: filepath.Join(driver.CacheDir(), "stencils")}
 }
 
-// Viewports are the views that the job starts with. The fallback is the size of one that nothing else sizes.
-func (j Job) Viewports(p *plan.Plan, fallback [2]int) []Viewport {
+// WindowSpecs are the windows that the job starts with. The fallback is the size of one that nothing else sizes.
+func (j Job) WindowSpecs(p *plan.Plan, fallback [2]int) []WindowSpec {
 	windows, size := p.Windows, j.Size
 	if j.Test > 0 {
 		test := p.Tests[j.Test-1]
@@ -98,9 +98,9 @@ func (j Job) Viewports(p *plan.Plan, fallback [2]int) []Viewport {
 	if !j.AllWindows {
 		windows = windows[:1]
 	}
-	all := make([]Viewport, len(windows))
+	all := make([]WindowSpec, len(windows))
 	for i, w := range windows {
-		all[i] = Viewport{Window: w, Size: cmp.Or(size, w.Size, fallback), Supersample: j.Supersample}
+		all[i] = WindowSpec{Plan: w, Size: cmp.Or(size, w.Size, fallback), Supersample: j.Supersample}
 	}
 	return all
 }

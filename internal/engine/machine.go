@@ -93,9 +93,7 @@ func (m *Machine) CheckShaders(p *plan.Plan) error {
 		return err
 	}
 	defer release()
-	r, err := render.New(p, &plan.Window{Layers: p.Layers}, 1)
-	if err == nil {
-		r.Release()
-	}
-	return err
+	r := render.New(p, 1)
+	defer r.Release()
+	return r.Compile(p.Layers)
 }

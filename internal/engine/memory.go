@@ -34,9 +34,9 @@ type Item struct {
 // Private reports whether the item is Tandem's own, and not the scene's.
 func (i Item) Private() bool { return i.buffer == nil || i.buffer.Private }
 
-// Memory is what the session needs with these views.
-func (s *Session) Memory(views []Viewport) (Memory, error) {
-	m, err := s.allocations(views)
+// Memory is what the session needs with these windows.
+func (s *Session) Memory(windows []WindowSpec) (Memory, error) {
+	m, err := s.allocations(windows)
 	return m.gathered(), err
 }
 
@@ -55,12 +55,12 @@ func (m Memory) gathered() Memory {
 }
 
 // allocations has an item for each. Tandem's own are named by what they serve.
-func (s *Session) allocations(views []Viewport) (Memory, error) {
+func (s *Session) allocations(windows []WindowSpec) (Memory, error) {
 	m := Memory{Capacity: s.choice.Device.Memory}
 	vars := s.Plan.NewVars()
-	add := func(perView bool, window *plan.Window, suffix string) error {
+	add := func(perView bool, view *plan.View, suffix string) error {
 		for _, b := range s.Plan.Buffers {
-			if b.PerView() != perView || perView && !window.Has(b) {
+			if b.PerView() != perView || perView && !view.Has(b) {
 				continue
 			}
 			shape, err := b.Shape(vars)
@@ -83,23 +83,17 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 		return nil
 	}
 	err := add(false, nil, "")
-	for _, o := range views {
-		if err != nil {
-			break
-		}
-		suffix := ""
-		if len(s.Plan.Windows) > 1 {
-			suffix = fmt.Sprintf(" (window %d)", slices.Index(s.Plan.Windows, o.Window)+1)
-		}
-		whole, tile := o.Drawn(), o.Tile()
-		vars = s.varsOf(o)
-		err = add(true, o.Window, suffix)
-		if !s.job.Blind {
-			bytes := render.Bytes(s.Plan, o.Window, tile, s.machine.Config.Samples)
-			if tile != whole {
-				bytes += render.TiledBloomBytes(s.Plan, o.Size)
+	for _, w := range windows {
+		for i, o := range w.Viewports() {
+			if err != nil {
+				break
 			}
-			m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: bytes})
+			suffix := s.suffixFor(w.Plan, i)
+			vars = s.varsOf(o)
+			err = add(true, o.Plan, suffix)
+			if !s.job.Blind {
+				m.Items = append(m.Items, Item{Name: "picture" + suffix, Bytes: s.pictureBytes(w, o)})
+			}
 		}
 	}
 	for _, item := range m.Items {
@@ -107,6 +101,33 @@ func (s *Session) allocations(views []Viewport) (Memory, error) {
 	}
 	m.Peak = max(s.peak, m.Total)
 	return m, err
+}
+
+// suffixFor tells the items of one view from those of the scene's others, as in " (window 2, view 1)".
+func (s *Session) suffixFor(window *plan.Window, view int) string {
+	var names []string
+	if len(s.Plan.Windows) > 1 {
+		names = append(names, fmt.Sprint("window ", slices.Index(s.Plan.Windows, window)+1))
+	}
+	if len(window.Views) > 1 {
+		names = append(names, fmt.Sprint("view ", view+1))
+	}
+	if names == nil {
+		return ""
+	}
+	return " (" + strings.Join(names, ", ") + ")"
+}
+
+// pictureBytes is the GL memory into which a view of a window is drawn.
+func (s *Session) pictureBytes(w WindowSpec, o Viewport) int64 {
+	bytes := render.Bytes(s.Plan, o.Plan, o.Tile(), s.machine.Config.Samples)
+	if o.Tile() != o.Drawn() {
+		bytes += render.TiledBloomBytes(s.Plan, o.Size())
+	}
+	if w.Supersample == 0 && o.Size() != w.Size {
+		bytes += render.PlacedBytes(o.Size())
+	}
+	return bytes
 }
 
 // varsOf gives the variables as they are in a view before the run starts.
@@ -150,14 +171,14 @@ func (s *Session) tooLarge(m Memory, clause, remedy string) error {
 
 // checkHostRoom refuses what this process may not hold. That is each finished picture, which is
 // whole on the host even when it is drawn in tiles, and on a CPU or an integrated GPU all of the device's memory too.
-func (s *Session) checkHostRoom(onDevice Memory, views []Viewport) error {
+func (s *Session) checkHostRoom(onDevice Memory, windows []WindowSpec) error {
 	var onHost Memory
 	if s.choice.Device.UsesHostMemory() {
 		onHost = Memory{Total: onDevice.Total, Items: slices.Clone(onDevice.Items)}
 	}
-	for _, view := range views {
-		if view.Supersample > 0 && !s.job.Blind {
-			bytes := 4 * int64(view.Size[0]) * int64(view.Size[1])
+	for _, w := range windows {
+		if w.Supersample > 0 && !s.job.Blind {
+			bytes := 4 * int64(w.Size[0]) * int64(w.Size[1])
 			onHost.Items = append(onHost.Items, Item{Name: "picture", Bytes: bytes})
 			onHost.Total += bytes
 		}
@@ -171,8 +192,8 @@ func (s *Session) checkHostRoom(onDevice Memory, views []Viewport) error {
 }
 
 // checkRoom refuses what the device or the host cannot hold, before anything is allocated.
-func (s *Session) checkRoom(views []Viewport) error {
-	m, err := s.allocations(views)
+func (s *Session) checkRoom(windows []WindowSpec) error {
+	m, err := s.allocations(windows)
 	if err != nil {
 		return err
 	}
@@ -180,12 +201,14 @@ func (s *Session) checkRoom(views []Viewport) error {
 	if m.Total > m.Capacity {
 		return s.tooLarge(m, fmt.Sprintf("%s has %s", device.Name, fault.Bytes(m.Capacity)), makeItSmaller)
 	}
-	if err := s.checkHostRoom(m, views); err != nil {
+	if err := s.checkHostRoom(m, windows); err != nil {
 		return err
 	}
 	var errs fault.List
-	for _, view := range views {
-		errs.Add(s.Plan.CheckLimits(view.Window, s.varsOf(view)))
+	for _, w := range windows {
+		for _, o := range w.Viewports() {
+			errs.Add(s.Plan.CheckLimits(o.Plan, s.varsOf(o)))
+		}
 	}
 	for _, item := range m.Items {
 		if item.Private() {

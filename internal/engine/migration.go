@@ -100,7 +100,7 @@ func (s *Session) checkWrites(m *compute.Migration, path string, missing []*scen
 
 // checkRoomFor refuses a migration whose memory does not fit beside the scene's.
 func (s *Session) checkRoomFor(migration *compute.Migration) error {
-	m, err := s.allocations(s.Viewports())
+	m, err := s.allocations(s.WindowSpecs())
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (s *Session) checkRoomFor(migration *compute.Migration) error {
 		return s.tooLarge(m, fmt.Sprintf("%s has %s", s.Device().Name, fault.Bytes(m.Capacity)),
 			"Resume it once on a device with more memory, with --device, --steps 0 and --checkpoint FILE. That file needs no migration.")
 	}
-	return s.checkHostRoom(m, s.Viewports())
+	return s.checkHostRoom(m, s.WindowSpecs())
 }
 
 // migrate is RestoreFile for the checkpoint that Admit has found a migration for.

@@ -20,8 +20,8 @@ type Timing struct {
 
 // Profile times the passes, the layers and the handing over in whatever frame does. It waits
 // after each, so a time includes the launch of its kernels.
-func (v *View) Profile(frame func() error) ([]Timing, error) {
-	s := v.session
+func (w *Window) Profile(frame func() error) ([]Timing, error) {
+	s := w.session
 	var all []Timing
 	add := func(name string, pos fault.Pos, took time.Duration) {
 		if i := slices.IndexFunc(s.Plan.Layers, func(l *plan.Layer) bool { return l.Pos == pos }); i >= 0 {
@@ -45,7 +45,10 @@ func (v *View) Profile(frame func() error) ([]Timing, error) {
 		last, counted = time.Now(), handing
 		return err
 	}
-	if v.renderer != nil {
+	for _, v := range w.Views {
+		if v.renderer == nil {
+			continue
+		}
 		v.renderer.Timer = func(layer *plan.Layer, took time.Duration) {
 			add(layer.Type, layer.Pos, took)
 			last, counted = time.Now(), costs.Acquire+costs.Release+costs.Copy

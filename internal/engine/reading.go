@@ -7,8 +7,15 @@ import (
 	"tandem/internal/scene"
 )
 
+// reader is the view through which probes and saves read whatever depends on a size or a camera.
+func (w *Window) reader() *View { return w.Views[0] }
+
+// With is Session.With, and also acquires what Track needs of the window.
+func (w *Window) With(work func() error) error { return w.reader().With(work) }
+
 // Sample gives the scene's probes their present values.
-func (v *View) Sample() error {
+func (w *Window) Sample() error {
+	v := w.reader()
 	var summaries []*scene.Buffer
 	for _, p := range v.session.Plan.Probes {
 		if summary := v.session.Plan.Summary(p); summary != nil {
@@ -18,26 +25,27 @@ func (v *View) Sample() error {
 	return v.read(summaries, func() error { return v.session.Sim.Sample(v.state) })
 }
 
-// BeginProbes takes the first value of the probes that need one and have none. The view may be nil.
-func (s *Session) BeginProbes(v *View) error {
+// BeginProbes takes the first value of the probes that need one and have none. The window may be nil.
+func (s *Session) BeginProbes(w *Window) error {
 	if s.Sim.ProbesBegun() {
 		return nil
 	}
 	with := s.With
-	if v != nil {
-		with = v.With
+	if w != nil {
+		with = w.With
 	}
-	return with(func() error { return s.measureFrom(v, s.Sim.BeginProbes) })
+	return with(func() error { return s.measureFrom(w, s.Sim.BeginProbes) })
 }
 
-// Track follows a step, inside With; see compute.Simulation.Track. A view that is given must have
+// Track follows a step, inside With; see compute.Simulation.Track. A window that is given must have
 // been acquired too, if Sim.TrackingNeedsView.
-func (s *Session) Track(v *View) error { return s.measureFrom(v, s.Sim.Track) }
+func (s *Session) Track(w *Window) error { return s.measureFrom(w, s.Sim.Track) }
 
-func (s *Session) measureFrom(v *View, measure func(*compute.View) error) error {
-	if v == nil {
+func (s *Session) measureFrom(w *Window, measure func(*compute.View) error) error {
+	if w == nil {
 		return measure(nil)
 	}
+	v := w.reader()
 	if s.Sim.TrackingNeedsView() {
 		if err := v.aim(); err != nil {
 			return err
@@ -46,8 +54,9 @@ func (s *Session) measureFrom(v *View, measure func(*compute.View) error) error 
 	return measure(v.state)
 }
 
-// Read lends the contents of buffers to use, all at once. The session's Vars are then those of this view.
-func (v *View) Read(buffers []*scene.Buffer, use func(contents [][]byte) error) error {
+// Read lends the contents of buffers to use, all at once. The session's Vars are then those of the window's first view.
+func (w *Window) Read(buffers []*scene.Buffer, use func(contents [][]byte) error) error {
+	v := w.reader()
 	sim := v.session.Sim
 	var lend func(lent [][]byte) error
 	lend = func(lent [][]byte) error {
@@ -80,16 +89,16 @@ func (v *View) read(buffers []*scene.Buffer, work func() error) error {
 // DeriveAll runs everything that a frame, a probe or a save may derive from the present state.
 func (s *Session) DeriveAll() error {
 	derived := slices.DeleteFunc(slices.Clone(s.Plan.Buffers), s.Plan.ForLayers)
-	for _, viewport := range s.Viewports() {
-		v, err := s.NewView(viewport)
+	for _, spec := range s.WindowSpecs() {
+		w, err := s.NewWindow(spec)
 		if err != nil {
 			return err
 		}
-		err = v.Draw(nil)
+		err = w.Draw(nil)
 		if err == nil {
-			err = v.With(func() error { return s.Sim.Refresh(v.state, derived...) })
+			err = w.With(func() error { return s.Sim.Refresh(w.reader().state, derived...) })
 		}
-		v.Close()
+		w.Close()
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ type Report struct {
 	integers map[string]json.Number
 }
 
-// WindowReport describes one view.
+// WindowReport describes one window.
 type WindowReport struct {
 	Title   string `json:"title"`
 	Size    [2]int `json:"size"`
@@ -36,6 +36,13 @@ type WindowReport struct {
 		Median float64 `json:"median"`
 		P99    float64 `json:"p99"`
 	} `json:"frame_ms"`
+	Views []ViewReport `json:"views"`
+}
+
+// ViewReport says where a view lies, in pixels. Its corner is its top left one, from that of the window.
+type ViewReport struct {
+	Corner [2]int `json:"corner"`
+	Size   [2]int `json:"size"`
 }
 
 // Probe is the latest sample of p, as the nearest float.
@@ -50,7 +57,7 @@ func (s *Session) Vars(into formula.Vars) formula.Vars { return append(into[:0],
 // TakesFraction reports whether a kernel takes a param as a floating-point number.
 func (s *Session) TakesFraction(p *scene.Param) bool { return s.Sim.TakesFraction(p.Name) }
 
-// Report describes the run so far, with each view at its last size; before any, with those planned.
+// Report describes the run so far, with each window at its last size; before any, with those planned.
 func (s *Session) Report() (Report, error) {
 	r := Report{
 		Title: s.Plan.Title, Device: s.choice.Device.Name, Interop: s.choice.Interop, InteropReason: s.choice.Reason,
@@ -64,32 +71,41 @@ func (s *Session) Report() (Report, error) {
 			r.setProbe(p.Name, s.ProbeText(p))
 		}
 	}
-	var viewports []Viewport
+	var specs []WindowSpec
 	var frames int64
-	for _, window := range s.Plan.Windows {
-		for _, v := range s.views {
-			if v.viewport().Window != window {
+	for _, planned := range s.Plan.Windows {
+		for _, w := range s.windows {
+			if w.spec().Plan != planned {
 				continue
 			}
-			w := WindowReport{Title: window.Title, Size: v.Size, Frames: v.Frames()}
-			w.FrameMS.Median, w.FrameMS.P99 = v.times.quantile(0.5), v.times.quantile(0.99)
-			viewports = append(viewports, v.viewport())
-			if v.renderer != nil {
-				r.Windows = append(r.Windows, w)
+			specs = append(specs, w.spec())
+			if s.gl != nil {
+				r.Windows = append(r.Windows, w.report())
 			}
-			r.HostBytesPerFrame += v.hostBytes
-			frames += int64(v.Frames())
+			r.HostBytesPerFrame += w.hostBytes
+			frames += int64(w.Frames())
 		}
 	}
 	if frames > 0 {
 		r.HostBytesPerFrame = (r.HostBytesPerFrame + frames - 1) / frames // It rounds up, so that only none is 0.
 	}
-	if s.views == nil {
-		viewports = s.Viewports()
+	if s.windows == nil {
+		specs = s.WindowSpecs()
 	}
 	var err error
-	r.Memory, err = s.Memory(viewports)
+	r.Memory, err = s.Memory(specs)
 	return r, err
+}
+
+func (w *Window) report() WindowReport {
+	spec := w.spec()
+	r := WindowReport{Title: spec.Plan.Title, Size: w.Size, Frames: w.Frames()}
+	r.FrameMS.Median = w.times.quantile(0.5)
+	r.FrameMS.P99 = w.times.quantile(0.99)
+	for _, o := range spec.Viewports() {
+		r.Views = append(r.Views, ViewReport{Corner: [2]int{o.Rect.Min.X, o.Rect.Min.Y}, Size: o.Size()})
+	}
+	return r
 }
 
 // frameTimes is a histogram, so that a run of any length takes the same memory. Its bins are

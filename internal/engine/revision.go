@@ -6,7 +6,6 @@ import (
 	"tandem/internal/gpu/cl"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
-	"tandem/internal/scene/camera"
 )
 
 // Revision is an edit of a session's scene, or another scene, compiled and ready to take over.
@@ -74,12 +73,12 @@ func (s *Session) RestartReason(r *Revision) string {
 	return r.sim.MustRestart(s.Sim)
 }
 
-// Apply makes a revision with the same number of windows the running scene. It takes a view of
+// Apply makes a revision with the same number of windows the running scene. It takes a window of
 // this thread, to compile the revision's shaders. Where applied is false, the scene runs on as it was.
 //
-// With restart, the caller then calls Start. Every view must Sync. If the session's Version has
+// With restart, the caller then calls Start. Every window must Sync. If the session's Version has
 // changed, the caller owns the earlier one.
-func (s *Session) Apply(r *Revision, by *View, restart bool) (applied bool, err error) {
+func (s *Session) Apply(r *Revision, by *Window, restart bool) (applied bool, err error) {
 	r.context.Join(s.context)
 	r.sim.Observe(s.slot)
 	r.sim.Wait = s.wait
@@ -101,22 +100,24 @@ func (s *Session) Apply(r *Revision, by *View, restart bool) (applied bool, err 
 	if !restart {
 		return true, s.With(func() error { return r.sim.Resume(old.sim) })
 	}
-	for _, v := range s.views {
-		v.fitted = false
-		v.otherScene = v.otherScene || r.Plan.File != old.plan.File
+	for _, w := range s.windows {
+		for _, v := range w.Views {
+			v.fitted = false
+			v.otherScene = v.otherScene || r.Plan.File != old.plan.File
+		}
 	}
 	return true, nil
 }
 
 // makeRoom gives a revision its shaders and its memory.
-func (s *Session) makeRoom(r *Revision, by *View) error {
+func (s *Session) makeRoom(r *Revision, by *Window) error {
 	s.adopt(r.Plan)
-	if by.renderer != nil {
-		if err := by.renderer.Compile(r.Plan.Layers); err != nil {
+	if renderer := by.Views[0].renderer; renderer != nil {
+		if err := renderer.Compile(r.Plan.Layers); err != nil {
 			return err
 		}
 	}
-	if err := s.checkRoom(s.openViewports()); err != nil {
+	if err := s.checkRoom(s.openSpecs()); err != nil {
 		return err
 	}
 	return r.sim.Inherit(s.Sim, allocator{s})
@@ -139,7 +140,7 @@ func (v *Version) Code() string { return v.sim.Code() }
 func (v *Version) Release() { v.sim.Release() }
 
 // Switch carries the state over to a version that the session has had since its last restart. No
-// view may be used until the session has switched back.
+// window may be used until the session has switched back.
 func (s *Session) Switch(to *Version) error {
 	from := s.version
 	if to == from {
@@ -154,33 +155,4 @@ func (s *Session) Switch(to *Version) error {
 	s.version = to
 	s.Sim = to.sim
 	return s.With(func() error { return to.sim.Resume(from.sim) })
-}
-
-// Sync catches up with the session's scene. A camera that the scene states as before stays where
-// the user left it.
-func (v *View) Sync() error {
-	s, window := v.session, v.viewport().Window
-	if window == v.Window {
-		return nil
-	}
-	if v.renderer != nil {
-		v.renderer.Keep()
-	}
-	sameCamera := window.Camera.Source == v.Window.Camera.Source
-	fresh := camera.New(window)
-	if sameCamera && !v.otherScene {
-		fresh.Inherit(v.Camera)
-	}
-	v.fitted = v.fitted && sameCamera && fresh.WantsFit() == v.Camera.WantsFit() && len(window.Listed) == len(v.Window.Listed)
-	v.otherScene = false
-	v.Camera = fresh
-	v.Window = window
-	v.state = s.Sim.InheritView(v.state, window)
-	v.plan()
-	var errs fault.List
-	if v.renderer != nil {
-		errs.Add(v.renderer.Replan(s.Plan, window))
-	}
-	errs.Add(v.Resize(v.Size, v.scale)) // The view needs its buffers even if a shader has failed.
-	return errs.Err()
 }

@@ -6,67 +6,90 @@ import (
 	"time"
 
 	"tandem/internal/files/picture"
-	"tandem/internal/plan"
 )
 
-// Viewport is a window of the scene at a size.
-type Viewport struct {
-	Window      *plan.Window
-	Size        [2]int
-	Supersample int // It is 0 for a live window.
-}
-
-// Drawn is the size in device pixels.
-func (o Viewport) Drawn() [2]int {
-	factor := max(o.Supersample, 1)
-	return [2]int{o.Size[0] * factor, o.Size[1] * factor}
-}
-
-// Screenshot draws the present state at the view's size, tile by tile if need be.
-func (v *View) Screenshot(ctx context.Context) (*image.NRGBA, error) {
-	tiles, factor := v.tiles(), max(v.Supersample, 1)
+// Screenshot draws the present state at the window's size.
+func (w *Window) Screenshot(ctx context.Context) (*image.NRGBA, error) {
 	var took time.Duration
+	img, err := w.compose(func(v *View, into *image.NRGBA) error {
+		drawing, err := v.screenshot(ctx, into)
+		took += drawing
+		return err
+	})
+	if err == nil {
+		w.Count(took)
+	}
+	return img, err
+}
+
+// Picture is the last frame of a live window.
+func (w *Window) Picture() (*image.NRGBA, error) {
+	return w.compose(func(v *View, into *image.NRGBA) error {
+		part, err := v.renderer.Picture()
+		if err == nil {
+			picture.Paste(into, part, v.Rect.Min, 1)
+		}
+		return err
+	})
+}
+
+// compose makes the window's picture. It has paint fill the part of each view, in their order.
+func (w *Window) compose(paint func(v *View, into *image.NRGBA) error) (*image.NRGBA, error) {
+	img := image.NewNRGBA(image.Rect(0, 0, w.Size[0], w.Size[1]))
+	for i, v := range w.Views {
+		if err := paint(v, img.SubImage(v.Rect).(*image.NRGBA)); err != nil {
+			return nil, err
+		}
+		if i == 0 { // The background may change with time, and only a frame tells it.
+			picture.FillAround(img, v.Rect, v.renderer.Background())
+		}
+	}
+	return img, nil
+}
+
+// screenshot draws the present state into the view's part of the window's picture, tile by tile if need be.
+// It says how long the drawing took, without the reading.
+func (v *View) screenshot(ctx context.Context, into *image.NRGBA) (took time.Duration, err error) {
+	tiles, factor := v.tiles(), max(v.Supersample, 1)
 	draw := func(t tile) error {
 		if err := v.session.Interrupted(ctx); err != nil {
 			return err
 		}
 		start := time.Now()
 		v.moveTile(t.corner)
-		if err := v.Draw(nil); err != nil {
+		if err := v.draw(nil); err != nil {
 			return err
 		}
-		v.Finish()
+		v.renderer.Finish()
 		took += time.Since(start)
 		return nil
 	}
 	// Light spreads across the whole picture, so all of it must be known before any tile is finished.
-	if len(tiles) > 1 && v.session.Plan.Light.Bloom.Value(v.session.Sim.Vars) > 0 {
+	if len(tiles) > 1 && v.session.Plan.Light.Bloom.Value(v.session.Sim.VarsIn(v.state)) > 0 {
 		for i, t := range tiles {
 			if err := draw(t); err != nil {
-				return nil, err
+				return 0, err
 			}
 			if err := v.inGL(func() error { return v.renderer.GatherBloom(t.core, i == len(tiles)-1) }); err != nil {
-				return nil, err
+				return 0, err
 			}
 		}
 	}
-	img := image.NewNRGBA(image.Rect(0, 0, v.Size[0], v.Size[1]))
 	for _, t := range tiles {
 		if err := draw(t); err != nil {
-			return nil, err
+			return 0, err
 		}
 		part, err := v.renderer.Picture()
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
 		// An image's rows count from the top, and a tile's from the bottom.
 		height := v.frame.Picture[1]
 		core := image.Rect(t.core.Min.X/factor, (height-t.core.Max.Y)/factor, t.core.Max.X/factor, (height-t.core.Min.Y)/factor)
 		topLeft := image.Pt(t.corner[0], height-t.corner[1]-v.frame.Size[1]).Div(factor)
-		picture.Paste(img.SubImage(core).(*image.NRGBA), part, topLeft, factor)
+		picture.Paste(into.SubImage(core.Add(v.Rect.Min)).(*image.NRGBA), part, topLeft.Add(v.Rect.Min), factor)
 	}
-	v.Count(took)
-	return img, nil
+	return took, nil
 }
 
 // moveTile chooses the part of the picture that the next frame draws.

@@ -17,7 +17,7 @@ import (
 	"tandem/internal/scene"
 )
 
-// Session is one scene on one device. It and its views are for one thread at a time, on which
+// Session is one scene on one device. It and its windows are for one thread at a time, on which
 // a context of the GL share group that it was opened with is current.
 type Session struct {
 	// These are of the present version of the scene. Methods of Sim that queue work are called inside With.
@@ -42,10 +42,10 @@ type Session struct {
 	drawn  []bool // For each buffer, it says whether OpenGL reads it.
 	copied []bool // For each buffer, it says whether OpenGL has a copy of its own.
 
-	views []*View // Closed ones stay, for the report.
-	peak  int64
-	spare int64
-	while func(done <-chan struct{})
+	windows []*Window // Closed ones stay, for the report.
+	peak    int64
+	spare   int64
+	while   func(done <-chan struct{})
 }
 
 // Compile gets a scene ready to run, on the thread where gl is current, and allocates nothing.
@@ -77,7 +77,7 @@ func (s *Session) compilePlan(p *plan.Plan, err error) error {
 	}
 	s.adopt(p)
 	// This comes before binding, where a size too large for an int would hide the real trouble.
-	if err := s.checkRoom(s.Viewports()); err != nil {
+	if err := s.checkRoom(s.WindowSpecs()); err != nil {
 		return err
 	}
 	s.Sim, err = compute.Compile(s.context, &s.programs, p, s.slot, s.job.computeOptions())
@@ -167,7 +167,7 @@ func (s *Session) saySizes() {
 	}
 }
 
-// Close releases the session: CL objects, then the context. Its views must have been closed,
+// Close releases the session: CL objects, then the context. Its windows must have been closed,
 // and its GL context must outlive it.
 func (s *Session) Close() {
 	if s.migration != nil {
@@ -183,8 +183,8 @@ func (s *Session) Close() {
 	s.slot.Release()
 }
 
-// Viewports are the views that the session's job starts with.
-func (s *Session) Viewports() []Viewport { return s.job.Viewports(s.Plan, s.machine.Config.Size) }
+// WindowSpecs are the windows that the session's job starts with.
+func (s *Session) WindowSpecs() []WindowSpec { return s.job.WindowSpecs(s.Plan, s.machine.Config.Size) }
 
 // Job is what the present version of the scene was read from.
 func (s *Session) Job() Job { return s.job }
@@ -195,7 +195,7 @@ func (s *Session) Device() *cl.Device { return s.choice.Device }
 // Slot is the session's place on the supervisor's board.
 func (s *Session) Slot() *guard.Slot { return s.slot }
 
-// Spare is how much of the device's memory the scene and its views leave free.
+// Spare is how much of the device's memory the scene and its windows leave free.
 func (s *Session) Spare() int64 { return s.spare }
 
 // Shares reports whether OpenCL works in OpenGL's own objects.

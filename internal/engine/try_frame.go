@@ -25,12 +25,12 @@ func (m *Machine) TryFrame(ctx context.Context) error {
 	if err := s.Start(); err != nil {
 		return err
 	}
-	v, err := s.NewView(s.Viewports()[0])
+	w, err := s.NewWindow(s.WindowSpecs()[0])
 	if err != nil {
 		return err
 	}
-	defer v.Close()
-	picture, err := v.Screenshot(ctx)
+	defer w.Close()
+	picture, err := w.Screenshot(ctx)
 	if err != nil {
 		return err
 	}

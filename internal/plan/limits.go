@@ -36,10 +36,10 @@ func (r *LayerReader) overLimit(e *fault.Error) {
 	r.Layer.overLimits = append(r.Layer.overLimits, e.At(r.Layer.Pos))
 }
 
-// CheckLimits refuses the layers of a window that are larger than can be drawn, given its view's variables.
-func (p *Plan) CheckLimits(window *Window, vars formula.Vars) error {
+// CheckLimits refuses the layers of a view that are larger than can be drawn, given its variables.
+func (p *Plan) CheckLimits(view *View, vars formula.Vars) error {
 	var errs fault.List
-	for _, layer := range window.Layers {
+	for _, layer := range view.Layers {
 		errs.Add(errors.Join(layer.overLimits...))
 		errs.Add(p.checkFetches(layer, vars))
 	}

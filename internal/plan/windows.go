@@ -6,9 +6,17 @@ import (
 	"tandem/internal/scene"
 )
 
-// Window is a window of the scene, with its planned layers.
+// Window is a window of the scene, with its planned views.
 type Window struct {
 	scene.Window
+
+	Views  []*View  // There is at least one. Later ones lie over earlier ones.
+	Listed []*Layer // These are the layers of all its views, each once, with the hidden ones.
+}
+
+// View is a view of the scene, with its planned layers.
+type View struct {
+	scene.View
 
 	Layers []*Layer // These are drawn.
 	Listed []*Layer // These include the hidden layers.
@@ -18,25 +26,42 @@ type Window struct {
 
 func (p *planner) planWindows() {
 	for _, declared := range p.plan.Scene.Windows {
-		w := &Window{Window: *declared, users: p.plan.users}
-		for _, i := range declared.LayerIndices {
-			layer := p.plan.Layers[i]
-			w.Listed = append(w.Listed, layer)
-			if !layer.Hidden {
-				w.Layers = append(w.Layers, layer)
-			}
+		w := &Window{Window: *declared}
+		for _, view := range declared.Views {
+			w.add(p.planView(view))
 		}
 		p.plan.Windows = append(p.plan.Windows, w)
 	}
 }
 
-// Occlusion returns the image through which the window's translucent kernels learn the depth of its
-// opaque layers. It is nil unless the window has both.
-func (w *Window) Occlusion() *scene.Buffer {
-	if !anyOpaque(w.Layers) {
+func (p *planner) planView(declared *scene.View) *View {
+	v := &View{View: *declared, users: p.plan.users}
+	for _, i := range declared.LayerIndices {
+		layer := p.plan.Layers[i]
+		v.Listed = append(v.Listed, layer)
+		if !layer.Hidden {
+			v.Layers = append(v.Layers, layer)
+		}
+	}
+	return v
+}
+
+func (w *Window) add(v *View) {
+	w.Views = append(w.Views, v)
+	for _, layer := range v.Listed {
+		if !slices.Contains(w.Listed, layer) {
+			w.Listed = append(w.Listed, layer)
+		}
+	}
+}
+
+// Occlusion returns the image through which the view's translucent kernels learn the depth of its
+// opaque layers. It is nil unless the view has both.
+func (v *View) Occlusion() *scene.Buffer {
+	if !anyOpaque(v.Layers) {
 		return nil
 	}
-	for _, layer := range w.Layers {
+	for _, layer := range v.Layers {
 		if layer.Behind != nil {
 			return layer.Behind
 		}
@@ -44,9 +69,8 @@ func (w *Window) Occlusion() *scene.Buffer {
 	return nil
 }
 
-// Has reports whether a view in this window needs b. It needs all buffers but those that serve only
-// layers that it does not draw.
-func (w *Window) Has(b *scene.Buffer) bool {
-	users := w.users[b]
-	return users == nil || slices.ContainsFunc(users, func(layer *Layer) bool { return slices.Contains(w.Layers, layer) })
+// Has reports whether the view needs b. It needs all buffers but those that serve only layers that it does not draw.
+func (v *View) Has(b *scene.Buffer) bool {
+	users := v.users[b]
+	return users == nil || slices.ContainsFunc(users, func(layer *Layer) bool { return slices.Contains(v.Layers, layer) })
 }

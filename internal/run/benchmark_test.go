@@ -55,8 +55,8 @@ func timeFrames(b *testing.B, c client) time.Duration {
 		steps, err := c.StepsDue()
 		must(b, err)
 		must(b, c.Frame(b.Context(), steps))
-		must(b, c.View.Print())
-		c.View.Finish()
+		must(b, c.Window.Print())
+		c.Window.Finish()
 	}
 	return time.Since(start)
 }

@@ -146,7 +146,7 @@ func (read Read) execute(_ context.Context, d *Driver, c *call) error {
 		c.reply.Err = err
 		return nil
 	}
-	return d.View.Read([]*scene.Buffer{b}, func(contents [][]byte) error {
+	return d.Window.Read([]*scene.Buffer{b}, func(contents [][]byte) error {
 		c.reply.Contents = slices.Clone(contents[0])
 		return nil
 	})
@@ -177,7 +177,7 @@ type Sample struct{}
 
 func (Sample) execute(_ context.Context, d *Driver, c *call) error {
 	session := d.run.session
-	if err := d.View.Sample(); err != nil {
+	if err := d.Window.Sample(); err != nil {
 		return err
 	}
 	c.reply.Probes = map[string]float64{}

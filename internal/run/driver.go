@@ -7,25 +7,25 @@ import (
 	"tandem/internal/engine"
 )
 
-// Driver is a thread's hold on a run, with the view that it draws and reads through. A run has one
+// Driver is a thread's hold on a run, with the window that it draws and reads through. A run has one
 // for each window, and they take turns.
 //
 // An error from one of its methods is passed to Halt, and ends the run unless that takes it.
 type Driver struct {
-	// View is closed by the client, on its thread.
-	View *engine.View
+	// Window is closed by the client, on its thread.
+	Window *engine.Window
 
 	run    *Run
 	stride int // Do takes at most this many steps between two looks at the queue.
 }
 
-// NewDriver adds a view to the run, on the thread that owns the view's GL context.
-func (r *Run) NewDriver(viewport engine.Viewport) (*Driver, error) {
-	view, err := r.session.NewView(viewport)
+// NewDriver adds a window to the run, on the thread that owns the window's GL context.
+func (r *Run) NewDriver(spec engine.WindowSpec) (*Driver, error) {
+	window, err := r.session.NewWindow(spec)
 	if err != nil {
 		return nil, err
 	}
-	return &Driver{View: view, run: r, stride: 1}, nil
+	return &Driver{Window: window, run: r, stride: 1}, nil
 }
 
 // Attend does all that is to be done between steps. It applies a finished edit, carries out the
@@ -36,10 +36,10 @@ func (d *Driver) Attend(ctx context.Context) error {
 		return err
 	}
 	for {
-		if err := d.View.Sync(); err != nil {
+		if err := d.Window.Sync(); err != nil {
 			return err
 		}
-		if err := r.history.BeginProbes(d.View); err != nil {
+		if err := r.history.BeginProbes(d.Window); err != nil {
 			return err
 		}
 		c := r.nextCall()
@@ -134,15 +134,15 @@ func (d *Driver) StepsDue() (int, error) {
 	return r.clock.frame(r.session.Steps(), stepsPerFrame), nil
 }
 
-// Frame takes steps and draws the view, in one acquire unless an event lies between the steps.
+// Frame takes steps and draws the window, in one acquire unless an event lies between the steps.
 // What is due after the last one is left to the next Attend.
 func (d *Driver) Frame(ctx context.Context, steps int) error {
 	if steps == 0 {
-		return d.View.Draw(nil)
+		return d.Window.Draw(nil)
 	}
 	return d.advance(ctx, steps, func(batch func() error, last bool) error {
 		if last {
-			return d.View.Draw(batch)
+			return d.Window.Draw(batch)
 		}
 		return d.acquire(batch)
 	})
@@ -156,7 +156,7 @@ func (d *Driver) ShowMouse() {
 }
 
 // Advance is Frame without the drawing. If around is set, each batch of steps is run through it.
-// A batch calls OpenGL only to share memory, and unless Sim.TrackingNeedsView it leaves the view's
+// A batch calls OpenGL only to share memory, and unless Sim.TrackingNeedsView it leaves the window's
 // last picture free to be shown.
 func (d *Driver) Advance(ctx context.Context, steps int, around func(batch func() error) error) error {
 	return d.advance(ctx, steps, func(batch func() error, _ bool) error {
@@ -169,7 +169,7 @@ func (d *Driver) Advance(ctx context.Context, steps int, around func(batch func(
 
 func (d *Driver) acquire(batch func() error) error {
 	if d.run.session.Sim.TrackingNeedsView() {
-		return d.View.With(batch)
+		return d.Window.With(batch)
 	}
 	return d.run.session.With(batch)
 }
@@ -211,7 +211,7 @@ func (d *Driver) stepTo(ctx context.Context, last int) error {
 			if err := r.session.Interrupted(ctx); err != nil {
 				return err
 			}
-			if err := r.history.Step(d.View); err != nil {
+			if err := r.history.Step(d.Window); err != nil {
 				r.halfStepped = r.session.Steps() == step
 				return err
 			}

@@ -80,7 +80,7 @@ func (d *Driver) apply(ctx context.Context, revision *engine.Revision) (restart 
 	if restart == "" && r.BlownUp() {
 		restart = "it had blown up"
 	}
-	applied, err = r.session.Apply(revision, d.View, restart != "")
+	applied, err = r.session.Apply(revision, d.Window, restart != "")
 	if !applied {
 		return "", false, err
 	}

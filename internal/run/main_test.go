@@ -96,13 +96,13 @@ func (l *lab) openScene(t failer, options Options) client {
 	must(t, err)
 	r, err := setup.Open(context.Background(), l.gl)
 	must(t, err)
-	d, err := r.NewDriver(r.Session().Viewports()[0])
+	d, err := r.NewDriver(r.Session().WindowSpecs()[0])
 	must(t, err)
 	return client{d, t, l.dir}
 }
 
 func (c client) close() {
-	c.View.Close()
+	c.Window.Close()
 	c.run.Close()
 	c.run.options.Files.Close()
 }

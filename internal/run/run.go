@@ -8,10 +8,10 @@
 //
 //	setup, err := run.Prepare(ctx, machine, options) // reads the scene, and declares its files
 //	r, err := setup.Open(ctx, gl)                    // compiles it, and starts or resumes it
-//	d, err := r.NewDriver(r.Session().Viewports()[0])
+//	d, err := r.NewDriver(r.Session().WindowSpecs()[0])
 //	reply := d.Do(ctx, run.Step{Count: 100})
 //	report, err := d.Finish(ctx, reply.Err)
-//	d.View.Close()
+//	d.Window.Close()
 //	r.Close()
 package run
 

@@ -136,7 +136,7 @@ func joinNew(first, second error) error {
 // not be ahead of it. The single files come after, so that their failure does not cost the state.
 func (d *Driver) complete(ctx context.Context) error {
 	r := d.run
-	if err := d.View.Sync(); err != nil {
+	if err := d.Window.Sync(); err != nil {
 		return err
 	}
 	// Somebody who has watched the run needs no verdict on it.
@@ -154,7 +154,7 @@ func (d *Driver) complete(ctx context.Context) error {
 		}
 	}
 	if r.options.Probes {
-		if err := d.View.Sample(); err != nil {
+		if err := d.Window.Sample(); err != nil {
 			return err
 		}
 	}

@@ -97,7 +97,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.readMigrations(root.Get("migrate"))
 	l.readLight(root)
 	l.readLayers(root.Get("layers"))
-	l.readWindows(root.Get("windows"), root.Get("camera"))
+	l.readWindows(root)
 	l.readTests(root.Get("tests"))
 	root.Done()
 	return s, l.errs.Err()

@@ -6,43 +6,45 @@ import (
 	"tandem/internal/scene/tomldoc"
 )
 
-// Window is one view of the simulation.
+// Window is a window on the screen, or a picture in a file.
 type Window struct {
-	Title  string
-	Size   [2]int // It is zero for the default size.
-	Camera Camera
-
-	// LayerIndices are the places of its layers in Scene.Layers, hidden ones included.
-	LayerIndices []int
-	// CameraPath is the path of keys at which its camera is written, or would be.
-	CameraPath []string
+	Title string
+	Size  [2]int  // It is zero for the default size.
+	Views []*View // There is at least one. Later ones lie over earlier ones.
 }
 
-func (l *loader) readWindows(list, camera *tomldoc.Node) {
-	defaults := Window{Title: l.scene.Title, Camera: l.readCamera(camera), CameraPath: []string{"camera"}}
+// readWindows reads [[windows]], and the [camera] and [[views]] at the top of the file, which stand in for a window's own.
+func (l *loader) readWindows(root *tomldoc.Node) {
+	all := View{Area: wholeArea(), Camera: l.readCamera(root.Get("camera")), CameraPath: []string{"camera"}}
 	for i := range l.scene.Layers {
-		defaults.LayerIndices = append(defaults.LayerIndices, i)
+		all.LayerIndices = append(all.LayerIndices, i)
 	}
-	for i, n := range list.List() {
+	entries, topViews := root.Get("windows").List(), root.Get("views")
+	if len(entries) == 0 {
+		entries = []*tomldoc.Node{nil} // The scene has one window, which states nothing.
+	}
+	if topViews != nil && len(entries) > 1 {
+		topViews.Errorf("[[views]] splits a scene's only window, and this scene has %d", len(entries)).
+			Try("Write [[windows.views]] below the [[windows]] entry that is to be split.")
+		topViews = nil
+	}
+	for i, n := range entries {
 		n = n.Table()
-		w := defaults
-		w.Title = n.Get("title").Text(w.Title)
-		w.Size = l.readPixels(n.Get("size"))
-		ownCamera := n.Get("camera")
-		if ownCamera != nil {
-			w.Camera = l.readCamera(ownCamera)
+		w := &Window{Title: n.Get("title").Text(l.scene.Title), Size: l.readPixels(n.Get("size"))}
+		whole, path := all, []string{"windows", strconv.Itoa(i)}
+		l.readLayersAndCamera(&whole, n, path, len(entries) == 1)
+		ownViews := n.Get("views")
+		if ownViews != nil && topViews != nil {
+			topViews.Errorf("the window is split twice: here, and by [[windows.views]] on line %d", ownViews.Pos.Line).
+				Try("Write all its views as [[views]], or all as [[windows.views]].")
 		}
-		if ownCamera != nil || len(list.List()) > 1 {
-			w.CameraPath = []string{"windows", strconv.Itoa(i), "camera"}
-		}
-		if names := n.Get("layers"); names != nil {
-			w.LayerIndices = l.readLayerNames(names)
+		if ownViews != nil {
+			w.Views = l.readViews(ownViews, append(path, "views"), whole)
+		} else {
+			w.Views = l.readViews(topViews, []string{"views"}, whole)
 		}
 		n.Done()
-		l.scene.Windows = append(l.scene.Windows, &w)
-	}
-	if l.scene.Windows == nil {
-		l.scene.Windows = []*Window{&defaults}
+		l.scene.Windows = append(l.scene.Windows, w)
 	}
 }
 

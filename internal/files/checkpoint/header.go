@@ -90,8 +90,9 @@ type Stop struct {
 	Step   int `json:"step"`
 	Number int `json:"number"`
 
-	// Cameras are those that were fitted to the series' first pictures, by the index of their window.
-	Cameras map[int]Fit `json:"cameras,omitempty"`
+	// Cameras are those that were fitted to the series' first pictures, by the index of their window, as in "0".
+	// In a window that is split, that of the view follows, as in "0.1".
+	Cameras map[string]Fit `json:"cameras,omitempty"`
 }
 
 // Fit is the box that a camera frames.

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"image"
+	"image/color"
 	"math"
 )
 
@@ -35,6 +36,26 @@ func Paste(dst *image.NRGBA, src *image.RGBA, at image.Point, factor int) {
 			}
 			out[3] = uint8(sum[3]/float64(factor*factor) + 0.5)
 		}
+	}
+}
+
+// FillAround gives a colour to all of dst that lies outside a rectangle.
+func FillAround(dst *image.NRGBA, spared image.Rectangle, c color.RGBA) {
+	pixel := unpremultiply([]uint8{c.R, c.G, c.B, c.A})
+	fill := func(y, from, to int) {
+		for x := from; x < to; x++ {
+			*(*[4]uint8)(dst.Pix[dst.PixOffset(x, y):]) = pixel
+		}
+	}
+	whole := dst.Rect
+	spared = spared.Intersect(whole)
+	for y := whole.Min.Y; y < whole.Max.Y; y++ {
+		if y < spared.Min.Y || y >= spared.Max.Y {
+			fill(y, whole.Min.X, whole.Max.X)
+			continue
+		}
+		fill(y, whole.Min.X, spared.Min.X)
+		fill(y, spared.Max.X, whole.Max.X)
 	}
 }
 

@@ -51,12 +51,12 @@ func drive(ctx context.Context, machine *engine.Machine, setup *run.Setup, gl *d
 	}
 	defer r.Close()
 	var drivers []*run.Driver
-	for _, viewport := range r.Session().Viewports() {
-		d, err := r.NewDriver(viewport)
+	for _, spec := range r.Session().WindowSpecs() {
+		d, err := r.NewDriver(spec)
 		if err != nil {
 			return engine.Report{}, err
 		}
-		defer d.View.Close()
+		defer d.Window.Close()
 		drivers = append(drivers, d)
 	}
 	steps := setup.Steps

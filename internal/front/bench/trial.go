@@ -18,7 +18,7 @@ type trial struct {
 	size   int
 	run    *run.Run
 	driver *run.Driver
-	view   *engine.View
+	window *engine.Window
 	pace   time.Duration // One frame or step takes about this long.
 	start  time.Duration // Getting to step 0 takes this long. It is measured only below the full size.
 }
@@ -33,12 +33,12 @@ func (b *bench) open(ctx context.Context, row *Row, size int) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	driver, err := r.NewDriver(r.Session().Viewports()[0])
+	driver, err := r.NewDriver(r.Session().WindowSpecs()[0])
 	if err != nil {
 		r.Close()
 		return nil, err
 	}
-	t := &trial{row: row, size: size, run: r, driver: driver, view: driver.View}
+	t := &trial{row: row, size: size, run: r, driver: driver, window: driver.Window}
 	if err := t.warmUp(ctx); err != nil {
 		t.close()
 		return nil, err
@@ -81,7 +81,7 @@ func (t *trial) affords(size int, span time.Duration) bool {
 }
 
 func (t *trial) close() {
-	t.view.Close()
+	t.window.Close()
 	t.run.Close()
 }
 
@@ -99,10 +99,10 @@ func (t *trial) sample(ctx context.Context, steps int) (time.Duration, error) {
 	if err := t.driver.Frame(ctx, steps); err != nil {
 		return 0, err
 	}
-	err = t.view.Print()
-	t.view.Finish()
+	err = t.window.Print()
+	t.window.Finish()
 	took := time.Since(start)
-	t.view.Count(took)
+	t.window.Count(took)
 	return took, err
 }
 
@@ -165,7 +165,7 @@ func liveHeap() int64 {
 func (t *trial) profile(ctx context.Context, span time.Duration) ([]Part, error) {
 	runs := int(max(1, min(20, span/4/t.pace)))
 	var whole time.Duration
-	timings, err := t.view.Profile(func() error {
+	timings, err := t.window.Profile(func() error {
 		for range runs {
 			took, err := t.sample(ctx, 1)
 			if err != nil {
@@ -197,7 +197,7 @@ func (t *trial) instruments(ctx context.Context, parts []Part) ([]Part, error) {
 			return nil, err
 		}
 		start := time.Now()
-		if err := t.view.Sample(); err != nil {
+		if err := t.window.Sample(); err != nil {
 			return nil, err
 		}
 		probes = time.Since(start)

@@ -5,17 +5,29 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/engine"
 	"tandem/internal/scene/tomldoc"
 	"tandem/internal/ui/panel"
 )
 
-// cameraEdits state the window's camera as the user has left it.
+// cameraMoved reports whether Save has a camera to write.
+func (w *window) cameraMoved() bool {
+	return slices.ContainsFunc(w.content.Views, func(v *engine.View) bool { return v.Camera.Moved() })
+}
+
+// cameraEdits state the cameras of the window's views as the user has left them.
 func (w *window) cameraEdits() (edits []tomldoc.Edit) {
-	if !w.view.Camera.Moved() {
-		return nil
+	for _, view := range w.content.Views {
+		if view.Camera.Moved() {
+			edits = append(edits, cameraEditsOf(view)...)
+		}
 	}
-	pose := w.view.Aim()
-	eye, target, fov := pose.Stated(w.surface.width())
+	return edits
+}
+
+func cameraEditsOf(view *engine.View) (edits []tomldoc.Edit) {
+	pose := view.Aim()
+	eye, target, fov := pose.Stated(view.Width())
 	// There are enough digits to place it to a thousandth of what it sees.
 	digits := 4
 	reach := max(eye.Len(), target.Len())
@@ -31,7 +43,7 @@ func (w *window) cameraEdits() (edits []tomldoc.Edit) {
 		values = append(values, [2]string{"projection", `"orthographic"`})
 	}
 	for _, v := range values {
-		edits = append(edits, tomldoc.Edit{Path: append(slices.Clone(w.view.Window.CameraPath), v[0]), Value: v[1]})
+		edits = append(edits, tomldoc.Edit{Path: append(slices.Clone(view.Plan.CameraPath), v[0]), Value: v[1]})
 	}
 	return edits
 }

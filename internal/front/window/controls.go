@@ -15,7 +15,7 @@ import (
 // handleInput acts on what the user has done, and has the run attend to its commands. It runs under
 // the run's lock, as does all of this file.
 func (w *window) handleInput() error {
-	if err := w.view.Sync(); err != nil { // Another window may have applied an edit.
+	if err := w.content.Sync(); err != nil { // Another window may have applied an edit.
 		return err
 	}
 	w.sortEvents()
@@ -48,7 +48,6 @@ func (w *window) handle(e event) error {
 	case resized:
 		w.surface.size = e.size
 		w.surface.scale = e.scale
-		w.surface.resized = true
 		w.frame.outdated = true
 	case told:
 		w.group.run.Say(string(e))
@@ -57,8 +56,7 @@ func (w *window) handle(e event) error {
 	case clicked:
 		w.click(e)
 	case scrolled:
-		w.view.Camera.Zoom(w.view.Aim(), float64(e), w.input.cursor)
-		w.frame.outdated = true
+		w.zoom(float64(e))
 	case pressed:
 		return w.press(e)
 	case dropped:
@@ -108,7 +106,9 @@ func (w *window) press(e pressed) error {
 	case glfw.KeyF, glfw.KeyF11:
 		w.group.desktop.onMain(w.native.ToggleFullscreen)
 	case glfw.KeyC:
-		w.view.Refit()
+		for _, view := range w.content.Views {
+			view.Refit()
+		}
 		w.frame.outdated = true
 	case glfw.KeyS, glfw.KeyF12:
 		w.recorder.screenshot = w.sceneName()
@@ -125,41 +125,3 @@ func (w *window) press(e pressed) error {
 }
 
 func (w *window) sceneName() string { return w.group.run.Session().Job().File.Name() }
-
-func (w *window) readsMouse() bool { return w.group.run.Session().Sim.ReadsMouse() }
-
-func (w *window) point(at mgl64.Vec2) {
-	in := &w.input
-	switch {
-	case in.drag == orbiting:
-		w.view.Camera.Orbit(w.view.Aim(), at.Sub(in.cursor))
-	case in.drag == panning:
-		w.view.Camera.Pan(w.view.Aim(), at.Sub(in.cursor))
-	case w.readsMouse():
-		move := run.MoveMouse{At: w.view.Mouse(at)}
-		if in.cursorKnown {
-			move.By = mgl64.Vec3(move.At).Sub(w.view.Mouse(in.cursor))
-		}
-		w.group.run.Send(move)
-	}
-	w.frame.outdated = w.frame.outdated || in.drag != notDragging || w.readsMouse()
-	in.cursor = at
-	in.cursorKnown = true
-}
-
-// click gives the buttons to the kernels if they read the mouse, and with Alt or otherwise to the camera.
-func (w *window) click(e clicked) {
-	button := run.PressMouse{Buttons: 1 << e.button, Down: e.down}
-	switch {
-	case !e.down:
-		w.input.drag = notDragging
-		w.group.run.Send(button)
-	case w.readsMouse() && e.mods&glfw.ModAlt == 0:
-		w.group.run.Send(button)
-	case e.button == glfw.MouseButtonLeft && e.mods&glfw.ModShift == 0 && !w.view.Aim().Flat:
-		w.input.drag = orbiting
-	default:
-		w.input.drag = panning
-	}
-	w.frame.outdated = w.frame.outdated || w.readsMouse()
-}

@@ -16,14 +16,14 @@ const (
 // nextFrame draws once if there is anything new, or only paints the panel again.
 func (w *window) nextFrame() (rest, error) {
 	w.gl.Lock()
-	w.view.Finish() // This waits for the last swap, which must not be done under the run's lock.
+	w.content.Finish() // This waits for the last swap, which must not be done under the run's lock.
 	w.gl.Unlock()
 	start := time.Now()
 	drew, next, err := w.takeTurn()
 	if err != nil || w.visibility != visible {
 		return next, err
 	}
-	if !drew && (w.overlay.state == painted || w.view.Frames() == 0) {
+	if !drew && (w.overlay.state == painted || w.content.Frames() == 0) {
 		return next, nil
 	}
 	w.gl.Lock()
@@ -33,7 +33,7 @@ func (w *window) nextFrame() (rest, error) {
 	}
 	if drew {
 		took := time.Since(start) - w.frame.overhead
-		w.view.Count(took)
+		w.content.Count(took)
 		w.overlay.gauges.count(took)
 		w.frame.slow = took > slowFrame
 	}
@@ -51,7 +51,7 @@ func (w *window) takeTurn() (drew bool, next rest, err error) {
 	defer w.retitle()
 	r := w.group.run
 	drew, next, err = w.driveRun()
-	if err != nil && w.view.Frames() == 0 && !r.BlownUp() {
+	if err != nil && w.content.Frames() == 0 && !r.BlownUp() {
 		return false, next, err // There is no picture to show the error over.
 	}
 	if err := r.Halt(err); err != nil || w.visibility != visible {
@@ -77,11 +77,8 @@ func (w *window) driveRun() (drew bool, next rest, err error) {
 		next, err = w.stepHidden()
 		return false, next, err
 	}
-	if w.surface.resized {
-		w.surface.resized = false
-		if err := w.view.Resize(w.surface.size, w.surface.scale); err != nil {
-			return false, next, err
-		}
+	if err := w.content.Resize(w.surface.size, w.surface.scale, w.covered()); err != nil {
+		return false, next, err
 	}
 	steps, err := w.stepsDue()
 	if err != nil || steps == 0 && w.isCurrent() && !w.frame.outdated {
@@ -91,6 +88,14 @@ func (w *window) driveRun() (drew bool, next rest, err error) {
 	w.frame.changes = w.group.run.Status().Changes
 	w.frame.outdated = false
 	return err == nil, next, err
+}
+
+// covered is how many of the scene's pixels the next frame leaves for the panel.
+func (w *window) covered() float64 {
+	if w.overlay.panel.Visible && !w.recorder.wantsFrame() && w.surface.width() > 2*panel.Width {
+		return panel.Width
+	}
+	return 0
 }
 
 // isCurrent reports whether the window has shown the run as it is.
@@ -112,10 +117,6 @@ func (w *window) stepsDue() (steps int, err error) {
 
 func (w *window) draw(steps int) error {
 	defer w.recorder.noteFrame(w.group.run.Session())
-	w.view.Camera.Covered = 0
-	if w.overlay.panel.Visible && !w.recorder.wantsFrame() && w.surface.width() > 2*panel.Width {
-		w.view.Camera.Covered = panel.Width
-	}
 	if w.frame.slow {
 		if err := w.driver.Advance(context.Background(), steps, w.aroundSteps); err != nil {
 			return err
@@ -124,7 +125,7 @@ func (w *window) draw(steps int) error {
 	}
 	err := w.driver.Frame(context.Background(), steps)
 	if len(w.group.windows) > 1 {
-		w.view.Finish() // The next holder of the lock may acquire what this window is reading.
+		w.content.Finish() // The next holder of the lock may acquire what this window is reading.
 	}
 	return err
 }
@@ -150,7 +151,7 @@ func (w *window) stepHidden() (rest, error) {
 func (w *window) aroundSteps(batch func() error) error {
 	session := w.group.run.Session()
 	// The panel is painted over the last picture, which must be of the present scene and size.
-	hasPicture := w.overlay.gauges.model.Window == w.view.Window && w.view.Presentable() && !session.Sim.TrackingNeedsView()
+	hasPicture := w.overlay.gauges.model.Window == w.content.Plan && w.content.Presentable() && !session.Sim.TrackingNeedsView()
 	if w.frame.slow && w.visibility == visible && w.overlay.panel.Visible && hasPicture {
 		session.While(w.keepPanelAlive)
 		defer session.While(nil)
@@ -182,7 +183,7 @@ func (w *window) keepPanelAlive(done <-chan struct{}) {
 }
 
 func (w *window) retitle() {
-	title := w.view.Window.Title
+	title := w.content.Plan.Title
 	if w.recorder.recording() {
 		title += " (recording)"
 	}

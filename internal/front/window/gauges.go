@@ -101,19 +101,19 @@ func (w *window) readStatus(status run.Status, note string) {
 	if m.Note != note || m.Problem != status.Problem || m.Speed != status.Speed {
 		w.overlay.state = changed
 	}
-	if m.Window != w.view.Window { // These belong to an earlier version of the scene.
+	if m.Window != w.content.Plan { // These belong to an earlier version of the scene.
 		m.Whole = nil
 		m.Ranges = nil
 		g.sampled = stale
 	}
 	m.Scene = w.group.run.Session().Plan
-	m.Window = w.view.Window
+	m.Window = w.content.Plan
 	m.Note = note
 	m.Problem = status.Problem
 	m.Paused = status.Paused
 	m.Speed = status.Speed
 	m.Settled = status.Settled
-	m.Unsaved = status.Unsaved || w.view.Camera.Moved()
+	m.Unsaved = status.Unsaved || w.cameraMoved()
 }
 
 // readParams runs for a hidden panel too, since Tab may show it in the middle of a slow frame.
@@ -144,19 +144,21 @@ func (w *window) sample(status run.Status, hovering bool) (err error) {
 		g.model.Plots = map[string][]float64{}
 	}
 	if plots && g.sampled != status.Changes && (status.Paused || time.Now().After(g.nextPlot)) {
-		if err := g.plotProbes(w.view, w.group.run.Session()); err != nil {
+		if err := g.plotProbes(w.content, w.group.run.Session()); err != nil {
 			return err
 		}
 	}
 	g.model.Ranges = map[*plan.Layer][2]float64{}
 	if ranges {
-		if err := g.readRanges(w.view); err != nil {
-			return err
+		for _, view := range w.content.Views {
+			if err := g.readRanges(view); err != nil {
+				return err
+			}
 		}
 	}
 	if hovering {
 		g.hovered = status.Changes
-		g.model.Hover, err = w.view.Inspect(w.input.cursor)
+		g.model.Hover, err = w.content.Inspect(w.input.cursor)
 	}
 	if err != nil || !figures {
 		return err
@@ -164,12 +166,12 @@ func (w *window) sample(status run.Status, hovering bool) (err error) {
 	return g.readMemory(w.group.run)
 }
 
-func (g *gauges) plotProbes(view *engine.View, session *engine.Session) error {
+func (g *gauges) plotProbes(content *engine.Window, session *engine.Session) error {
 	if len(session.Plan.Probes) == 0 {
 		return nil
 	}
 	start := time.Now()
-	if err := view.Sample(); err != nil {
+	if err := content.Sample(); err != nil {
 		return err
 	}
 	// A slow probe is sampled seldom, so that it takes a fiftieth of the time at most. The first sample compiles.
@@ -186,7 +188,7 @@ func (g *gauges) plotProbes(view *engine.View, session *engine.Session) error {
 }
 
 func (g *gauges) readRanges(view *engine.View) error {
-	for _, layer := range view.Window.Layers {
+	for _, layer := range view.Plan.Layers {
 		if layer.Color == nil || layer.Color.Auto == nil {
 			continue
 		}
@@ -223,7 +225,7 @@ func (w *window) profiled(steps int, frame func() error) error {
 	if !figures || !due {
 		return frame()
 	}
-	timings, err := w.view.Profile(frame)
+	timings, err := w.content.Profile(frame)
 	g.nextProfile = time.Now().Add(profileInterval)
 	g.model.Timings = []panel.Row{}
 	for _, t := range timings {

@@ -47,15 +47,15 @@ func newGroup(d *desktop, setup *run.Setup) (*group, error) {
 	setup.Wake = g.wakeAll
 	setup.OnEvent = g.hear
 	var first *display.Window
-	for i, viewport := range setup.Job.Viewports(setup.Plan, d.machine.Config.Size) {
-		native, err := display.NewWindow(viewport.Window.Title, viewport.Size, first)
+	for i, spec := range setup.Job.WindowSpecs(setup.Plan, d.machine.Config.Size) {
+		native, err := display.NewWindow(spec.Plan.Title, spec.Size, first)
 		if err != nil {
 			return nil, err
 		}
 		if i == 0 {
 			first = native
 		}
-		g.windows = append(g.windows, newWindow(g, i, native, viewport.Window.Title))
+		g.windows = append(g.windows, newWindow(g, i, native, spec.Plan.Title))
 	}
 	g.others.Add(len(g.windows) - 1)
 	return g, nil
@@ -70,7 +70,7 @@ func (g *group) open(ctx context.Context, gl *display.Info) error {
 	first := g.windows[0]
 	if err := g.play(ctx, r, first); err != nil {
 		if first.driver != nil {
-			first.view.Close()
+			first.content.Close()
 		}
 		r.Close()
 		return err
@@ -105,7 +105,7 @@ func (g *group) play(ctx context.Context, r *run.Run, first *window) error {
 func (g *group) close(ctx context.Context) (err error) {
 	first := g.windows[0]
 	g.report, err = first.driver.Finish(ctx, nil)
-	first.view.Close()
+	first.content.Close()
 	g.run.Close()
 	if next := g.successor; next != nil && err == nil {
 		g.desktop.onMain(func() { g.desktop.open(ctx, next) })

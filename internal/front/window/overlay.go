@@ -40,14 +40,14 @@ func (o *overlay) offer(in ui.Input) {
 // present puts the last frame and the panel in the back buffer, and needs only the GL lock. What
 // the user does to the panel comes back through the inbox.
 func (w *window) present(mayLag bool) error {
-	defer w.view.Finish()
+	defer w.content.Finish()
 	o := &w.overlay
 	o.state = lagging
 	strip := 0.0
 	if o.panel.Visible {
 		strip = panel.Width
 	}
-	return w.view.Present(strip, mayLag, func(p ui.Painter) {
+	return w.content.Present(strip, mayLag, func(p ui.Painter) {
 		o.state = painted
 		o.paintedAt = time.Now()
 		for _, action := range o.panel.Paint(p, &o.gauges.model) {

@@ -58,20 +58,25 @@ func (r *recorder) reserve(name, extension string) (path string, release func())
 // capture saves the last frame wherever it is wanted. It needs only the GL lock.
 func (w *window) capture() {
 	r := &w.recorder
+	if !r.wantsFrame() {
+		return
+	}
 	if r.screenshot != "" {
-		r.saveScreenshot(w.view)
-		w.send(exposed{}) // That frame left no room for the panel.
+		r.saveScreenshot(w.content)
 	}
 	if r.recording() {
-		r.record(w.view)
+		r.record(w.content)
+	}
+	if !r.wantsFrame() {
+		w.send(exposed{}) // That frame left no room for the panel.
 	}
 }
 
-func (r *recorder) saveScreenshot(view *engine.View) {
+func (r *recorder) saveScreenshot(content *engine.Window) {
 	path, release := r.reserve(r.screenshot, ".png")
 	defer release()
 	r.screenshot = ""
-	img, err := view.Picture()
+	img, err := content.Picture()
 	if err == nil {
 		err = picture.Write(path, img, r.notes...)
 	}
@@ -83,11 +88,11 @@ func (r *recorder) saveScreenshot(view *engine.View) {
 }
 
 // record adds the last frame. A window that has changed its size goes on in a new file.
-func (r *recorder) record(view *engine.View) {
-	img, err := view.Picture()
+func (r *recorder) record(content *engine.Window) {
+	img, err := content.Picture()
 	if err == nil && (r.video == nil || image.Pt(r.video.Size[0], r.video.Size[1]) != img.Rect.Size()) {
 		r.endVideo()
-		err = r.startVideo(view.Window.Title, img.Rect.Size())
+		err = r.startVideo(content.Plan.Title, img.Rect.Size())
 	}
 	if err != nil {
 		r.tell(err.Error())

@@ -20,15 +20,6 @@ const (
 	holdingPanel // The left button went down on the panel, which has the cursor until it goes up.
 )
 
-// drag is what moving the mouse does to the camera.
-type drag int
-
-const (
-	notDragging drag = iota
-	orbiting
-	panning
-)
-
 // input is the events that a window has yet to handle, and what it remembers of the mouse.
 type input struct {
 	unsorted []event // It is not known yet whether these are the panel's.
@@ -38,7 +29,7 @@ type input struct {
 	cursor      mgl64.Vec2 // This is its last place over the picture.
 	cursorKnown bool
 	buttons     int // These went down on the picture.
-	drag        drag
+	grab        grab
 	moved       time.Time
 }
 
@@ -56,7 +47,7 @@ func (w *window) sortEvents() {
 		// Whose a key is depends on what the panel makes of the input before it.
 		switch e.(type) {
 		case pressed, typed:
-			if w.overlay.panel.FocusPending() && w.visibility == visible && w.view.Frames() > 0 {
+			if w.overlay.panel.FocusPending() && w.visibility == visible && w.content.Frames() > 0 {
 				w.wake()
 				return
 			}

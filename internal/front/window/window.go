@@ -25,7 +25,6 @@ type surface struct {
 	size      [2]int
 	scale     float64 // This many device pixels make one of the scene's.
 	minimised bool
-	resized   bool // The view has yet to get this size.
 }
 
 func (s surface) visibility() visibility {
@@ -64,7 +63,7 @@ type window struct {
 	// The rest is the render thread's own.
 	gl       sync.Locker // It is the group's GL lock, if that has one.
 	driver   *run.Driver
-	view     *engine.View
+	content  *engine.Window // It has the views that the window shows.
 	title    string
 	surface  surface
 	frame    lastFrame
@@ -162,13 +161,13 @@ func (w *window) join(ctx context.Context) error {
 	return nil
 }
 
-// attach gives the window its view of the run.
+// attach gives the window its views of the run.
 func (w *window) attach(r *run.Run) (err error) {
-	w.driver, err = r.NewDriver(r.Session().Viewports()[w.index])
+	w.driver, err = r.NewDriver(r.Session().WindowSpecs()[w.index])
 	if err != nil {
 		return err
 	}
-	w.view = w.driver.View
+	w.content = w.driver.Window
 	return nil
 }
 
@@ -177,8 +176,8 @@ func (w *window) leave(ctx context.Context) {
 	g := w.group
 	w.lock()
 	w.visibility = closing
-	if w.index > 0 && w.view != nil {
-		w.view.Close()
+	if w.index > 0 && w.content != nil {
+		w.content.Close()
 	}
 	g.wakeAll() // A minimised window may now have to keep the run going.
 	w.unlock()
@@ -201,7 +200,7 @@ func (w *window) show(ctx context.Context) error {
 	w.native.SetVSync(d.machine.Config.VSync)
 	w.gl.Unlock()
 	d.onMain(w.native.Show)
-	for ctx.Err() == nil && (d.options.Frames == 0 || w.view.Frames() < d.options.Frames) {
+	for ctx.Err() == nil && (d.options.Frames == 0 || w.content.Frames() < d.options.Frames) {
 		next, err := w.nextFrame()
 		if err != nil || w.visibility == closing {
 			return err

@@ -102,8 +102,8 @@ func (h *History) begin(first *origin, digest uint64) error {
 
 // BeginProbes takes the first value of the probes that need one and have none. The origins at
 // the timeline's start remember them, since a replay has no window, which some of them may depend on.
-func (h *History) BeginProbes(view *engine.View) error {
-	if err := h.session.BeginProbes(view); err != nil {
+func (h *History) BeginProbes(window *engine.Window) error {
+	if err := h.session.BeginProbes(window); err != nil {
 		return err
 	}
 	if h.fresh {
@@ -169,8 +169,8 @@ func (h *History) LogMouse(mouse []compute.Mouse) {
 	h.trim()
 }
 
-// Step queues one step, inside an acquire. The view may be nil; see engine.Session.Track.
-func (h *History) Step(view *engine.View) error {
+// Step queues one step, inside an acquire. The window may be nil; see engine.Session.Track.
+func (h *History) Step(window *engine.Window) error {
 	h.fresh = false
 	for in := h.due(); in != nil && in.Kind == MouseInput; in = h.due() {
 		h.now.advance(in)
@@ -183,7 +183,7 @@ func (h *History) Step(view *engine.View) error {
 	if !h.options.Tracks {
 		return nil
 	}
-	return h.session.Track(view)
+	return h.session.Track(window)
 }
 
 // Spend notes how long steps have taken, which is about how long they would take again.

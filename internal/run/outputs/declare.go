@@ -30,7 +30,7 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 	}
 	errs.Add(s.checkPictureName())
 	var videos []video.Spec
-	for i, viewport := range s.viewports(job, p) {
+	for i, window := range s.windows(job, p) {
 		pattern, err := s.picturePattern(p, i)
 		if err != nil {
 			errs.Add(err)
@@ -38,7 +38,7 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 		}
 		declare(pattern)
 		if video.Is(s.Picture) {
-			videos = append(videos, s.videoSpec(pattern, viewport))
+			videos = append(videos, s.videoSpec(pattern, window))
 		}
 	}
 	s.saves, err = s.planSaves(p)
@@ -60,11 +60,11 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 	return s.checkVideos(videos)
 }
 
-func (s *Set) viewports(job engine.Job, p *plan.Plan) []engine.Viewport {
+func (s *Set) windows(job engine.Job, p *plan.Plan) []engine.WindowSpec {
 	if s.Picture == "" {
 		return nil
 	}
-	return job.Viewports(p, s.machine.Config.Size)
+	return job.WindowSpecs(p, s.machine.Config.Size)
 }
 
 func (s *Set) checkPictureName() error {

@@ -61,9 +61,9 @@ func windowName(p *plan.Plan, window int) string {
 	return nameOf(p.Windows[window])
 }
 
-func (s *Set) videoSpec(pattern output.Pattern, viewport engine.Viewport) video.Spec {
+func (s *Set) videoSpec(pattern output.Pattern, window engine.WindowSpec) video.Spec {
 	return video.Spec{
-		Path: pattern.Path(0), Size: viewport.Size, FPS: s.FPS, Title: viewport.Window.Title,
+		Path: pattern.Path(0), Size: window.Size, FPS: s.FPS, Title: window.Plan.Title,
 		FFmpeg: s.machine.Config.Video.FFmpeg, Resumable: s.Resumable,
 	}
 }
@@ -75,9 +75,9 @@ type pictures struct {
 	failed  error
 }
 
-// target is where the pictures of one view go.
+// target is where the pictures of one window go.
 type target struct {
-	view    *engine.View
+	window  *engine.Window
 	pattern output.Pattern
 	video   *video.Writer // It is nil for PNG files.
 }
@@ -86,14 +86,14 @@ func (s *Set) openPictures() error {
 	if s.Picture == "" {
 		return nil
 	}
-	for i, view := range s.session.Views() {
+	for i, window := range s.session.Windows() {
 		pattern, err := s.picturePattern(s.session.Plan, i)
 		if err != nil {
 			return err
 		}
-		t := target{view: view, pattern: pattern}
+		t := target{window: window, pattern: pattern}
 		if video.Is(s.Picture) {
-			t.video, err = s.openVideo(s.videoSpec(pattern, view.Viewport))
+			t.video, err = s.openVideo(s.videoSpec(pattern, window.WindowSpec))
 			if err != nil {
 				return err
 			}
@@ -137,7 +137,7 @@ func (s *Set) drawOne(ctx context.Context, t target, number int) error {
 			return err
 		}
 	}
-	img, err := t.view.Screenshot(ctx)
+	img, err := t.window.Screenshot(ctx)
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,7 @@ func (s *Set) checkStartRow(old table) (agrees bool, err error) {
 	if old.startCells == nil {
 		return true, nil
 	}
-	if err := s.session.Views()[0].Sample(); err != nil {
+	if err := s.session.Windows()[0].Sample(); err != nil {
 		return false, err
 	}
 	agrees = true
@@ -120,7 +120,7 @@ func (s *Set) WriteRow() error {
 	if s.samples == nil || s.samples.lastRow == step {
 		return nil
 	}
-	if err := s.session.Views()[0].Sample(); err != nil {
+	if err := s.session.Windows()[0].Sample(); err != nil {
 		return err
 	}
 	cells := make([]string, len(s.samples.columns))

@@ -147,7 +147,7 @@ func (s *Set) writeSave(save *save, number int) error {
 }
 
 func (s *Set) export(save *save, number int) error {
-	return s.session.Views()[0].Read(save.buffers, func(contents [][]byte) error {
+	return s.session.Windows()[0].Read(save.buffers, func(contents [][]byte) error {
 		vars := s.session.Vars(nil)
 		set := export.Set{Fields: save.fields(vars), Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
 		for i := range set.Fields {

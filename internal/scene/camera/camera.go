@@ -39,10 +39,10 @@ type userMoves struct {
 	pan        mgl64.Vec3
 }
 
-// New makes the camera of a window.
-func New(window *plan.Window) *Camera {
-	c := &Camera{stated: window.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}}
-	for _, layer := range window.Layers {
+// New makes the camera of a view.
+func New(view *plan.View) *Camera {
+	c := &Camera{stated: view.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}}
+	for _, layer := range view.Layers {
 		e := layer.Extent
 		c.hasDepth = c.hasDepth || e.Deep
 		c.drawsBox = c.drawsBox || e.WantBox

@@ -19,7 +19,7 @@ var (
 
 func fittedTo(data Box, stated scene.Camera, inset [4]float64) *Camera {
 	layer := &plan.Layer{Extent: plan.Extent{Deep: data.Low.Z() != data.High.Z()}}
-	c := New(&plan.Window{Window: scene.Window{Camera: stated}, Layers: []*plan.Layer{layer}})
+	c := New(&plan.View{View: scene.View{Camera: stated}, Layers: []*plan.Layer{layer}})
 	c.Inset = inset
 	c.Fit(data)
 	return c
