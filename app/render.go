@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,7 @@ import (
 	"tandem/internal/files/video"
 	"tandem/internal/front/batch"
 	"tandem/internal/run"
+	"tandem/internal/scene"
 )
 
 func (a *app) renderCommand() *cobra.Command {
@@ -19,7 +21,7 @@ func (a *app) renderCommand() *cobra.Command {
 	var options run.Options
 	outputs := &options.Outputs
 	var saves []string
-	var size, report string
+	var size, report, until string
 	var test, supersample int
 	cmd := &cobra.Command{
 		Use:     "render SCENE --steps N",
@@ -33,9 +35,11 @@ func (a *app) renderCommand() *cobra.Command {
 	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	f := cmd.Flags()
-	f.IntVar(&options.Steps, "steps", 0, "run `N` steps; with --resume, N more")
+	f.IntVar(&options.Steps, "steps", 0, "run `N` steps; with --resume, N more; with --until, at most N")
+	f.StringVar(&until, "until", "", "stop after the first step at which `EXPR` of time, step, probes and value() holds")
 	f.StringVarP(&outputs.Picture, "output", "o", "", "draw to `FILE`: .png, or with --every .mp4, .webm, .gif or name%04d.png; {window} in it draws every window")
 	f.IntVar(&outputs.Every, "every", 0, "draw, write the numbered saves and sample the probes every `K` steps")
+	f.Float64Var(&outputs.EveryTime, "every-time", 0, "as --every, at the first step at or after each multiple of the simulated time `T`")
 	f.Float64Var(&outputs.FPS, "fps", 0, "show `N` pictures a second in a video")
 	f.StringVar(&size, "size", "", "draw at `WxH` pixels")
 	f.IntVar(&supersample, "supersample", 1, "draw `N` times as large each way, and average")
@@ -54,6 +58,15 @@ func (a *app) renderCommand() *cobra.Command {
 		notNegative("--steps", options.Steps, &errs)
 		notNegative("--test", test, &errs)
 		notNegative("--every", outputs.Every, &errs)
+		if cmd.Flags().Changed("every-time") {
+			checkEveryTime(options, &errs)
+		}
+		if cmd.Flags().Changed("until") {
+			job.Until = scene.Setting{Name: "until", Value: until, Pos: fault.Pos{File: fmt.Sprintf("--until '%s'", until)}}
+			if !cmd.Flags().Changed("steps") {
+				options.Steps = scene.Unlimited
+			}
+		}
 		outputs.Saves = settings("--save", saves, &errs)
 		if !cmd.Flags().Changed("fps") {
 			outputs.FPS = a.config.Video.FPS
@@ -74,6 +87,17 @@ func (a *app) renderCommand() *cobra.Command {
 		return writeReport(report, result)
 	})
 	return cmd
+}
+
+func checkEveryTime(options run.Options, errs *fault.List) {
+	period := options.Outputs.EveryTime
+	pos := fault.Pos{File: fmt.Sprint("--every-time ", period)}
+	if !(period > 0) || math.IsInf(period, 0) {
+		errs.Inputf(pos, "this is no span of time").Try("Give a number above 0, in the units of dt.")
+	}
+	if options.Outputs.Every != 0 {
+		errs.Inputf(pos, "--every is given too").Try("Keep one of the two: --every counts steps, and --every-time the simulated time.")
+	}
 }
 
 func checkPictureSize(job engine.Job, errs *fault.List) {

@@ -52,6 +52,9 @@ func (s *Simulation) planStarts(errs *fault.List) {
 		if probe.Of.Buffer != nil {
 			errs.Add(s.CheckRepeatable(probe.Of.Buffer, probe.Pos))
 		}
+		for _, b := range s.plan.BuffersRead(readsOf(probe.Expression)) {
+			errs.Add(s.CheckRepeatable(b, probe.Pos))
+		}
 	}
 }
 

@@ -12,9 +12,10 @@ import (
 // pass is a plan.Pass that can run.
 type pass struct {
 	*plan.Pass
-	name    string       // This is empty for a group of passes.
-	runOnce func() error // This queues one repetition.
-	defers  bool         // It is a stencil or a group, whose work may wait in a chain. It calls afterPass itself.
+	name    string         // This is empty for a group of passes.
+	runOnce func() error   // This queues one repetition.
+	defers  bool           // It is a stencil or a group, whose work may wait in a chain. It calls afterPass itself.
+	reads   []formula.Read // Each repetition fetches these first. A group leaves that to its members.
 	effects
 }
 
@@ -49,10 +50,14 @@ func (e *effects) depend(formulas ...*formula.Formula) {
 // compile binds the plan's passes to their kernels and buffers, and adds any errors to errs.
 func (s *Simulation) compile(list []*plan.Pass, errs *fault.List) []*pass {
 	passes := make([]*pass, len(list))
-	for i, plan := range list {
-		p := &pass{Pass: plan}
+	for i, planned := range list {
+		p := &pass{Pass: planned}
 		s.compileAction(p, errs)
-		p.depend(p.When, p.Repeat)
+		if _, isGroup := p.Action.(plan.Group); !isGroup {
+			p.reads = readsOf(p.formulas...)
+		}
+		p.depend(p.When, p.Repeat, p.Until)
+		p.uses = slices.Concat(p.uses, s.plan.BuffersRead(readsOf(p.formulas...)))
 		for _, b := range p.Writes {
 			if !p.partial && !b.Private && !slices.Contains(p.writes, b) {
 				errs.Inputf(p.Pos, "writes names %s, which this pass cannot write", b.Name).Try("Name only buffers that it fills, copies to, or gives to arguments that are not const.")
@@ -126,26 +131,44 @@ func (s *Simulation) run(passes []*pass) error {
 // runPass queues each repetition of a pass whose condition holds. It is on the path of every step,
 // and must not allocate.
 func (s *Simulation) runPass(p *pass) error {
-	times := 1
-	if p.Repeat != nil {
-		count, err := p.Repeat.Count(s.Vars, 0, "repeat")
-		if err != nil {
-			return fault.Locate(err, p.Pos)
-		}
-		times = count
-	}
-	for i := range times {
+	times, err := s.repetitions(p)
+	for i, done := 0, false; i < times && !done && err == nil; i++ {
 		if p.Counter != 0 {
 			s.Vars[p.Counter] = float64(i)
 		}
-		if p.When != nil && p.When.Value(s.Vars) == 0 {
-			continue
-		}
-		if err := s.runRepetition(p); err != nil {
-			return fault.Locate(err, p.Pos)
-		}
+		done, err = s.runIfWanted(p)
+	}
+	if err != nil {
+		return fault.Locate(err, p.Pos)
 	}
 	return nil
+}
+
+// repetitions is the most times that a pass runs.
+func (s *Simulation) repetitions(p *pass) (int, error) {
+	if p.Repeat == nil {
+		return 1, nil
+	}
+	if err := s.fetch(p.Repeat.Reads); err != nil {
+		return 0, err
+	}
+	return p.Repeat.Count(s.Vars, 0, "repeat")
+}
+
+// runIfWanted queues one repetition if the pass's when holds. It then reports whether its until does.
+func (s *Simulation) runIfWanted(p *pass) (done bool, err error) {
+	if p.When != nil {
+		if wanted, err := s.holds(p.When); !wanted {
+			return false, err
+		}
+	}
+	if err := s.fetch(p.reads); err != nil {
+		return false, err
+	}
+	if err := s.runRepetition(p); err != nil || p.Until == nil {
+		return false, err
+	}
+	return s.holds(p.Until)
 }
 
 func (s *Simulation) runRepetition(p *pass) error {

@@ -15,6 +15,7 @@ type probeState struct {
 
 	// These are the probes that first, lowest and highest need, and those that the last two need.
 	forHistory, forExtremes []*scene.Probe
+	forCondition            map[*scene.Condition][]*scene.Probe
 }
 
 func (s *Simulation) planProbes() {
@@ -76,8 +77,7 @@ func (s *Simulation) TrackingNeedsView() bool {
 }
 
 func (s *Simulation) probeFollowsView(p *scene.Probe) bool {
-	summary := s.plan.Summary(p)
-	return summary != nil && s.FollowsView(summary)
+	return slices.ContainsFunc(s.plan.ProbeBuffers(p), s.FollowsView)
 }
 
 // measure gives probes their present values, and adds those to their history.
@@ -115,6 +115,9 @@ func (s *Simulation) measureOne(view *View, p *scene.Probe) error {
 	}
 	if summary := s.plan.Summary(p); summary != nil {
 		return s.Read(view, summary, record)
+	}
+	if err := s.Fetch(view, p.Expression.Reads); err != nil {
+		return err
 	}
 	return record(nil)
 }

@@ -71,6 +71,7 @@ type Simulation struct {
 	migrating bool     // It runs the passes of a Migration.
 	derived   derivation
 	probes    probeState
+	fetching  fetching
 	watched   []watched
 
 	failed bool // A kernel has flagged one of the plan's Failures.
@@ -92,6 +93,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 		plan: s, options: options, context: context, observer: observer, Wait: context.Finish, Vars: s.NewVars(), state: 1, params: 1,
 		probes: probeState{begun: map[*scene.Probe]bool{}}, allowed: map[string]allowance{}, given: map[string]*uint32{}, groupLimit: math.MaxInt,
 	}
+	sim.fetching.fetched = make([]uint64, len(s.DeviceValues))
 	var errs fault.List
 	sim.programs = programs{context: context, cache: cache}
 	sim.programs.buildOwn(s.Program, &errs)
@@ -104,6 +106,8 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.planWatch(&errs)
 	sim.planGuards()
 	sim.planProbes()
+	sim.planConditions(&errs)
+	sim.checkTiming(&errs)
 	sim.checkDoubles(&errs)
 	if errs.Len() == 0 {
 		sim.prepareFixedGroups(&errs)
@@ -187,11 +191,17 @@ func (s *Simulation) setClock(step int, time float64) {
 	s.changed()
 }
 
-// Step queues one step. It does not wait for the device. After an error, only some of the step's
-// passes have run.
+// Step queues one step. It waits for the device only where the scene uses value(). After an error other
+// than a StallError, only some of the step's passes have run.
 func (s *Simulation) Step() error {
-	dt := s.plan.DT.Value(s.Vars)
-	if err := s.run(s.step); err != nil {
+	dt, err := s.nextDT()
+	if err != nil {
+		return err
+	}
+	s.fetching.stepping = true
+	err = s.run(s.step)
+	s.fetching.stepping = false
+	if err != nil {
 		return err
 	}
 	s.Vars[scene.StepSlot]++

@@ -27,6 +27,7 @@ type store struct {
 	source *store      // If set, it is to get the contents of this store of an earlier version.
 	blank  bool        // It has been allocated, and not yet filled.
 	guards guardState
+	peek   peek
 }
 
 // overwritten notes that all of the contents are being replaced.
@@ -175,14 +176,13 @@ func (s *Simulation) Element(view *View, b *scene.Buffer, index int) ([]elem.Num
 	if err := s.Refresh(view, b); err != nil {
 		return nil, err
 	}
+	element, err := s.peekAt(b, index)
+	if err != nil {
+		return nil, err
+	}
 	values := make([]elem.Number, b.Type.Width)
-	return values, s.context.MapOne(s.store(b).mem, index, b.Type.Size(), func(element []byte) error {
-		for i := range values {
-			values[i] = b.Type.Scalar.GetNumber(element[i*b.Type.Scalar.Size():])
-			if b.Format != nil {
-				values[i] = elem.FromFloat(values[i].Float() / b.Format.Unit())
-			}
-		}
-		return nil
-	})
+	for i := range values {
+		values[i] = componentOf(b, element, i)
+	}
+	return values, nil
 }

@@ -44,6 +44,7 @@ type lines struct {
 	position plan.Places
 	indices  *scene.Buffer
 	strip    int // This is the number of positions in each strip, or oneStrip.
+	segments *formula.Formula
 	color    layerColor
 	defines  string
 }
@@ -57,7 +58,6 @@ const (
 func readLines(r *plan.LayerReader) []drawing {
 	position := r.Buffer("position", plan.Positions())
 	l := &lines{stroke: readStroke(r, 1)}
-	color := r.Color(position, plan.Ink)
 	l.strip = readStrip(r)
 	if indices := r.Node.Get("indices"); indices != nil {
 		l.indices = r.BufferAt(indices, plan.Want{Text: "a buffer of integers, two for each segment, such as uint2", Widths: []int{1, 2}, Whole: true})
@@ -65,6 +65,8 @@ func readLines(r *plan.LayerReader) []drawing {
 			indices.Errorf("this layer has both strip and indices").Try("Keep one of the two.")
 		}
 	}
+	l.readCount(r, position)
+	color := r.Color(position, plan.Ink)
 	if r.Failed() {
 		return nil
 	}
@@ -88,20 +90,46 @@ func readStrip(r *plan.LayerReader) int {
 	return r.Count(n, stripOfTwo, 2)
 }
 
+// readCount reads how many segments are drawn. The positions may be nil, after an error.
+func (l *lines) readCount(r *plan.LayerReader, position *scene.Buffer) {
+	switch {
+	case position == nil:
+		l.segments = r.DrawnCount(formula.Const(0))
+	case l.indices != nil:
+		l.segments = r.DrawnCount(l.indices.Len().Map(func(n float64) float64 { return float64(int(n) * l.indices.Type.Width / 2) }))
+	default:
+		l.segments = r.DrawnCount(position.Len().Map(l.segmentsAmong))
+		r.ShowsFirst(l.segments.Map(l.positionsOf))
+	}
+}
+
+// segmentsAmong is the number of segments that join so many positions. The last strip may be a short one.
+func (l *lines) segmentsAmong(positions float64) float64 {
+	count := int(positions)
+	if l.strip == oneStrip {
+		return float64(max(count-1, 0))
+	}
+	return float64(count/l.strip*(l.strip-1) + max(count%l.strip-1, 0))
+}
+
+// positionsOf is the number of positions that so many segments join. Each strip has one more than it has segments.
+func (l *lines) positionsOf(segments float64) float64 {
+	if l.strip == oneStrip {
+		return segments + min(segments, 1)
+	}
+	return segments + float64(divideUp(int(segments), l.strip-1))
+}
+
 func (l *lines) traits() traits { return traits{opaque: l.stroke.opaque()} }
 
 func (l *lines) draw(c *canvas) {
 	l.stroke.use(c, "lines.glsl", l.defines, l.color.defines)
 	l.color.bind(c)
 	c.bindVertices(l.position, l.indices)
-	count, strip := c.count(l.position.Buffer), l.strip
+	strip := l.strip
 	if strip == oneStrip {
-		strip = max(count, 2)
+		strip = max(c.count(l.position.Buffer), 2)
 	}
 	c.setInt("strip", strip)
-	segments := count/strip*(strip-1) + max(count%strip-1, 0) // The last strip may be a short one.
-	if l.indices != nil {
-		segments = c.count(l.indices) * l.indices.Type.Width / 2
-	}
-	c.drawArrays(gl.TRIANGLES, 6*segments)
+	c.drawArrays(gl.TRIANGLES, 6*int(l.segments.Value(c.Vars)))
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -18,7 +19,7 @@ import (
 type mesh struct {
 	position, indices, normals *scene.Buffer
 	places                     plan.Places // These are the positions that OpenGL reads.
-	opacity                    *formula.Formula
+	triangles, opacity         *formula.Formula
 	blend                      string
 	color                      layerColor
 	defines                    string
@@ -32,6 +33,7 @@ func readMesh(r *plan.LayerReader) []drawing {
 	} else {
 		m.readBuffers(r)
 	}
+	m.readCount(r)
 	color := r.Color(m.position, "#c8ccd4")
 	smooth := r.Node.Get("shading").Choice("smooth", "flat") == "smooth"
 	if r.Failed() || m.position == nil {
@@ -89,12 +91,32 @@ func (m *mesh) readFile(r *plan.LayerReader, n *tomldoc.Node) *scene.Buffer {
 	return newBuffer("colours", elem.Type{Scalar: elem.UChar, Width: 4}, loaded.Colors)
 }
 
+// readCount reads how many triangles are drawn.
+func (m *mesh) readCount(r *plan.LayerReader) {
+	switch {
+	case m.position == nil:
+		m.triangles = r.DrawnCount(formula.Const(0))
+	case m.indices != nil:
+		m.triangles = r.DrawnCount(m.indices.Len().Map(m.trianglesIn))
+	case len(m.position.Size) == 2:
+		m.triangles = r.DrawnCount(m.gridSquares().Map(func(n float64) float64 { return 2 * n }))
+	default:
+		m.triangles = r.DrawnCount(m.position.Len().Map(func(n float64) float64 { return math.Floor(n / 3) }))
+		r.ShowsFirst(m.triangles.Map(func(n float64) float64 { return 3 * n }))
+	}
+}
+
+// gridSquares is the number of squares between the positions of a 2D buffer.
+func (m *mesh) gridSquares() *formula.Formula {
+	size := m.position.Size
+	return plan.Computed(func(v formula.Vars) float64 { return (size[0].Value(v) - 1) * (size[1].Value(v) - 1) }, size...)
+}
+
 // planGridIndices plans two triangles for each square of a 2D buffer of positions.
 func (m *mesh) planGridIndices(r *plan.LayerReader) {
-	size := m.position.Size
-	squares := plan.Computed(func(v formula.Vars) float64 { return (size[0].Value(v) - 1) * (size[1].Value(v) - 1) }, size...)
+	squares := m.gridSquares()
 	m.indices = r.Scratch("indices", uint1, squares.Map(func(n float64) float64 { return max(6*n, 1) }))
-	call := plan.NewCall("mesh.cl").With("indices", m.indices).With("width", size[0])
+	call := plan.NewCall("mesh.cl").With("indices", m.indices).With("width", m.position.Size[0])
 	r.Compute([]*scene.Buffer{m.indices}, call.ForKernel("stitch", []*formula.Formula{squares}))
 }
 
@@ -104,7 +126,7 @@ func (m *mesh) planNormals(r *plan.LayerReader) {
 	call := plan.NewCall("mesh.cl").ReadsExactly("position", scene.Scalar{Buffer: m.position}).With("count", m.position.Len()).
 		Define("INDEX", m.indices.Type.Scalar).Define("STRIDE", m.stride()).With("corners", plan.Lanes{Buffer: m.indices}).
 		With("normals", m.normals).With("sums", plan.Lanes{Buffer: m.normals})
-	eachTriangle := []*formula.Formula{m.indices.Len().Map(m.trianglesIn)}
+	eachTriangle := []*formula.Formula{m.triangles}
 	r.Compute([]*scene.Buffer{m.normals}, call.ForKernel("clear", m.normals.Size), call.ForKernel("gather", eachTriangle))
 }
 
@@ -126,9 +148,5 @@ func (m *mesh) draw(c *canvas) {
 	if m.normals != nil {
 		c.bindBuffer("normals", m.normals, m.normals.Type)
 	}
-	triangles := c.count(m.position) / 3
-	if m.indices != nil {
-		triangles = int(m.trianglesIn(float64(c.count(m.indices))))
-	}
-	c.drawArrays(gl.TRIANGLES, 3*triangles)
+	c.drawArrays(gl.TRIANGLES, 3*int(m.triangles.Value(c.Vars)))
 }

@@ -22,6 +22,7 @@ const pointMargin = 3
 // points draws a sprite at each position, from the shared vertex buffer.
 type points struct {
 	position     plan.Places
+	count        *formula.Formula
 	size         plan.ParticleSize
 	sizes        plan.Value // This is what OpenGL reads, if each point has its own size.
 	opacity      *formula.Formula
@@ -33,6 +34,7 @@ type points struct {
 func readPoints(r *plan.LayerReader) []drawing {
 	position := r.Buffer("position", plan.Positions())
 	p := &points{opacity: r.Number("opacity", 1)}
+	p.count = readParticleCount(r, position)
 	p.blend = strings.ToUpper(r.Node.Get("blend").Choice("add", "alpha", "opaque"))
 	p.size = r.ParticleSize("size", 1, position)
 	p.size.Scale = plan.InPixels(p.size.Scale)
@@ -65,6 +67,16 @@ func readPoints(r *plan.LayerReader) []drawing {
 	return append(trails, p)
 }
 
+// readParticleCount reads how many of the positions are drawn. They may be nil, after an error.
+func readParticleCount(r *plan.LayerReader, position *scene.Buffer) *formula.Formula {
+	if position == nil {
+		return r.DrawnCount(formula.Const(0))
+	}
+	count := r.DrawnCount(position.Len())
+	r.ShowsFirst(count)
+	return count
+}
+
 func (p *points) traits() traits {
 	return traits{opaque: p.blend == blendOpaque, piles: p.blend != blendOpaque}
 }
@@ -84,10 +96,10 @@ func (p *points) draw(c *canvas) {
 	position := p.position.Buffer
 	if squares {
 		c.bindBuffer("positions", position, position.Type)
-		c.drawArrays(gl.TRIANGLES, 6*c.count(position))
+		c.drawArrays(gl.TRIANGLES, 6*int(p.count.Value(c.Vars)))
 		return
 	}
 	c.bindAttribute(0, position, min(position.Type.Width, 3), false)
-	c.drawArrays(gl.POINTS, c.count(position))
+	c.drawArrays(gl.POINTS, int(p.count.Value(c.Vars)))
 	gl.DisableVertexAttribArray(0)
 }

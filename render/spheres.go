@@ -17,6 +17,7 @@ const (
 // readSpheres plans lit spheres, which kernels draw.
 func readSpheres(r *plan.LayerReader) []drawing {
 	position := r.Buffer("position", plan.Positions())
+	count := readParticleCount(r, position)
 	r.Node.Need("radius", "0.01")
 	radius := r.ParticleSize("radius", 1, position)
 	color := r.Color(position, "#9db8d9")
@@ -48,7 +49,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	large := r.Shared("large spheres", uint1, formula.Const(maxLargeSpheres+1))
 
 	call := plan.NewCall("spheres.cl").Define("SIDE", samplesPerSide).ReadsPositions("position", position).WithSize(radius.InWorld()).
-		With("count", position.Len()).With("occlusion", occlusion).With("samples", samples).With("list", large).With("room", maxLargeSpheres)
+		With("count", count).With("occlusion", occlusion).With("samples", samples).With("list", large).With("room", maxLargeSpheres)
 	addColor(r, color, call)
 	image := newOpaqueImage(r, call)
 
@@ -66,10 +67,11 @@ func coverSamples(r *plan.LayerReader, call plan.Call, position *scene.Buffer, c
 	if r.CPU { // A CPU has few cores, and gains nothing from sharing one sphere among a group.
 		groupSize = 1
 	}
-	items := position.Len().Map(func(n float64) float64 { return math.Min(n, largeSphereGroups) * float64(groupSize) })
+	count := r.Shown(position)
+	items := count.Map(func(n float64) float64 { return math.Min(n, largeSphereGroups) * float64(groupSize) })
 	return []plan.Call{
 		call.ForKernel("forget", plan.Items(1)),
-		call.ForRound(claiming).With("listed", false).ForKernel("cover", plan.EachElement(position), 128),
+		call.ForRound(claiming).With("listed", false).ForKernel("cover", []*formula.Formula{count}, 128),
 		call.ForRound(claiming).With("listed", true).ForKernel("cover", []*formula.Formula{items}, groupSize),
 	}
 }

@@ -14,11 +14,11 @@ import (
 // splat plans kernels that draw the points straight from the simulation's buffers.
 func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.Color) []drawing {
 	call := plan.NewCall("splat.cl").Define(p.blend, 1).Define(p.shape, 1).ReadsPositions("position", position).WithSize(p.size).
-		With("count", position.Len()).With("opacity", p.opacity).With("pixel_scale", plan.PixelScale())
+		With("count", p.count).With("opacity", p.opacity).With("pixel_scale", plan.PixelScale())
 	addColor(r, color, call)
 	// Every layer leaves the sums and carries at zero, so all layers share them.
 	call.With("sums", r.Shared("splat sums", uint2, plan.WindowSize()...))
-	eachPoint := []*formula.Formula{position.Len(), p.itemsPerPoint(position)}
+	eachPoint := []*formula.Formula{p.count, p.itemsPerPoint()}
 	resolve := call.ForKernel("resolve", plan.WindowSize(), 32, 4)
 	if p.blend == blendOpaque {
 		r.CheckOpaqueCount(position)
@@ -44,13 +44,13 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 
 // itemsPerPoint returns how many work-items share the rows of each point. One alone would be slow to
 // draw a large point, and llvmpipe ends a work-item's loops after 65,535 turns.
-func (p *points) itemsPerPoint(position *scene.Buffer) *formula.Formula {
+func (p *points) itemsPerPoint() *formula.Formula {
 	const pixelsPerItem, spareItems = 1 << 14, 1 << 16
-	window, count := plan.WindowSize(), position.Len()
+	window, count := plan.WindowSize(), p.count
 	return plan.Computed(func(v formula.Vars) float64 {
 		width, height := window[0].Value(v), window[1].Value(v)
 		if p.size.By.Buffer != nil { // Any point may fill the window, but most do not, so this must cost little.
-			return max(min(math.Ceil(width*height/pixelsPerItem), math.Floor(spareItems/count.Value(v))), 1)
+			return max(min(math.Ceil(width*height/pixelsPerItem), math.Floor(spareItems/max(count.Value(v), 1))), 1)
 		}
 		if size := p.size.Scale.Value(v); size > 0 {
 			return math.Ceil(min(size+1, width) * min(size+1, height) / pixelsPerItem)

@@ -23,7 +23,7 @@ const (
 // mayBin reports whether the points are of a kind and a number that gain from being sorted into bins.
 // Binning moves nearly twice the bytes, so it is only for a device whose memory has time to spare.
 func (p *points) mayBin(r *plan.LayerReader, position *scene.Buffer) bool {
-	plain := p.blend == blendAdd && p.shape == "DISC" && p.size.By.Buffer == nil
+	plain := p.blend == blendAdd && p.shape == "DISC" && p.size.By.Buffer == nil && !r.Layer.Counted
 	return plain && r.Hopper(binGroup) && !position.PerView() && r.AtStart(position.Len()) >= roundPoints
 }
 

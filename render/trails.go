@@ -19,8 +19,9 @@ type trails struct {
 	// ring holds the last positions of each particle. The newest overwrites the oldest.
 	ring      plan.Places
 	particles int
-	places    int // The ring has this many positions for each particle.
-	every     int // This is the number of steps from one position to the next.
+	shown     *formula.Formula // The layer draws this many of its particles.
+	places    int              // The ring has this many positions for each particle.
+	every     int              // This is the number of steps from one position to the next.
 
 	width, opacity, longest *formula.Formula
 	blend                   string
@@ -47,6 +48,7 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, p
 		t.blend = blendAdd
 	}
 	t.particles = min(t.particles, int(r.AtStart(position.Len())))
+	t.shown = r.Shown(position)
 	slot := elem.Type{Scalar: plan.ExactType(scene.Scalar{Buffer: position}), Width: 4}
 	ring := r.Lasting("trails", slot, formula.Const(float64(t.particles)*float64(t.places)))
 	// The ring starts without positions, since trails that a reload adds have no past.
@@ -98,5 +100,5 @@ func (t *trails) draw(c *canvas) {
 	c.setValue("longest", t.longest)
 	c.setInt("places", t.places)
 	c.setInt("newest", divideUp(int(c.Vars[scene.StepSlot]), t.every)%t.places)
-	c.drawArrays(gl.TRIANGLES, 6*t.particles*(t.places-1))
+	c.drawArrays(gl.TRIANGLES, 6*min(t.particles, int(t.shown.Value(c.Vars)))*(t.places-1))
 }

@@ -59,6 +59,9 @@ func (v *View) aim() error {
 		v.state.SetWorld(world)
 		v.state.SetCamera(inUnits.Matrix(), inUnits.Lens())
 	}
+	if err := v.fetchValues(); err != nil {
+		return err
+	}
 	if v.fitted && v.Camera.DrawsBox() {
 		if err := v.growBox(); err != nil {
 			return err
@@ -72,6 +75,7 @@ func (v *View) aim() error {
 		return err
 	}
 	all := camera.Empty()
+	v.awaitsData = false
 	for _, layer := range v.Plan.Layers {
 		box, somewhere, err := v.extent(layer.Extent)
 		if err != nil {
@@ -80,6 +84,7 @@ func (v *View) aim() error {
 		if somewhere {
 			all = all.Union(box)
 		}
+		v.awaitsData = v.awaitsData || !somewhere && layer.Counted
 		// Axes must enclose all that is drawn. Without them the particles are the subject, and their trails may leave the picture.
 		if !v.Camera.DrawsBox() {
 			continue

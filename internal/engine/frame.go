@@ -56,7 +56,7 @@ func (v *View) compute() (depths *scene.Buffer, err error) {
 		return nil, err
 	}
 	v.window.hostBytes -= v.session.context.HostBytes() - before // What the one fit of the camera reads is no frame's cost.
-	v.fitted = true
+	v.fitted = !v.awaitsData
 	if v.renderer != nil && !v.frame.Pose.Flat {
 		depths = v.Plan.Occlusion()
 	}
@@ -121,6 +121,12 @@ func (v *View) readNumbers() error {
 		if err := sim.Sample(v.state); err != nil {
 			return err
 		}
+	}
+	if err := v.fetchValues(); err != nil { // A value may depend on where the camera now is.
+		return err
+	}
+	if err := v.fetchParams(); err != nil {
+		return err
 	}
 	for _, b := range v.ranges {
 		ends, err := v.rangeEnds(b)

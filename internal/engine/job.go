@@ -23,6 +23,7 @@ type Job struct {
 
 	// These are the flags --set, --load, --columns and --read.
 	Set, Load, Columns, Reading []scene.Setting
+	Until                       scene.Setting // This is the flag --until.
 	// Edits change the file's text in memory, and have not been saved.
 	Edits []tomldoc.Edit
 
@@ -67,7 +68,7 @@ func FilesOf(p *plan.Plan) []scene.File { return slices.Concat(p.Files, compute.
 func (j Job) read(options plan.Options) (*plan.Plan, error) {
 	options.Layers, options.Blind, options.Checkpoints = render.LayerTypes(), j.Blind, j.Checkpoints
 	options.Set, options.Load, options.Columns, options.Read = j.Set, j.Load, j.Columns, j.Reading
-	options.Edits = j.Edits
+	options.Edits, options.Until = j.Edits, j.Until
 	options.Live = j.Live
 	if !j.Live { // Files and tests must come out alike on every machine.
 		options.Sizes = scene.FullSizes

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"tandem/compute"
+	"tandem/internal/fault"
 	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
 )
 
 // reader is the view through which probes and saves read whatever depends on a size or a camera.
@@ -16,13 +18,45 @@ func (w *Window) With(work func() error) error { return w.reader().With(work) }
 // Sample gives the scene's probes their present values.
 func (w *Window) Sample() error {
 	v := w.reader()
-	var summaries []*scene.Buffer
+	var buffers []*scene.Buffer
 	for _, p := range v.session.Plan.Probes {
-		if summary := v.session.Plan.Summary(p); summary != nil {
-			summaries = append(summaries, summary)
+		buffers = append(buffers, v.session.Plan.ProbeBuffers(p)...)
+	}
+	return v.read(buffers, func() error { return v.session.Sim.Sample(v.state) })
+}
+
+// Holds reports whether one of the plan's Conditions holds now, inside With.
+func (w *Window) Holds(c *scene.Condition) (bool, error) {
+	v := w.reader()
+	return v.session.Sim.Holds(v.state, c)
+}
+
+// fetchValues gives the view's camera, light and layers what they read with value(), inside With.
+func (v *View) fetchValues() error {
+	s := v.session
+	if s.Plan.DeviceValues == nil {
+		return nil
+	}
+	reads := formula.AddReads(v.Plan.Camera.Reads, s.Plan.Light.Reads...)
+	for _, layer := range v.Plan.Layers {
+		reads = formula.AddReads(reads, layer.Reads...)
+	}
+	return s.Sim.Fetch(v.state, reads)
+}
+
+// fetchParams brings the params that follow a buffer up to date, for a window's panel.
+func (v *View) fetchParams() error {
+	s := v.session
+	for _, p := range s.Plan.Params {
+		if !s.job.Live || p.Hidden {
+			continue
+		}
+		// A param's index may be past its buffer at a step in which nothing uses it.
+		if err := s.Sim.Fetch(v.state, p.Value.Reads); err != nil && fault.ExitCode(err) != int(fault.Input) {
+			return err
 		}
 	}
-	return v.read(summaries, func() error { return v.session.Sim.Sample(v.state) })
+	return nil
 }
 
 // BeginProbes takes the first value of the probes that need one and have none. The window may be nil.

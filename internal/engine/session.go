@@ -211,8 +211,15 @@ func (s *Session) Steps() int { return s.Sim.Steps() }
 func (s *Session) Time() float64 { return s.Sim.Vars[scene.TimeSlot] }
 
 // StepsPerFrame is how far a frame advances.
-func (s *Session) StepsPerFrame() (int, error) {
-	return s.Plan.StepsPerFrame.Count(s.Sim.Vars, 1, "steps_per_frame")
+func (s *Session) StepsPerFrame() (steps int, err error) {
+	if s.Plan.StepsPerFrame.Reads == nil {
+		return s.Sim.StepsPerFrame()
+	}
+	err = s.With(func() error {
+		steps, err = s.Sim.StepsPerFrame()
+		return err
+	})
+	return steps, err
 }
 
 // With acquires what OpenGL shares, does work, releases, and waits for the device. Nothing may be

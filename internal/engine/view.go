@@ -26,6 +26,7 @@ type View struct {
 	page     mgl64.Vec2 // This is the view's size in the scene's pixels.
 
 	fitted     bool // The camera has been fitted to the data.
+	awaitsData bool // A layer's count was 0 at the last fit, so the next frame fits again.
 	otherScene bool // The session has another scene than the one that the camera was moved in.
 
 	// These are the buffers that are drawn. The late ones wait for the depth of the opaque layers.

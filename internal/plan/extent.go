@@ -60,7 +60,7 @@ func (r *LayerReader) LeavesTrails(ring *scene.Buffer) {
 
 // Summary returns a buffer of one vector of four, whose z and w are the least and the greatest finite value of s.
 func (r *LayerReader) Summary(s scene.Scalar) *scene.Buffer {
-	return r.extremes(fmt.Sprintf("extent of %s.%s", s.Name, s.Component), s, finiteValues, s.Len())
+	return r.extremes(r.ownIfCounted(fmt.Sprintf("extent of %s.%s", s.Name, s.Component)), s, finiteValues, r.Shown(s.Buffer))
 }
 
 // extremes plans a summary of the first count elements, in their ExactType.

@@ -7,7 +7,9 @@ import (
 
 // Computed returns a scalar that a Go function computes. It depends on all that its inputs depend on.
 func Computed(compute formula.Part, inputs ...*formula.Formula) *formula.Formula {
-	return &formula.Formula{Parts: []formula.Part{compute}, Needs: formula.Join(inputs...).Needs}
+	f := formula.Following(inputs...)
+	f.Parts = []formula.Part{compute}
+	return f
 }
 
 // WindowSize returns the width and height, in device pixels, of what Tandem's own kernels draw at once.

@@ -26,6 +26,7 @@ type LayerReader struct {
 
 	// shown is what Scalar read, which a colour map shows too unless it is told otherwise.
 	shown       *scene.Scalar
+	shownLen    *formula.Formula // See ShowsFirst.
 	afterOpaque func(depth *scene.Buffer)
 }
 
@@ -141,11 +142,11 @@ func (r *LayerReader) Count(n *tomldoc.Node, fallback, least int) int {
 }
 
 // AtStart evaluates a scalar as it is before the run starts.
-func (r *LayerReader) AtStart(f *formula.Formula) float64 { return f.Value(r.planner.start) }
+func (r *LayerReader) AtStart(f *formula.Formula) float64 { return f.Value(r.planner.reader.Start()) }
 
 // Expression compiles text, which may use the probes too. It returns nil after an error.
 func (r *LayerReader) Expression(text string, pos fault.Pos) *formula.Formula {
-	f, err := r.planner.reader.Expression(text)
+	f, err := r.planner.reader.Expression(text, pos)
 	if err != nil {
 		r.Fail(err, pos)
 		return nil

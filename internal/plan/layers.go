@@ -26,6 +26,9 @@ type Layer struct {
 	// FloatCopies are those that the layer's own shaders read.
 	FloatCopies []FloatCopy
 
+	// Counted says that it has the key count, and so may show nothing at first.
+	Counted bool
+
 	// Opaque says that it hides what is behind it, so a 3D view draws it first.
 	Opaque bool
 	// Behind is the depth of the opaque layers, if this layer's kernels read that.
@@ -34,6 +37,7 @@ type Layer struct {
 	Draws   []*scene.Buffer // OpenGL reads these.
 	Fetches []Fetch         // These are the buffers among them that shaders read by index.
 	Ranges  []*scene.Buffer // The host reads these automatic ranges.
+	Reads   []formula.Read  // Its numbers need these from the device.
 	Probes  bool            // It shows the values of probes.
 
 	overLimits []error // Plan.CheckLimits gives these.
@@ -55,6 +59,7 @@ func (p *planner) planLayers() {
 		r := &LayerReader{Node: declared.Node, Layer: layer, CPU: p.options.CPU, planner: p, label: fmt.Sprintf("layer %d", i+1)}
 		p.purpose = r.title()
 		layer.Drawing = read(r)
+		layer.Reads = p.reader.TakeReads()
 		declared.Node.Done()
 		readers = append(readers, r)
 	}

@@ -16,6 +16,8 @@ type Pass struct {
 
 	// When is nil for a pass that always runs, and Repeat for one that runs once.
 	When, Repeat *formula.Formula
+	// Until, if set, ends the repeats after one at which it holds.
+	Until *formula.Formula
 	// Counter is the slot that counts the repeats, or 0 if there is none.
 	Counter int
 	// Writes are the only buffers whose change matters. If it is nil, all that the action may change do.
@@ -68,7 +70,7 @@ func (p *planner) planPasses(declared []*scene.Pass) []*Pass {
 	for _, d := range declared {
 		p.purpose = fmt.Sprintf("the %s on line %d", d.Kind, d.Pos.Line)
 		action := p.planAction(d.Action, d.Pos)
-		passes = append(passes, &Pass{Pos: d.Pos, Action: action, When: d.When, Repeat: d.Repeat, Counter: d.Counter, Writes: d.Writes, Overwrites: d.Overwrites})
+		passes = append(passes, &Pass{Pos: d.Pos, Action: action, When: d.When, Repeat: d.Repeat, Until: d.Until, Counter: d.Counter, Writes: d.Writes, Overwrites: d.Overwrites})
 	}
 	return passes
 }

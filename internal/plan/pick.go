@@ -41,11 +41,11 @@ func (r *LayerReader) PickParticles(positions *scene.Buffer, radius ParticleSize
 		return
 	}
 	found := r.Scratch("pick", uint2, positions.Len().Map(spansIn))
-	call := NewCall("pick.cl").Define("SPAN", Span).WithView().ReadsPositions("position", positions).WithSize(radius.InWorld()).With("count", positions.Len()).
+	call := NewCall("pick.cl").Define("SPAN", Span).WithView().ReadsPositions("position", positions).WithSize(radius.InWorld()).With("count", r.Shown(positions)).
 		With("picked", found).With("cursor", formula.Slots(scene.CursorSlot, 2, formula.View)).With("reach", InPixels(formula.Const(8)))
 	r.Compute([]*scene.Buffer{found},
 		call.ForKernel("forget", found.Size),
-		call.ForRound(false).ForKernel("pick", EachElement(positions), 256),
-		call.ForRound(true).ForKernel("pick", EachElement(positions), 256))
+		call.ForRound(false).ForKernel("pick", []*formula.Formula{r.Shown(positions)}, 256),
+		call.ForRound(true).ForKernel("pick", []*formula.Formula{r.Shown(positions)}, 256))
 	r.Layer.Pick = Pick{Of: positions, Found: found}
 }

@@ -85,3 +85,14 @@ func rootMean(small, ordinary, large float64, scale int, count float64) float64 
 	}
 	return math.Ldexp(math.Sqrt(small/count), -scale)
 }
+
+// ProbeBuffers are those that the host reads to give a probe its value.
+func (p *Plan) ProbeBuffers(probe *scene.Probe) []*scene.Buffer {
+	if summary := p.Summary(probe); summary != nil {
+		return []*scene.Buffer{summary}
+	}
+	if probe.Expression == nil {
+		return nil
+	}
+	return p.BuffersRead(probe.Expression.Reads)
+}

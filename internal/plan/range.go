@@ -51,7 +51,7 @@ func (r *LayerReader) AutoRange(s scene.Scalar, log bool) Value {
 		name, counted = "log "+name, positiveValues
 	}
 	call := NewCall("range.cl").With("logarithmic", log).With("now", scene.BuiltinValue("step"))
-	return r.planRange(name, s, counted, call.ForKernel("follow", Items(1)))
+	return r.planRange(r.ownIfCounted(name), s, counted, call.ForKernel("follow", Items(1)))
 }
 
 // around returns doubles or squares in units whose origin is a level, and whose size is that of the data.
@@ -75,7 +75,7 @@ func (r *LayerReader) planRange(name string, s scene.Scalar, counted filter, cal
 	if planned || r.Blind() {
 		return value
 	}
-	count := s.Len()
+	count := r.Shown(s.Buffer)
 	if r.Layer.Extent.Field != nil { // A field shows only its first plane.
 		count = count.Map(func(n float64) float64 { return n / float64(max(s.Planes, 1)) })
 	}

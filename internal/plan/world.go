@@ -60,7 +60,8 @@ func floatExponent(exponent int) int { return min(max(exponent, -126), 127) }
 
 // perView returns a vector whose components a Go function computes from the view's units.
 func perView(width int, compute func(w World, v formula.Vars, i int) float64, inputs ...*formula.Formula) *formula.Formula {
-	f := &formula.Formula{Needs: formula.Join(inputs...).Needs | formula.View}
+	f := formula.Following(inputs...)
+	f.Needs |= formula.View
 	for i := range width {
 		f.Parts = append(f.Parts, func(v formula.Vars) float64 { return compute(WorldOf(v), v, i) })
 	}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -180,6 +181,7 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 	if steps == 0 {
 		return nil
 	}
+	r.ended = nil
 	if err := r.undoHalfStep(ctx); err != nil {
 		return err
 	}
@@ -194,8 +196,19 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 		err := acquire(func() error { return d.stepTo(ctx, to) }, to == end)
 		r.history.Spend(time.Since(began))
 		r.clock.took(r.session.Steps()-from, r.session.Steps())
-		if err != nil || to == end {
+		switch {
+		case isStall(err):
+			return r.explainStall(ctx, err)
+		case err != nil:
 			return err
+		case r.ended != nil:
+			r.comeToEnd()
+			if to != end { // A frame draws with its last batch.
+				return acquire(func() error { return nil }, true)
+			}
+			return nil
+		case r.session.Steps() == end:
+			return nil
 		}
 		if err := r.doWhatIsDue(ctx); err != nil {
 			return err
@@ -203,19 +216,32 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 	}
 }
 
-// stepTo queues steps, inside an acquire.
+// explainStall prefers a blow-up to the bad dt that follows from it, since its error names the pass.
+func (r *Run) explainStall(ctx context.Context, stall error) error {
+	if r.options.Watch == WatchNever {
+		return stall
+	}
+	return cmp.Or(r.Check(ctx), stall)
+}
+
+// stepTo queues steps, inside an acquire. It stops sooner at an until, or at a stop of the outputs that follows the time.
 func (d *Driver) stepTo(ctx context.Context, last int) error {
 	r := d.run
-	return r.session.Sim.Batch(func() error {
-		for step := r.session.Steps(); step < last; step++ {
+	return r.session.Sim.Batch(func() (err error) {
+		r.ended, err = d.endingNow(false)
+		for step := r.session.Steps(); step < last && r.ended == nil && err == nil; step++ {
 			if err := r.session.Interrupted(ctx); err != nil {
 				return err
 			}
 			if err := r.history.Step(d.Window); err != nil {
-				r.halfStepped = r.session.Steps() == step
+				r.halfStepped = r.session.Steps() == step && !isStall(err)
 				return err
 			}
+			r.ended, err = d.endingNow(true)
+			if r.outputs.TimeIsDue() {
+				break
+			}
 		}
-		return nil
+		return err
 	})
 }

@@ -20,11 +20,13 @@ import (
 	"fmt"
 	"sync"
 
+	"tandem/compute"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/run/editor"
 	"tandem/internal/run/history"
 	"tandem/internal/run/outputs"
+	"tandem/internal/scene"
 )
 
 // Run is one simulation. Send may be called by any thread. All else is for one thread at a time,
@@ -45,6 +47,8 @@ type Run struct {
 
 	// halfStepped says that a step has failed after some of its passes.
 	halfStepped bool
+	// ended is the until that has ended the last steps, or nil.
+	ended *scene.Condition
 
 	problem  string
 	changes  uint64
@@ -155,13 +159,19 @@ func (r *Run) Halt(err error) error {
 	r.clock.owed = 0
 	r.answerWaiting(err)
 	e, isOurs := errors.AsType[*fault.Error](err)
-	mendable := isOurs && (e.Kind == fault.Input || r.BlownUp()) && !r.machine.Board.Faulted()
+	mendable := isOurs && (e.Kind == fault.Input || isStall(err) || r.BlownUp()) && !r.machine.Board.Faulted()
 	if !mendable || !r.options.PausesOnMistakes {
 		return err
 	}
 	r.clock.halt()
 	r.complain(err)
 	return nil
+}
+
+// isStall reports whether err says that dt lets no step be taken.
+func isStall(err error) bool {
+	_, stalled := errors.AsType[compute.StallError](err)
+	return stalled
 }
 
 // mended ends a problem, and the pause that it caused.

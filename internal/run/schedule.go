@@ -3,9 +3,11 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/scene"
 )
 
 // schedule is where a run's outputs have got to. The state does not depend on where it stops.
@@ -53,7 +55,7 @@ func (r *Run) writeOutputs(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if step != r.schedule.nextStop {
+	if step != r.schedule.nextStop && !r.outputs.TimeIsDue() {
 		return nil
 	}
 	if r.outputs.HasSeries() {
@@ -85,7 +87,7 @@ func (r *Run) openOutputs() (err error) {
 }
 
 func (r *Run) showProgress() {
-	if r.options.Steps > 0 && !r.outputs.OnTerminal() {
+	if r.options.Steps > 0 && r.options.Steps < scene.Unlimited && !r.outputs.OnTerminal() {
 		r.machine.Board.Progress(r.session.Steps()-r.schedule.start, r.options.Steps)
 	}
 }
@@ -101,7 +103,7 @@ func (d *Driver) Finish(ctx context.Context, cause error) (engine.Report, error)
 		err = d.complete(ctx)
 	case errors.Is(cause, context.Canceled):
 		err = r.breakOff(ctx, cause)
-	case fault.ExitCode(cause) == int(fault.Input):
+	case fault.ExitCode(cause) == int(fault.Input) || isStall(cause):
 		err = errors.Join(cause, r.keepWholeStep(ctx))
 	default:
 		err = cause
@@ -187,8 +189,11 @@ func (r *Run) breakOff(ctx context.Context, cause error) error {
 		return err
 	}
 	step := r.session.Steps()
-	left := r.options.Steps - (step - r.schedule.start)
-	return fault.Failedf("interrupted at step %d", step).Try("To go on: --resume %s --steps %d", r.checkpoints.PathAt(step), left)
+	flags := "--resume " + r.checkpoints.PathAt(step)
+	if r.options.Steps < scene.Unlimited {
+		flags += fmt.Sprint(" --steps ", r.options.Steps-(step-r.schedule.start))
+	}
+	return fault.Failedf("interrupted at step %d", step).Try("To go on: %s", flags)
 }
 
 // keepWholeStep follows a mistake in the scene that only showed during the run. It writes the

@@ -13,19 +13,23 @@ type Camera struct {
 	Orthographic         bool
 	Turntable            *formula.Formula // This is the number of steps for one turn around the target.
 	Source               string           // This is its table's text in a normal form, which a reload compares.
+
+	Reads []formula.Read // Its values need these from the device.
 }
 
-// readCamera reads a camera. Its values may follow the clock, so that it moves by itself.
+// readCamera reads a camera. Its values may follow the clock or a buffer, so that it moves by itself.
 func (l *loader) readCamera(n *tomldoc.Node) Camera {
 	n = n.Table()
 	defer n.Done()
-	s := scope{loader: l, allow: formula.Clock}
+	var reads []formula.Read
+	s := scope{loader: l, allow: formula.Clock | formula.Device, reads: &reads}
 	c := s.readPose(n)
 	c.Up = s.vector(n.Get("up"), 3, 3)
 	c.Turntable = l.fixed().scalar(n.Get("turntable"))
 	c.Source = n.Source()
+	c.Reads = reads
 	c.Orthographic = n.Get("projection").Choice("perspective", "orthographic") == "orthographic"
-	if c.Up != nil && Vec3(c.Up, l.scene.start) == [3]float64{} {
+	if c.Up != nil && c.Up.Reads == nil && Vec3(c.Up, l.scene.start) == [3]float64{} {
 		n.Get("up").Errorf("up has no direction").Try("As in: up = [0, 1, 0]")
 	}
 	l.readKeyframes(n.Get("keyframes"), &c)
@@ -36,10 +40,10 @@ func (l *loader) readCamera(n *tomldoc.Node) Camera {
 func (s scope) readPose(n *tomldoc.Node) Camera {
 	c := Camera{Eye: s.vector(n.Get("eye"), 3, 3), Target: s.vector(n.Get("target"), 3, 3), FOV: s.scalar(n.Get("fov"))}
 	vars := s.scene.start
-	if c.FOV != nil && !(c.FOV.Value(vars) > 0 && c.FOV.Value(vars) < 180) {
+	if c.FOV != nil && c.FOV.Reads == nil && !(c.FOV.Value(vars) > 0 && c.FOV.Value(vars) < 180) {
 		n.Get("fov").Errorf("fov is %v", c.FOV.Value(vars)).Try("It is the vertical angle in degrees, between 0 and 180.")
 	}
-	if c.Eye != nil && c.Target != nil && Vec3(c.Eye, vars) == Vec3(c.Target, vars) {
+	if c.Eye != nil && c.Target != nil && formula.Following(c.Eye, c.Target).Reads == nil && Vec3(c.Eye, vars) == Vec3(c.Target, vars) {
 		n.Get("eye").Errorf("eye and target are the same point").Try("Move the eye away from the target.")
 	}
 	return c

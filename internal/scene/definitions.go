@@ -21,6 +21,9 @@ func (l *loader) define(value *formula.Formula) (formula.Variable, *formula.Form
 	d := definition{l.newVariable(value.Width()), value}
 	d.store(s.start)
 	s.definitions = append(s.definitions, d)
+	if value.Reads != nil { // It is stored whenever it is fetched, and at no other time.
+		return d.Variable, l.addDeviceValue(&DeviceValue{Variable: d.Variable, Formula: value, Pos: value.Pos}, d.Like(value))
+	}
 	if value.Needs != 0 {
 		s.varying = append(s.varying, d)
 	}

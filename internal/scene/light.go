@@ -10,6 +10,8 @@ type Light struct {
 	Background      *formula.Formula // This is sRGB and alpha.
 	Exposure, Bloom *formula.Formula
 	Filmic          bool
+
+	Reads []formula.Read // Its values need these from the device.
 }
 
 func (l *loader) readLight(root *tomldoc.Node) {
@@ -25,5 +27,6 @@ func (l *loader) readLight(root *tomldoc.Node) {
 	if light.Background == nil {
 		light.Background = formula.Const(0, 0, 0, 1)
 	}
+	light.Reads = formula.Following(light.Background, light.Exposure, light.Bloom).Reads
 	l.scene.Light = light
 }

@@ -22,6 +22,8 @@ type loader struct {
 	byName  map[string]*symbol
 	// resolving is the chain of names that are being resolved, which tells a cycle.
 	resolving []*symbol
+	// layerReads collects what the layer that is being planned reads from the device.
+	layerReads []formula.Read
 }
 
 // Load reads and checks a scene, except for the keys that depend on a layer's type: see Reader.
@@ -99,6 +101,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.readLayers(root.Get("layers"))
 	l.readWindows(root)
 	l.readTests(root.Get("tests"))
+	l.readEndings(root)
 	root.Done()
 	return s, l.errs.Err()
 }

@@ -168,8 +168,13 @@ func (l *loader) readTiming() {
 	if dt := s.DT.Value(s.start); s.DT.Needs == 0 && (math.IsNaN(dt) || math.IsInf(dt, 0)) {
 		l.errs.Inputf(s.DT.Pos, "dt is %v", dt).Try("It must be finite. Look for a division by zero.")
 	}
-	_, err := s.StepsPerFrame.Count(s.start, 1, "steps_per_frame")
-	l.report(err, fault.Pos{})
+	if s.DT.Reads != nil {
+		s.DeviceValues[s.DT.Reads[0].Source].IsDT = true
+	}
+	if s.StepsPerFrame.Reads == nil {
+		_, err := s.StepsPerFrame.Count(s.start, 1, "steps_per_frame")
+		l.report(err, fault.Pos{})
+	}
 }
 
 // timingParam returns the value of dt or steps_per_frame, or 1 after an error.

@@ -18,6 +18,8 @@ type Pass struct {
 
 	// When is nil for a pass that always runs, and Repeat for one that runs once.
 	When, Repeat *formula.Formula
+	// Until, if set, ends the repeats after one at which it holds.
+	Until *formula.Formula
 	// Counter is the slot that counts the repeats, or 0 if there is none.
 	Counter int
 	// Writes are the only buffers whose change matters. If it is nil, all that the action may change do.
@@ -108,6 +110,11 @@ func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
 		s, p.Counter = s.withCounter(counter)
 	}
 	p.When = s.scalar(n.Get("when"))
+	p.Until = s.scalar(n.Get("until"))
+	if n.Get("until") != nil && n.Get("repeat") == nil {
+		n.Get("until").Errorf("until ends a pass's repetitions, and this pass has no repeat").
+			Try("Add the most repetitions, as in repeat = 1000. To end the whole run, put until at the top of the file, before any [table].")
+	}
 	if takesWrites {
 		p.Overwrites = n.Get("overwrites").Bool(false)
 		for _, item := range n.Get("writes").List() {

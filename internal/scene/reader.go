@@ -27,10 +27,21 @@ func (r Reader) Report(err error, pos fault.Pos) { r.l.report(err, pos) }
 // scene's pixels, however the picture is cut into tiles and however many device pixels make one.
 func (r Reader) scope() scope {
 	s := r.l.perFrame()
+	s.reads = &r.l.layerReads
 	if r.l.find("window") == nil {
 		s.locals = map[string]*formula.Formula{"window": formula.Slots(PictureSlot, 2, formula.View)}
 	}
 	return s
+}
+
+// Start returns the variables as they are when a run starts. Reading a layer may add some. The caller must not change them.
+func (r Reader) Start() formula.Vars { return r.l.scene.start }
+
+// TakeReads returns what the values that were read since the last call need from the device.
+func (r Reader) TakeReads() []formula.Read {
+	reads := r.l.layerReads
+	r.l.layerReads = nil
+	return reads
 }
 
 // Vector reads a value of least to most components, which may change with every frame.
@@ -61,10 +72,10 @@ func (r Reader) Count(n *tomldoc.Node, fallback, least int) int {
 }
 
 // Expression compiles text, which may use the probes too.
-func (r Reader) Expression(text string) (*formula.Formula, error) {
+func (r Reader) Expression(text string, pos fault.Pos) (*formula.Formula, error) {
 	s := r.scope()
 	s.allow |= formula.Probe
-	return formula.Compile(text, s)
+	return s.compileText(text, pos)
 }
 
 // IsBuffer reports whether n is the name of a buffer or an image.
@@ -91,7 +102,11 @@ func (r Reader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formula, er
 	if !s.has(name) {
 		return nil, nil, fault.Inputf(pos, "the scene has nothing named %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
 	}
-	return s.lookUp(name)
+	b, f, err := s.lookUp(name)
+	if f != nil {
+		r.l.layerReads = formula.AddReads(r.l.layerReads, f.Reads...)
+	}
+	return b, f, err
 }
 
 // File returns the file that n names, and adds it to the scene's Files.

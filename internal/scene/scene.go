@@ -44,6 +44,13 @@ type Scene struct {
 
 	DT, StepsPerFrame *formula.Formula
 
+	// End is the scene's own until, at which any run is complete. Goal is that of --until or of the
+	// running test, which the run fails without. Each is nil if there is none.
+	End, Goal *Condition
+
+	// DeviceValues are what the Reads of the scene's formulas refer to.
+	DeviceValues []*DeviceValue
+
 	start  formula.Vars // These are the variables as they are when a run starts.
 	loader *loader      // It holds the scene's names and errors, for Reader.
 
@@ -130,6 +137,8 @@ type Setting struct {
 type Options struct {
 	// These are the flags --set, --load, --columns and --read.
 	Set, Load, Columns, Read []Setting
+	// Until is the flag --until. Its Name is empty without it.
+	Until Setting
 	// Test is the test that is being run, if any. Its set and load apply unless a flag overrides them.
 	Test *Test
 	// Edits are made to the file's text before it is read.

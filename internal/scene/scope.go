@@ -17,11 +17,13 @@ type scope struct {
 	allow formula.Needs
 	// locals are names that exist only here, such as the counters of the passes around it.
 	locals map[string]*formula.Formula
+	// reads, if set, collects what the values read from the device, for a frame to fetch all at once.
+	reads *[]formula.Read
 }
 
 // These are what a value may depend on in a step, and in a frame.
 const (
-	inSteps  = formula.Clock | formula.Mouse | formula.Counter
+	inSteps  = formula.Clock | formula.Mouse | formula.Counter | formula.Device
 	inFrames = inSteps | formula.View
 )
 
@@ -56,10 +58,10 @@ func (s scope) findValue(name string) (*formula.Formula, error) {
 		}
 		return nil, fault.Inputf(fault.Pos{}, "unknown name %q", name).Suggest(name, "names here", s.known(paramKind))
 	case sym.kind == bufferKind:
-		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).Try("Its size is len(%s) or size(%[1]s).x.", name)
+		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).Try("Its first element is value(%s), and its size is len(%[1]s) or size(%[1]s).x.", name)
 	case sym.kind == probeKind && s.allow&formula.Probe == 0:
 		return nil, fault.Inputf(fault.Pos{}, "%q is a probe, which only other probes and tests can use", name).
-			Try("To use such a number in a kernel, give the scene a reduce pass.")
+			Try("Give the scene a reduce pass. Kernels can read the buffer that it fills, and so can value().")
 	}
 	s.resolve(sym)
 	if sym.value == nil {
@@ -177,7 +179,7 @@ func (s scope) compile(n *tomldoc.Node) *formula.Formula {
 	case bool:
 		return formula.Bool(v)
 	case string:
-		f, err := formula.Compile(v, s)
+		f, err := s.compileText(v, n.Pos)
 		if err != nil {
 			s.report(err, n.Pos)
 			return nil

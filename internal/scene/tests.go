@@ -15,9 +15,10 @@ import (
 type Test struct {
 	Name   string
 	Pos    fault.Pos
-	Steps  int
-	Size   [2]int // It is zero for the window's own size.
-	Window int    // This is an index into Scene.Windows.
+	Steps  int        // With Until this is the most, and Unlimited if the test does not say.
+	Until  *Condition // It is set only in the test that is being run.
+	Size   [2]int     // It is zero for the window's own size.
+	Window int        // This is an index into Scene.Windows.
 	Image  *File
 	Expect []Expectation
 	Mouse  []Mouse // It has one entry for each step.
@@ -26,6 +27,9 @@ type Test struct {
 	set   []*tomldoc.Node
 	load  []Setting
 }
+
+// Unlimited is more steps than any run takes.
+const Unlimited = 1 << 52
 
 // Expectation is the range in which a probe must end.
 type Expectation struct {
@@ -61,6 +65,16 @@ func (l *loader) readTest(t *Test, n *tomldoc.Node) {
 	t.Name = n.Get("name").Text(fmt.Sprintf("test %d", t.index+1))
 	t.Size = l.readPixels(n.Get("size"))
 	t.Steps, _ = l.fixedInt(n.Get("steps"), 0, "steps")
+	until := n.Get("until")
+	if until != nil && n.Get("steps") == nil {
+		t.Steps = Unlimited
+	}
+	// It may name the test's own probes, which exist only while the test runs.
+	if l.options.Test != nil {
+		t.Until = l.readCondition(until)
+	} else if n.Get("probes") == nil {
+		l.checkCondition(until)
+	}
 	if image := n.Get("image"); image != nil {
 		file := l.scene.File.Beside(image.Text(""))
 		t.Image = &file

@@ -86,9 +86,10 @@ type Tracked struct {
 
 // Stop is a step at which the files of a series were written.
 type Stop struct {
-	Every  int `json:"every"`
-	Step   int `json:"step"`
-	Number int `json:"number"`
+	Every     int     `json:"every"`
+	EveryTime float64 `json:"every_time,omitempty"`
+	Step      int     `json:"step"`
+	Number    int     `json:"number"`
 
 	// Cameras are those that were fitted to the series' first pictures, by the index of their window, as in "0".
 	// In a window that is split, that of the view follows, as in "0.1".
@@ -161,7 +162,7 @@ func (h *Header) decode(text []byte) error {
 func (h *Header) plausible() bool {
 	counts := func(n int) bool { return n >= 0 && n <= 1<<53 }
 	s := h.LastStop
-	stopFits := s == nil || counts(s.Number) && counts(s.Step) && s.Step <= h.Step && s.Every > 0
+	stopFits := s == nil || counts(s.Number) && counts(s.Step) && s.Step <= h.Step && (s.Every > 0 || s.EveryTime > 0)
 	return stopFits && counts(h.Step)
 }
 

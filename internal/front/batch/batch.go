@@ -39,7 +39,7 @@ func Run(ctx context.Context, machine *engine.Machine, options run.Options, repo
 	}
 	result, err := drive(ctx, machine, setup, gl)
 	if err == nil && options.Outputs.Empty() && report == "" && options.Checkpoint.Path == "" {
-		fmt.Fprintf(machine.Log, "ran %s, and wrote nothing; for a result, add -o, --save or --probes\n", fault.Count(options.Steps, "step"))
+		fmt.Fprintf(machine.Log, "ran %s, and wrote nothing; for a result, add -o, --save or --probes\n", fault.Count(result.Steps-setup.Start(), "step"))
 	}
 	return result, err
 }
@@ -67,5 +67,10 @@ func drive(ctx context.Context, machine *engine.Machine, setup *run.Setup, gl *d
 		defer machine.Board.Saving()()
 	}
 	reply := drivers[0].Do(ctx, run.Step{Count: steps})
-	return drivers[0].Finish(ctx, reply.Err)
+	report, err := drivers[0].Finish(ctx, reply.Err)
+	if err != nil {
+		return report, err
+	}
+	// A run that misses its until has still written its outputs, so that its work is not lost.
+	return report, r.MissedGoal()
 }

@@ -105,3 +105,7 @@ func (s scope) Value(name string) (*formula.Formula, error) {
 func (scope) About(_, name string) (*formula.Formula, error) {
 	return nil, fmt.Errorf("bench: the table uses the unknown name %s", name)
 }
+
+func (s scope) Element(name string, _ *formula.Formula) (*formula.Formula, error) {
+	return s.About("", name)
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tandem/internal/engine"
+	"tandem/internal/fault"
 	"tandem/internal/files/output"
 	"tandem/internal/run"
 	"tandem/internal/scene"
@@ -86,7 +87,26 @@ func (t *trial) close() {
 }
 
 // sample is the time of a frame, or the mean of so many steps, until the device has finished.
+// A scene that comes to its until starts again, and the steps that were cut short are not counted.
 func (t *trial) sample(ctx context.Context, steps int) (time.Duration, error) {
+	session := t.run.Session()
+	for {
+		before := session.Steps()
+		took, err := t.time(ctx, steps)
+		end := t.run.Ended()
+		if err != nil || end == nil {
+			return took, err
+		}
+		if before == 0 {
+			return 0, fault.Inputf(end.Pos, "the scene ends at step %d, which is too soon to time it", session.Steps()).Try("Let it run longer, with --set.")
+		}
+		if err := t.driver.Do(ctx, run.Reset{}).Err; err != nil {
+			return 0, err
+		}
+	}
+}
+
+func (t *trial) time(ctx context.Context, steps int) (time.Duration, error) {
 	start := time.Now()
 	if !t.row.Draws {
 		err := t.driver.Advance(ctx, steps, nil)
@@ -145,7 +165,7 @@ func (t *trial) awaitTuning(ctx context.Context) error {
 	if !sim.MayFuse() {
 		return nil
 	}
-	for tuning := true; tuning; tuning = sim.Tuning() {
+	for tuning := true; tuning; tuning = sim.Tuning() && t.run.Ended() == nil {
 		if err := t.driver.Advance(ctx, scene.MostFused, nil); err != nil {
 			return err
 		}

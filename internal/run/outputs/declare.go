@@ -15,7 +15,7 @@ import (
 
 // New makes the outputs of a run that starts at step 0, or else from a checkpoint.
 func New(spec Spec, machine *engine.Machine, files *output.Owner, from *checkpoint.Header) *Set {
-	s := &Set{Spec: spec, machine: machine, files: files, stops: newStops(spec.Every, from), pictures: &pictures{}}
+	s := &Set{Spec: spec, machine: machine, files: files, stops: newStops(spec, from), pictures: &pictures{}}
 	if from != nil {
 		s.lastStop = from.LastStop
 	}
@@ -26,9 +26,12 @@ func New(spec Spec, machine *engine.Machine, files *output.Owner, from *checkpoi
 func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 	var errs fault.List
 	declare := func(pattern output.Pattern, updates ...string) {
-		errs.Add(s.files.Declare(output.Claim{Pattern: pattern, First: s.stops.first, Last: s.stops.number(end), Updates: updates}))
+		errs.Add(s.files.Declare(output.Claim{Pattern: pattern, First: s.stops.first, Last: s.stops.lastNumber(end), Updates: updates}))
 	}
 	errs.Add(s.checkPictureName())
+	if dt := p.DT.Value(p.NewVars()); s.EveryTime > 0 && p.DT.Needs == 0 && dt <= 0 {
+		errs.Inputf(fault.Pos{File: fmt.Sprint("--every-time ", s.EveryTime)}, "dt is %v, so the time does not go forwards", dt).Try("Use --every K, which counts steps.")
+	}
 	var videos []video.Spec
 	for i, window := range s.windows(job, p) {
 		pattern, err := s.picturePattern(p, i)
@@ -54,7 +57,7 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 	if errs.Len() > 0 {
 		return errs.Err()
 	}
-	if s.Every > 0 && len(s.saves) > 0 && !s.HasSeries() && s.Probes == "" {
+	if s.hasStops() && len(s.saves) > 0 && !s.HasSeries() && s.Probes == "" {
 		fmt.Fprintf(s.machine.Log, "%s is written at the end alone; for a series, put %%04d in its name\n", s.saves[0].pattern)
 	}
 	return s.checkVideos(videos)
@@ -72,16 +75,16 @@ func (s *Set) checkPictureName() error {
 	isVideo, numbered := video.Is(s.Picture), output.ParsePattern(s.Picture).Numbered()
 	switch {
 	case s.Picture == "":
-	case isVideo && s.Every == 0:
-		return fault.Inputf(pos, "a video needs --every").Try("Add --every K for a picture every K steps.")
+	case isVideo && !s.hasStops():
+		return fault.Inputf(pos, "a video needs --every").Try("Add --every K for a picture every K steps, or --every-time T.")
 	case isVideo && numbered:
 		return fault.Inputf(pos, "the name numbers a series, and a video is one file").Try("Leave the number out. " + percentRemedy)
 	case isVideo:
 	case !strings.EqualFold(filepath.Ext(s.Picture), ".png"):
 		return fault.Inputf(pos, "Tandem cannot write this kind of picture").Try("End the name in .png or, with --every, in .mp4, .webm or .gif.")
-	case s.Every > 0 && !numbered:
+	case s.hasStops() && !numbered:
 		return fault.Inputf(pos, "with --every, each picture would replace the last").Try("Put a number in the name, as in frame%%04d.png, or end it in .mp4.")
-	case s.Every == 0 && numbered:
+	case !s.hasStops() && numbered:
 		return fault.Inputf(pos, "the name numbers a series, and there is only one picture").Try("Add --every K for a picture every K steps, or leave the number out. " + percentRemedy)
 	}
 	return nil

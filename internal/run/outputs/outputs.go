@@ -7,6 +7,7 @@ package outputs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -18,7 +19,11 @@ import (
 
 // Spec says what to write.
 type Spec struct {
-	Every   int     // A stop comes after every so many steps. With 0, files are written at the end alone.
+	// A stop comes after Every so many steps, or after EveryTime so much simulated time. Where both are 0,
+	// files are written at the end alone.
+	Every     int
+	EveryTime float64
+
 	Picture string  // This names a picture, a series of them, or a video.
 	FPS     float64 // A video shows this many pictures in a second.
 	Saves   []scene.Setting
@@ -30,6 +35,9 @@ type Spec struct {
 
 // Empty reports whether nothing is written.
 func (s Spec) Empty() bool { return s.Picture == "" && s.Probes == "" && len(s.Saves) == 0 }
+
+// hasStops reports whether the run stops on its way to write files.
+func (s Spec) hasStops() bool { return s.Every > 0 || s.EveryTime > 0 }
 
 // Set is the outputs of one run.
 type Set struct {
@@ -47,6 +55,8 @@ type Set struct {
 	series   []*series
 	earlier  []earlier
 	branched bool // See Branch.
+
+	toldOfLongStep bool
 }
 
 // Open starts the outputs that grow, at the session's first step. The views of its pictures must exist.
@@ -82,19 +92,19 @@ func (s *Set) checkRepeatable(save *save) error {
 
 // HasSeries reports whether files are written all through the run.
 func (s *Set) HasSeries() bool {
-	return s.Every > 0 && (s.Picture != "" || slices.ContainsFunc(s.saves, func(save *save) bool { return save.pattern.Numbered() }))
+	return s.hasStops() && (s.Picture != "" || slices.ContainsFunc(s.saves, func(save *save) bool { return save.pattern.Numbered() }))
 }
 
 // OnTerminal reports whether rows may be going to the terminal, where a progress bar would mix with them.
 func (s *Set) OnTerminal() bool { return s.samples != nil && s.samples.file.Direct() }
 
 // NextStop is the first stop at or after a step. Stops are counted from step 0, so a resumed run
-// has those of an unbroken one.
+// has those of an unbroken one. Those that follow the simulated time are not known ahead: see TimeIsDue.
 func (s *Set) NextStop(step int) (int, error) {
 	switch {
 	case s.Every > 0:
 		return roundUp(step, s.Every), nil
-	case s.Probes == "":
+	case s.Probes == "" || s.EveryTime > 0:
 		return math.MaxInt, nil
 	}
 	period, err := s.session.StepsPerFrame()
@@ -103,6 +113,9 @@ func (s *Set) NextStop(step int) (int, error) {
 	}
 	return roundUp(step, period), nil
 }
+
+// TimeIsDue reports whether the simulated time has come to a stop that has not been written.
+func (s *Set) TimeIsDue() bool { return s.EveryTime > 0 && s.stops.isDueAt(s.session.Time()) }
 
 func roundUp(step, period int) int { return step + (period-step%period)%period }
 
@@ -114,11 +127,12 @@ func (s *Set) Restart() { s.lastStop = nil }
 
 // WriteStop writes the row and the files of the present step, which is a stop.
 func (s *Set) WriteStop(ctx context.Context) error {
-	if err := s.WriteRow(); err != nil || s.Every == 0 {
+	if err := s.WriteRow(); err != nil || !s.hasStops() {
 		return err
 	}
 	step := s.session.Steps()
-	number := s.stops.number(step)
+	s.tellOfLongStep()
+	number := s.stops.take(step, s.session.Time())
 	if err := s.draw(ctx, number); err != nil {
 		return err
 	}
@@ -130,13 +144,22 @@ func (s *Set) WriteStop(ctx context.Context) error {
 			return err
 		}
 	}
-	s.lastStop = &checkpoint.Stop{Every: s.Every, Step: step, Number: number, Cameras: s.cameras()}
+	s.lastStop = &checkpoint.Stop{Every: s.Every, EveryTime: s.EveryTime, Step: step, Number: number, Cameras: s.cameras()}
 	return nil
+}
+
+// tellOfLongStep says, once, that a step has passed more than one multiple of EveryTime.
+func (s *Set) tellOfLongStep() {
+	if s.EveryTime == 0 || s.toldOfLongStep || s.stops.multiples(s.session.Time()) <= s.stops.nextMultiple {
+		return
+	}
+	s.toldOfLongStep = true
+	fmt.Fprintf(s.machine.Log, "--every-time %v: step %d is longer than that, so the stops are further apart in time. A step has at most one\n", s.EveryTime, s.session.Steps())
 }
 
 // WriteEnd writes the files that are wanted once, at the end.
 func (s *Set) WriteEnd(ctx context.Context) error {
-	if s.Every == 0 {
+	if !s.hasStops() {
 		if err := s.draw(ctx, 0); err != nil {
 			return err
 		}

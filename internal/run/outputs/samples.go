@@ -55,7 +55,7 @@ func (s *Set) openSamples() error {
 	var redone func() bool
 	keepEarlier := true
 	if s.stops.resumed {
-		period, err := s.NextStop(1)
+		period, err := s.rowPeriod()
 		if err != nil {
 			return err
 		}
@@ -87,6 +87,14 @@ func (s *Set) openSamples() error {
 	s.samples = &samples{file: file, columns: columns, lastRow: -1, startCells: old.startCells}
 	s.replaced(file.Earlier, redone)
 	return nil
+}
+
+// rowPeriod is a number whose multiples are the steps at which this run has rows, as far as is known beforehand.
+func (s *Set) rowPeriod() (int, error) {
+	if s.EveryTime > 0 && s.stops.sameNumbers { // It has rows wherever the run before had any.
+		return 1, nil
+	}
+	return s.NextStop(1)
 }
 
 // checkStartRow compares the resumed state's probes with the row that the file has for that step, and

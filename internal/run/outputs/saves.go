@@ -37,7 +37,7 @@ func (s *Set) planSaves(p *plan.Plan) (saves []*save, err error) {
 			errs.Add(fault.Locate(err, flag.Pos))
 			continue
 		}
-		if save.pattern.Numbered() && s.Every == 0 {
+		if save.pattern.Numbered() && !s.hasStops() {
 			errs.Inputf(flag.Pos, "the name numbers a series, and there is only one file").Try("Add --every K for a file every K steps, or leave the number out. " + percentRemedy)
 		}
 		saves = append(saves, save)

@@ -1,13 +1,18 @@
 package outputs
 
-import "tandem/internal/files/checkpoint"
+import (
+	"math"
+
+	"tandem/internal/files/checkpoint"
+)
 
 // stops numbers the stops of a run. A resumed run goes on from its checkpoint's last number, even
-// with another --every.
+// with another --every or --every-time.
 type stops struct {
-	every   int
-	start   int // The run begins at this step.
-	resumed bool
+	every     int
+	everyTime float64 // If it is above 0, stops follow the simulated time in place of the steps.
+	start     int     // The run begins at this step.
+	resumed   bool
 
 	first int // This is the number of the first stop at or after the start.
 
@@ -17,20 +22,28 @@ type stops struct {
 	sameNumbers bool
 	// known says that the files with numbers below the first are those from before the start.
 	known bool
+
+	// With everyTime, the next stop comes when the time has reached this multiple of it, and has this number.
+	nextMultiple float64
+	nextNumber   int
 }
 
 // newStops takes the checkpoint that the run resumes from, or nil.
-func newStops(every int, from *checkpoint.Header) stops {
-	s := stops{every: max(every, 1), sameNumbers: true}
+func newStops(spec Spec, from *checkpoint.Header) stops {
+	s := stops{every: max(spec.Every, 1), everyTime: spec.EveryTime, sameNumbers: true}
 	if from == nil {
 		return s
 	}
 	s.resumed = true
 	s.start = from.Step
-	firstStep := roundUp(s.start, s.every)
 	last := from.LastStop
 	s.known = last != nil
-	s.sameNumbers = last != nil && last.Every == every
+	s.sameNumbers = last != nil && last.Every == spec.Every && last.EveryTime == spec.EveryTime
+	if s.everyTime > 0 {
+		s.resumeByTime(float64(from.Time), last)
+		return s
+	}
+	firstStep := roundUp(s.start, s.every)
 	s.startIsDone = firstStep == s.start && (from.Format == 1 || last != nil && last.Step == s.start)
 	switch {
 	case last == nil:
@@ -45,16 +58,59 @@ func newStops(every int, from *checkpoint.Header) stops {
 	return s
 }
 
-// number is that of the last stop at or before a step.
-func (s stops) number(step int) int {
+// timeSlack is the share of the time by which it may fall short of a stop. Ten steps of 0.1 add up to less than 1.
+const timeSlack = 1e-10
+
+// multiples is how many whole times everyTime has passed.
+func (s *stops) multiples(time float64) float64 {
+	return math.Floor(time / s.everyTime * (1 + timeSlack))
+}
+
+func (s *stops) resumeByTime(time float64, last *checkpoint.Stop) {
+	wasStop := last != nil && last.Step == s.start
+	s.nextMultiple = s.multiples(time)
+	isOnMultiple := s.nextMultiple >= time/s.everyTime*(1-timeSlack)
+	if isStop := isOnMultiple && !s.sameNumbers || wasStop && s.sameNumbers; isStop {
+		s.startIsDone = wasStop
+	} else {
+		s.nextMultiple++
+	}
+	switch {
+	case last == nil: // Each step has at most one stop.
+		s.first = int(min(max(s.nextMultiple, 0), float64(s.start+1)))
+	case s.startIsDone:
+		s.first = last.Number
+	default:
+		s.first = last.Number + 1
+	}
+	s.nextNumber = s.first
+}
+
+// isDueAt reports whether a stop that follows the simulated time has come.
+func (s *stops) isDueAt(time float64) bool {
+	return s.everyTime > 0 && s.multiples(time) >= s.nextMultiple
+}
+
+// take gives the number of the stop that has come, and goes on to the next.
+func (s *stops) take(step int, time float64) int {
+	if s.everyTime == 0 {
+		return s.lastNumber(step)
+	}
+	s.nextMultiple = s.multiples(time) + 1
+	s.nextNumber++
+	return s.nextNumber - 1
+}
+
+// lastNumber is that of the last stop at or before a step. With everyTime, it is the most that this can be.
+func (s *stops) lastNumber(step int) int {
 	return s.first + step/s.every - roundUp(s.start, s.every)/s.every
 }
 
 // isDone reports whether the run before has written the files of this stop, where it had the same outputs.
-func (s stops) isDone(number int) bool { return s.startIsDone && number == s.first }
+func (s *stops) isDone(number int) bool { return s.startIsDone && number == s.first }
 
 // firstNew is the number of the first stop that the run before has not written.
-func (s stops) firstNew() int {
+func (s *stops) firstNew() int {
 	if s.startIsDone {
 		return s.first + 1
 	}

@@ -16,13 +16,15 @@ type Scope interface {
 	Value(name string) (*Formula, error)
 	// About evaluates a function whose argument is a name, and not a value: len, size, first, lowest or highest.
 	About(function, name string) (*Formula, error)
+	// Element returns value(name, index).
+	Element(name string, index *Formula) (*Formula, error)
 }
 
 // ErrReported says that an expression depends on something whose error has already been reported.
 var ErrReported = errors.New("already reported")
 
 // languageSummary is the usual remedy for an expression that cannot be read.
-const languageSummary = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos, len(u) and size(u).x."
+const languageSummary = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos, len(u), size(u).x and value(u, i)."
 
 const componentForms = "a component is .x, .y, .z or .w"
 
@@ -113,7 +115,7 @@ func (c compiler) apply(op operation, operands []*node) (*Formula, error) {
 		return nil, unreadable(c.text, fmt.Sprintf("it mixes vectors of %d and %d components", width, needed))
 	}
 	all := Join(args...)
-	f := &Formula{Needs: all.Needs, Real: all.Real && !op.integer, Continuous: all.Continuous && !op.integer, Spare: width - needed}
+	f := &Formula{Needs: all.Needs, Reads: readsOf(op, args), Real: all.Real && !op.integer, Continuous: all.Continuous && !op.integer, Spare: width - needed}
 	for i := range width {
 		parts := make([]component, len(args))
 		for k, a := range args {
@@ -147,6 +149,8 @@ func (c compiler) call(name string, args []*node) (*Formula, error) {
 			return nil, unreadable(c.text, name+" takes one name")
 		}
 		return c.scope.About(name, args[0].token)
+	case name == "value":
+		return c.element(args)
 	case !known:
 		return nil, unknownFunction(c.text, name)
 	case op.variadic && len(args) < 2:

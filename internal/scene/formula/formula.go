@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -24,7 +25,8 @@ const (
 	View
 	Counter
 	Probe
-	Tile // Only Tandem's own drawing depends on which tile of a picture is drawn. It comes with View.
+	Device // It reads a buffer, through value().
+	Tile   // Only Tandem's own drawing depends on which tile of a picture is drawn. It comes with View.
 )
 
 // Part computes one component.
@@ -37,7 +39,8 @@ type ExactPart func(Vars) elem.Number
 type Formula struct {
 	Parts []Part
 	Needs Needs
-	Real  bool // The value is written as a float, even if it is whole.
+	Reads []Read // These must be fetched, in order, before it is evaluated.
+	Real  bool   // The value is written as a float, even if it is whole.
 	Pos   fault.Pos
 
 	// Continuous says that the value follows a quantity that may take any fraction, even if it is written as an integer.
@@ -82,7 +85,7 @@ func integerOf(n elem.Number) *Formula {
 
 // Integers returns f with its components taken as integers, on which arithmetic is exact.
 func (f *Formula) Integers() *Formula {
-	out := &Formula{Needs: f.Needs, Pos: f.Pos, Spare: f.Spare}
+	out := &Formula{Needs: f.Needs, Reads: f.Reads, Pos: f.Pos, Spare: f.Spare}
 	for _, part := range f.Parts {
 		out.add(whole(part))
 	}
@@ -110,12 +113,11 @@ func Slots(slot, width int, needs Needs) *Formula {
 
 // Join returns the vector of all the formulas' components.
 func Join(items ...*Formula) *Formula {
-	f := &Formula{}
+	f := Following(items...)
 	for _, item := range items {
 		for i := range item.Parts {
 			f.add(item.component(i))
 		}
-		f.Needs |= item.Needs
 		f.Real = f.Real || item.Real
 		f.Continuous = f.Continuous || item.Continuous
 	}
@@ -141,7 +143,7 @@ func (f *Formula) Width() int { return len(f.Parts) }
 
 // Component is the scalar formula of component i.
 func (f *Formula) Component(i int) *Formula {
-	out := &Formula{Needs: f.Needs, Real: f.Real, Continuous: f.Continuous, Pos: f.Pos}
+	out := &Formula{Needs: f.Needs, Reads: f.Reads, Real: f.Real, Continuous: f.Continuous, Pos: f.Pos}
 	out.add(f.component(i))
 	return out
 }
@@ -162,7 +164,7 @@ func (f *Formula) IsInteger(i int) bool { return f.component(i).exact != nil }
 
 // Map applies fn to each component.
 func (f *Formula) Map(fn func(float64) float64) *Formula {
-	out := &Formula{Needs: f.Needs, Real: f.Real, Continuous: f.Continuous, Pos: f.Pos}
+	out := &Formula{Needs: f.Needs, Reads: f.Reads, Real: f.Real, Continuous: f.Continuous, Pos: f.Pos}
 	for _, part := range f.Parts {
 		out.Parts = append(out.Parts, func(v Vars) float64 { return fn(part(v)) })
 	}
@@ -191,6 +193,18 @@ func (f *Formula) Number(v Vars, i int) elem.Number {
 
 // Value evaluates a scalar.
 func (f *Formula) Value(v Vars) float64 { return f.Parts[0](v) }
+
+// Text evaluates it for a message, as in "3" or "[1, 2]".
+func (f *Formula) Text(v Vars) string {
+	numbers := make([]string, f.Width())
+	for i := range numbers {
+		numbers[i] = f.Number(v, i).String()
+	}
+	if len(numbers) == 1 {
+		return numbers[0]
+	}
+	return "[" + strings.Join(numbers, ", ") + "]"
+}
 
 // Count evaluates a scalar that must be a whole number, and no less than least. what names the value
 // in the error.

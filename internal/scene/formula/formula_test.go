@@ -31,6 +31,8 @@ func (names) About(function, name string) (*Formula, error) {
 	return Const(float64(len(function)), float64(len(name))), nil
 }
 
+func (names) Element(string, *Formula) (*Formula, error) { return Const(0), nil }
+
 func compile(t *testing.T, text string) *Formula {
 	t.Helper()
 	f, err := Compile(text, names{})

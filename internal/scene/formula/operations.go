@@ -28,6 +28,8 @@ type operation struct {
 	build    func(operands []component) component
 	integer  bool // The result is an integer, whatever the operands are.
 	variadic bool
+	// looksIf, if set, has for each operand after the first the truth of the first at which it is evaluated.
+	looksIf []bool
 }
 
 // unaryOp takes nil for onInteger if the result is always a float.
@@ -134,7 +136,7 @@ func comparison(holds func(a, b elem.Number) bool) operation {
 
 // logic looks at its second operand only if the first one's truth is not the decisive one.
 func logic(decisive bool) operation {
-	return operation{integer: true, build: func(operands []component) component {
+	return operation{integer: true, looksIf: []bool{!decisive}, build: func(operands []component) component {
 		a, b := operands[0].float, operands[1].float
 		return whole(func(v Vars) float64 {
 			if (a(v) != 0) == decisive {
@@ -193,7 +195,7 @@ var functions = map[string]operation{
 	"sin": unaryOp(math.Sin, nil), "cos": unaryOp(math.Cos, nil),
 }
 
-var conditional = operation{build: func(operands []component) component {
+var conditional = operation{looksIf: []bool{true, false}, build: func(operands []component) component {
 	condition, yes, no := operands[0].float, operands[1], operands[2]
 	if yes.exact != nil && no.exact != nil {
 		return exactly(choice(condition, yes.exact, no.exact))

@@ -42,7 +42,7 @@ func (x Variable) Store(v Vars, f *Formula) {
 // Like returns the formula that reads the variable, and is in all else like the one stored there.
 // Unlike that one it costs the same however it was defined, so a chain of definitions takes linear time.
 func (x Variable) Like(stored *Formula) *Formula {
-	f := &Formula{Needs: stored.Needs, Real: stored.Real, Continuous: stored.Continuous, Pos: stored.Pos, Spare: stored.Spare}
+	f := &Formula{Needs: stored.Needs, Reads: stored.Reads, Real: stored.Real, Continuous: stored.Continuous, Pos: stored.Pos, Spare: stored.Spare}
 	for i := range x.Width {
 		c := component{float: func(v Vars) float64 { return v[x.Slot+i] }}
 		if stored.IsInteger(i) {
