@@ -35,6 +35,7 @@ var homes = map[string]string{
 	"scan":          "blocks.md#scan",
 	"reduce":        "blocks.md#reduce",
 	"grid":          "blocks.md#grid",
+	"fft":           "fft.md#the-pass",
 	"probe":         "scenes.md#probes",
 	"layer":         "layers.md#layers",
 	"blend":         "layers.md#points",

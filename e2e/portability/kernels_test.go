@@ -336,6 +336,8 @@ func TestBuiltInKernelsAreStrictOpenCL12(t *testing.T) {
 	all.addBoundsCheck(t)
 	all.addFile(t, scene.File{Path: "../../internal/scene/view/distance.cl"}, "")
 	all.addScene(t, scene.File{Path: "testdata/stencils.toml"})
+	all.addScene(t, scene.File{Path: "testdata/fft.toml"})
+	all.addScene(t, scene.File{Path: "testdata/fft-doubles.toml"})
 	all.addFile(t, scene.Library("engine/checksum.cl"), "")
 	all.addFile(t, scene.Library("engine/guards.cl"), "")
 	all.addFile(t, scene.Library("engine/trial.cl"), "")

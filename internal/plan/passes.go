@@ -97,6 +97,8 @@ func (p *planner) planAction(declared scene.Action, pos fault.Pos) Action {
 		return p.planOwnScan(a, pos)
 	case scene.Reduce:
 		return p.planReduce(a, pos)
+	case scene.FFT:
+		return p.planFFT(a, pos)
 	case scene.Grid:
 		return p.planGrid(a, pos)
 	}

@@ -53,6 +53,7 @@ func passKinds() []passKind {
 		{key: "scan", read: scope.readScan, example: `of = "alive", into = "offsets"`},
 		{key: "reduce", read: scope.readReduce, example: `of = "vel", by = "max", into = "fastest"`},
 		{key: "grid", read: scope.readGrid, example: `position = "pos", radius = 0.1, into = "grid"`},
+		{key: "fft", read: scope.readFFT, example: `of = "u", into = "spectrum"`},
 		{key: "stencil", read: scope.readStencil, example: `function = "diffuse", writes = "u", radius = 1, boundary = "periodic"`},
 		{key: "passes", read: scope.readGroup},
 	}
