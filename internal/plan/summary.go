@@ -101,9 +101,12 @@ func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
 }
 
 // summaryCall starts a call of the device's summary kernels with what all of them need.
-func (p *planner) summaryCall(s summary) Call {
+func (p *planner) summaryCall(s summary) Call { return readingCall(p.kernelFile("summary"), s) }
+
+// readingCall starts a call of kernels that read a summary's values through kernels/engine/summary.h.
+func readingCall(file string, s summary) Call {
 	source := s.of.Buffer
-	call := NewCall(p.kernelFile("summary")).summing(s.sumType).Flag("SQUARES", s.squares).
+	call := NewCall(file).summing(s.sumType).Flag("SQUARES", s.squares).
 		Define("SCALAR", source.Type.Scalar).Define("SCALAR_"+string(source.Type.Scalar), 1).Define("WIDTH", source.Type.Width)
 	if s.marked {
 		call.Define("MARKED", 1)

@@ -19,23 +19,11 @@ func (a Sort) writes() []*Buffer { return append([]*Buffer{a.Keys}, a.Values...)
 func (s scope) readSort(_, n *tomldoc.Node) Action {
 	keysKey, bitsKey := n.Need("keys", `"keys"`), n.Get("bits")
 	keys := s.operand(keysKey, wideScalars, isWideScalar)
-	keysOK := s.checkIndexable(keysKey, keys)
-	sort := Sort{Keys: keys}
-	for _, item := range n.Get("values").List() {
-		b := s.operand(item, "any type", func(elem.Type) bool { return true })
-		if b == nil || !keysOK {
-			continue
-		}
-		switch {
-		case slices.Contains(sort.writes(), b):
-			item.Errorf("the sort names %s twice", b.Name).Try("Name each buffer once.")
-		case b.PerView() || s.scene.TypicalLen(b) != s.scene.TypicalLen(keys)*float64(max(b.Planes, 1)):
-			item.Errorf("%s, %s, does not go with %s, %s", b.Name, s.scene.Describe(b), keys.Name, s.scene.Describe(keys)).Try("Give both the same size.")
-		default:
-			sort.Values = append(sort.Values, b)
-		}
+	if !s.checkIndexable(keysKey, keys) {
+		keys = nil
 	}
-	if !keysOK {
+	sort := Sort{Keys: keys, Values: s.readReordered(n, keys, []*Buffer{keys})}
+	if keys == nil {
 		return nil
 	}
 	sort.Bits = 8 * keys.Type.Size()
@@ -46,4 +34,25 @@ func (s scope) readSort(_, n *tomldoc.Node) Action {
 		sort.Bits = min(sort.Bits, bits)
 	}
 	return sort
+}
+
+// readReordered reads the values of the pass n: buffers of any type, each plane of which is as long as keys.
+// None may be among those that the pass moves anyway. If keys is nil, after an error, it checks only their names.
+func (s scope) readReordered(n *tomldoc.Node, keys *Buffer, moved []*Buffer) []*Buffer {
+	var values []*Buffer
+	for _, item := range n.Get("values").List() {
+		b := s.operand(item, "any type", func(elem.Type) bool { return true })
+		if b == nil || keys == nil {
+			continue
+		}
+		switch {
+		case slices.Contains(moved, b) || slices.Contains(values, b):
+			item.Errorf("the %s names %s twice", n.Key, b.Name).Try("Name each buffer once.")
+		case b.PerView() || s.scene.TypicalLen(b) != s.scene.TypicalLen(keys)*float64(max(b.Planes, 1)):
+			item.Errorf("%s, %s, does not go with %s, %s", b.Name, s.scene.Describe(b), keys.Name, s.scene.Describe(keys)).Try("Give both the same size.")
+		default:
+			values = append(values, b)
+		}
+	}
+	return values
 }
