@@ -99,6 +99,10 @@ func (p *planner) planAction(declared scene.Action, pos fault.Pos) Action {
 		return p.planReduce(a, pos)
 	case scene.FFT:
 		return p.planFFT(a, pos)
+	case scene.Histogram:
+		return p.planHistogram(a, pos)
+	case scene.Compact:
+		return p.planCompact(a, pos)
 	case scene.Grid:
 		return p.planGrid(a, pos)
 	}

@@ -52,6 +52,8 @@ func passKinds() []passKind {
 		{key: "sort", read: scope.readSort, example: `keys = "depth", values = ["pos"]`},
 		{key: "scan", read: scope.readScan, example: `of = "alive", into = "offsets"`},
 		{key: "reduce", read: scope.readReduce, example: `of = "vel", by = "max", into = "fastest"`},
+		{key: "histogram", read: scope.readHistogram, example: `of = "speed", into = "counts", range = [0, 1]`},
+		{key: "compact", read: scope.readCompact, example: `keep = "lives", values = ["pos", "lives"], count = "alive"`},
 		{key: "grid", read: scope.readGrid, example: `position = "pos", radius = 0.1, into = "grid"`},
 		{key: "fft", read: scope.readFFT, example: `of = "u", into = "spectrum"`},
 		{key: "stencil", read: scope.readStencil, example: `function = "diffuse", writes = "u", radius = 1, boundary = "periodic"`},
