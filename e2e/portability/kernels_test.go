@@ -272,6 +272,8 @@ buffers.sum = { type = "WIDE", size = 1 }
 buffers.mean = { type = "float", size = 1 }
 buffers.keys = { type = "WIDE", size = 64 }
 buffers.sums = { type = "WIDE", size = 64 }
+buffers.many = { type = "WIDE", size = 100000 }
+buffers.kept = { type = "uint", size = 1 }
 step = [
   { reduce = { of = "flat", by = "sum", into = "sum" } },
   { reduce = { of = "flat", by = "max", into = "sum" } },
@@ -279,6 +281,9 @@ step = [
   { reduce = { of = "flat", by = "rms", into = "mean" } },
   { sort = { keys = "keys", values = "pos" } },
   { scan = { of = "keys", into = "sums" } },
+  { histogram = { of = "flat", weights = "flat", into = "sums" } },
+  { histogram = { of = "pos", range = [0, "time"], into = "many" } },
+  { compact = { keep = "flat", values = "flat", count = "kept" } },
   { grid = { position = "pos", radius = 1, into = "near" } },
 ]
 layers = [
