@@ -1,4 +1,4 @@
-// Random inputs for the benchmarks of sort, scan and reduce.
+// Random inputs for the benchmarks of sort, scan, reduce and histogram.
 
 #include "tandem/random.h"
 

@@ -31,7 +31,7 @@ func TestRowsCountTheirWork(t *testing.T) {
 		"nbody-64k": {429.497, "G interactions/s"}, "nbody-256k": {6871.95, "G interactions/s"}, "nbody-1m": {109951, "G interactions/s"},
 		"lbm-fp32": {1677.72, "M cells/s"}, "lbm-fp16": {1677.72, "M cells/s"}, "gray-scott-8k": {6.71089, "G cells/s"},
 		"spheres-1m": {100, "steps/s"}, "cosmos-4m": {100, "steps/s"}, "sph-1m": {100, "steps/s"},
-		"sort-64m": {10, "ms"}, "scan-64m": {10, "ms"}, "reduce-64m": {10, "ms"},
+		"sort-64m": {10, "ms"}, "scan-64m": {10, "ms"}, "reduce-64m": {10, "ms"}, "histogram-64m": {10, "ms"},
 	} {
 		if rows[name] == nil {
 			t.Fatal("there is no row", name)
