@@ -39,10 +39,9 @@ func TestHistogramFollowsItsRangeInEveryStage(t *testing.T) {
 	b := newBox(t)
 	b.render(`
 init = [{ histogram = { of = "u", into = "first", range = [0, 4] } }]
-prepare = [{ histogram = { of = "u", into = "prepared", range = [0, "top"] } }]
+prepare = [{ histogram = { of = "u", into = "prepared", range = [0, "2 * value(u, 5)"] } }]
 step = [{ histogram = { of = "u", into = "stepped", range = [0, "2 * step + 2"] } }]
 derive = [{ histogram = { of = "u", into = "derived", range = ["-step", "step"] } }, { histogram = { of = "shades", into = "pixels" } }]
-params.top = 16
 images.shades = { format = "r8", size = [2, 2], values = [0, 0.2, 0.4, 1] }
 [buffers]
 u = { type = "float", values = [0, 1, 2, 3, 5, 8] }
