@@ -97,7 +97,11 @@ SUM value_of(SOURCE source, ulong i, int component, bool is_length) { return lan
 
 SUM4 of_value(SUM v, int counts) {
     if (counts > 1 && v <= 0) return NOTHING;
-    return (SUM4)(v, (SUM)(v < 0 ? -1 : 0), v, v);
+#ifdef SUM_long
+    return (SUM4)(v, v >> 63, v, v); // On Mesa's rusticl, v < 0 is false for a long that was an int.
+#else
+    return (SUM4)(v, 0, v, v);
+#endif
 }
 
 SUM4 both(SUM4 a, SUM4 b) {
