@@ -53,7 +53,7 @@ func (s *Simulation) planDerivation(errs *fault.List) {
 	for _, p := range slices.Concat(s.prepare, s.step) {
 		for _, b := range p.uses {
 			if d.writers[b.Index] > 0 {
-				errs.Inputf(p.Pos, "this pass uses %s, which the [[derive]] pass on line %d writes", b.Name, writer[b].Pos.Line).
+				errs.Inputf(p.Pos, "this pass uses %s, which the [[derive]] pass on %s writes", b.Name, writer[b].Pos.From(p.Pos)).
 					Try("Derive passes run only when a frame needs them, so steps may not depend on them.\n"+
 						"If that pass only reads %s, declare the argument const or give the pass writes = [...]. Otherwise move it to [[step]].", b.Name)
 			}
@@ -81,7 +81,7 @@ func (s *Simulation) checkDeriveOrder(errs *fault.List) bool {
 			}
 			switch s.derive[first].Action.(type) {
 			case *plan.Launch, *plan.Stencil:
-				errs.Inputf(p.Pos, "this pass reads %s before the [[derive]] pass on line %d writes it", b.Name, s.derive[first].Pos.Line).
+				errs.Inputf(p.Pos, "this pass reads %s before the [[derive]] pass on %s writes it", b.Name, s.derive[first].Pos.From(p.Pos)).
 					Try("Derive passes run in the file's order: move this one below that one.")
 			}
 		}

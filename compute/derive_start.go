@@ -74,7 +74,7 @@ func (s *Simulation) CheckRepeatable(b *scene.Buffer, pos fault.Pos) error {
 	if keeper == nil {
 		return nil
 	}
-	return fault.Inputf(pos, "%s depends on how often it is derived, since the [[derive]] pass on line %d keeps what the last time left", b.Name, keeper.Pos.Line).
+	return fault.Inputf(pos, "%s depends on how often it is derived, since the [[derive]] pass on %s keeps what the last time left", b.Name, keeper.Pos.From(pos)).
 		Try("Derive passes run only on demand. To build on earlier values, move these passes to [[step]].")
 }
 

@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -50,6 +51,7 @@ func seesGroup(text string, device *cl.Device) bool {
 type programs struct {
 	context    *cl.Context
 	cache      *Cache
+	declared   scene.Program
 	own        []*program // These are the scene's.
 	private    []*program // These are those of Tandem's that the scene has needed so far.
 	wrapped    []*program // These are the scene's with the kernel of a stencil written round them.
@@ -74,6 +76,7 @@ func cacheKey(source *scene.Source) string {
 }
 
 func (all *programs) buildOwn(plan scene.Program, errs *fault.List) {
+	all.declared = plan
 	all.incomplete = plan.Incomplete
 	for _, source := range plan.Sources {
 		p, err := all.cache.borrow(all.context, source, cacheKey(source), false)
@@ -196,7 +199,7 @@ func (all *programs) findOwn(what, wanted string, pos fault.Pos, namesIn func(*p
 		file, name = name[:i], name[i+1:]
 	}
 	var found []*program
-	var known, qualified []string
+	var known []string
 	for _, p := range all.own {
 		for _, has := range namesIn(p) {
 			if file == "" {
@@ -206,14 +209,18 @@ func (all *programs) findOwn(what, wanted string, pos fault.Pos, namesIn func(*p
 			}
 			if has == name && (file == "" || file == p.source.Name || file == path.Base(p.source.Name)) {
 				found = append(found, p)
-				qualified = append(qualified, p.source.Name+":"+name)
 			}
 		}
 	}
+	found = all.nearest(found, pos)
 	switch {
 	case len(found) == 1:
 		return found[0], name, nil
 	case len(found) > 1:
+		var qualified []string
+		for _, p := range found {
+			qualified = append(qualified, p.source.Name+":"+name)
+		}
 		return nil, name, fault.Inputf(pos, "%d sources define the %s %q", len(found), what, name).Try("Write one of: %s.", strings.Join(qualified, ", "))
 	case all.incomplete:
 		return nil, name, nil
@@ -222,6 +229,16 @@ func (all *programs) findOwn(what, wanted string, pos fault.Pos, namesIn func(*p
 	}
 	slices.Sort(known)
 	return nil, name, fault.Inputf(pos, "unknown %s %q", what, wanted).Suggest(wanted, what+"s", slices.Compact(known))
+}
+
+// nearest returns those of the programs that a pass at pos looks in first: see scene.Program.Distance.
+func (all *programs) nearest(found []*program, pos fault.Pos) []*program {
+	distance := func(p *program) int { return all.declared.Distance(pos, p.source.Pos) }
+	least := math.MaxInt
+	for _, p := range found {
+		least = min(least, distance(p))
+	}
+	return slices.DeleteFunc(found, func(p *program) bool { return distance(p) > least })
 }
 
 // findPrivate returns one of Tandem's own programs, which is built when it is first needed.

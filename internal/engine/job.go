@@ -56,7 +56,8 @@ func (j Job) ReadAt(sizes scene.Sizes) (*plan.Plan, error) {
 func (j Job) Files() []scene.File {
 	p, _ := j.Read() // A scene with errors still names its files.
 	if p == nil {
-		return []scene.File{j.File}
+		text, _ := j.File.Read() // Without it, the scene has no other files.
+		return scene.Merge(j.File, string(text)).Files
 	}
 	return FilesOf(p)
 }

@@ -33,6 +33,14 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
+// From names p's line for a message about another place, with p's file unless that is the same.
+func (p Pos) From(other Pos) string {
+	if p.File == other.File {
+		return fmt.Sprint("line ", p.Line)
+	}
+	return fmt.Sprintf("line %d of %s", p.Line, p.File)
+}
+
 // Error prints as "file:line: what", then the fix, indented.
 type Error struct {
 	Kind Kind

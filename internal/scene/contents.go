@@ -68,7 +68,7 @@ func (l *loader) matchFile(d *bufferDraft) bool {
 	if d.file == nil {
 		return true
 	}
-	d.File = l.openData(d, l.scene.File.Beside(d.file.Text("")), d.file.Pos, l.readColumns(d.columns))
+	d.File = l.openData(d, l.path(d.file), d.file.Pos, l.readColumns(d.columns))
 	if d.File != nil {
 		l.matchData(d, d.File)
 	}

@@ -65,7 +65,7 @@ func holdsScene(file File) bool {
 		return false
 	}
 	// With one of these keys it is a scene even if it has errors, which its author wants to see.
-	for _, key := range []string{"buffers", "images", "layers", "probes"} {
+	for _, key := range []string{"extends", "buffers", "images", "layers", "probes"} {
 		if root.Get(key) != nil {
 			return true
 		}

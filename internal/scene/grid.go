@@ -90,7 +90,7 @@ func (s scope) declareGrid(into *tomldoc.Node, words float64) *Buffer {
 	}
 	if sym := s.find(name); sym != nil && sym.isGrid() {
 		if sym.buffer != nil && words > 0 && s.scene.TypicalLen(sym.buffer) != words {
-			into.Errorf("the grid %s has another size on line %d", name, sym.pos.Line).Try("Give both passes the same positions and cells, or each a grid of its own.")
+			into.Errorf("the grid %s has another size on %s", name, sym.pos.From(into.Pos)).Try("Give both passes the same positions and cells, or each a grid of its own.")
 			return nil
 		}
 		return sym.buffer

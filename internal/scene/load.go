@@ -17,6 +17,7 @@ type loader struct {
 	scene   *Scene
 	options Options
 	errs    fault.List
+	lineage lineage
 
 	symbols []*symbol // These are in the order of their declaration.
 	byName  map[string]*symbol
@@ -45,6 +46,9 @@ func load(file File, options Options) (*Scene, error) {
 	if s != nil {
 		s.Text = string(contents)
 	}
+	if s != nil && len(s.loader.lineage) > 1 {
+		s.Text = Merge(file, s.Text).Text
+	}
 	return s, err
 }
 
@@ -53,7 +57,7 @@ func parseEdited(file File, text string, options Options) (*Scene, error) {
 	if options.Edits == nil {
 		return parse(file, text, options)
 	}
-	edited, editErr := tomldoc.Apply(tomldoc.Decode(text), options.Edits...)
+	edited, editErr := ApplyEdits(file, tomldoc.Decode(text), options.Edits...)
 	if editErr == nil {
 		return parse(file, edited, options)
 	}
@@ -65,16 +69,12 @@ func parseEdited(file File, text string, options Options) (*Scene, error) {
 }
 
 func parse(file File, text string, options Options) (*Scene, error) {
-	s := &Scene{File: file, Files: []File{file}, start: make(formula.Vars, builtinSlots)}
+	s := &Scene{File: file, start: make(formula.Vars, builtinSlots)}
 	s.start[ScaleSlot] = 1
 	l := &loader{scene: s, options: options, byName: map[string]*symbol{}}
 	s.loader = l
 	root := tomldoc.Parse(file.String(), text, &l.errs)
-	if root == nil {
-		return nil, l.errs.Err()
-	}
-	if format := root.Get("format"); format.Int(1, 1) > newestFormat {
-		format.Errorf("this scene has format %v, and this Tandem reads up to %d", format.Value, newestFormat).Try("Update Tandem.")
+	if root == nil || !l.inherit(root) {
 		return nil, l.errs.Err()
 	}
 	s.Title = root.Get("title").Text(file.Name())

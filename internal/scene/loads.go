@@ -107,7 +107,7 @@ func (l *loader) isSaveOf(b *bufferDraft, a *data.Array) bool {
 	if b.file == nil || a.Scalar != b.Type.Scalar {
 		return false
 	}
-	file := l.scene.File.Beside(b.file.Text(""))
+	file := l.path(b.file)
 	own, err := l.dataOptions(b.read).Open(file.String(), file.Open)
 	return err == nil && (own.Kind != data.NumPy || own.Scalar != a.Scalar || !slices.Equal(own.Shape[min(1, len(own.Shape)):], a.Shape[1:]))
 }

@@ -28,7 +28,7 @@ func (l *loader) readMigrations(list *tomldoc.Node) {
 			continue
 		}
 		// Each entry has a loader of its own, so that no other part of the scene sees its names.
-		entry := &loader{scene: l.scene, options: l.options, symbols: slices.Clone(l.symbols), byName: maps.Clone(l.byName)}
+		entry := &loader{scene: l.scene, options: l.options, lineage: l.lineage, symbols: slices.Clone(l.symbols), byName: maps.Clone(l.byName)}
 		l.scene.Migrations = append(l.scene.Migrations, entry.readMigration(n))
 		l.errs.Add(entry.errs.Err())
 	}
@@ -50,7 +50,7 @@ func (l *loader) readMigration(n *tomldoc.Node) *Migration {
 
 func (l *loader) declareOldBuffer(m *Migration, n *tomldoc.Node, image bool) {
 	if other := l.find(n.Key); other != nil {
-		n.Errorf("%q is already the name of a %s, on line %d", n.Key, other.kind, other.pos.Line).
+		n.Errorf("%q is already the name of a %s, on %s", n.Key, other.kind, other.pos.From(n.Pos)).
 			Try("Give the checkpoint's buffer another name here, as in: old_%s = { was = %[1]q, ... }", n.Key)
 		return
 	}

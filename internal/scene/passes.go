@@ -88,6 +88,9 @@ func (l *loader) readStages(root *tomldoc.Node) {
 	s.Prepare = l.perStep().readPasses(prepare, false)
 	s.Step = l.perStep().readPasses(step, false)
 	s.Derive = l.perFrame().readPasses(root.Get("derive"), true)
+	for _, stage := range []*tomldoc.Node{initial, prepare, step, root.Get("derive")} {
+		dropPassNames(stage)
+	}
 	s.StartText = initial.Source() + prepare.Source()
 	s.StepText = step.Source()
 }
@@ -118,6 +121,7 @@ func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
 		n.Get("until").Errorf("until ends a pass's repetitions, and this pass has no repeat").
 			Try("Add the most repetitions, as in repeat = 1000. To end the whole run, put until at the top of the file, before any [table].")
 	}
+	s.readPassName(n)
 	if takesWrites {
 		p.Overwrites = n.Get("overwrites").Bool(false)
 		for _, item := range n.Get("writes").List() {

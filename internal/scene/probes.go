@@ -51,7 +51,7 @@ const (
 
 // ListedProbes returns the probes in the file's order.
 func (s *Scene) ListedProbes() []*Probe {
-	return slices.SortedStableFunc(slices.Values(s.Probes), func(a, b *Probe) int { return a.Pos.Line - b.Pos.Line })
+	return slices.SortedFunc(slices.Values(s.Probes), func(a, b *Probe) int { return s.Order(a.Name) - s.Order(b.Name) })
 }
 
 // Value returns the latest sample.

@@ -19,6 +19,8 @@ type Program struct {
 	// Incomplete says that a source was lost to an error. A kernel that no source defines is then not
 	// worth another error.
 	Incomplete bool
+
+	lineage lineage
 }
 
 // Source is one OpenCL program.
@@ -69,35 +71,52 @@ const (
 	ForNow                 // It follows a param that takes fractions.
 )
 
+// readProgram reads the table [program], and those of the scene's parents. The defines and options of
+// all of them apply to every source.
 func (l *loader) readProgram(n *tomldoc.Node) {
-	n = n.Table()
 	errorsBefore := l.errs.Len()
 	failed := func() bool { return l.errs.Len() > errorsBefore }
 
-	common := Source{Defines: l.readDefines(n.Get("defines"))}
-	l.readOptions(n.Get("options"), &common)
-	common.IncludeDirs = append(common.IncludeDirs, l.scene.File.Beside("."))
+	var common Source
+	tables := n.Generations()
+	folders := make([][]File, len(l.lineage)) // These are the folders of -I, by the file that names them.
+	for _, table := range tables {
+		common.Defines = withDefines(common.Defines, l.readDefines(table.Table().Get("defines")))
+		folders[l.lineage.generationAt(table.Pos)] = l.readOptions(table.Get("options"), &common)
+	}
 	commonFailed := failed()
 
-	sources := l.readSourceFiles(n.Get("sources"), common)
-	binary := common
-	binary.Binary = true
-	sources = append(sources, l.readSourceFiles(n.Get("binary"), binary)...)
-	if code := n.Get("code"); code != nil {
-		s := common
-		s.Name, s.Pos, s.File = "code", code.Pos, l.scene.File
-		s.Text, s.Lines = code.Text(""), code.TextLines()
-		sources = append(sources, &s)
+	var sources []*Source
+	for _, table := range tables {
+		common.IncludeDirs = l.includeDirs(folders, l.lineage.generationAt(table.Pos))
+		sources = append(sources, l.readSources(table, common)...)
 	}
 	incomplete := failed()
-	n.Done()
+	for _, table := range tables {
+		table.Done()
+	}
 	if sources == nil && failed() { // The unknown key may be a misspelt "sources".
 		incomplete = true
 	}
 	if commonFailed { // Without its defines and options, a source would only give false errors.
 		sources = nil
 	}
-	l.scene.Program = Program{Sources: sources, Incomplete: incomplete}
+	l.scene.Program = Program{Sources: sources, Incomplete: incomplete, lineage: l.lineage}
+}
+
+// readSources returns a copy of common for each source in one table [program].
+func (l *loader) readSources(table *tomldoc.Node, common Source) []*Source {
+	sources := l.readSourceFiles(table.Get("sources"), common)
+	binary := common
+	binary.Binary = true
+	sources = append(sources, l.readSourceFiles(table.Get("binary"), binary)...)
+	if code := table.Get("code"); code != nil {
+		s := common
+		s.Name, s.Pos, s.File = "code", code.Pos, l.lineage.fileAt(code.Pos)
+		s.Text, s.Lines = code.Text(""), code.TextLines()
+		sources = append(sources, &s)
+	}
+	return sources
 }
 
 // readSourceFiles returns a copy of common for each file in the list that can be read.
@@ -109,7 +128,7 @@ func (l *loader) readSourceFiles(list *tomldoc.Node, common Source) []*Source {
 		}
 		s := common
 		s.Name, s.Pos = item.Text(""), item.Pos
-		s.File = l.scene.File.Beside(s.Name)
+		s.File = l.path(item)
 		l.scene.Files = append(l.scene.Files, s.File)
 		contents, err := s.File.Read()
 		if err != nil {
@@ -207,9 +226,9 @@ func whyWhole(f *formula.Formula, vars formula.Vars) Whole {
 // optionWord matches one option, in which quotes keep blanks.
 var optionWord = regexp.MustCompile(`(?:"[^"]*"|\S)+`)
 
-// readOptions puts the folders of -I in s.IncludeDirs, since Tandem resolves includes itself.
-// The other options are for the compiler.
-func (l *loader) readOptions(n *tomldoc.Node, s *Source) {
+// readOptions returns the folders of -I, since Tandem resolves includes itself. It adds the other
+// options, which are for the compiler, to those of s.
+func (l *loader) readOptions(n *tomldoc.Node, s *Source) (folders []File) {
 	var words []string
 	for _, item := range n.List() {
 		s.OptionsPos = n.Pos
@@ -231,6 +250,7 @@ func (l *loader) readOptions(n *tomldoc.Node, s *Source) {
 			i++
 			dir = words[i]
 		}
-		s.IncludeDirs = append(s.IncludeDirs, l.scene.File.Beside(strings.Trim(strings.TrimSpace(dir), `"`)))
+		folders = append(folders, l.lineage.fileAt(n.Pos).Beside(strings.Trim(strings.TrimSpace(dir), `"`)))
 	}
+	return folders
 }

@@ -112,7 +112,7 @@ func (r Reader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formula, er
 // File returns the file that n names, and adds it to the scene's Files.
 func (r Reader) File(n *tomldoc.Node) File {
 	s := r.l.scene
-	file := s.File.Beside(n.Text(""))
+	file := r.l.path(n)
 	s.Files = append(s.Files, file)
 	return file
 }

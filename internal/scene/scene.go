@@ -34,7 +34,7 @@ type Scene struct {
 	Tests   []*Test
 	Presets []Preset
 
-	// Text is the file as it was read, without Options.Edits.
+	// Text is the file as it was read, with what it inherits and without Options.Edits.
 	Text string
 	// Files are all the files that the scene was read from.
 	Files []File

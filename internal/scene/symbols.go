@@ -24,6 +24,8 @@ type symbol struct {
 	name string
 	kind symbolKind
 	pos  fault.Pos
+	// order is its place in the loader's symbols.
+	order int
 
 	// read reads the definition. Only loader.resolve calls it, and only once.
 	read              func()
@@ -58,7 +60,7 @@ func (l *loader) declare(n *tomldoc.Node, kind symbolKind) *symbol {
 	case reserved(n.Key):
 		n.Errorf("the name %q is reserved", n.Key).Try("Set %s at the top of the file, before any [table], or choose another name.", n.Key)
 	case other != nil:
-		n.Errorf("%q is already the name of a %s, on line %d", n.Key, other.kind, other.pos.Line).
+		n.Errorf("%q is already the name of a %s, on %s", n.Key, other.kind, other.pos.From(n.Pos)).
 			Try("Params, buffers, images and probes share one set of names: rename one of the two.")
 	default:
 		return l.add(n.Key, kind, n.Pos)
@@ -67,7 +69,7 @@ func (l *loader) declare(n *tomldoc.Node, kind symbolKind) *symbol {
 }
 
 func (l *loader) add(name string, kind symbolKind, pos fault.Pos) *symbol {
-	sym := &symbol{name: name, kind: kind, pos: pos}
+	sym := &symbol{name: name, kind: kind, pos: pos, order: len(l.symbols)}
 	l.symbols = append(l.symbols, sym)
 	l.byName[name] = sym
 	return sym
@@ -78,6 +80,9 @@ func (l *loader) find(name string) *symbol { return l.byName[name] }
 
 // Declares reports whether a param, a buffer, an image or a probe of the scene has that name.
 func (s *Scene) Declares(name string) bool { return s.loader.find(name) != nil }
+
+// Order sorts the params, or the probes, as the scene lists them: those of a parent come first.
+func (s *Scene) Order(name string) int { return s.loader.find(name).order }
 
 func (l *loader) names(kinds ...symbolKind) []string {
 	var names []string

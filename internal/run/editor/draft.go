@@ -26,7 +26,7 @@ type draft struct {
 
 type draftState struct {
 	job    engine.Job
-	text   string       // This is the scene's file as it was last read.
+	stated scene.Merged // This is the scene's file with its parents, as they were last read.
 	files  []scene.File // The last sound version was read from these.
 	broken bool         // The files have an error.
 	tried  []scene.File // While they have, the last attempt has read these.
@@ -126,21 +126,24 @@ func (d *draft) unset(superseded func(param string) bool) {
 // and the edits so far.
 func (d *draft) reread() {
 	contents, _ := d.job.File.Read() // A revision reports why it cannot be read.
-	text := tomldoc.Decode(string(contents))
-	if text == d.text || strings.TrimSpace(text) == "" || tomldoc.Parse("", text, new(fault.List)) == nil {
+	merged := scene.Merge(d.job.File, tomldoc.Decode(string(contents)))
+	d.stated.Files = merged.Files
+	old, text := d.stated.Text, merged.Text
+	if text == old || strings.TrimSpace(text) == "" {
 		return
 	}
 	differs := func(path ...string) bool {
-		before, _ := tomldoc.Lookup(d.text, path)
+		before, _ := tomldoc.Lookup(old, path)
 		after, _ := tomldoc.Lookup(text, path)
 		return before != after
 	}
-	d.job.Edits = slices.DeleteFunc(slices.Clone(d.job.Edits), func(edit tomldoc.Edit) bool {
-		return differs(edit.Path...) || len(edit.Path) > 1 && edit.Path[0] == "layers" && differs("layers", edit.Path[1], "type")
-	})
-	before, after := scene.StatedParams(d.text), scene.StatedParams(text)
+	isOtherLayer := func(path []string) bool {
+		return len(path) > 1 && path[0] == "layers" && (differs("layers", path[1], "type") || differs("layers", path[1], "name"))
+	}
+	d.job.Edits = slices.DeleteFunc(slices.Clone(d.job.Edits), func(edit tomldoc.Edit) bool { return differs(edit.Path...) || isOtherLayer(edit.Path) })
+	before, after := scene.StatedParams(old), scene.StatedParams(text)
 	d.unset(func(param string) bool { return before[param] != after[param] })
-	d.text = text
+	d.stated = merged
 }
 
 // revise compiles the draft. If requests have spoilt it, it undoes them.
@@ -180,20 +183,21 @@ func (d *draft) compile() (*engine.Revision, []scene.File, error) {
 
 func (d *draft) watch() {
 	if d.watcher != nil {
-		d.watcher.Watch(scene.OnDisk(slices.Concat(d.files, d.tried)), d.broken)
+		d.watcher.Watch(scene.OnDisk(slices.Concat(d.files, d.tried, d.stated.Files)), d.broken)
 	}
 }
 
 func (d *draft) save() (note string, err error) {
 	file := d.job.File
 	if file.Builtin {
-		return "", fault.Inputf(fault.Pos{}, "a built-in scene cannot be changed").Try("Make a copy to work on: tandem new NAME --from %s", file.Name())
+		return "", fault.Inputf(fault.Pos{}, "a built-in scene cannot be changed").
+			Try("Make a copy to work on: tandem new NAME --from %s\nOr write a scene that starts with: extends = %[1]q", file.Name())
 	}
 	contents, err := file.Read()
 	if err != nil {
 		return "", err
 	}
-	text, err := tomldoc.Apply(string(contents), d.job.Edits...)
+	text, err := scene.ApplyEdits(file, string(contents), d.job.Edits...)
 	if err != nil {
 		return "", err
 	}
@@ -205,7 +209,7 @@ func (d *draft) save() (note string, err error) {
 		return "", err
 	}
 	d.job.Edits = nil
-	d.text = tomldoc.Decode(text)
+	d.stated = scene.Merge(file, tomldoc.Decode(text))
 	return "saved " + file.Path, nil
 }
 

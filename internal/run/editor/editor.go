@@ -82,7 +82,7 @@ type Editor struct {
 // Start starts the editor's thread. The caller calls Close.
 func Start(session *engine.Session, options Options) *Editor {
 	d := &draft{session: session, scratch: options.Scratch}
-	d.draftState = draftState{job: session.Job(), text: tomldoc.Decode(session.Plan.Text), files: engine.FilesOf(session.Plan)}
+	d.draftState = draftState{job: session.Job(), stated: scene.Merged{Text: tomldoc.Decode(session.Plan.Text)}, files: engine.FilesOf(session.Plan)}
 	e := &Editor{
 		draft: d, log: options.Log, asked: make(chan struct{}, 1), outcomes: make(chan Outcome, 1), applied: make(chan bool, 1),
 		stop: make(chan struct{}), stopped: make(chan struct{}),

@@ -80,7 +80,7 @@ func asJSON(t *testing.T, text string) any {
 func TestEverySceneIsValid(t *testing.T) {
 	schema, repository := compile(t), os.DirFS("../../..")
 	block := regexp.MustCompile("(?s)```toml\n(.*?)```")
-	pages := regexp.MustCompile(`/(blocks|data|kernels|layers|scenes|stencils|testing|tutorial|windows)\.md$`) // the others may show settings
+	pages := regexp.MustCompile(`/(blocks|data|extends|kernels|layers|scenes|stencils|testing|tutorial|windows)\.md$`) // the others may show settings
 	for _, dir := range []string{"scenes", "docs", "e2e/format/testdata/format1", "internal/scene/starter/template", "internal/scene/schema/testdata"} {
 		count := 0
 		check := func(file, text string) {

@@ -41,7 +41,7 @@ func Lookup(text string, path []string) (source string, found bool) {
 	if err != nil {
 		return "", false
 	}
-	switch n := d.root.at(path); {
+	switch n := d.root.At(path); {
 	case n == nil:
 		return "", false
 	case n.isInline():
@@ -120,14 +120,6 @@ func (n *Node) follow(path []string) []*Node {
 		chain = append(chain, n)
 	}
 	return chain
-}
-
-// at returns the node at path, or nil.
-func (n *Node) at(path []string) *Node {
-	if chain := n.follow(path); len(chain) > len(path) {
-		return chain[len(path)]
-	}
-	return nil
 }
 
 // index returns the place of key in n.Items. It is negative if n has nothing under key.

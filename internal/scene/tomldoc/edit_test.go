@@ -128,11 +128,11 @@ func TestRandomEditsChangeNothingElse(t *testing.T) {
 			root, _ := parse(t, text)
 			before, after := map[string]string{}, map[string]string{}
 			path := slices.Clip(rapid.SampledFrom(leaves(root, nil, before)).Draw(t, "path"))
-			n := root.at(path)
+			n := root.At(path)
 			if n == root || n.kind == table && rapid.Bool().Draw(t, "add") {
 				path = append(path, []string{fmt.Sprint("new ", len(text)), "b", "c"}[:rapid.IntRange(1, 3).Draw(t, "depth")]...)
 			}
-			old, inArray := root.at(path), root.at(path[:len(path)-1]).IsArray()
+			old, inArray := root.At(path), root.At(path[:len(path)-1]).IsArray()
 			value := rapid.SampledFrom([]string{"{ z = 1 }", "", "0.5", `"# ]"`, "[1,\n 2]"}).Draw(t, "value")
 			if inArray && !old.isInline() && value != "" {
 				value = "{ z = 1 }"

@@ -59,7 +59,7 @@ func (n *Node) piecesBelow() (all []*Node) {
 
 // set gives the key at path the value in source.
 func (d *document) set(path []string, source string) string {
-	n := d.root.at(path)
+	n := d.root.At(path)
 	switch {
 	case n == nil:
 		return d.add(path, source)
@@ -68,7 +68,7 @@ func (d *document) set(path []string, source string) string {
 	}
 	value := parseSource(source)
 	if n.kind != table || value.kind != table {
-		if d.root.at(path[:len(path)-1]).kind == array {
+		if d.root.At(path[:len(path)-1]).kind == array {
 			return d.text // An array of [[tables]] cannot hold any other value.
 		}
 		return d.reparse(d.remove(path), func(d *document) string { return d.add(path, source) })
@@ -200,12 +200,12 @@ func (d *document) addLine(after int, line string) string {
 
 // remove takes out the key at path. The table or array that held it stays, even if it is left empty.
 func (d *document) remove(path []string) string {
-	n := d.root.at(path)
+	n := d.root.At(path)
 	if n == nil {
 		return d.text
 	}
 	above := path[:len(path)-1]
-	parent, pieces := d.root.at(above), n.pieces()
+	parent, pieces := d.root.At(above), n.pieces()
 	// It cuts one piece at a time, because a cut may move a comma. The last piece goes first, so that
 	// no entry falls under another header.
 	text := d.cut(pieces[len(pieces)-1])
@@ -213,7 +213,7 @@ func (d *document) remove(path []string) string {
 		switch {
 		case len(pieces) > 1:
 			return d.remove(path)
-		case d.root.at(above) != nil:
+		case d.root.At(above) != nil:
 			return text
 		case parent.kind == array:
 			return d.add(above, "[]")

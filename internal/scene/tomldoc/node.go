@@ -24,6 +24,8 @@ type Node struct {
 	Value any
 	// Items are those of an array or a table, in the file's order.
 	Items []*Node
+	// Earlier, unless nil, is the value of the same key in another file, which this one adds to.
+	Earlier *Node
 
 	kind      kind
 	span      span

@@ -23,7 +23,7 @@ func (p *Panel) params() {
 	if i := p.chips("preset ", names, p.presetInEffect); i >= 0 {
 		p.request(Edits(s.Presets[i].Edits))
 	}
-	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return sortKey(a) - sortKey(b) }) {
+	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return sortKey(s, a) - sortKey(s, b) }) {
 		if param.Hidden || param.Source == "" { // A reserved param has no source unless the scene mentions it.
 			continue
 		}
@@ -49,11 +49,11 @@ func (p *Panel) params() {
 }
 
 // sortKey puts the scene's own params, in the file's order, before the reserved ones such as dt.
-func sortKey(p *scene.Param) int {
+func sortKey(s *scene.Scene, p *scene.Param) int {
 	if p.Path[0] != "params" {
 		return 1<<30 + p.Pos.Line
 	}
-	return p.Pos.Line
+	return s.Order(p.Name)
 }
 
 // presetInEffect reports whether the params have all the values that a preset gives them.
