@@ -157,7 +157,7 @@ layers = [{ type = "points" }]`, Options{Sizes: CPUSizes})
 		{s.Order("n") < s.Order("rate") && s.Order("gain") < s.Order("own"), "true"},
 		{defines, "[N=3 RATE=1e+00f MORE=1]"}, {probes, "[total true first false]"},
 		{s.Buffers[0].Fill, "[0 0 0 0]"}, {s.Describe(s.Buffers[2]), s.Describe(loadChild(t, `buffers.b = { type = "float", size = 2 }`, Options{}).Buffers[0])},
-		{layers, "[points points 2]"}, {s.Windows[0].LayerIndices, "[1]"}, {s.Windows[1].LayerIndices, "[0 1]"},
+		{layers, "[points points 2]"}, {s.Windows[0].Views[0].LayerIndices, "[1]"}, {s.Windows[1].Views[0].LayerIndices, "[0 1]"},
 	} {
 		if got := fmt.Sprint(c.got); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)

@@ -41,7 +41,7 @@ func Merge(parent, child *tomldoc.Node, actions []string) {
 	}
 	mergeKeys(parent, child, func(old, own *tomldoc.Node) { mergeTopLevel(old, own, actions) })
 	nameLayers(child.Peek("layers"))
-	updateViews(inheritedViews, inherited, layerNames(child))
+	inheritedViews.update(inherited, layerNames(child))
 }
 
 // rule merges the parent's value old into the child's value own, which has the same key.
