@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl64"
+	"gonum.org/v1/plot/vg"
 
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
@@ -27,6 +28,8 @@ type overlay struct {
 	recording    *drawList
 
 	layout *layout // This is that of the frame being drawn.
+
+	vector vg.Canvas // While it is set, the overlays go there and not into the picture.
 }
 
 // color4 is sRGB and alpha.
