@@ -12,7 +12,7 @@ import (
 func (w *Window) Screenshot(ctx context.Context) (*image.NRGBA, error) {
 	var took time.Duration
 	img, err := w.compose(func(v *View, into *image.NRGBA) error {
-		drawing, err := v.screenshot(ctx, into)
+		drawing, err := v.screenshot(ctx, into, max(v.Supersample, 1))
 		took += drawing
 		return err
 	})
@@ -47,10 +47,10 @@ func (w *Window) compose(paint func(v *View, into *image.NRGBA) error) (*image.N
 	return img, nil
 }
 
-// screenshot draws the present state into the view's part of the window's picture, tile by tile if need be.
-// It says how long the drawing took, without the reading.
-func (v *View) screenshot(ctx context.Context, into *image.NRGBA) (took time.Duration, err error) {
-	tiles, factor := v.tiles(), max(v.Supersample, 1)
+// screenshot draws the present state into a picture of the view, tile by tile if need be. So many
+// device pixels each way are averaged into one. It says how long the drawing took, without the reading.
+func (v *View) screenshot(ctx context.Context, into *image.NRGBA, factor int) (took time.Duration, err error) {
+	tiles := v.tiles()
 	draw := func(t tile) error {
 		if err := v.session.Interrupted(ctx); err != nil {
 			return err
@@ -87,7 +87,7 @@ func (v *View) screenshot(ctx context.Context, into *image.NRGBA) (took time.Dur
 		height := v.frame.Picture[1]
 		core := image.Rect(t.core.Min.X/factor, (height-t.core.Max.Y)/factor, t.core.Max.X/factor, (height-t.core.Min.Y)/factor)
 		topLeft := image.Pt(t.corner[0], height-t.corner[1]-v.frame.Size[1]).Div(factor)
-		picture.Paste(into.SubImage(core.Add(v.Rect.Min)).(*image.NRGBA), part, topLeft.Add(v.Rect.Min), factor)
+		picture.Paste(into.SubImage(core.Add(into.Rect.Min)).(*image.NRGBA), part, topLeft.Add(into.Rect.Min), factor)
 	}
 	return took, nil
 }
