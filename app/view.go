@@ -37,7 +37,7 @@ func (a *app) viewCommand() *cobra.Command {
 		},
 	}
 	f := cmd.Flags()
-	f.StringVarP(&v.picture, "output", "o", "", "draw to `FILE.png`, with no window")
+	f.StringVarP(&v.picture, "output", "o", "", "draw to `FILE`, which is .png, .svg or .pdf, with no window")
 	f.StringVar(&v.size, "size", "", "draw at `WxH` pixels")
 	f.StringVar(&v.Form, "as", "", "show it as `FORM`: "+strings.Join(view.Forms(), ", "))
 	f.StringSliceVar(&v.Columns, "columns", nil, "take the points' places, or a grid's components, from these: `2,3,4`")

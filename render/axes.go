@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/elem"
 	"tandem/internal/plan"
@@ -86,9 +87,7 @@ func (a *axisLabels) draw(c *canvas) {
 	g := a.in(c).arrange(c.overlay.layout, c.Pose, c.Vars, projection(c.Pose, c.tile()), c.axisValues)
 	width := lineWidth(a.textSize)
 	if g.flat {
-		for _, edge := range [4][2]int{{0, 1}, {1, 3}, {3, 2}, {2, 0}} {
-			c.drawLine(g.corners[edge[0]], g.corners[edge[1]], width, ink)
-		}
+		c.drawLoop([]mgl64.Vec2{g.corners[0], g.corners[1], g.corners[3], g.corners[2]}, width, ink)
 	}
 	for _, mark := range g.marks {
 		c.drawLine(mark[0], mark[1], width, ink)

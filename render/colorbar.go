@@ -183,7 +183,6 @@ func (b *colorbar) draw(c *canvas) {
 	p := l.bars[b]
 	low, high := b.ends(c)
 	scale, note := p.scale(l, low, high, b.of.Log)
-	left, bottom := p.bands.low.Elem()
 	right, height := p.bands.high[0], p.bands.size()[1]
 
 	if math.IsNaN(low) || math.IsNaN(high) {
@@ -198,12 +197,7 @@ func (b *colorbar) draw(c *canvas) {
 		b.drawBands(c, p.bands)
 	}
 	width := lineWidth(b.textSize)
-	for _, x := range []float64{left - 0.5, right + 0.5} {
-		c.drawLine(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, width, ink)
-	}
-	for _, y := range []float64{bottom - 0.5, bottom + height + 0.5} {
-		c.drawLine(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, width, ink)
-	}
+	c.drawFrame(p.bands, width, ink)
 	for _, tick := range scale.Ticks {
 		y := p.tickY(tick)
 		c.drawLine(mgl64.Vec2{right + 0.5, y}, mgl64.Vec2{right + tickLength*p.size, y}, width, ink)
@@ -213,6 +207,22 @@ func (b *colorbar) draw(c *canvas) {
 	c.drawLabel(p.caption, ink)
 }
 
+// drawFrame draws lines along the pixels just outside a bar.
+func (c *canvas) drawFrame(bands rect, width float64, ink color4) {
+	if v := c.vectorCanvas(); v != nil {
+		strokePath(v, vgRect(bands.grown(0.5, 0.5)).Path(), width, ink)
+		return
+	}
+	left, bottom := bands.low.Elem()
+	right, height := bands.high[0], bands.size()[1]
+	for _, x := range []float64{left - 0.5, right + 0.5} {
+		c.drawLine(mgl64.Vec2{x, bottom}, mgl64.Vec2{x, bottom + height + 1}, width, ink)
+	}
+	for _, y := range []float64{bottom - 0.5, bottom + height + 0.5} {
+		c.drawLine(mgl64.Vec2{left - 0.5, y}, mgl64.Vec2{right + 1.5, y}, width, ink)
+	}
+}
+
 // drawBands shows the map as solid bands. A gradient would have ties between two levels, which a window and
 // a PNG round differently.
 func (b *colorbar) drawBands(c *canvas, in rect) {
@@ -220,7 +230,11 @@ func (b *colorbar) drawBands(c *canvas, in rect) {
 	yOf := func(level float64) float64 { return in.low[1] + in.size()[1]*min(max(level, 0), 255)/255 }
 	for i, entry := range table {
 		band := color4{float64(entry[0]) / 255, float64(entry[1]) / 255, float64(entry[2]) / 255, 1}
-		c.drawRect(mgl64.Vec2{in.low[0], yOf(float64(i) - 0.5)}, mgl64.Vec2{in.high[0], yOf(float64(i) + 0.5)}, band)
+		top := yOf(float64(i) + 0.5)
+		if c.vectorCanvas() != nil {
+			top = in.high[1] // Viewers smooth edges, so the background would show between bands that only touch.
+		}
+		c.drawRect(mgl64.Vec2{in.low[0], yOf(float64(i) - 0.5)}, mgl64.Vec2{in.high[0], top}, band)
 	}
 }
 

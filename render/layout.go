@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/figure"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui/glyphs"
@@ -248,6 +249,9 @@ func (r *Renderer) drawOverlays() {
 	}
 	c.overlay.layout.settle(overlays, c.Vars, func(b *colorbar) (low, high float64) { return b.ends(c) })
 	c.record(&c.overlay.scene)
+	if c.overlay.vector != nil { // Each tile draws the overlays of the whole picture.
+		c.overlay.vector = figure.NewDrawing(c.fonts())
+	}
 	for _, p := range overlays {
 		p.draw(c)
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl64"
-	"gonum.org/v1/plot/vg"
 
+	"tandem/internal/files/figure"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/ui/glyphs"
@@ -29,7 +29,7 @@ type overlay struct {
 
 	layout *layout // This is that of the frame being drawn.
 
-	vector vg.Canvas // While it is set, the overlays go there and not into the picture.
+	vector *figure.Drawing // While it is set, the overlays go there and not into the picture.
 }
 
 // color4 is sRGB and alpha.
@@ -118,6 +118,10 @@ func (c *canvas) drawQuad(corner, across, up mgl64.Vec2, glyph image.Rectangle, 
 }
 
 func (c *canvas) drawRect(low, high mgl64.Vec2, color color4) {
+	if v := c.vectorCanvas(); v != nil {
+		fillRect(v, rect{low, high}, color)
+		return
+	}
 	low, high = c.devicePixel(low), c.devicePixel(high)
 	if low[0] < high[0] && low[1] < high[1] {
 		c.drawQuad(low, mgl64.Vec2{high[0] - low[0], 0}, mgl64.Vec2{0, high[1] - low[1]}, image.Rectangle{}, color, color)
@@ -129,6 +133,10 @@ func lineWidth(textSize float64) float64 { return max(1, math.Round(textSize/14)
 
 // drawLine draws a line whose width is in the scene's pixels. A wide one is longer too, so that corners are closed.
 func (c *canvas) drawLine(from, to mgl64.Vec2, width float64, color color4) {
+	if v := c.vectorCanvas(); v != nil {
+		strokeLine(v, from, to, width, color)
+		return
+	}
 	half := mgl64.Vec2{width / 2, width / 2}
 	start := c.devicePixel(from.Sub(half))
 	along := c.devicePixel(to.Sub(half)).Sub(start)
@@ -146,6 +154,17 @@ func (c *canvas) drawLine(from, to mgl64.Vec2, width float64, color color4) {
 		start = start.Sub(longer)
 	}
 	c.drawQuad(start, along.Add(longer), side, image.Rectangle{}, color, color)
+}
+
+// drawLoop draws lines from each corner to the next, and back to the first.
+func (c *canvas) drawLoop(corners []mgl64.Vec2, width float64, color color4) {
+	if v := c.vectorCanvas(); v != nil {
+		strokePath(v, loopThrough(corners), width, color)
+		return
+	}
+	for i, corner := range corners {
+		c.drawLine(corner, corners[(i+1)%len(corners)], width, color)
+	}
 }
 
 // fonts returns the shaper of text, which it makes on first use.
@@ -184,6 +203,11 @@ func (c *canvas) drawText(text string, size float64, at, anchor mgl64.Vec2, vert
 	across, up := mgl64.Vec2{1, 0}, mgl64.Vec2{0, 1}
 	if vertical {
 		across, up = up, across.Mul(-1)
+	}
+	if v := c.vectorCanvas(); v != nil {
+		start := at.Sub(across.Mul(anchor[0] * size * c.fonts().Width(text))).Sub(up.Mul(anchor[1] * glyphs.CapHeight * size))
+		fillText(v, text, size, start, across, color)
+		return
 	}
 	scale := c.Vars[scene.ScaleSlot]
 	line, pixels := c.fonts().Shape(text), glyphs.Pixels(size*scale)

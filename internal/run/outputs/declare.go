@@ -8,6 +8,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/figure"
 	"tandem/internal/files/output"
 	"tandem/internal/files/video"
 	"tandem/internal/plan"
@@ -40,6 +41,7 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 			continue
 		}
 		declare(pattern)
+		errs.Add(s.checkFigureSize(window))
 		if video.Is(s.Picture) {
 			videos = append(videos, s.videoSpec(pattern, window))
 		}
@@ -80,10 +82,10 @@ func (s *Set) checkPictureName() error {
 	case isVideo && numbered:
 		return fault.Inputf(pos, "the name numbers a series, and a video is one file").Try("Leave the number out. " + percentRemedy)
 	case isVideo:
-	case !strings.EqualFold(filepath.Ext(s.Picture), ".png"):
-		return fault.Inputf(pos, "Tandem cannot write this kind of picture").Try("End the name in .png or, with --every, in .mp4, .webm or .gif.")
+	case !strings.EqualFold(filepath.Ext(s.Picture), ".png") && !figure.Is(s.Picture):
+		return fault.Inputf(pos, "Tandem cannot write this kind of picture").Try("End the name in .png, .svg or .pdf or, with --every, in .mp4, .webm or .gif.")
 	case s.hasStops() && !numbered:
-		return fault.Inputf(pos, "with --every, each picture would replace the last").Try("Put a number in the name, as in frame%%04d.png, or end it in .mp4.")
+		return fault.Inputf(pos, "with --every, each picture would replace the last").Try("Put a number in the name, as in frame%%04d%s, or end it in .mp4.", filepath.Ext(s.Picture))
 	case !s.hasStops() && numbered:
 		return fault.Inputf(pos, "the name numbers a series, and there is only one picture").Try("Add --every K for a picture every K steps, or leave the number out. " + percentRemedy)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -14,6 +13,8 @@ import (
 	"strings"
 
 	"tandem/internal/engine"
+	"tandem/internal/fault"
+	"tandem/internal/files/figure"
 	"tandem/internal/files/output"
 	"tandem/internal/files/picture"
 	"tandem/internal/files/video"
@@ -61,6 +62,17 @@ func windowName(p *plan.Plan, window int) string {
 	return nameOf(p.Windows[window])
 }
 
+// checkFigureSize refuses a figure whose picture is too large. Unlike a PNG, it keeps every pixel that is drawn.
+func (s *Set) checkFigureSize(window engine.WindowSpec) error {
+	factor := max(window.Supersample, 1)
+	width, height := window.Size[0]*factor, window.Size[1]*factor
+	if !figure.Is(s.Picture) || int64(width)*int64(height) <= 1<<31 {
+		return nil
+	}
+	return fault.Inputf(fault.Pos{File: "-o " + s.Picture}, "its picture of %dx%d would be over two billion pixels", width, height).
+		Try("Choose a smaller --size or --supersample.")
+}
+
 func (s *Set) videoSpec(pattern output.Pattern, window engine.WindowSpec) video.Spec {
 	return video.Spec{
 		Path: pattern.Path(0), Size: window.Size, FPS: s.FPS, Title: window.Plan.Title,
@@ -71,7 +83,7 @@ func (s *Set) videoSpec(pattern output.Pattern, window engine.WindowSpec) video.
 // pictures are encoded beside the simulation.
 type pictures struct {
 	targets []target
-	pending []chan written // These are the PNG files under way, the oldest first.
+	pending []chan written // These are the files under way, the oldest first.
 	failed  error
 }
 
@@ -79,7 +91,7 @@ type pictures struct {
 type target struct {
 	window  *engine.Window
 	pattern output.Pattern
-	video   *video.Writer // It is nil for PNG files.
+	video   *video.Writer // It is nil where each picture is a file.
 }
 
 func (s *Set) openPictures() error {
@@ -137,6 +149,14 @@ func (s *Set) drawOne(ctx context.Context, t target, number int) error {
 			return err
 		}
 	}
+	if figure.Is(s.Picture) {
+		f, err := t.window.Figure(ctx)
+		if err != nil {
+			return err
+		}
+		notes := s.session.Notes()
+		return s.addFile(t.pattern, number, f.Bytes(), func(w io.Writer) error { return f.Encode(w, s.Picture, notes...) })
+	}
 	img, err := t.window.Screenshot(ctx)
 	if err != nil {
 		return err
@@ -144,28 +164,27 @@ func (s *Set) drawOne(ctx context.Context, t target, number int) error {
 	if t.video != nil {
 		return t.video.Add(img)
 	}
-	return s.addPNG(t.pattern, number, img)
+	notes := s.session.Notes()
+	return s.addFile(t.pattern, number, len(img.Pix), func(w io.Writer) error { return picture.Encode(w, img, notes...) })
 }
 
-// addPNG waits while every core has a picture, or those under way fill their share of memory.
-func (s *Set) addPNG(pattern output.Pattern, number int, img *image.NRGBA) error {
+// addFile has another thread encode a picture that holds so many bytes. It waits while every core has
+// a picture, or those under way fill their share of memory.
+func (s *Set) addFile(pattern output.Pattern, number, bytes int, encode func(io.Writer) error) error {
 	const mostBytes = 512 << 20
-	atOnce := max(1, min(runtime.GOMAXPROCS(0), mostBytes/len(img.Pix)))
-	if err := s.awaitPNGs(atOnce - 1); err != nil {
+	atOnce := max(1, min(runtime.GOMAXPROCS(0), mostBytes/bytes))
+	if err := s.awaitFiles(atOnce - 1); err != nil {
 		return err
 	}
-	notes := s.session.Notes()
 	done := make(chan written, 1)
 	s.pictures.pending = append(s.pictures.pending, done)
-	go func() {
-		done <- writeFile(pattern, number, func(w io.Writer) error { return picture.Encode(w, img, notes...) })
-	}()
+	go func() { done <- writeFile(pattern, number, encode) }()
 	return nil
 }
 
-// awaitPNGs returns when only so many files are under way. A failure is given ever after, so
+// awaitFiles returns when only so many files are under way. A failure is given ever after, so
 // that no checkpoint gets ahead of a missing picture.
-func (s *Set) awaitPNGs(left int) error {
+func (s *Set) awaitFiles(left int) error {
 	p := s.pictures
 	for len(p.pending) > left {
 		err := s.noteWritten(<-p.pending[0])
@@ -176,7 +195,7 @@ func (s *Set) awaitPNGs(left int) error {
 }
 
 func (s *Set) syncPictures() error {
-	if err := s.awaitPNGs(0); err != nil {
+	if err := s.awaitFiles(0); err != nil {
 		return err
 	}
 	for _, t := range s.pictures.targets {
@@ -191,7 +210,7 @@ func (s *Set) syncPictures() error {
 }
 
 func (s *Set) closePictures() error {
-	errs := []error{s.awaitPNGs(0)}
+	errs := []error{s.awaitFiles(0)}
 	for _, t := range s.pictures.targets {
 		if t.video == nil {
 			continue

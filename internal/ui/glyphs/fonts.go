@@ -3,6 +3,7 @@ package glyphs
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"io"
 	"log"
 	"math"
@@ -26,6 +27,8 @@ type source struct {
 	runes fontscan.RuneSet
 	// load returns nil for a font that cannot be read.
 	load func() *font.Font
+	// restricted says that the font's licence forbids documents to embed it. It is set by load.
+	restricted bool
 }
 
 // embedded are the fonts that are tried first, in this order, so that what they have looks the same on
@@ -64,17 +67,43 @@ var installed = sync.OnceValue(func() []*source {
 		if len(f.Runes) == 0 || strings.Contains(f.Family, "lastresort") { // That one has a box for every character.
 			continue
 		}
-		sources = append(sources, &source{runes: f.Runes, load: sync.OnceValue(func() *font.Font {
-			file, err := os.Open(f.Location.File)
-			if err != nil {
-				return nil
-			}
-			defer file.Close()
-			return parse(file, int(f.Location.Index))
-		})})
+		sources = append(sources, inFile(f.Location.File, int(f.Location.Index), f.Runes))
 	}
 	return sources
 })
+
+// inFile returns the source of an installed font.
+func inFile(path string, index int, runes fontscan.RuneSet) *source {
+	s := &source{runes: runes}
+	s.load = sync.OnceValue(func() *font.Font {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil
+		}
+		defer file.Close()
+		s.restricted = forbidsEmbedding(file, index)
+		return parse(file, index)
+	})
+	return s
+}
+
+// forbidsEmbedding reports whether the fsType of a font forbids documents to hold some of its outlines.
+func forbidsEmbedding(file font.Resource, index int) bool {
+	const (
+		usage, restrictedUsage  = 0x000e, 0x0002
+		onlyWhole, onlyPictures = 0x0100, 0x0200
+	)
+	loaders, err := opentype.NewLoaders(file)
+	if err != nil || index >= len(loaders) {
+		return false
+	}
+	table, err := loaders[index].RawTable(opentype.MustNewTag("OS/2"))
+	if err != nil || len(table) < 10 {
+		return false
+	}
+	fsType := binary.BigEndian.Uint16(table[8:])
+	return fsType&usage == restrictedUsage || fsType&(onlyWhole|onlyPictures) != 0
+}
 
 // oddness says how far a font is from an upright sans-serif of ordinary weight.
 func oddness(f fontscan.Footprint) float64 {

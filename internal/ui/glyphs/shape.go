@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/di"
@@ -25,7 +26,9 @@ type Line struct {
 	missing []rune // No font has these, so the line shows their numbers.
 	glyphs  []shaped
 	width   float64
-	asked   bool // It has been asked for since the last Sweep.
+	text    string // This is what the glyphs show, in the order of reading.
+	turned  bool   // Some of it runs from right to left.
+	asked   bool   // It has been asked for since the last Sweep.
 
 	words, letters []string // These are found when the line first has to be broken.
 }
@@ -37,6 +40,7 @@ type shaped struct {
 	advance float64
 	x, y    float64 // These lead from the pen to the glyph's origin, with y upwards.
 	joined  bool    // It belongs to the same letter as the glyph before, as an accent does.
+	text    string  // The glyph and those joined to it show this. It is empty if the glyph is joined.
 }
 
 // Shaper turns text into lines, and remembers them, since a window shows the same ones in every frame.
@@ -90,11 +94,11 @@ func needsShaping(r rune) bool { return (r < ' ' || r > '~') && r != '−' }
 // lookUp gives what shape would, many times faster, for text such as the numbers that are new in each frame.
 func (s *Shaper) lookUp(text string) *Line {
 	face := s.face(embedded[0])
-	line := &Line{glyphs: make([]shaped, 0, len(text))}
-	for _, r := range text {
+	line := &Line{text: text, glyphs: make([]shaped, 0, len(text))}
+	for i, r := range text {
 		id, _ := face.NominalGlyph(r)
 		advance := float64(face.HorizontalAdvance(id)) / float64(face.Upem())
-		line.glyphs = append(line.glyphs, shaped{face: face, id: id, advance: advance})
+		line.glyphs = append(line.glyphs, shaped{face: face, id: id, advance: advance, text: text[i : i+utf8.RuneLen(r)]})
 		line.width += advance
 	}
 	return line
@@ -114,7 +118,7 @@ func (f oneFace) ResolveFace(rune) *font.Face { return f.face }
 
 func (s *Shaper) shape(text string) *Line {
 	runes, faces, missing := s.chooseFaces(text)
-	line := &Line{missing: missing}
+	line := &Line{text: string(runes), missing: missing}
 	if len(runes) == 0 {
 		return line
 	}
@@ -126,6 +130,7 @@ func (s *Shaper) shape(text string) *Line {
 			input.Direction = di.DirectionLTR
 			if !span.IsLeftToRight() {
 				input.Direction = di.DirectionRTL
+				line.turned = true
 			}
 			for end := input.RunEnd; input.RunStart < end; input.RunStart = input.RunEnd {
 				input.Face = faces[input.RunStart]
@@ -161,6 +166,9 @@ func (s *Shaper) shapeRun(input shaping.Input) []shaped {
 	for i, g := range output {
 		glyphs[i] = shaped{face: input.Face, id: g.GlyphID, advance: share(g.Advance), x: share(g.XOffset), y: share(g.YOffset)}
 		glyphs[i].joined = i > 0 && g.TextIndex() == output[i-1].TextIndex()
+		if !glyphs[i].joined {
+			glyphs[i].text = string(input.Text[g.TextIndex():][:g.RunesCount()])
+		}
 	}
 	if input.Direction == di.DirectionLTR && input.Face == s.face(embedded[0]) || input.Script == language.Greek {
 		placeLooseMarks(glyphs)
