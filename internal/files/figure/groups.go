@@ -16,7 +16,7 @@ type group struct {
 
 // groups returns the background, and then each panel that can be seen.
 func (f *Figure) groups() []group {
-	background := color.NRGBAModel.Convert(f.Background).(color.NRGBA)
+	background := f.background()
 	bare := region{{Max: f.Size}} // The background is filled in here.
 	var panels []group
 	for i, p := range f.Panels {
@@ -28,7 +28,7 @@ func (f *Figure) groups() []group {
 			continue
 		}
 		under := NewDrawing(nil)
-		if used := usedPart(p.Picture, background); !used.Empty() {
+		if used := boundsOfOthers(p.Picture, background); !used.Empty() {
 			place := p.placeOf(used)
 			under.DrawImage(place, p.Picture.SubImage(used))
 			if background.A < 255 { // It would show through the picture, which has it already.
@@ -57,13 +57,15 @@ func (p Panel) placeOf(pixels image.Rectangle) vg.Rectangle {
 	return vg.Rectangle{Min: place(pixels.Min.X, pixels.Max.Y), Max: place(pixels.Max.X, pixels.Min.Y)}
 }
 
-// usedPart returns the least rectangle of a picture that has all but its background.
-func usedPart(img *image.NRGBA, background color.NRGBA) image.Rectangle {
-	// OpenGL may have rounded the background the other way.
-	if corner := img.NRGBAAt(img.Rect.Min.X, img.Rect.Min.Y); looksLike(corner, background) {
-		background = corner
+// background returns the figure's as it is in the pictures, for which it may have been rounded another way.
+func (f *Figure) background() color.NRGBA {
+	stated := color.NRGBAModel.Convert(f.Background).(color.NRGBA)
+	for _, p := range f.Panels {
+		if corner := p.Picture.NRGBAAt(p.Picture.Rect.Min.X, p.Picture.Rect.Min.Y); looksLike(corner, stated) {
+			return corner
+		}
 	}
-	return boundsOfOthers(img, background)
+	return stated
 }
 
 // looksLike reports whether two colours differ by no more than the rounding of premultiplied bytes.

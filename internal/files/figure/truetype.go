@@ -1,9 +1,10 @@
 package figure
 
 import (
-	"cmp"
 	"encoding/binary"
+	"maps"
 	"math"
+	"math/bits"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -18,6 +19,8 @@ import (
 // These are the heights of a line above and below its baseline, as shares of the text's size.
 // Viewers use them only to show what is selected.
 const ascent, descent = 0.9, -0.22
+
+const version1 = 0x10000
 
 // table is the bytes of a table, in which all numbers are big-endian.
 type table []byte
@@ -163,7 +166,6 @@ func (s *subset) trueType() []byte {
 	}
 	glyf.zeros(4) // Browsers refuse an empty table, as that of a font of spaces would be.
 
-	const version1 = 0x10000
 	count, units, box := len(s.glyphs)+1, s.font.Units, s.bounds()
 	above, below := int(ascent*float64(units)), int(descent*float64(units))
 	var head, hhea, maxp, os2, post table
@@ -197,14 +199,34 @@ func (s *subset) trueType() []byte {
 	})
 }
 
-func fontFile(byTag map[string]table) []byte {
-	var tables []opentype.Table
-	for tag, t := range byTag {
-		t.align()
-		tables = append(tables, opentype.Table{Tag: opentype.MustNewTag(tag), Content: t})
+// fontFile puts tables behind their directory. The writer in package opentype does not align them.
+func fontFile(tables map[string]table) []byte {
+	count := len(tables)
+	depth := bits.Len(uint(count)) - 1 // This is that of a binary search in the directory.
+	var directory, body table
+	directory.longs(version1)
+	directory.shorts(count, 16<<depth, depth, 16*count-16<<depth)
+	offsets := map[string]int{}
+	for _, tag := range slices.Sorted(maps.Keys(tables)) {
+		start := len(body)
+		body = append(body, tables[tag]...)
+		body.align()
+		offsets[tag] = 12 + 16*count + start
+		directory = append(directory, tag...)
+		directory.longs(int(body[start:].checksum()), offsets[tag], len(tables[tag]))
 	}
-	slices.SortFunc(tables, func(a, b opentype.Table) int { return cmp.Compare(a.Tag, b.Tag) })
-	return opentype.WriteTTF(tables)
+	file := slices.Concat(directory, body)
+	const wantedChecksum = 0xb1b0afba // The third number of head brings that of the file to this.
+	binary.BigEndian.PutUint32(file[offsets["head"]+8:], wantedChecksum-file.checksum())
+	return file
+}
+
+// checksum is for bytes that have been aligned.
+func (t table) checksum() (sum uint32) {
+	for word := range slices.Chunk(t, 4) {
+		sum += binary.BigEndian.Uint32(word)
+	}
+	return sum
 }
 
 // characters returns, in order, those that one glyph shows alone, and the number of the first such glyph for each.
