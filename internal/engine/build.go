@@ -19,6 +19,7 @@ func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *pla
 	options.Options = scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
 	options.NVIDIA = device.IsNVIDIA()
 	options.Hopper = device.IsHopper()
+	options.LLVMPipe = device.CutsLoops()
 	options.FusingRoom = fusingRoom(device)
 	if s.gl != nil {
 		options.BufferTexels = s.gl.BufferTexels

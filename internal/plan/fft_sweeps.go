@@ -124,7 +124,10 @@ const longestCPULine = 1024
 
 // sweepOnCPU gives each work-item the lines that fill a vector of 64 bytes. All lengths share one program.
 func (f fftPlanner) sweepOnCPU(call Call, sweep fftSweep, lines float64) Call {
-	lanes := 64 / f.complexType.Size()
+	lanes, groupSize := 64/f.complexType.Size(), 1
+	if f.options.LLVMPipe { // It would take ten seconds to compile wide vectors.
+		lanes, groupSize = 1, 8
+	}
 	radices := fftRadices(sweep.length, 3)
 	digits := 0
 	for _, radix := range slices.Backward(radices) {
@@ -132,7 +135,7 @@ func (f fftPlanner) sweepOnCPU(call Call, sweep fftSweep, lines float64) Call {
 	}
 	call.Define("WIDTH", 2*lanes).Define("LONGEST", longestCPULine).
 		With("length", sweep.length).With("radices", digits).With("twiddles", f.twiddles(radices))
-	return call.ForKernel("sweep", Items(math.Ceil(lines/float64(lanes))), 1)
+	return call.ForKernel("sweep", Items(math.Ceil(lines/float64(lanes))), groupSize)
 }
 
 // fftTile is what a GPU's work-group transforms.

@@ -67,6 +67,8 @@ type Options struct {
 	NVIDIA bool
 	// Hopper says that it is of the H100's generation, whose memory is fast beside its atomics.
 	Hopper bool
+	// LLVMPipe says that it is Mesa's CPU device, which fills its vectors with work-items and splits a kernel's own.
+	LLVMPipe bool
 	// FusingRoom is the most memory that a scene may take with the copies that fused steps need. With 0,
 	// steps are fused only where the scene says how many.
 	FusingRoom int64

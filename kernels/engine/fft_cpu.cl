@@ -48,6 +48,7 @@ kernel void sweep(global const REAL *from, int from_layout, global REAL *to, int
                   uint length, uint radices, REAL sign, REAL scale) {
     Row rows[2 * LONGEST];
     INDEX first_line = get_global_id(0) * (INDEX)LANES, slab_size = read_gap * length;
+    if (first_line >= lines) return;
     uint used = min(lines - first_line, (INDEX)LANES);
     bool first_sweep = write_gap == stride;
 
