@@ -32,6 +32,7 @@ func TestRowsCountTheirWork(t *testing.T) {
 		"lbm-fp32": {1677.72, "M cells/s"}, "lbm-fp16": {1677.72, "M cells/s"}, "gray-scott-8k": {6.71089, "G cells/s"},
 		"spheres-1m": {100, "steps/s"}, "cosmos-4m": {100, "steps/s"}, "sph-1m": {100, "steps/s"},
 		"sort-64m": {10, "ms"}, "scan-64m": {10, "ms"}, "reduce-64m": {10, "ms"}, "histogram-64m": {10, "ms"},
+		"fft-4k": {10, "ms"}, "fft-512": {10, "ms"},
 	} {
 		if rows[name] == nil {
 			t.Fatal("there is no row", name)
