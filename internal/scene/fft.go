@@ -42,7 +42,7 @@ func (s scope) readFFT(_, n *tomldoc.Node) Action {
 
 func (s scope) fftOperand(n *tomldoc.Node) *Buffer {
 	b := s.operand(n, "float2 or double2 for complex numbers, or of float or double for real ones", func(t elem.Type) bool {
-		return t.Width <= 2 && (t.Scalar == elem.Float || t.Scalar == elem.Double)
+		return (t.Width == 1 || t.Width == 2) && (t.Scalar == elem.Float || t.Scalar == elem.Double)
 	})
 	if b == nil {
 		return nil
