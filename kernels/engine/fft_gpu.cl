@@ -50,7 +50,7 @@ INLINED void send(local COMPLEX *tile, const COMPLEX *v, Seat seat, uint done, u
 }
 
 // Reads the inputs of a stage from the tile, and multiplies them by their twiddle factors.
-INLINED void receive(local const COMPLEX *tile, COMPLEX *v, Seat seat, uint done, uint radix, global const COMPLEX *restrict twiddles) {
+INLINED void receive(local const COMPLEX *tile, COMPLEX *v, Seat seat, uint done, uint radix, global const COMPLEX *twiddles) {
     UNROLLED for (uint e = 0; e < HELD; e++) {
         if (!holds(seat, e, radix)) continue;
         v[e] = tile[in_tile(seat, place_of(seat, e, radix))];
