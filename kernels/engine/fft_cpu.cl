@@ -13,15 +13,15 @@ typedef union {
 } Row;
 
 // One stage, from `in` to `out`. The radices of the earlier stages multiply to `done`.
-#define STAGE(radix)                                                                                                     \
-    for (uint first = 0, gap = length / radix; first < gap; first += done) {                                            \
-        for (uint k = 0; k < done; k++) {                                                                                \
-            BUNDLE v[radix];                                                                                             \
-            v[0] = in[first + k].all;                                                                                    \
+#define STAGE(radix)                                                                                                      \
+    for (uint first = 0, gap = length / radix; first < gap; first += done) {                                              \
+        for (uint k = 0; k < done; k++) {                                                                                 \
+            BUNDLE v[radix];                                                                                              \
+            v[0] = in[first + k].all;                                                                                     \
             UNROLLED for (uint r = 1; r < radix; r++) v[r] = turned(in[first + k + r * gap].all, twiddles[r * done + k]); \
-            butterfly##radix(v);                                                                                         \
-            UNROLLED for (uint r = 0; r < radix; r++) out[first * radix + k + r * done].all = v[r];                      \
-        }                                                                                                                \
+            butterfly##radix(v);                                                                                          \
+            UNROLLED for (uint r = 0; r < radix; r++) out[first * radix + k + r * done].all = v[r];                       \
+        }                                                                                                                 \
     }
 
 INLINED void stage(const Row *in, Row *out, uint length, uint done, uint radix, global const COMPLEX *twiddles) {
@@ -91,7 +91,10 @@ kernel void sweep(global const REAL *from, int from_layout, global REAL *to, int
         for (uint r = 0; r < length; r++) JOIN(vstore, WIDTH)(rows[at + r].all * factor, 0, start + 2 * r * write_gap);
     } else {
         for (uint l = 0; l < used; l++) {
-            for (uint r = 0; r < length; r++) store(to, to_layout, line[l].slab, slab_size, line[l].write_at + r * write_gap, rows[at + r].lane[l] * factor.s01);
+            for (uint r = 0; r < length; r++) {
+                COMPLEX z = rows[at + r].lane[l] * factor.s01;
+                store(to, to_layout, line[l].slab, slab_size, line[l].write_at + r * write_gap, z);
+            }
         }
     }
 }

@@ -58,10 +58,10 @@ INLINED void receive(local const COMPLEX *tile, COMPLEX *v, Seat seat, uint done
     }
 }
 
-#define STAGE(previous_radix, done, radix)                \
+#define STAGE(previous_radix, done, radix)                      \
     send(tile, v, seat, done / previous_radix, previous_radix); \
-    seat = find_seat(WRITES_ALONG);                       \
-    receive(tile, v, seat, done, radix, twiddles);        \
+    seat = find_seat(WRITES_ALONG);                             \
+    receive(tile, v, seat, done, radix, twiddles);              \
     BUTTERFLIES(radix)
 #endif
 
