@@ -115,7 +115,8 @@ func (s *Simulation) stampOf(b *scene.Buffer) stamp {
 func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 	s.use(view)
 	for i, st := range view.stores {
-		if st != nil && st.blank {
+		// What Tandem remembers of a view's earlier frames, such as a colour range, ends with a restart.
+		if st != nil && (st.blank || st.epoch != s.epoch && s.plan.Buffers[i].Private) {
 			if err := s.initialise(s.plan.Buffers[i], st); err != nil {
 				return err
 			}

@@ -13,6 +13,7 @@ import (
 // memory. After an error old is whole. Otherwise call Resume or Start, and then release old's memory.
 func (s *Simulation) Inherit(old *Simulation, allocator Allocator) error {
 	s.allocator = allocator
+	s.epoch = old.epoch
 	s.stores = make([]*store, len(s.plan.Buffers))
 	left := slices.Clone(old.stores)
 	var kept []*scene.Buffer

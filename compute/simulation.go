@@ -66,6 +66,7 @@ type Simulation struct {
 	stores    []*store // There is one for each buffer, which is nil for a window-sized one.
 	view      *View    // Its buffers and variables are in use.
 	state     uint64   // It changes whenever anything that a derive pass may read does.
+	epoch     uint64   // It changes whenever a state does not follow from the last one.
 	params    uint64   // It changes whenever SetParams is called.
 	starting  bool     // Start is running the passes before the first step.
 	migrating bool     // It runs the passes of a Migration.
@@ -181,6 +182,7 @@ func (s *Simulation) Start() error {
 
 // setClock begins a state that does not follow from the last one.
 func (s *Simulation) setClock(step int, time float64) {
+	s.epoch++
 	s.Vars[scene.StepSlot] = float64(step)
 	s.Vars[scene.TimeSlot] = time
 	s.probes.sampled = false

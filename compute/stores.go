@@ -26,6 +26,7 @@ type store struct {
 	heir   *Simulation // If set, this version of the scene frees it, in place of the one that allocated it.
 	source *store      // If set, it is to get the contents of this store of an earlier version.
 	blank  bool        // It has been allocated, and not yet filled.
+	epoch  uint64      // It was given its starting contents in this one of the simulation.
 	guards guardState
 	peek   peek
 }
@@ -109,6 +110,7 @@ func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte)
 // initialise gives a store the starting contents of b.
 func (s *Simulation) initialise(b *scene.Buffer, st *store) error {
 	st.overwritten()
+	st.epoch = s.epoch
 	delete(s.given, b.Name)
 	noteGiven := func(contents []byte) {
 		sum := crc32.ChecksumIEEE(contents)

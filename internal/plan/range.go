@@ -70,7 +70,11 @@ func (r *LayerReader) around(s scene.Scalar, level *formula.Formula) Value {
 func (r *LayerReader) planRange(name string, s scene.Scalar, counted filter, call Call) Value {
 	planned := r.planner.findPrivate(name) != nil
 	words := elem.Type{Scalar: elem.UInt, Width: 4}
-	out := r.Shared(name, words, formula.Const(float64(rangeBytes/words.Size())))
+	size := formula.Const(float64(rangeBytes / words.Size()))
+	if s.Buffer != nil && s.PerView() { // Each view has its own data, whose range must not move another's.
+		size = Computed(size.Value, PixelScale())
+	}
+	out := r.Shared(name, words, size)
 	value := Value{Scalar: s, Units: Units{Auto: out}}
 	if planned || r.Blind() {
 		return value

@@ -72,5 +72,8 @@ func (v *View) Occlusion() *scene.Buffer {
 // Has reports whether the view needs b. It needs all buffers but those that serve only layers that it does not draw.
 func (v *View) Has(b *scene.Buffer) bool {
 	users := v.users[b]
-	return users == nil || slices.ContainsFunc(users, func(layer *Layer) bool { return slices.Contains(v.Layers, layer) })
+	uses := func(layer *Layer) bool {
+		return slices.Contains(users, layer) || slices.Contains(layer.Ranges, b) // A colour bar shows another layer's range.
+	}
+	return users == nil || slices.ContainsFunc(v.Layers, uses)
 }
