@@ -88,6 +88,19 @@ func TestCameraStaysWhereTheSeriesBegan(t *testing.T) {
 	f.expectSame("resumed.png", "end.png")
 }
 
+func TestEachViewsCameraStaysWhereTheSeriesBegan(t *testing.T) {
+	f := newFolder(t, "orbit.toml")
+	f.edit("orbit.toml", "[[1, 0], [2, 0], [-3, 3], [3, -3]]", "[[-3, 3], [3, -3]] }\nq = { type = 'float2', values = [[0, 0], [9, 1]]")
+	f.edit("orbit.toml", "trails = 40", "name = 'p'\n[[layers]]\nname = 'q'\ntype = 'points'\nposition = 'q'\n[[views]]\nlayers = ['q']\n[[views]]\nlayers = ['p']")
+	const pictures = "orbit.toml --size 200x100 --every 10 "
+	f.must(pictures + "--steps 20 -o whole%d.png")
+	f.must(pictures + "--steps 15 -o p%d.png --checkpoint c")
+	f.must(pictures + "--steps 5 -o p%d.png --resume c")
+	if !harness.Same(f.Picture("p2.png"), f.Picture("whole2.png")) {
+		t.Error("the last picture is not that of the unbroken run")
+	}
+}
+
 func TestACheckpointHasTheTrailsThoughNothingWasDrawn(t *testing.T) {
 	f := newFolder(t, "orbit.toml")
 	f.must("orbit.toml --size 200x200 --steps 30 -o whole.png")

@@ -17,9 +17,9 @@ import (
 	"tandem/internal/scene"
 )
 
-// drawnView draws a scene of testdata/bench. A window's pixels cannot be read as text, so these tests
+// drawnWindow draws a scene of testdata/bench. A window's pixels cannot be read as text, so these tests
 // ask the engine for what a hover shows.
-func drawnView(t *testing.T, file string) *engine.Window {
+func drawnWindow(t *testing.T, file string) *engine.Window {
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
 	must := func(err error) {
@@ -36,24 +36,24 @@ func drawnView(t *testing.T, file string) *engine.Window {
 	must(err)
 	t.Cleanup(session.Close)
 	must(session.Start())
-	view, err := session.NewWindow(session.WindowSpecs()[0])
+	window, err := session.NewWindow(session.WindowSpecs()[0])
 	must(err)
-	t.Cleanup(view.Close)
-	must(view.Draw(nil))
-	return view
+	t.Cleanup(window.Close)
+	must(window.Draw(nil))
+	return window
 }
 
-func expectReadouts(t *testing.T, view *engine.Window, readouts map[mgl64.Vec2][]string) {
+func expectReadouts(t *testing.T, window *engine.Window, readouts map[mgl64.Vec2][]string) {
 	t.Helper()
 	for at, want := range readouts {
-		if got, err := view.Inspect(at); err != nil || !slices.Equal(got, want) {
+		if got, err := window.Inspect(at); err != nil || !slices.Equal(got, want) {
 			t.Errorf("at %v: %q and %v, want %q", at, got, err, want)
 		}
 	}
 }
 
 func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
-	expectReadouts(t, drawnView(t, "hover.toml"), map[mgl64.Vec2][]string{
+	expectReadouts(t, drawnWindow(t, "hover.toml"), map[mgl64.Vec2][]string{
 		{-0.6, -0.5}: {"u[0, 0] = 1"},
 		{0.6, -0.5}:  {"u[2, 0] = 3"},
 		{-0.6, 0.5}:  {"u[0, 1] = 4"},
@@ -62,30 +62,30 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 }
 
 func TestTheReadoutAndTheRangeKeepEveryDigit(t *testing.T) {
-	view := drawnView(t, "hover-far.toml")
-	expectReadouts(t, view, map[mgl64.Vec2][]string{
+	window := drawnWindow(t, "hover-far.toml")
+	expectReadouts(t, window, map[mgl64.Vec2][]string{
 		{0.6, -0.5}: {"u[2, 0] = 1.000000003"},
 		{-0.33, 0}:  {"pos[0] = (1.000000001e+30, 1e+21)", "id[0] = 9007199254739990"},
 		{0, 0.5}:    {"pos[1] = (1.0000000015e+30, 1.5e+21)", "id[1] = 9007199254740993"},
 	})
 	for i, want := range [][2]float64{{1.000000001, 1.000000006}, {9007199254739990, 9007199254740993}} {
-		if got, err := view.Views[0].Range(view.Plan.Listed[i].Color); err != nil || got != want {
+		if got, err := window.Views[0].Range(window.Plan.Listed[i].Color); err != nil || got != want {
 			t.Errorf("the range of layer %d is %v and %v, want %v", i+1, got, err, want)
 		}
 	}
 }
 
 func TestInspectShowsTheFilesValues(t *testing.T) {
-	expectReadouts(t, drawnView(t, "recentred.toml"), map[mgl64.Vec2][]string{
+	expectReadouts(t, drawnWindow(t, "recentred.toml"), map[mgl64.Vec2][]string{
 		{-0.5, 0}: {"u[0, 0] = 412447.364", "t[0, 0] = 1767225600123457848"},
 		{0.5, 0}:  {"u[1, 0] = 412535.093", "t[1, 0] = 1767225600123458885"},
 	})
 }
 
 func TestTheReadoutAndTheRangeOfAQuantityBeyondAFloat(t *testing.T) {
-	view := drawnView(t, "hover-steep.toml")
-	expectReadouts(t, view, map[mgl64.Vec2][]string{{0, 0.5}: {"u[1, 1] = 2e+30", "layer 1 gradient x of u[1, 1] = 2e+40"}})
-	if got, err := view.Views[0].Range(view.Plan.Listed[0].Color); err != nil || !mgl64.FloatEqualThreshold(got[1], 2e40, 1e-6) {
+	window := drawnWindow(t, "hover-steep.toml")
+	expectReadouts(t, window, map[mgl64.Vec2][]string{{0, 0.5}: {"u[1, 1] = 2e+30", "layer 1 gradient x of u[1, 1] = 2e+40"}})
+	if got, err := window.Views[0].Range(window.Plan.Listed[0].Color); err != nil || !mgl64.FloatEqualThreshold(got[1], 2e40, 1e-6) {
 		t.Errorf("the range is %v and %v, want 2e40", got, err)
 	}
 }

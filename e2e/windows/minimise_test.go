@@ -42,7 +42,7 @@ func TestFirstWindowClosesFromAnyState(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
-			p := d.run("views")
+			p := d.run("windows")
 			front, back, field := d.x.Window("Front"), d.x.Window("Back"), d.x.Window("Field")
 			enter(d, front)
 			front.Close()

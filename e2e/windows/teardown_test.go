@@ -20,7 +20,7 @@ func TestFourWindowsInRandomOrders(t *testing.T) {
 			d := newDesk(t)
 			d.share(standin.LateReleaseCrashes)
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
-			p := d.run("views", d.scene("ramp"))
+			p := d.run("windows", d.scene("ramp"))
 			var open []harness.Window
 			for _, title := range titles {
 				open = append(open, d.x.Window(title))
@@ -62,7 +62,7 @@ func TestSignalsTearDownInOrder(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
 			d.share()
-			p := d.run("views", d.scene("ramp"))
+			p := d.run("windows", d.scene("ramp"))
 			for _, title := range []string{"Front", "Back", "Field", "Ramp"} {
 				d.awaitMotion(d.x.Window(title))
 			}
@@ -88,7 +88,7 @@ func TestOneFailingSceneEndsTheRunInOrder(t *testing.T) {
 	d := newDesk(t)
 	d.share()
 	d.Write("bad.toml", "[[step]]\nkernel = 'absent'\nover = 1")
-	d.run("views", "bad.toml").Wait().Expect(t, 2, `^bad.toml:\d: unknown kernel "absent"`)
+	d.run("windows", "bad.toml").Wait().Expect(t, 2, `^bad.toml:\d: unknown kernel "absent"`)
 }
 
 func TestNoDisplay(t *testing.T) {

@@ -5,89 +5,189 @@ package windows
 import (
 	"fmt"
 	"image"
+	"image/color"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"tandem/e2e/internal/harness"
 	"tandem/e2e/internal/standin"
-	"tandem/internal/engine"
 )
 
-func TestScenesRunTogetherAtTheirOwnSizes(t *testing.T) {
-	d := newDesk(t)
-	d.share()
-	var got []string
-	for _, r := range d.finish(d.run("ramp", d.scene("dots"), d.scene("paper"), "--frames", "7")) {
-		w := r.Windows[0]
-		got = append(got, fmt.Sprint(w.Title, w.Size, w.Frames, r.Steps, " ", r.Interop, " ", r.HostBytesPerFrame))
+// split is a running scene with views, shared through the stand-in, whose file the test rewrites.
+type split struct {
+	*bench
+	head, log string
+}
+
+// openSplit runs a copy of a scene, split into views whose keys are separated by "; ".
+func openSplit(d desk, scene, title string, views ...string) split {
+	s := split{bench: &bench{desk: d}, log: d.share()}
+	head, err := os.ReadFile(d.scene(scene))
+	kernels, kernelsErr := os.ReadFile(d.Fixture("kernels.cl"))
+	if err != nil || kernelsErr != nil {
+		d.t.Fatal(err, kernelsErr)
 	}
-	if want := []string{"Ramp[120 90] 7 7 shared 0", "Dots[160 120] 7 7 shared 0", "Paper[128 128] 7 7 shared 0"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	s.head = string(head)
+	s.Write("kernels.cl", string(kernels))
+	s.setViews(views...)
+	s.p = s.Start("run", "s.toml", "--report=report.json")
+	s.w = s.x.Window(title)
+	return s
+}
+
+func (s split) setViews(views ...string) {
+	text := s.head
+	for _, view := range views {
+		text += "[[views]]\n" + strings.ReplaceAll(view, "; ", "\n") + "\n"
+	}
+	s.Write("s.toml", text)
+}
+
+// render draws the scene as its file now is.
+func (s split) render(step int, args ...string) *image.NRGBA {
+	s.t.Helper()
+	s.MustRun(append([]string{"render", "s.toml", fmt.Sprint("--steps=", step), "--interop=copy", "-o", "want.png"}, args...)...)
+	return s.Picture("want.png")
+}
+
+func (s split) awaitDots(what string, redAt, greenAt image.Point) {
+	s.t.Helper()
+	s.await(what, func() bool {
+		shot := s.w.Shot()
+		return at(shot, red, redAt.X, redAt.Y) && at(shot, green, greenAt.X, greenAt.Y)
+	})
+}
+
+const (
+	redView   = "layers = ['red']"
+	greenView = "layers = ['green']"
+)
+
+func TestASplitWindowItsScreenshotAndRenderAgree(t *testing.T) {
+	s := openSplit(newDesk(t), "split", "Split", "layers = ['ramp', 'caption']; area = [0, 0.1, 0.45, 1]",
+		"layers = ['ball', 'fog']; area = [0.5, 0, 1, 0.9]", "layers = ['ramp']; area = [0.4, 0.3, 0.6, 0.7]")
+	step := s.pause(s.w)
+	s.awaitPicture(s.w, s.render(step))
+	s.w.Resize(671, 403)
+	want := s.render(step, "--size=671x403")
+	s.awaitPicture(s.w, want)
+
+	s.w.Key("Tab")
+	s.await("the panel", s.hasPanel)
+	s.w.Hover(200, 5) // Over a view, the cursor would bring up a value.
+	s.w.Key("s")
+	s.awaitSaid("saved s-001.png", 1)
+	if !harness.Same(s.Picture("s-001.png"), want) {
+		t.Error("the screenshot should be what render draws, with no room for the panel")
+	}
+	// Beside the panel, the views are those of a window of what is left.
+	narrow := s.render(step, "--size=399x403")
+	s.await("the views to move aside", func() bool {
+		shot := s.w.Shot()
+		for y := range 403 {
+			if !slices.Equal(shot.Pix[shot.PixOffset(272, y):][:4*399], narrow.Pix[narrow.PixOffset(0, y):][:4*399]) {
+				return false
+			}
+		}
+		return true
+	})
+	r := s.close()
+	if l := standin.ReadLog(t, s.log); r.Interop != "shared" || r.HostBytesPerFrame != 0 || l.Acquires != l.Releases || !l.WatchedGL {
+		t.Errorf("the report is %+v, and the stand-in saw %+v", r, l)
 	}
 }
 
-func TestScenesAreIndependent(t *testing.T) {
-	d := newDesk(t)
-	p := d.run("ramp", d.scene("paper"), "--size=100x80")
-	ramp, paper := d.x.Window("Ramp"), d.x.Window("Paper")
-	if width, height := paper.Size(); width != 100 || height != 80 {
-		t.Errorf("--size gave a window of %dx%d", width, height)
-	}
-	step := d.pause(paper)
-	d.awaitMotion(ramp)
-	paper.Close()
-	d.awaitMotion(ramp)
-	ramp.Close()
-	if got := d.finish(p)[1].Steps; got != step {
-		t.Errorf("the scene that paused at step %d ended at %d", step, got)
+// In a view of 120 pixels, one unit is 33 of them.
+func TestTheMouseMovesTheCameraOfOneView(t *testing.T) {
+	s := openSplit(newDesk(t), "split", "Split", redView, greenView)
+	s.pause(s.w)
+	s.awaitDots("the dots", image.Pt(80, 60), image.Pt(273, 60))
+	s.w.Drag(3, 140, 60, 190, 80)
+	s.awaitDots("a pan that goes on into the other view", image.Pt(130, 80), image.Pt(273, 60))
+	s.w.Drag(1, 180, 60, 300, 60)
+	s.awaitDots("half an orbit", image.Pt(130, 80), image.Pt(207, 60))
+	s.w.Wheel(170, 10, -4)
+	s.awaitDots("a zoom", image.Pt(130, 80), image.Pt(222, 60))
+	s.w.Key("c")
+	s.awaitDots("both cameras to be reset", image.Pt(80, 60), image.Pt(273, 60))
+
+	s.w.Drag(3, 80, 60, 60, 30)
+	s.w.Drag(3, 240, 60, 200, 90)
+	s.awaitDots("two pans", image.Pt(60, 30), image.Pt(233, 90))
+	s.w.Key("ctrl+s")
+	s.awaitSaid("saved s.toml", 1)
+	s.close()
+	if saved := s.render(0); !at(saved, red, 60, 30) || !at(saved, green, 233, 90) {
+		t.Errorf("both cameras should be saved in:\n%s", s.Read("s.toml"))
 	}
 }
 
-func TestRenderDrawsEveryWindow(t *testing.T) {
-	d := newDesk(t)
-	d.MustRun("render", d.scene("views"), "--steps=16", "-o", "{window}.png")
-	front, back, field := d.Picture("Front.png"), d.Picture("Back.png"), d.Picture("Field.png")
-	if front.Rect.Size() != image.Pt(160, 120) || !at(front, red, 80, 60) || !at(front, green, 113, 60) {
-		t.Error("Front should have both dots, the green one on the right")
+func TestKernelsGetTheMouseInTheViewWhereItWentDown(t *testing.T) {
+	// The paper's cells are 8 pixels wide in the upper left and the upper right quarter.
+	s := openSplit(newDesk(t), "paper", "Paper", "area = [0, 0.5, 0.5, 1]", "area = [0.5, 0.5, 1, 1]")
+	awaitInk := func(x, y int) {
+		s.await(fmt.Sprint("ink at ", x, y), func() bool { return red(s.w.Pixel(x, y)) && red(s.w.Pixel(x+64, y)) })
 	}
-	if _, hasRed := find(back, red); back.Rect.Size() != image.Pt(140, 100) || hasRed || !at(back, green, 43, 50) {
-		t.Error("Back should have the green dot alone, on the left")
-	}
-	if !harness.Same(field, d.rendered("ramp", 16, "--size=96x64")) {
-		t.Error("Field should be the ramp at its own size")
-	}
-}
-
-func TestViewsShowOneSimulation(t *testing.T) {
-	d := newDesk(t)
-	log := d.share()
-	p := d.run("views")
-	front, back := d.x.Window("Front"), d.x.Window("Back")
-	step := d.pause(back)
-	front.Key("n")
-	d.awaitStep(back, step+1)
-	d.MustRun("render", d.scene("views"), fmt.Sprint("--steps=", step+1), "--interop=copy", "-o", "{window}.png")
-	for _, title := range []string{"Front", "Back", "Field"} {
-		d.awaitPicture(d.x.Window(title), d.Picture(title+".png"))
-	}
-
-	front.Drag(3, 80, 60, 40, 60)
-	harness.Eventually(t, "Front to pan", func() bool { return at(front.Shot(), red, 40, 60) })
-	d.awaitPicture(back, d.Picture("Back.png"))
-
-	p.Interrupt()
-	items := d.finish(p)[0].Memory.Items
-	copies := len(slices.DeleteFunc(items, func(item engine.Item) bool { return item.Name != "moving" }))
-	if l := standin.ReadLog(t, log); copies != 1 || l.SharedContexts != 1+1 || l.Buffers != 1+2 {
-		t.Errorf("beside the trial's, there should be one context and two buffers: %+v, and %d of moving in the report", l, copies)
+	s.w.Click(1, 64+20, 12)
+	awaitInk(20, 12)
+	s.w.Hover(36, 60)
+	s.w.Click(1, 36, 100) // Nothing is here.
+	s.w.Hover(60, 28)
+	s.x.Xdotool("mousedown", "1")
+	awaitInk(60, 28)
+	s.w.Hover(64+36, 28) // This is beyond the first view's paper.
+	s.x.Xdotool("sleep", "0.3", "mouseup", "1")
+	s.w.Click(1, 4, 44)
+	awaitInk(4, 44)
+	if got := s.close().Probes["inked"]; got != 3 {
+		t.Errorf("%v cells are inked, want the three in which a button went down", got)
 	}
 }
 
-// If each window stepped, there would be a step for every frame; taking turns, one for three.
-func TestMoreViewsAreNoFaster(t *testing.T) {
-	d := newDesk(t)
-	r := d.finish(d.run("views", "--frames=60", "--set=work=10000000"))[0]
-	if r.Steps < 30 || r.Steps > 150 {
-		t.Errorf("three windows of 60 frames took %d steps", r.Steps)
+func TestReloadAddsMovesAndRemovesViews(t *testing.T) {
+	s := openSplit(newDesk(t), "split", "Split")
+	step := s.pause(s.w)
+	for _, views := range [][]string{
+		{"layers = ['ramp']", "layers = ['ramp', 'caption']", "layers = ['ball', 'fog']"},
+		{"layers = ['fog']; area = [0.3, 0, 1, 0.5]", "layers = ['ramp']; area = [0, 0.4, 0.4, 1]"},
+		{},
+		{redView, greenView},
+	} {
+		s.setViews(views...)
+		s.awaitPicture(s.w, s.render(step))
 	}
+	s.w.Drag(3, 240, 60, 200, 90)
+	s.awaitDots("a pan", image.Pt(80, 60), image.Pt(233, 90))
+	s.setViews(greenView, redView)
+	s.awaitDots("the views to change places with their cameras", image.Pt(240, 60), image.Pt(73, 90))
+
+	// A view that goes while it is dragged leaves the rest of the drag to no other.
+	s.w.Hover(20, 20)
+	s.x.Xdotool("mousedown", "3")
+	s.setViews(redView)
+	want := s.render(step)
+	s.awaitPicture(s.w, want)
+	s.w.Hover(100, 100)
+	s.x.Xdotool("mouseup", "3")
+	s.w.Key("n")
+	s.awaitStep(s.w, step+1)
+	s.awaitPicture(s.w, want)
+	if r := s.close(); len(r.Windows) != 1 || len(r.Windows[0].Views) != 1 {
+		t.Errorf("the report has %+v", r.Windows)
+	}
+}
+
+func TestViewsOnHiDPI(t *testing.T) {
+	d := newDesk(t)
+	d.x.SetDPI(192)
+	s := openSplit(d, "split", "Split", redView+"; area = [0, 0, 0.45, 1]", greenView+"; area = [0.5, 0, 1, 1]")
+	s.awaitDots("the dots at twice the size", image.Pt(144, 120), image.Pt(546, 120))
+	s.w.Drag(3, 480, 120, 400, 180)
+	s.awaitDots("a pan", image.Pt(144, 120), image.Pt(466, 180))
+	if got := s.w.Pixel(300, 100); got != (color.NRGBA{0, 0, 0x60, 255}) {
+		t.Errorf("between the views is %v", got)
+	}
+	s.close()
 }
