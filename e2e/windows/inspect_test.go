@@ -61,6 +61,16 @@ func TestInspectNamesTheCellOrTheParticle(t *testing.T) {
 	})
 }
 
+func TestInspectLooksInTheViewUnderTheCursor(t *testing.T) {
+	expectReadouts(t, drawnWindow(t, "hover-views.toml"), map[mgl64.Vec2][]string{
+		{-0.9, -0.25}: {"u[0, 0] = 1"},
+		{-0.1, 0.25}:  {"u[2, 1] = 6"},
+		{0.5, 0.5}:    {"pos[0] = (1, 1)"},
+		{0.67, 0.75}:  {"pos[1] = (1.5, 1.5)"},
+		{0.5, -0.5}:   nil,
+	})
+}
+
 func TestTheReadoutAndTheRangeKeepEveryDigit(t *testing.T) {
 	window := drawnWindow(t, "hover-far.toml")
 	expectReadouts(t, window, map[mgl64.Vec2][]string{
