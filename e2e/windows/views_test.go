@@ -191,3 +191,14 @@ func TestViewsOnHiDPI(t *testing.T) {
 	}
 	s.close()
 }
+
+func TestARestartForgetsEachViewsRange(t *testing.T) {
+	s := openSplit(newDesk(t), "rising", "Rising", "area = [0, 0, 0.3, 1]", "area = [0.3, 0, 1, 1]")
+	step := s.pause(s.w)
+	s.w.Key("n")
+	s.awaitStep(s.w, step+1)
+	s.w.Key("r")
+	s.awaitStep(s.w, 0)
+	s.awaitPicture(s.w, s.render(0))
+	s.close()
+}
