@@ -22,7 +22,7 @@ func plannedOrigin(s scene.Scalar) elem.Number {
 	return origin.Of(int(s.Component))
 }
 
-// axisOrigin returns what was subtracted along an axis from all the window's layers that have a place.
+// axisOrigin returns what was subtracted along an axis from all the view's layers that have a place.
 // If they differ, no file's values would be true of all, and the result is zero.
 func (c *canvas) axisOrigin(axis int, originOf func(scene.Scalar) elem.Number) elem.Number {
 	origins := map[elem.Number]bool{}

@@ -96,10 +96,10 @@ func (r *Run) Status() Status {
 // Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
 func (r *Run) Span() (first, last int) { return r.history.Span() }
 
-// Session is for reading: the plan, the values and the views. Only commands change it.
+// Session is for reading: the plan, the values and the windows. Only commands change it.
 func (r *Run) Session() *engine.Session { return r.session }
 
-// Close frees the run, after the views of its drivers have been closed. Its GL context must outlive it.
+// Close frees the run, after the windows of its drivers have been closed. Its GL context must outlive it.
 func (r *Run) Close() {
 	closed := errEnded()
 	if r.editor != nil {
@@ -135,7 +135,7 @@ func (r *Run) wake() {
 	}
 }
 
-// changed has every view draw again.
+// changed has every window draw again.
 func (r *Run) changed() {
 	r.changes++
 	r.wake()

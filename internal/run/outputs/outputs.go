@@ -59,7 +59,7 @@ type Set struct {
 	toldOfLongStep bool
 }
 
-// Open starts the outputs that grow, at the session's first step. The views of its pictures must exist.
+// Open starts the outputs that grow, at the session's first step. The windows of its pictures must exist.
 func (s *Set) Open(session *engine.Session) (err error) {
 	s.session = session
 	s.saves, err = s.planSaves(session.Plan)
