@@ -23,7 +23,7 @@ func (p *Panel) params() {
 	if i := p.chips("preset ", names, p.presetInEffect); i >= 0 {
 		p.request(Edits(s.Presets[i].Edits))
 	}
-	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return sortKey(s, a) - sortKey(s, b) }) {
+	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return sortKey(s.Scene, a) - sortKey(s.Scene, b) }) {
 		if param.Hidden || param.Source == "" { // A reserved param has no source unless the scene mentions it.
 			continue
 		}
