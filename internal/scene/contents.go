@@ -22,6 +22,9 @@ func (l *loader) readContents(d *bufferDraft) bool {
 	if d.file != nil && !d.file.NeedText() {
 		return false
 	}
+	if !l.checkFaces(d) {
+		return false
+	}
 	if d.file == nil && d.Load == nil {
 		l.checkKeysForLoad(d)
 	}

@@ -126,7 +126,7 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		return nil
 	}
 	options := l.dataOptions(d.read)
-	f, err := l.newData(d, file, options, columns)
+	f, err := l.newData(d, file, options, l.partFor(d, file), columns)
 	if err == nil {
 		d.read.checkKind(file, f.array.Kind)
 		err = f.arrange(d, len(d.sizeEntries()))
@@ -140,8 +140,8 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 }
 
 // newData reads a file's header.
-func (l *loader) newData(d *bufferDraft, file File, options data.Options, columns []string) (*Data, error) {
-	array, err := options.Open(file.String(), file.Open)
+func (l *loader) newData(d *bufferDraft, file File, options data.Options, part data.Part, columns []string) (*Data, error) {
+	array, err := options.OpenPart(file.String(), file.Open, part)
 	if err != nil {
 		return nil, err
 	}
@@ -155,6 +155,9 @@ func (l *loader) newData(d *bufferDraft, file File, options data.Options, column
 			f.digest = l.options.Digest(file.Path)
 		}
 		f.version = fmt.Sprint(f.digest, options)
+		if part != (data.Part{}) { // Stored checkpoints know all other files by the version without it.
+			f.version += fmt.Sprint(part)
+		}
 	}
 	return f, nil
 }

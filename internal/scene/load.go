@@ -18,6 +18,8 @@ type loader struct {
 	options Options
 	errs    fault.List
 	lineage lineage
+	// faceFiles are the files from which a buffer takes a mesh's faces.
+	faceFiles []File
 
 	symbols []*symbol // These are in the order of their declaration.
 	byName  map[string]*symbol

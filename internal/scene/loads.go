@@ -31,7 +31,9 @@ func (l *loader) applyLoads() {
 	if l.options.Test != nil {
 		loads = append(loads, l.options.Test.load...)
 	}
+	loads = l.withWholeMeshes(loads)
 	l.applyReads(loads)
+	l.noteFaceFiles(loads)
 	for _, pick := range l.options.Columns {
 		if !hasSetting(loads, pick.Name) {
 			l.errs.Inputf(pick.Pos, "nothing is loaded into %q", pick.Name).Try("Add --load %s=FILE.", pick.Name)
@@ -57,7 +59,7 @@ func (l *loader) applyLoads() {
 // table would misread it. Those are meant for the buffer's own file. It returns nil for any other file.
 func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
 	hasKeys := d.columns != nil
-	for _, key := range []string{"skip", "separator", "decimal", "array"} {
+	for _, key := range []string{"skip", "separator", "decimal", "array", "part"} {
 		if n := d.read[key]; n != nil && n.Pos.Line == 0 { // A flag is meant for this file.
 			return nil
 		}
@@ -69,7 +71,7 @@ func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
 	}
 	options := l.dataOptions(d.read)
 	options.Skip, options.Separator, options.Decimal = 0, 0, 0
-	f, err := l.newData(d, file, options, nil)
+	f, err := l.newData(d, file, options, data.Part{}, nil)
 	if err != nil || !l.isSaveOf(d, f.array) {
 		return nil
 	}

@@ -27,6 +27,9 @@ func readKeys() map[string][]data.Kind {
 		"origin":    {data.NumPy, data.Raw, data.Table, data.Vertices},
 		"round":     {data.NumPy, data.Raw, data.Table, data.Vertices},
 		"array":     {data.Table, data.Vertices},
+		"part":      {data.Vertices, data.Triangles},
+		"join":      {data.Triangles},
+		"vertices":  {}, // It pairs two buffers before any flag is read.
 		"raw":       {data.Raw},
 		"size":      {data.Raw},
 		"endian":    {data.Raw},
@@ -99,7 +102,7 @@ func (r readTable) resamples() bool { return r["fit"] != nil || r["place"] != ni
 // DataOptions reads flags of --read that come without a scene.
 func DataOptions(flags []Setting) (data.Options, error) {
 	l := &loader{scene: &Scene{start: make(formula.Vars, builtinSlots)}}
-	needBuffer := []string{"fit", "place", "align", "turn", "mask", "threshold", "origin", "array"}
+	needBuffer := []string{"fit", "place", "align", "turn", "mask", "threshold", "origin", "array", "part", "join", "vertices"}
 	r := readTable{}
 	for _, flag := range flags {
 		r.set(flag.Name, flag, &l.errs)

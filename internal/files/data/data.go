@@ -3,7 +3,6 @@ package data
 
 import (
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -17,11 +16,12 @@ type Kind string
 
 // The values of the kinds are the words that messages use for them.
 const (
-	NumPy    Kind = "a NumPy array"
-	Raw      Kind = "raw binary"
-	Table    Kind = "a table"
-	Vertices Kind = "a PLY or STL file"
-	Picture  Kind = "a picture"
+	NumPy     Kind = "a NumPy array"
+	Raw       Kind = "raw binary"
+	Table     Kind = "a table"
+	Vertices  Kind = "a PLY or STL file"
+	Triangles Kind = "the faces of a mesh"
+	Picture   Kind = "a picture"
 )
 
 // Options say what a file cannot say for itself. Each format ignores the options of the others.
@@ -95,7 +95,11 @@ func Open(name string, open Opener) (*Array, error) { return Options{}.Open(name
 
 // Open reads the header of the file called name, whose extension tells the format.
 func (o Options) Open(name string, open Opener) (*Array, error) {
-	a := &Array{name: name, open: open, parse: o.parser(strings.ToLower(filepath.Ext(name)))}
+	return o.OpenPart(name, open, Part{})
+}
+
+func openWith(name string, open Opener, parse parser) (*Array, error) {
+	a := &Array{name: name, open: open, parse: parse}
 	err := a.withContents(func(c contents) error {
 		a.Header = c.Header
 		return nil

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"bytes"
 	"encoding/binary"
 	"io"
 	"math"
@@ -81,13 +80,11 @@ func (m *meshBuilder) read(parse meshParser, r io.Reader, size int64) error {
 
 // parseSTLTable takes each triangle's three corners as rows.
 func parseSTLTable(r io.Reader, size int64) (contents, error) {
-	m := newMeshBuilder([]elem.Number{}, nil)
-	m.keepDoubles = true
-	if err := m.read(parseSTL, r, size); err != nil {
+	m, err := readExactly(parseSTL, r, size, []elem.Number{})
+	if err != nil {
 		return contents{}, err
 	}
-	h := Header{Kind: Vertices, Shape: []int{len(m.Positions), 3}, Scalar: elem.Double, Columns: []string{"x", "y", "z"}, Default: []int{0, 1, 2}, Faces: true}
-	return contents{Header: h, values: func() (io.Reader, error) { return bytes.NewReader(m.doubles), nil }}, nil
+	return m.vertexTable(), nil
 }
 
 func noFaces() error {

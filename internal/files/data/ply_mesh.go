@@ -17,6 +17,17 @@ func (f *plyFile) faceElements() (found []*plyElement) {
 }
 
 func parsePLYMesh(m *meshBuilder, r io.Reader, size int64) error {
+	if err := parsePLYPolygons(m, r, size); err != nil {
+		return err
+	}
+	if m.Colors == nil && m.faceColors != nil && len(m.faceColors) == len(m.Triangles) {
+		m.colorVerticesByFace()
+	}
+	return nil
+}
+
+// parsePLYPolygons cuts the faces into triangles, which index the vertices as the file lists them.
+func parsePLYPolygons(m *meshBuilder, r io.Reader, size int64) error {
 	f, err := openPLY(r, size)
 	if err != nil {
 		return err
@@ -48,9 +59,6 @@ func parsePLYMesh(m *meshBuilder, r io.Reader, size int64) error {
 		}
 	}
 	m.recutConcave()
-	if m.Colors == nil && m.faceColors != nil && len(m.faceColors) == len(m.Triangles) {
-		m.colorVerticesByFace()
-	}
 	return nil
 }
 

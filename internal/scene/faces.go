@@ -1,0 +1,123 @@
+package scene
+
+import (
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/files/data"
+)
+
+// wantsFaces reports whether the buffer takes a mesh file's triangles, and not its vertices.
+func (d *bufferDraft) wantsFaces() bool { return d.read["part"].Choice("vertices", "faces") == "faces" }
+
+// drafts returns those of [buffers] and [images].
+func (l *loader) drafts() (all []*bufferDraft) {
+	for _, sym := range l.symbols {
+		if sym.draft != nil {
+			all = append(all, sym.draft)
+		}
+	}
+	return all
+}
+
+// meshOf returns the buffers that hold one mesh with a buffer of faces: the one that its key
+// vertices names, and those that have its file.
+func (l *loader) meshOf(faces *bufferDraft) (mesh []*bufferDraft) {
+	var named *symbol
+	if n := faces.read["vertices"]; n.NeedText() {
+		named = l.findKind(n.Text(""), bufferKind, n.Pos)
+	}
+	for _, d := range l.drafts() {
+		hasItsFile := d.file != nil && faces.file != nil && l.path(d.file).isSame(l.path(faces.file))
+		if d == faces || hasItsFile || named != nil && d == named.draft {
+			mesh = append(mesh, d)
+		}
+	}
+	return mesh
+}
+
+// withWholeMeshes adds to the loads so that a mesh file which is loaded into one buffer of a mesh goes
+// into the others too. Otherwise the faces of one file would index the vertices of another.
+func (l *loader) withWholeMeshes(loads []Setting) []Setting {
+	for _, faces := range l.drafts() {
+		if !faces.wantsFaces() {
+			continue
+		}
+		mesh := l.meshOf(faces)
+		for _, load := range slices.Clone(loads) {
+			if slices.ContainsFunc(mesh, func(d *bufferDraft) bool { return d.Name == load.Name }) {
+				loads = l.spreadLoad(loads, load, mesh, faces)
+			}
+		}
+	}
+	return loads
+}
+
+// spreadLoad repeats a load for each buffer of a mesh that has none, if its file has faces.
+func (l *loader) spreadLoad(loads []Setting, load Setting, mesh []*bufferDraft, faces *bufferDraft) []Setting {
+	lacking := slices.DeleteFunc(slices.Clone(mesh), func(d *bufferDraft) bool { return hasSetting(loads, d.Name) })
+	if len(lacking) == 0 {
+		return loads
+	}
+	file := l.loadedFile(load)
+	array, err := data.Open(file.String(), file.Open)
+	switch {
+	case err != nil: // The load itself reports it, or has the options that the file needs.
+	case array.Faces:
+		for _, d := range lacking {
+			loads = append(loads, Setting{Name: d.Name, Value: load.Value, Pos: load.Pos})
+		}
+	case faces.file == nil && slices.Contains(lacking, faces):
+		l.errs.Inputf(load.Pos, "%s has no faces, and %s needs those of the vertices in %s", file, faces.Name, load.Name).
+			Try("Load an STL file, or a PLY file with faces. Or give the triangles too, with --load %s=FILE.", faces.Name)
+	}
+	return loads
+}
+
+// noteFaceFiles finds the files from which a buffer may take faces.
+func (l *loader) noteFaceFiles(loads []Setting) {
+	for _, d := range l.drafts() {
+		if !d.wantsFaces() {
+			continue
+		}
+		if d.file != nil {
+			l.faceFiles = append(l.faceFiles, l.path(d.file))
+		}
+		for _, load := range loads {
+			if load.Name == d.Name {
+				l.faceFiles = append(l.faceFiles, l.loadedFile(load))
+			}
+		}
+	}
+}
+
+// partFor returns the part of a file that a buffer reads. Where the scene reads a file's faces, all
+// its other buffers get the vertices that those index.
+func (l *loader) partFor(d *bufferDraft, file File) data.Part {
+	join := d.read["join"].Bool(false)
+	if d.wantsFaces() {
+		return data.Part{Faces: true, Join: join}
+	}
+	return data.Part{Shared: slices.ContainsFunc(l.faceFiles, file.isSame)}
+}
+
+// checkFaces refuses a buffer that is to hold triangles and cannot.
+func (l *loader) checkFaces(d *bufferDraft) bool {
+	if !d.wantsFaces() {
+		for _, key := range []string{"vertices", "join"} {
+			if n := d.read[key]; n != nil {
+				n.Errorf("%s is for a buffer of faces", key).Try(`Add part = "faces", or leave it out.`)
+			}
+		}
+		return true
+	}
+	if n := d.read["origin"]; n != nil {
+		n.Errorf("faces have no origin").Try("Give it to the buffer of the vertices.")
+		return false
+	}
+	if d.Type.Width != 3 || d.ReadsAsReal() {
+		d.read["part"].Errorf("a face is three indices, and %s is %s", d.Name, fault.A(d.Kind())).Try(`Give it type = "uint3".`)
+		return false
+	}
+	return true
+}
