@@ -43,8 +43,8 @@ func (a *app) newCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&from, "from", "", "copy the built-in `SCENE` in place of the template")
-	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(scene.Builtins(), cobra.ShellCompDirectiveNoFileComp)) // This fails only for an unknown flag.
+	cmd.Flags().StringVar(&from, "from", "", "copy `SCENE`, built in or your own, in place of the template")
+	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(scene.Builtins(), cobra.ShellCompDirectiveDefault)) // This fails only for an unknown flag.
 	return cmd
 }
 

@@ -1,4 +1,4 @@
-// Package starter writes the folder of a new scene, from the template or from a built-in scene.
+// Package starter writes the folder of a new scene, from the template or from another scene.
 package starter
 
 import (
@@ -28,8 +28,11 @@ const (
 // from `tandem test`, and one that starts with a dash would be taken for a flag.
 var plainName = regexp.MustCompile(`^[\pL\pN_]([\pL\pM\pN_ .+-]*[\pL\pM\pN_+-])?$`)
 
+// schemaLine matches the first line of a scene that `tandem new` has written.
+var schemaLine = regexp.MustCompile(`\A#:schema .*\n`)
+
 // Write makes the folder dir, with a scene of the same name, and lists the files in it. The scene
-// is a copy of the built-in one named from, or the template where that is empty.
+// is a copy of the one that from names, or the template where that is empty.
 func Write(dir, from string) ([]string, error) {
 	dir = filepath.Clean(dir)
 	name := filepath.Base(dir)
@@ -41,44 +44,53 @@ func Write(dir, from string) ([]string, error) {
 		return nil, fault.Inputf(pos, "NAME is a folder, not a file").Try("Leave out the .toml.")
 	case scene.OtherTOML(name + ".toml"):
 		return nil, fault.Inputf(pos, "`tandem test` would not take %s.toml for a scene", name).Try("Choose another name.")
-	case from != "" && !slices.Contains(scene.Builtins(), from):
-		return nil, fault.Inputf(fault.Pos{File: "--from " + from}, "no built-in scene has this name").Suggest(from, "built-in scenes", scene.Builtins())
 	}
 	b, original := fromTemplate(name)
 	if from != "" {
-		b, original = fromBuiltin(from)
+		var err error
+		b, original, err = fromScene(from)
+		if err != nil {
+			return nil, err
+		}
 	}
 	text, err := b.gather(original)
 	if err != nil {
-		return nil, fault.Locate(err, fault.Pos{File: original})
+		return nil, fault.Locate(err, fault.Pos{File: original.String()})
 	}
 	if from == "" {
 		text, err = tomldoc.Apply(text, tomldoc.Edit{Path: []string{"title"}, Value: tomldoc.Quote(name)})
 		if err != nil {
-			return nil, fault.Locate(err, fault.Pos{File: original})
+			return nil, fault.Locate(err, fault.Pos{File: original.String()})
 		}
 	}
 	sceneFile := name + ".toml"
-	b.files[sceneFile] = []byte("#:schema ./" + schemaFile + "\n" + text)
+	b.files[sceneFile] = []byte("#:schema ./" + schemaFile + "\n" + schemaLine.ReplaceAllString(text, ""))
 	b.files[schemaFile] = []byte(schema.JSON())
 	names := slices.Concat([]string{sceneFile}, b.names, []string{schemaFile})
 	return names, create(dir, b.files)
 }
 
-// fromTemplate returns a bundle that renames the template's files after the new scene, and the path
-// of the scene to copy.
-func fromTemplate(name string) (b *bundle, original string) {
+// fromTemplate returns a bundle that renames the template's files after the new scene, and the scene to copy.
+func fromTemplate(name string) (b *bundle, original scene.File) {
 	return &bundle{
-		read:   func(file string) ([]byte, error) { return fs.ReadFile(template, file) },
+		read:   func(file scene.File) ([]byte, error) { return fs.ReadFile(template, file.Path) },
 		rename: func(file string) string { return strings.Replace(file, templateName, name, 1) },
-	}, path.Join("template", templateName+".toml")
+	}, scene.File{Path: path.Join("template", templateName+".toml"), Builtin: true}
 }
 
-// fromBuiltin is like fromTemplate, but keeps the files' names, which comments and "file.cl:kernel"
-// may refer to.
-func fromBuiltin(name string) (b *bundle, original string) {
-	return &bundle{
-		read:   func(file string) ([]byte, error) { return scene.File{Path: file, Builtin: true}.Read() },
-		rename: func(file string) string { return file },
-	}, scene.Builtin(name).Path
+// fromScene is like fromTemplate, but keeps the files' names, which comments and "file.cl:kernel"
+// may refer to. It refuses a scene with errors, whose files cannot all be known.
+func fromScene(name string) (b *bundle, original scene.File, err error) {
+	original = scene.Builtin(name)
+	if !slices.Contains(scene.Builtins(), name) {
+		original, err = scene.Find(name)
+		if err != nil {
+			return nil, original, err
+		}
+	}
+	s, err := scene.Load(original, scene.Options{})
+	if err != nil {
+		return nil, original, err
+	}
+	return &bundle{read: scene.File.Read, rename: func(file string) string { return file }, sources: s.Program.Sources}, original, nil
 }

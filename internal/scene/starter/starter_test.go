@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -45,8 +46,8 @@ func gather(text string) (*bundle, string, error) {
 		files[name] = &fstest.MapFile{Data: []byte(name)}
 	}
 	files["k/a.cl"] = &fstest.MapFile{Data: []byte("#include \"sub/b.h\"\n#include \"tandem/random.h\"\n#include \"a.cl\"")}
-	b := &bundle{read: func(file string) ([]byte, error) { return fs.ReadFile(files, file) }, rename: func(file string) string { return file }}
-	text, err := b.gather("s/scene.toml")
+	b := &bundle{read: func(file scene.File) ([]byte, error) { return fs.ReadFile(files, file.Path) }, rename: func(file string) string { return file }}
+	text, err := b.gather(scene.File{Path: "s/scene.toml", Builtin: true})
 	return b, text, err
 }
 
@@ -64,6 +65,57 @@ tests = [{ load.u = "v.npy" }]`
 		if _, _, err := gather("program.sources = " + sources); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", sources, err, want)
 		}
+	}
+}
+
+func TestACopyOfAChildNeedsNothingOutsideItsFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	originals := map[string]string{
+		"old/child/child.toml": `#:schema ./tandem.schema.json
+extends = "../middle.toml"
+program = { sources = ["../lib/a.cl"], code = '#include "../common.h"' }
+buffers.table.file = "own.csv"
+step = [{ kernel = "../lib/a.cl:k", over = 1 }]
+tests = [{ image = "not-yet.png" }]`,
+		"old/middle.toml": `extends = "gray-scott"
+program = { options = "-I inc", defines = ['MODEL="model.h"'] }
+buffers.table = { type = "float", file = "table.csv" }`,
+		"old/lib/a.cl":      "#include <deep.h>\n#include MODEL\n#include \"../common.h\"\n#include \"tandem/random.h\"",
+		"old/inc/deep.h":    "#include \"../common.h\"",
+		"old/inc/model.h":   "",
+		"old/common.h":      "#pragma once",
+		"old/table.csv":     "1\n",
+		"old/child/own.csv": "2\n",
+	}
+	for name, text := range originals {
+		if err := fill(".", map[string][]byte{name: []byte(text)}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := Write("mine", "old/child"); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.RemoveAll("old"); err != nil {
+		t.Fatal(err)
+	}
+	p, err := plan.Load(scene.File{Path: "mine/mine.toml"}, plan.Options{Layers: render.LayerTypes()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var files []string
+	for _, file := range engine.FilesOf(p) {
+		if !strings.HasPrefix(file.String(), "builtin:kernels/tandem/") {
+			files = append(files, filepath.ToSlash(file.String()))
+		}
+	}
+	slices.Sort(files)
+	const want = "mine/a.cl mine/common.h mine/deep.h mine/middle/gray-scott/gray-scott.cl " +
+		"mine/middle/gray-scott/gray-scott.toml mine/middle/middle.toml mine/mine.toml mine/model.h mine/own.csv"
+	if got := strings.Join(slices.Compact(files), " "); got != want {
+		t.Errorf("the copy reads %s", got)
+	}
+	if text, _ := p.File.Read(); strings.Count(string(text), "#:schema") != 1 || !strings.Contains(string(text), `"a.cl:k"`) {
+		t.Errorf("the copy is:\n%s", text)
 	}
 }
 
