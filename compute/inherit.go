@@ -74,6 +74,7 @@ func (s *Simulation) Resume(old *Simulation) error {
 	if s.plan.ProbeText == old.plan.ProbeText { // Otherwise a name may mean something new.
 		s.Recall(old.ProbeHistory())
 	}
+	s.traces.recorded = s.tracesOf(old.traces.recorded)
 	s.allowed = maps.Clone(old.allowed)
 	s.given = maps.Clone(old.given)
 	s.resumedOrigins = old.resumedOrigins

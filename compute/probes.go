@@ -64,16 +64,24 @@ func (s *Simulation) BeginProbes(view *View) error {
 	earlier := s.ProbeHistory()
 	err := s.measure(view, s.probes.forHistory)
 	s.recall(earlier)
-	return err
+	if err != nil {
+		return err
+	}
+	return s.RecordTraces(view)
 }
 
-// Track follows a step, and brings the lowest and highest values up to date. It waits for the
+// Track follows a step, and brings the lowest and highest values and the traces up to date. It waits for the
 // device only if the scene uses them. With a nil view it leaves out the probes that depend on one.
-func (s *Simulation) Track(view *View) error { return s.measure(view, s.probes.forExtremes) }
+func (s *Simulation) Track(view *View) error {
+	if err := s.measure(view, s.probes.forExtremes); err != nil {
+		return err
+	}
+	return s.RecordTraces(view)
+}
 
-// TrackingNeedsView reports whether first, lowest or highest depend on a view's size or camera.
+// TrackingNeedsView reports whether first, lowest, highest or a trace depend on a view's size or camera.
 func (s *Simulation) TrackingNeedsView() bool {
-	return slices.ContainsFunc(s.probes.forHistory, s.probeFollowsView)
+	return slices.ContainsFunc(s.probes.forHistory, s.probeFollowsView) || slices.ContainsFunc(s.plan.Traces, s.traceFollowsView)
 }
 
 func (s *Simulation) probeFollowsView(p *scene.Probe) bool {

@@ -72,6 +72,7 @@ type Simulation struct {
 	migrating bool     // It runs the passes of a Migration.
 	derived   derivation
 	probes    probeState
+	traces    traceState
 	fetching  fetching
 	watched   []watched
 
@@ -107,6 +108,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.planWatch(&errs)
 	sim.planGuards()
 	sim.planProbes()
+	sim.planTraces()
 	sim.planConditions(&errs)
 	sim.checkTiming(&errs)
 	sim.checkDoubles(&errs)
@@ -159,6 +161,7 @@ func (s *Simulation) Start() error {
 	s.resumedOrigins = nil
 	s.setClock(0, 0)
 	s.Recall(nil)
+	clear(s.traces.recorded)
 	s.allowed = map[string]allowance{}
 	for _, b := range s.plan.Buffers {
 		if st := s.stores[b.Index]; st != nil {

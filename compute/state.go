@@ -72,6 +72,7 @@ func (s *Simulation) Describe(b *scene.Buffer) checkpoint.Buffer {
 // describeState gives all of the state but the contents of the buffers, which are those of kept.
 func (s *Simulation) describeState() checkpoint.State {
 	state := checkpoint.State{Step: s.Steps(), Time: checkpoint.Number(s.Vars[scene.TimeSlot]), Probes: s.ProbeHistory()}
+	state.Traces = s.tracesOf(s.traces.recorded)
 	for _, b := range s.kept() {
 		state.Buffers = append(state.Buffers, s.Describe(b))
 	}
@@ -83,6 +84,7 @@ func (s *Simulation) describeState() checkpoint.State {
 func (s *Simulation) restore(state checkpoint.State, fill func(index int, b *scene.Buffer) error) error {
 	s.setClock(state.Step, float64(state.Time))
 	s.Recall(state.Probes)
+	s.traces.recorded = s.tracesOf(state.Traces)
 	s.allowed = map[string]allowance{}
 	for _, b := range s.plan.Buffers {
 		if b.PerView() {

@@ -22,6 +22,7 @@ type drawList struct {
 type batch struct {
 	buffer   uint32
 	vertices int
+	segments int // If this is not 0, the buffer holds the segments of lines in place of vertices.
 	clip     image.Rectangle
 }
 
@@ -59,18 +60,33 @@ func (c *canvas) flushOverlay() {
 		return
 	}
 	b := o.recording.add()
-	b.vertices, b.clip = len(o.vertices), o.clip
+	*b = batch{buffer: b.buffer, vertices: len(o.vertices), clip: o.clip}
 	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
 	gl.BufferData(gl.ARRAY_BUFFER, vertexBytes*len(o.vertices), gl.Ptr(&o.vertices[0].x), gl.STREAM_DRAW)
 	o.vertices = o.vertices[:0]
 	c.drawBatches(*b)
 }
 
-// drawBatches first uploads the rows of the atlas that have changed.
 func (c *canvas) drawBatches(batches ...batch) {
 	if len(batches) == 0 {
 		return
 	}
+	enableBlending()
+	for _, b := range batches {
+		gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
+		scissor(b.clip)
+		if b.segments > 0 {
+			c.drawSegmentBatch(b)
+		} else {
+			c.drawVertexBatch(b)
+		}
+	}
+	scissor(image.Rectangle{})
+	c.endLayers()
+}
+
+// drawVertexBatch draws a batch whose buffer is bound. It first uploads the rows of the atlas that have changed.
+func (c *canvas) drawVertexBatch(b batch) {
 	o := &c.overlay
 	c.use("overlay.glsl")
 	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))
@@ -83,20 +99,13 @@ func (c *canvas) drawBatches(batches ...batch) {
 		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), glyphs.Side, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*glyphs.Side:]))
 		a.Dirty = image.Rectangle{}
 	}
-	enableBlending()
-	for _, b := range batches {
-		gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
-		for i := range uint32(2) {
-			gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, vertexBytes, uintptr(i*vertexBytes/2))
-			gl.EnableVertexAttribArray(i)
-		}
-		scissor(b.clip)
-		c.drawArrays(gl.TRIANGLES, b.vertices)
+	for i := range uint32(2) {
+		gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, vertexBytes, uintptr(i*vertexBytes/2))
+		gl.EnableVertexAttribArray(i)
 	}
+	c.drawArrays(gl.TRIANGLES, b.vertices)
 	gl.DisableVertexAttribArray(0)
 	gl.DisableVertexAttribArray(1)
-	scissor(image.Rectangle{})
-	c.endLayers()
 }
 
 // scissor confines drawing to r. The zero rectangle turns the scissor test off.

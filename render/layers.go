@@ -27,6 +27,7 @@ func LayerTypes() map[string]plan.LayerType {
 		"colorbar":    layerType(readColorbar),
 		"axes":        layerType(readAxes),
 		"text":        layerType(readText),
+		"plot":        layerType(readPlot),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"tandem/internal/curve"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/gpu/ogl"
@@ -38,6 +39,10 @@ type Frame struct {
 	Ranges [][2]float64
 	// Origins holds what was subtracted from each buffer's file, by the buffer's index.
 	Origins []data.Origin
+	// Series holds the points of the layers' Series.
+	Series map[*plan.Series][]curve.Point
+	// LogAxes is where plots note what their logarithmic axes have shown, by the line that makes each so.
+	LogAxes map[fault.Pos]LogAxis
 }
 
 // Renderer draws one view's layers.

@@ -23,13 +23,17 @@ func readText(r *plan.LayerReader) []drawing {
 	t := &caption{size: r.Number("size", 18)}
 	t.ink = r.SolidColor("color", plan.Ink)
 	t.background = r.SolidColor("background", "#00000000")
-	t.anchor = readAnchor(r)
-	t.pieces = readPieces(r)
+	t.anchor = anchorOf(r.Node.Get("at").Choice(anchorNames()...))
+	t.pieces = readPieces(r, r.Node.Need("text", `"t = {time:.2f}"`))
 	return []drawing{t}
 }
 
-func readAnchor(r *plan.LayerReader) mgl64.Vec2 {
-	at := r.Node.Get("at").Choice("top left", "top", "top right", "left", "centre", "center", "right", "bottom left", "bottom", "bottom right")
+func anchorNames() []string {
+	return []string{"top left", "top", "top right", "left", "centre", "center", "right", "bottom left", "bottom", "bottom right"}
+}
+
+// anchorOf returns the place that one of anchorNames stands for, from 0 to 1 along each axis.
+func anchorOf(at string) mgl64.Vec2 {
 	anchor := mgl64.Vec2{0.5, 0.5}
 	for word := range strings.FieldsSeq(at) {
 		switch word {

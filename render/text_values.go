@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 	"tandem/internal/ui/ticks"
 )
 
@@ -24,9 +25,8 @@ var (
 	numberFormat = regexp.MustCompile(`^\+?(\.\d{1,2}[feg]|d)$`)
 )
 
-// readPieces cuts the layer's text at each {expression} or {expression:format}. A doubled brace stands for itself.
-func readPieces(r *plan.LayerReader) []piece {
-	n := r.Node.Need("text", `"t = {time:.2f}"`)
+// readPieces cuts a text at each {expression} or {expression:format}. A doubled brace stands for itself.
+func readPieces(r *plan.LayerReader, n *tomldoc.Node) []piece {
 	text := n.Text("")
 	var pieces []piece
 	done := 0

@@ -135,6 +135,9 @@ func (v *View) readNumbers() error {
 		}
 		v.frame.Ranges[b.Index] = ends
 	}
+	if err := v.readSeries(); err != nil {
+		return err
+	}
 	v.frame.Origins = v.frame.Origins[:0]
 	for _, b := range v.session.Plan.Buffers {
 		origin, err := sim.Origin(b)

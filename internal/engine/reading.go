@@ -59,9 +59,10 @@ func (v *View) fetchParams() error {
 	return nil
 }
 
-// BeginProbes takes the first value of the probes that need one and have none. The window may be nil.
+// BeginProbes takes the first value of the probes that need one and have none, and starts the plots over
+// time. The window may be nil.
 func (s *Session) BeginProbes(w *Window) error {
-	if s.Sim.ProbesBegun() {
+	if s.Sim.ProbesBegun() && !s.Sim.TracesDue() {
 		return nil
 	}
 	with := s.With
@@ -74,6 +75,14 @@ func (s *Session) BeginProbes(w *Window) error {
 // Track follows a step, inside With; see compute.Simulation.Track. A window that is given must have
 // been acquired too, if Sim.TrackingNeedsView.
 func (s *Session) Track(w *Window) error { return s.measureFrom(w, s.Sim.Track) }
+
+// BeginTraces starts the plots over time that have no sample, like Track. A replay has had no BeginProbes.
+func (s *Session) BeginTraces(w *Window) error {
+	if !s.Sim.TracesDue() {
+		return nil
+	}
+	return s.measureFrom(w, s.Sim.RecordTraces)
+}
 
 func (s *Session) measureFrom(w *Window, measure func(*compute.View) error) error {
 	if w == nil {

@@ -4,6 +4,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/compute"
+	"tandem/internal/curve"
+	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -32,6 +34,8 @@ type View struct {
 	// These are the buffers that are drawn. The late ones wait for the depth of the opaque layers.
 	early, late []*scene.Buffer
 	ranges      []*scene.Buffer
+	series      []*plan.Series
+	warnedAxes  []fault.Pos
 	showsProbes bool
 	alphaHints  alphaHints
 	soundFrames uint // This many frames have passed checkFloatCopies.
@@ -59,7 +63,9 @@ func (v *View) findNeeds() {
 	v.frame.Vars = vars
 	v.frame.Objects = make([]uint32, buffers)
 	v.frame.Ranges = make([][2]float64, buffers)
-	v.early, v.late, v.ranges = nil, nil, nil
+	v.frame.Series = map[*plan.Series][]curve.Point{}
+	v.frame.LogAxes = map[fault.Pos]render.LogAxis{}
+	v.early, v.late, v.ranges, v.series = nil, nil, nil, nil
 	v.showsProbes = false
 	v.soundFrames = 0
 	v.alphaHints = newAlphaHints(v.Plan.Layers)
@@ -70,6 +76,7 @@ func (v *View) findNeeds() {
 		} else {
 			v.early = append(v.early, layer.Draws...)
 		}
+		v.series = append(v.series, layer.Series...)
 		if s.gl != nil {
 			v.ranges = append(v.ranges, layer.Ranges...)
 			v.showsProbes = v.showsProbes || layer.Probes

@@ -38,6 +38,7 @@ type Layer struct {
 	Fetches []Fetch         // These are the buffers among them that shaders read by index.
 	Ranges  []*scene.Buffer // The host reads these automatic ranges.
 	Reads   []formula.Read  // Its numbers need these from the device.
+	Series  []*Series       // The host gets these for each frame.
 	Probes  bool            // It shows the values of probes.
 
 	overLimits []error // Plan.CheckLimits gives these.

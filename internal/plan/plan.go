@@ -33,6 +33,9 @@ type Plan struct {
 	Layers  []*Layer
 	Windows []*Window // There is at least one.
 
+	// Traces are recorded after the steps, for the layers' plots over time.
+	Traces []*Trace
+
 	// Watches look for a blow-up, and write what they find to Alarms. Without any, Alarms is nil.
 	Watches []Watch
 	Alarms  *scene.Buffer

@@ -20,7 +20,7 @@ func trackedProbes(p *plan.Plan) map[string]checkpoint.Tracked {
 }
 
 // resumeProbes drops the checkpoint's values of a probe that now measures something else, and tells
-// of each probe that lacks the earlier steps.
+// of each probe and plot that lacks the earlier steps.
 func (r *Run) resumeProbes(from *checkpoint.Header) error {
 	tell := func(functions, name, reason string) {
 		fmt.Fprintf(r.machine.Log, "%s: %s of %s begin at step %d, and not at step 0, since %s\n", r.options.Resume, functions, name, from.Step, reason)
@@ -43,6 +43,11 @@ func (r *Run) resumeProbes(from *checkpoint.Header) error {
 			values[probe.Name] = [3]checkpoint.Sample{first, {math.Inf(1)}, {math.Inf(-1)}}
 			newExtremes = true
 			tell("lowest and highest", probe.Name, "the scene did not use them before")
+		}
+	}
+	for _, t := range r.session.Plan.Traces {
+		if _, kept := from.Traces[t.Key]; !kept && from.Step > 0 {
+			fmt.Fprintf(r.machine.Log, "%s: the plot of %s at %s begins at step %d, and not at step 0, since the scene did not record it before\n", r.options.Resume, t.Name, t.Pos, from.Step)
 		}
 	}
 	r.session.Sim.Recall(values)

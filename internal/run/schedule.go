@@ -113,6 +113,9 @@ func (d *Driver) Finish(ctx context.Context, cause error) (engine.Report, error)
 		closeErr := r.outputs.Close(err == nil)
 		err = joinNew(err, closeErr)
 	}
+	if err == nil { // The files are kept, since their other plots and layers may be of use.
+		err = r.session.CheckPlots()
+	}
 	if err != nil {
 		return engine.Report{}, err
 	}

@@ -145,7 +145,7 @@ func (s *Setup) historyOptions() history.Options {
 	options := history.Options{
 		Budget:    s.machine.Config.Limits.History,
 		Snapshots: 1, // The latest is all that a search for a blow-up needs.
-		Tracks:    s.Probes || s.Interactive || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes || len(s.Plan.Conditions()) > 0,
+		Tracks:    s.Probes || s.Interactive || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes || len(s.Plan.Conditions()) > 0 || len(s.Plan.Traces) > 0,
 	}
 	switch {
 	case s.Rewinds:

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tandem/internal/curve"
 	"tandem/internal/elem"
 )
 
@@ -55,6 +56,16 @@ type State struct {
 	Time    Number   `json:"time"`
 	Probes  Probes   `json:"probes"`
 	Buffers []Buffer `json:"buffers"`
+	Traces  Traces   `json:"traces,omitempty"`
+}
+
+// Traces are what has been recorded for plots over time, by a key that says what each is of.
+type Traces map[string]Trace
+
+// Trace is the samples of one series over time, and the step of the last.
+type Trace struct {
+	Step   int         `json:"step"`
+	Points curve.Trace `json:"points"`
 }
 
 // Probes are the first, the lowest and the highest value of probes, by name.

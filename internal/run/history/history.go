@@ -22,7 +22,7 @@ type Options struct {
 	Budget    int64 // This many bytes of the device may hold snapshots.
 	Snapshots int   // There are at most this many.
 
-	// Tracks has the probes' lowest and highest values follow every step.
+	// Tracks has the probes' lowest and highest values, and the plots over time, follow every step.
 	Tracks bool
 }
 
@@ -174,6 +174,9 @@ func (h *History) Step(window *engine.Window) error {
 	h.fresh = false
 	for in := h.due(); in != nil && in.Kind == MouseInput; in = h.due() {
 		h.now.advance(in)
+	}
+	if err := h.session.BeginTraces(window); err != nil {
+		return err
 	}
 	h.session.Sim.SetMouse(h.now.mouse)
 	if err := h.session.Step(); err != nil {

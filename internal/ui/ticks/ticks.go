@@ -35,6 +35,8 @@ type Room struct {
 	Fits func(Tick) bool
 	// Apart reports whether the labels of two neighbours keep clear of each other.
 	Apart func(a, b Tick) bool
+	// Powers has Log write powers of ten, even short ones, if the range holds two of them.
+	Powers bool
 }
 
 func (r Room) holds(s Scale) bool {
@@ -181,10 +183,11 @@ func Log(first, second float64, room Room) Scale {
 		growth := (second - first) / first // The difference of two close logarithms would be all rounding.
 		return linear(first, second, room, func(at float64) float64 { return math.Log1p(at*growth) / math.Log1p(growth) })
 	}
+	powers := room.Powers && math.Floor(max(from, to)+slack) > math.Ceil(min(from, to)-slack)
 	var scale Scale
 	for intervals := max(room.Intervals, 1); intervals > 0; intervals-- {
 		for _, short := range []bool{false, true} {
-			scale = decades(from, to, intervals, short)
+			scale = decades(from, to, intervals, short || powers)
 			if room.holds(scale) {
 				return scale
 			}

@@ -1,0 +1,212 @@
+package plot
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"tandem/internal/curve"
+)
+
+// drawSeries draws the series in their order, each over the earlier ones.
+func (d *drawer) drawSeries() {
+	for i, s := range d.Series {
+		places := make([]curve.Point, len(d.curves[i]))
+		for k, p := range d.curves[i] {
+			places[k] = curve.Point{X: d.x.place(p.X), Y: d.y.place(p.Y)}
+		}
+		switch s.Style {
+		case Line:
+			d.drawLine(s, d.thin(places))
+		case Steps:
+			d.drawLine(s, d.thin(d.stairs(s, places)))
+		case Bars:
+			d.drawBars(s, d.thin(places))
+		case Rows:
+			d.drawRows(s, places)
+		case Markers:
+		}
+		d.drawMarkers(s, places)
+		for k, note := range s.Notes {
+			d.text(note, d.em, point(places[k].X+0.5*d.em, places[k].Y), anchor{0, 0.5}, d.Ink)
+		}
+	}
+}
+
+// thin keeps the places that show, of those that share a column of pixels. Each side of the frame is one column.
+func (d *drawer) thin(places []curve.Point) []curve.Point {
+	column := func(x float64) float64 {
+		return math.Floor(max(d.x.from-2*d.Pixel, min(d.x.to+2*d.Pixel, x)) / d.Pixel)
+	}
+	return curve.Thin(make([]curve.Point, 0, min(len(places), 1024)), places, column)
+}
+
+// sides returns where the cell of a point begins and ends: halfway to each neighbour. A point that lacks
+// one reaches as far to that side as to the other.
+func (d *drawer) sides(places []curve.Point, i int) (before, after float64) {
+	x := places[i].X
+	before, after = math.NaN(), math.NaN()
+	if i > 0 {
+		before = (places[i-1].X + x) / 2
+	}
+	if i+1 < len(places) {
+		after = (places[i+1].X + x) / 2
+	}
+	switch {
+	case math.IsNaN(before) && math.IsNaN(after):
+		return x - d.em, x + d.em
+	case math.IsNaN(before):
+		return 2*x - after, after
+	case math.IsNaN(after):
+		return before, 2*x - before
+	}
+	return before, after
+}
+
+// stairs returns the corners of a line that is level across each point's cell.
+func (d *drawer) stairs(s Series, places []curve.Point) []curve.Point {
+	corners := make([]curve.Point, 0, 2*len(places))
+	for i, p := range places {
+		before, after := d.sides(places, i)
+		corners = append(corners, curve.Point{X: before, Y: p.Y}, curve.Point{X: after, Y: p.Y})
+	}
+	if len(places) == 1 && s.Span != nil {
+		corners[0].X, corners[1].X = d.x.place(s.Span[0]), d.x.place(s.Span[1])
+	}
+	return corners
+}
+
+// pieces cuts a line at its gaps, and leaves out a point that repeats the one before.
+func pieces(places []curve.Point) (lines [][]vg.Point) {
+	all, start := make([]vg.Point, 0, len(places)), 0
+	for i, p := range places {
+		if !p.IsGap() && (len(all) == start || p != places[i-1]) {
+			all = append(all, point(p.X, p.Y))
+		}
+		if (p.IsGap() || i == len(places)-1) && len(all) > start {
+			lines = append(lines, all[start:])
+			start = len(all)
+		}
+	}
+	return lines
+}
+
+func (s Series) lineStyle() draw.LineStyle {
+	style := lineStyle(s.Color, s.Width)
+	for _, length := range s.Dashes {
+		style.Dashes = append(style.Dashes, vg.Length(length))
+	}
+	return style
+}
+
+func (d *drawer) drawLine(s Series, places []curve.Point) {
+	var visible [][]vg.Point
+	var alone []curve.Point
+	for _, line := range pieces(places) {
+		if len(line) == 1 {
+			alone = append(alone, curve.Point{X: float64(line[0].X), Y: float64(line[0].Y)})
+			continue
+		}
+		if s.Fill {
+			d.shade(line, s.Color.faded(0.16))
+		}
+		if slices.ContainsFunc(line, func(p vg.Point) bool { return !d.frame.Contains(p) }) {
+			visible = append(visible, d.frame.ClipLinesXY(line)...)
+		} else {
+			visible = append(visible, line)
+		}
+	}
+	for _, line := range visible {
+		d.inked.addLine(line)
+	}
+	d.strokeAll(s.lineStyle(), visible)
+	// A value between two gaps has no line, and would be lost.
+	d.drawMarkers(Series{Color: s.Color, Marker: Disc, MarkerSize: 1.6 * s.Width}, alone)
+}
+
+// shade fills the area between a line and the base, as one convex shape for each segment and side.
+func (d *drawer) shade(line []vg.Point, c Color) {
+	base := vg.Length(d.y.base())
+	path := make(vg.Path, 0, 5*len(line))
+	add := func(a, b vg.Point) {
+		shape := []vg.Point{{X: a.X, Y: base}, a, b, {X: b.X, Y: base}}
+		if !d.frame.Contains(a) || !d.frame.Contains(b) {
+			addPolygon(&path, d.frame.ClipPolygonXY(shape))
+		} else if a.X != b.X {
+			addPolygon(&path, shape)
+		}
+	}
+	for i, b := range line[1:] {
+		a := line[i]
+		if (a.Y-base)*(b.Y-base) < 0 {
+			crossing := vg.Point{X: a.X + (b.X-a.X)*(base-a.Y)/(b.Y-a.Y), Y: base}
+			add(a, crossing)
+			a = crossing
+		}
+		add(a, b)
+	}
+	d.fillPath(path, c)
+}
+
+func addPolygon(path *vg.Path, corners []vg.Point) {
+	if len(corners) < 3 {
+		return
+	}
+	path.Move(corners[0])
+	for _, p := range corners[1:] {
+		path.Line(p)
+	}
+	path.Close()
+}
+
+func (d *drawer) fillPath(path vg.Path, c Color) {
+	if len(path) > 0 {
+		d.Canvas.SetColor(c.nrgba())
+		d.Canvas.Fill(path)
+	}
+}
+
+// addBar adds the part of a rectangle that lies in the frame.
+func (d *drawer) addBar(path *vg.Path, x0, x1, y0, y1 float64) {
+	bar := vg.Rectangle{
+		Min: point(d.x.clamp(min(x0, x1)), d.y.clamp(min(y0, y1))),
+		Max: point(d.x.clamp(max(x0, x1)), d.y.clamp(max(y0, y1))),
+	}
+	if bar.Min.X < bar.Max.X && bar.Min.Y < bar.Max.Y {
+		*path = append(*path, bar.Path()...)
+		d.inked.addRect(bar)
+	}
+}
+
+// drawBars leaves a space between bars that are wide enough, and makes none narrower than a point.
+func (d *drawer) drawBars(s Series, places []curve.Point) {
+	var path vg.Path
+	for i, p := range places {
+		if p.IsGap() {
+			continue
+		}
+		before, after := d.sides(places, i)
+		left, right := min(before, after), max(before, after)
+		switch width := right - left; {
+		case width >= 4:
+			left, right = left+0.08*width, right-0.08*width
+		case width < 1:
+			left, right = p.X-0.5, p.X+0.5
+		}
+		d.addBar(&path, left, right, d.y.base(), p.Y)
+	}
+	d.fillPath(path, s.Color)
+}
+
+func (d *drawer) drawRows(s Series, places []curve.Point) {
+	half := 0.35 * math.Abs(d.y.place(1)-d.y.place(0))
+	var path vg.Path
+	for _, p := range places {
+		if !p.IsGap() {
+			d.addBar(&path, d.x.base(), p.X, p.Y-half, p.Y+half)
+		}
+	}
+	d.fillPath(path, s.Color)
+}
