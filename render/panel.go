@@ -9,6 +9,7 @@ import (
 	"tandem/internal/scene"
 	"tandem/internal/ui"
 	"tandem/internal/ui/glyphs"
+	"tandem/internal/ui/plot"
 )
 
 // panelPainter is the ui.Painter that draws the panel on the overlay. The panel's y runs downwards,
@@ -60,6 +61,10 @@ func (p panelPainter) Gradient(r ui.Rect, colors []ui.Color) {
 
 func (p panelPainter) Text(text string, size, x, y, align float64, color ui.Color) {
 	p.drawText(text, size, p.flip(x, y), mgl64.Vec2{align, 0.5}, false, color)
+}
+
+func (p panelPainter) Plot(r ui.Rect, described *plot.Plot) {
+	p.drawPlot(described, rect{p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y)})
 }
 
 func (p panelPainter) Fonts() *glyphs.Shaper { return p.fonts() }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tandem/internal/ui/glyphs"
+	"tandem/internal/ui/plot"
 )
 
 // Rect is a rectangle.
@@ -45,6 +46,8 @@ type Painter interface {
 	Gradient(r Rect, colors []Color)
 	// Text centres a line on y. With align 0 it starts at x, and with 1 it ends there.
 	Text(text string, size, x, y, align float64, color Color)
+	// Plot draws a plot in r.
+	Plot(r Rect, p *plot.Plot)
 	// Fonts measures and breaks text.
 	Fonts() *glyphs.Shaper
 	// Clip confines later drawing to r. The zero Rect ends that.
@@ -57,6 +60,7 @@ type measurer struct{ Painter }
 func (measurer) Fill(Rect, float64, Color)                              {}
 func (measurer) Gradient(Rect, []Color)                                 {}
 func (measurer) Text(string, float64, float64, float64, float64, Color) {}
+func (measurer) Plot(Rect, *plot.Plot)                                  {}
 func (measurer) Clip(Rect)                                              {}
 
 // Kind is a kind of input.

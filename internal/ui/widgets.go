@@ -1,5 +1,10 @@
 package ui
 
+import (
+	"tandem/internal/curve"
+	"tandem/internal/ui/plot"
+)
+
 // These are the colours of the widgets.
 var (
 	BackgroundColor = Color{0.075, 0.082, 0.102, 1}
@@ -67,26 +72,12 @@ func (u *UI) Slider(id string, r Rect, at float64, track []Color) (float64, bool
 	return to, moved
 }
 
-// Plot draws values as a line across r, with low at the bottom and high at the top. None may be NaN.
-func (u *UI) Plot(r Rect, values []float64, low, high float64) {
+// Sparkline draws points as a line that fills r, with no axes.
+func (u *UI) Sparkline(r Rect, points []curve.Point) {
 	u.Fill(r, 4, FieldColor)
-	if len(values) < 2 {
+	if len(points) < 2 {
 		return
 	}
-	r = r.Inset(4, 5)
-	height := func(x float64) float64 {
-		if high == low {
-			return r.Middle()
-		}
-		at := min(x/r.W, 1) * float64(len(values)-1)
-		i := min(int(at), len(values)-2)
-		return r.Y + r.H*(high-values[i]-(values[i+1]-values[i])*(at-float64(i)))/(high-low)
-	}
-	// Each column of pixels gets the shading under the line, and then its piece of the line.
-	step := u.Pixel()
-	for x := 0.0; x < r.W; x += step {
-		a, b := height(x), height(x+step)
-		u.Fill(Rect{r.X + x, max(a, b), step, r.Y + r.H + 4 - max(a, b)}, 0, Color{AccentColor[0], AccentColor[1], AccentColor[2], 0.14})
-		u.Fill(Rect{r.X + x, min(a, b) - 0.75, step, max(a-b, b-a) + 1.5}, 0, AccentColor)
-	}
+	line := plot.Series{Points: points, Style: plot.Line, Color: AccentColor, Width: 1.5, Fill: true}
+	u.Plot(r.Inset(4, 5), &plot.Plot{Series: []plot.Series{line}, Bare: true})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"tandem/internal/curve"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
@@ -19,6 +20,7 @@ type gauges struct {
 	// These are the run's count of changes when the figures and the hover were read, or stale.
 	sampled, hovered uint64
 	restarts         int // The plots began when the run had restarted so often.
+	samples          int // The probes have been sampled so often.
 
 	nextSample, nextPlot, nextProfile time.Time
 
@@ -141,7 +143,7 @@ func (w *window) sample(status run.Status, hovering bool) (err error) {
 	plots, ranges, figures := w.overlay.panel.Shows()
 	if g.restarts != status.Restarts || g.model.Plots == nil {
 		g.restarts = status.Restarts
-		g.model.Plots = map[string][]float64{}
+		g.model.Plots = map[string][]curve.Point{}
 	}
 	if plots && g.sampled != status.Changes && (status.Paused || time.Now().After(g.nextPlot)) {
 		if err := g.plotProbes(w.content, w.group.run.Session()); err != nil {
@@ -178,11 +180,10 @@ func (g *gauges) plotProbes(content *engine.Window, session *engine.Session) err
 	if g.sampled != stale {
 		g.nextPlot = start.Add(min(50*time.Since(start), 5*time.Second))
 	}
+	g.samples++
 	for _, p := range session.Plan.Probes {
-		if v := session.Probe(p); !math.IsNaN(v) && !math.IsInf(v, 0) {
-			values := g.model.Plots[p.Name]
-			g.model.Plots[p.Name] = append(values[max(0, len(values)+1-plotLength):], v)
-		}
+		points := g.model.Plots[p.Name]
+		g.model.Plots[p.Name] = append(points[max(0, len(points)+1-plotLength):], curve.Point{X: float64(g.samples), Y: session.Probe(p)})
 	}
 	return nil
 }

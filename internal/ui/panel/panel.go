@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"tandem/internal/curve"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -28,7 +29,7 @@ type Model struct {
 	Paused, Unsaved bool
 	Settled         bool // Every edit so far has taken effect, or been refused.
 	Speed           float64
-	Plots           map[string][]float64       // These are each probe's recent values.
+	Plots           map[string][]curve.Point   // These are each probe's recent values, against the number of the sample.
 	Ranges          map[*plan.Layer][2]float64 // These are the automatic colour ranges.
 
 	Rate    float64 // This is in frames a second.
@@ -258,10 +259,13 @@ func (p *Panel) probes() {
 	for _, probe := range p.model.Scene.ListedProbes() {
 		r := p.nextRow(20)
 		values := p.model.Plots[probe.Name]
-		low, high := math.Inf(1), math.Inf(-1)
+		extent := curve.NoExtent()
 		for _, v := range values {
-			low, high = min(low, v), max(high, v)
+			if !v.IsGap() {
+				extent.Add(v.Y)
+			}
 		}
+		low, high := extent.Low, extent.High
 		digits := ticks.Digits(low, high, 0.1, 6) // With these, the number changes when its plot does.
 		sample := probe.Value(p.model.Vars)
 		value := shortNumber(sample.Float(), digits)
@@ -272,8 +276,8 @@ func (p *Panel) probes() {
 		r.W -= max(r.W/2, p.Width(value, ui.FontSize)+10)
 		p.Label(r, probe.Name, 0, ui.TextColor)
 		r = p.nextRow(34)
-		p.Plot(r, values, low, high)
-		if p.Over(r) && values != nil {
+		p.Sparkline(r, values)
+		if p.Over(r) && !extent.Empty() {
 			p.Tip = fmt.Sprintf("From %s to %s, in the last %d samples", shortNumber(low, digits), shortNumber(high, digits), len(values))
 		}
 		p.y += 4

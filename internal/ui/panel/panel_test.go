@@ -9,6 +9,7 @@ import (
 	"tandem/internal/scene"
 	"tandem/internal/ui"
 	"tandem/internal/ui/glyphs"
+	"tandem/internal/ui/plot"
 	"tandem/render"
 )
 
@@ -22,6 +23,7 @@ func (reader) Size() (width, height float64)   { return 800, 800 }
 func (reader) Pixel() float64                  { return 1 }
 func (reader) Fill(ui.Rect, float64, ui.Color) {}
 func (reader) Gradient(ui.Rect, []ui.Color)    {}
+func (reader) Plot(ui.Rect, *plot.Plot)        {}
 func (reader) Clip(ui.Rect)                    {}
 func (r reader) Fonts() *glyphs.Shaper         { return r.fonts }
 
