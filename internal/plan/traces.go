@@ -24,6 +24,9 @@ type Trace struct {
 	Every int            // It has a sample in every so many steps.
 }
 
+// mostTraces is how many full ones fit in the header of a checkpoint, with room to spare.
+const mostTraces = 40
+
 // NamesProbe reports whether an expression names one of the scene's probes.
 func (r *LayerReader) NamesProbe(text string) bool { return r.probesIn(text) != nil }
 
@@ -65,6 +68,9 @@ func (r *LayerReader) Record(x, y string, every int, pos fault.Pos) *Series {
 	p := r.planner.plan
 	if r.records() && !slices.ContainsFunc(p.Traces, func(other *Trace) bool { return other.Key == t.Key }) {
 		p.Traces = append(p.Traces, t)
+	}
+	if len(p.Traces) > mostTraces {
+		r.Fail(fault.Inputf(pos, "the scene plots more than %d series over time", mostTraces).Try("Plot fewer. To keep all probes, write them to a file with --probes."), pos)
 	}
 	s := &Series{Trace: t}
 	r.Layer.Series = append(r.Layer.Series, s)

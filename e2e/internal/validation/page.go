@@ -32,17 +32,13 @@ func Publish(folder, page string) error {
 	for _, r := range records {
 		for _, p := range r.Plots {
 			manual += fmt.Sprintf("![%s](%s/%s.svg)\n", p.Title, filepath.Base(plots), p.Name)
-			if err := write(filepath.Join(plots, p.Name+".svg"), p.svg()); err != nil {
+			if err := p.write(filepath.Join(plots, p.Name+".svg")); err != nil {
 				return err
 			}
 		}
 	}
-	return write(page, []byte(manual))
-}
-
-func write(path string, contents []byte) error {
-	return output.Write(path, func(w io.Writer) error {
-		_, err := w.Write(contents)
+	return output.Write(page, func(w io.Writer) error {
+		_, err := io.WriteString(w, manual)
 		return err
 	})
 }
