@@ -141,11 +141,13 @@ func readPlotRange(r *plan.LayerReader, n *tomldoc.Node) *formula.Formula {
 }
 
 func readLegend(n *tomldoc.Node) plot.Legend {
-	switch place := n.Choice(append([]string{"auto", "none"}, anchorNames()...)...); place {
+	switch place := n.Choice(append([]string{"auto", "none", "below"}, anchorNames()...)...); place {
 	case "auto":
 		return plot.Legend{}
 	case "none":
 		return plot.Legend{Hidden: true}
+	case "below":
+		return plot.Legend{Below: true}
 	default:
 		at := [2]float64(anchorOf(place))
 		return plot.Legend{At: &at}

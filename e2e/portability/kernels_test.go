@@ -341,6 +341,8 @@ func TestBuiltInKernelsAreStrictOpenCL12(t *testing.T) {
 	all.addBoundsCheck(t)
 	all.addFile(t, scene.File{Path: "../../internal/scene/view/distance.cl"}, "")
 	all.addScene(t, scene.File{Path: "testdata/stencils.toml"})
+	all.addScene(t, scene.File{Path: "testdata/plots.toml"})
+	all.addScene(t, scene.File{Path: "testdata/plots-doubles.toml"})
 	all.addScene(t, scene.File{Path: "testdata/fft.toml"})
 	all.addScene(t, scene.File{Path: "testdata/fft-doubles.toml"})
 	all.addFile(t, scene.Library("engine/checksum.cl"), "")

@@ -5,7 +5,8 @@ import (
 	"encoding/xml"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
+	"strconv"
 	"testing"
 )
 
@@ -49,10 +50,25 @@ func TestPublish(t *testing.T) {
 	if err := xml.Unmarshal(svg, new(struct{})); err != nil {
 		t.Error(err)
 	}
-	// The middle point is in the middle of the frame, and the one that has no logarithm is left out.
-	for _, mark := range []string{`points="70.8,224.6 231.0,132.0 391.2,39.4 "`, `<circle cx="231.0" cy="132.0"`} {
-		if !strings.Contains(string(svg), mark) {
-			t.Errorf("%s is missing from:\n%s", mark, svg)
-		}
+	// The line goes from the first point to the second, which is in the middle of the frame. The third has no logarithm.
+	frame := numbersOf(t, svg, `<path d="M([\d.]+) ([\d.]+)L[\d. ]+L([\d.]+) ([\d.]+)L[\d. ]+Z" fill="none"`)
+	end := numbersOf(t, svg, `<path d="M[\d. ]+L([\d.]+) ([\d.]+)" fill="none" stroke="#0072b2"`)
+	if end[0] != (frame[0]+frame[2])/2 || end[1] != (frame[1]+frame[3])/2 {
+		t.Errorf("the line ends at %v, in the frame %v", end, frame)
 	}
+	if ring := numbersOf(t, svg, `<path d="M([\d.]+) ([\d.]+)L[\d. ]+C[^"]+" fill="none" stroke="#0072b2"`); ring[1] != end[1] || ring[0] <= end[0] || ring[0] > end[0]+6 {
+		t.Errorf("the ring starts at %v, and its middle should be %v", ring, end)
+	}
+}
+
+// numbersOf returns the groups of a pattern's first match.
+func numbersOf(t *testing.T, svg []byte, pattern string) (numbers []float64) {
+	match := regexp.MustCompile(pattern).FindSubmatch(svg)
+	if match == nil {
+		t.Fatalf("%s is missing from:\n%s", pattern, svg)
+	}
+	for _, group := range match[1:] {
+		numbers = append(numbers, must(strconv.ParseFloat(string(group), 64)))
+	}
+	return numbers
 }

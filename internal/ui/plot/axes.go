@@ -36,6 +36,9 @@ func (d *drawer) layOut(area vg.Rectangle) {
 	if d.Title != "" {
 		top += 0.9
 	}
+	if d.Legend.Below {
+		bottom += float64(d.arrangeBelow(area).rows) * legendRow
+	}
 	// The frame's lines lie on whole pixels, so they are sharp.
 	inward := math.Mod(d.rule()/2, 1)
 	edge := func(at vg.Length, by float64) float64 { return math.Round(float64(at) + by*d.em) }

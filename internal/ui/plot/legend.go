@@ -6,73 +6,6 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// coverageCells is the number of cells along each side of a coverage.
-const coverageCells = 64
-
-// coverage is a coarse map of where in the frame the series have been drawn. The zero value notes nothing.
-type coverage struct {
-	frame vg.Rectangle
-	cells []bool
-}
-
-func newCoverage(frame vg.Rectangle) coverage {
-	return coverage{frame, make([]bool, coverageCells*coverageCells)}
-}
-
-// cellOf returns the cell of the frame that is nearest to a point.
-func (c coverage) cellOf(p vg.Point) (x, y int) {
-	along := func(at, length vg.Length) int { return max(0, min(coverageCells-1, int(coverageCells*at/length))) }
-	p, size := p.Sub(c.frame.Min), c.frame.Size()
-	return along(p.X, size.X), along(p.Y, size.Y)
-}
-
-func (c coverage) addPoint(p vg.Point) {
-	if c.cells != nil {
-		x, y := c.cellOf(p)
-		c.cells[y*coverageCells+x] = true
-	}
-}
-
-func (c coverage) addLine(line []vg.Point) {
-	if c.cells == nil {
-		return
-	}
-	size := c.frame.Size()
-	for i, to := range line[1:] {
-		way := to.Sub(line[i])
-		steps := 1 + int(coverageCells*max(math.Abs(float64(way.X/size.X)), math.Abs(float64(way.Y/size.Y))))
-		for step := range steps + 1 {
-			c.addPoint(line[i].Add(way.Scale(vg.Length(step) / vg.Length(steps))))
-		}
-	}
-}
-
-func (c coverage) addRect(r vg.Rectangle) {
-	if c.cells != nil {
-		c.eachIn(r, func(cell *bool) { *cell = true })
-	}
-}
-
-func (c coverage) eachIn(r vg.Rectangle, visit func(cell *bool)) {
-	left, bottom := c.cellOf(r.Min)
-	right, top := c.cellOf(r.Max)
-	for y := bottom; y <= top; y++ {
-		for x := left; x <= right; x++ {
-			visit(&c.cells[y*coverageCells+x])
-		}
-	}
-}
-
-// count returns how many cells under a rectangle have been drawn in.
-func (c coverage) count(r vg.Rectangle) (drawn int) {
-	c.eachIn(r, func(cell *bool) {
-		if *cell {
-			drawn++
-		}
-	})
-	return drawn
-}
-
 // These lengths of the legend are multiples of the text's size.
 const (
 	legendInset   = 0.7 // This keeps it clear of the ticks.
@@ -80,37 +13,82 @@ const (
 	legendRow     = 1.3
 	keyLength     = 1.9
 	keyGap        = 0.5
+	columnGap     = 1.2
 )
 
-// drawLegend lists the series that have labels, in as many columns as the frame's height calls for.
-func (d *drawer) drawLegend() {
-	var listed []Series
-	widest := 0.0
+// legendTable is the series that have labels, in columns.
+type legendTable struct {
+	listed        []Series
+	rows, columns int
+	labelWidth    float64
+}
+
+// newLegendTable returns a table that has yet to be cut into columns.
+func (d *drawer) newLegendTable() (t legendTable) {
 	for _, s := range d.Series {
-		if s.Label != "" {
-			listed = append(listed, s)
-			widest = max(widest, d.width(s.Label, d.em))
+		if s.Label != "" && !d.Legend.Hidden {
+			t.listed = append(t.listed, s)
+			t.labelWidth = max(t.labelWidth, d.width(s.Label, d.em))
 		}
 	}
-	if listed == nil || d.Legend.Hidden {
+	return t
+}
+
+// columnWidth includes the key, and the space before the next column.
+func (d *drawer) columnWidth(labelWidth float64) float64 {
+	return labelWidth + (keyLength+keyGap+columnGap)*d.em
+}
+
+// inColumns cuts a table into at most so many columns, which share a width.
+func (d *drawer) inColumns(t legendTable, columns int, width float64) legendTable {
+	if t.listed == nil {
+		return t
+	}
+	t.rows = divideUp(len(t.listed), max(columns, 1))
+	t.columns = divideUp(len(t.listed), t.rows)
+	t.labelWidth = max(0, min(t.labelWidth, (width+columnGap*d.em)/float64(t.columns)-d.columnWidth(0)))
+	return t
+}
+
+func divideUp(n, by int) int { return (n + by - 1) / by }
+
+// arrangeBelow takes as many columns as fit side by side in the plot's area.
+func (d *drawer) arrangeBelow(area vg.Rectangle) legendTable {
+	t, width := d.newLegendTable(), float64(area.Size().X)-d.em
+	return d.inColumns(t, int((width+columnGap*d.em)/d.columnWidth(t.labelWidth)), width)
+}
+
+// arrangeInside takes as few columns as the frame's height allows.
+func (d *drawer) arrangeInside() legendTable {
+	t, margins := d.newLegendTable(), 2*(legendInset+legendPadding)*d.em
+	mostRows := max(1, int((d.y.to-d.y.from-margins)/(legendRow*d.em)))
+	return d.inColumns(t, divideUp(len(t.listed), mostRows), d.x.to-d.x.from-margins)
+}
+
+func (d *drawer) drawLegend(area vg.Rectangle) {
+	t, em := d.arrangeInside(), d.em
+	if d.Legend.Below {
+		t = d.arrangeBelow(area)
+	}
+	if t.listed == nil {
 		return
 	}
-	em, margins := d.em, 2*(legendInset+legendPadding)*d.em
-	mostRows := max(1, int((d.y.to-d.y.from-margins)/(legendRow*em)))
-	columns := (len(listed) + mostRows - 1) / mostRows
-	rows := (len(listed) + columns - 1) / columns
-	beside := (keyLength + 2*keyGap) * em // This is what a column takes besides its labels.
-	widest = max(0, min(widest, (d.x.to-d.x.from-margins)/float64(columns)-beside))
-	box := d.placeLegend(point(float64(columns)*(beside+widest)+(2*legendPadding-keyGap)*em, (float64(rows)*legendRow+2*legendPadding)*em))
-
-	if d.inked.count(box) > 0 || d.Grid {
-		d.fillRect(box.Min, box.Max, d.Paper.faded(0.8))
+	size := point(float64(t.columns)*d.columnWidth(t.labelWidth)+(2*legendPadding-columnGap)*em, (float64(t.rows)*legendRow+2*legendPadding)*em)
+	var box vg.Rectangle
+	if d.Legend.Below {
+		box.Min = vg.Point{X: min(d.frame.Center().X-size.X/2, area.Max.X-size.X), Y: area.Min.Y}
+		box.Max = box.Min.Add(size)
+	} else {
+		box = d.placeLegend(size)
+		if d.inked.count(box) > 0 || d.Grid {
+			d.fillRect(box.Min, box.Max, d.Paper.faded(0.8))
+		}
 	}
-	for i, s := range listed {
-		x := float64(box.Min.X) + legendPadding*em + float64(i/rows)*(beside+widest)
-		y := float64(box.Max.Y) - legendPadding*em - (float64(i%rows)+0.5)*legendRow*em
+	for i, s := range t.listed {
+		x := float64(box.Min.X) + legendPadding*em + float64(i/t.rows)*d.columnWidth(t.labelWidth)
+		y := float64(box.Max.Y) - legendPadding*em - (float64(i%t.rows)+0.5)*legendRow*em
 		d.drawKey(s, point(x, y), point(x+keyLength*em, y))
-		label, size := d.fit(s.Label, em, widest)
+		label, size := d.fit(s.Label, em, t.labelWidth)
 		d.text(label, size, point(x+(keyLength+keyGap)*em, y), anchor{0, 0.5}, d.Ink)
 	}
 }

@@ -97,6 +97,7 @@ const (
 // Legend says where the series' labels go. The zero value is the place that covers the least data.
 type Legend struct {
 	Hidden bool
+	Below  bool // It stands under the axis of x, where it covers nothing.
 	// At, if set, is its place in the frame, from 0 to 1 along each axis.
 	At *[2]float64
 }
@@ -187,7 +188,7 @@ func (p *Plot) Draw(device Device, area vg.Rectangle) Drawn {
 	if drawn.NothingPositive != [2]bool{} {
 		d.text("no positive values", d.em, d.frame.Center(), anchor{0.5, 0.5}, d.Ink.faded(0.6))
 	}
-	d.drawLegend()
+	d.drawLegend(area)
 	return drawn
 }
 

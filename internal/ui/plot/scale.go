@@ -99,7 +99,7 @@ func (s *survey) choose(a Axis, round bool) [2]float64 {
 		stated = *a.Range
 	}
 	hasLow, hasHigh := s.shows(stated[0]), s.shows(stated[1])
-	if hasLow && hasHigh && s.space(stated[0]) != s.space(stated[1]) {
+	if hasLow && hasHigh && s.tellsApart(stated) {
 		return stated
 	}
 	if a.Names != nil {
@@ -126,8 +126,13 @@ func (s *survey) choose(a Axis, round bool) [2]float64 {
 	if hasHigh || s.fromZero && values.High == 0 && values.Low < 0 {
 		ends[1] = values.High
 	}
+	if !s.tellsApart(ends) { // Past the largest and the smallest numbers, there is no room for a margin.
+		return s.widen(curve.Extent{Low: ends[0], High: ends[0]}, false)
+	}
 	return ends
 }
+
+func (s scale) tellsApart(ends [2]float64) bool { return s.space(ends[0])/2 != s.space(ends[1])/2 }
 
 // widen gives some values their margin.
 func (s *survey) widen(values curve.Extent, round bool) [2]float64 {
