@@ -2,6 +2,7 @@ package scene
 
 import (
 	"maps"
+	"math"
 
 	"tandem/internal/curve"
 	"tandem/internal/elem"
@@ -29,13 +30,13 @@ func (r Reader) Function(n *tomldoc.Node) *formula.Formula {
 const mostRows = 1 << 22
 
 // Points reads two columns of the table in the file that n names. Each is a name or a number. Without
-// them, they are the table's first two columns of numbers.
+// them, they are the table's first two columns of numbers. An empty cell is a gap.
 func (r Reader) Points(n, x, y *tomldoc.Node) ([]curve.Point, error) {
 	file := r.File(n)
 	if !file.Exists() {
 		return nil, fault.Inputf(n.Pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
 	}
-	array, err := data.Open(file.String(), file.Open)
+	array, err := data.Options{Fills: true, Missing: math.NaN()}.Open(file.String(), file.Open)
 	if err != nil {
 		return nil, err
 	}
