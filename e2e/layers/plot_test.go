@@ -14,6 +14,7 @@ import (
 type plotted struct {
 	shot
 	low, high [2]float64 // These are the middles of the frame's lines.
+	averaged  bool       // It is supersampled, so its pixels are means of light and not of levels.
 }
 
 func plotOf(s shot) plotted {
@@ -49,7 +50,13 @@ func (p plotted) pixel(x, y float64) (float64, float64) {
 }
 
 // redness is how much of a pixel the data cover.
-func (p plotted) redness(x, y int) float64 { return (p.rgb(x, y)[0] - p.rgb(x, y)[1]) / 255 }
+func (p plotted) redness(x, y int) float64 {
+	c := p.rgb(x, y)
+	if p.averaged {
+		return linear(c[0]) - linear(c[1])
+	}
+	return (c[0] - c[1]) / 255
+}
 
 // marks holds the picture to discs at some shares of the axes, and to no other red.
 func (p plotted) marks(diameter float64, at ...[2]float64) {
@@ -132,7 +139,9 @@ cube = { type = "short", size = [2, 2, 2], values = [[[1, 0], [0, 0]], [[0, 0], 
 	for i, s := range b.draw(head, "", views...) {
 		plotOf(s).marks(8, cases[i].want...)
 	}
-	plotOf(b.draw(head, "--supersample 2", views[0])[0]).marks(8, cases[0].want...)
+	fine := plotOf(b.draw(head, "--supersample 3", views[0])[0])
+	fine.averaged = true
+	fine.marks(8, cases[0].want...)
 }
 
 // A translucent line would show any pixel that two of its segments both draw.

@@ -167,7 +167,11 @@ func (of Samples) spacing(vars formula.Vars) [3]float64 {
 
 // pickByColumns keeps the first, the last, the lowest and the highest sample in each column of the view's pixels.
 func (r *LayerReader) pickByColumns(name string, of Samples, call Call) (*scene.Buffer, []Call) {
-	const mostColumns, group = 1 << 14, 64
+	const mostColumns = 1 << 14
+	group := r.planner.fittingGroup(64)
+	if r.CPU {
+		group = 32 // Rusticl takes no more with a barrier.
+	}
 	parts, picks := 256.0, 5.0
 	if of.X.Buffer != nil {
 		parts, picks = 4096, 7
@@ -177,7 +181,7 @@ func (r *LayerReader) pickByColumns(name string, of Samples, call Call) (*scene.
 	cuts := r.Scratch("columns of "+name, elem.Type{Scalar: elem.ULong, Width: 1}, columns.Map(func(n float64) float64 { return n + 1 }))
 	picked := r.Scratch(name, ulong2, pieces.Map(func(n float64) float64 { return n * picks }))
 	call.Define("COLUMNS", 1).Define("PARTS", int(parts)).Define("PICKS", int(picks)).Define("GROUP", group).With("columns", columns).With("cuts", cuts)
-	items := pieces.Map(func(n float64) float64 { return n * group })
+	items := pieces.Map(func(n float64) float64 { return n * float64(group) })
 	return picked, []Call{
 		call.ForKernel("find_columns", EachElement(cuts), group),
 		call.ForKernel("pick_extremes", []*formula.Formula{items}, group),

@@ -9,14 +9,38 @@ import (
 // coverageCells is the number of cells along each side of a coverage.
 const coverageCells = 64
 
-// coverage is a coarse map of where in the frame the series have been drawn. The zero value notes nothing.
+// coverage is a coarse map of where in the frame the series lie.
 type coverage struct {
 	frame vg.Rectangle
 	cells []bool
 }
 
-func newCoverage(frame vg.Rectangle) coverage {
-	return coverage{frame, make([]bool, coverageCells*coverageCells)}
+func (d *drawer) coverage() coverage {
+	c := coverage{d.frame.Rectangle, make([]bool, coverageCells*coverageCells)}
+	for i, s := range d.Series {
+		places := d.places[i]
+		switch s.Style {
+		case Line:
+			c.addLines(d.frame.ClipLinesXY(pieces(d.thin(places))...))
+		case Steps:
+			c.addLines(d.frame.ClipLinesXY(pieces(d.thin(d.stairs(s, places)))...))
+		case Bars:
+			for _, bar := range d.bars(d.thin(places)) {
+				c.addRect(bar)
+			}
+		case Rows:
+			for _, bar := range d.rows(places) {
+				c.addRect(bar)
+			}
+		case Markers:
+		}
+		for _, p := range places {
+			if at := point(p.X, p.Y); s.Marker != "" && d.frame.Contains(at) {
+				c.addPoint(at)
+			}
+		}
+	}
+	return c
 }
 
 // cellOf returns the cell of the frame that is nearest to a point.
@@ -27,16 +51,17 @@ func (c coverage) cellOf(p vg.Point) (x, y int) {
 }
 
 func (c coverage) addPoint(p vg.Point) {
-	if c.cells != nil {
-		x, y := c.cellOf(p)
-		c.cells[y*coverageCells+x] = true
+	x, y := c.cellOf(p)
+	c.cells[y*coverageCells+x] = true
+}
+
+func (c coverage) addLines(lines [][]vg.Point) {
+	for _, line := range lines {
+		c.addLine(line)
 	}
 }
 
 func (c coverage) addLine(line []vg.Point) {
-	if c.cells == nil {
-		return
-	}
 	size := c.frame.Size()
 	for i, to := range line[1:] {
 		way := to.Sub(line[i])
@@ -48,9 +73,7 @@ func (c coverage) addLine(line []vg.Point) {
 }
 
 func (c coverage) addRect(r vg.Rectangle) {
-	if c.cells != nil {
-		c.eachIn(r, func(cell *bool) { *cell = true })
-	}
+	c.eachIn(r, func(cell *bool) { *cell = true })
 }
 
 func (c coverage) eachIn(r vg.Rectangle, visit func(cell *bool)) {
@@ -63,7 +86,7 @@ func (c coverage) eachIn(r vg.Rectangle, visit func(cell *bool)) {
 	}
 }
 
-// count returns how many cells under a rectangle have been drawn in.
+// count returns how many cells under a rectangle have data.
 func (c coverage) count(r vg.Rectangle) (drawn int) {
 	c.eachIn(r, func(cell *bool) {
 		if *cell {

@@ -65,51 +65,70 @@ func (d *drawer) arrangeInside() legendTable {
 	return d.inColumns(t, divideUp(len(t.listed), mostRows), d.x.to-d.x.from-margins)
 }
 
-func (d *drawer) drawLegend(area vg.Rectangle) {
+// placedLegend is a table in its box.
+type placedLegend struct {
+	legendTable
+	box     vg.Rectangle
+	covered int // This many cells under it have data.
+}
+
+// placeLegend finds the legend's box. If no place is free and the top of y is automatic, it raises that
+// to make room.
+func (d *drawer) placeLegend(area vg.Rectangle) placedLegend {
 	t, em := d.arrangeInside(), d.em
 	if d.Legend.Below {
 		t = d.arrangeBelow(area)
 	}
 	if t.listed == nil {
-		return
+		return placedLegend{}
 	}
 	size := point(float64(t.columns)*d.columnWidth(t.labelWidth)+(2*legendPadding-columnGap)*em, (float64(t.rows)*legendRow+2*legendPadding)*em)
-	var box vg.Rectangle
 	if d.Legend.Below {
-		box.Min = vg.Point{X: min(d.frame.Center().X-size.X/2, area.Max.X-size.X), Y: area.Min.Y}
-		box.Max = box.Min.Add(size)
-	} else {
-		box = d.placeLegend(size)
-		if d.inked.count(box) > 0 || d.Grid {
-			d.fillRect(box.Min, box.Max, d.Paper.faded(0.8))
-		}
+		low := vg.Point{X: min(d.frame.Center().X-size.X/2, area.Max.X-size.X), Y: area.Min.Y}
+		return placedLegend{legendTable: t, box: vg.Rectangle{Min: low, Max: low.Add(size)}}
 	}
-	for i, s := range t.listed {
-		x := float64(box.Min.X) + legendPadding*em + float64(i/t.rows)*d.columnWidth(t.labelWidth)
-		y := float64(box.Max.Y) - legendPadding*em - (float64(i%t.rows)+0.5)*legendRow*em
-		d.drawKey(s, point(x, y), point(x+keyLength*em, y))
-		label, size := d.fit(s.Label, em, t.labelWidth)
-		d.text(label, size, point(x+(keyLength+keyGap)*em, y), anchor{0, 0.5}, d.Ink)
+	legend := d.freestPlace(t, size)
+	beneath := 1 - (float64(size.Y)+legendInset*em)/(d.y.to-d.y.from)
+	topIsStated := d.Y.Names != nil || d.Y.Range != nil && d.y.shows(d.Y.Range[1])
+	if legend.covered == 0 || d.Legend.At != nil || topIsStated || beneath < 0.6 {
+		return legend
 	}
+	d.y = d.y.withHeadroom(beneath)
+	d.placeSeries()
+	return d.freestPlace(t, size)
 }
 
-// placeLegend takes the first of the usual places at which a legend of a size covers the least data.
-func (d *drawer) placeLegend(size vg.Point) (best vg.Rectangle) {
+// freestPlace takes the first of the usual places at which a legend of a size covers the least data.
+func (d *drawer) freestPlace(t legendTable, size vg.Point) placedLegend {
 	places := [][2]float64{{1, 1}, {0, 1}, {0, 0}, {1, 0}, {1, 0.5}, {0, 0.5}, {0.5, 1}, {0.5, 0}, {0.5, 0.5}}
 	if d.Legend.At != nil {
 		places = [][2]float64{*d.Legend.At}
 	}
 	inset := point(legendInset*d.em, legendInset*d.em)
 	spare := d.frame.Size().Sub(size).Sub(inset.Scale(2))
-	least := math.MaxInt
+	data, best := d.coverage(), placedLegend{covered: math.MaxInt}
 	for _, at := range places {
 		low := d.frame.Min.Add(inset).Add(point(at[0]*float64(spare.X), at[1]*float64(spare.Y)))
 		box := vg.Rectangle{Min: low, Max: low.Add(size)}
-		if covered := d.inked.count(box); covered < least {
-			best, least = box, covered
+		if covered := data.count(box); covered < best.covered {
+			best = placedLegend{t, box, covered}
 		}
 	}
 	return best
+}
+
+func (d *drawer) drawLegend(l placedLegend) {
+	if l.listed != nil && (l.covered > 0 || d.Grid && !d.Legend.Below) {
+		d.fillRect(l.box.Min, l.box.Max, d.Paper.faded(0.8))
+	}
+	em := d.em
+	for i, s := range l.listed {
+		x := float64(l.box.Min.X) + legendPadding*em + float64(i/l.rows)*d.columnWidth(l.labelWidth)
+		y := float64(l.box.Max.Y) - legendPadding*em - (float64(i%l.rows)+0.5)*legendRow*em
+		d.drawKey(s, point(x, y), point(x+keyLength*em, y))
+		label, size := d.fit(s.Label, em, l.labelWidth)
+		d.text(label, size, point(x+(keyLength+keyGap)*em, y), anchor{0, 0.5}, d.Ink)
+	}
 }
 
 // drawKey shows how a series is drawn, between two points.

@@ -25,7 +25,6 @@ func (d *drawer) drawMarkers(s Series, places []curve.Point) {
 			continue
 		}
 		taken[key] = true
-		d.inked.addPoint(at)
 		d.drawMarker(s, at)
 	}
 }

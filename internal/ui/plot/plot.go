@@ -161,7 +161,7 @@ type drawer struct {
 	frame  draw.Canvas // It clips to the rectangle between the axes.
 	x, y   scale
 	curves [][]curve.Point // These are the points of each series, with those of a Function worked out.
-	inked  coverage
+	places [][]curve.Point // This is where those lie on the canvas.
 }
 
 // Draw draws the plot in an area of the device's canvas.
@@ -172,6 +172,9 @@ func (p *Plot) Draw(device Device, area vg.Rectangle) Drawn {
 		return Drawn{}
 	}
 	drawn := d.chooseRanges()
+	d.placeSeries()
+	legend := d.placeLegend(area)
+	drawn.Frame, drawn.X, drawn.Y = d.frame.Rectangle, d.x.ends, d.y.ends
 	d.Canvas.Push()
 	defer d.Canvas.Pop()
 	if p.Bare {
@@ -182,13 +185,12 @@ func (p *Plot) Draw(device Device, area vg.Rectangle) Drawn {
 	if p.Grid {
 		d.drawGrid(xMarks, yMarks)
 	}
-	d.inked = newCoverage(d.frame.Rectangle)
 	d.drawSeries()
 	d.drawAxes(area, xMarks, yMarks)
 	if drawn.NothingPositive != [2]bool{} {
 		d.text("no positive values", d.em, d.frame.Center(), anchor{0.5, 0.5}, d.Ink.faded(0.6))
 	}
-	d.drawLegend(area)
+	d.drawLegend(legend)
 	return drawn
 }
 

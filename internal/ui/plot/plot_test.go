@@ -177,6 +177,15 @@ func TestTheLegendTakesTheFreeCorner(t *testing.T) {
 	}
 }
 
+func TestAnAutomaticAxisMakesRoomForTheLegend(t *testing.T) {
+	s := line(0, 1, 1, 1, 2, 1).in(Bars)
+	s.Label = "run"
+	r := drawOn(Plot{Series: []Series{s}}, 600, 400)
+	if top, label := r.red[0][2].Pos.Y, r.text("run").Point.Y; label < top+5 || label > r.Frame.Max.Y {
+		t.Errorf("the bars reach %v, and the legend is at %v", top, label)
+	}
+}
+
 func TestAnyValuesGiveAPlotInsideItsFrame(t *testing.T) {
 	value := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{
 		0, 1, 1 + 0x1p-52, -1, 5e-324, 1e-310, math.MaxFloat64, -math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1),

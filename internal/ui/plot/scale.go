@@ -149,10 +149,21 @@ func (s *survey) widen(values curve.Extent, round bool) [2]float64 {
 	}
 	low, high = max(low-margin, -math.MaxFloat64), min(high+margin, math.MaxFloat64)
 	if round {
-		step := roundBelow(high/12 - low/12)
-		low, high = math.Floor(low/step)*step, math.Ceil(high/step)*step
+		low, high = roundOutward(low, high)
 	}
 	return [2]float64{s.unspace(low), s.unspace(high)}
+}
+
+func roundOutward(low, high float64) (float64, float64) {
+	step := roundBelow(high/12 - low/12)
+	return math.Floor(low/step) * step, math.Ceil(high/step) * step
+}
+
+// withHeadroom raises the upper end of an ascending scale, so that its present range takes at most a share of it.
+func (s scale) withHeadroom(share float64) scale {
+	low := s.spaced.Low
+	_, high := roundOutward(low, min(low+(s.spaced.High-low)/share, math.MaxFloat64))
+	return newScale(s.log, [2]float64{s.ends[0], s.unspace(high)}, vg.Length(s.from), vg.Length(s.to))
 }
 
 // roundBelow returns the greatest number up to v that is 1, 2 or 5 times a power of ten.
@@ -190,7 +201,6 @@ func (d *drawer) chooseRanges() Drawn {
 	ys.margin = !d.Bare
 	d.y = newScale(d.Y.Log, ys.choose(d.Y, !d.Bare), d.frame.Min.Y, d.frame.Max.Y)
 	return Drawn{
-		Frame: d.frame.Rectangle, X: d.x.ends, Y: d.y.ends,
 		HasValues:       [2]bool{!xs.values.Empty(), !ys.values.Empty()},
 		NothingPositive: [2]bool{xs.nothingPositive(), ys.nothingPositive()},
 		Negative:        xs.nothingPositive() && xs.leastRefused < 0 || ys.nothingPositive() && ys.leastRefused < 0,

@@ -10,22 +10,30 @@ import (
 	"tandem/internal/curve"
 )
 
+// placeSeries finds where the points lie on the canvas.
+func (d *drawer) placeSeries() {
+	d.places = make([][]curve.Point, len(d.curves))
+	for i, points := range d.curves {
+		d.places[i] = make([]curve.Point, len(points))
+		for k, p := range points {
+			d.places[i][k] = curve.Point{X: d.x.place(p.X), Y: d.y.place(p.Y)}
+		}
+	}
+}
+
 // drawSeries draws the series in their order, each over the earlier ones.
 func (d *drawer) drawSeries() {
 	for i, s := range d.Series {
-		places := make([]curve.Point, len(d.curves[i]))
-		for k, p := range d.curves[i] {
-			places[k] = curve.Point{X: d.x.place(p.X), Y: d.y.place(p.Y)}
-		}
+		places := d.places[i]
 		switch s.Style {
 		case Line:
 			d.drawLine(s, d.thin(places))
 		case Steps:
 			d.drawLine(s, d.thin(d.stairs(s, places)))
 		case Bars:
-			d.drawBars(s, d.thin(places))
+			d.fillBars(d.bars(d.thin(places)), s.Color)
 		case Rows:
-			d.drawRows(s, places)
+			d.fillBars(d.rows(places), s.Color)
 		case Markers:
 		}
 		d.drawMarkers(s, places)
@@ -118,9 +126,6 @@ func (d *drawer) drawLine(s Series, places []curve.Point) {
 			visible = append(visible, line)
 		}
 	}
-	for _, line := range visible {
-		d.inked.addLine(line)
-	}
 	d.strokeAll(s.lineStyle(), visible)
 	// A value between two gaps has no line, and would be lost.
 	d.drawMarkers(Series{Color: s.Color, Marker: Disc, MarkerSize: 1.6 * s.Width}, alone)
@@ -168,21 +173,20 @@ func (d *drawer) fillPath(path vg.Path, c Color) {
 	}
 }
 
-// addBar adds the part of a rectangle that lies in the frame.
-func (d *drawer) addBar(path *vg.Path, x0, x1, y0, y1 float64) {
+// appendBar appends the part of a rectangle that lies in the frame, if there is one.
+func (d *drawer) appendBar(bars []vg.Rectangle, x0, x1, y0, y1 float64) []vg.Rectangle {
 	bar := vg.Rectangle{
 		Min: point(d.x.clamp(min(x0, x1)), d.y.clamp(min(y0, y1))),
 		Max: point(d.x.clamp(max(x0, x1)), d.y.clamp(max(y0, y1))),
 	}
 	if bar.Min.X < bar.Max.X && bar.Min.Y < bar.Max.Y {
-		*path = append(*path, bar.Path()...)
-		d.inked.addRect(bar)
+		return append(bars, bar)
 	}
+	return bars
 }
 
-// drawBars leaves a space between bars that are wide enough, and makes none narrower than a point.
-func (d *drawer) drawBars(s Series, places []curve.Point) {
-	var path vg.Path
+// bars leaves a space between bars that are wide enough, and makes none narrower than a point.
+func (d *drawer) bars(places []curve.Point) (bars []vg.Rectangle) {
 	for i, p := range places {
 		if p.IsGap() {
 			continue
@@ -195,18 +199,25 @@ func (d *drawer) drawBars(s Series, places []curve.Point) {
 		case width < 1:
 			left, right = p.X-0.5, p.X+0.5
 		}
-		d.addBar(&path, left, right, d.y.base(), p.Y)
+		bars = d.appendBar(bars, left, right, d.y.base(), p.Y)
 	}
-	d.fillPath(path, s.Color)
+	return bars
 }
 
-func (d *drawer) drawRows(s Series, places []curve.Point) {
+func (d *drawer) rows(places []curve.Point) (bars []vg.Rectangle) {
 	half := 0.35 * math.Abs(d.y.place(1)-d.y.place(0))
-	var path vg.Path
 	for _, p := range places {
 		if !p.IsGap() {
-			d.addBar(&path, d.x.base(), p.X, p.Y-half, p.Y+half)
+			bars = d.appendBar(bars, d.x.base(), p.X, p.Y-half, p.Y+half)
 		}
 	}
-	d.fillPath(path, s.Color)
+	return bars
+}
+
+func (d *drawer) fillBars(bars []vg.Rectangle, c Color) {
+	var path vg.Path
+	for _, bar := range bars {
+		path = append(path, bar.Path()...)
+	}
+	d.fillPath(path, c)
 }
