@@ -26,6 +26,7 @@ type canvas struct {
 	linearSampler  uint32
 	bufferTextures [maxUnits]uint32 // Each texture unit has one, through which it reads a buffer.
 	overlay        overlay
+	plots          plotCanvas
 
 	// These are the driver's limits.
 	maxTextureSide, maxBufferTexels int

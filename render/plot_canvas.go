@@ -20,19 +20,25 @@ func (c *canvas) drawPlot(p *plot.Plot, in rect) plot.Drawn {
 		const printedPixel = 0.25 // This is finer than print shows.
 		return p.Draw(plot.Device{Canvas: vector, Fonts: c.fonts(), Pixel: printedPixel}, area)
 	}
-	on := &plotCanvas{canvas: c, plotState: plotState{transform: mgl64.Ident3(), color: color4{0, 0, 0, 1}, width: 1}}
+	on := &c.plots
+	on.canvas = c
+	on.plotState = plotState{transform: mgl64.Ident3(), color: color4{0, 0, 0, 1}, width: 1}
 	defer on.flush()
-	return p.Draw(plot.Device{Canvas: on, Fonts: c.fonts(), Pixel: 1 / c.Vars[scene.ScaleSlot]}, area)
+	return p.Draw(plot.Device{Canvas: on, Fonts: c.fonts(), Pixel: 1 / c.Vars[scene.ScaleSlot], Scratch: &on.path}, area)
 }
 
 // plotCanvas is the vg.Canvas that draws on the overlay. It does what package plot asks of one: the shapes
-// that it fills are convex, its text is level or reads upwards, and it has no Bézier curves or pictures.
+// that it fills are convex or stand on a level base, its text is level or reads upwards, and it has no Bézier curves or pictures.
 type plotCanvas struct {
 	canvas *canvas
 	plotState
 	saved []plotState
 
 	segments []segment // These are yet to be drawn, and all have the present colour.
+
+	// These keep their memory from frame to frame, since a panel may have dozens of plots.
+	path   vg.Path
+	points []mgl64.Vec2
 }
 
 // plotState is what Push saves.
@@ -96,7 +102,8 @@ func (p *plotCanvas) DrawImage(vg.Rectangle, image.Image) {}
 
 // inScene returns a point in the scene's pixels.
 func (p *plotCanvas) inScene(at vg.Point) mgl64.Vec2 {
-	return p.transform.Mul3x1(mgl64.Vec3{float64(at.X), float64(at.Y), 1}).Vec2()
+	m, x, y := &p.transform, float64(at.X), float64(at.Y)
+	return mgl64.Vec2{m[0]*x + m[3]*y + m[6], m[1]*x + m[4]*y + m[7]}
 }
 
 // magnification returns how many device pixels make one of the canvas's points.
@@ -118,9 +125,9 @@ type outline struct {
 
 // eachOutline cuts a path into its parts, and its arcs into lines. The points are lent.
 func (p *plotCanvas) eachOutline(path vg.Path, use func(outline)) {
-	var o outline
+	o, scale := outline{points: p.points[:0]}, p.canvas.Vars[scene.ScaleSlot]
 	add := func(at vg.Point) {
-		point := p.inScene(at).Mul(p.canvas.Vars[scene.ScaleSlot])
+		point := p.inScene(at).Mul(scale)
 		if n := len(o.points); n == 0 || point.Sub(o.points[n-1]).LenSqr() > shortestSegment*shortestSegment {
 			o.points = append(o.points, point)
 		}
@@ -134,16 +141,16 @@ func (p *plotCanvas) eachOutline(path vg.Path, use func(outline)) {
 		}
 		o = outline{points: o.points[:0]}
 	}
-	for _, part := range path {
-		switch part.Type {
+	for i := range path {
+		switch part := &path[i]; part.Type {
 		case vg.MoveComp:
 			end()
 			add(part.Pos)
 		case vg.ArcComp:
 			// The chords then lie within a twentieth of a pixel of the arc.
 			chords := math.Ceil(math.Abs(part.Angle) * math.Sqrt(2.5*min(float64(part.Radius)*p.magnification(), 1e4)))
-			for i := 0.0; i <= chords; i++ {
-				sin, cos := math.Sincos(part.Start + part.Angle*i/chords)
+			for k := 0.0; k <= chords; k++ {
+				sin, cos := math.Sincos(part.Start + part.Angle*k/chords)
 				add(part.Pos.Add(vg.Point{X: part.Radius * vg.Length(cos), Y: part.Radius * vg.Length(sin)}))
 			}
 		case vg.CloseComp:
@@ -154,6 +161,7 @@ func (p *plotCanvas) eachOutline(path vg.Path, use func(outline)) {
 		}
 	}
 	end()
+	p.points = o.points
 }
 
 // isUpright reports whether the outline is one level or upright line, or a rectangle of such lines.
@@ -168,50 +176,4 @@ func (o outline) isUpright() bool {
 		}
 	}
 	return true
-}
-
-func (p *plotCanvas) Fill(path vg.Path) {
-	if isCircle := len(path) == 3 && path[1].Type == vg.ArcComp && path[1].Angle >= 2*math.Pi; isCircle {
-		middle := p.inScene(path[1].Pos).Mul(p.canvas.Vars[scene.ScaleSlot])
-		p.addSegment(middle, middle, middle, middle, 2*float64(path[1].Radius)*p.magnification())
-		return
-	}
-	p.eachOutline(path, func(o outline) {
-		opaque := p.color[3] == 1
-		if o.isUpright() && len(o.points) == 4 && (opaque || len(path) <= 5) {
-			p.fillSharply(o.points[0], o.points[2])
-			return
-		}
-		p.fillPolygon(o.points)
-		if opaque { // A thin line smooths the edges. It would show through a translucent shape.
-			p.addLine(outline{o.points, true}, 1)
-		}
-	})
-}
-
-// fillSharply fills the finished picture's pixels that are nearest to a rectangle, and at least one each way.
-func (p *plotCanvas) fillSharply(a, b mgl64.Vec2) {
-	pixel := float64(max(p.canvas.Supersample, 1))
-	var low, size mgl64.Vec2
-	for i := range low {
-		low[i] = pixel * math.Round(min(a[i], b[i])/pixel+1e-3)
-		size[i] = max(pixel, pixel*math.Round(max(a[i], b[i])/pixel+1e-3)-low[i])
-	}
-	p.canvas.drawQuad(p.inTile(low), mgl64.Vec2{size[0], 0}, mgl64.Vec2{0, size[1]}, image.Rectangle{}, p.color, p.color)
-}
-
-func (p *plotCanvas) inTile(at mgl64.Vec2) mgl64.Vec2 {
-	return mgl64.Vec2{at[0] - float64(p.canvas.Corner[0]), at[1] - float64(p.canvas.Corner[1])}
-}
-
-func (p *plotCanvas) fillPolygon(corners []mgl64.Vec2) {
-	o := &p.canvas.overlay
-	for i := 2; i < len(corners); i++ {
-		for _, corner := range [3]mgl64.Vec2{corners[0], corners[i-1], corners[i]} {
-			var v vertex
-			at := p.inTile(corner)
-			v.set(at[0], at[1], -1, 0, &p.color)
-			o.vertices = append(o.vertices, v)
-		}
-	}
 }

@@ -100,12 +100,16 @@ func (p *plotCanvas) addLine(o outline, width float64) {
 }
 
 func (p *plotCanvas) addSegment(before, from, to, after mgl64.Vec2, width float64) {
-	pair := func(a, b mgl64.Vec2) [4]float32 {
-		a, b = p.inTile(a), p.inTile(b)
-		return [4]float32{float32(a[0]), float32(a[1]), float32(b[0]), float32(b[1])}
+	// A panel has thousands of these, so they are written in place.
+	p.segments = append(p.segments, segment{})
+	s, x, y := &p.segments[len(p.segments)-1], float64(p.canvas.Corner[0]), float64(p.canvas.Corner[1])
+	s.own[0], s.own[1], s.own[2], s.own[3] = float32(from[0]-x), float32(from[1]-y), float32(to[0]-x), float32(to[1]-y)
+	s.neighbours[0], s.neighbours[1] = float32(before[0]-x), float32(before[1]-y)
+	s.neighbours[2], s.neighbours[3] = float32(after[0]-x), float32(after[1]-y)
+	for i, level := range &p.color {
+		s.paint[i] = float32(level)
 	}
-	paint := [4]float32{float32(p.color[0]), float32(p.color[1]), float32(p.color[2]), float32(p.color[3])}
-	p.segments = append(p.segments, segment{own: pair(from, to), neighbours: pair(before, after), paint: paint, pen: [4]float32{float32(width / 2)}})
+	s.pen[0] = float32(width / 2)
 }
 
 // isDashed reports whether the line has dashes that are long enough to be seen.

@@ -174,6 +174,20 @@ func TestPlotLinesHaveTheirWidthAndAreBlendedOnce(t *testing.T) {
 	b.near("the mean width of the dashes", area/(0.8*math.Hypot(p.high[0]-p.low[0], p.high[1]-p.low[1])), 3*0.75, 0.07)
 }
 
+func TestPlotShadesBetweenTheLineAndZero(t *testing.T) {
+	b := newBox(t)
+	p := plotOf(b.draw("", "", plotView("x.range = [0, 1]; y.range = [-0.5, 0.5]", "y = 'sin(2 * pi * x)', fill = true, width = 0"))[0])
+	p.colors(1, func(x, y float64) (rgb, bool) {
+		atX, atY := (x-p.low[0])/(p.high[0]-p.low[0]), (y-p.low[1])/(p.high[1]-p.low[1])-0.5
+		curve := math.Sin(2 * math.Pi * atX)
+		sure := atX > 0.03 && atX < 0.97 && math.Abs(atY) < 0.46 && math.Abs(atY) > 0.01 && math.Abs(atY-curve) > 0.02
+		if atY*curve > 0 && math.Abs(atY) < math.Abs(curve) {
+			return rgb{0.16 * 255, 0, 0}, sure
+		}
+		return rgb{}, sure
+	})
+}
+
 const longSeries = `params.n = 1000000
 program.code = """
 kernel void start(global float *u, global float *k, global int *whole, int n) {

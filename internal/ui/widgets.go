@@ -75,7 +75,8 @@ func (u *UI) Slider(id string, r Rect, at float64, track []Color) (float64, bool
 // Sparkline draws points as a line that fills r, with no axes.
 func (u *UI) Sparkline(r Rect, points []curve.Point) {
 	u.Fill(r, 4, FieldColor)
-	if len(points) < 2 {
+	scrolledAway := u.clip != Rect{} && (r.Y > u.clip.Y+u.clip.H || r.Y+r.H < u.clip.Y)
+	if len(points) < 2 || scrolledAway {
 		return
 	}
 	line := plot.Series{Points: points, Style: plot.Line, Color: AccentColor, Width: 1.5, Fill: true}

@@ -166,16 +166,16 @@ func (d *drawer) drawGrid(x, y marks) {
 
 // strokeAll draws lines as one path.
 func (d *drawer) strokeAll(style draw.LineStyle, lines [][]vg.Point) {
-	var path vg.Path
+	path := d.emptyPath()
 	for _, line := range lines {
 		path.Move(line[0])
 		for _, p := range line[1:] {
 			path.Line(p)
 		}
 	}
-	if path != nil && style.Width > 0 {
+	if len(*path) > 0 && style.Width > 0 {
 		d.frame.SetLineStyle(style)
-		d.Canvas.Stroke(path)
+		d.Canvas.Stroke(*path)
 	}
 }
 

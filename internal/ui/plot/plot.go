@@ -108,6 +108,8 @@ type Device struct {
 	Fonts  *glyphs.Shaper // It measures text.
 	// Pixel is the size of the smallest detail that shows. Points closer than this along x are thinned.
 	Pixel float64
+	// Scratch, if set, is memory in which long paths are built. The canvas must then keep no path that it is given.
+	Scratch *vg.Path
 }
 
 // SeriesColor returns the default colour of the series with an index. The colours differ in lightness too, and the
@@ -192,6 +194,15 @@ func (p *Plot) Draw(device Device, area vg.Rectangle) Drawn {
 	}
 	d.drawLegend(legend)
 	return drawn
+}
+
+// emptyPath returns a path to build on, until the next call.
+func (d *drawer) emptyPath() *vg.Path {
+	if d.Scratch == nil {
+		return &vg.Path{}
+	}
+	*d.Scratch = (*d.Scratch)[:0]
+	return d.Scratch
 }
 
 func point(x, y float64) vg.Point { return vg.Point{X: vg.Length(x), Y: vg.Length(y)} }

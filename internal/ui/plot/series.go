@@ -48,7 +48,7 @@ func (d *drawer) thin(places []curve.Point) []curve.Point {
 	column := func(x float64) float64 {
 		return math.Floor(max(d.x.from-2*d.Pixel, min(d.x.to+2*d.Pixel, x)) / d.Pixel)
 	}
-	return curve.Thin(make([]curve.Point, 0, min(len(places), 1024)), places, column)
+	return curve.Thin(make([]curve.Point, 0, min(len(places), 4096)), places, column)
 }
 
 // sides returns where the cell of a point begins and ends: halfway to each neighbour. A point that lacks
@@ -131,28 +131,36 @@ func (d *drawer) drawLine(s Series, places []curve.Point) {
 	d.drawMarkers(Series{Color: s.Color, Marker: Disc, MarkerSize: 1.6 * s.Width}, alone)
 }
 
-// shade fills the area between a line and the base, as one convex shape for each segment and side.
+// shade fills the area between a line and the base. The shape starts and ends on the base, and has a
+// corner wherever the line crosses that or the frame.
 func (d *drawer) shade(line []vg.Point, c Color) {
-	base := vg.Length(d.y.base())
-	path := make(vg.Path, 0, 5*len(line))
-	add := func(a, b vg.Point) {
-		shape := []vg.Point{{X: a.X, Y: base}, a, b, {X: b.X, Y: base}}
-		if !d.frame.Contains(a) || !d.frame.Contains(b) {
-			addPolygon(&path, d.frame.ClipPolygonXY(shape))
-		} else if a.X != b.X {
-			addPolygon(&path, shape)
-		}
+	base := d.y.base()
+	levels := [3]vg.Length{d.frame.Min.Y, vg.Length(base), d.frame.Max.Y}
+	parts := [][]vg.Point{line}
+	if slices.ContainsFunc(line, func(p vg.Point) bool { return !d.frame.ContainsX(p.X) }) {
+		parts = d.frame.ClipLinesX(line)
 	}
-	for i, b := range line[1:] {
-		a := line[i]
-		if (a.Y-base)*(b.Y-base) < 0 {
-			crossing := vg.Point{X: a.X + (b.X-a.X)*(base-a.Y)/(b.Y-a.Y), Y: base}
-			add(a, crossing)
-			a = crossing
+	path := d.emptyPath()
+	for _, part := range parts {
+		path.Move(point(float64(part[0].X), base))
+		a := part[0]
+		for _, b := range part {
+			for i := range levels {
+				level := levels[i]
+				if b.Y < a.Y {
+					level = levels[len(levels)-1-i]
+				}
+				if (a.Y-level)*(b.Y-level) < 0 {
+					path.Line(vg.Point{X: a.X + (b.X-a.X)*(level-a.Y)/(b.Y-a.Y), Y: level})
+				}
+			}
+			path.Line(point(float64(b.X), d.y.clamp(float64(b.Y))))
+			a = b
 		}
-		add(a, b)
+		path.Line(point(float64(a.X), base))
+		path.Close()
 	}
-	d.fillPath(path, c)
+	d.fillPath(*path, c)
 }
 
 func addPolygon(path *vg.Path, corners []vg.Point) {
