@@ -28,7 +28,14 @@ func readStreamlines(r *plan.LayerReader) []drawing {
 	}
 	strip := 2*stepsEachWay + 1
 	vertices, color := f.trace(r, call.ForKernel("streamlines", plan.Items(2*seeds)), vectors, seeds*float64(strip))
-	return []drawing{&lines{stroke: f.stroke, position: vertices, strip: strip, color: color, defines: vertexDefines(vertices, nil)}}
+	return []drawing{&lines{
+		stroke:   f.stroke,
+		position: vertices,
+		strip:    strip,
+		segments: formula.Const(seeds * float64(strip-1)),
+		color:    color,
+		defines:  vertexDefines(vertices, nil),
+	}}
 }
 
 // readSeeds returns the number of seeds. If they are the positions in a buffer, it gives that to call.
