@@ -6,5 +6,5 @@ import "testing"
 
 func TestFormat1StillRuns(t *testing.T) {
 	b := newBox(t)
-	b.says(b.must("test format1").Stdout, "4 passed, 0 failed")
+	b.says(b.must("test format1").Stdout, "5 passed, 0 failed")
 }
