@@ -99,7 +99,7 @@ func opensWindow(args []string) bool {
 
 func TestExamplesRun(t *testing.T) {
 	for _, page := range pages(t) {
-		if page == tutorial {
+		if page == tutorial || page == figures { // These run as written, in tests of their own.
 			continue
 		}
 		t.Run(path.Base(page), func(t *testing.T) {
@@ -132,7 +132,7 @@ func TestLayersQuoteTheirScenes(t *testing.T) {
 	}
 }
 
-const tutorial = "docs/tutorial.md"
+const tutorial, figures = "docs/tutorial.md", "docs/figures.md"
 
 func TestTutorialRunsAsWritten(t *testing.T) {
 	r := newReader(t, false)

@@ -92,6 +92,7 @@ func TestFigureLooksLikeThePNG(t *testing.T) {
 		"split":            {figureViews, split, figureBackground, `"#102030"`},
 		"transparent":      {figureViews, split, figureBackground, `"#00000000"`},
 		"half transparent": {figureViews, split, figureBackground, `"#2040c080"`},
+		"plot":             {figureViews, `layers = ["plot"]`},
 		"scripts":          {figureCaption, `"⟨x̄⟩ ω̄ 𝐁²\nשלום مرحبا"`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -236,7 +237,7 @@ func TestFigureHasNoPictureOfItsBackground(t *testing.T) {
 		t.Run(background, func(t *testing.T) {
 			b := newFigureBench(t)
 			b.edit("figure.toml", figureBackground, background)
-			b.edit("figure.toml", figureViews, `layers = ["caption"]`)
+			b.edit("figure.toml", figureViews, `layers = ["plot", "caption"]`)
 			b.drawAll("--size 200x100")
 			for file, pictures := range b.embedded() {
 				if len(pictures) > 0 {
