@@ -170,12 +170,18 @@ func (a *argument) refuse(what, fix string, args ...any) *fault.Error {
 func (a *argument) bindBuffer() error {
 	b, l := a.given.Buffer, a.launch
 	l.uses = append(l.uses, b)
+	if b.Field != nil && l.Source == nil && !a.declared.ReadOnly {
+		return a.refuse("is given the field "+b.Name+", which can only be read", "Declare it const. To change the field, take all of %s.", b.Whole().Name)
+	}
 	if !a.declared.ReadOnly {
 		l.writes = append(l.writes, b)
 	}
 	has, wants := b.Type, a.resolved.Type
 	if a.given.Type.Width != 0 {
 		has = a.given.Type
+	}
+	if err := a.checkOwnStruct(has.Struct); err != nil {
+		return err
 	}
 	// A kernel without cl_khr_fp16 can point only at single halves.
 	if wants.Width != 0 && (has.Scalar != wants.Scalar || has.Lanes() != wants.Lanes() && wants != elem.Type{Scalar: elem.Half, Width: 1}) {

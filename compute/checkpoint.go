@@ -79,7 +79,7 @@ func (s *Simulation) givenChecksum(b *scene.Buffer) *uint32 {
 
 // fillChecksum is that of so many bytes of one element after another.
 func fillChecksum(element []byte, size int64) (sum uint32) {
-	block := bytes.Repeat(element, 4096)
+	block := bytes.Repeat(element, 1+(1<<16)/len(element))
 	for done := int64(0); done < size; done += int64(len(block)) {
 		sum = crc32.Update(sum, crc32.IEEETable, block[:min(size-done, int64(len(block)))])
 	}

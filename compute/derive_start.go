@@ -50,7 +50,7 @@ func (s *Simulation) planStarts(errs *fault.List) {
 	s.derived.starts = all
 	for _, probe := range s.plan.Probes {
 		if probe.Of.Buffer != nil {
-			errs.Add(s.CheckRepeatable(probe.Of.Buffer, probe.Pos))
+			errs.Add(s.CheckRepeatable(probe.Of.Whole(), probe.Pos))
 		}
 		for _, b := range s.plan.BuffersRead(readsOf(probe.Expression)) {
 			errs.Add(s.CheckRepeatable(b, probe.Pos))

@@ -74,7 +74,7 @@ func (s *Simulation) fetchElement(value *scene.DeviceValue) error {
 	if err != nil {
 		return err
 	}
-	if s.waiting != nil && slices.Contains(s.waiting.changed, b) {
+	if s.waiting != nil && slices.Contains(s.waiting.changed, b.Whole()) {
 		if err := s.flush(); err != nil {
 			return err
 		}
@@ -90,17 +90,22 @@ func (s *Simulation) fetchElement(value *scene.DeviceValue) error {
 }
 
 // peekAt gives the bytes of one element. It waits for the device unless it has them already.
+// A field is read where it lies, so one wait gives all the fields of a struct.
 func (s *Simulation) peekAt(b *scene.Buffer, index int) ([]byte, error) {
-	st := s.store(b)
+	whole := b.Whole()
+	st := s.store(whole)
 	last := &st.peek
 	if last.element != nil && last.index == index && last.writes == st.writes {
-		return last.element, nil
+		return b.PartOf(last.element), nil
 	}
-	err := s.context.MapOne(st.mem, index, b.Type.Size(), func(element []byte) error {
+	err := s.context.MapOne(st.mem, index, whole.Type.Size(), func(element []byte) error {
 		*last = peek{index: index, writes: st.writes, element: append(last.element[:0], element...)}
 		return nil
 	})
-	return last.element, err
+	if err != nil {
+		return nil, err
+	}
+	return b.PartOf(last.element), nil
 }
 
 // componentOf is one number of an element, as kernels see it.

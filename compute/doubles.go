@@ -22,7 +22,7 @@ func (s *Simulation) checkDoubles(errs *fault.List) {
 			continue
 		}
 		for _, b := range l.uses {
-			if !b.Private && b.Type.Scalar == elem.Double {
+			if !b.Whole().Private && b.Type.Scalar == elem.Double {
 				errs.Add(fault.Machinef("%s is a buffer of %s, and %s has no doubles", b.Name, b.Type, device.Name).At(b.Pos).
 					Try("Use float, or choose another device with --device. `tandem doctor` shows fp64 for each."))
 			}

@@ -54,7 +54,7 @@ func (s *Simulation) claim(b *scene.Buffer, old *plan.Plan, stores []*store) *st
 	shape, err := b.Shape(s.Vars)
 	for i, st := range stores {
 		o := old.Buffers[i]
-		isSame := o.Name == b.Name && o.Kind() == b.Kind() && o.Private == b.Private && o.StartsLike(b)
+		isSame := o.Name == b.Name && o.Form() == b.Form() && o.Private == b.Private && o.StartsLike(b)
 		if isSame && st != nil && err == nil && st.shape == shape {
 			stores[i] = nil
 			return st

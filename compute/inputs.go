@@ -56,7 +56,7 @@ func (s *Simulation) DiffersOnlyInParams(old *Simulation) bool {
 	// The working space of a sort or a grid may follow a param.
 	sameBuffer := func(a, b *scene.Buffer) bool {
 		sameShape := a.PerView() || b.PerView() || slices.Equal(a.Axes(s.Vars), b.Axes(old.Vars))
-		return a.Name == b.Name && a.Kind() == b.Kind() && s.Stateful(a) == old.Stateful(b) && sameShape
+		return a.Name == b.Name && a.Form() == b.Form() && s.Stateful(a) == old.Stateful(b) && sameShape
 	}
 	return s.StepsLike(old) && s.plan.ProbeText == old.plan.ProbeText &&
 		slices.EqualFunc(s.plan.Params, old.plan.Params, sameParam) && slices.EqualFunc(s.plan.Buffers, old.plan.Buffers, sameBuffer)

@@ -228,7 +228,7 @@ func (m *Migration) checkResults(s *Simulation, f *checkpoint.File) error {
 		return err
 	}
 	alarm, err := s.Check()
-	if alarm == nil || !m.Writes(alarm.Buffer) {
+	if alarm == nil || !m.Writes(alarm.Buffer.Whole()) {
 		return err
 	}
 	what := "infinite"
@@ -236,7 +236,7 @@ func (m *Migration) checkResults(s *Simulation, f *checkpoint.File) error {
 		what = "NaN"
 	}
 	return fault.Failedf("%s turned %s %s: first at offset %d", alarm.Buffer.Name, what, whileMigrating, alarm.Index).At(m.Entry.Pos).
-		Try("Look in this entry's passes for a division by zero or the root of a negative number. If it is meant, give %s watch = false.", alarm.Buffer.Name)
+		Try("Look in this entry's passes for a division by zero or the root of a negative number. If it is meant, give %s watch = false.", alarm.Buffer.Whole().Name)
 }
 
 // uses reports whether the passes use the buffer that has this name in the checkpoint.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/plan"
@@ -26,6 +27,7 @@ type program struct {
 	ownText string // This is the part of it that the user wrote, which no upgrade of Tandem changes.
 	options string
 	types   map[string]resolvedType
+	structs *knownStructs
 	entry   *cacheEntry
 	checked *instrumented // It is built for --check-bounds, and belongs to the borrower.
 
@@ -90,7 +92,7 @@ func (all *programs) buildOwn(plan scene.Program, errs *fault.List) {
 }
 
 func build(context *cl.Context, source *scene.Source) (*program, error) {
-	p := &program{context: context, source: source, types: map[string]resolvedType{}}
+	p := &program{context: context, source: source, types: map[string]resolvedType{}, structs: &knownStructs{layouts: map[string]*elem.Struct{}}}
 	if source.Binary {
 		return p, p.loadBinary()
 	}

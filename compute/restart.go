@@ -20,6 +20,8 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 		switch o := old.plan.Buffers[i]; {
 		case b.Kind() != o.Kind() || b.PerView() != o.PerView() || !b.PerView() && !slices.Equal(b.Axes(s.Vars), o.Axes(old.Vars)):
 			return "the shape of " + b.Name + " changed"
+		case b.Form() != o.Form():
+			return "the layout of " + b.Type.String() + " changed"
 		case !b.StartsLike(o):
 			return "the starting contents of " + b.Name + " changed"
 		}

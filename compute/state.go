@@ -63,10 +63,14 @@ func (s *Simulation) StateBytes() (bytes int64) {
 func (s *Simulation) Describe(b *scene.Buffer) checkpoint.Buffer {
 	allowed := s.allowed[b.Name]
 	shape, _ := b.Shape(s.Vars) // Only that of a window-sized buffer can fail.
-	return checkpoint.Buffer{
+	described := checkpoint.Buffer{
 		Name: b.Name, Kind: b.Kind(), Shape: b.Axes(s.Vars), Bytes: shape.Bytes,
 		AllowsNaN: allowed[nan], AllowsInfinity: allowed[infinity], Trails: b.Lasting,
 	}
+	if b.Type.Struct != nil { // Its name is left out, so that a migration can keep the old struct under another.
+		described.Kind, described.Layout = "struct buffer", b.Type.Struct.Layout()
+	}
+	return described
 }
 
 // describeState gives all of the state but the contents of the buffers, which are those of kept.

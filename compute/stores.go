@@ -156,7 +156,9 @@ func (s *Simulation) fill(st *store, element []byte) error {
 		color := fillColor(f, element)
 		return s.context.Fill(st.mem, color[:])
 	}
-	return s.context.Fill(st.mem, element)
+	// A pattern's length must be a power of two. A struct may have any, but is filled only with zeros.
+	size := len(element)
+	return s.context.Fill(st.mem, element[:min(size&-size, cl.MaxPattern)])
 }
 
 // fillColor is a stored pixel as a kernel would write it.
@@ -175,7 +177,7 @@ func fillColor(f *elem.Format, pixel []byte) (color [16]byte) {
 
 // Element reads one element of b, as kernels see it. It waits for the device.
 func (s *Simulation) Element(view *View, b *scene.Buffer, index int) ([]elem.Number, error) {
-	if err := s.Refresh(view, b); err != nil {
+	if err := s.Refresh(view, b.Whole()); err != nil {
 		return nil, err
 	}
 	element, err := s.peekAt(b, index)

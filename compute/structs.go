@@ -7,6 +7,27 @@ import (
 	"tandem/internal/elem"
 )
 
+// checkOwnStruct refuses a buffer of structs for a pointer to any other type. A struct of another name
+// will do if it has the same layout.
+func (a *argument) checkOwnStruct(has *elem.Struct) error {
+	name, p := a.declared.Type, a.launch.program
+	// Without a size the pointer is to void, or its type is hidden. Any source's struct of the buffer's name has been measured.
+	if has == nil || a.resolved.Size == 0 || name == has.Name || a.launch.sim.plan.LacksLayouts() {
+		return nil
+	}
+	b := a.given.Buffer
+	if a.resolved.Type.Width != 0 {
+		return a.refuse("is given "+describe(a.given), "Declare it as a pointer to %s. To read one field, pass \"%s.FIELD\".\n"+
+			"If the kernel means to see the bytes as %s, pass { type = %[3]q, value = %[2]q }.", has.Name, b.Name, a.resolved.Type.String())
+	}
+	wants, _ := p.layoutOf(name) // A type that cannot be measured is not the buffer's.
+	if wants != nil && wants.Layout() == has.Layout() {
+		return nil
+	}
+	return a.refuse("is given "+describe(a.given),
+		`Make the two types the same. If the kernel means to see only bytes, pass { type = "uchar", value = %q }.`, b.Name)
+}
+
 // checkStructs refuses a buffer that cannot hold what a pointer to a struct takes it for.
 // The kernel is to see the buffer's elements as the type has.
 func (a *argument) checkStructs(has elem.Type) error {

@@ -39,7 +39,7 @@ const none = math.MaxUint32
 
 // Alarm is a write outside a buffer, or else its first element that has turned NaN or infinite.
 type Alarm struct {
-	Buffer  *scene.Buffer
+	Buffer  *scene.Buffer // For NaN or infinity in a struct, this is the field.
 	Overrun *Overrun
 	Index   int
 	NaN     bool
@@ -105,10 +105,32 @@ func (s *Simulation) Check() (*Alarm, error) {
 			}
 		}
 		if first := min(found[nan], found[infinity]); first != nowhere {
-			return &Alarm{Buffer: w.buffer, Index: first, NaN: first == found[nan]}, nil
+			alarm := &Alarm{Buffer: w.buffer, Index: first, NaN: first == found[nan]}
+			return alarm, s.findField(alarm)
 		}
 	}
 	return nil, nil
+}
+
+// findField narrows an alarm in a buffer of structs down to the first field that has raised it.
+func (s *Simulation) findField(alarm *Alarm) error {
+	b := alarm.Buffer
+	if b.Type.Struct == nil {
+		return nil
+	}
+	return s.context.MapOne(s.store(b).mem, alarm.Index, b.Type.Size(), func(element []byte) error {
+		for _, f := range plan.WatchedFields(b) {
+			t, _ := f.Value()
+			for i := range t.Width {
+				v := t.Scalar.Get(element[f.Offset+i*t.Scalar.Size():])
+				if alarm.NaN && math.IsNaN(v) || !alarm.NaN && math.IsInf(v, 0) {
+					alarm.Buffer = b.FieldBuffer(f)
+					return nil
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // search gives a finding for each of the buffers.

@@ -132,10 +132,11 @@ func (s Scalar) Get(src []byte) float64 {
 	return math.Float64frombits(le.Uint64(src))
 }
 
-// Type is a scalar (Width 1) or a vector.
+// Type is a scalar (Width 1), a vector, or a struct (Width 0).
 type Type struct {
 	Scalar Scalar
 	Width  int
+	Struct *Struct
 }
 
 // Lanes is the number of scalars stored: a vector of 3 is stored as 4.
@@ -146,22 +147,32 @@ func (t Type) Lanes() int {
 	return t.Width
 }
 
-// Size is the size, and the alignment, of one element in bytes.
-func (t Type) Size() int { return t.Lanes() * t.Scalar.Size() }
+// Size is the size of one element in bytes. For a scalar or a vector it is the alignment too.
+func (t Type) Size() int {
+	if t.Struct != nil {
+		return t.Struct.Size
+	}
+	return t.Lanes() * t.Scalar.Size()
+}
 
 func (t Type) String() string {
+	if t.Struct != nil {
+		return t.Struct.Name
+	}
 	if t.Width == 1 {
 		return string(t.Scalar)
 	}
 	return string(t.Scalar) + strconv.Itoa(t.Width)
 }
 
-// Types lists every type.
+func widths() []int { return []int{1, 2, 3, 4, 8, 16} }
+
+// Types lists every scalar and vector.
 func Types() []Type {
 	var all []Type
 	for _, s := range []Scalar{Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double} {
-		for _, w := range []int{1, 2, 3, 4, 8, 16} {
-			all = append(all, Type{s, w})
+		for _, w := range widths() {
+			all = append(all, Type{Scalar: s, Width: w})
 		}
 	}
 	return all

@@ -26,7 +26,7 @@ func Formats() []Format {
 	var all []Format
 	for _, c := range channels {
 		for _, d := range depths {
-			all = append(all, Format{c.prefix + d.suffix, Type{d.scalar, c.width}, d.normalized})
+			all = append(all, Format{c.prefix + d.suffix, Type{Scalar: d.scalar, Width: c.width}, d.normalized})
 		}
 	}
 	return all

@@ -13,10 +13,13 @@ import (
 // planAndCompile plans a job for a device, and gives the plan and its errors to compile. A driver tells
 // how large a kernel's groups may be only when it has compiled it. So where that is less than the
 // device allows, the job is planned again within the kernel's limit. Any thread may call it.
-func (s *Session) planAndCompile(job Job, device *cl.Device, compile func(p *plan.Plan, planErr error) error) error {
-	m := s.machine
+func (s *Session) planAndCompile(job Job, context *cl.Context, compile func(p *plan.Plan, planErr error) error) error {
+	m, device := s.machine, context.Device
+	layouts := compute.Layouts{Connect: func() (*cl.Context, error) { return context, nil }, Cache: &s.programs}
+	defer layouts.Release()
 	var options plan.Options
 	options.Options = scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
+	options.Measure = layouts.Measure
 	options.NVIDIA = device.IsNVIDIA()
 	options.Hopper = device.IsHopper()
 	options.LLVMPipe = device.CutsLoops()

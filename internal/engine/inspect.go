@@ -46,7 +46,7 @@ func (v *View) inspect(at mgl64.Vec2) (lines []string, err error) {
 		}
 		for _, b := range s.Plan.Buffers {
 			if !b.Private && !s.Sim.Derived(b) && !slices.Contains(shown, b) && b.PerView() == shown[0].PerView() && slices.Equal(b.Axes(s.Sim.Vars), shown[0].Axes(s.Sim.Vars)) {
-				shown = append(shown, b)
+				shown = withValuesOf(b, shown, most)
 			}
 		}
 		for _, b := range shown[:min(len(shown), most)] {
@@ -66,6 +66,22 @@ func (v *View) inspect(at mgl64.Vec2) (lines []string, err error) {
 		return nil
 	})
 	return lines, err
+}
+
+// withValuesOf appends b or, if it holds structs, those of its fields that the list lacks, until that is long enough.
+func withValuesOf(b *scene.Buffer, list []*scene.Buffer, enough int) []*scene.Buffer {
+	if b.Type.Struct == nil {
+		return append(list, b)
+	}
+	for f := range b.AsField().Values() {
+		if len(list) >= enough {
+			break
+		}
+		if !slices.ContainsFunc(list, func(other *scene.Buffer) bool { return other.Name == f.Name }) {
+			list = append(list, b.FieldBuffer(f))
+		}
+	}
+	return list
 }
 
 // DescribeElement reads an element of a buffer that no view has for itself, inside With. It is as in "u[3, 4] = 7".

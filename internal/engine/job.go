@@ -45,11 +45,12 @@ type Job struct {
 }
 
 // Read plans the scene as it is on a GPU. Like plan.Load, it may give a plan beside its error.
-func (j Job) Read() (*plan.Plan, error) { return j.read(plan.Options{}) }
+// It uses no device, so the plan of a scene with buffers of structs LacksLayouts.
+func (j Job) Read() (*plan.Plan, error) { return j.readAt(scene.FullSizes, &compute.Layouts{}) }
 
-// ReadAt is Read for a class of device, on which a window may give params other values.
-func (j Job) ReadAt(sizes scene.Sizes) (*plan.Plan, error) {
-	return j.read(plan.Options{Options: scene.Options{Sizes: sizes}})
+// readAt is Read for a class of device, on which a window may give params other values.
+func (j Job) readAt(sizes scene.Sizes, layouts *compute.Layouts) (*plan.Plan, error) {
+	return j.read(plan.Options{Options: scene.Options{Sizes: sizes, Measure: layouts.Measure}})
 }
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.

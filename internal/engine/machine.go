@@ -65,10 +65,29 @@ func (m *Machine) LiveObjects() int64 {
 	return host.Library.Live()
 }
 
-// Read is Job.Read, except that to a scene's errors it adds those of its kernels, where this
+// ReadAt is Job.Read for a class of device, on which a window may give params other values.
+// If the scene has buffers of structs, it opens a device to measure them.
+func (m *Machine) ReadAt(ctx context.Context, job Job, sizes scene.Sizes) (*plan.Plan, error) {
+	var s *Session
+	layouts := &compute.Layouts{}
+	layouts.Connect = sync.OnceValues(func() (*cl.Context, error) {
+		s = &Session{machine: m, job: job, slot: m.Board.Slot()}
+		layouts.Cache = &s.programs
+		err := s.connect(ctx, nil)
+		return s.context, err
+	})
+	p, err := job.readAt(sizes, layouts)
+	if s != nil {
+		layouts.Release()
+		s.Close()
+	}
+	return p, err
+}
+
+// Read is ReadAt for a GPU, except that to a scene's errors it adds those of its kernels, where this
 // machine can compile them.
 func (m *Machine) Read(ctx context.Context, job Job) (*plan.Plan, error) {
-	p, err := job.Read()
+	p, err := m.ReadAt(ctx, job, scene.FullSizes)
 	if err == nil || p == nil {
 		return p, err
 	}

@@ -68,7 +68,7 @@ func (s *Session) compileMigration(index int) (*compute.Migration, error) {
 	if _, tooLarge := errors.AsType[*compute.GroupError](err); !tooLarge {
 		return m, err
 	}
-	err = s.planAndCompile(s.job, s.Device(), func(p *plan.Plan, err error) error {
+	err = s.planAndCompile(s.job, s.context, func(p *plan.Plan, err error) error {
 		if err != nil {
 			return err
 		}

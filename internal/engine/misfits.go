@@ -15,7 +15,12 @@ import (
 // refuse says how a checkpoint differs from the scene, and drafts the [[migrate]] entry that would take it.
 func (s *Session) refuse(path string, misfits compute.Misfits) error {
 	var differences []string
-	shapeOf := func(b checkpoint.Buffer) string { return fault.A(b.Kind) + " of " + fault.Size(b.Shape) }
+	shapeOf := func(b checkpoint.Buffer) string {
+		if b.Layout != "" {
+			return fault.Size(b.Shape) + " structs " + b.Layout
+		}
+		return fault.A(b.Kind) + " of " + fault.Size(b.Shape)
+	}
 	for _, b := range misfits.Missing {
 		if !slices.ContainsFunc(misfits.Foreign, func(there checkpoint.Buffer) bool { return there.Name == b.Name }) {
 			differences = append(differences, "it has no buffer "+b.Name)
@@ -59,6 +64,9 @@ func (s *Session) draftOldBuffer(there checkpoint.Buffer) string {
 	kind, isImage := strings.CutSuffix(there.Kind, " image")
 	if isImage {
 		return fmt.Sprintf("images.%s = { %sformat = %q, %s }", name, keys, kind, s.draftSize(there))
+	}
+	if there.Layout != "" {
+		return fmt.Sprintf(`buffers.%s = { %stype = "OldStruct", %s }  # define OldStruct in a source, as the struct was`, name, keys, s.draftSize(there))
 	}
 	return fmt.Sprintf("buffers.%s = { %stype = %q, %s }", name, keys, strings.TrimSuffix(kind, " buffer"), s.draftSize(there))
 }

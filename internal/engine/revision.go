@@ -24,7 +24,7 @@ func (s *Session) Revise(job Job) (r *Revision, files []scene.File, err error) {
 	defer slot.Release()
 	r = &Revision{Job: job, context: s.context.Fork(slot)}
 	slot.Describe(r.context.Device.Name, r.context.Device.NoWatchdog)
-	err = s.planAndCompile(job, r.context.Device, func(p *plan.Plan, planErr error) error { return r.compile(&s.programs, p, planErr) })
+	err = s.planAndCompile(job, r.context, func(p *plan.Plan, planErr error) error { return r.compile(&s.programs, p, planErr) })
 	switch {
 	case r.Plan == nil:
 		return nil, []scene.File{job.File}, err

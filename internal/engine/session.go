@@ -68,7 +68,7 @@ func (s *Session) compile(ctx context.Context) error {
 		s.gl.Lock.Unlock()
 		defer s.gl.Lock.Lock()
 	}
-	return s.planAndCompile(s.job, s.Device(), s.compilePlan)
+	return s.planAndCompile(s.job, s.context, s.compilePlan)
 }
 
 func (s *Session) compilePlan(p *plan.Plan, err error) error {

@@ -114,7 +114,7 @@ func (r *LayerReader) BufferAt(n *tomldoc.Node, want Want) *scene.Buffer {
 		r.failed = true
 		return nil
 	}
-	return b
+	return r.planner.shown(b, n.Pos)
 }
 
 // IsBuffer reports whether n is the name of a buffer or an image.

@@ -85,8 +85,9 @@ func (r *LayerReader) ComputeInSteps(start, step Call) {
 		return
 	}
 	p := r.planner
-	p.plan.Prepare = append(p.plan.Prepare, p.launch(start, r.Layer.Pos))
-	p.plan.Step = append(p.plan.Step, p.launch(step, r.Layer.Pos))
+	passes := p.launchesInSteps(r.Layer.Pos, start, step)
+	p.plan.Prepare = append(p.plan.Prepare, passes[0])
+	p.plan.Step = append(p.plan.Step, passes[1])
 }
 
 // AfterOpaque has planRest called once all layers have been read. It is given the image that will

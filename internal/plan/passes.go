@@ -69,7 +69,7 @@ func (p *planner) planPasses(declared []*scene.Pass) []*Pass {
 	var passes []*Pass
 	for _, d := range declared {
 		p.purpose = fmt.Sprintf("the %s on %s", d.Kind, d.Pos.From(fault.Pos{File: p.plan.File.String()}))
-		action := p.planAction(d.Action, d.Pos)
+		action := p.afterGathering(d.Fields, p.planAction(d.Action, d.Pos), d.Pos)
 		passes = append(passes, &Pass{Pos: d.Pos, Action: action, When: d.When, Repeat: d.Repeat, Until: d.Until, Counter: d.Counter, Writes: d.Writes, Overwrites: d.Overwrites})
 	}
 	return passes

@@ -87,6 +87,8 @@ type planner struct {
 	start formula.Vars
 	// purpose names the part of the scene that is being planned, for Plan.Purpose.
 	purpose string
+	// shownFields has, for a field of structs, the copy that layers and probes read.
+	shownFields map[*scene.Buffer]*scene.Buffer
 }
 
 // Load reads, checks and plans a scene. Beside errors it still gives a plan of the parts that are
@@ -103,7 +105,7 @@ func Load(file scene.File, options Options) (*Plan, error) {
 // The error holds the scene's own errors together with those of its layers.
 func New(s *scene.Scene, options Options) (*Plan, error) {
 	plan := newPlan(s, options)
-	p := &planner{plan: plan, options: options, reader: s.Reader(), start: s.NewVars()}
+	p := &planner{plan: plan, options: options, reader: s.Reader(), start: s.NewVars(), shownFields: map[*scene.Buffer]*scene.Buffer{}}
 	for _, b := range s.Buffers {
 		p.addBuffer(b)
 	}

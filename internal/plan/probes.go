@@ -17,6 +17,7 @@ func (p *planner) planProbes() {
 			continue
 		}
 		s := summary{name: "probe " + probe.Name, pos: probe.Pos, of: probe.Of, sumType: probe.Of.ReducedType(probe.Reduce)}
+		s.of.Buffer = p.shown(s.of.Buffer, probe.Pos)
 		s.squares = probe.Reduce == "rms"
 		if probe.Cell != nil {
 			s.first, s.count = probe.Cell, formula.Const(1)

@@ -119,14 +119,23 @@ func (p *planner) keysPerItem(key elem.Type) int {
 // planGather puts the count elements of each of b's planes in the given order.
 func (p *planner) planGather(b, order *scene.Buffer, count float64, pos fault.Pos) Group {
 	sorted := p.scratch("sorted", b.Type, pos, p.plan.TypicalLen(b))
-	element := unsignedLike(b.Type)
-	call := NewCall("gather.cl").Define("ELEMENT", element).
-		With("from", Cast{b, element}).With("to", Cast{sorted, element}).With("order", order).With("count", count)
-	over := []*formula.Formula{formula.Const(count), formula.Const(float64(max(b.Planes, 1)))}
+	word, words := wordsOf(b.Type)
+	call := NewCall("gather.cl").Define("WORD", word).Define("WORDS", words).
+		With("from", Cast{b, word}).With("to", Cast{sorted, word}).With("order", order).With("count", count)
+	over := []*formula.Formula{formula.Const(count * float64(words)), formula.Const(float64(max(b.Planes, 1)))}
 	return Group{
 		p.launch(call.ForKernel("gather", over, 256), pos),
 		{Pos: pos, Action: Copy{sorted, b}},
 	}
+}
+
+// wordsOf says how a kernel moves an element without knowing its type: as so many words of an unsigned type.
+func wordsOf(t elem.Type) (word elem.Type, count int) {
+	if t.Struct == nil {
+		return unsignedLike(t), 1
+	}
+	word = elem.Word(t.Size())
+	return word, t.Size() / word.Size()
 }
 
 // unsignedLike returns the unsigned type that has the size of t.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"tandem/internal/elem"
@@ -32,7 +33,7 @@ func (p *planner) planWatches() {
 	plan.AddSwapped(exempt)
 	slots := 0
 	for i, b := range buffers {
-		if exempt[i] || !b.Type.Scalar.Real() || b.PerView() {
+		if exempt[i] || b.PerView() || len(WatchedFields(b)) == 0 {
 			continue
 		}
 		if plan.Alarms == nil {
@@ -40,14 +41,47 @@ func (p *planner) planWatches() {
 			plan.Alarms = p.newPrivate("blow-up watch", uint1, b.Pos, words)
 		}
 		w := Watch{Buffer: b, FirstSlot: slots, Slots: int(spansIn(plan.TypicalLen(b)))}
-		w.Pass = p.launch(watchCall(b, plan.Alarms, w.FirstSlot), b.Pos)
+		w.Pass = p.launch(p.watchCall(b, plan.Alarms, w.FirstSlot), b.Pos)
 		plan.Watches = append(plan.Watches, w)
 		slots += w.Slots
 	}
 }
 
-func watchCall(b, alarms *scene.Buffer, slot int) Call {
+// WatchedFields lists the parts of b's elements in which NaN is a blow-up. For a buffer of floats that is
+// the element itself. What looks like NaN in a union may be a sound value of another of its members.
+func WatchedFields(b *scene.Buffer) (fields []elem.Field) {
+	for f := range b.AsField().Values() {
+		if f.Type.Scalar.Real() && !f.InUnion {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// watchStructs completes a call for a buffer of structs. It gives the kernel a table of the offset
+// and the size of each watched number.
+func (p *planner) watchStructs(call Call, b *scene.Buffer) Call {
+	var table []byte
+	for _, f := range WatchedFields(b) {
+		t, _ := f.Value()
+		for i := range t.Width {
+			table = binary.LittleEndian.AppendUint32(table, uint32(f.Offset+i*t.Scalar.Size()))
+			table = binary.LittleEndian.AppendUint32(table, uint32(t.Scalar.Size()))
+		}
+	}
+	count := len(table) / uint2.Size()
+	numbers := p.newPrivate("the watched numbers of "+b.Name, uint2, b.Pos, formula.Const(float64(count)))
+	numbers.Values = table
+	call.Define("NUMBERS", count).With("numbers", numbers).With("count", b.Len()).
+		With("source", Cast{b, elem.Type{Scalar: elem.UChar, Width: 1}}).With("stride", b.Type.Size())
+	return call.ForKernel("watch_structs", Items(p.plan.TypicalLen(b)*float64(count)), 256)
+}
+
+func (p *planner) watchCall(b, alarms *scene.Buffer, slot int) Call {
 	call := NewCall("watch.cl").Define("SPAN", Span).With("alarms", alarms).With("slot", slot)
+	if b.Type.Struct != nil {
+		return p.watchStructs(call, b)
+	}
 	if b.Format != nil {
 		return call.Reads("source", b).ForKernel("watch_image", b.Size)
 	}

@@ -139,7 +139,7 @@ func (r *Run) setupDigest() checkpoint.Digest {
 		fmt.Fprintln(digest, param.Name, engine.SourceOf(p, param))
 	}
 	for _, b := range p.Scene.Buffers {
-		fmt.Fprintf(digest, "%v %v %v %v %v\n", b.Name, b.Kind(), b.Fill, xxhash.Sum64(b.Values), b.File.Stamp())
+		fmt.Fprintf(digest, "%v %v %v %v %v\n", b.Name, b.Form(), b.Fill, xxhash.Sum64(b.Values), b.File.Stamp())
 	}
 	return checkpoint.Digest(digest.Sum64())
 }

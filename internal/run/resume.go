@@ -1,6 +1,7 @@
 package run
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,7 @@ const ResumedFile = "the checkpoint that the run resumes from"
 
 // readCheckpoint adds the checkpoint's params to the job, beneath its own settings. It sets only
 // those that differ from the scene's.
-func (s *Setup) readCheckpoint() (err error) {
+func (s *Setup) readCheckpoint(ctx context.Context) (err error) {
 	s.from, err = checkpoint.ReadHeader(s.Resume)
 	if err != nil {
 		return err
@@ -32,7 +33,7 @@ func (s *Setup) readCheckpoint() (err error) {
 		possible = scene.AllSizes()
 	}
 	for _, sizes := range possible {
-		p, err := s.Job.ReadAt(sizes) // Its errors are met again when the job is opened.
+		p, err := s.machine.ReadAt(ctx, s.Job, sizes) // Its errors are met again when the job is opened.
 		if p == nil {
 			return err
 		}

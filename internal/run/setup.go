@@ -69,7 +69,7 @@ func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *
 	s.Outputs.Resumable = s.Resume != "" || s.Checkpoint.Path != ""
 	s.Job.Digests = s.Outputs.Resumable || s.Interactive
 	if s.Resume != "" {
-		if err := s.readCheckpoint(); err != nil {
+		if err := s.readCheckpoint(ctx); err != nil {
 			return nil, err
 		}
 	}

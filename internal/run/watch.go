@@ -173,7 +173,7 @@ func (r *Run) describe(alarm *compute.Alarm, when, pass string, pos fault.Pos) (
 		what = "NaN"
 	}
 	return fault.Failedf("%s turned %s %s: first at %s", name, what, when, element).At(pos).
-		Try("Look for too large a dt, a division by zero, the root of a negative number, or a read beyond a buffer's edge. If it is meant, give %s watch = false.", name), err
+		Try("Look for too large a dt, a division by zero, the root of a negative number, or a read beyond a buffer's edge. If it is meant, give %s watch = false.", alarm.Buffer.Whole().Name), err
 }
 
 // settle makes sure that the state is that of a whole step, and has been looked at.

@@ -95,7 +95,7 @@ func (s scope) readArgValue(a *Arg, n *tomldoc.Node) {
 		a.Text = fmt.Sprint(n.Value)
 	}
 	if name, _ := n.AsText(); s.isBuffer(name) {
-		a.Buffer = s.passBuffer(n)
+		a.Buffer = s.anyPassBuffer(n)
 	} else if s.checkKnown(n) {
 		a.Value = s.value(n)
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -35,6 +34,9 @@ type Buffer struct {
 
 	// Rim, if set, is the number of cells at each face in which stencils keep the buffer. Elsewhere they see zeros.
 	Rim *formula.Formula
+
+	// Field is set if the buffer stands for a field of another's structs.
+	Field *StructField
 
 	// Package plan sets these, and this package never reads them.
 	Index   int  // This is its place in the plan's Buffers.
@@ -81,6 +83,14 @@ func (b *Buffer) Kind() string {
 		return b.Format.Name + " image"
 	}
 	return b.Type.String() + " buffer"
+}
+
+// Form is Kind with a struct's layout. The bytes of two buffers mean the same if their forms are equal.
+func (b *Buffer) Form() string {
+	if b.Type.Struct != nil {
+		return b.Kind() + " " + b.Type.Struct.Layout()
+	}
+	return b.Kind()
 }
 
 // Shape is a buffer's size in a run.
@@ -133,6 +143,12 @@ type bufferDraft struct {
 
 	read   readTable
 	broken bool // Its type or format is missing or wrong.
+
+	// These are for a buffer of structs.
+	structKey *tomldoc.Node // This names the type, which is known only after loader.settle.
+	loadPos   *fault.Pos    // If set, this is where a file is loaded into it.
+	settled   bool
+	isOld     bool // It belongs to a [[migrate]] entry.
 }
 
 // declareBuffers declares the entries of [buffers], or of [images].
@@ -152,8 +168,10 @@ func newEmptyDraft(n *tomldoc.Node, image bool) *bufferDraft {
 	if image {
 		d.Format, ok = readFormat(n.Table().Need("format", `"rgba8"`))
 		d.Type = d.Format.Type
+	} else if key := n.Table().Need("type", `"float4"`); namesStruct(key) {
+		d.structKey, ok = key, true
 	} else {
-		d.Type, ok = readType(n.Table().Need("type", `"float4"`))
+		d.Type, ok = readType(key)
 	}
 	d.broken = !ok
 	return d
@@ -180,6 +198,12 @@ func (l *loader) readBuffer(sym *symbol) {
 		l.readSize(d) // The user is told of its errors too.
 		return
 	}
+	if d.structKey != nil {
+		if l.readSize(d) && d.Size != nil {
+			l.publish(sym)
+		}
+		return
+	}
 	l.readStartingFill(d)
 	if !l.readSize(d) || !l.readContents(d) {
 		return
@@ -192,10 +216,15 @@ func (l *loader) readBuffer(sym *symbol) {
 	if d.Rim != nil && !(d.Rim.Value(l.scene.start) >= 0) {
 		d.rim.Errorf("the rim of %s is %v", d.Name, d.Rim.Value(l.scene.start)).Try("Give it a number of cells, 0 or more.")
 	}
-	sym.buffer = d.Buffer
-	_, sym.size = l.define(d.Extent().Integers())
-	_, sym.length = l.define(d.Len().Integers())
+	l.publish(sym)
 	l.scene.Buffers = append(l.scene.Buffers, d.Buffer)
+}
+
+// publish gives a symbol its buffer, whose size is known.
+func (l *loader) publish(sym *symbol) {
+	sym.buffer = sym.draft.Buffer
+	_, sym.size = l.define(sym.buffer.Extent().Integers())
+	_, sym.length = l.define(sym.buffer.Len().Integers())
 }
 
 func readFormat(n *tomldoc.Node) (*elem.Format, bool) {
@@ -212,10 +241,8 @@ func readFormat(n *tomldoc.Node) (*elem.Format, bool) {
 
 func readType(n *tomldoc.Node) (elem.Type, bool) {
 	t, ok := elem.Parse(n.Text(""))
-	if name, isText := n.AsText(); isText && !ok {
-		e := n.Errorf("unknown type %q", name).Suggest(name, "scalar types",
-			strings.Fields("char uchar short ushort int uint long ulong half float double"))
-		e.Fix += " Add 2, 3, 4, 8 or 16 for a vector."
+	if _, isText := n.AsText(); isText && !ok {
+		refuseType(n, nil)
 	}
 	return t, ok
 }

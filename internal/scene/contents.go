@@ -107,6 +107,13 @@ func (s scope) element(n *tomldoc.Node, b *Buffer) *formula.Formula {
 	if f == nil {
 		return nil
 	}
+	if b.Type.Struct != nil {
+		if f.Needs != 0 || f.Width() != 1 || f.Value(s.scene.start) != 0 {
+			n.Errorf("%s is %s, which can be filled only with 0", b.Name, fault.A(b.Kind())).Try("Set its fields in a kernel.")
+			return nil
+		}
+		return f
+	}
 	f = f.Narrowed(b.Type.Width)
 	if f.Width() != 1 && f.Width() != b.Type.Width {
 		n.Errorf("%s has %d components, and %s is %s", n.Key, f.Width(), b.Name, fault.A(b.Kind())).Try("Give one number, or one for each component.")

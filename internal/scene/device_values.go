@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 )
@@ -13,7 +14,7 @@ import (
 type DeviceValue struct {
 	formula.Variable
 
-	// Of is the buffer of a call of value(), and nil for a param.
+	// Of is the buffer or the field of a call of value(), and nil for a param.
 	Of *Buffer
 	// Formula is the call's index or cell, or the param's definition.
 	Formula *formula.Formula
@@ -53,17 +54,20 @@ func (s scope) Element(name string, index *formula.Formula) (*formula.Formula, e
 }
 
 func (s scope) elementsBuffer(name string) (*Buffer, error) {
-	sym := s.find(name)
+	whole, _, isPart := elem.SplitName(name)
+	sym := s.find(whole)
 	switch {
 	case sym == nil:
-		return nil, fault.Inputf(fault.Pos{}, "value() takes a buffer, and %q is none", name).Suggest(name, "buffers", s.names(bufferKind))
+		return nil, fault.Inputf(fault.Pos{}, "value() takes a buffer, and %q is none", whole).Suggest(whole, "buffers", s.names(bufferKind))
+	case isPart && sym.kind == bufferKind && !s.isField(name):
+		return nil, fault.Inputf(fault.Pos{}, "%s holds no structs, so it has no fields", whole).Try("For a component of a vector, write value(%s).x.", whole)
 	case sym.kind == probeKind:
-		return nil, fault.Inputf(fault.Pos{}, "value() takes a buffer, and %q is a probe", name).
+		return nil, fault.Inputf(fault.Pos{}, "value() takes a buffer, and %q is a probe", whole).
 			Try("Have a reduce pass put that number into a buffer of size 1, and name the buffer.")
 	case sym.kind != bufferKind:
-		return nil, fault.Inputf(fault.Pos{}, "value() takes a buffer, and %q is a %s", name, sym.kind).Try("Write just %s.", name)
+		return nil, fault.Inputf(fault.Pos{}, "value() takes a buffer, and %q is a %s", whole, sym.kind).Try("Write just %s.", name)
 	}
-	s.resolve(sym)
+	s.settle(sym)
 	if sym.buffer == nil {
 		return nil, formula.ErrReported
 	}
@@ -71,14 +75,20 @@ func (s scope) elementsBuffer(name string) (*Buffer, error) {
 		return nil, fault.Inputf(fault.Pos{}, "%s is window-sized, so no element is sure to be in it", name).
 			Try("Have a derive pass reduce it into a buffer of fixed size, and name that.")
 	}
+	if isPart {
+		return s.field(name)
+	}
+	if sym.buffer.Type.Struct != nil {
+		return nil, needsField(sym.buffer.AsField())
+	}
 	return sym.buffer, nil
 }
 
 // addDeviceValue returns f, which reads the value's variable, with the value as its only Read.
 func (l *loader) addDeviceValue(value *DeviceValue, f *formula.Formula) *formula.Formula {
 	value.Buffers = l.scene.BuffersRead(value.Formula.Reads)
-	if value.Of != nil && !slices.Contains(value.Buffers, value.Of) {
-		value.Buffers = append(value.Buffers, value.Of)
+	if value.Of != nil && !slices.Contains(value.Buffers, value.Of.Whole()) {
+		value.Buffers = append(value.Buffers, value.Of.Whole())
 	}
 	f.Reads = []formula.Read{{Source: len(l.scene.DeviceValues)}}
 	l.scene.DeviceValues = append(l.scene.DeviceValues, value)
@@ -156,7 +166,7 @@ func (v *DeviceValue) outside(vars formula.Vars, size float64) error {
 	if v.Formula.Width() > 1 {
 		return fault.Inputf(v.Pos, "%s", what).Try("Give whole numbers that count from 0. It is %s.", fault.Size(v.Of.Axes(vars)))
 	}
-	return fault.Inputf(v.Pos, "%s", what).Try("Give a whole number from 0 to %d. To stop at the end, write min(i, len(%s) - 1).", int(size)-1, v.Of.Name)
+	return fault.Inputf(v.Pos, "%s", what).Try("Give a whole number from 0 to %d. To stop at the end, write min(i, len(%s) - 1).", int(size)-1, v.Of.Whole().Name)
 }
 
 // Call writes a call of value() with its present index, as in "value(b, 3)".

@@ -70,7 +70,8 @@ func (s scope) isOne(f *formula.Formula) bool { return f.Needs == 0 && f.Value(s
 // readRange reads a launch's global size: that of a buffer, or up to three numbers.
 func (s scope) readRange(over *tomldoc.Node, kernel string) []*formula.Formula {
 	if name, _ := over.AsText(); s.isBuffer(name) {
-		if b := s.passBuffer(over); b != nil {
+		s.pass = &Pass{} // The range needs only a field's size, so the pass need not gather it.
+		if b := s.anyPassBuffer(over); b != nil {
 			return b.Size
 		}
 		return nil

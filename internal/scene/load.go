@@ -3,6 +3,7 @@ package scene
 import (
 	"errors"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -27,6 +28,11 @@ type loader struct {
 	resolving []*symbol
 	// layerReads collects what the layer that is being planned reads from the device.
 	layerReads []formula.Read
+
+	// program reads [program] when it is first needed, which for the field of a struct may be early.
+	program *symbol
+	layouts map[string]*elem.Struct // These go by the names of the structs.
+	fields  map[string]*Buffer      // These are the fields that have been named.
 }
 
 // Load reads and checks a scene, except for the keys that depend on a layer's type: see Reader.
@@ -73,7 +79,7 @@ func parseEdited(file File, text string, options Options) (*Scene, error) {
 func parse(file File, text string, options Options) (*Scene, error) {
 	s := &Scene{File: file, start: make(formula.Vars, builtinSlots)}
 	s.start[ScaleSlot] = 1
-	l := &loader{scene: s, options: options, byName: map[string]*symbol{}}
+	l := &loader{scene: s, options: options, byName: map[string]*symbol{}, layouts: map[string]*elem.Struct{}}
 	s.loader = l
 	root := tomldoc.Parse(file.String(), text, &l.errs)
 	if root == nil || !l.inherit(root) {
@@ -84,6 +90,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 
 	// All names are declared before any is resolved, so that their order in the file does not matter.
 	l.declareParams(root)
+	l.declareProgram(root.Get("program"))
 	l.declareBuffers(root.Get("buffers"), false)
 	l.declareBuffers(root.Get("images"), true)
 	l.declareProbes(root.Get("probes"))
@@ -95,7 +102,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.checkRequirements(root.Get("require"))
 	l.readPresets(root.Get("presets"))
 
-	l.readProgram(root.Get("program"))
+	l.readStructs()
 	l.readStages(root)
 	l.resolveAll(probeKind)
 	l.readMigrations(root.Get("migrate"))

@@ -45,6 +45,10 @@ func (l *loader) applyLoads() {
 			continue
 		}
 		d := sym.draft
+		if d.structKey != nil {
+			d.loadPos = &load.Pos
+			continue
+		}
 		d.Load = l.openSaved(d, l.loadedFile(load), load.Pos)
 		if d.Load == nil {
 			d.Load = l.openData(d, l.loadedFile(load), load.Pos, l.loadedColumns(d))

@@ -43,6 +43,9 @@ func (l *loader) readMigration(n *tomldoc.Node) *Migration {
 		l.declareOldBuffer(m, item, true)
 	}
 	l.resolveAll(bufferKind)
+	for _, sym := range l.symbols {
+		l.settle(sym)
+	}
 	m.Passes = l.perStep().readPasses(n.Get("passes"), false)
 	n.Done()
 	return m
@@ -65,6 +68,7 @@ func (l *loader) declareOldBuffer(m *Migration, n *tomldoc.Node, image bool) {
 	}
 	old := OldBuffer{Buffer: d.Buffer, Was: n.Get("was").Text(n.Key)}
 	n.Done()
+	d.isOld = true
 	sym.draft = d
 	sym.read = func() {
 		if l.readSize(d) && d.Size != nil && !d.broken && l.checkOldBuffer(m, old) {

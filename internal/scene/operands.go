@@ -10,7 +10,15 @@ import (
 // operand returns the buffer that n names for a sort, scan, reduce or grid. It must not be an image,
 // and accepts must hold for its type. The text wants describes such types in an error.
 func (s scope) operand(n *tomldoc.Node, wants string, accepts func(elem.Type) bool) *Buffer {
-	b := s.passBuffer(n)
+	return s.checkOperand(n, s.passBuffer(n), wants, accepts)
+}
+
+// movable returns the buffer that n names, for a pass that only moves its elements. Those may be structs.
+func (s scope) movable(n *tomldoc.Node) *Buffer {
+	return s.checkOperand(n, s.anyPassBuffer(n), "any type", func(elem.Type) bool { return true })
+}
+
+func (s scope) checkOperand(n *tomldoc.Node, b *Buffer, wants string, accepts func(elem.Type) bool) *Buffer {
 	if b != nil && (b.Format != nil || !accepts(b.Type)) {
 		n.Errorf("%s is %s", b.Name, s.scene.Describe(b)).Try("Here it must be a buffer of %s.", wants)
 		return nil

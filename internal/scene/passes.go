@@ -26,6 +26,8 @@ type Pass struct {
 	Writes []*Buffer
 	// Overwrites says that a derive pass replaces all of its outputs, so they need not be cleared first.
 	Overwrites bool
+	// Fields are the fields of structs that the action reads. Those of a group's members are their own.
+	Fields []*Buffer
 }
 
 // Action is what a pass does. There is one type for each entry of passKinds.
@@ -115,6 +117,7 @@ func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
 	if counter := n.Get("counter"); counter != nil {
 		s, p.Counter = s.withCounter(counter)
 	}
+	s.pass = p
 	p.When = s.scalar(n.Get("when"))
 	p.Until = s.scalar(n.Get("until"))
 	if n.Get("until") != nil && n.Get("repeat") == nil {
@@ -125,8 +128,8 @@ func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
 	if takesWrites {
 		p.Overwrites = n.Get("overwrites").Bool(false)
 		for _, item := range n.Get("writes").List() {
-			if b := s.buffer(item); b != nil {
-				p.Writes = append(p.Writes, b)
+			if b := s.anyBuffer(item); b != nil {
+				p.Writes = append(p.Writes, b.Whole())
 			}
 		}
 	}
@@ -146,11 +149,11 @@ func (s scope) readPass(n *tomldoc.Node, takesWrites bool) *Pass {
 		value.Done()
 	}
 	n.Done()
-	if p.Action == nil {
+	if p.Action == nil || !s.checkFieldsAreRead(p.Action, p.Pos) {
 		return nil
 	}
 	if results := p.Action.writes(); results != nil {
-		p.Writes = results
+		p.Writes = slices.DeleteFunc(slices.Clone(results), func(b *Buffer) bool { return b.Field != nil })
 	}
 	return p
 }
@@ -194,15 +197,21 @@ func (s scope) withCounter(n *tomldoc.Node) (scope, int) {
 	return s, slot
 }
 
-// passBuffer returns the buffer that n names, if the passes of this stage may use it.
-func (s scope) passBuffer(n *tomldoc.Node) *Buffer {
-	b := s.buffer(n)
+// passBuffer returns the buffer of numbers that n names, if the passes of this stage may use it.
+func (s scope) passBuffer(n *tomldoc.Node) *Buffer { return s.numbers(n, s.anyPassBuffer(n)) }
+
+// anyPassBuffer is like passBuffer, and also takes a buffer of structs.
+func (s scope) anyPassBuffer(n *tomldoc.Node) *Buffer {
+	b := s.anyBuffer(n)
 	if b == nil {
 		return nil
 	}
 	if err := s.checkAllowed(b.Name, b.Extent().Needs); err != nil {
 		s.report(err, n.Pos)
 		return nil
+	}
+	if b.Field != nil && !slices.Contains(s.pass.Fields, b) {
+		s.pass.Fields = append(s.pass.Fields, b)
 	}
 	return b
 }
@@ -231,7 +240,7 @@ func (s scope) readPair(n *tomldoc.Node) (pair [2]*Buffer, ok bool) {
 		n.Errorf("%s takes two names", n.Key).Try(`As in: %s = ["u", "next"]. For more pairs, write more passes.`, n.Key)
 		return pair, false
 	}
-	a, b := s.passBuffer(n.Items[0]), s.passBuffer(n.Items[1])
+	a, b := s.anyPassBuffer(n.Items[0]), s.anyPassBuffer(n.Items[1])
 	if a == nil || b == nil {
 		return pair, false
 	}
@@ -253,7 +262,7 @@ func (s scope) readPair(n *tomldoc.Node) (pair [2]*Buffer, ok bool) {
 }
 
 func (s scope) readFill(_, n *tomldoc.Node) Action {
-	b := s.passBuffer(n.Need("buffer", `"u"`))
+	b := s.anyPassBuffer(n.Need("buffer", `"u"`))
 	valueKey := n.Get("value")
 	if b == nil {
 		return nil

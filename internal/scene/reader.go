@@ -102,6 +102,10 @@ func (r Reader) Named(name string, pos fault.Pos) (*Buffer, *formula.Formula, er
 	if !s.has(name) {
 		return nil, nil, fault.Inputf(pos, "the scene has nothing named %q", name).Suggest(name, "names here", s.known(bufferKind, paramKind))
 	}
+	if sym := s.find(name); sym != nil && sym.buffer != nil && sym.buffer.Type.Struct != nil {
+		return nil, nil, fault.Inputf(pos, "%s holds structs, which a shader cannot read", name).
+			Try(`Copy a field to a plain buffer in a [[derive]] pass, as in: copy = ["%s.FIELD", "plain"]`, name)
+	}
 	b, f, err := s.lookUp(name)
 	if f != nil {
 		r.l.layerReads = formula.AddReads(r.l.layerReads, f.Reads...)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -150,6 +151,10 @@ type Options struct {
 	// Digest, if set, sums up the contents of a data file. A file that is saved again unchanged is
 	// then known to be the same.
 	Digest func(path string) string
+
+	// Measure, if set, gives the layout of a struct that the sources define, or Unmeasured if it has no device.
+	// If they have none of that name, it gives the names of the others.
+	Measure func(sources []*Source, name string) (layout *elem.Struct, others []string, err error)
 
 	Live bool // The scene runs in a window.
 	CPU  bool // The device is a CPU.

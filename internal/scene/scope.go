@@ -19,6 +19,8 @@ type scope struct {
 	locals map[string]*formula.Formula
 	// reads, if set, collects what the values read from the device, for a frame to fetch all at once.
 	reads *[]formula.Read
+	// pass, if set, is the one that is being read. It collects the fields that its keys name.
+	pass *Pass
 }
 
 // These are what a value may depend on in a step, and in a frame.
@@ -121,7 +123,7 @@ func (s scope) has(name string) bool {
 
 func (l *loader) isBuffer(name string) bool {
 	sym := l.find(name)
-	return sym != nil && sym.kind == bufferKind
+	return sym != nil && sym.kind == bufferKind || l.isField(name)
 }
 
 // lookUp returns either the buffer or the value that has a name here.

@@ -3,7 +3,6 @@ package scene
 import (
 	"slices"
 
-	"tandem/internal/elem"
 	"tandem/internal/scene/tomldoc"
 )
 
@@ -41,7 +40,7 @@ func (s scope) readSort(_, n *tomldoc.Node) Action {
 func (s scope) readReordered(n *tomldoc.Node, keys *Buffer, moved []*Buffer) []*Buffer {
 	var values []*Buffer
 	for _, item := range n.Get("values").List() {
-		b := s.operand(item, "any type", func(elem.Type) bool { return true })
+		b := s.movable(item)
 		if b == nil || keys == nil {
 			continue
 		}

@@ -105,6 +105,9 @@ func (s *Scene) CheckField(b, grid *Buffer) *fault.Error {
 	case b.Format != nil:
 		return fault.Inputf(fault.Pos{}, "%s is an image, and a stencil's fields are buffers", b.Name).
 			Try("Make it a buffer. A stencil can also read an image that it takes as a read_only image%dd_t.", len(b.Size))
+	case b.Type.Struct != nil:
+		return fault.Inputf(fault.Pos{}, "%s holds structs, which a stencil cannot take as a field", b.Name).
+			Try("Give it a vector type, or make it several buffers. "+readWhole, b.Type, b.Name)
 	case b.Type.Scalar == elem.Half:
 		return fault.Inputf(fault.Pos{}, "%s is a buffer of %s, which a stencil cannot take as a field", b.Name, b.Type).Try("Make it float.")
 	case b.Planes > 0:
@@ -122,7 +125,7 @@ func (s scope) readStencil(pass, n *tomldoc.Node) Action {
 	function, writes := n.Need("function", `"diffuse"`), n.Need("writes", `"u"`)
 	a := &Stencil{Call: Launch{Kernel: function.Text(""), Args: s.readNamedArgs(pass.Get("args")), scope: s}, Fuse: Automatic}
 	for _, item := range writes.List() {
-		if b := s.passBuffer(item); b != nil && !slices.Contains(a.Writes, b) {
+		if b := s.anyPassBuffer(item); b != nil && !slices.Contains(a.Writes, b) {
 			a.Writes = append(a.Writes, b)
 			s.checkField(item, b, a.Grid())
 		}

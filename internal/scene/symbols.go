@@ -99,6 +99,8 @@ func (l *loader) names(kinds ...symbolKind) []string {
 func (l *loader) findKind(name string, kind symbolKind, pos fault.Pos) *symbol {
 	sym := l.find(name)
 	switch {
+	case kind == bufferKind && l.isField(name):
+		l.errs.Inputf(pos, "%s is a field, and a buffer of the scene's own is needed here", name).Try("Name a plain buffer, and copy between the two in a kernel.")
 	case sym == nil:
 		l.errs.Inputf(pos, "unknown %s %q", kind, name).Suggest(name, string(kind)+"s", l.names(kind))
 	case sym.kind != kind:
@@ -138,13 +140,22 @@ func (l *loader) resolve(sym *symbol) {
 	sym.resolved = true
 }
 
-// buffer returns the buffer or image that n names, or nil if n is absent or wrong.
-func (l *loader) buffer(n *tomldoc.Node) *Buffer {
+// buffer returns the buffer, image or field that n names, or nil if n is absent or wrong. It holds numbers.
+func (l *loader) buffer(n *tomldoc.Node) *Buffer { return l.numbers(n, l.anyBuffer(n)) }
+
+// anyBuffer is like buffer, and also takes a buffer of structs.
+func (l *loader) anyBuffer(n *tomldoc.Node) *Buffer {
 	if !n.NeedText() {
 		return nil
 	}
-	if sym := l.findKind(n.Text(""), bufferKind, n.Pos); sym != nil {
-		l.resolve(sym)
+	name := n.Text("")
+	if l.isField(name) {
+		b, err := l.field(name)
+		l.report(err, n.Pos)
+		return b
+	}
+	if sym := l.findKind(name, bufferKind, n.Pos); sym != nil {
+		l.settle(sym)
 		return sym.buffer
 	}
 	return nil

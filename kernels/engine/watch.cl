@@ -37,6 +37,29 @@ kernel void watch(global const ushort *source, ulong count, uint words, uint lan
     raise_alarms(alarms, slot, kinds, i);
 }
 
+#ifdef NUMBERS
+// In a packed struct a number may lie at any byte. Its size tells a half, a float and a double apart.
+uint kind_of(global const uchar *number, uint size) {
+    uint exponent = size == 2 ? 0x7C00 : size == 4 ? 0x7F80 : 0x7FF0, top = number[size - 1] << 8 | number[size - 2];
+    if ((top & exponent) != exponent) return 0;
+    uint fraction = top & 0x7FFF & ~exponent;
+    for (uint b = 0; b + 2 < size; b++) fraction |= number[b];
+    return fraction ? HAS_NAN : HAS_INFINITY;
+}
+
+// Each struct has NUMBERS to look at, each with its offset and its size. A work-item takes one number of one struct.
+kernel void watch_structs(global const uchar *source, ulong count, uint stride, global const uint2 *numbers,
+                          volatile global uint *alarms, uint slot) {
+    ulong i = get_global_id(0) / NUMBERS;
+    if (i >= count) return;
+    uint2 place = numbers[get_global_id(0) % NUMBERS];
+    global const uchar *number = source + i * stride + place.x;
+    uint kinds = kind_of(number, place.y);
+    if (kinds && i > 0) kinds &= ~kind_of(number - stride, place.y);
+    raise_alarms(alarms, slot, kinds, i);
+}
+#endif
+
 #ifdef SOURCE_TYPE
 kernel void watch_image(SOURCE_TYPE source, volatile global uint *alarms, uint slot) {
     int3 c = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));

@@ -123,6 +123,9 @@ type Buffer struct {
 	Shape []int  `json:"shape"` // The slowest axis comes first.
 	Bytes int64  `json:"bytes"`
 
+	// Layout gives the fields of a buffer's struct, with their types and places.
+	Layout string `json:"layout,omitempty"`
+
 	// These say that it was given NaN or infinity, which is then no blow-up.
 	AllowsNaN      bool `json:"allows_nan,omitempty"`
 	AllowsInfinity bool `json:"allows_infinity,omitempty"`
@@ -136,7 +139,8 @@ type Buffer struct {
 
 // Fits reports whether the contents of one buffer suit the other.
 func (b Buffer) Fits(other Buffer) bool {
-	return b.Name == other.Name && b.Trails == other.Trails && b.Kind == other.Kind && slices.Equal(b.Shape, other.Shape) && b.Bytes == other.Bytes
+	return b.Name == other.Name && b.Trails == other.Trails && b.Kind == other.Kind && b.Layout == other.Layout &&
+		slices.Equal(b.Shape, other.Shape) && b.Bytes == other.Bytes
 }
 
 // Digest is a hash, which JSON holds in hexadecimal, since many readers would round a number.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -42,18 +43,28 @@ func WriteNPYHeader(w io.Writer, t elem.Type, shape []int) error {
 	if t.Width > 1 {
 		shape = append(slices.Clone(shape), t.Width)
 	}
-	_, err := w.Write(npyPreamble(t.Scalar, shape))
-	return err
+	return WriteNPYPreamble(w, NPYType(t.Scalar), shape)
 }
 
-// npyPreamble returns a version 1 header, padded so that the values start at a multiple of 64 bytes.
-func npyPreamble(s elem.Scalar, shape []int) []byte {
-	order := "<"
+// NPYType is a scalar's type as a .npy header has it, with its quotes.
+func NPYType(s elem.Scalar) string {
 	if s.Size() == 1 {
-		order = "|"
+		return "'|" + npyCode(s) + "'"
 	}
-	header := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': False, 'shape': %s, }", order, npyCode(s), tuple(shape))
-	header += strings.Repeat(" ", 63-(10+len(header))%64) + "\n"
-	lead := binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(header)))
-	return append(lead, header...)
+	return "'<" + npyCode(s) + "'"
+}
+
+// WriteNPYPreamble writes a header for any type of NumPy's, padded so that the values start at a
+// multiple of 64 bytes. It has version 1 unless it is too long for that.
+func WriteNPYPreamble(w io.Writer, descr string, shape []int) error {
+	header := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': %s, }", descr, tuple(shape))
+	version, lengthBytes := byte(1), 2
+	if len(header) > math.MaxUint16-64 {
+		version, lengthBytes = 2, 4
+	}
+	lead := append([]byte(npyMagic), version, 0)
+	header += strings.Repeat(" ", 63-(len(lead)+lengthBytes+len(header))%64) + "\n"
+	lead = append(lead, binary.LittleEndian.AppendUint32(nil, uint32(len(header)))[:lengthBytes]...)
+	_, err := w.Write(append(lead, header...))
+	return err
 }

@@ -39,9 +39,9 @@ func arraysOf(fields []Field, reserved ...string) (arrays []array) {
 	for i, f := range fields {
 		for _, plane := range f.planes() {
 			a := array{name: data.ColumnName(f.Name, plane, 0, 1, false), field: f}
-			contents := f.Contents[max(plane, 0)*f.count()*f.Type.Size():]
+			contents := f.Contents[max(plane, 0)*f.count()*f.elementStride()+f.offset:]
 			for component := range f.Type.Width {
-				c := column{scalar: f.Type.Scalar, from: contents[component*f.Type.Scalar.Size():], stride: f.Type.Size()}
+				c := column{scalar: f.Type.Scalar, from: contents[component*f.Type.Scalar.Size():], stride: f.elementStride()}
 				c.name = data.ColumnName(f.Name, plane, component, f.Type.Width, dotted[i])
 				c.shifted = f.shifted()
 				c.unit = cmp.Or(f.Unit, 1)

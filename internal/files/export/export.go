@@ -13,7 +13,7 @@ import (
 	"tandem/internal/files/data"
 )
 
-// Field is a buffer or an image.
+// Field is a buffer, an image, or one part of each of a buffer's structs.
 type Field struct {
 	Name     string
 	Type     elem.Type
@@ -25,6 +25,10 @@ type Field struct {
 	Origin data.Origin
 	// Unit is the stored value that stands for 1 in a normalized image. Otherwise it is 0 or 1.
 	Unit float64
+
+	// Part sets these, for a field whose elements lie inside the structs of Contents.
+	offset, stride int
+	lengths        []int // An element is an array with these axes.
 
 	// withOrigins sets these. They say how the values are written once the origin is added back.
 	shiftedType elem.Scalar
@@ -45,6 +49,8 @@ type Set struct {
 type Format struct {
 	VTK bool // A .pvd collection can list such a file.
 
+	nests bool // It can hold structs. Any other format gets each of their values as a field of its own.
+
 	write func(io.Writer, Set) error
 	check func([]Field) *fault.Error
 	reach reach
@@ -52,6 +58,9 @@ type Format struct {
 
 // Write writes a file. It refuses to lose digits of a recentred field.
 func (f Format) Write(w io.Writer, s Set) error {
+	if !f.nests {
+		s.Fields = flattened(s.Fields)
+	}
 	s, err := withOrigins(s, f.reach)
 	if err != nil {
 		return err
@@ -63,7 +72,7 @@ func (f Format) Write(w io.Writer, s Set) error {
 // contents yet. The error has no place.
 func For(path string, fields []Field) (Format, error) {
 	formats := map[string]Format{
-		".npy": {write: writeNPY, reach: longIntegers, check: checkSingle},
+		".npy": {write: writeNPY, reach: longIntegers, check: checkSingle, nests: true},
 		".csv": {write: writeCSV, reach: anyDigits, check: checkSameSize},
 		".ply": {write: writePLY, reach: onlyDoubles, check: checkPLY},
 		".vti": {write: writeVTI, reach: longIntegers, check: checkVTI, VTK: true},
@@ -100,6 +109,9 @@ func checkSameSize(fields []Field) *fault.Error {
 }
 
 func checkPoints(fields []Field) *fault.Error {
+	if f := fields[0]; f.isComposite() {
+		return refuse("this file holds points, and any field of %s might be their positions", f.Name).Try("Name that field first, as in %s.pos,%[1]s=FILE.", f.Name)
+	}
 	if f := fields[0]; f.Type.Width < 2 || f.Type.Width > 4 || f.Planes > 0 {
 		return refuse("this file holds points, and %s is no plain buffer of vectors of 2, 3 or 4", f.Name).
 			Try("Name the positions first, as in pos,%s=FILE. A field goes into .vti, .npy or .csv.", f.Name)
@@ -120,6 +132,9 @@ func writeNPY(w io.Writer, s Set) error {
 	f := s.Fields[0]
 	if f.Planes > 0 {
 		f.Axes = append([]int{f.Planes}, f.Axes...)
+	}
+	if f.stride != 0 || f.isComposite() {
+		return writeRecords(w, f)
 	}
 	if !f.shifted() {
 		return data.WriteNPY(w, f.Type, f.Axes, f.Contents)

@@ -13,7 +13,7 @@ import (
 )
 
 func checkPLY(fields []Field) *fault.Error {
-	for _, f := range fields {
+	for _, f := range flattened(fields) {
 		if s := f.Type.Scalar; s == elem.Long || s == elem.ULong {
 			return refuse("%s holds 64-bit integers, and PLY has none", f.Name).Try("Write .vtp, .npy or .csv.")
 		}

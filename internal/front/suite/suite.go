@@ -134,10 +134,12 @@ func scenesUnder(root string) (names []string, err error) {
 
 func (s *Suite) runScene(ctx context.Context, name string, job engine.Job) {
 	plan, err := job.Read()
-	if err != nil {
-		if fuller := s.Tandem(ctx, "check", "--", name); fuller != nil { // That adds the kernels' errors.
+	if err != nil || plan.LacksLayouts() {
+		if fuller := s.Tandem(ctx, "check", "--", name); fuller != nil { // That adds the errors that only a device can find.
 			err = fuller
 		}
+	}
+	if err != nil {
 		s.record(results.Case{Scene: name, Name: "loads"}, err)
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/export"
 	"tandem/internal/files/output"
@@ -18,7 +19,8 @@ import (
 // save is one --save: a file, or a series of them.
 type save struct {
 	pattern output.Pattern
-	buffers []*scene.Buffer
+	buffers []*scene.Buffer // Each is here once, however many of its fields are saved.
+	names   []string        // These are the buffers and fields, as the flag names them.
 	format  export.Format
 	updates []string // These are the .npy files that the buffer came from, which it may replace.
 
@@ -46,12 +48,16 @@ func (s *Set) planSaves(p *plan.Plan) (saves []*save, err error) {
 }
 
 func (s *Set) planSave(p *plan.Plan, flag scene.Setting) (*save, error) {
-	buffers, err := buffersNamed(p, flag)
+	buffers, names, err := buffersNamed(p, flag)
 	if err != nil {
 		return nil, err
 	}
-	planned := &save{pattern: output.ParsePattern(flag.Value), buffers: buffers}
-	planned.format, err = export.For(flag.Value, planned.fields(p.TypicalVars()))
+	planned := &save{pattern: output.ParsePattern(flag.Value), buffers: buffers, names: names}
+	fields, err := planned.choose(planned.fields(p, p.TypicalVars()))
+	if err != nil {
+		return nil, err
+	}
+	planned.format, err = export.For(flag.Value, fields)
 	if err != nil {
 		return nil, err
 	}
@@ -83,29 +89,55 @@ func (s *Set) Updates(b *scene.Buffer, path string) bool {
 	})
 }
 
-func buffersNamed(p *plan.Plan, flag scene.Setting) (buffers []*scene.Buffer, err error) {
+func buffersNamed(p *plan.Plan, flag scene.Setting) (buffers []*scene.Buffer, names []string, err error) {
 	for name := range strings.SplitSeq(flag.Name, ",") {
-		b, err := p.BufferNamed(strings.TrimSpace(name), flag.Pos)
+		name = strings.TrimSpace(name)
+		whole, _, _ := elem.SplitName(name)
+		b, err := p.BufferNamed(whole, flag.Pos)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if !slices.Contains(buffers, b) {
 			buffers = append(buffers, b)
 		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	return buffers, nil
+	return buffers, names, nil
 }
 
-func (s *save) fields(vars formula.Vars) (fields []export.Field) {
+// fields has one for each of the buffers. It takes their types from p, since a struct's layout is that of p's device.
+func (s *save) fields(p *plan.Plan, vars formula.Vars) (fields []export.Field) {
 	for _, b := range s.buffers {
 		axes := b.Axes(vars)
-		f := export.Field{Name: b.Name, Type: b.Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes}
+		f := export.Field{Name: b.Name, Type: p.Buffers[b.Index].Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes}
 		if b.Format != nil {
 			f.Unit = b.Format.Unit()
 		}
 		fields = append(fields, f)
 	}
 	return fields
+}
+
+// choose returns what the save names, given the fields of its buffers.
+func (s *save) choose(wholes []export.Field) (chosen []export.Field, err error) {
+	for _, name := range s.names {
+		whole, path, isPart := elem.SplitName(name)
+		f := wholes[slices.IndexFunc(wholes, func(f export.Field) bool { return f.Name == whole })]
+		if isPart && f.Type.Struct == nil {
+			return nil, fault.Inputf(fault.Pos{}, "%s holds no structs, so it has no fields", whole).Try("Name all of %s.", whole)
+		}
+		if isPart {
+			part, err := elem.Field{Name: whole, Type: f.Type}.Find(path)
+			if err != nil {
+				return nil, err
+			}
+			f = f.Part(part)
+		}
+		chosen = append(chosen, f)
+	}
+	return chosen, nil
 }
 
 // bounds are those of the first layer that shows one of the buffers or, failing that, a field of their size.
@@ -117,7 +149,7 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 		if field == nil || len(field.Size) != len(first.Size) || scene.Vec3(field.Extent(), vars) != scene.Vec3(first.Extent(), vars) {
 			continue
 		}
-		if slices.Contains(s.buffers, field) {
+		if slices.Contains(s.buffers, field.Whole()) {
 			best = layer
 			break
 		}
@@ -149,15 +181,20 @@ func (s *Set) writeSave(save *save, number int) error {
 func (s *Set) export(save *save, number int) error {
 	return s.session.Windows()[0].Read(save.buffers, func(contents [][]byte) error {
 		vars := s.session.Vars(nil)
-		set := export.Set{Fields: save.fields(vars), Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
-		for i := range set.Fields {
+		wholes := save.fields(s.session.Plan, vars)
+		for i := range wholes {
 			origin, err := s.session.Sim.Origin(save.buffers[i])
 			if err != nil {
 				return err
 			}
-			set.Fields[i].Origin = origin
-			set.Fields[i].Contents = contents[i]
+			wholes[i].Origin = origin
+			wholes[i].Contents = contents[i]
 		}
+		fields, err := save.choose(wholes)
+		if err != nil {
+			return err
+		}
+		set := export.Set{Fields: fields, Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
 		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
 	})
 }
