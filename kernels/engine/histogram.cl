@@ -108,9 +108,9 @@ kernel GROUPED void tally(SOURCE source, ulong count, int component, global cons
 #pragma unroll
             for (uint k = 0; k < RUN; k++) {
                 GUESS place = place_of(values[k], measure);
-                bool is_clear = is_clear_of_edges(place, measure), is_inside = place > 0 && place < bins;
-                if (is_clear && is_inside) ENTER((uint)place, first + k * RUN_STEP);
-                else if (!is_clear || OWN_RANGE) doubtful |= 1u << k;
+                uint bin;
+                if (is_surely_inside(place, measure, bins, &bin)) ENTER(bin, first + k * RUN_STEP);
+                else if (!is_surely_outside(place, measure, bins)) doubtful |= 1u << k;
             }
         } else {
             for (uint k = 0; k < RUN; k++) doubtful |= (uint)(first + k * RUN_STEP < count) << k;

@@ -39,7 +39,16 @@ GUESS4 ruler_for(Soft low, Soft high, uint bins) {
 // The estimate. Bin i reaches from place i to place i + 1.
 GUESS place_of(SUM v, GUESS4 ruler) { return ((GUESS)v - ruler.x) * ruler.y; }
 
-bool is_clear_of_edges(GUESS place, GUESS4 ruler) { return fabs(place - rint(place)) > ruler.z; }
+// Whether a place is surely in a bin, which it then writes. It avoids rint and floor, which are slow on PoCL.
+bool is_surely_inside(GUESS place, GUESS4 ruler, uint bins, uint *bin) {
+    bool is_inside = place > 0 && place < bins;
+    *bin = is_inside ? place : 0;
+    GUESS fraction = place - *bin;
+    return is_inside && fraction > ruler.z && fraction < 1 - ruler.z;
+}
+
+// The data's own range has all of it, even if another kernel has rounded a length in another way.
+bool is_surely_outside(GUESS place, GUESS4 ruler, uint bins) { return !OWN_RANGE && (place < -ruler.z || place > bins + ruler.z); }
 
 // Finds the bin of any value in the table, or NO_BIN.
 uint look_up(SUM v, GUESS4 ruler, global const long *edges, uint bins) {
@@ -47,9 +56,7 @@ uint look_up(SUM v, GUESS4 ruler, global const long *edges, uint bins) {
     if (!isfinite(v)) return NO_BIN;
 #endif
     long key = ordinal(soft_value(v), EDGE_FORMAT);
-#if !OWN_RANGE // The data's own range has all of it, even if another kernel has rounded a length in another way.
-    if (key < edges[0] || key > edges[bins]) return NO_BIN;
-#endif
+    if (!OWN_RANGE && (key < edges[0] || key > edges[bins])) return NO_BIN;
     uint nearest = min(convert_uint_sat_rte(place_of(v, ruler)), bins);
     uint first = max(nearest, 1u) - 1, end = min(nearest + 1, bins);
     if (key < edges[first]) first = 0;

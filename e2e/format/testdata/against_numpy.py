@@ -51,9 +51,14 @@ def counts(values, bins, edges=None, into="u4"):
     histogram(np.histogram(values, bins, stated)[0].astype(into), values, edges)
 
 
+def edges_for(kind, bins, edges):
+    """This is numpy.histogram_bin_edges, which in NumPy 2 refuses edges that coincide."""
+    return np.linspace(*edges, bins + 1).astype(kind if np.dtype(kind).kind == "f" else "f8")
+
+
 def round_the_edges(kind, bins, edges):
     """Returns each edge with the numbers on both sides of it, and those that are not finite."""
-    exact = np.histogram_bin_edges(np.zeros(1, kind), bins, edges)
+    exact = edges_for(kind, bins, edges)
     odd = np.array([np.nan, -np.nan, np.inf, -np.inf, 0.0, -0.0], kind)
     inf = odd[2]
     return random.permutation(np.concatenate([exact, np.nextafter(exact, inf), np.nextafter(exact, -inf), odd] * 3))
@@ -61,7 +66,7 @@ def round_the_edges(kind, bins, edges):
 
 def bin_of_each(values, bins, edges):
     """Returns -1 for a value in no bin. This is how NumPy defines the bins, without its fast way to find them."""
-    exact = np.histogram_bin_edges(values[:0], bins, edges)
+    exact = edges_for(values.dtype, bins, edges)
     values = values.astype(exact.dtype)
     found = np.minimum(np.searchsorted(exact, values, "right") - 1, bins - 1)
     return np.where((values >= exact[0]) & (values <= exact[-1]), found, -1)
