@@ -124,6 +124,27 @@ step = [
 	b.holds("zero.npy", make([]float64, 300)...)
 }
 
+func TestFieldsSteerCountAndCompact(t *testing.T) {
+	b := newBox(t)
+	b.render(`dt = "value(cars.mass, 1)"
+`+garage+`buffers.sold = { type = "uint", size = 1 }
+buffers.gears = { type = "uint", size = 5 }
+buffers.modes = { type = "float2", size = [10, 5] }
+step = [
+  { histogram = { of = "cars.engine.gear", into = "gears", range = [-5.5, -0.5] } },
+  { fft = { of = "tight.at", into = "modes" } },
+  { compact = { keep = "cars.sold", values = "cars", count = "sold" } },
+]
+probes = { clock = "time", count = "value(sold)", mean = "value(modes).x / n", second = "value(cars.pos, 1).y" }
+`, "--steps 2 --report report.json --save gears=gears.npy")
+	b.holds("gears.npy", 10, 10, 10, 10, 10)
+	// Every third car is sold, so the first step makes car 3 the second.
+	r := b.report()
+	for name, want := range map[string]float64{"clock": massOf(1) + massOf(3), "count": 17, "mean": 24.5, "second": 6} {
+		b.near(name, r.probe(name), want, 1e-5)
+	}
+}
+
 func TestTheWatchNamesTheField(t *testing.T) {
 	b := newBox(t)
 	b.Write("scene.toml", garage+`step = [{ kernel = "drive", over = "cars" }, { kernel = "crash", over = "cars" }]`)

@@ -43,6 +43,7 @@ func TestLayersDrawFieldsAsTheyDrawPlainBuffers(t *testing.T) {
 		"type = 'points'; position = 'balls.pos'; size = 5; color = { by = 'balls.radius' }; trails = { steps = 4, particles = 3 }",
 		"type = 'image'; source = 'cells.heat'",
 		"type = 'arrows'; source = 'cells.flow'",
+		"type = 'plot'; series = [{ x = 'balls.pos', x_component = 'x', y = 'balls.radius' }]",
 	} {
 		plain := strings.NewReplacer("balls.", "", "cells.", "").Replace(layer)
 		views = append(views, see(fitted{96, 64}, layer), see(fitted{96, 64}, plain))
