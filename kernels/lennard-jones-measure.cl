@@ -66,10 +66,13 @@ kernel void measure(global const float4 *sorted, global const float4 *vel, globa
     state[i] = (float4)(energy, density * (temperature + virial / 3), temperature, norm(shell) / max(count, 13));
 }
 
-// What is drawn: each atom with its radius. Those in the near corner get NaN, which hides them.
-kernel void show(global const float4 *pos, global const float *box, global float4 *shown, int n, float cutaway) {
+// What is drawn: each atom with its radius. In the upper part of the box an atom shrinks away as it loses its order,
+// so that the crystal stands out of the melt. NaN hides an atom.
+kernel void show(global const float4 *pos, global const float4 *state, global const float *box, global float4 *shown, int n, float cutaway) {
     int i = get_global_id(0);
-    if (i < n) shown[i] = all(pos[i].xyz > 1 - cutaway) ? (float4)NAN : (float4)(pos[i].xyz, 0.54f / *box);
+    if (i >= n) return;
+    float size = pos[i].y > 1 - cutaway ? smoothstep(0.3f, 0.37f, state[i].w) : 1;
+    shown[i] = size > 0 ? (float4)(pos[i].xyz, size * 0.54f / *box) : (float4)NAN;
 }
 
 // Fills a column of `room` elements with the distances from one atom to the others within reach, of which there are about 420

@@ -250,7 +250,7 @@ init = [{ kernel = "first", over = 2 }, { kernel = "second", over = 2 }]`
 	b.holds("b.npy", 3, 0)
 	b.Write("b.cl", "typedef struct { float b; int a; } Cell; kernel void second(global Cell *cells) {}")
 	b.fails(2, "check scene.toml", "scene.toml:2: a.cl and b.cl define Cell in different ways", "In b.cl it is { float b at 0, int a at 4 } of 8 bytes")
-	b.Write("b.cl", "typedef struct { float b; int a } Cell;")
+	b.Write("b.cl", "typedef struct { flaot b; int a; } Cell;")
 	if r := b.fails(2, "check scene.toml", "b.cl:1"); strings.Count(r.Stderr, "b.cl:1") != 1 || strings.Contains(r.Stderr, "scene.toml") {
 		t.Errorf("one mistake has caused several errors:\n%s", r.Stderr)
 	}

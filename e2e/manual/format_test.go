@@ -19,7 +19,7 @@ var homes = map[string]string{
 	"requirement":   "scenes.md#params",
 	"buffer":        "scenes.md#buffers-and-images",
 	"image":         "scenes.md#buffers-and-images",
-	"read":          "data.md#the-read-table data.md#tables data.md#raw-binary",
+	"read":          "data.md#the-read-table data.md#tables data.md#faces data.md#raw-binary",
 	"pass":          "scenes.md#passes",
 	"derivePass":    "scenes.md#passes scenes.md#stages",
 	"fill":          "scenes.md#passes",
@@ -34,6 +34,8 @@ var homes = map[string]string{
 	"sort":          "blocks.md#sort",
 	"scan":          "blocks.md#scan",
 	"reduce":        "blocks.md#reduce",
+	"histogram":     "blocks.md#histogram",
+	"compact":       "blocks.md#compact",
 	"grid":          "blocks.md#grid",
 	"fft":           "fft.md#the-pass",
 	"probe":         "scenes.md#probes",
@@ -44,6 +46,9 @@ var homes = map[string]string{
 	"color":         "layers.md#colour",
 	"component":     "layers.md#colour",
 	"quantity":      "layers.md#colour",
+	"plotLayer":     "plots.md#the-layer layers.md#layers",
+	"plotAxis":      "plots.md#axes",
+	"plotSeries":    "plots.md#series",
 	"light":         "layers.md#light",
 	"camera":        "layers.md#camera",
 	"keyframe":      "layers.md#camera",
@@ -110,7 +115,7 @@ func TestEverySceneKeyIsDocumented(t *testing.T) {
 			more, _ := at(t, "docs/"+target)
 			text += more
 		}
-		if layer, isLayer := strings.CutSuffix(name, "Layer"); isLayer {
+		if layer, isLayer := strings.CutSuffix(name, "Layer"); isLayer && home == "" {
 			text, home = aboutLayer(t, layer), "layers.md, under "+layer+","
 		}
 		words := vocabulary(part)

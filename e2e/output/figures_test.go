@@ -129,10 +129,11 @@ type svgFile struct {
 	} `xml:"g>image"`
 }
 
-func (b bench) svg(name string) (file svgFile) {
+// svg reads a.svg.
+func (b bench) svg() (file svgFile) {
 	b.t.Helper()
-	if err := xml.Unmarshal(b.Read(name), &file); err != nil {
-		b.t.Fatalf("%s: %v", name, err)
+	if err := xml.Unmarshal(b.Read("a.svg"), &file); err != nil {
+		b.t.Fatalf("a.svg: %v", err)
 	}
 	return file
 }
@@ -155,7 +156,7 @@ func TestTextOfAFigureStaysText(t *testing.T) {
 	b.edit("figure.toml", figureCaption, `"<script>&amp; ]]> \"'\n) Tj (\\ %\na\u0001b\n𝐁² ∂ω̄\nשלום"`)
 	b.drawAll("--size 720x480")
 	want := []string{"x (μm)", "height ξ", "∇·u (m s⁻¹)", "12", `<script>&amp; ]]> "'`, `) Tj (\ %`, "a[U+0001]b", "𝐁² ∂ω̄", "שלום"}
-	for file, lines := range map[string][]string{"a.svg": b.svg("a.svg").lines(), "a.pdf": b.pdfLines("a.pdf")} {
+	for file, lines := range map[string][]string{"a.svg": b.svg().lines(), "a.pdf": b.pdfLines("a.pdf")} {
 		for _, line := range want {
 			if !slices.Contains(lines, line) {
 				t.Errorf("%s lacks %q, and has %q", file, line, lines)
@@ -179,7 +180,7 @@ func TestFigureHasItsSizeAndNotesAndTheSameBytes(t *testing.T) {
 		b.must("figure.toml -o again." + strings.ToUpper(format) + " " + flags)
 		b.same("a."+format, "again."+strings.ToUpper(format))
 	}
-	want, svg := b.notes("a.png"), b.svg("a.svg")
+	want, svg := b.notes("a.png"), b.svg()
 	got := map[string]string{}
 	for _, note := range svg.Notes {
 		got[note.Key] = note.Text
@@ -199,7 +200,7 @@ func TestFigureHasItsSizeAndNotesAndTheSameBytes(t *testing.T) {
 // embedded gives the pictures in a.svg and in a.pdf.
 func (b bench) embedded() map[string][]*image.NRGBA {
 	all := map[string][]*image.NRGBA{"a.svg": nil, "a.pdf": nil}
-	for _, img := range b.svg("a.svg").Images {
+	for _, img := range b.svg().Images {
 		file, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(img.Link, "data:image/png;base64,"))
 		if err != nil {
 			b.t.Fatal(err)
@@ -227,7 +228,7 @@ func TestFigureKeepsEveryPixelThatWasDrawnInTiles(t *testing.T) {
 			t.Errorf("the %d pictures of %s are not the field alone, at twice the size", len(pictures), file)
 		}
 	}
-	if lines := b.svg("a.svg").lines(); !slices.Equal(lines, []string{"step 0"}) {
+	if lines := b.svg().lines(); !slices.Equal(lines, []string{"step 0"}) {
 		t.Errorf("the text is %q, want the caption once", lines)
 	}
 }

@@ -98,7 +98,8 @@ func TestLennardJonesAgainstAllPairs(t *testing.T) {
 	// A distance within rounding of an edge may fall on either side of it.
 	var misplaced float64
 	for bin, g := range now["g"] {
-		shell := 4 * math.Pi / 3 * (math.Pow(float64(bin+1), 3) - math.Pow(float64(bin), 3)) * math.Pow(reach/bins, 3)
+		inner, outer := float64(bin)*reach/bins, float64(bin+1)*reach/bins
+		shell := 4 * math.Pi / 3 * (outer*outer*outer - inner*inner*inner)
 		misplaced += math.Abs(g*centres*shell*density - pairs[bin])
 	}
 	l.atMost("share of the pairs that g(r) has in another bin than an all-pairs count in Go", misplaced/(bins*meanOf(pairs)), 1e-3)

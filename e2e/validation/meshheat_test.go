@@ -38,10 +38,10 @@ func TestMeshHeatSphere(t *testing.T) {
 
 	// Each is a polynomial whose Laplacian in space is zero. They start together, and must not disturb one another.
 	harmonics := []func(x, y, z float64) float64{
-		func(x, y, z float64) float64 { return 0.6*x + 0.8*z },
+		func(x, _, z float64) float64 { return 0.6*x + 0.8*z },
 		func(x, y, z float64) float64 { return 2*x*y + y*y - z*z },
 		func(x, y, z float64) float64 { return z*z*z - 3*z*x*x + 2*x*y*z },
-		func(x, y, z float64) float64 { return 4 * x * y * (x*x - y*y) },
+		func(x, y, _ float64) float64 { return 4 * x * y * (x*x - y*y) },
 	}
 	mass := sphere.saved["mass"]
 	shapes, start := make([][]float64, len(harmonics)), make([]float64, len(mass))

@@ -93,9 +93,10 @@ buffers.f = { type = "ushort3", size = "triangles", read = { part = "faces", ver
 }
 
 func TestWrongFacesAreRefused(t *testing.T) {
+	withoutFaces, _, _ := strings.Cut(dartPLY, "4 0 1 2 3")
 	inFamily(t, map[string]string{
 		"square.stl": squareSTL, "points.csv": "1,1,1\n", "beyond.ply": strings.Replace(dartPLY, "3 4 3 5", "3 4 3 6", 1),
-		"cloud.ply": strings.Replace(dartPLY[:strings.Index(dartPLY, "4 0 1 2 3")], "face 2", "face 0", 1),
+		"cloud.ply": strings.Replace(withoutFaces, "face 2", "face 0", 1),
 	})
 	load := Options{Load: []Setting{{Name: "p", Value: "points.csv", Pos: fault.Pos{File: "--load"}}}}
 	for keys, want := range map[string]string{

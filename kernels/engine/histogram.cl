@@ -107,10 +107,10 @@ kernel GROUPED void tally(SOURCE source, ulong count, int component, global cons
             for (uint k = 0; k < RUN; k++) values[k] = value_of(source, first + k * RUN_STEP, component, LENGTH);
 #pragma unroll
             for (uint k = 0; k < RUN; k++) {
-                GUESS place = place_of(values[k], measure);
                 uint bin;
-                if (is_surely_inside(place, measure, bins, &bin)) ENTER(bin, first + k * RUN_STEP);
-                else if (!is_surely_outside(place, measure, bins)) doubtful |= 1u << k;
+                bool sure = is_sure(place_of(values[k], measure), measure, bins, &bin);
+                if (sure && bin < bins) ENTER(bin, first + k * RUN_STEP);
+                doubtful |= (uint)!sure << k;
             }
         } else {
             for (uint k = 0; k < RUN; k++) doubtful |= (uint)(first + k * RUN_STEP < count) << k;

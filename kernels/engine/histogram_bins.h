@@ -31,24 +31,29 @@ GUESS4 ruler_for(Soft low, Soft high, uint bins) {
     GUESS guess_rounding = ldexp((GUESS)1, -guess.x), edge_rounding = ldexp((GUESS)1, -edge.x);
     // The range, the value and the edge are each rounded once, and a device may take subnormal numbers for zero.
     GUESS misplaced = fmax(fabs(first), fabs(last)) * (3 * guess_rounding + edge_rounding) + ldexp((GUESS)4, edge.x + edge.y);
-    // The scale and the estimate take two operations each, of which the division may be off by five roundings.
-    GUESS error = misplaced * scale + 10 * guess_rounding * bins;
+    // The scale and the estimate take two operations each, of which the division may be off by five roundings. is_sure takes two.
+    GUESS error = misplaced * scale + 12 * guess_rounding * bins;
     return (GUESS4)(first, scale, isnormal(scale) ? error : INFINITY, 0);
 }
 
 // The estimate. Bin i reaches from place i to place i + 1.
 GUESS place_of(SUM v, GUESS4 ruler) { return ((GUESS)v - ruler.x) * ruler.y; }
 
-// Whether a place is surely in a bin, which it then writes. It avoids rint and floor, which are slow on PoCL.
-bool is_surely_inside(GUESS place, GUESS4 ruler, uint bins, uint *bin) {
-    bool is_inside = place > 0 && place < bins;
-    *bin = is_inside ? place : 0;
-    GUESS fraction = place - *bin;
-    return is_inside && fraction > ruler.z && fraction < 1 - ruler.z;
-}
+// In a sum with ROUNDER a number is rounded to a whole one, which then stands in the lowest bits. That is
+// faster than a conversion on a GPU, and than rint on PoCL.
+#define ROUNDER (GUESS)(sizeof(GUESS) == 4 ? 0x1.8p23f : 0x1.8p52f)
+#define LOW_BITS(x) JOIN(LOW_BITS_, GUESS)(x)
+#define LOW_BITS_float(x) as_uint(x)
+#define LOW_BITS_double(x) (uint)as_ulong(x)
 
-// The data's own range has all of it, even if another kernel has rounded a length in another way.
-bool is_surely_outside(GUESS place, GUESS4 ruler, uint bins) { return !OWN_RANGE && (place < -ruler.z || place > bins + ruler.z); }
+// Writes the bin of a place, and says whether it is far enough from the edges to be sure.
+// The bin of a NaN, and of a place outside the range, is no less than `bins`.
+bool is_sure(GUESS place, GUESS4 ruler, uint bins, uint *bin) {
+    GUESS from_centre = fmin(fmax(place - 0.5f, (GUESS)-1), (GUESS)bins), nearest = from_centre + ROUNDER;
+    *bin = LOW_BITS(nearest) - LOW_BITS(ROUNDER);
+    // The data's own range has all of it, even if another kernel has rounded a length in another way.
+    return fabs(from_centre - (nearest - ROUNDER)) < 0.5f - ruler.z && (!OWN_RANGE || *bin < bins);
+}
 
 // Finds the bin of any value in the table, or NO_BIN.
 uint look_up(SUM v, GUESS4 ruler, global const long *edges, uint bins) {
