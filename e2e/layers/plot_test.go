@@ -286,6 +286,7 @@ func TestPlotIsTheSameInTiles(t *testing.T) {
 func TestPlotRefusals(t *testing.T) {
 	b := newBox(t)
 	b.Write("table.csv", "a,b\n1,2\n3,4\n")
+	b.Write("one.csv", "a\n1\n3\n")
 	scene := `buffers.u = { type = "float", size = 4 }
 buffers.five = { type = "float", size = 5 }
 buffers.field = { type = "float", size = [4, 4] }
@@ -304,6 +305,7 @@ layers = [
 		{`series = [{ y = "total", x = [0, 1] }]`, `total is recorded as the run goes.*\n  Leave x out`},
 		{`series = [{ y = "u", every = 2 }]`, `every has no meaning in this series\n  Leave it out`},
 		{`series = [{ file = "table.csv", y = "c" }]`, `table.csv has no column c\n  `},
+		{`series = [{ file = "one.csv" }]`, `one.csv is no table with two columns of numbers\n  Give it a column`},
 		{`series = [{ file = "none.csv" }]`, `there is no file none.csv\n  Check`},
 		{`series = [{ y = "u" }], y = { log = true, range = [0, 1] }`, `the range of the log axis y has an end that is not positive\n  Give positive`},
 		{`series = [{ y = "u" }], area = [0, 0, 640, 480]`, `area goes from 0 to 640 in x\n  Give`},
@@ -313,4 +315,7 @@ layers = [
 	}
 	b.Write("scene.toml", scene+"]")
 	b.Run("check", "scene.toml").Expect(t, 2, patterns...)
+
+	b.Write("table.csv", "a,b\n")
+	b.Run("check", "scene.toml").Expect(t, 2, `read.skip.*\n  A series has no read table`)
 }

@@ -1,7 +1,11 @@
 package plan
 
 import (
+	"errors"
+	"strings"
+
 	"tandem/internal/curve"
+	"tandem/internal/fault"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -29,6 +33,9 @@ func (r *LayerReader) Points(file, x, y *tomldoc.Node) []curve.Point {
 		return nil
 	}
 	points, err := r.planner.reader.Points(file, x, y)
+	if e, ok := errors.AsType[*fault.Error](err); ok && strings.Contains(e.Fix, "--read") {
+		e.Fix += "\nA series has no read table. For that, read the file into a buffer, and name the buffer as y."
+	}
 	if err != nil {
 		r.Fail(err, file.Pos)
 	}

@@ -43,7 +43,8 @@ func (r Reader) Points(n, x, y *tomldoc.Node) ([]curve.Point, error) {
 	remark := newRemarks(r.l.options.Log)
 	array.Warn = func(e *fault.Error) { remark("warning", e) }
 	if len(array.Shape) != 2 || array.Kind == data.Picture || len(array.Numeric()) < 2 {
-		return nil, fault.Inputf(n.Pos, "%s is no table with two columns of numbers", file).Try("Read it into a buffer, and name the buffer as y.")
+		return nil, fault.Inputf(n.Pos, "%s is no table with two columns of numbers", file).
+			Try("Give it a column for x and one for y. Or read it into a buffer, and name the buffer as y.")
 	}
 	if array.Shape[0] > mostRows {
 		return nil, fault.Inputf(n.Pos, "%s has %d rows, and a series takes at most %d from a file", file, array.Shape[0], mostRows).
