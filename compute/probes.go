@@ -121,11 +121,11 @@ func (s *Simulation) measureOne(view *View, p *scene.Probe) error {
 		s.plan.Record(p, s.Vars, summary, !s.probes.begun[p])
 		return nil
 	}
+	if err := s.Fetch(view, p.Reads()); err != nil {
+		return err
+	}
 	if summary := s.plan.Summary(p); summary != nil {
 		return s.Read(view, summary, record)
-	}
-	if err := s.Fetch(view, p.Expression.Reads); err != nil {
-		return err
 	}
 	return record(nil)
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"tandem/internal/curve"
@@ -109,7 +108,7 @@ func (r seriesSource) read() {
 		r.readProfile()
 	case r.IsBuffer(r.y):
 		r.readBuffer(r.y, "component")
-	case r.NamesProbe(text) && !slices.Contains(formula.Names(text), "x"):
+	case r.isOverTime(text):
 		r.readTrace(text)
 	default:
 		r.readFunction()
@@ -119,6 +118,14 @@ func (r seriesSource) read() {
 			n.Errorf("%s has no meaning in this series", key[0]).Try("Leave it out. It is for a series whose %s.", key[1])
 		}
 	}
+}
+
+// isOverTime reports whether the expression y is to be recorded as the run goes.
+func (r seriesSource) isOverTime(y string) bool {
+	names := formula.Names(y)
+	namesClock := slices.Contains(names, "time") || slices.Contains(names, "step")
+	isSpread := r.IsBuffer(r.x) || r.x.IsArray()
+	return !slices.Contains(names, "x") && (r.NamesProbe(y) || namesClock && !isSpread)
 }
 
 func (r seriesSource) refuse(n *tomldoc.Node, remedy, format string, args ...any) {
@@ -162,12 +169,7 @@ func (r seriesSource) readBuffer(y *tomldoc.Node, component string) {
 	samples.Cells = samples.Y.Len()
 	samples.Count = samples.Cells
 	if count := r.Vector(r.key("count"), 1, 1); count != nil {
-		samples.Count = plan.Computed(func(v formula.Vars) float64 {
-			if n := math.Floor(count.Value(v)); n > 0 {
-				return min(n, samples.Cells.Value(v))
-			}
-			return 0
-		}, count, samples.Cells)
+		samples.Count = formula.AtMost(count, samples.Cells)
 	}
 	switch {
 	case r.IsBuffer(r.x):
@@ -227,7 +229,7 @@ func (r seriesSource) readProfile() {
 		return
 	}
 	if r.Misses(line) {
-		r.refuse(r.Node.Get("from"), "Give two different points. They count in cells, unless the series has bounds.", "this line crosses no cell of %s", line.Field.Name)
+		r.refuse(r.Node.Get("from"), "Give two points that are further apart. They count in cells, unless the series itself has bounds.", "this line crosses fewer than two cells of %s", line.Field.Name)
 	}
 	r.into.span = formula.Join(formula.Const(0), line.Length())
 	if interval := r.readInterval(); interval != nil {

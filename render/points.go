@@ -31,11 +31,25 @@ type points struct {
 	defines      string
 }
 
+// isOnWhite reports whether the background is always white, on which added light cannot be seen.
+func isOnWhite(r *plan.LayerReader) bool {
+	background := r.Background()
+	for i := range background.Width() {
+		if background.Needs != 0 || r.AtStart(background.Component(i)) < 1 {
+			return false
+		}
+	}
+	return true
+}
+
 func readPoints(r *plan.LayerReader) []drawing {
 	position := r.Buffer("position", plan.Positions())
 	p := &points{opacity: r.Number("opacity", 1)}
 	p.count = readParticleCount(r, position)
 	p.blend = strings.ToUpper(r.Node.Get("blend").Choice("add", "alpha", "opaque"))
+	if r.Node.Get("blend") == nil && isOnWhite(r) {
+		p.blend = blendAlpha
+	}
 	p.size = r.ParticleSize("size", 1, position)
 	p.size.Scale = plan.InPixels(p.size.Scale)
 	p.shape = strings.ToUpper(r.Node.Get("shape").Choice("disc", "soft"))

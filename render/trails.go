@@ -43,6 +43,11 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, p
 		n.Errorf("%s is window-sized, so it has no history to draw", position.Name).Try("Give it a fixed size.")
 		return nil
 	}
+	if r.IsCompacted(position) {
+		n.Errorf("a trail follows an index, and compact moves the particles of %s to other indices", position.Name).
+			Try("Leave the trails out. Or do without compact: let each particle keep its index, and hide the dead with a position of NaN.")
+		return nil
+	}
 	t.blend = blendAlpha
 	if particleBlend == blendAdd {
 		t.blend = blendAdd

@@ -37,7 +37,7 @@ func TestMistakesGetTheirLineAndARemedy(t *testing.T) {
 		{`of = "column", into = "real", inverse = true`, "does not fit real", "Give real size = [1, 6]."},
 		{`of = "batch", into = "complex"`, "does not fit complex", "size = [8, 6] and planes = 3."},
 		{`of = "complex", into = "batch"`, "does not fit batch", "size = [8, 6] and no planes."},
-		{`of = "real", into = "precise"`, "keeps its precision", "Make precise a buffer of float2."},
+		{`of = "real", into = "precise"`, "keeps its precision", "Make both buffers float, or both double."},
 		{`of = "real", into = "real"`, "a spectrum is complex", "a buffer of float2"},
 		{`of = "real", into = "half", inverse = true`, "real is real", "leave out inverse"},
 		{`of = "half", into = "real"`, "real is real", "add inverse = true"},

@@ -270,7 +270,13 @@ func TestFiguresAreNamedAndGuardedAsPicturesAre(t *testing.T) {
 		t.Errorf("the last figure says %q", lines)
 	}
 
-	b.render("figure.toml --steps 2 --every 1 -o a.svg").Expect(t, 2, `each picture would replace the last`, `frame%04d\.svg`)
+	b.must("figure.toml --size 200x100 --steps 3 --every 2 --save u=series/u%d.npy -o series/last.pdf")
+	b.holds("series", "last.pdf", "u0.npy", "u1.npy")
+	if lines := b.pdfLines("series/last.pdf"); lines[0] != "step 3" {
+		t.Errorf("the one figure beside a series says %q", lines)
+	}
+
+	b.render("figure.toml --steps 2 --every 1 -o a.svg").Expect(t, 2, `the picture would replace the last`, `frame%04d\.svg`)
 	b.render("figure.toml -o a.eps").Expect(t, 2, `cannot write this kind of picture`, `\.svg or \.pdf`)
 	b.render("figure.toml -o a.pdf --size 8000x8000 --supersample 8").Expect(t, 2, `64000x64000 would be over two billion pixels`, `--supersample`)
 	b.render("figure.toml -o a.pdf --report a.pdf").Expect(t, 2, `^a\.pdf: `)

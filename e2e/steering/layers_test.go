@@ -3,6 +3,7 @@
 package steering
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"testing"
@@ -79,5 +80,24 @@ func TestValuesInLayersTheLightAndTheCamera(t *testing.T) {
 		]`
 	if !harness.Same(b.draw(fmt.Sprintf(scene, "value(top)"), ""), b.draw(fmt.Sprintf(scene, "3"), "")) {
 		t.Error("value(top) does not draw as its number does")
+	}
+}
+
+func TestAnExpressionOfTheTimeIsPlottedOverTime(t *testing.T) {
+	b := newBox(t)
+	const scene = `probes.square = "time^2"
+		layers = { type = "plot", series = [{ y = %q }] }`
+	want := b.draw(fmt.Sprintf(scene, "square"), "--steps 9")
+	if !bytes.Equal(b.draw(fmt.Sprintf(scene, "time^2"), "--steps 9").Pix, want.Pix) {
+		t.Error("its curve is not that of a probe of the same expression")
+	}
+}
+
+func TestPointsShowOnWhite(t *testing.T) {
+	picture := newBox(t).draw(`background = "#ffffff"
+		buffers.pos = { type = "float2", size = 1 }
+		layers = { type = "points", position = "pos", size = 20, color = "#000000" }`, "--steps 0")
+	if middle := picture.NRGBAAt(48, 32); middle.R != 0 {
+		t.Errorf("a black point is %v", middle)
 	}
 }

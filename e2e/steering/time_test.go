@@ -28,6 +28,30 @@ func TestUntilStopsAtTheFirstStepThatHolds(t *testing.T) {
 	}
 }
 
+// Ten steps of 0.1 add up to less than 1, and three to more than 0.3.
+func TestRoundingOfTheTimeDoesNotMoveTheEnd(t *testing.T) {
+	for condition, want := range map[string]int{"time>=1": 10, "1<=time": 10, "time==1": 10, "time/0.5>=2": 10, "time>1": 11, "time>0.3": 4, "time>=1.000001": 11} {
+		t.Run(condition, func(t *testing.T) {
+			b := newBox(t)
+			b.variant("dt = 0.1")
+			b.expect(0, "render scene.toml --steps 20 --report report.json --until "+condition)
+			if got := b.steps(); got != want {
+				t.Errorf("it took %d steps, want %d", got, want)
+			}
+		})
+	}
+}
+
+func TestAnUntilUnderATableIsRefused(t *testing.T) {
+	b := newBox(t)
+	for _, table := range []string{"params", "probes"} {
+		b.Write("scene.toml", "["+table+"]\nuntil = 'time >= 1'")
+		b.expect(2, "check scene.toml", `scene.toml:2: this until is a \w+, and so would not end the run\n  Move it`)
+	}
+	b.Write("scene.toml", "params.until = 5")
+	b.expect(0, "check scene.toml")
+}
+
 func TestUntilThatNeverHoldsFailsAndKeepsTheOutputs(t *testing.T) {
 	b := newBox(t)
 	b.expect(0, "render decay.toml --steps 7 --until level<0.5")

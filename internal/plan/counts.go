@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"math"
-
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -18,12 +16,7 @@ func (r *LayerReader) DrawnCount(all *formula.Formula) *formula.Formula {
 		r.Node.Get("count").Errorf("count is %v", count).Try("Give how many to draw, from 0 on.")
 	}
 	r.Layer.Counted = true
-	return Computed(func(v formula.Vars) float64 {
-		if count := math.Floor(stated.Value(v)); count > 0 {
-			return min(count, all.Value(v))
-		}
-		return 0
-	}, stated, all)
+	return formula.AtMost(stated, all)
 }
 
 // ShowsFirst declares that the layer shows only so many of its positions, if it has the key count.
@@ -48,4 +41,9 @@ func (r *LayerReader) ownIfCounted(name string) string {
 		return r.label + " " + name
 	}
 	return name
+}
+
+// IsCompacted reports whether the steps move the elements of b to other indices as particles die.
+func (r *LayerReader) IsCompacted(b *scene.Buffer) bool {
+	return scene.Compacts(r.planner.plan.Scene.Step, b)
 }

@@ -66,7 +66,7 @@ func (r *LayerReader) Summary(s scene.Scalar) *scene.Buffer {
 // extremes plans a summary of the first count elements, in their ExactType.
 func (r *LayerReader) extremes(name string, s scene.Scalar, counted filter, count *formula.Formula) *scene.Buffer {
 	return r.planner.deriveSummary(summary{
-		name: name, pos: r.Layer.Pos, of: s, filter: counted, sumType: ExactType(s), first: formula.Const(0), count: count,
+		name: name, pos: r.Layer.Pos, of: s, filter: counted, sumType: ExactType(s), count: count,
 	})
 }
 

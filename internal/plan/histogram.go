@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -13,11 +14,12 @@ import (
 // planHistogram plans the three kernels of kernels/engine/histogram.cl. They add up the bins in integers
 // that are long enough to be exact, so the order of the atomics does not show.
 func (p *planner) planHistogram(h scene.Histogram, pos fault.Pos) Group {
-	values := summary{name: "range of " + h.Into.Name, pos: pos, of: h.Of, filter: finiteValues, sumType: h.Of.ReducedType("min")}
+	h.Count = cmp.Or(h.Count, h.Of.Len())
+	values := summary{name: "range of " + h.Into.Name, pos: pos, of: h.Of, count: h.Count, filter: finiteValues, sumType: h.Of.ReducedType("min")}
 	guess := realType(values.sumType)
 	bins := p.plan.TypicalLen(h.Into)
 	call := readingCall("histogram.cl", values).Flag("LENGTH", h.Of.Component == scene.Length).Define("GUESS", guess).Define("EDGE", edgeType(h.Of)).
-		With("source", Lanes{h.Of.Buffer}).With("count", h.Of.Len()).With("component", int(h.Of.Component)).With("bins", bins).
+		With("source", Lanes{h.Of.Buffer}).With("count", h.Count).With("component", int(h.Of.Component)).With("bins", bins).
 		With("edges", p.scratch("edges", elem.Type{Scalar: elem.Long, Width: 1}, pos, bins+1)).
 		With("ruler", p.scratch("ruler", elem.Type{Scalar: guess, Width: 4}, pos, 1))
 
@@ -134,7 +136,7 @@ func (p *planner) histogramTally(call Call, h scene.Histogram) Call {
 	if h.Weights != nil || h.Of.Component == scene.Length || h.Of.Format != nil {
 		perItem = 4
 	}
-	groups := h.Of.Len().Map(func(n float64) float64 {
+	groups := h.Count.Map(func(n float64) float64 {
 		tiles := math.Ceil(n / float64(groupSize*perItem))
 		return max(min(tiles, busyGroups), math.Ceil(n/float64(groupSize*mostPerItem)))
 	})

@@ -63,7 +63,7 @@ func (r *LayerReader) CheckSameLength(n *tomldoc.Node, x, y *scene.Buffer) {
 	}
 }
 
-// Misses reports whether a line that never moves has no point in its field.
+// Misses reports whether a line that never moves has too few points in its field to be drawn.
 func (r *LayerReader) Misses(p Profile) bool {
 	if formula.Join(p.From, p.To, p.Low, p.High, p.Field.Extent()).Needs != 0 {
 		return false
@@ -75,5 +75,5 @@ func (r *LayerReader) Misses(p Profile) bool {
 			return true
 		}
 	}
-	return c.count == 0
+	return c.count < 2
 }

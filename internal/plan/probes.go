@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
@@ -16,7 +17,7 @@ func (p *planner) planProbes() {
 		if probe.Of.Buffer == nil {
 			continue
 		}
-		s := summary{name: "probe " + probe.Name, pos: probe.Pos, of: probe.Of, sumType: probe.Of.ReducedType(probe.Reduce)}
+		s := summary{name: "probe " + probe.Name, pos: probe.Pos, of: probe.Of, count: probe.Count, sumType: probe.Of.ReducedType(probe.Reduce)}
 		s.of.Buffer = p.shown(s.of.Buffer, probe.Pos)
 		s.squares = probe.Reduce == "rms"
 		if probe.Cell != nil {
@@ -41,14 +42,17 @@ func (p *Plan) sample(probe *scene.Probe, vars formula.Vars, summary []byte) ele
 	}
 	t := p.summaries[probe].Type.Scalar
 	lane := func(i int) elem.Number { return t.GetNumber(summary[i*t.Size():]) }
-	divisor := 1.0
+	count, divisor := cmp.Or(probe.Count, probe.Of.Len()).Value(vars), 1.0
+	if count == 0 {
+		return elem.Number{}
+	}
 	switch probe.Reduce {
 	case "min":
 		return lane(minLane)
 	case "max":
 		return lane(maxLane)
 	case "mean", "rms":
-		divisor = probe.Of.Len().Value(vars)
+		divisor = count
 	}
 	if !t.Real() {
 		sum := lane(highLane).Big()
@@ -89,11 +93,9 @@ func rootMean(small, ordinary, large float64, scale int, count float64) float64 
 
 // ProbeBuffers are those that the host reads to give a probe its value.
 func (p *Plan) ProbeBuffers(probe *scene.Probe) []*scene.Buffer {
+	buffers := p.BuffersRead(probe.Reads())
 	if summary := p.Summary(probe); summary != nil {
-		return []*scene.Buffer{summary}
+		return append(buffers, summary)
 	}
-	if probe.Expression == nil {
-		return nil
-	}
-	return p.BuffersRead(probe.Expression.Reads)
+	return buffers
 }

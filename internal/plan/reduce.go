@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"tandem/internal/elem"
@@ -18,10 +19,10 @@ func (p *planner) planReduce(reduce scene.Reduce, pos fault.Pos) Group {
 	}
 	results, passes := p.planSummary(summary{
 		name: "reduction of " + of.Name + " to " + into.Name, pos: pos,
-		of: values, components: len(reduce.Components), sumType: sumType, squares: reduce.By == "rms",
+		of: values, count: reduce.Count, components: len(reduce.Components), sumType: sumType, squares: reduce.By == "rms",
 	})
 	call := NewCall("reduce.cl").summing(sumType).Define("INTO", into.Type.Scalar).Define("BY", slices.Index(scene.Reductions(), reduce.By)).
-		Flag("INTO_REAL", into.Type.Scalar.Real()).With("summaries", results).With("into", Lanes{into}).With("count", of.Len())
+		Flag("INTO_REAL", into.Type.Scalar.Real()).With("summaries", results).With("into", Lanes{into}).With("count", cmp.Or(reduce.Count, of.Len()))
 	if mayOverflow(of.Type.Scalar, into.Type.Scalar, p.mostTerms(reduce)) {
 		p.checking(call, Overflow{Kind: "reduce", Pos: pos, Into: into})
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -70,7 +71,7 @@ type summary struct {
 	// squares asks for the sum of the squares, and nothing else. It needs a floating-point sumType.
 	squares bool
 
-	// first and count select a run of elements. If count is nil, all are taken.
+	// first and count select a run of elements. By default it starts at 0, and has them all.
 	first, count *formula.Formula
 }
 
@@ -84,9 +85,7 @@ func (p *planner) deriveSummary(s summary) *scene.Buffer {
 // planSummary returns a buffer with a vector of four for each component, and the passes that leave the result in it.
 // The work is split in the same way on every run, so that a sum of floats comes out the same.
 func (p *planner) planSummary(s summary) (*scene.Buffer, Group) {
-	if s.count == nil {
-		s.first, s.count = formula.Const(0), s.of.Len()
-	}
+	s.first, s.count = cmp.Or(s.first, formula.Const(0)), cmp.Or(s.count, s.of.Len())
 	s.components = max(s.components, 1)
 	result := p.newPrivate(s.name, elem.Type{Scalar: s.sumType, Width: 4}, s.pos, formula.Const(float64(s.components)))
 	if !p.options.CPU {

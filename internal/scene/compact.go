@@ -35,3 +35,16 @@ func (s scope) readCompact(_, n *tomldoc.Node) Action {
 	}
 	return nil
 }
+
+// Compacts reports whether one of the passes, or of their groups, is a compact that moves the elements of b.
+func Compacts(passes []*Pass, b *Buffer) bool {
+	return slices.ContainsFunc(passes, func(p *Pass) bool {
+		switch a := p.Action.(type) {
+		case Group:
+			return Compacts(a, b)
+		case Compact:
+			return slices.Contains(a.Values, b.Whole())
+		}
+		return false
+	})
+}

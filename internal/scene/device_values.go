@@ -98,7 +98,11 @@ func (l *loader) addDeviceValue(value *DeviceValue, f *formula.Formula) *formula
 // compileText is formula.Compile. It gives the calls of value() their place, for the errors of a run.
 func (s scope) compileText(text string, pos fault.Pos) (*formula.Formula, error) {
 	before := len(s.scene.DeviceValues)
-	f, err := formula.Compile(text, s)
+	compile := formula.Compile
+	if s.isEnding {
+		compile = formula.CompileEnding
+	}
+	f, err := compile(text, s)
 	for _, value := range s.scene.DeviceValues[before:] {
 		if value.Pos == (fault.Pos{}) { // A param that the text names has placed its own.
 			value.Pos = pos

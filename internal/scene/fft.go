@@ -77,7 +77,7 @@ func (a FFT) checkTypes(n *tomldoc.Node) bool {
 	switch {
 	case of.Type.Scalar != into.Type.Scalar:
 		n.Errorf("%s holds %s and %s holds %s, and an fft keeps its precision", of.Name, of.Type, into.Name, into.Type).
-			Try("Make %s a buffer of %s.", into.Name, elem.Type{Scalar: of.Type.Scalar, Width: into.Type.Width})
+			Try("Make both buffers float, or both double.")
 	case isReal(of) && isReal(into):
 		n.Errorf("this fft is from real numbers to real numbers, but a spectrum is complex").
 			Try("Keep the spectrum in a buffer of %s, with n / 2 + 1 elements along x for n real ones.", complexType)

@@ -126,7 +126,7 @@ func (l *loader) checkFieldsAreRead(action Action, pos fault.Pos) bool {
 	for _, b := range written {
 		if b.Field != nil {
 			l.errs.Inputf(pos, "this pass would change %s, and a field can only be read", b.Name).
-				Try("Name all of %s, which swap, copy, fill and the values of a sort can take. Or write a plain buffer, and copy that in a kernel.", b.Whole().Name)
+				Try("Name all of %s, which swap, copy, fill and the values of a sort or a compact can take. Or write a plain buffer, and copy that in a kernel.", b.Whole().Name)
 			return false
 		}
 	}

@@ -14,6 +14,7 @@ type Histogram struct {
 	Of      Scalar
 	Into    *Buffer          // It has an element for each bin.
 	Range   *formula.Formula // These are the outer edges. If it is nil, they are the least and the greatest value.
+	Count   *formula.Formula // It is nil if all elements are taken, and otherwise says how many of the first.
 	Weights *Buffer          // It is nil if each value counts as 1.
 }
 
@@ -28,6 +29,7 @@ func (s scope) readHistogram(_, n *tomldoc.Node) Action {
 	into := s.operand(intoKey, wideScalars, isWideScalar)
 	weights := s.operand(weightsKey, "scalars", isScalar)
 	edges := s.readHistogramRange(n.Get("range"))
+	count := s.firstOf(n, of)
 	if of == nil || !s.checkIndexable(intoKey, into) {
 		return nil
 	}
@@ -41,7 +43,7 @@ func (s scope) readHistogram(_, n *tomldoc.Node) Action {
 	case weights != nil && weights.Type.Scalar.Real() && !into.Type.Scalar.Real():
 		intoKey.Errorf("%s cannot hold the fractions of %s", into.Name, weights.Name).Try("Make it a buffer of float or double.")
 	default:
-		return Histogram{Of: values, Into: into, Range: edges, Weights: weights}
+		return Histogram{Of: values, Into: into, Range: edges, Count: count, Weights: weights}
 	}
 	return nil
 }

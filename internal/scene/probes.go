@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -27,6 +28,8 @@ type Probe struct {
 	Of     Scalar
 	Reduce string
 	Cell   *formula.Formula
+	// Count, if set, says how many of the first elements are reduced.
+	Count *formula.Formula
 
 	Uses []*Probe // These are the probes that its expression names.
 
@@ -52,6 +55,14 @@ const (
 // ListedProbes returns the probes in the file's order.
 func (s *Scene) ListedProbes() []*Probe {
 	return slices.SortedFunc(slices.Values(s.Probes), func(a, b *Probe) int { return s.Order(a.Name) - s.Order(b.Name) })
+}
+
+// Reads are what the host must fetch from the device for a sample.
+func (p *Probe) Reads() []formula.Read {
+	if f := cmp.Or(p.Expression, p.Count); f != nil {
+		return f.Reads
+	}
+	return nil
 }
 
 // Value returns the latest sample.
@@ -172,6 +183,9 @@ func (p *Probe) define(n *tomldoc.Node) uint64 {
 	default:
 		fmt.Fprintln(digest, p.Of.Name, p.Of.Component, p.Reduce)
 	}
+	if p.Count != nil {
+		fmt.Fprintln(digest, strings.Join(strings.Fields(n.Get("count").Source()), ""))
+	}
 	for _, used := range p.Uses {
 		fmt.Fprintln(digest, used.Definition)
 	}
@@ -184,6 +198,9 @@ func (l *loader) readBufferProbe(p *Probe, n *tomldoc.Node) bool {
 	of := l.buffer(n.Need("of", `"u"`))
 	reduce, at, component := n.Get("reduce"), n.Get("at"), n.Get("component")
 	p.Reduce = reduce.Choice(Reductions()...)
+	if at == nil {
+		p.Count = l.perStep().firstOf(n, of)
+	}
 	if (reduce == nil) == (at == nil) {
 		n.Errorf("the probe %s needs either reduce or at", p.Name).Try(`As in reduce = "sum", or at = [10, 20].`)
 		return false

@@ -2,13 +2,15 @@ package scene
 
 import (
 	"tandem/internal/elem"
+	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
 
 // Reduce reduces a buffer to the one element of another.
 type Reduce struct {
 	Of, Into *Buffer
-	By       string // It is one of Reductions.
+	By       string           // It is one of Reductions.
+	Count    *formula.Formula // It is nil if all elements are taken, and otherwise says how many of the first.
 
 	// Components says, for each component of Into, which number of Of is reduced into it. Several are always 0, 1 and so on.
 	Components []Component
@@ -25,6 +27,7 @@ func (s scope) readReduce(_, n *tomldoc.Node) Action {
 	by := n.Need("by", `"sum"`).Choice(Reductions()...)
 	intoKey, component := n.Need("into", `"total"`), n.Get("component")
 	into := s.operand(intoKey, "any type but half", func(t elem.Type) bool { return t.Scalar != elem.Half })
+	count := s.firstOf(n, of)
 	if of == nil || into == nil {
 		return nil
 	}
@@ -35,7 +38,7 @@ func (s scope) readReduce(_, n *tomldoc.Node) Action {
 			Try("Name another buffer, of size 1: a vector as wide to reduce each component, or a scalar for one.")
 		return nil
 	}
-	reduce := Reduce{Of: of, Into: into, By: by}
+	reduce := Reduce{Of: of, Into: into, By: by, Count: count}
 	if toScalar {
 		reduce.Components = []Component{ReadComponent(component, of)}
 	} else {

@@ -21,6 +21,8 @@ type scope struct {
 	reads *[]formula.Read
 	// pass, if set, is the one that is being read. It collects the fields that its keys name.
 	pass *Pass
+	// isEnding says that the value is a condition at which the run ends.
+	isEnding bool
 }
 
 // These are what a value may depend on in a step, and in a frame.
@@ -60,10 +62,11 @@ func (s scope) findValue(name string) (*formula.Formula, error) {
 		}
 		return nil, fault.Inputf(fault.Pos{}, "unknown name %q", name).Suggest(name, "names here", s.known(paramKind))
 	case sym.kind == bufferKind:
-		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).Try("Its first element is value(%s), and its size is len(%[1]s) or size(%[1]s).x.", name)
+		return nil, fault.Inputf(fault.Pos{}, "%q is a buffer, and a number is needed here", name).
+			Try("Its first element is value(%s), and its size is len(%[1]s) or size(%[1]s).x. To compute with every element, write a kernel.", name)
 	case sym.kind == probeKind && s.allow&formula.Probe == 0:
-		return nil, fault.Inputf(fault.Pos{}, "%q is a probe, which only other probes and tests can use", name).
-			Try("Give the scene a reduce pass. Kernels can read the buffer that it fills, and so can value().")
+		return nil, fault.Inputf(fault.Pos{}, "%q is a probe, which cannot be used here", name).
+			Try("Probes are for other probes, text, plots, tests and ending a run. Here, read a buffer with value(), if need be one that a reduce pass fills.")
 	}
 	s.resolve(sym)
 	if sym.value == nil {
@@ -155,7 +158,8 @@ func (s scope) known(kinds ...symbolKind) []string {
 	if s.allow&formula.Probe != 0 {
 		kinds = append(kinds, probeKind)
 	}
-	return slices.Concat(slices.Sorted(maps.Keys(s.locals)), s.names(kinds...), builtinNames)
+	builtins := slices.DeleteFunc(slices.Clone(builtinNames), func(name string) bool { return s.locals[name] != nil })
+	return slices.Concat(slices.Sorted(maps.Keys(s.locals)), s.names(kinds...), builtins)
 }
 
 // value reads a number, a bool, an expression or a list of those.
@@ -260,6 +264,18 @@ func (s scope) count(n *tomldoc.Node, least int, what string) *formula.Formula {
 		return all[0]
 	}
 	return nil
+}
+
+// firstOf reads the key count, which limits a pass or a probe to the first elements of b. Without it the result is nil.
+func (s scope) firstOf(table *tomldoc.Node, b *Buffer) *formula.Formula {
+	count := s.scalar(table.Get("count"))
+	if count == nil || b == nil {
+		return nil
+	}
+	if count.Needs == 0 && !(count.Value(s.scene.start) >= 0) {
+		table.Get("count").Errorf("count is %v", count.Value(s.scene.start)).Try("Give how many elements to take, from 0 on.")
+	}
+	return formula.AtMost(count, b.Len())
 }
 
 // fixedInts is like counts for numbers that never change, and evaluates them.

@@ -149,6 +149,10 @@ func (l *loader) anyBuffer(n *tomldoc.Node) *Buffer {
 		return nil
 	}
 	name := n.Text("")
+	if strings.ContainsAny(name, "<>=!*+") {
+		n.Errorf("%s takes the name of a buffer, and %q is an expression", n.Key, name).Try("Have a kernel write its values to a buffer, and name that.")
+		return nil
+	}
 	if l.isField(name) {
 		b, err := l.field(name)
 		l.report(err, n.Pos)

@@ -24,6 +24,10 @@ func (c *Condition) FollowsClock() bool { return c.Formula.Needs&^formula.Clock 
 func (l *loader) readEndings(root *tomldoc.Node) {
 	s := l.scene
 	s.End = l.readCondition(root.Get("until"))
+	if sym := l.find("until"); sym != nil && sym.value != nil && sym.value.Needs != 0 && sym.value.IsInteger(0) {
+		l.errs.Inputf(sym.pos, "this until is a %s, and so would not end the run", sym.kind).
+			Try("Move it to the top of the file, before any [table], or choose another name.")
+	}
 	if flag := l.options.Until; flag.Name != "" {
 		s.Goal = l.readCondition(tomldoc.ParseValue(flag.Pos.File, flag.Name, strconv.Quote(flag.Value), &l.errs))
 	}
@@ -39,7 +43,7 @@ func (s *Scene) Conditions() []*Condition {
 
 // readCondition returns nil if n is absent or wrong.
 func (l *loader) readCondition(n *tomldoc.Node) *Condition {
-	f := scope{loader: l, allow: formula.Clock | formula.Mouse | formula.Device | formula.Probe}.scalar(n)
+	f := scope{loader: l, allow: formula.Clock | formula.Mouse | formula.Device | formula.Probe, isEnding: true}.scalar(n)
 	if f == nil {
 		return nil
 	}

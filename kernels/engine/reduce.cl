@@ -41,7 +41,9 @@ INTO conclusion(SUM4 s, ulong count) {
 // Each work-item has one component of the result.
 kernel void conclude(global const SUM4 *summaries, global INTO *into, ulong count FLAG_PARAMS) {
     uint lane = get_global_id(0);
-    SUM4 s = summaries[lane];
+    // Of no elements, every result is 0. A NaN or an infinity would count as a blow-up.
+    SUM4 s = count > 0 ? summaries[lane] : (SUM4)(0);
+    count = max(count, (ulong)1);
     INTO result = conclusion(s, count);
     into[lane] = result;
 #if REAL

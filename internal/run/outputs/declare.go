@@ -59,7 +59,12 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 	if errs.Len() > 0 {
 		return errs.Err()
 	}
-	if s.hasStops() && len(s.saves) > 0 && !s.HasSeries() && s.Probes == "" {
+	areStopsIdle := s.hasStops() && !s.HasSeries() && s.Probes == ""
+	if areStopsIdle && s.Picture != "" {
+		return fault.Inputf(fault.Pos{File: "-o " + s.Picture}, "at each stop, the picture would replace the last").
+			Try("Put a number in the name, as in frame%%04d%s, or end it in .mp4. For one picture at the end, leave out --every and --every-time.", filepath.Ext(s.Picture))
+	}
+	if areStopsIdle && len(s.saves) > 0 {
 		fmt.Fprintf(s.machine.Log, "%s is written at the end alone; for a series, put %%04d in its name\n", s.saves[0].pattern)
 	}
 	return s.checkVideos(videos)
@@ -84,8 +89,6 @@ func (s *Set) checkPictureName() error {
 	case isVideo:
 	case !strings.EqualFold(filepath.Ext(s.Picture), ".png") && !figure.Is(s.Picture):
 		return fault.Inputf(pos, "Tandem cannot write this kind of picture").Try("End the name in .png, .svg or .pdf or, with --every, in .mp4, .webm or .gif.")
-	case s.hasStops() && !numbered:
-		return fault.Inputf(pos, "with --every, each picture would replace the last").Try("Put a number in the name, as in frame%%04d%s, or end it in .mp4.", filepath.Ext(s.Picture))
 	case !s.hasStops() && numbered:
 		return fault.Inputf(pos, "the name numbers a series, and there is only one picture").Try("Add --every K for a picture every K steps, or leave the number out. " + percentRemedy)
 	}

@@ -92,7 +92,7 @@ func (s *Set) checkRepeatable(save *save) error {
 
 // HasSeries reports whether files are written all through the run.
 func (s *Set) HasSeries() bool {
-	return s.hasStops() && (s.Picture != "" || slices.ContainsFunc(s.saves, func(save *save) bool { return save.pattern.Numbered() }))
+	return s.drawsAtStops() || slices.ContainsFunc(s.saves, func(save *save) bool { return save.pattern.Numbered() })
 }
 
 // OnTerminal reports whether rows may be going to the terminal, where a progress bar would mix with them.
@@ -133,8 +133,10 @@ func (s *Set) WriteStop(ctx context.Context) error {
 	step := s.session.Steps()
 	s.tellOfLongStep()
 	number := s.stops.take(step, s.session.Time())
-	if err := s.draw(ctx, number); err != nil {
-		return err
+	if s.drawsAtStops() {
+		if err := s.draw(ctx, number); err != nil {
+			return err
+		}
 	}
 	for _, save := range s.saves {
 		if !save.pattern.Numbered() {
@@ -159,7 +161,7 @@ func (s *Set) tellOfLongStep() {
 
 // WriteEnd writes the files that are wanted once, at the end.
 func (s *Set) WriteEnd(ctx context.Context) error {
-	if !s.hasStops() {
+	if !s.drawsAtStops() {
 		if err := s.draw(ctx, 0); err != nil {
 			return err
 		}

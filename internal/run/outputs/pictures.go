@@ -28,6 +28,11 @@ var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 // DrawsAllWindows reports whether there is a picture for each of the scene's windows.
 func (s Spec) DrawsAllWindows() bool { return strings.Contains(s.Picture, windowMark) }
 
+// drawsAtStops reports whether there is a picture at each stop, rather than one at the end.
+func (s Spec) drawsAtStops() bool {
+	return video.Is(s.Picture) || output.ParsePattern(s.Picture).Numbered()
+}
+
 // picturePattern fills in a window's name.
 func (s *Set) picturePattern(p *plan.Plan, window int) (output.Pattern, error) {
 	pattern := output.ParsePattern(s.Picture)

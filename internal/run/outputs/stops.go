@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"tandem/internal/files/checkpoint"
+	"tandem/internal/scene/formula"
 )
 
 // stops numbers the stops of a run. A resumed run goes on from its checkpoint's last number, even
@@ -58,18 +59,15 @@ func newStops(spec Spec, from *checkpoint.Header) stops {
 	return s
 }
 
-// timeSlack is the share of the time by which it may fall short of a stop. Ten steps of 0.1 add up to less than 1.
-const timeSlack = 1e-10
-
 // multiples is how many whole times everyTime has passed.
 func (s *stops) multiples(time float64) float64 {
-	return math.Floor(time / s.everyTime * (1 + timeSlack))
+	return math.Floor(time / s.everyTime * (1 + formula.TimeSlack))
 }
 
 func (s *stops) resumeByTime(time float64, last *checkpoint.Stop) {
 	wasStop := last != nil && last.Step == s.start
 	s.nextMultiple = s.multiples(time)
-	isOnMultiple := s.nextMultiple >= time/s.everyTime*(1-timeSlack)
+	isOnMultiple := s.nextMultiple >= time/s.everyTime*(1-formula.TimeSlack)
 	if isStop := isOnMultiple && !s.sameNumbers || wasStop && s.sameNumbers; isStop {
 		s.startIsDone = wasStop
 	} else {

@@ -24,7 +24,7 @@ type Scope interface {
 var ErrReported = errors.New("already reported")
 
 // languageSummary is the usual remedy for an expression that cannot be read.
-const languageSummary = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos, len(u), size(u).x and value(u, i)."
+const languageSummary = "Expressions have + - * / % ^, comparisons, && || ! ?:, .x, pi, abs min max floor ceil round sqrt exp log log2 sin cos sinh cosh tanh, len(u), size(u).x and value(u, i)."
 
 const componentForms = "a component is .x, .y, .z or .w"
 
@@ -33,6 +33,17 @@ const maxLength = 4096
 
 // Compile turns text into a formula. Its errors have no place: the caller knows that.
 func Compile(text string, scope Scope) (*Formula, error) {
+	return compiler{text: text, scope: scope}.compile()
+}
+
+// CompileEnding is Compile for a condition at which a run ends. In its comparisons the time
+// is equal to any number within TimeSlack of it, so that rounding costs no further step.
+func CompileEnding(text string, scope Scope) (*Formula, error) {
+	return compiler{text: text, scope: scope, isEnding: true}.compile()
+}
+
+func (c compiler) compile() (*Formula, error) {
+	text := c.text
 	if strings.HasPrefix(text, "#") {
 		return Color(text)
 	}
@@ -43,7 +54,7 @@ func Compile(text string, scope Scope) (*Formula, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compiler{text, scope}.node(tree)
+	return c.node(tree)
 }
 
 func unreadable(text, why string) *fault.Error {
@@ -52,8 +63,9 @@ func unreadable(text, why string) *fault.Error {
 
 // compiler turns the syntax tree of one expression into closures.
 type compiler struct {
-	text  string
-	scope Scope
+	text     string
+	scope    Scope
+	isEnding bool
 }
 
 func (c compiler) node(n *node) (*Formula, error) {
@@ -65,7 +77,11 @@ func (c compiler) node(n *node) (*Formula, error) {
 	case unaryNode:
 		return c.apply(unary[n.token], n.operands)
 	case binaryNode:
-		return c.apply(binary[n.token], n.operands)
+		op := binary[n.token]
+		if op.compares && c.isEnding && n.names("time") {
+			op = withTimeSlack(op)
+		}
+		return c.apply(op, n.operands)
 	case conditionalNode:
 		return c.apply(conditional, n.operands)
 	case memberNode:
@@ -154,7 +170,8 @@ func (c compiler) call(name string, args []*node) (*Formula, error) {
 	case !known:
 		return nil, unknownFunction(c.text, name)
 	case op.variadic && len(args) < 2:
-		return nil, unreadable(c.text, name+" takes two or more values")
+		return nil, unreadable(c.text, name+" takes two or more values").
+			Try(`For the %s of a buffer, give the scene a pass such as reduce = { of = "u", by = "%[1]s", into = "result" }, and write value(result).`, name)
 	case !op.variadic && len(args) != 1:
 		return nil, unreadable(c.text, name+" takes one value")
 	}

@@ -228,3 +228,15 @@ func truth(b bool) float64 {
 	}
 	return 0
 }
+
+// AtMost makes of a stated count a whole number from 0 to all.
+func AtMost(count, all *Formula) *Formula {
+	f := Following(count, all)
+	f.Parts = []Part{func(v Vars) float64 {
+		if n := math.Floor(count.Value(v)); n > 0 {
+			return min(n, all.Value(v))
+		}
+		return 0
+	}}
+	return f
+}

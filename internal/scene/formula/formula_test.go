@@ -136,7 +136,7 @@ func TestSubstitutesGiveWhatTheyStandFor(t *testing.T) {
 	const a, b, c = 0.75, 0.5, 0.625
 	want := map[string]float64{
 		"pow": math.Pow(a, b), "fabs": a, "fmod": 0.25, "mod": 0.25, "int": 0, "sign": 1, "clamp": c, "mix": a*(1-c) + b*c,
-		"ln": math.Log(a), "log10": math.Log10(a), "tan": math.Tan(a), "sinh": math.Sinh(a), "cosh": math.Cosh(a), "tanh": math.Tanh(a),
+		"ln": math.Log(a), "log10": math.Log10(a), "tan": math.Tan(a), "sech": 2 / (math.Exp(a) + math.Exp(-a)),
 		"radians": 0.013089969389957471, "degrees": 42.97183463481174, "hypot": math.Hypot(a, b), "length": math.Sqrt(14),
 	}
 	numbers := map[string]string{"a": "0.75", "b": "0.5", "c": "0.625"}

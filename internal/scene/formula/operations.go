@@ -28,6 +28,7 @@ type operation struct {
 	build    func(operands []component) component
 	integer  bool // The result is an integer, whatever the operands are.
 	variadic bool
+	compares bool
 	// looksIf, if set, has for each operand after the first the truth of the first at which it is evaluated.
 	looksIf []bool
 }
@@ -125,12 +126,33 @@ func magnitude(n elem.Number) elem.Number {
 }
 
 func comparison(holds func(a, b elem.Number) bool) operation {
-	return operation{integer: true, build: func(operands []component) component {
+	return operation{integer: true, compares: true, build: func(operands []component) component {
 		a, b := operands[0], operands[1]
 		if a.exact == nil || b.exact == nil {
 			a, b = whole(a.float), whole(b.float)
 		}
 		return whole(func(v Vars) float64 { return truth(holds(a.exact(v), b.exact(v))) })
+	}}
+}
+
+// TimeSlack is the share of itself by which the time may miss a mark. Ten steps of 0.1 add up to less than 1.
+const TimeSlack = 1e-10
+
+// withTimeSlack makes a comparison take two numbers for equal if they are within TimeSlack of each other.
+func withTimeSlack(compare operation) operation {
+	return operation{integer: true, build: func(operands []component) component {
+		a, b := operands[0], operands[1]
+		if a.exact == nil || b.exact == nil {
+			own := a.float
+			a = component{float: func(v Vars) float64 {
+				x, y := own(v), b.float(v)
+				if math.Abs(x-y) <= TimeSlack*min(math.Abs(x), math.Abs(y)) {
+					return y
+				}
+				return x
+			}}
+		}
+		return compare.build([]component{a, b})
 	}}
 }
 
@@ -193,6 +215,7 @@ var functions = map[string]operation{
 	"floor": rounding(math.Floor), "ceil": rounding(math.Ceil), "round": rounding(math.Round),
 	"sqrt": unaryOp(math.Sqrt, nil), "exp": unaryOp(math.Exp, nil), "log": unaryOp(math.Log, nil), "log2": unaryOp(math.Log2, nil),
 	"sin": unaryOp(math.Sin, nil), "cos": unaryOp(math.Cos, nil),
+	"sinh": unaryOp(math.Sinh, nil), "cosh": unaryOp(math.Cosh, nil), "tanh": unaryOp(math.Tanh, nil),
 }
 
 var conditional = operation{looksIf: []bool{true, false}, build: func(operands []component) component {

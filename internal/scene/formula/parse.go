@@ -2,6 +2,7 @@ package formula
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -10,6 +11,11 @@ type node struct {
 	kind     nodeKind
 	token    string // This is the number, the name, the operator, the function or the component.
 	operands []*node
+}
+
+// names reports whether a name stands anywhere in this part.
+func (n *node) names(name string) bool {
+	return n.kind == nameNode && n.token == name || slices.ContainsFunc(n.operands, func(o *node) bool { return o.names(name) })
 }
 
 type nodeKind int
