@@ -50,8 +50,14 @@ func TestBuiltInScenesPassWhenShared(t *testing.T) {
 			r := newRig(t)
 			log := r.play()
 			r.Run("test", r.Fixture("../"+file), "--interop=shared", "--report=report.json").Expect(t, 0, `^[1-9]\d* passed, 0 failed`)
+			text, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			// A plot reads its samples back, and the manual puts those at 100 kB.
+			hasPlot := strings.Contains(string(text), `type = "plot"`)
 			for _, got := range r.reports() {
-				if got.Interop == "copy" || got.HostBytesPerFrame != 0 {
+				if got.Interop == "copy" || !hasPlot && got.HostBytesPerFrame != 0 || got.HostBytesPerFrame > 100_000 {
 					t.Errorf("%s reports %s, and %d bytes a frame", got.Title, got.Interop, got.HostBytesPerFrame)
 				}
 			}

@@ -40,7 +40,7 @@ func TestLayersDrawFieldsAsTheyDrawPlainBuffers(t *testing.T) {
 	var views []view
 	for _, layer := range []string{
 		"type = 'spheres'; position = 'balls.pos'; radius = 'balls.radius'; color = 'balls.color'",
-		"type = 'points'; position = 'balls.pos'; size = 5; color = { by = 'balls.radius' }; trails = { steps = 4, particles = 3 }",
+		"type = 'points'; position = 'balls.pos'; size = 5; color = { by = 'balls.radius' }; trails = { steps = 4, count = 3 }",
 		"type = 'image'; source = 'cells.heat'",
 		"type = 'arrows'; source = 'cells.flow'",
 		"type = 'plot'; series = [{ x = 'balls.pos', x_component = 'x', y = 'balls.radius' }]",
