@@ -101,11 +101,12 @@ func (l *loader) layoutOf(n *tomldoc.Node) *elem.Struct {
 func refuseType(n *tomldoc.Node, structs []string) {
 	name, scalars := n.Text(""), strings.Fields("char uchar short ushort int uint long ulong half float double")
 	e := n.Errorf("unknown type %q", name)
-	if strings.Contains(name, "complex") {
+	switch {
+	case strings.Contains(name, "complex"):
 		e.Try("A complex number is a float2 or a double2, with its real part in x.")
-	} else if structs == nil {
+	case structs == nil:
 		e.Suggest(name, "scalar types", scalars).Fix += " Add 2, 3, 4, 8 or 16 for a vector."
-	} else {
+	default:
 		e.Suggest(name, "structs and scalar types", slices.Concat(structs, scalars)).Fix += " Add 2, 3, 4, 8 or 16 to a scalar for a vector."
 	}
 }
