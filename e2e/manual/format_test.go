@@ -46,7 +46,7 @@ var homes = map[string]string{
 	"color":         "layers.md#colour",
 	"component":     "layers.md#colour",
 	"quantity":      "layers.md#colour",
-	"plotLayer":     "plots.md#the-layer layers.md#layers",
+	"plotLayer":     "plots.md#the-layer layers.md#layers layers.md#text",
 	"plotAxis":      "plots.md#axes",
 	"plotSeries":    "plots.md#series",
 	"light":         "layers.md#light",

@@ -150,6 +150,17 @@ func (all assembledKernels) addFile(t *testing.T, file scene.File, after string,
 	all.add(t, scene.Source{File: file, Text: string(text) + after, Defines: defines}, file.Name(), false)
 }
 
+// addStructMeasurement adds the kernel that tells how a struct is laid out, after such a struct.
+func (all assembledKernels) addStructMeasurement(t *testing.T) {
+	file := scene.Library("engine/structs.cl")
+	text, err := file.Read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	parts := scene.Define{Name: "__TANDEM_PARTS(X)", Text: "X(1, .a) X(2, .a[0])"}
+	all.add(t, scene.Source{File: file, Text: "typedef struct { float3 a[2]; } __tandem_struct; " + string(text), Defines: []scene.Define{parts}}, file.Name(), false)
+}
+
 // addBoundsCheck adds a kernel as --check-bounds rewrites it, with an access to each address space.
 func (all assembledKernels) addBoundsCheck(t *testing.T) {
 	const code = `float at(global const float *u, int i) { return u[i]; }
@@ -350,6 +361,8 @@ func TestBuiltInKernelsAreStrictOpenCL12(t *testing.T) {
 	all.addFile(t, scene.Library("engine/trial.cl"), "")
 	all.addFile(t, scene.Library("engine/types.cl"), "", scene.Define{Name: "__TANDEM_NAMES(X)", Text: "X(0, float3)"},
 		scene.Define{Name: "__TANDEM_CANDIDATES(X, T)", Text: "X(T, half, 1) X(T, float3, 2)"})
+	all.addStructMeasurement(t)
+	all.addFile(t, scene.Library("engine/field.cl"), "", scene.Define{Name: "WORD", Text: "uint"})
 	t.Logf("There are %d programs.", len(all.programs))
 
 	if unused := all.unusedFiles(t); unused != nil {

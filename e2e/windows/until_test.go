@@ -30,10 +30,10 @@ func TestAWindowStopsAtTheScenesUntilAndGoesOnAfterAnEdit(t *testing.T) {
 	d.awaitStep(w, 10)
 	d.MustRun("render", "doubling.toml", "--steps", "99", "--size", "200x100", "--interop=copy", "-o", "want.png")
 	d.awaitPicture(w, d.Picture("want.png"))
-	d.Write("doubling.toml", strings.Replace(scene, "end = 1000", "end = 3000", 1))
-	d.awaitStep(w, 11)
-	w.Key("r") // From the start, it takes a step more to get there.
-	d.awaitStep(w, 12)
+	d.Write("doubling.toml", strings.Replace(scene, "end = 1000", "end = 2030", 1))
+	d.awaitStep(w, 12) // The two further steps end at 2024 and at 2030.
+	w.Key("r")
+	d.awaitStep(w, 11) // From the start, no step is shortened to land on 1000.
 	w.Close()
 	d.finish(p)
 }
@@ -45,7 +45,7 @@ func TestAWindowPausesOnATimeStepOfZero(t *testing.T) {
 	w := d.x.Window("Doubling")
 	d.awaitStep(w, 10)
 	harness.Eventually(t, "the message", func() bool { return strings.Contains(p.Stderr(), "doubling.toml:2: dt is 0 after step 10") })
-	d.Write("doubling.toml", strings.Replace(doubling, "end = 1000", "end = 3000", 1))
+	d.Write("doubling.toml", strings.Replace(doubling, "end = 1000", "end = 2000", 1))
 	d.awaitStep(w, 11)
 	w.Close()
 	d.finish(p)

@@ -52,7 +52,8 @@ bool is_sure(GUESS place, GUESS4 ruler, uint bins, uint *bin) {
     GUESS from_centre = fmin(fmax(place - 0.5f, (GUESS)-1), (GUESS)bins), nearest = from_centre + ROUNDER;
     *bin = LOW_BITS(nearest) - LOW_BITS(ROUNDER);
     // The data's own range has all of it, even if another kernel has rounded a length in another way.
-    return fabs(from_centre - (nearest - ROUNDER)) < 0.5f - ruler.z && (!OWN_RANGE || *bin < bins);
+    if (OWN_RANGE && *bin >= bins) return false;
+    return fabs(from_centre - (nearest - ROUNDER)) < 0.5f - ruler.z;
 }
 
 // Finds the bin of any value in the table, or NO_BIN.

@@ -69,7 +69,7 @@ func sealed(header, rest []byte) []byte {
 func TestFormat1StillReads(t *testing.T) {
 	h, contents, err := decode(sample(t))
 	if err != nil || h.Title != "Format 1" || h.Step != 3 || h.Time != 0.75 || h.Params["top"] != "10" || h.Probes["now"] != [3]Sample{{0}, {0}, {10}} ||
-		fmt.Sprintf("%v %d %d", h.Buffers[2], contents[0], contents[2]) != "{tint rgba8 image [1 2] 8 false false false <nil>} [8 0 0 0] [51 102 153 255 51 102 153 255]" {
+		fmt.Sprintf("%v %d %d", h.Buffers[2], contents[0], contents[2]) != "{tint rgba8 image [1 2] 8  false false false <nil>} [8 0 0 0] [51 102 153 255 51 102 153 255]" {
 		t.Errorf("got %+v, %v, %v", h, contents, err)
 	}
 }
