@@ -27,3 +27,15 @@ func TestNewCopyWinsOverItsOriginal(t *testing.T) {
 	b.fails(2, "new sinewave", "exists already")
 	b.fails(2, "check sinewave", "sinewave/sinewave.cl:1")
 }
+
+func TestNewCopiesASceneWithStructsAndAPlottedTable(t *testing.T) {
+	b := newBox(t)
+	b.Write("table.csv", "a,b\n1,2\n3,4\n")
+	b.Write("scene.toml", `program.code = "typedef struct { float mass; } Cell;"
+buffers.cells = { type = "Cell", size = 2 }
+probes.heaviest = { of = "cells.mass", reduce = "max" }
+layers = [{ type = "plot", series = [{ file = "table.csv" }, { y = "cells.mass" }] }]`)
+	b.must("new mine --from scene.toml")
+	b.Write("table.csv", "") // The copy must have a table of its own.
+	b.must("check mine")
+}

@@ -20,7 +20,7 @@ var (
 	sourceKeys = regexp.MustCompile(`^program\.sources(\.\d+)?$`)
 	imageKeys  = regexp.MustCompile(`^tests(\.\d+)?\.image$`)
 	// fileKeys are those under which a scene names any other file.
-	fileKeys   = regexp.MustCompile(`^(program\.binary(\.\d+)?|(buffers|images)\.\w+\.file|layers(\.\d+)?\.(file|fragment|vertex)|tests(\.\d+)?\.load\.\w+)$`)
+	fileKeys   = regexp.MustCompile(`^(program\.binary(\.\d+)?|(buffers|images)\.\w+\.file|layers(\.\d+)?\.(file|fragment|vertex|series(\.\d+)?\.file)|tests(\.\d+)?\.load\.\w+)$`)
 	kernelKeys = regexp.MustCompile(`\.(kernel|stencil\.function)$`)
 )
 

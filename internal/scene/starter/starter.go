@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/scene"
 	"tandem/internal/scene/schema"
@@ -88,7 +89,11 @@ func fromScene(name string) (b *bundle, original scene.File, err error) {
 			return nil, original, err
 		}
 	}
-	s, err := scene.Load(original, scene.Options{})
+	// Copying needs no device, so any type that is no scalar or vector is taken for a struct.
+	unmeasured := func(_ []*scene.Source, name string) (*elem.Struct, []string, error) {
+		return scene.Unmeasured(name), nil, nil
+	}
+	s, err := scene.Load(original, scene.Options{Measure: unmeasured})
 	if err != nil {
 		return nil, original, err
 	}
