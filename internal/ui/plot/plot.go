@@ -1,4 +1,4 @@
-// Package plot describes a plot as plain data, and draws it on any canvas of gonum's vg. The plot layer,
+// Package plot describes a plot as plain data, and draws it through the vg.Canvas of gonum. The plot layer,
 // the panel's probes, vector files and the manual's charts all use it. It knows no GPU.
 //
 // Lengths are the canvas's points, which are the scene's pixels, from the bottom left.

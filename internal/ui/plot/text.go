@@ -3,21 +3,12 @@ package plot
 import (
 	"math"
 	"strings"
-	"sync"
 
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
-	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
 	"tandem/internal/ui/glyphs"
 )
-
-// sans is the font that package glyphs tries first, in the form that gonum's own canvases need.
-var sans = sync.OnceValue(func() *opentype.Font {
-	parsed, _ := opentype.Parse(liberationsansregular.TTF) // The font is part of the program.
-	return parsed
-})
 
 // anchor is a point of the box from a text's baseline to the top of its capitals, from 0 to 1 along each axis.
 type anchor [2]float64
@@ -101,7 +92,7 @@ func (d *drawer) text(text string, size float64, at vg.Point, by anchor, c Color
 	d.Canvas.SetColor(c.nrgba())
 	for _, r := range runsOf(text) {
 		own, width := d.runSize(r, size)
-		face := font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: vg.Length(own)}, Face: sans()}
+		face := font.Face{Font: font.Font{Size: vg.Length(own)}} // Tandem's canvases choose the fonts, and take only the size.
 		d.Canvas.FillString(face, at.Add(point(0, r.rise*size)), r.text)
 		at.X += vg.Length(width)
 	}
