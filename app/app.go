@@ -125,7 +125,7 @@ func (a *app) commands() *cobra.Command {
 	}
 	root.AddCommand(a.runCommand(), a.renderCommand(), a.testCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.versionCommand())
 	root.AddCommand(a.viewCommand(), a.newCommand(), a.schemaCommand(), a.benchCommand())
-	root.AddCommand(a.replayCommand(), a.trialCommand())
+	root.AddCommand(a.replayCommand(), a.trialCommand(), a.messageCommand())
 	refuseRepeatedOutputs(root)
 	return root
 }

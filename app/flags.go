@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -142,5 +143,15 @@ func parseSize(text string, errs *fault.List) (size [2]int) {
 func notNegative(flag string, value int, errs *fault.List) {
 	if value < 0 {
 		errs.Inputf(fault.Pos{File: flag + " " + strconv.Itoa(value)}, "this cannot be negative").Try("Give a whole number from 0.")
+	}
+}
+
+func addScaleFlag(cmd *cobra.Command, scale *float64) {
+	cmd.Flags().Float64Var(scale, "scale", 1, "make text, lines and points `N` times as large, as on a HiDPI screen")
+}
+
+func checkScale(scale float64, errs *fault.List) {
+	if !(scale >= 0.25 && scale <= 32) {
+		errs.Inputf(fault.Pos{File: fmt.Sprint("--scale ", scale)}, "this is out of range").Try("Give 0.25 to 32.")
 	}
 }

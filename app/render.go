@@ -23,6 +23,7 @@ func (a *app) renderCommand() *cobra.Command {
 	var saves []string
 	var size, report, until string
 	var test, supersample int
+	var scale float64
 	cmd := &cobra.Command{
 		Use:     "render SCENE --steps N",
 		Short:   "Run a scene with no window, and write pictures and data",
@@ -34,6 +35,7 @@ func (a *app) renderCommand() *cobra.Command {
 	flags.addCheckBounds(cmd)
 	state.addTo(cmd)
 	addReportFlag(cmd, &report)
+	addScaleFlag(cmd, &scale)
 	f := cmd.Flags()
 	f.IntVar(&options.Steps, "steps", 0, "run `N` steps; with --resume, N more; with --until, at most N")
 	f.StringVar(&until, "until", "", "stop after the first step at which `EXPR` of time, step, probes and value() holds")
@@ -54,6 +56,8 @@ func (a *app) renderCommand() *cobra.Command {
 		job.Size = parseSize(size, &errs)
 		job.Test = test
 		job.Supersample = supersample
+		job.Scale = scale
+		checkScale(scale, &errs)
 		checkPictureSize(job, &errs)
 		notNegative("--steps", options.Steps, &errs)
 		notNegative("--test", test, &errs)

@@ -33,7 +33,7 @@ type supervisor struct {
 	*app
 
 	// If set, crashed is called before a kernel's crash is explained, which may take a while.
-	crashed func()
+	crashed func(guard.Outcome)
 
 	workarounds   []string       // Later workers get these environment variables.
 	vendors       driver.Vendors // These are the drivers that do not crash, once they have been tried.
@@ -104,7 +104,7 @@ func (s *supervisor) runChild(ctx context.Context, child guard.Child, ended func
 			continue
 		}
 		if s.crashed != nil && slices.ContainsFunc(crash.Places, func(p guard.Place) bool { return p.Kernels != nil }) {
-			s.crashed()
+			s.crashed(outcome)
 		}
 		return outcome, s.explain(ctx, crash)
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -21,6 +22,7 @@ type viewFlags struct {
 	read                        []string
 	picture, size, keep, report string
 	frames                      int
+	scale                       float64
 }
 
 func (a *app) viewCommand() *cobra.Command {
@@ -45,6 +47,7 @@ func (a *app) viewCommand() *cobra.Command {
 	f.StringArrayVar(&v.read, "read", nil, "say how the file is read: `KEY=VALUE`")
 	f.StringVar(&v.keep, "scene", "", "write the scene to a new `FILE.toml`, to edit and run, and open no window")
 	f.IntVar(&v.frames, "frames", 0, "close the window after `N` frames")
+	addScaleFlag(cmd, &v.scale)
 	addReportFlag(cmd, &v.report)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		v.Path = args[0]
@@ -65,15 +68,21 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "%s: %s\n", v.Path, draft.Summary)
-	command := []string{"run", fmt.Sprint("--frames=", v.frames)}
+	request, _ := json.Marshal(v.Request) // Plain data always encodes.
+	command := []string{"run", fmt.Sprint("--frames=", v.frames), "--shows=" + string(request)}
 	if v.picture != "" {
 		command = []string{"render", "--output=" + v.picture}
 	} else if v.keep != "" {
 		return nil
 	}
-	s := &supervisor{app: a}
-	defer s.close()
-	err = s.run(cmd.Context(), slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, "--report=" + v.report, "--", path}), a.stdout, a.stderr)
+	args := slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, fmt.Sprint("--scale=", v.scale), "--report=" + v.report, "--", path})
+	if v.picture == "" && v.frames == 0 {
+		err = a.attend(cmd.Context(), args, false, func() []string { return []string{v.Path} })
+	} else {
+		s := &supervisor{app: a}
+		defer s.close()
+		err = s.run(cmd.Context(), args, a.stdout, a.stderr)
+	}
 	if v.picture == "" && errors.Is(err, exitCode(fault.Machine)) { // The worker's remedy speaks of a scene.
 		fmt.Fprintf(a.stderr, "  To draw this file without a window: tandem view %q -o picture.png\n", v.Path)
 	}
@@ -96,6 +105,7 @@ func (v *viewFlags) write(scratch *view.Scratch) (path string, draft view.Draft,
 func (v *viewFlags) check(files *output.Owner) error {
 	var errs fault.List
 	parseSize(v.size, &errs)
+	checkScale(v.scale, &errs)
 	notNegative("--frames", v.frames, &errs)
 	v.Read = settings("--read", v.read, &errs)
 	for i, column := range v.Columns {

@@ -16,6 +16,11 @@ type Mouse struct {
 // ReadsMouse reports whether any pass depends on the mouse.
 func (s *Simulation) ReadsMouse() bool { return s.needs&formula.Mouse != 0 }
 
+// StepsReadMouse reports whether the state may depend on the mouse.
+func (s *Simulation) StepsReadMouse() bool {
+	return slices.ContainsFunc(s.step, func(p *pass) bool { return p.needs&formula.Mouse != 0 })
+}
+
 // SetMouse sets what the following passes see of the mouse.
 func (s *Simulation) SetMouse(m Mouse) {
 	all := [7]float64{m.At[0], m.At[1], m.At[2], m.Move[0], m.Move[1], m.Move[2], float64(m.Buttons)}
@@ -59,7 +64,7 @@ func (s *Simulation) DiffersOnlyInParams(old *Simulation) bool {
 		return a.Name == b.Name && a.Form() == b.Form() && s.Stateful(a) == old.Stateful(b) && sameShape
 	}
 	return s.StepsLike(old) && s.plan.ProbeText == old.plan.ProbeText &&
-		slices.EqualFunc(s.plan.Params, old.plan.Params, sameParam) && slices.EqualFunc(s.plan.Buffers, old.plan.Buffers, sameBuffer)
+		slices.EqualFunc(s.plan.Params, old.plan.Params, sameParam) && slices.EqualFunc(s.stepped(), old.stepped(), sameBuffer)
 }
 
 // Write replaces the contents of a buffer that is Stateful. NaN or infinity among them is then no

@@ -16,6 +16,7 @@ type pass struct {
 	runOnce func() error   // This queues one repetition.
 	defers  bool           // It is a stencil or a group, whose work may wait in a chain. It calls afterPass itself.
 	reads   []formula.Read // Each repetition fetches these first. A group leaves that to its members.
+	members []*pass        // These are those of a group.
 	effects
 }
 
@@ -105,11 +106,11 @@ func (s *Simulation) compileAction(p *pass, errs *fault.List) {
 			return s.fill(s.store(a.Buffer), element)
 		}
 	case plan.Group:
-		inner := s.compile(a, errs)
-		for _, member := range inner {
+		p.members = s.compile(a, errs)
+		for _, member := range p.members {
 			p.add(member.effects)
 		}
-		p.runOnce = func() error { return s.run(inner) }
+		p.runOnce = func() error { return s.run(p.members) }
 		p.defers = true
 	}
 }

@@ -118,6 +118,14 @@ func codeReached(lists ...[]*pass) map[string]bool {
 
 // StepsLike reports whether two versions of a scene take the same steps, given the same params.
 func (s *Simulation) StepsLike(old *Simulation) bool {
-	return s.plan.StepText == old.plan.StepText && len(s.plan.Buffers) == len(old.plan.Buffers) &&
+	return s.plan.StepText == old.plan.StepText && len(s.stepped()) == len(old.stepped()) &&
 		slices.EqualFunc(s.programs.own, old.programs.own, func(a, b *program) bool { return a.entry == b.entry })
+}
+
+// stepped are the buffers that the state may depend on. The others only serve layers and probes.
+func (s *Simulation) stepped() []*scene.Buffer {
+	passes := slices.Concat(s.init, s.prepare, s.step)
+	return slices.DeleteFunc(slices.Clone(s.plan.Buffers), func(b *scene.Buffer) bool {
+		return b.Private && !slices.ContainsFunc(passes, func(p *pass) bool { return slices.Contains(p.uses, b) })
+	})
 }

@@ -60,6 +60,7 @@ type Simulation struct {
 	groupLimit int // This is the lowest limit of a kernel whose group was too large.
 
 	init, prepare, step, derive []*pass
+	brushes                     []*pass       // These are among the steps; see Paint.
 	needs                       formula.Needs // All passes together need these.
 
 	allocator Allocator
@@ -115,6 +116,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	if errs.Len() == 0 {
 		sim.prepareFixedGroups(&errs)
 		sim.planChains(&errs)
+		sim.brushes = sim.findBrushes(sim.step)
 	}
 	err := errs.Err()
 	if err == nil {

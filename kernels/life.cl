@@ -25,18 +25,21 @@ uint digits_as_bits(uint digits) {
     return bits;
 }
 
-void live(uchar *cells, float *heat, uint birth, uint survival, float2 cell_centre, float2 mouse, int buttons) {
+void live(uchar *cells, float *heat, uint birth, uint survival) {
     uint born = digits_as_bits(birth), survives = digits_as_bits(survival);
     int was = *cells;
     int neighbours = at(cells, -1, 1) + at(cells, 0, 1) + at(cells, 1, 1) + at(cells, -1, 0) + at(cells, 1, 0)
                    + at(cells, -1, -1) + at(cells, 0, -1) + at(cells, 1, -1);
     int is = (was ? survives : born) >> neighbours & 1;
 
-    // The left button draws, and any other wipes.
-    float2 d = cell_centre - mouse;
-    if (buttons && d.x * d.x + d.y * d.y < (buttons & 1 ? 3 : 100)) is = buttons & 1;
     *cells = is;
     *heat = is != was ? 0.9f * *heat + 0.1f : fmax(0.98f * *heat - 1e-4f, 0.0f);
+}
+
+// The left button draws, and any other wipes.
+void draw(uchar *cells, float2 cell_centre, float2 mouse, int buttons) {
+    float2 d = cell_centre - mouse;
+    if (d.x * d.x + d.y * d.y < (buttons & 1 ? 3 : 100)) *cells = buttons & 1;
 }
 
 // Busy cells burn, settled ones are blue, and the dead leave embers.

@@ -57,6 +57,7 @@ func findColorMap(r *plan.LayerReader) *plan.Color {
 		}
 		if of == nil || layer.Name == name {
 			found = layer.Color
+			r.Layer.Describes = layer
 		}
 		if layer.Name != "" {
 			names = append(names, layer.Name)
@@ -89,16 +90,16 @@ type barPlace struct {
 
 // placeBar puts a bar to the left of those that have been placed.
 func (l *layout) placeBar(b *colorbar) {
-	size, height := l.textSize(b.textSize), l.picture.high[1]
+	size, height, bottom := l.textSize(b.textSize), l.picture.size()[1], l.picture.low[1]
 	p := barPlace{size: size, edge: l.barsLeft}
 	p.caption = newLabel(l.fonts.Fit(b.label, size, height-size, twoLines*size), 0.5, true)
-	p.caption.rect = p.caption.rect.moved(mgl64.Vec2{p.edge - 0.8*size - p.caption.Height()/2, height / 2})
+	p.caption.rect = p.caption.rect.moved(mgl64.Vec2{p.edge - 0.8*size - p.caption.Height()/2, bottom + height/2})
 	secondLine := max(0, p.caption.Height()-glyphs.CapHeight*size)
 	l.inset[rightSide] += secondLine
 	l.barsLeft -= colorbarWidth*size + secondLine
 
 	left, length := l.barsLeft+1.2*size, 0.7*height
-	p.bands = rect{mgl64.Vec2{left, (height - length) / 2}, mgl64.Vec2{left + 1.1*size, (height-length)/2 + length}}
+	p.bands = rect{mgl64.Vec2{left, (height - length) / 2}, mgl64.Vec2{left + 1.1*size, (height-length)/2 + length}}.moved(mgl64.Vec2{0, bottom})
 	if l.bars == nil {
 		l.bars = map[*colorbar]barPlace{}
 	}

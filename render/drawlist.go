@@ -22,7 +22,8 @@ type drawList struct {
 type batch struct {
 	buffer   uint32
 	vertices int
-	segments int // If this is not 0, the buffer holds the segments of lines in place of vertices.
+	segments int    // If this is not 0, the buffer holds the segments of lines in place of vertices.
+	picture  uint32 // If this is not 0, the vertices show that texture in place of glyphs.
 	clip     image.Rectangle
 }
 
@@ -54,13 +55,16 @@ func (c *canvas) record(l *drawList) {
 }
 
 // flushOverlay draws the vertices that have been gathered, as one more batch of the list being recorded.
-func (c *canvas) flushOverlay() {
+func (c *canvas) flushOverlay() { c.flushWith(0) }
+
+// flushWith is flushOverlay for vertices that show a texture, or glyphs if that is 0.
+func (c *canvas) flushWith(picture uint32) {
 	o := &c.overlay
 	if len(o.vertices) == 0 {
 		return
 	}
 	b := o.recording.add()
-	*b = batch{buffer: b.buffer, vertices: len(o.vertices), clip: o.clip}
+	*b = batch{buffer: b.buffer, vertices: len(o.vertices), picture: picture, clip: o.clip}
 	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
 	gl.BufferData(gl.ARRAY_BUFFER, vertexBytes*len(o.vertices), gl.Ptr(&o.vertices[0].x), gl.STREAM_DRAW)
 	o.vertices = o.vertices[:0]
@@ -85,11 +89,28 @@ func (c *canvas) drawBatches(batches ...batch) {
 	c.endLayers()
 }
 
-// drawVertexBatch draws a batch whose buffer is bound. It first uploads the rows of the atlas that have changed.
+// drawVertexBatch draws a batch whose buffer is bound.
 func (c *canvas) drawVertexBatch(b batch) {
-	o := &c.overlay
-	c.use("overlay.glsl")
+	if b.picture != 0 {
+		c.use("thumbnail.glsl")
+		c.bindTexture("picture", gl.TEXTURE_2D, b.picture)
+	} else {
+		c.use("overlay.glsl")
+		c.bindAtlas()
+	}
 	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))
+	for i := range uint32(2) {
+		gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, vertexBytes, uintptr(i*vertexBytes/2))
+		gl.EnableVertexAttribArray(i)
+	}
+	c.drawArrays(gl.TRIANGLES, b.vertices)
+	gl.DisableVertexAttribArray(0)
+	gl.DisableVertexAttribArray(1)
+}
+
+// bindAtlas first uploads the rows of the atlas that have changed.
+func (c *canvas) bindAtlas() {
+	o := &c.overlay
 	if o.texture == 0 {
 		o.texture = ogl.NewTexture(gl.TEXTURE_2D, gl.NEAREST)
 		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, glyphs.Side, glyphs.Side, 0, gl.RED, gl.UNSIGNED_BYTE, nil)
@@ -99,13 +120,6 @@ func (c *canvas) drawVertexBatch(b batch) {
 		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), glyphs.Side, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*glyphs.Side:]))
 		a.Dirty = image.Rectangle{}
 	}
-	for i := range uint32(2) {
-		gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, vertexBytes, uintptr(i*vertexBytes/2))
-		gl.EnableVertexAttribArray(i)
-	}
-	c.drawArrays(gl.TRIANGLES, b.vertices)
-	gl.DisableVertexAttribArray(0)
-	gl.DisableVertexAttribArray(1)
 }
 
 // scissor confines drawing to r. The zero rectangle turns the scissor test off.

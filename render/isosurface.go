@@ -24,6 +24,7 @@ func readIsosurface(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	r.Layer.Pick = plan.Pick{Of: source}
 	value, level := r.AtLevels(shown, level)
 	call := plan.NewCall("isosurface.cl").WithField(source, bounds).ReadsValue("source", value).With("level", level)
 	if solid != "neither" {

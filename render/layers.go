@@ -27,6 +27,7 @@ func LayerTypes() map[string]plan.LayerType {
 		"colorbar":    layerType(readColorbar),
 		"axes":        layerType(readAxes),
 		"text":        layerType(readText),
+		"ruler":       layerType(readRuler),
 		"plot":        layerType(readPlot),
 	}
 }

@@ -96,8 +96,9 @@ func (c *canvas) drawLabel(l label, color color4) {
 // would be overprinted gives way, in settle.
 type layout struct {
 	fonts   *glyphs.Shaper
-	picture rect    // This is the part that the panel does not cover.
-	shrink  float64 // In a small picture, the text of axes and bars is smaller by this factor.
+	whole   mgl64.Vec2 // This is the picture's size.
+	picture rect       // This is the part that the window's controls do not cover.
+	shrink  float64    // In a small picture, the text of axes and bars is smaller by this factor.
 	// inset is what axes and bars take at the picture's left, right, bottom and top.
 	inset    [4]float64
 	barsLeft float64 // The colour bars stand to the right of this.
@@ -128,8 +129,9 @@ func drawingsOfType[T drawing](parts []part) (all []T) {
 	return all
 }
 
-func newLayout(fonts *glyphs.Shaper, overlays []part, vars formula.Vars, picture mgl64.Vec2, covered float64) *layout {
-	l := &layout{fonts: fonts, picture: rect{mgl64.Vec2{min(covered, picture[0]/2), 0}, picture}, shrink: 1, barsLeft: picture[0]}
+func newLayout(fonts *glyphs.Shaper, overlays []part, vars formula.Vars, picture mgl64.Vec2, covered camera.Margins) *layout {
+	seen := rect{mgl64.Vec2{covered[leftSide], covered[bottomSide]}, picture.Sub(mgl64.Vec2{covered[rightSide], covered[topSide]})}
+	l := &layout{fonts: fonts, whole: picture, picture: seen, shrink: 1, barsLeft: seen.high[0]}
 	l.axes = drawingsOfType[*axisLabels](overlays)
 	bars := drawingsOfType[*colorbar](overlays)
 
@@ -196,7 +198,7 @@ func (r *Renderer) MakeRoom(view *camera.Camera, vars formula.Vars, picture mgl6
 // Without axes, a caption is meant to lie over the picture.
 func (l *layout) makeRoom(view *camera.Camera, vars formula.Vars) {
 	for _, a := range l.axes {
-		l.makeRoomForCoordinates(a, view.StartPose(vars, l.picture.high), vars)
+		l.makeRoomForCoordinates(a, view.StartPose(vars, l.whole), vars)
 	}
 	view.Inset = l.inset
 	if len(l.axes) == 0 {
@@ -204,16 +206,16 @@ func (l *layout) makeRoom(view *camera.Camera, vars formula.Vars) {
 	}
 	for range l.captions { // Making room for one may push the axes into another.
 		before := view.Inset
-		pose := view.StartPose(vars, l.picture.high)
+		pose := view.StartPose(vars, l.whole)
 		for _, a := range l.axes {
-			g := a.arrange(l, pose, vars, projection(pose, rect{high: l.picture.high}), nil)
+			g := a.arrange(l, pose, vars, projection(pose, rect{high: l.whole}), nil)
 			covered := g.rects()
 			for t, place := range l.captions {
 				if t.anchor[1] == 0.5 || !place.reach.overlapsAny(covered) {
 					continue
 				}
 				if t.anchor[1] == 0 {
-					view.Inset[bottomSide] = max(view.Inset[bottomSide], l.inset[bottomSide]+g.overhang()+place.reach.high[1])
+					view.Inset[bottomSide] = max(view.Inset[bottomSide], l.inset[bottomSide]+g.overhang()+place.reach.high[1]-l.picture.low[1])
 				} else {
 					view.Inset[topSide] = max(view.Inset[topSide], l.inset[topSide]+l.picture.high[1]-place.reach.low[1])
 				}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/files/figure"
+	"tandem/internal/gpu/ogl"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/ui/glyphs"
@@ -22,6 +23,8 @@ type overlay struct {
 	fonts   *glyphs.Shaper
 	atlas   *glyphs.Atlas
 	texture uint32 // This is OpenGL's copy of the atlas.
+
+	pictures map[*image.NRGBA]uint32 // These are the textures of the interface's pictures.
 
 	// The scene's overlays and the panel each have a draw list. recording points to the one being filled.
 	scene, panel drawList
@@ -46,8 +49,26 @@ func (p *vertex) set(x, y float64, u, v int, color *color4) {
 func (o *overlay) release() {
 	texture := o.texture
 	gl.DeleteTextures(1, &texture)
+	for _, texture := range o.pictures {
+		gl.DeleteTextures(1, &texture)
+	}
 	o.scene.release()
 	o.panel.release()
+}
+
+// textureOf uploads a picture on its first use. The picture must never change.
+func (o *overlay) textureOf(picture *image.NRGBA) uint32 {
+	if o.pictures == nil {
+		o.pictures = map[*image.NRGBA]uint32{}
+	}
+	if o.pictures[picture] == 0 {
+		o.pictures[picture] = ogl.NewTexture(gl.TEXTURE_2D, gl.LINEAR)
+		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, int32(picture.Rect.Dx()), int32(picture.Rect.Dy()), 0, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(picture.Pix))
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, 3)
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
+		gl.GenerateMipmap(gl.TEXTURE_2D)
+	}
+	return o.pictures[picture]
 }
 
 // pictureSize returns the size of the whole picture, in the scene's pixels.

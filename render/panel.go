@@ -67,6 +67,39 @@ func (p panelPainter) Plot(r ui.Rect, described *plot.Plot) {
 	p.drawPlot(described, rect{p.flip(r.X, r.Y+r.H), p.flip(r.X+r.W, r.Y)})
 }
 
+func (p panelPainter) Lines(lines [][]ui.Point, width float64, color ui.Color) {
+	on := p.beginPlot(color, width)
+	defer on.flush()
+	for _, line := range lines {
+		on.Stroke(pathThrough(p.flipAll(line)))
+	}
+}
+
+func (p panelPainter) Triangle(corners [3]ui.Point, color ui.Color) {
+	on := p.beginPlot(color, 1)
+	defer on.flush()
+	points := p.flipAll(corners[:])
+	for i := range points {
+		points[i] = points[i].Mul(p.Vars[scene.ScaleSlot])
+	}
+	on.fillConvex(points)
+}
+
+func (p panelPainter) flipAll(points []ui.Point) []mgl64.Vec2 {
+	flipped := make([]mgl64.Vec2, len(points))
+	for i, at := range points {
+		flipped[i] = p.flip(at[0], at[1])
+	}
+	return flipped
+}
+
+func (p panelPainter) Picture(r ui.Rect, picture *image.NRGBA) {
+	p.flushOverlay()
+	low, high := p.corners(r)
+	p.drawQuad(low, mgl64.Vec2{high[0] - low[0], 0}, mgl64.Vec2{0, high[1] - low[1]}, picture.Rect, ui.Color{}, ui.Color{})
+	p.flushWith(p.overlay.textureOf(picture))
+}
+
 func (p panelPainter) Fonts() *glyphs.Shaper { return p.fonts() }
 
 func (p panelPainter) Pixel() float64 { return 1 / p.Vars[scene.ScaleSlot] }

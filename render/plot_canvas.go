@@ -20,11 +20,17 @@ func (c *canvas) drawPlot(p *plot.Plot, in rect) plot.Drawn {
 		const printedPixel = 0.25 // This is finer than print shows.
 		return p.Draw(plot.Device{Canvas: vector, Fonts: c.fonts(), Pixel: printedPixel}, area)
 	}
-	on := &c.plots
-	on.canvas = c
-	on.plotState = plotState{transform: mgl64.Ident3(), color: color4{0, 0, 0, 1}, width: 1}
+	on := c.beginPlot(color4{0, 0, 0, 1}, 1)
 	defer on.flush()
 	return p.Draw(plot.Device{Canvas: on, Fonts: c.fonts(), Pixel: 1 / c.Vars[scene.ScaleSlot], Scratch: &on.path}, area)
+}
+
+// beginPlot returns the overlay as a vg.Canvas, with a colour and a line width. The caller calls flush.
+func (c *canvas) beginPlot(color color4, width float64) *plotCanvas {
+	on := &c.plots
+	on.canvas = c
+	on.plotState = plotState{transform: mgl64.Ident3(), color: color, width: width}
+	return on
 }
 
 // plotCanvas is the vg.Canvas that draws on the overlay. It does what package plot asks of one: the shapes

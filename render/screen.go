@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/scene"
+	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 	"tandem/internal/ui"
 )
@@ -48,16 +49,16 @@ func (s *Screen) Resize(size [2]int, scale float64) {
 
 // Present shows the last frames of the views, later ones over earlier ones, and calls paintPanel to draw over them.
 //
-// It may leave out a strip at the left, panelWidth of the scene's pixels wide, which the panel must cover.
+// It may leave out the margins that are covered, which the panel must then fill. There may be no view.
 // If panelUnchanged is set, it may replay the last panel instead of calling paintPanel.
-func (s *Screen) Present(views []Placed, panelWidth float64, panelUnchanged bool, paintPanel func(ui.Painter)) error {
+func (s *Screen) Present(views []Placed, covered camera.Margins, panelUnchanged bool, paintPanel func(ui.Painter)) error {
 	c := &s.canvas
 	c.err = nil
-	if !s.isFilledBy(views[0]) {
+	if len(views) > 0 && !s.isFilledBy(views[0]) {
 		s.clear(views[0].Renderer.Background())
 	}
 	for _, view := range views {
-		if err := s.show(view, panelWidth); err != nil {
+		if err := s.show(view, covered); err != nil {
 			return err
 		}
 	}
@@ -88,7 +89,7 @@ func (s *Screen) clear(background color.RGBA) {
 
 // show tone-maps a view that fills the window straight into it. Any other is finished in a framebuffer of
 // its own and copied, since OpenGL does not promise the same pixels from a viewport at another place.
-func (s *Screen) show(view Placed, panelWidth float64) error {
+func (s *Screen) show(view Placed, covered camera.Margins) error {
 	r := view.Renderer
 	size := r.hdr.format.size
 	if size == [2]int{} { // An error has kept this view from its first frame.
@@ -98,7 +99,7 @@ func (s *Screen) show(view Placed, panelWidth float64) error {
 		painter := panelPainter{&s.canvas}
 		width, height := painter.Size()
 		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-		scissor(painter.pixels(ui.Rect{X: panelWidth, W: width - panelWidth, H: height}))
+		scissor(painter.pixels(ui.Rect{W: width, H: height}.Less(covered)))
 		defer scissor(image.Rectangle{})
 		return r.toneMap()
 	}

@@ -30,6 +30,7 @@ func readSurface(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	r.Layer.Pick = plan.Pick{Of: s.field.source}
 	e := &r.Layer.Extent
 	if s.height == nil {
 		s.height = formula.Const(longestSide(r, s.field.bounds) / 5)

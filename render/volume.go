@@ -22,6 +22,7 @@ func readVolume(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
+	r.Layer.Transfer = &plan.Transfer{Of: shown, Values: values, Opacities: opacities, Most: maxTransferPairs}
 	statedDensity := density != nil
 	if density == nil {
 		density = formula.Const(8 / longestSide(r, bounds))

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -153,4 +154,21 @@ func readSeconds(setting *tomldoc.Node, fallback time.Duration) time.Duration {
 	const maxSeconds = 1e9 // Much more would overflow a Duration.
 	seconds := min(setting.Number(fallback.Seconds(), 0), maxSeconds)
 	return time.Duration(seconds * float64(time.Second))
+}
+
+// StateDir is the folder for what Tandem remembers between runs: unsaved work, and recent files. It is
+// empty for an account without a home folder.
+func StateDir() string {
+	dir, err := os.UserConfigDir()
+	if runtime.GOOS == "linux" {
+		dir, err = os.UserHomeDir()
+		dir = filepath.Join(dir, ".local", "state")
+	}
+	switch own := os.Getenv("XDG_STATE_HOME"); {
+	case own != "":
+		dir = own
+	case err != nil:
+		return ""
+	}
+	return filepath.Join(dir, "tandem")
 }

@@ -48,6 +48,15 @@ func (v *View) Aim() camera.Pose {
 	return v.Camera.Pose(vars, v.page)
 }
 
+// Stated is what the scene would have to state to get the view's present picture.
+func (v *View) Stated() camera.Stated {
+	v.Aim() // This tells the camera what the axes take.
+	return v.Camera.Stated(v.session.Sim.VarsIn(v.state), v.page)
+}
+
+// Pose is that of the last frame.
+func (v *View) Pose() camera.Pose { return v.frame.Pose }
+
 // aim places the camera. Until the view's first picture it is fitted to the data each time.
 func (v *View) aim() error {
 	s, f := v.session, &v.frame
@@ -166,8 +175,7 @@ func (v *View) extent(e plan.Extent) (box camera.Box, somewhere bool, err error)
 // extremes reads the least and the greatest from a summary.
 func (v *View) extremes(summary *scene.Buffer) (ends [2]float64, err error) {
 	err = v.session.Sim.Read(v.state, summary, func(contents []byte) error {
-		number := summary.Type.Scalar
-		ends = [2]float64{number.Get(contents[2*number.Size():]), number.Get(contents[3*number.Size():])}
+		ends[0], ends[1] = plan.Extremes(summary, contents)
 		return nil
 	})
 	return ends, err

@@ -39,5 +39,5 @@ func (w *Window) Figure(ctx context.Context) (*figure.Figure, error) {
 
 // onPage converts a point of the window's picture to the scene's pixels, from the bottom left.
 func (w *Window) onPage(p image.Point) vg.Point {
-	return vg.Point{X: vg.Length(float64(p.X) / w.scale), Y: vg.Length(float64(w.Size[1]-p.Y) / w.scale)}
+	return vg.Point{X: vg.Length(float64(p.X) / w.Scale), Y: vg.Length(float64(w.Size[1]-p.Y) / w.Scale)}
 }

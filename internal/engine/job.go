@@ -13,6 +13,7 @@ import (
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
+	"tandem/internal/scene/view"
 	"tandem/render"
 )
 
@@ -20,6 +21,8 @@ import (
 // another process can open the same scene.
 type Job struct {
 	File scene.File
+	// Shows is set if File is a temporary scene, which was written to show a data file.
+	Shows *view.Request
 
 	// These are the flags --set, --load, --columns and --read.
 	Set, Load, Columns, Reading []scene.Setting
@@ -27,9 +30,10 @@ type Job struct {
 	// Edits change the file's text in memory, and have not been saved.
 	Edits []tomldoc.Edit
 
-	Test        int    // This entry of [[tests]] is run, counted from 1. It is 0 for none.
-	Size        [2]int // If set, every window has this size in place of the scene's own.
-	Supersample int    // It is 0 for a live window, which is never cut into tiles.
+	Test        int     // This entry of [[tests]] is run, counted from 1. It is 0 for none.
+	Size        [2]int  // If set, every window has this size in place of the scene's own.
+	Scale       float64 // This is the flag --scale, or 0 without it.
+	Supersample int     // It is 0 for a live window, which is never cut into tiles.
 
 	Live       bool // The scene runs in a window.
 	Blind      bool // Nothing is drawn.
@@ -103,7 +107,7 @@ func (j Job) WindowSpecs(p *plan.Plan, fallback [2]int) []WindowSpec {
 	}
 	all := make([]WindowSpec, len(windows))
 	for i, w := range windows {
-		all[i] = WindowSpec{Plan: w, Size: cmp.Or(size, w.Size, fallback), Supersample: j.Supersample}
+		all[i] = WindowSpec{Plan: w, Size: cmp.Or(size, w.Size, fallback), Supersample: j.Supersample, Scale: j.Scale}
 	}
 	return all
 }

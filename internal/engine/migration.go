@@ -35,6 +35,9 @@ func (s *Session) Admit(path string, from *checkpoint.Header) (*scene.Migration,
 			m.Release()
 			continue
 		}
+		if s.migration != nil {
+			s.migration.Release()
+		}
 		s.migration = m
 		return m.Entry, s.checkRoomFor(m)
 	}

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"maps"
+	"slices"
+
 	"tandem/compute"
 	"tandem/internal/fault"
 	"tandem/internal/gpu/cl"
@@ -12,6 +15,8 @@ import (
 type Revision struct {
 	Job  Job
 	Plan *plan.Plan
+	// Renamed says that the job's file is another, and yet the same scene, as after Save As.
+	Renamed bool
 
 	context *cl.Context
 	sim     *compute.Simulation
@@ -67,10 +72,18 @@ func (s *Session) Discard(r *Revision) {
 
 // RestartReason says why the present state cannot go on under a revision. It is empty if it can.
 func (s *Session) RestartReason(r *Revision) string {
-	if r.Job.File != s.job.File {
+	switch {
+	case r.Renamed:
+		return ""
+	case r.Job.File != s.job.File:
 		return "it is another scene"
 	}
 	return r.sim.MustRestart(s.Sim)
+}
+
+// OnlyRedraws reports whether a revision differs from the session's scene, and yet takes the very same steps.
+func (r *Revision) OnlyRedraws(s *Session) bool {
+	return r.Plan.DrawingText != s.Plan.DrawingText && r.sim.DiffersOnlyInParams(s.Sim) && maps.EqualFunc(r.sim.Params(), s.Sim.Params(), slices.Equal)
 }
 
 // Apply makes a revision with the same number of windows the running scene. It takes a window of

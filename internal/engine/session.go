@@ -42,6 +42,7 @@ type Session struct {
 	drawn  []bool // For each buffer, it says whether OpenGL reads it.
 	copied []bool // For each buffer, it says whether OpenGL has a copy of its own.
 
+	surveys []survey
 	windows []*Window // Closed ones stay, for the report.
 	peak    int64
 	spare   int64
@@ -170,6 +171,7 @@ func (s *Session) saySizes() {
 // Close releases the session: CL objects, then the context. Its windows must have been closed,
 // and its GL context must outlive it.
 func (s *Session) Close() {
+	s.dropSurveys(0)
 	if s.migration != nil {
 		s.migration.Release()
 	}

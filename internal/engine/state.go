@@ -81,3 +81,8 @@ func (s *Session) Write(name string, contents []byte) error {
 	b, _ := s.Plan.BufferNamed(name, fault.Pos{})
 	return s.With(func() error { return s.Sim.Write(b, contents) })
 }
+
+// Paint runs the scene's brushes at each place of the mouse.
+func (s *Session) Paint(path []compute.Mouse) error {
+	return s.With(func() error { return s.Sim.Paint(path) })
+}

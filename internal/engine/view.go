@@ -105,9 +105,6 @@ func (v *View) place(viewport Viewport, scale float64) error {
 	return v.session.Sim.Resize(v.state, v.frame.Picture, v.frame.Size, scale*float64(v.frame.Supersample), v.page)
 }
 
-// Width is in the scene's pixels.
-func (v *View) Width() float64 { return v.page[0] }
-
 // FromWindow converts a place in the window to one in the view. Each runs from -1 to 1 each way, with y upwards.
 func (v *View) FromWindow(at mgl64.Vec2) mgl64.Vec2 {
 	r, size := v.Rect, v.window.Size

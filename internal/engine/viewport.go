@@ -11,9 +11,10 @@ import (
 type WindowSpec struct {
 	Plan        *plan.Window
 	Size        [2]int
-	Supersample int // It is 0 for a live window.
+	Supersample int     // It is 0 for a live window.
+	Scale       float64 // This many of the finished picture's pixels make one of the scene's. Zero stands for 1.
 
-	margin int // The panel takes this many of its pixels at the left.
+	margins [4]int // The controls take this many of its pixels at the left, right, bottom and top.
 }
 
 // Viewport is a view of the scene at its place in a window.
@@ -27,18 +28,23 @@ type Viewport struct {
 // Viewports shares the window out among its views. Views whose areas meet also meet in pixels, and
 // each has one pixel at least.
 //
-// The views move aside for the panel, but for those as wide as the window. These keep their size and
-// their buffers, and their cameras make room.
+// The views move aside for the controls, but for those as wide or as high as the window. These keep their
+// size and their buffers, and their cameras make room.
 func (w WindowSpec) Viewports() []Viewport {
 	all := make([]Viewport, len(w.Plan.Views))
 	for i, view := range w.Plan.Views {
-		start := w.margin
-		if view.Area[0] == 0 && view.Area[2] == 1 {
-			start = 0
+		free := image.Rect(0, 0, w.Size[0], w.Size[1])
+		if view.Area[0] != 0 || view.Area[2] != 1 {
+			free.Min.X += w.margins[0]
+			free.Max.X -= w.margins[1]
 		}
-		left, right := pixelsBetween(view.Area[0], view.Area[2], w.Size[0]-start)
-		top, bottom := pixelsBetween(1-view.Area[3], 1-view.Area[1], w.Size[1])
-		all[i] = Viewport{Plan: view, Rect: image.Rect(start+left, top, start+right, bottom), Supersample: w.Supersample}
+		if view.Area[1] != 0 || view.Area[3] != 1 {
+			free.Max.Y -= w.margins[2]
+			free.Min.Y += w.margins[3]
+		}
+		left, right := pixelsBetween(view.Area[0], view.Area[2], free.Dx())
+		top, bottom := pixelsBetween(1-view.Area[3], 1-view.Area[1], free.Dy())
+		all[i] = Viewport{Plan: view, Rect: image.Rect(left, top, right, bottom).Add(free.Min), Supersample: w.Supersample}
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"tandem/internal/scene/camera"
 	"tandem/internal/ui"
 	"tandem/render"
 )
@@ -21,9 +23,8 @@ type Window struct {
 	Views []*View
 
 	session *Session
-	index   int     // This is its place among the scene's windows.
-	scale   float64 // This many of the finished picture's pixels make one of the scene's.
-	covered float64 // The panel hides this many of the scene's pixels at the left.
+	index   int            // This is its place among the scene's windows.
+	covered camera.Margins // The controls hide this many of the scene's pixels.
 	closed  bool
 
 	screen *render.Screen  // It is nil until the first Present.
@@ -35,13 +36,34 @@ type Window struct {
 
 // NewWindow adds a window.
 func (s *Session) NewWindow(spec WindowSpec) (*Window, error) {
-	w := &Window{WindowSpec: spec, session: s, index: slices.Index(s.Plan.Windows, spec.Plan), scale: 1}
+	w := &Window{WindowSpec: spec, session: s, index: slices.Index(s.Plan.Windows, spec.Plan)}
+	w.Scale = cmp.Or(w.Scale, 1)
 	s.windows = append(s.windows, w)
 	if err := w.replan(spec.Plan); err != nil {
 		w.Close()
 		return nil, err
 	}
 	return w, nil
+}
+
+// Twin adds a window that is never on the screen, and shows what w does at another size. The caller calls Discard.
+func (w *Window) Twin(size [2]int, scale float64) (*Window, error) {
+	twin, err := w.session.NewWindow(WindowSpec{Plan: w.Plan, Size: size, Scale: scale, Supersample: 1})
+	if err != nil {
+		w.session.windows = w.session.windows[:len(w.session.windows)-1]
+		return nil, err
+	}
+	for i, v := range twin.Views {
+		v.Camera.Inherit(w.Views[i].Camera)
+		v.fitted = w.Views[i].fitted
+	}
+	return twin, nil
+}
+
+// Discard is Close for a window that the session's report is to leave out.
+func (w *Window) Discard() {
+	w.Close()
+	w.session.windows = slices.DeleteFunc(w.session.windows, func(other *Window) bool { return other == w })
 }
 
 // Windows are the session's windows, in the order in which they were made.
@@ -78,15 +100,17 @@ func (w *Window) Close() {
 }
 
 // Resize sets the size in pixels, how many of those make one pixel of the scene, and how many of the
-// scene's the panel covers at the left. It does nothing if they are as before.
-func (w *Window) Resize(size [2]int, scale, covered float64) error {
-	if size == w.Size && scale == w.scale && covered == w.covered {
+// scene's the controls cover. It does nothing if they are as before.
+func (w *Window) Resize(size [2]int, scale float64, covered camera.Margins) error {
+	if size == w.Size && scale == w.Scale && covered == w.covered {
 		return nil
 	}
 	w.Size = size
-	w.scale = scale
+	w.Scale = scale
 	w.covered = covered
-	w.margin = int(math.Round(covered * scale))
+	for side, pixels := range covered {
+		w.margins[side] = int(math.Round(pixels * scale))
+	}
 	return w.arrange()
 }
 
@@ -97,11 +121,14 @@ func (w *Window) arrange() error {
 	}
 	for i, viewport := range w.Viewports() {
 		v := w.Views[i]
-		v.Camera.Covered = 0
-		if viewport.Rect.Min.X < w.margin {
-			v.Camera.Covered = w.covered
+		v.Camera.Covered = camera.Margins{}
+		r := viewport.Rect
+		for side, room := range [4]int{r.Min.X, w.Size[0] - r.Max.X, w.Size[1] - r.Max.Y, r.Min.Y} {
+			if room < w.margins[side] {
+				v.Camera.Covered[side] = w.covered[side]
+			}
 		}
-		if err := v.place(viewport, w.scale); err != nil {
+		if err := v.place(viewport, w.Scale); err != nil {
 			return err
 		}
 	}
@@ -120,20 +147,23 @@ func (w *Window) ViewAt(at mgl64.Vec2) *View {
 	return nil
 }
 
+// Has reports whether v is still one of the window's views, since an edit may remove it.
+func (w *Window) Has(v *View) bool { return slices.Contains(w.Views, v) }
+
 // Finish waits for the window's drawing.
 func (w *Window) Finish() { w.Views[0].renderer.Finish() }
 
 // Present puts the last frame in the window's back buffer, and lets over paint on it; see render.Screen.Present.
-func (w *Window) Present(strip float64, same bool, over func(ui.Painter)) error {
+func (w *Window) Present(covered camera.Margins, same bool, over func(ui.Painter)) error {
 	if w.screen == nil {
 		w.screen = render.NewScreen()
 	}
-	w.screen.Resize(w.Size, w.scale)
+	w.screen.Resize(w.Size, w.Scale)
 	w.placed = w.placed[:0]
 	for _, v := range w.Views {
 		w.placed = append(w.placed, render.Placed{Renderer: v.renderer, Corner: [2]int{v.Rect.Min.X, w.Size[1] - v.Rect.Max.Y}})
 	}
-	return w.screen.Present(w.placed, strip, same, over)
+	return w.screen.Present(w.placed, covered, same, over)
 }
 
 // Print does the work of Present for a window that is not on the screen.

@@ -96,9 +96,7 @@ func (r *LayerReader) SolidColor(key, fallback string) *formula.Formula {
 
 // ink returns a colour that stands out against the scene's background.
 func (r *LayerReader) ink() string {
-	background := scene.Vec3(r.planner.plan.Light.Background, r.planner.start)
-	brightness := 0.3*background[0] + 0.6*background[1] + 0.1*background[2]
-	if brightness > 0.55 {
+	if r.planner.plan.Light.IsLight(r.planner.start) {
 		return "#1a1a1a"
 	}
 	return "#ffffff"

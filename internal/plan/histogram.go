@@ -15,7 +15,7 @@ import (
 // that are long enough to be exact, so the order of the atomics does not show.
 func (p *planner) planHistogram(h scene.Histogram, pos fault.Pos) Group {
 	h.Count = cmp.Or(h.Count, h.Of.Len())
-	values := summary{name: "range of " + h.Into.Name, pos: pos, of: h.Of, count: h.Count, filter: finiteValues, sumType: h.Of.ReducedType("min")}
+	values := summary{name: rangeName(h.Into), pos: pos, of: h.Of, count: h.Count, filter: finiteValues, sumType: h.Of.ReducedType("min")}
 	guess := realType(values.sumType)
 	bins := p.plan.TypicalLen(h.Into)
 	call := readingCall("histogram.cl", values).Flag("LENGTH", h.Of.Component == scene.Length).Define("GUESS", guess).Define("EDGE", edgeType(h.Of)).
@@ -31,6 +31,9 @@ func (p *planner) planHistogram(h scene.Histogram, pos fault.Pos) Group {
 		p.launch(tally, pos),
 		p.launch(call.ForKernel("conclude", Items(bins), 64), pos))
 }
+
+// rangeName is that of the summary which gives a histogram its outer edges, where the scene states none.
+func rangeName(into *scene.Buffer) string { return "range of " + into.Name }
 
 // edgeType returns the type to which NumPy rounds the edges: that of the values, or double for integers.
 func edgeType(of scene.Scalar) elem.Scalar {

@@ -67,7 +67,8 @@ type Want struct {
 	Whole  bool   // It must hold integers of at most 32 bits.
 }
 
-func (w Want) accepts(b *scene.Buffer) bool {
+// Accepts reports whether a buffer is as wanted.
+func (w Want) Accepts(b *scene.Buffer) bool {
 	switch {
 	case !slices.Contains(w.Widths, b.Type.Width):
 		return false
@@ -109,7 +110,7 @@ func (r *LayerReader) BufferAt(n *tomldoc.Node, want Want) *scene.Buffer {
 		r.failed = true
 		return nil
 	}
-	if !want.accepts(b) {
+	if !want.Accepts(b) {
 		n.Errorf("%s is %s, which does not suit %s in a layer of type %s", b.Name, r.describe(b), n.Key, r.Layer.Type).Try("It takes %s.", want.Text)
 		r.failed = true
 		return nil

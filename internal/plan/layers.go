@@ -21,6 +21,10 @@ type Layer struct {
 	Positions *scene.Buffer
 	// Color is set if the layer has a colour map.
 	Color *Color
+	// Describes is the layer whose colour map a colour bar shows.
+	Describes *Layer
+	// Transfer is set for a volume.
+	Transfer *Transfer
 	// Alpha is set if the layer takes an alpha from a buffer of the scene.
 	Alpha *AlphaCheck
 	// FloatCopies are those that the layer's own shaders read.
@@ -42,6 +46,14 @@ type Layer struct {
 	Probes  bool            // It shows the values of probes.
 
 	overLimits []error // Plan.CheckLimits gives these.
+}
+
+// Transfer is a volume's opacity, as a function of a value.
+type Transfer struct {
+	Of scene.Scalar
+	// These are the points that the scene states, if any. It may state Most of them.
+	Values, Opacities []*formula.Formula
+	Most              int
 }
 
 // LayerType reads the keys of one type of layer and plans its work.

@@ -14,9 +14,11 @@ type Pick struct {
 
 	// Found is set for particles. It holds the winner of each Span, for Picked to read.
 	Found *scene.Buffer
+	// Radius is that of the particles, in the scene's units.
+	Radius ParticleSize
 
 	// Without Found, Of is a field in the layer's box. It is seen on the plane that lies at the
-	// distance At along Normal.
+	// distance At along Normal or, without those, wherever the layer's surface is.
 	Normal, At *formula.Formula
 }
 
@@ -47,5 +49,5 @@ func (r *LayerReader) PickParticles(positions *scene.Buffer, radius ParticleSize
 		call.ForKernel("forget", found.Size),
 		call.ForRound(false).ForKernel("pick", []*formula.Formula{r.Shown(positions)}, 256),
 		call.ForRound(true).ForKernel("pick", []*formula.Formula{r.Shown(positions)}, 256))
-	r.Layer.Pick = Pick{Of: positions, Found: found}
+	r.Layer.Pick = Pick{Of: positions, Found: found, Radius: radius}
 }

@@ -47,6 +47,7 @@ type Plan struct {
 	// GroupLimit is the most work-items that a group may have.
 	GroupLimit int
 
+	options    Options
 	texelLimit int
 
 	purposes  map[*scene.Buffer]string
@@ -128,6 +129,7 @@ func newPlan(s *scene.Scene, options Options) *Plan {
 	return &Plan{
 		Scene:      s,
 		GroupLimit: options.GroupLimit(),
+		options:    options,
 		texelLimit: options.TexelLimit(),
 		purposes:   map[*scene.Buffer]string{},
 		users:      map[*scene.Buffer][]*Layer{},

@@ -33,6 +33,12 @@ const (
 	minLane, maxLane = 2, 3
 )
 
+// Extremes reads the least and the greatest value from the contents of a summary.
+func Extremes(summary *scene.Buffer, contents []byte) (low, high float64) {
+	number := summary.Type.Scalar
+	return number.Get(contents[minLane*number.Size():]), number.Get(contents[maxLane*number.Size():])
+}
+
 // scaling says, as exponents of two, beyond which magnitude a float is large or small, and by how
 // much it is then scaled. Any 2^34 squares of one class then add up within the type's range.
 func scaling(t elem.Scalar) (limit, scale int) {

@@ -43,7 +43,7 @@ func (r *Run) nextCheckpoint() int {
 func (r *Run) checkpointAndTell(path string) (written string, err error) {
 	written, err = r.checkpoint(path)
 	if err != nil {
-		r.Say(err.Error())
+		r.Warn(err)
 		return "", err
 	}
 	r.sayCheckpoint(written)

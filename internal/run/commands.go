@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
-	"tandem/internal/run/editor"
 	"tandem/internal/scene"
-	"tandem/internal/scene/tomldoc"
 )
 
 // Play has the run take steps by itself. With Until it pauses at that step, and replies as Step does.
 type Play struct{ Until int }
 
-func (p Play) execute(_ context.Context, d *Driver, c *call) error {
+func (p Play) execute(ctx context.Context, d *Driver, c *call) error {
 	r := d.run
+	if err := r.arrive(ctx); err != nil {
+		return err
+	}
 	r.answerWaiting(nil) // The steps that they wait for are replaced by these.
 	r.clock.mode = playing
 	r.clock.until = never
@@ -41,8 +42,11 @@ func (Pause) execute(_ context.Context, d *Driver, _ *call) error {
 // another command pauses or plays the run. The reply says how far it has come.
 type Step struct{ Count int }
 
-func (s Step) execute(_ context.Context, d *Driver, c *call) error {
+func (s Step) execute(ctx context.Context, d *Driver, c *call) error {
 	r := d.run
+	if err := r.arrive(ctx); err != nil {
+		return err
+	}
 	if r.clock.mode == playing {
 		r.clock.mode = paused
 	}
@@ -70,6 +74,9 @@ func (Reset) execute(_ context.Context, d *Driver, c *call) error {
 	r := d.run
 	if r.refuseJump(c) {
 		return nil
+	}
+	if place := r.placeBeforeRestart(); place != nil {
+		r.record(moment{document: r.document, place: place})
 	}
 	if r.clock.mode == halted || r.BlownUp() {
 		r.mended()
@@ -99,6 +106,30 @@ func (g GoTo) execute(ctx context.Context, d *Driver, c *call) error {
 	return r.history.GoTo(ctx, g.Step)
 }
 
+// Seek is GoTo for a timeline that is being dragged. It takes the nearest step of the history, and
+// replies at once. The run gets there a part at a time, unless another Seek comes first.
+type Seek struct{ Step int }
+
+func (s Seek) execute(_ context.Context, d *Driver, c *call) error {
+	if !d.run.refuseJump(c) {
+		d.run.seekTo(s.Step)
+	}
+	return nil
+}
+
+// Nudge pauses the run, and moves it by so many steps. Forwards, it follows the history as far as that
+// goes, unless the scene has been edited since the run went back.
+type Nudge struct{ Steps int }
+
+func (n Nudge) execute(ctx context.Context, d *Driver, c *call) error {
+	r := d.run
+	_, last := r.history.Span()
+	if to := r.goal() + n.Steps; n.Steps < 0 || to <= last && !r.seek.edited {
+		return Seek{to}.execute(ctx, d, c)
+	}
+	return Step{n.Steps}.execute(ctx, d, c)
+}
+
 // refuseJump keeps a run with scheduled outputs from going back, which would write their steps twice.
 func (r *Run) refuseJump(c *call) (refused bool) {
 	if r.outputs.Empty() {
@@ -109,13 +140,14 @@ func (r *Run) refuseJump(c *call) (refused bool) {
 }
 
 // MoveMouse says where the mouse is, and how far it has come, in the coordinates that kernels see.
-type MoveMouse struct{ At, By [3]float64 }
+// With a button down, the scene's brushes are also run at so many Dabs along the way.
+type MoveMouse struct {
+	At, By [3]float64
+	Dabs   int
+}
 
 func (m MoveMouse) execute(_ context.Context, d *Driver, _ *call) error {
-	d.run.mouse.at = m.At
-	for axis, distance := range m.By {
-		d.run.mouse.moved[axis] += distance
-	}
+	d.run.mouse.move(m)
 	return nil
 }
 
@@ -126,15 +158,11 @@ type PressMouse struct {
 	Down    bool
 }
 
-func (p PressMouse) execute(_ context.Context, d *Driver, _ *call) error {
-	m := &d.run.mouse
-	if !p.Down {
-		m.buttons &^= p.Buttons
-		return nil
+func (p PressMouse) execute(ctx context.Context, d *Driver, _ *call) error {
+	if p.Down {
+		return d.run.press(ctx, p.Buttons)
 	}
-	m.buttons |= p.Buttons
-	m.clicked |= p.Buttons
-	return nil
+	return d.run.release(p.Buttons)
 }
 
 // Read replies with the contents of a buffer or an image, as the device stores them.
@@ -169,6 +197,8 @@ func (w Write) execute(ctx context.Context, d *Driver, c *call) error {
 		return err
 	}
 	r.changed()
+	r.record(moment{document: r.document, place: r.history.Bookmark()})
+	r.work.touch()
 	return r.history.Write(w.Buffer, w.Contents)
 }
 
@@ -197,48 +227,5 @@ func (cp Checkpoint) execute(ctx context.Context, d *Driver, c *call) error {
 		return err
 	}
 	c.reply.Path, c.reply.Err = r.checkpointAndTell(cp.Path)
-	return nil
-}
-
-// Edit changes the scene's text in memory, as a slider does. It replies once the change has taken
-// effect. One that the scene refuses is dropped.
-type Edit struct{ Edits []tomldoc.Edit }
-
-func (e Edit) execute(_ context.Context, d *Driver, c *call) error {
-	if len(e.Edits) > 0 {
-		d.run.askEditor(editor.Request{Edits: e.Edits}, c)
-	}
-	return nil
-}
-
-// Save writes all edits into the scene's file, with these further ones.
-type Save struct{ Edits []tomldoc.Edit }
-
-func (s Save) execute(_ context.Context, d *Driver, c *call) error {
-	d.run.askEditor(editor.Request{Edits: s.Edits, Save: true}, c)
-	return nil
-}
-
-// Reload reads the scene's files again. An interactive run does so whenever one is saved.
-type Reload struct{}
-
-func (Reload) execute(_ context.Context, d *Driver, c *call) error {
-	d.run.askEditor(editor.Request{}, c)
-	return nil
-}
-
-// Open puts another scene in the place of the running one.
-type Open struct{ File scene.File }
-
-func (o Open) execute(_ context.Context, d *Driver, c *call) error {
-	d.run.askEditor(editor.Request{Open: &o.File}, c)
-	return nil
-}
-
-// OpenPath is Open for the scene at a path, or for one that shows the data file there.
-type OpenPath struct{ Path string }
-
-func (o OpenPath) execute(_ context.Context, d *Driver, c *call) error { //nolint:unparam // Command has this signature.
-	d.run.askEditor(editor.Request{OpenPath: o.Path}, c)
 	return nil
 }

@@ -55,13 +55,35 @@ func (d *Driver) Attend(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := r.approach(ctx, seekPatience); err != nil {
+		return err
+	}
+	if err := r.paint(); err != nil {
+		return err
+	}
 	if err := r.doWhatIsDue(ctx); err != nil {
 		return err
+	}
+	if r.mouse.clicked == 0 { // A click that no step has seen yet would be missing from the draft.
+		r.writeDraftIfDue(ctx)
 	}
 	if r.clock.took(0, r.session.Steps()) {
 		r.answerWaiting(nil)
 	}
 	return nil
+}
+
+// settleQueue carries out the commands that wait for the editor, so that closing loses no save and no edit.
+func (d *Driver) settleQueue(ctx context.Context) error {
+	r := d.run
+	for {
+		if err := d.Attend(ctx); err != nil || r.isSettled() {
+			return err
+		}
+		if err := d.applyOutcome(ctx, r.editor.Await()); err != nil {
+			return err
+		}
+	}
 }
 
 // answerAtRest has a call answered when the run has taken its steps, and done what is due after the last.
@@ -125,6 +147,9 @@ func (d *Driver) stepOrWait(ctx context.Context) error {
 // StepsDue is how many steps the next frame takes, as the run is playing, paused or being stepped.
 func (d *Driver) StepsDue() (int, error) {
 	r := d.run
+	if r.stirs() {
+		return 1, nil
+	}
 	if r.clock.mode != playing {
 		return r.clock.frame(r.session.Steps(), 0), nil
 	}
@@ -182,6 +207,7 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 		return nil
 	}
 	r.ended = nil
+	r.seek.edited = false
 	if err := r.undoHalfStep(ctx); err != nil {
 		return err
 	}

@@ -12,9 +12,10 @@ import (
 )
 
 func (r *Run) startEditor() {
-	r.editor = editor.Start(r.session, editor.Options{WatchFiles: r.options.Interactive, Scratch: r.options.Scratch, Log: r.machine.Log, Wake: r.wake})
+	r.editor = editor.Start(r.session, r.document, editor.Options{WatchFiles: r.options.Interactive, Log: r.machine.Log, Wake: r.wake})
 }
 
+// askEditor has a call answered when the editor has done a request. Its tag is a gesture, a *travel or an *opening.
 func (r *Run) askEditor(request editor.Request, c *call) {
 	if !r.outputs.Empty() {
 		c.reply.Err = fault.Inputf(fault.Pos{}, "a run that writes outputs cannot be edited").Try("Stop it, edit the scene, and resume it from a checkpoint.")
@@ -28,95 +29,136 @@ func (r *Run) askEditor(request editor.Request, c *call) {
 	r.editor.Ask(request)
 }
 
+// isSettled reports whether every edit so far has taken effect, or been refused.
+func (r *Run) isSettled() bool { return r.editor == nil || r.editor.Idle() }
+
 // applyEdits takes what the editor has ready.
 func (d *Driver) applyEdits(ctx context.Context) error {
-	r := d.run
-	if r.editor == nil {
+	if d.run.editor == nil {
 		return nil
 	}
-	o, ready := r.editor.Take()
+	o, ready := d.run.editor.Take()
 	if !ready {
 		return nil
 	}
+	return d.applyOutcome(ctx, o)
+}
+
+func (d *Driver) applyOutcome(ctx context.Context, o editor.Outcome) (err error) {
+	r := d.run
 	defer r.changed()
-	if o.Revision == nil {
-		r.reportRefusal(o.Err, o.Dropped)
-		if o.Note != "" && !o.Dropped {
-			r.Say(o.Note)
+	applied, refusal := false, o.Err
+	switch {
+	case o.Revision == nil:
+		r.reportRefusal(refusal, o.Dropped)
+		if !o.Dropped {
+			r.adoptDocument(o.Document) // The edits wait for the files to be mended, and are unsaved work all the same.
 		}
-		r.editor.Answer(o, false, o.Err)
-		return nil
+	case len(o.Revision.Plan.Windows) != len(r.session.Plan.Windows):
+		refusal = r.reopen(ctx, o)
+		applied = refusal == nil
+		r.reportRefusal(refusal, !o.Reloaded)
+	default:
+		applied, err = d.apply(ctx, o)
+		refusal = err
+		if !applied {
+			r.reportRefusal(refusal, !o.Reloaded)
+			err = nil
+		}
 	}
-	if len(o.Revision.Plan.Windows) != len(r.session.Plan.Windows) {
-		err := r.reopen(o.Revision)
-		r.editor.Answer(o, err == nil, err)
-		r.reportRefusal(err, !o.Reloaded)
-		return nil
+	if o.Saved && refusal == nil {
+		refusal = r.finishSave(ctx, o.Revision != nil)
 	}
-	restart, applied, err := d.apply(ctx, o.Revision)
-	r.editor.Answer(o, applied, err)
+	r.editor.Answer(o, applied, refusal)
+	return err
+}
+
+// apply makes a revision the running scene. An error beside applied is the run's own.
+func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err error) {
+	r, revision := d.run, o.Revision
+	opened, isOpening := o.Tag.(*opening)
+	restart := r.session.RestartReason(revision)
+	switch {
+	case isOpening:
+		restart = "it is another scene"
+		if err := r.leaveScene(ctx); err != nil {
+			r.session.Discard(revision)
+			return false, err
+		}
+	case restart == "" && r.BlownUp() && !o.Saved && !revision.OnlyRedraws(r.session):
+		restart = "it had blown up"
+	}
+	before := r.moment(o, restart != "")
+	blownUp := r.BlownUp() && restart == ""
+	applied, err = r.session.Apply(revision, d.Window, restart != "")
 	if !applied {
-		r.reportRefusal(err, !o.Reloaded)
-		return nil
+		r.history.Drop(before.place)
+		return false, err
+	}
+	r.options.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(r.session.Plan))...)
+	if !blownUp {
+		if r.problem != "" && err == nil {
+			fmt.Fprintln(r.machine.Log, "mended")
+		}
+		r.mended()
+	}
+	if isOpening {
+		r.reportEdit(o, restart)
+		return true, r.enter(ctx, opened)
+	}
+	r.remember(before, o)
+	r.adoptDocument(o.Document)
+	if restart == "" {
+		r.history.Edited()
+	}
+	switch back, _ := o.Tag.(*travel); {
+	case back != nil && back.to.place != nil:
+		defer r.history.Drop(back.to.place)
+		return true, r.returnTo(ctx, back.to.place)
+	case restart != "":
+		err = r.restart()
 	}
 	if err == nil {
 		r.reportEdit(o, restart)
 	}
-	return err
-}
-
-// apply makes a revision the running scene, and says why it had to restart, if it did.
-// An error beside applied is the run's own.
-func (d *Driver) apply(ctx context.Context, revision *engine.Revision) (restart string, applied bool, err error) {
-	r := d.run
-	isOtherScene := revision.Job.File != r.session.Job().File
-	if isOtherScene {
-		if err := r.leaveScene(ctx); err != nil {
-			r.session.Discard(revision)
-			return "", false, err
-		}
-	}
-	restart = r.session.RestartReason(revision)
-	if restart == "" && r.BlownUp() {
-		restart = "it had blown up"
-	}
-	applied, err = r.session.Apply(revision, d.Window, restart != "")
-	if !applied {
-		return "", false, err
-	}
-	r.options.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(r.session.Plan))...)
-	if r.problem != "" && err == nil {
-		fmt.Fprintln(r.machine.Log, "mended")
-	}
-	r.mended()
-	if isOtherScene && r.options.Interactive {
-		r.clock.mode = playing
-	}
-	if restart != "" {
-		return restart, true, r.restart()
-	}
-	r.history.Edited()
-	return "", true, err
+	return true, err
 }
 
 // reopen hands a revision with another number of windows to the client.
-func (r *Run) reopen(revision *engine.Revision) error {
+func (r *Run) reopen(ctx context.Context, o editor.Outcome) error {
+	revision := o.Revision
 	r.session.Discard(revision)
 	if r.options.OnEvent == nil {
 		return fault.Inputf(fault.Pos{File: revision.Job.File.String()}, "the number of windows has changed").Try("Start the run again.")
 	}
-	r.notify(Reopen{r.reopened(revision)})
+	opened, isOpening := o.Tag.(*opening)
+	if !isOpening {
+		opened = &opening{job: revision.Job}
+	}
+	if isOpening || r.unsavedPaint() { // Edits go on in the new windows.
+		if err := r.keepWork(ctx); err != nil {
+			return err
+		}
+	} else if r.work.held != nil {
+		r.work.held.Remove()
+		r.work.held = nil
+	}
+	r.reopening = true
+	r.notify(Reopen{r.reopened(revision.Plan, opened)})
 	return nil
 }
 
-// leaveScene writes the scheduled checkpoint before another scene takes this one's place. If a
-// sound state cannot be written, the scene stays, since nothing else has that state.
+// leaveScene writes the unsaved work and the scheduled checkpoint, before another scene takes this one's
+// place. If either cannot be written, the scene stays, since nothing else has it.
 func (r *Run) leaveScene(ctx context.Context) error {
+	if err := r.keepWork(ctx); err != nil {
+		return err
+	}
 	if !r.checkpointsScheduled() || r.BlownUp() {
 		return nil
 	}
 	if err := r.settle(ctx); err != nil {
-		r.Say(err.Error())
+		r.Warn(err)
 		return nil
 	}
 	path, err := r.checkpoint("")
@@ -130,7 +172,7 @@ func (r *Run) reportRefusal(err error, passing bool) {
 	switch {
 	case err == nil:
 	case passing:
-		r.Say(err.Error())
+		r.Warn(err)
 	default:
 		r.complain(err)
 	}

@@ -1,6 +1,8 @@
 package run
 
 import (
+	"context"
+
 	"tandem/compute"
 	"tandem/internal/scene"
 )
@@ -14,12 +16,72 @@ type mouse struct {
 	clicked int        // These buttons have gone down since the last step, and may be up again.
 
 	last compute.Mouse // The last step saw this.
+
+	dabs []compute.Mouse // The brushes have yet to be run at these.
+}
+
+func (m *mouse) move(to MoveMouse) {
+	m.at = to.At
+	for axis, distance := range to.By {
+		m.moved[axis] += distance
+	}
+	for i := 1; i <= to.Dabs && m.buttons != 0; i++ {
+		dab := m.resting()
+		for axis, distance := range to.By {
+			dab.At[axis] -= distance * float64(to.Dabs-i) / float64(to.Dabs)
+		}
+		m.dabs = append(m.dabs, dab)
+	}
+}
+
+// press begins a stroke, unless another button is down already.
+func (r *Run) press(ctx context.Context, buttons int) error {
+	m := &r.mouse
+	if err := r.arrive(ctx); err != nil {
+		return err
+	}
+	if m.buttons == 0 && r.session.Sim.StepsReadMouse() {
+		r.record(moment{document: r.document, place: r.history.Bookmark()})
+	}
+	m.buttons |= buttons
+	if r.clock.mode != playing && r.session.Sim.HasBrushes() {
+		m.dabs = append(m.dabs, m.resting())
+	} else {
+		m.clicked |= buttons
+	}
+	return nil
+}
+
+func (r *Run) release(buttons int) error {
+	if r.mouse.buttons&buttons != 0 {
+		r.work.touch()
+	}
+	r.mouse.buttons &^= buttons
+	return r.paint()
+}
+
+// paint runs the brushes wherever the mouse has been dragged since the last time. So a quick stroke has no
+// gaps, and a paused run can be painted.
+func (r *Run) paint() error {
+	dabs := r.mouse.dabs
+	r.mouse.dabs = nil
+	if dabs == nil || !r.session.Sim.HasBrushes() || r.BlownUp() || r.halfStepped {
+		return nil
+	}
+	r.changed()
+	return r.history.Paint(dabs)
+}
+
+// stirs reports whether a paused run must take steps for the mouse to have any effect.
+func (r *Run) stirs() bool {
+	return r.mouse.buttons|r.mouse.clicked != 0 && r.clock.mode == paused && r.session.Sim.StepsReadMouse() && !r.session.Sim.HasBrushes() && !r.BlownUp()
 }
 
 // forget drops what no step has seen.
 func (m *mouse) forget() {
 	m.moved = [3]float64{}
 	m.clicked = 0
+	m.dabs = nil
 	m.last = compute.Mouse{}
 }
 

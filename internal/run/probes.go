@@ -21,9 +21,9 @@ func trackedProbes(p *plan.Plan) map[string]checkpoint.Tracked {
 
 // resumeProbes drops the checkpoint's values of a probe that now measures something else, and tells
 // of each probe and plot that lacks the earlier steps.
-func (r *Run) resumeProbes(from *checkpoint.Header) error {
+func (r *Run) resumeProbes(path string, from *checkpoint.Header) error {
 	tell := func(functions, name, reason string) {
-		fmt.Fprintf(r.machine.Log, "%s: %s of %s begin at step %d, and not at step 0, since %s\n", r.options.Resume, functions, name, from.Step, reason)
+		fmt.Fprintf(r.machine.Log, "%s: %s of %s begin at step %d, and not at step 0, since %s\n", path, functions, name, from.Step, reason)
 	}
 	values := r.session.Sim.ProbeHistory()
 	tracked := trackedProbes(r.session.Plan)
@@ -47,7 +47,7 @@ func (r *Run) resumeProbes(from *checkpoint.Header) error {
 	}
 	for _, t := range r.session.Plan.Traces {
 		if _, kept := from.Traces[t.Key]; !kept && from.Step > 0 {
-			fmt.Fprintf(r.machine.Log, "%s: the plot of %s at %s begins at step %d, and not at step 0, since the scene did not record it before\n", r.options.Resume, t.Name, t.Pos, from.Step)
+			fmt.Fprintf(r.machine.Log, "%s: the plot of %s at %s begins at step %d, and not at step 0, since the scene did not record it before\n", path, t.Name, t.Pos, from.Step)
 		}
 	}
 	r.session.Sim.Recall(values)

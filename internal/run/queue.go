@@ -6,7 +6,7 @@ import (
 	"tandem/internal/fault"
 )
 
-// Command is something that a run can be told to do. All of them are in commands.go.
+// Command is something that a run can be told to do. All of them are in commands.go and commands_edit.go.
 type Command interface {
 	// execute runs on the driver's thread, outside any acquire. It puts its results in the call's
 	// reply, and a refusal too. An error that it returns is the run's own, and halts or ends the run.
@@ -71,11 +71,22 @@ func (r *Run) closeQueue() []*call {
 	return calls
 }
 
-// nextCall is nil when the queue is empty.
+// needsSettledEdits reports whether a command works on the stack of changes, which an edit joins only when it is applied.
+func needsSettledEdits(c Command) bool {
+	switch c := c.(type) {
+	case Undo, Redo, Reset:
+		return true
+	case PressMouse:
+		return c.Down
+	}
+	return false
+}
+
+// nextCall is nil when the queue is empty, or its first command must wait for the editor.
 func (r *Run) nextCall() *call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.queue) == 0 {
+	if len(r.queue) == 0 || needsSettledEdits(r.queue[0].command) && !r.isSettled() {
 		return nil
 	}
 	c := r.queue[0]

@@ -18,37 +18,37 @@ import (
 // ResumedFile is what messages call the file of Options.Resume.
 const ResumedFile = "the checkpoint that the run resumes from"
 
-// readCheckpoint adds the checkpoint's params to the job, beneath its own settings. It sets only
-// those that differ from the scene's.
-func (s *Setup) readCheckpoint(ctx context.Context) (err error) {
-	s.from, err = checkpoint.ReadHeader(s.Resume)
+// resume has an opening start from a checkpoint. It adds the checkpoint's params to the job, beneath its
+// own settings, and only those that differ from the scene's.
+func (o *opening) resume(ctx context.Context, machine *engine.Machine, path string) (err error) {
+	o.checkpoint = path
+	o.header, err = checkpoint.ReadHeader(path)
 	if err != nil {
 		return err
 	}
-	s.Files.Reads(ResumedFile, s.Resume)
 	var params []scene.Setting
 	// The device is not known yet, and in a window on a weak one the scene may state other values.
 	possible := []scene.Sizes{scene.FullSizes}
-	if s.Job.Live {
+	if o.job.Live {
 		possible = scene.AllSizes()
 	}
 	for _, sizes := range possible {
-		p, err := s.machine.ReadAt(ctx, s.Job, sizes) // Its errors are met again when the job is opened.
+		p, err := machine.ReadAt(ctx, o.job, sizes) // Its errors are met again when the job is opened.
 		if p == nil {
 			return err
 		}
-		if s.from.Title != checkpoint.Name(p.Title) {
-			return ofAnotherScene(s.Resume, s.from, p).Try("Resume it with that scene. If this is the same one, give it title = %q again.", s.from.Title)
+		if !o.saved && o.header.Title != checkpoint.Name(p.Title) {
+			return ofAnotherScene(path, o.header, p).Try("Resume it with that scene. If this is the same one, give it title = %q again.", o.header.Title)
 		}
 		stated := scene.StatedParams(p.Text)
 		for _, param := range p.Params {
-			source, kept := s.from.Params[param.Name]
-			if kept && source != engine.SourceOf(p, param) && !sets(params, param) && !sets(s.Job.Set, param) && !editedSince(s.from, p, stated, param) {
-				params = append(params, scene.Setting{Name: param.Name, Value: source, Pos: fault.Pos{File: s.Resume}})
+			source, kept := o.header.Params[param.Name]
+			if kept && source != engine.SourceOf(p, param) && !sets(params, param) && !sets(o.job.Set, param) && !editedSince(o.header, p, stated, param) {
+				params = append(params, scene.Setting{Name: param.Name, Value: source, Pos: fault.Pos{File: path}})
 			}
 		}
 	}
-	s.Job.Set = append(params, s.Job.Set...)
+	o.job.Set = append(params, o.job.Set...)
 	return nil
 }
 
@@ -69,7 +69,7 @@ func ofAnotherScene(path string, from *checkpoint.Header, p *plan.Plan) *fault.E
 // checkLoads refuses a --load that a resumed run would ignore. It lets pass the file that the run
 // began with, since a script that restarts a job gives the same flags each time.
 func (s *Setup) checkLoads() error {
-	if s.from == nil || s.from.Format == 1 { // Format 1 did not record its loads.
+	if s.from == nil || s.Resume == "" || s.from.Format == 1 { // Format 1 did not record its loads.
 		return nil
 	}
 	var errs fault.List
@@ -115,10 +115,10 @@ func (r *Run) compareCode(from *checkpoint.Header) codeChange {
 }
 
 // resume brings a new run to the state of its checkpoint.
-func (r *Run) resume(from *checkpoint.Header) error {
-	path, p := r.options.Resume, r.session.Plan
+func (r *Run) resume(o *opening) error {
+	from, path, p := o.header, o.checkpoint, r.session.Plan
 	change := r.compareCode(from)
-	if change == otherCode && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
+	if change == otherCode && !o.saved && from.Scene != checkpoint.Name(filepath.Base(p.File.Path)) {
 		return ofAnotherScene(path, from, p).Try("Resume it with that scene. If this is the same one, call its file %s again.", from.Scene)
 	}
 	migration, err := r.session.Admit(path, from)
@@ -133,14 +133,16 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	if err := r.history.Resume(path, from.Step, digest); err != nil {
 		return err
 	}
-	if err := r.resumeProbes(from); err != nil {
+	if err := r.resumeProbes(path, from); err != nil {
 		return err
 	}
 	r.checkpoints.loads = from.Loads
 	if from.Format == 1 {
 		r.checkpoints.loads = loadsOf(p)
 	}
-	r.checkpoints.Restart(from.Step)
+	r.wentBack(from.Step)
+	r.work.resumed = true
+	r.work.restored = o.draft != nil && o.draft.Painted && !o.draft.Journal
 	r.watch = watch{state: sound, soundStep: from.Step}
 	if r.options.Rewinds {
 		r.history.Snapshot() // The run may replace the file, and should still be able to come back here.
@@ -156,17 +158,22 @@ func (r *Run) resume(from *checkpoint.Header) error {
 	if from.Device != r.session.Device().Name {
 		fmt.Fprintf(r.machine.Log, "%s: it was written on %s, so the steps here may round differently\n", path, from.Device)
 	}
-	r.tellEditedParams(from)
+	for _, was := range r.editedParams(from) {
+		i := slices.IndexFunc(p.Params, func(param *scene.Param) bool { return param.Name == was.Name })
+		fmt.Fprintf(r.machine.Log, "%s: %s has been edited since it was written, so it is %s and not %s\n", path, was.Name, engine.SourceOf(p, p.Params[i]), was.Value)
+	}
 	return nil
 }
 
-func (r *Run) tellEditedParams(from *checkpoint.Header) {
+// editedParams gives the checkpoint's values of the params that the scene's file has changed since.
+func (r *Run) editedParams(from *checkpoint.Header) (old []scene.Setting) {
 	p := r.session.Plan
 	stated := scene.StatedParams(p.Text)
 	for _, param := range p.Params {
 		was, kept := from.Params[param.Name]
-		if now := engine.SourceOf(p, param); kept && now != was && editedSince(from, p, stated, param) && !sets(r.session.Job().Set, param) {
-			fmt.Fprintf(r.machine.Log, "%s: %s has been edited since it was written, so it is %s and not %s\n", r.options.Resume, param.Name, now, was)
+		if kept && engine.SourceOf(p, param) != was && editedSince(from, p, stated, param) && !sets(r.session.Job().Set, param) {
+			old = append(old, scene.Setting{Name: param.Name, Value: was})
 		}
 	}
+	return old
 }

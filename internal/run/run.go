@@ -23,6 +23,7 @@ import (
 	"tandem/compute"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/run/drafts"
 	"tandem/internal/run/editor"
 	"tandem/internal/run/history"
 	"tandem/internal/run/outputs"
@@ -39,6 +40,11 @@ type Run struct {
 	history     *history.History
 	outputs     *outputs.Set
 	editor      *editor.Editor // It is nil until there is something to edit.
+	document    editor.Document
+	stacks      undoStacks
+	work        work
+	lastBefore  *drafts.Draft // This is the Before of the last Recovery.
+	seek        seeking
 	clock       clock
 	mouse       mouse
 	watch       watch
@@ -49,6 +55,9 @@ type Run struct {
 	halfStepped bool
 	// ended is the until that has ended the last steps, or nil.
 	ended *scene.Condition
+
+	// reopening says that another run has this one's scene, and its work.
+	reopening bool
 
 	problem  string
 	changes  uint64
@@ -67,19 +76,30 @@ type Status struct {
 	Speed   float64
 	Problem string // This error lasts until an edit or a reset mends it.
 
-	Unsaved bool // The scene has edits that its file lacks.
-	Settled bool // Every edit so far has taken effect, or been refused.
+	// Goal is Step, unless the run is on its way to another of its history.
+	Goal int
+
+	Unsaved          bool // The scene has edits, or the state has paint, that its files lack.
+	Untitled         bool // It has no file that Save could write.
+	CanUndo, CanRedo bool
+	Settled          bool // Every edit so far has taken effect, or been refused.
 
 	// Changes grows whenever a picture of the run may have changed, and Restarts whenever it has gone back.
 	Changes  uint64
 	Restarts int
 }
 
-// Event is news for a client: a Note or a Reopen.
+// Event is news for a client: a Note, a Warning, an Opened, a Recovery or a Reopen.
 type Event any
 
 // Note is a passing message. The run has written it to the log already.
 type Note string
+
+// Warning says why something has not been done. The run has written it to the log already.
+type Warning string
+
+// Opened says that the run has begun on a scene. The draft has an ID if unsaved work has been restored.
+type Opened struct{ Draft drafts.Draft }
 
 // Reopen says that an edit has changed the number of windows. The client is to finish this run,
 // and open the setup in its place.
@@ -89,12 +109,19 @@ type Reopen struct{ Setup *Setup }
 func (r *Run) Status() Status {
 	return Status{
 		Step: r.session.Steps(), Paused: r.clock.mode != playing, Speed: r.clock.speed, Problem: r.problem,
-		Unsaved: len(r.session.Job().Edits) > 0, Settled: r.editor == nil || r.editor.Idle(), Changes: r.changes, Restarts: r.restarts,
+		Goal: r.goal(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
+		Settled: r.isSettled(), Changes: r.changes, Restarts: r.restarts,
 	}
 }
 
 // Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
 func (r *Run) Span() (first, last int) { return r.history.Span() }
+
+// Marks say where the history has an edit or a stroke. Any thread may read the slice.
+func (r *Run) Marks() []history.Mark { return r.history.Marks() }
+
+// Document is the scene's text with its edits.
+func (r *Run) Document() editor.Document { return r.document }
 
 // Session is for reading: the plan, the values and the windows. Only commands change it.
 func (r *Run) Session() *engine.Session { return r.session }
@@ -108,6 +135,9 @@ func (r *Run) Close() {
 	for _, c := range append(r.closeQueue(), r.clock.takeWaiting()...) {
 		c.answer(r, closed)
 	}
+	if r.work.held != nil {
+		r.work.held.Release()
+	}
 	r.history.Close()
 	r.session.Close()
 }
@@ -116,6 +146,12 @@ func (r *Run) Close() {
 func (r *Run) Say(note string) {
 	fmt.Fprintln(r.machine.Log, note)
 	r.notify(Note(note))
+}
+
+// Warn writes why something has not been done to the log, and tells the client.
+func (r *Run) Warn(err error) {
+	fmt.Fprintln(r.machine.Log, err)
+	r.notify(Warning(err.Error()))
 }
 
 func (r *Run) notify(e Event) {
@@ -186,6 +222,7 @@ func (r *Run) restart() error {
 	r.checkpoints.loads = loadsOf(r.session.Plan)
 	r.outputs.Restart()
 	r.wentBack(0)
+	r.restarted()
 	return r.history.Start(r.startDigest())
 }
 
@@ -193,6 +230,7 @@ func (r *Run) restart() error {
 func (r *Run) wentBack(step int) {
 	r.halfStepped = false
 	r.clock.owed = 0
+	r.seek = seeking{}
 	r.mouse.forget()
 	r.checkpoints.Restart(step)
 	r.restarts++

@@ -97,6 +97,9 @@ func (r *Run) showProgress() {
 // report of a complete run, or else an error that starts with the cause.
 func (d *Driver) Finish(ctx context.Context, cause error) (engine.Report, error) {
 	r := d.run
+	if r.options.Interactive {
+		d.keepLastWork(context.WithoutCancel(ctx), cause)
+	}
 	var err error
 	switch {
 	case cause == nil:
@@ -120,6 +123,18 @@ func (d *Driver) Finish(ctx context.Context, cause error) (engine.Report, error)
 		return engine.Report{}, err
 	}
 	return r.Report()
+}
+
+// keepLastWork only reports a failure, which must not cost the run its checkpoint and its report.
+func (d *Driver) keepLastWork(ctx context.Context, cause error) {
+	r := d.run
+	if r.machine.Board.Faulted() || r.reopening {
+		return
+	}
+	if cause == nil {
+		r.reportRefusal(d.settleQueue(ctx), false)
+	}
+	r.reportRefusal(r.keepWork(ctx), true)
 }
 
 // Report describes the run so far.

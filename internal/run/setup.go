@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
@@ -11,6 +12,7 @@ import (
 	"tandem/internal/files/output"
 	"tandem/internal/gpu/display"
 	"tandem/internal/plan"
+	"tandem/internal/run/drafts"
 	"tandem/internal/run/history"
 	"tandem/internal/run/outputs"
 	"tandem/internal/scene"
@@ -38,8 +40,11 @@ type Options struct {
 	Interactive bool
 	// Rewinds keeps enough snapshots for GoTo to be quick.
 	Rewinds bool
-	// Scratch holds the scenes that OpenPath writes for data files.
+	// Scratch holds the scenes that OpenPaths writes for data files.
 	Scratch *view.Scratch
+	// Drafts keeps the unsaved work of an interactive run. If Restore is set, the run starts with that work, in place of its job's scene.
+	Drafts  drafts.Store
+	Restore *drafts.Draft
 
 	// Wake, if set, is called on any thread when a driver has something to do.
 	Wake func()
@@ -55,6 +60,7 @@ type Setup struct {
 	Plan *plan.Plan
 
 	machine *engine.Machine
+	opening *opening
 	from    *checkpoint.Header // It is nil unless the run resumes.
 	outputs *outputs.Set
 
@@ -68,11 +74,11 @@ func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *
 	s = &Setup{Options: options, machine: machine, scope: checkpointScope{scene: options.Job.File, resumed: options.Resume}}
 	s.Outputs.Resumable = s.Resume != "" || s.Checkpoint.Path != ""
 	s.Job.Digests = s.Outputs.Resumable || s.Interactive
-	if s.Resume != "" {
-		if err := s.readCheckpoint(ctx); err != nil {
-			return nil, err
-		}
+	s.opening, err = s.findOpening(ctx)
+	if err != nil {
+		return nil, err
 	}
+	s.Job, s.from = s.opening.job, s.opening.header
 	s.Plan, err = machine.Read(ctx, s.Job)
 	if err != nil {
 		return nil, err
@@ -84,6 +90,22 @@ func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *
 	errs.Add(s.declareCheckpoints())
 	errs.Add(s.checkLoads())
 	return s, errs.Err()
+}
+
+func (s *Setup) findOpening(ctx context.Context) (*opening, error) {
+	p := opener{s.machine, s.Scratch, s.Job}
+	switch {
+	case s.Restore != nil:
+		s.Resume = ""
+		return p.draft(*s.Restore)
+	case s.Resume != "":
+		s.Files.Reads(ResumedFile, s.Resume)
+		o := &opening{job: s.Job}
+		return o, o.resume(ctx, s.machine, s.Resume)
+	case s.Interactive:
+		return p.scene(ctx, s.Job), nil
+	}
+	return &opening{job: s.Job}, nil
 }
 
 // Start is the step at which the run begins.
@@ -108,8 +130,8 @@ func (s *Setup) declareCheckpoints() error {
 	return s.Files.Declare(claim)
 }
 
-// Open compiles the scene, reserves the outputs, and brings the run to its first step, paused. It is
-// called on the thread where gl is current. Without gl, nothing is drawn. The caller calls Close.
+// Open compiles the scene, reserves the outputs, and brings the run to its first step. It is paused,
+// unless it is interactive and starts afresh. Open is called on the thread where gl is current. Without gl, nothing is drawn. The caller calls Close.
 func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
 	session, err := s.machine.Open(ctx, s.Job, gl)
 	if err != nil {
@@ -120,7 +142,7 @@ func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
 		clock: clock{mode: paused, speed: 1, until: never}, checkpoints: checkpointer{Schedule: s.Checkpoint, checkpointScope: s.scope},
 	}
 	r.history = history.New(session, s.historyOptions())
-	if err := r.begin(s.from); err != nil {
+	if err := r.begin(ctx, s.opening); err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -130,36 +152,38 @@ func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
 	return r, nil
 }
 
-func (r *Run) begin(from *checkpoint.Header) error {
+func (r *Run) begin(ctx context.Context, o *opening) error {
 	if err := r.options.Files.Reserve(); err != nil {
 		return err
 	}
-	if from != nil {
-		return r.resume(from)
+	if o.note != "" {
+		r.Say(o.note)
 	}
-	return r.restart()
+	return r.enter(ctx, o)
 }
 
 func (s *Setup) historyOptions() history.Options {
 	showsProbes := !s.Job.Blind && slices.ContainsFunc(s.Plan.Layers, func(l *plan.Layer) bool { return l.Probes })
 	options := history.Options{
 		Budget:    s.machine.Config.Limits.History,
+		Gap:       400 * time.Millisecond,
 		Snapshots: 1, // The latest is all that a search for a blow-up needs.
 		Tracks:    s.Probes || s.Interactive || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes || len(s.Plan.Conditions()) > 0 || len(s.Plan.Traces) > 0,
 	}
 	switch {
 	case s.Rewinds:
 		options.Snapshots = 64
+		options.Gap = 50 * time.Millisecond
 	case s.Watch == WatchNever:
 		options.Snapshots = 0
 	}
 	return options
 }
 
-// reopened is the setup of a revision that this run cannot become.
-func (r *Run) reopened(revision *engine.Revision) *Setup {
-	s := &Setup{Options: r.options, Plan: revision.Plan, machine: r.machine, scope: r.checkpoints.checkpointScope}
-	s.Job = revision.Job
+// reopened is the setup of a scene that this run cannot become.
+func (r *Run) reopened(p *plan.Plan, o *opening) *Setup {
+	s := &Setup{Options: r.options, Plan: p, opening: o, machine: r.machine, scope: r.checkpoints.checkpointScope}
+	s.Job = o.job
 	s.Resume = ""
 	s.outputs = outputs.New(outputs.Spec{}, r.machine, s.Files, nil)
 	s.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(s.Plan))...)

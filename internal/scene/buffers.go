@@ -16,6 +16,7 @@ import (
 type Buffer struct {
 	Name   string
 	Pos    fault.Pos
+	Node   *tomldoc.Node // This is its table. It is nil for one that the scene does not declare.
 	Type   elem.Type
 	Format *elem.Format
 	Size   []*formula.Formula // It has one to three axes, with x the fastest.
@@ -163,7 +164,7 @@ func (l *loader) declareBuffers(table *tomldoc.Node, images bool) {
 
 // newEmptyDraft reads only the type, or an image's format.
 func newEmptyDraft(n *tomldoc.Node, image bool) *bufferDraft {
-	d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos}}
+	d := &bufferDraft{Buffer: &Buffer{Name: n.Key, Pos: n.Pos, Node: n}}
 	var ok bool
 	if image {
 		d.Format, ok = readFormat(n.Table().Need("format", `"rgba8"`))

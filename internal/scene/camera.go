@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"math"
 	"slices"
 
 	"tandem/internal/scene/formula"
@@ -14,7 +15,32 @@ type Camera struct {
 	Turntable            *formula.Formula // This is the number of steps for one turn around the target.
 	Source               string           // This is its table's text in a normal form, which a reload compares.
 
+	// Shift moves the target away from the picture's middle, by shares of the picture's height.
+	Shift [2]float64
+	// Adjust is applied to all the rest, as dragging with the mouse is.
+	Adjust Adjustment
+	// Keyframes are the entries of its animation.
+	Keyframes []Keyframe
+
 	Reads []formula.Read // Its values need these from the device.
+}
+
+// Adjustment moves a camera from where it would be.
+type Adjustment struct {
+	Yaw, Pitch float64 // These are in radians.
+	Zoom       float64 // This is the logarithm of the magnification.
+	Pan        [3]float64
+}
+
+// Keyframe is a pose of a camera's animation.
+type Keyframe struct {
+	Step   int
+	Source string // This is its table, as TOML.
+}
+
+// Animated reports whether the camera moves by itself.
+func (c *Camera) Animated() bool {
+	return c.Turntable != nil || slices.ContainsFunc([]*formula.Formula{c.Eye, c.Target, c.FOV}, func(f *formula.Formula) bool { return f != nil && f.Needs != 0 })
 }
 
 // readCamera reads a camera. Its values may follow the clock or a buffer, so that it moves by itself.
@@ -33,7 +59,35 @@ func (l *loader) readCamera(n *tomldoc.Node) Camera {
 		n.Get("up").Errorf("up has no direction").Try("As in: up = [0, 1, 0]")
 	}
 	l.readKeyframes(n.Get("keyframes"), &c)
+	l.readFixed(n.Get("shift"), c.Shift[:])
+	c.Adjust = l.readAdjustment(n.Get("adjust").Table())
 	return c
+}
+
+func (l *loader) readAdjustment(n *tomldoc.Node) (a Adjustment) {
+	defer n.Done()
+	degrees, zoom := make([]float64, 2), []float64{1}
+	l.readFixed(n.Get("orbit"), degrees)
+	l.readFixed(n.Get("zoom"), zoom)
+	l.readFixed(n.Get("pan"), a.Pan[:])
+	if !(zoom[0] > 0) {
+		n.Get("zoom").Errorf("zoom is %v", zoom[0]).Try("It is a magnification, above 0.")
+		return a
+	}
+	a.Yaw, a.Pitch = degrees[0]*math.Pi/180, degrees[1]*math.Pi/180
+	a.Zoom = math.Log(zoom[0])
+	return a
+}
+
+// readFixed reads a vector that never changes. It leaves into as it is if n is absent or wrong.
+func (l *loader) readFixed(n *tomldoc.Node, into []float64) {
+	f := l.fixed().vector(n, len(into), len(into))
+	if f == nil {
+		return
+	}
+	for i := range into {
+		into[i] = f.At(l.scene.start, i)
+	}
 }
 
 // readPose reads the keys that a camera and a keyframe have in common.
@@ -66,6 +120,7 @@ func (l *loader) readKeyframes(list *tomldoc.Node, c *Camera) {
 			continue
 		}
 		previous = step
+		c.Keyframes = append(c.Keyframes, Keyframe{step, n.Inline()})
 		eye.add(step, pose.Eye)
 		target.add(step, pose.Target)
 		fov.add(step, pose.FOV)

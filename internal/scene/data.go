@@ -230,3 +230,21 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 	}
 	return false
 }
+
+// NumericColumns names the file's columns that hold numbers, if its rows are the buffer's elements. A
+// column without a name of its own has its number.
+func (d *Data) NumericColumns() (names []string) {
+	if d == nil || d.fitting != nil || len(d.array.Shape) != 2 || len(d.axes) != 1 {
+		return nil
+	}
+	for column := range d.array.Shape[1] {
+		switch {
+		case d.array.Kind == data.Table && !slices.Contains(d.array.Numeric(), column):
+		case d.array.Columns != nil && d.array.Find(d.array.Columns[column]) == column:
+			names = append(names, d.array.Columns[column])
+		default:
+			names = append(names, strconv.Itoa(column))
+		}
+	}
+	return names
+}

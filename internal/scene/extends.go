@@ -154,8 +154,22 @@ func Merge(file File, text string) Merged {
 // ApplyEdits is tomldoc.Apply for the text of a scene's own file. The paths are those of Merged.Text,
 // so an edit may change what the scene inherits. It then goes into the scene's own text too.
 func ApplyEdits(file File, text string, edits ...tomldoc.Edit) (string, error) {
-	if tomldoc.Parse("", text, new(fault.List)).Peek("extends") == nil {
-		return tomldoc.Apply(text, edits...)
+	for _, edit := range edits {
+		var err error
+		text, err = applyEdit(file, text, edit)
+		if err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+func applyEdit(file File, text string, edit tomldoc.Edit) (string, error) {
+	if own := tomldoc.Parse("", text, new(fault.List)); own.Peek("extends") == nil {
+		if len(edit.Path) > 1 && edit.Path[1] == "0" && own.Peek(edit.Path[0]).IsTable() { // A list of one may be written as a plain table.
+			edit.Path = slices.Concat(edit.Path[:1], edit.Path[2:])
+		}
+		return tomldoc.Apply(text, edit)
 	}
 	read := func(text string, beforeMerge func(*tomldoc.Node)) (*tomldoc.Node, error) {
 		var errs fault.List
@@ -166,7 +180,7 @@ func ApplyEdits(file File, text string, edits ...tomldoc.Edit) (string, error) {
 		}
 		return root, errs.Err()
 	}
-	return inherit.Apply(text, read, edits...)
+	return inherit.Apply(text, read, edit)
 }
 
 // readPassName checks the keys by which a scene that extends another refers to a pass.

@@ -133,3 +133,16 @@ func (f File) cannotRead(err error) error {
 func OtherTOML(name string) bool {
 	return slices.Contains([]string{"config.toml", "Cargo.toml", "pyproject.toml"}, name)
 }
+
+// PathFrom is an absolute path as a scene in a folder writes it. It is relative if the file lies inside
+// that folder, so that the two can be moved together. The folder may be empty for none.
+func PathFrom(folder, path string) string {
+	base, err := filepath.Abs(folder)
+	if folder == "" || err != nil {
+		return filepath.ToSlash(path)
+	}
+	if relative, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(relative) {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}

@@ -27,6 +27,9 @@ func (l *loader) readLayers(list *tomldoc.Node) {
 			Pos:    n.Pos,
 			Node:   n,
 		}
+		if before := n.Get("before"); before != nil { // A merge has taken out those that it could follow.
+			before.Errorf("before is for a scene that extends another").Try("Write the layers in their order.")
+		}
 		if l.layerIndex(layer.Name) >= 0 {
 			n.Get("name").Errorf("two layers are named %q", layer.Name).Try("Rename one of them.")
 		}

@@ -14,6 +14,12 @@ type Light struct {
 	Reads []formula.Read // Its values need these from the device.
 }
 
+// IsLight reports whether the background is so bright that text on it must be dark.
+func (l Light) IsLight(vars formula.Vars) bool {
+	background := Vec3(l.Background, vars)
+	return 0.3*background[0]+0.6*background[1]+0.1*background[2] > 0.55
+}
+
 func (l *loader) readLight(root *tomldoc.Node) {
 	s := l.perFrame()
 	n := root.Get("light").Table()

@@ -87,6 +87,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	}
 	s.Title = root.Get("title").Text(file.Name())
 	s.Description = root.Get("description").Text("")
+	l.readButtons(root.Get("mouse").Table())
 
 	// All names are declared before any is resolved, so that their order in the file does not matter.
 	l.declareParams(root)
@@ -109,10 +110,20 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.readLight(root)
 	l.readLayers(root.Get("layers"))
 	l.readWindows(root)
+	for _, key := range []string{"layers", "camera", "views", "windows"} {
+		s.DrawingText += root.Peek(key).Source()
+	}
 	l.readTests(root.Get("tests"))
 	l.readEndings(root)
 	root.Done()
 	return s, l.errs.Err()
+}
+
+func (l *loader) readButtons(n *tomldoc.Node) {
+	defer n.Done()
+	for i, button := range []string{"left", "right", "middle"} {
+		l.scene.Mouse[i] = n.Get(button).Text("")
+	}
 }
 
 // report records err, unless it is nil or has been reported already. An error without a place gets pos.

@@ -35,6 +35,11 @@ type Scene struct {
 	Tests   []*Test
 	Presets []Preset
 
+	// Mouse says what the left, the right and the middle button do, in the author's words.
+	Mouse [3]string
+	// NamesClock says that an expression of the scene names step or time.
+	NamesClock bool
+
 	// Text is the file as it was read, with what it inherits and without Options.Edits.
 	Text string
 	// Files are all the files that the scene was read from.
@@ -42,6 +47,8 @@ type Scene struct {
 	// These are the texts of init and prepare, of step, and of the probes, in a normal form.
 	// A reload compares them to learn what has changed.
 	StartText, StepText, ProbeText string
+	// DrawingText is the same for the layers, the views and their cameras.
+	DrawingText string
 
 	DT, StepsPerFrame *formula.Formula
 
@@ -130,8 +137,9 @@ func (s *Scene) Update(vars formula.Vars) {
 
 // Setting is a NAME=VALUE from a flag or a test.
 type Setting struct {
-	Name, Value string
-	Pos         fault.Pos
+	Name  string    `json:"name"`
+	Value string    `json:"value"`
+	Pos   fault.Pos `json:"-"`
 }
 
 // Options are what a run adds to the file.

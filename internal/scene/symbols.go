@@ -172,6 +172,7 @@ func (l *loader) builtin(name string) *formula.Formula {
 	if name == largestGroupName {
 		return formula.Int(int64(l.options.GroupLimit()))
 	}
+	l.scene.NamesClock = l.scene.NamesClock || name == "step" || name == "time"
 	return BuiltinValue(name)
 }
 

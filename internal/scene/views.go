@@ -15,8 +15,12 @@ type View struct {
 
 	// LayerIndices are the places of its layers in Scene.Layers, hidden ones included.
 	LayerIndices []int
+	// LayersPath is the path of keys at which they are listed. It is nil if the view has all layers.
+	LayersPath []string
 	// CameraPath is the path of keys at which its camera is written, or would be.
 	CameraPath []string
+	// BorrowsCamera says that nothing is written there, and the camera is that of the window or the scene.
+	BorrowsCamera bool
 }
 
 // readLayersAndCamera replaces the layers and the camera of v by those that a table states. The table, at
@@ -28,9 +32,11 @@ func (l *loader) readLayersAndCamera(v *View, n *tomldoc.Node, path []string, al
 	}
 	if camera != nil || !alone {
 		v.CameraPath = slices.Concat(path, []string{"camera"})
+		v.BorrowsCamera = camera == nil
 	}
 	if names := n.Get("layers"); names != nil {
 		v.LayerIndices = l.readLayerNames(names)
+		v.LayersPath = slices.Concat(path, []string{"layers"})
 	}
 }
 

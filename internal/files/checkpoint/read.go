@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/output"
 )
 
 // File is a checkpoint whose header is sound, and whose size is what the header says.
@@ -170,4 +171,19 @@ func (f *File) unreadable(err error) error {
 		err = e.Err
 	}
 	return f.refuse("cannot read the checkpoint: %v", err).Try("Check the path and its permissions.")
+}
+
+// Is reports whether a file starts as a checkpoint does.
+func Is(path string) bool {
+	if !output.IsFile(path) {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, len(output.CheckpointMagic))
+	_, err = io.ReadFull(f, start)
+	return err == nil && string(start) == output.CheckpointMagic
 }

@@ -157,6 +157,14 @@ func (w *Writer) Finish() ([]Replaced, error) {
 	return w.replaced, err
 }
 
+// Discard ends a new video, and leaves the file at its path as it was.
+func (w *Writer) Discard() {
+	_ = w.endPart() // The frames are not wanted, so their failure is of no interest.
+	if !w.direct {
+		_ = w.removeParts()
+	}
+}
+
 // install makes the pieces the video at the path, and removes the folder of the parts. The file at
 // the path has the frames below oldEnd, and is set aside unless the first piece is all of it.
 func (w *Writer) install(pieces []piece, oldEnd int) (err error) {

@@ -3,47 +3,72 @@ package window
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"tandem/internal/engine"
+	"tandem/internal/run"
+	"tandem/internal/scene"
+	"tandem/internal/scene/edits"
 	"tandem/internal/scene/tomldoc"
-	"tandem/internal/ui/panel"
 )
 
-// cameraMoved reports whether Save has a camera to write.
-func (w *window) cameraMoved() bool {
-	return slices.ContainsFunc(w.content.Views, func(v *engine.View) bool { return v.Camera.Moved() })
+// cameras is what a window remembers of its views' cameras.
+type cameras struct {
+	noted []scene.Adjustment // The run knows of these moves.
+	// aimed is a view whose camera has been edited. It forgets the user's moves when the edit has taken effect.
+	aimed *engine.View
+}
+
+// cameraOf runs under the run's lock, as does all of this file.
+func (w *window) cameraOf(v *engine.View) edits.Camera {
+	return edits.Camera{View: v.Plan, Stated: v.Stated(), Adjustment: v.Camera.Adjustment(), Step: w.group.run.Session().Steps()}
 }
 
 // cameraEdits state the cameras of the window's views as the user has left them.
-func (w *window) cameraEdits() (edits []tomldoc.Edit) {
+func (w *window) cameraEdits() (all []tomldoc.Edit) {
 	for _, view := range w.content.Views {
 		if view.Camera.Moved() {
-			edits = append(edits, cameraEditsOf(view)...)
+			all = append(all, w.cameraOf(view).Save()...)
 		}
 	}
-	return edits
+	return all
 }
 
-func cameraEditsOf(view *engine.View) (edits []tomldoc.Edit) {
-	pose := view.Aim()
-	eye, target, fov := pose.Stated(view.Width())
-	// There are enough digits to place it to a thousandth of what it sees.
-	digits := 4
-	reach := max(eye.Len(), target.Len())
-	for reach > pose.Half && digits < 15 {
-		reach /= 10
-		digits++
+// noteCameras has the draft of any unsaved work follow the cameras.
+func (w *window) noteCameras() {
+	var moves []scene.Adjustment
+	for _, view := range w.content.Views {
+		if view.Camera.Moved() {
+			moves = append(moves, view.Camera.Adjustment())
+		}
 	}
-	values := [][2]string{{"eye", panel.List(eye[:], digits, false)}, {"target", panel.List(target[:], digits, false)}, {"fov", panel.List([]float64{fov}, 5, false)}}
-	if pose.Up != (mgl64.Vec3{0, 1, 0}) {
-		values = append(values, [2]string{"up", panel.List(pose.Up[:], 5, false)})
+	if !slices.Equal(moves, w.cameras.noted) && w.content.Plan == w.group.run.Session().Plan.Windows[w.index] {
+		w.cameras.noted = moves
+		w.group.run.Send(run.NoteCameras{Window: w.index, Edits: w.cameraEdits()})
 	}
-	if pose.Orthographic {
-		values = append(values, [2]string{"projection", `"orthographic"`})
+}
+
+// aim edits the camera of a view.
+func (w *window) aim(view *engine.View, edits []tomldoc.Edit) error {
+	w.cameras.aimed = view
+	return w.command(run.Edit{Edits: edits})
+}
+
+// settleCameras follows the handling of the user's input.
+func (w *window) settleCameras() {
+	if view := w.cameras.aimed; view != nil && w.group.run.Status().Settled {
+		w.cameras.aimed = nil
+		if w.group.warning == "" { // Otherwise the edit has been refused.
+			view.Refit()
+			w.frame.outdated = true
+		}
 	}
-	for _, v := range values {
-		edits = append(edits, tomldoc.Edit{Path: append(slices.Clone(view.Plan.CameraPath), v[0]), Value: v[1]})
+	if w.input.grab.drag == notDragging {
+		w.noteCameras()
 	}
-	return edits
+}
+
+func (w *window) resetCameras() {
+	for _, view := range w.content.Views {
+		view.Refit()
+	}
+	w.frame.outdated = true
 }

@@ -3,12 +3,13 @@ package window
 import (
 	"context"
 	"fmt"
+	"math"
+	"time"
 
-	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/run"
-	"tandem/internal/scene"
+	"tandem/internal/run/drafts"
 	"tandem/internal/ui/panel"
 )
 
@@ -27,12 +28,20 @@ func (w *window) handleInput() error {
 			return err
 		}
 	}
-	return w.driver.Attend(context.Background())
+	if err := w.driver.Attend(context.Background()); err != nil {
+		return err
+	}
+	w.settleCameras()
+	return nil
 }
 
 // command has the run carry out a command at once, since the next event may depend on it.
 func (w *window) command(c run.Command) error {
+	w.group.warning = "" // The user has moved on.
 	w.group.run.Send(c)
+	if _, seeks := c.(run.Seek); seeks { // Only the last place of a drag is worth going to.
+		return nil
+	}
 	return w.driver.Attend(context.Background())
 }
 
@@ -47,81 +56,122 @@ func (w *window) handle(e event) error {
 		w.surface.minimised = bool(e)
 	case resized:
 		w.surface.size = e.size
-		w.surface.scale = e.scale
+		w.surface.density = e.scale
 		w.frame.outdated = true
 	case told:
 		w.group.run.Say(string(e))
+	case warned:
+		w.group.run.Warn(e.error)
 	case pointed:
 		w.point(mgl64.Vec2(e))
 	case clicked:
+		if w.usesTool(e) {
+			return w.useTool(e)
+		}
 		w.click(e)
 	case scrolled:
 		w.zoom(float64(e))
 	case pressed:
 		return w.press(e)
 	case dropped:
-		return w.command(run.OpenPath{Path: string(e)})
-	case panel.Command:
-		return w.command(w.commandFor(e))
-	case panel.Speed:
-		return w.command(run.SetSpeed{Factor: float64(e)})
-	case panel.Edits:
-		return w.command(run.Edit{Edits: e})
-	case panel.Open:
-		return w.command(run.Open{File: scene.Builtin(string(e))})
+		return w.command(run.OpenPaths{Paths: e})
+	case answered:
+		w.takeAnswer(e)
+	default:
+		return w.act(e)
 	}
 	return nil
 }
 
-// commandFor is what a button of the panel, or its key, asks of the run.
-func (w *window) commandFor(button panel.Command) run.Command {
-	switch {
-	case button == panel.Step:
-		return run.Step{Count: 1}
-	case button == panel.Reset:
-		return run.Reset{}
-	case button == panel.Save:
-		return run.Save{Edits: w.cameraEdits()}
-	case w.group.run.Status().Paused:
-		return run.Play{}
+// act carries out an action of the panel.
+func (w *window) act(action any) error {
+	switch a := action.(type) {
+	case run.Command:
+		return w.command(a)
+	case run.Warning:
+		w.group.hear(a)
+	case panel.Command:
+		return w.obey(a)
+	case panel.Aim:
+		return w.aim(w.content.Views[min(a.View, len(w.content.Views)-1)], a.Edits)
+	case panel.AddLayer:
+		return w.addLayer(a)
+	case panel.AskFiles:
+		w.askFiles(a)
+	case panel.SaveAs:
+		return w.command(run.Save{Edits: w.cameraEdits(), As: string(a)})
+	case panel.NewScene:
+		return w.newScene(string(a))
+	case panel.Export:
+		return w.beginExport(run.ExportSpec(a))
+	case panel.Discard:
+		w.group.desktop.options.Drafts.Discard(drafts.Draft(a).ID)
+		w.group.offer = nil
 	}
-	return run.Pause{}
+	return nil
 }
 
-func (w *window) press(e pressed) error {
-	if e.key == glfw.KeyS && e.mods&(glfw.ModControl|glfw.ModSuper) != 0 {
-		return w.handle(panel.Save)
-	}
-	switch e.key {
-	case glfw.KeyEscape:
-		return w.handle(closed{})
-	case glfw.KeySpace:
-		return w.handle(panel.Play)
-	case glfw.KeyN, glfw.KeyRight:
-		return w.handle(panel.Step)
-	case glfw.KeyR:
-		return w.handle(panel.Reset)
-	case glfw.KeyK:
-		return w.command(run.Checkpoint{})
-	case glfw.KeyF, glfw.KeyF11:
-		w.group.desktop.onMain(w.native.ToggleFullscreen)
-	case glfw.KeyC:
-		for _, view := range w.content.Views {
-			view.Refit()
+func (w *window) obey(c panel.Command) error {
+	status := w.group.run.Status()
+	switch c {
+	case panel.TogglePlay:
+		if status.Paused {
+			return w.command(run.Play{})
 		}
-		w.frame.outdated = true
-	case glfw.KeyS, glfw.KeyF12:
+		return w.command(run.Pause{})
+	case panel.Save:
+		if !status.Untitled {
+			return w.command(run.Save{Edits: w.cameraEdits()})
+		}
+		w.withPanel((*panel.Panel).AskSaveAs)
+	case panel.ResetCamera:
+		w.resetCameras()
+	case panel.Screenshot:
 		w.recorder.screenshot = w.sceneName()
+		w.group.note, w.group.noted = "saving a screenshot…", time.Now()
 		w.frame.outdated = true
-	case glfw.KeyV:
+	case panel.ToggleRecording:
 		name := w.sceneName()
 		if w.index > 0 {
 			name += fmt.Sprint("-window", w.index+1)
 		}
 		w.recorder.toggle(name)
 		w.frame.outdated = true
+	case panel.Fullscreen:
+		w.group.desktop.onMain(w.native.ToggleFullscreen)
+	case panel.Enlarge:
+		w.setZoom(w.surface.zoom + zoomStep)
+	case panel.Shrink:
+		w.setZoom(w.surface.zoom - zoomStep)
+	case panel.DismissWarning:
+		w.group.warning = ""
+	case panel.DismissOffer:
+		w.group.offer = nil
+	case panel.Close:
+		w.visibility = closing
+	case panel.CancelExport: // It has had its effect when it was asked for.
 	}
 	return nil
+}
+
+// withPanel does something to the panel that needs its model to be up to date.
+func (w *window) withPanel(do func(*panel.Panel)) {
+	w.overlay.state = changed
+	w.readStatus()
+	w.overlay.gauges.readParams(w.group.run.Session())
+	do(w.overlay.panel)
+}
+
+const zoomStep = 0.25
+
+// setZoom enlarges the interface no further than the controls fit the window.
+func (w *window) setZoom(zoom float64) {
+	const leastWidth, leastHeight = 480, 320
+	width, height := w.surface.page()
+	most := math.Floor(w.surface.zoom*min(width/leastWidth, height/leastHeight)/zoomStep) * zoomStep
+	w.surface.zoom = max(0.75, min(zoom, max(1, most)))
+	w.group.note, w.group.noted = fmt.Sprintf("interface at %.0f%%", 100*w.surface.zoom), time.Now()
+	w.frame.outdated = true
 }
 
 func (w *window) sceneName() string { return w.group.run.Session().Job().File.Name() }

@@ -9,6 +9,7 @@ package window
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 
 	"tandem/internal/engine"
@@ -16,6 +17,7 @@ import (
 	"tandem/internal/files/output"
 	"tandem/internal/gpu/display"
 	"tandem/internal/run"
+	"tandem/internal/run/drafts"
 	"tandem/internal/scene/view"
 )
 
@@ -25,6 +27,10 @@ type Options struct {
 	Files  *output.Owner
 	Frames int  // If set, each window closes after this many frames, and a mistake ends the run.
 	Probes bool // The reports are to have the probes' last values.
+
+	Drafts drafts.Store
+	// Recovered has, for each job or none, the work that a crashed worker had. It takes the place of the job's scene.
+	Recovered []*drafts.Draft
 
 	// These are for a single job.
 	Resume     string
@@ -42,6 +48,10 @@ type desktop struct {
 	// Only the main thread touches these.
 	groups      []*group
 	openWindows int
+
+	// recoveries has the latest of each job. The supervisor gets them all whenever one changes.
+	recoveries   []*run.Recovery
+	recoveriesMu sync.Mutex
 
 	threads sync.WaitGroup
 	cancel  context.CancelFunc
@@ -65,9 +75,12 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 	if err := display.Open(); err != nil {
 		return nil, err
 	}
-	for _, setup := range setups {
-		d.open(ctx, setup)
+	d.recoveries = make([]*run.Recovery, len(setups))
+	for job, setup := range setups {
+		d.open(ctx, job, setup)
 	}
+	machine.Board.Transcript.OnChange(func() { d.onMain(d.tellOfLog) })
+	defer machine.Board.Transcript.OnChange(nil)
 	for d.openWindows > 0 {
 		d.events.Wait(d.runErrands)
 		d.fail(display.Err())
@@ -81,8 +94,13 @@ func Run(ctx context.Context, machine *engine.Machine, options Options) ([]engin
 }
 
 func (d *desktop) prepare(ctx context.Context) (setups []*run.Setup, err error) {
-	for _, job := range d.options.Jobs {
+	for i, job := range d.options.Jobs {
+		var restore *drafts.Draft
+		if i < len(d.options.Recovered) {
+			restore = d.options.Recovered[i]
+		}
 		setup, err := run.Prepare(ctx, d.machine, run.Options{
+			Drafts: d.options.Drafts, Restore: restore,
 			Job: job, Resume: d.options.Resume, Checkpoint: d.options.Checkpoint, Files: d.options.Files, Probes: d.options.Probes,
 			Watch: run.WatchByClock, Interactive: true, Rewinds: true, PausesOnMistakes: d.options.Frames == 0, Scratch: &d.scratch,
 		})
@@ -95,11 +113,11 @@ func (d *desktop) prepare(ctx context.Context) (setups []*run.Setup, err error) 
 }
 
 // open makes a run's windows and starts their threads. It runs on the main thread.
-func (d *desktop) open(ctx context.Context, setup *run.Setup) {
+func (d *desktop) open(ctx context.Context, job int, setup *run.Setup) {
 	if ctx.Err() != nil {
 		return
 	}
-	g, err := newGroup(d, setup)
+	g, err := newGroup(d, job, setup)
 	if err != nil {
 		d.fail(err)
 		return
@@ -109,6 +127,22 @@ func (d *desktop) open(ctx context.Context, setup *run.Setup) {
 		d.openWindows++
 		d.threads.Go(func() { w.work(ctx) })
 	}
+}
+
+// tellOfLog wakes the windows, whose log has grown. It runs on the main thread.
+func (d *desktop) tellOfLog() {
+	for _, g := range d.groups {
+		g.wakeAll()
+	}
+}
+
+// keepRecovery gives the supervisor what it needs to take a job up after a crash. Any thread may call it.
+func (d *desktop) keepRecovery(job int, recovery run.Recovery) {
+	d.recoveriesMu.Lock()
+	defer d.recoveriesMu.Unlock()
+	d.recoveries[job] = &recovery
+	text, _ := json.Marshal(d.recoveries) // Plain data always encodes.
+	d.machine.Board.Reply(text)
 }
 
 // onMain has the main thread do something soon. Any thread may call it.

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"tandem/internal/ui/panel"
+	"tandem/internal/scene/camera"
+	"tandem/internal/ui"
 )
 
 const (
@@ -73,11 +74,14 @@ func (w *window) driveRun() (drew bool, next rest, err error) {
 		return false, next, err
 	}
 	w.visibility = w.surface.visibility()
+	if err := w.advanceExport(); err != nil {
+		return false, next, err
+	}
 	if w.visibility == hidden {
 		next, err = w.stepHidden()
 		return false, next, err
 	}
-	if err := w.content.Resize(w.surface.size, w.surface.scale, w.covered()); err != nil {
+	if err := w.content.Resize(w.surface.size, w.surface.scale(), w.covered()); err != nil {
 		return false, next, err
 	}
 	steps, err := w.stepsDue()
@@ -90,12 +94,15 @@ func (w *window) driveRun() (drew bool, next rest, err error) {
 	return err == nil, next, err
 }
 
-// covered is how many of the scene's pixels the next frame leaves for the panel.
-func (w *window) covered() float64 {
-	if w.overlay.panel.Visible && !w.recorder.wantsFrame() && w.surface.width() > 2*panel.Width {
-		return panel.Width
+// covered is what the next frame leaves for the controls. In a tiny window they lie over the picture.
+func (w *window) covered() camera.Margins {
+	const leastSide = 100
+	width, height := w.surface.page()
+	margins := w.overlay.panel.Margins(width, w.group.run.Session().Sim.Static())
+	if free := (ui.Rect{W: width, H: height}).Less(margins); w.recorder.wantsFrame() || min(free.W, free.H) < leastSide {
+		return camera.Margins{}
 	}
-	return 0
+	return margins
 }
 
 // isCurrent reports whether the window has shown the run as it is.
@@ -104,6 +111,9 @@ func (w *window) isCurrent() bool { return w.frame.changes == w.group.run.Status
 // stepsDue is 0 for a window that has not shown the present state, so that a second window does
 // not double the speed.
 func (w *window) stepsDue() (steps int, err error) {
+	if w.isIdle() {
+		return 0, nil
+	}
 	if w.isCurrent() {
 		steps, err = w.driver.StepsDue()
 	}
@@ -113,6 +123,11 @@ func (w *window) stepsDue() (steps int, err error) {
 		w.frame.outdated = w.frame.outdated || !w.group.run.Status().Paused
 	}
 	return steps, err
+}
+
+// isIdle reports whether the scene is one that steps do not change, so that there is no use in taking any.
+func (w *window) isIdle() bool {
+	return w.group.desktop.options.Frames == 0 && w.group.run.Session().Sim.Static()
 }
 
 func (w *window) draw(steps int) error {
@@ -135,7 +150,7 @@ func (w *window) draw(steps int) error {
 func (w *window) stepHidden() (rest, error) {
 	r := w.group.run
 	w.frame.outdated = true
-	if w.group.anyVisible() || r.Status().Paused {
+	if w.group.anyVisible() || r.Status().Paused || w.isIdle() {
 		return rest{}, nil
 	}
 	next := rest{kind: stepping, until: time.Now().Add(hiddenFrame)}
@@ -152,7 +167,7 @@ func (w *window) aroundSteps(batch func() error) error {
 	session := w.group.run.Session()
 	// The panel is painted over the last picture, which must be of the present scene and size.
 	hasPicture := w.overlay.gauges.model.Window == w.content.Plan && w.content.Presentable() && !session.Sim.TrackingNeedsView()
-	if w.frame.slow && w.visibility == visible && w.overlay.panel.Visible && hasPicture {
+	if (w.frame.slow && w.overlay.panel.Visible || w.export != nil) && w.visibility == visible && hasPicture {
 		session.While(w.keepPanelAlive)
 		defer session.While(nil)
 	}
@@ -183,11 +198,14 @@ func (w *window) keepPanelAlive(done <-chan struct{}) {
 }
 
 func (w *window) retitle() {
-	title := w.content.Plan.Title
+	title, status := w.content.Plan.Title, w.group.run.Status()
+	if status.Unsaved {
+		title += "*"
+	}
 	if w.recorder.recording() {
 		title += " (recording)"
 	}
-	if status := w.group.run.Status(); status.Paused {
+	if status.Paused && !w.isIdle() {
 		title += fmt.Sprintf(" (paused at step %d)", status.Step)
 	}
 	if title != w.title {

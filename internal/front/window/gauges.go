@@ -7,9 +7,10 @@ import (
 	"tandem/internal/curve"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
-	"tandem/internal/plan"
 	"tandem/internal/run"
 	"tandem/internal/scene"
+	"tandem/internal/scene/tomldoc"
+	"tandem/internal/ui"
 	"tandem/internal/ui/panel"
 )
 
@@ -19,10 +20,11 @@ type gauges struct {
 
 	// These are the run's count of changes when the figures and the hover were read, or stale.
 	sampled, hovered uint64
-	restarts         int // The plots began when the run had restarted so often.
-	samples          int // The probes have been sampled so often.
+	gathered         panel.Wants // The last sample had these.
+	logged           int         // The log had so many lines.
 
-	nextSample, nextPlot, nextProfile time.Time
+	nextSample, nextPlot, nextData, nextProfile time.Time
+	placedAt                                    time.Time // The views and the timeline were read then.
 
 	// This many frames have been shown since the rate was last worked out.
 	frames int
@@ -63,59 +65,98 @@ func (d *deadline) by(t time.Time) {
 // measure brings the panel's model up to date, under the run's lock. It says when to call it again
 // if nothing else happens.
 func (w *window) measure() (again time.Time, err error) {
-	g, now := &w.overlay.gauges, time.Now()
-	status := w.group.run.Status()
+	g, now := w.overlay.gauges, time.Now()
 	var next deadline
-	note := ""
 	if end := w.group.noted.Add(noteTime); now.Before(end) {
-		note = w.group.note
 		next.by(end)
 	}
-	w.readStatus(status, note)
+	w.readStatus()
 	defer g.readParams(w.group.run.Session())
 	if !w.overlay.panel.Visible {
 		g.model.Hover = nil
 		return next.Time, nil
 	}
-	hovering := w.input.hovering() && g.hovered != status.Changes
+	changes := g.model.Changes
+	hovering := w.input.hovering() && g.hovered != changes
 	if rested := w.input.moved.Add(hoverDelay); hovering && now.Before(rested) {
 		hovering = false
 		next.by(rested)
 	}
-	if g.sampled == status.Changes && !hovering {
+	wants := w.overlay.panel.Wants()
+	if wants.Scene != g.model.Scene { // It names the buffers of an earlier version, until the next painting.
+		wants = panel.Wants{}
+	}
+	isNew := !wants.Same(g.gathered)
+	if g.sampled == changes && !hovering && !isNew {
 		return next.Time, nil
 	}
-	if now.Before(g.nextSample) {
+	if now.Before(g.nextSample) && (!isNew || !g.model.Paused && wants.Scene != g.gathered.Scene) {
 		next.by(g.nextSample)
 		return next.Time, nil
 	}
 	w.overlay.state = changed
-	if err := w.sample(status, hovering); err != nil {
+	if err := w.sample(wants, hovering); err != nil {
 		return next.Time, err
 	}
 	g.nextSample = now.Add(sampleInterval)
-	g.sampled = status.Changes
+	g.sampled = changes
+	g.gathered = wants
 	return next.Time, nil
 }
 
-func (w *window) readStatus(status run.Status, note string) {
-	g, m := &w.overlay.gauges, &w.overlay.gauges.model
-	if m.Note != note || m.Problem != status.Problem || m.Speed != status.Speed {
+// readStatus fills in all of the model that needs no device.
+func (w *window) readStatus() {
+	g, m, r := w.overlay.gauges, &w.overlay.gauges.model, w.group.run
+	note := ""
+	if time.Since(w.group.noted) < noteTime {
+		note = w.group.note
+	}
+	log, logged := w.group.desktop.machine.Board.Transcript.Lines()
+	status, before := r.Status(), m.Status
+	before.Step, before.Goal, before.Changes = status.Step, status.Goal, status.Changes // A frame that shows these may lag.
+	isOther := m.Window != w.content.Plan
+	if isOther || before != status || m.Note != note || m.Warning != w.group.warning || m.Offer != w.group.offer || logged != g.logged && w.overlay.panel.Wants().Log {
 		w.overlay.state = changed
 	}
-	if m.Window != w.content.Plan { // These belong to an earlier version of the scene.
+	if isOther { // These belong to an earlier version of the scene.
 		m.Whole = nil
 		m.Ranges = nil
 		g.sampled = stale
+		g.readDocument(r)
 	}
-	m.Scene = w.group.run.Session().Plan
-	m.Window = w.content.Plan
-	m.Note = note
-	m.Problem = status.Problem
-	m.Paused = status.Paused
-	m.Speed = status.Speed
-	m.Settled = status.Settled
-	m.Unsaved = status.Unsaved || w.cameraMoved()
+	m.Status = status
+	m.Scene, m.Window = r.Session().Plan, w.content.Plan
+	m.Static, m.Paints = r.Session().Sim.Static(), w.readsMouse()
+	m.Note, m.Warning, m.Offer = note, w.group.warning, w.group.offer
+	m.Log, g.logged = log, logged
+	m.Recording = w.recorder.recording()
+	if status.Paused || w.overlay.state == changed || time.Since(g.placedAt) > paintInterval/2 {
+		g.placedAt = time.Now()
+		m.First, m.Last = r.Span()
+		m.Marks = r.Marks()
+		w.readViews()
+	}
+}
+
+func (g *gauges) readDocument(r *run.Run) {
+	m, p := &g.model, r.Session().Plan
+	if m.Scene == nil || m.Scene.Text != p.Text {
+		m.Stated = tomldoc.Parse("", tomldoc.Decode(p.Text), new(fault.List))
+	}
+	if m.Scene == nil || m.Scene.File != p.File {
+		m.Plots = map[string][]curve.Point{}
+	}
+	m.Folder = r.Document().Folder()
+}
+
+func (w *window) readViews() {
+	m, scale := &w.overlay.gauges.model, w.content.Scale
+	m.Views = m.Views[:0]
+	for _, v := range w.content.Views {
+		r := ui.Rect{X: float64(v.Rect.Min.X) / scale, Y: float64(v.Rect.Min.Y) / scale, W: float64(v.Rect.Dx()) / scale, H: float64(v.Rect.Dy()) / scale}
+		m.Views = append(m.Views, panel.View{Camera: w.cameraOf(v), Pose: v.Pose(), Rect: r})
+	}
+	m.Active = min(m.Active, len(m.Views)-1)
 }
 
 // readParams runs for a hidden panel too, since Tab may show it in the middle of a slow frame.
@@ -135,102 +176,4 @@ func (g *gauges) readParams(session *engine.Session) {
 // isStatedWhole reports whether a param and both ends of its slider are written as integers.
 func isStatedWhole(p *scene.Param) bool {
 	return !p.Value.Real && p.Min != nil && !p.Min.Real && p.Max != nil && !p.Max.Real
-}
-
-// sample reads from the device whatever the open parts of the panel show.
-func (w *window) sample(status run.Status, hovering bool) (err error) {
-	g := &w.overlay.gauges
-	plots, ranges, figures := w.overlay.panel.Shows()
-	if g.restarts != status.Restarts || g.model.Plots == nil {
-		g.restarts = status.Restarts
-		g.model.Plots = map[string][]curve.Point{}
-	}
-	if plots && g.sampled != status.Changes && (status.Paused || time.Now().After(g.nextPlot)) {
-		if err := g.plotProbes(w.content, w.group.run.Session()); err != nil {
-			return err
-		}
-	}
-	g.model.Ranges = map[*plan.Layer][2]float64{}
-	if ranges {
-		for _, view := range w.content.Views {
-			if err := g.readRanges(view); err != nil {
-				return err
-			}
-		}
-	}
-	if hovering {
-		g.hovered = status.Changes
-		g.model.Hover, err = w.content.Inspect(w.input.cursor)
-	}
-	if err != nil || !figures {
-		return err
-	}
-	return g.readMemory(w.group.run)
-}
-
-func (g *gauges) plotProbes(content *engine.Window, session *engine.Session) error {
-	if len(session.Plan.Probes) == 0 {
-		return nil
-	}
-	start := time.Now()
-	if err := content.Sample(); err != nil {
-		return err
-	}
-	// A slow probe is sampled seldom, so that it takes a fiftieth of the time at most. The first sample compiles.
-	if g.sampled != stale {
-		g.nextPlot = start.Add(min(50*time.Since(start), 5*time.Second))
-	}
-	g.samples++
-	for _, p := range session.Plan.Probes {
-		points := g.model.Plots[p.Name]
-		g.model.Plots[p.Name] = append(points[max(0, len(points)+1-plotLength):], curve.Point{X: float64(g.samples), Y: session.Probe(p)})
-	}
-	return nil
-}
-
-func (g *gauges) readRanges(view *engine.View) error {
-	for _, layer := range view.Plan.Layers {
-		if layer.Color == nil || layer.Color.Auto == nil {
-			continue
-		}
-		ends, err := view.Range(layer.Color)
-		if err != nil {
-			return err
-		}
-		if !math.IsNaN(ends[0]) {
-			g.model.Ranges[layer] = ends
-		}
-	}
-	return nil
-}
-
-func (g *gauges) readMemory(r *run.Run) error {
-	report, err := r.Report()
-	rows := []panel.Row{{Name: "Memory", Value: fault.Bytes(report.Memory.Total)}}
-	for _, item := range report.Memory.Items {
-		if item.Bytes >= 1024 || !item.Private() {
-			rows = append(rows, panel.Row{Name: item.Name, Value: fault.Bytes(item.Bytes)})
-		}
-	}
-	g.model.Interop = report.Interop
-	rows = append(rows, panel.Row{Name: "History, besides", Value: fault.Bytes(report.HistoryBytes)})
-	g.model.Memory = rows
-	return err
-}
-
-// profiled runs a frame, and now and then times its parts if the panel shows them.
-func (w *window) profiled(steps int, frame func() error) error {
-	g := &w.overlay.gauges
-	_, _, figures := w.overlay.panel.Shows()
-	due := g.model.Timings == nil || steps > 0 && !time.Now().Before(g.nextProfile)
-	if !figures || !due {
-		return frame()
-	}
-	timings, err := w.content.Profile(frame)
-	g.nextProfile = time.Now().Add(profileInterval)
-	g.model.Timings = []panel.Row{}
-	for _, t := range timings {
-		g.model.Timings = append(g.model.Timings, panel.Row{Name: t.Name, Value: panel.Milliseconds(t.Took)})
-	}
-	return err
 }

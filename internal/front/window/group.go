@@ -10,12 +10,14 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/gpu/display"
 	"tandem/internal/run"
+	"tandem/internal/run/drafts"
 )
 
 // group is one run and the windows on it. The first window's thread opens and closes the run,
 // because the CL context is derived from that window's GL context.
 type group struct {
 	desktop *desktop
+	job     int // This is its place among the desktop's.
 	setup   *run.Setup
 	windows []*window
 
@@ -34,7 +36,9 @@ type group struct {
 	atOpening uint64 // This is the run's count of changes before any frame.
 	note      string
 	noted     time.Time
-	successor *run.Setup // If set, it opens when this group has closed.
+	warning   string
+	offer     *drafts.Draft // An earlier run has kept this work on the scene.
+	successor *run.Setup    // If set, it opens when this group has closed.
 }
 
 // noteTime is how long a passing message is shown.
@@ -42,8 +46,8 @@ const noteTime = 3 * time.Second
 
 // newGroup creates all the windows before any of their contexts is current, as WGL demands of a
 // share group. It runs on the main thread.
-func newGroup(d *desktop, setup *run.Setup) (*group, error) {
-	g := &group{desktop: d, setup: setup, opened: make(chan struct{})}
+func newGroup(d *desktop, job int, setup *run.Setup) (*group, error) {
+	g := &group{desktop: d, job: job, setup: setup, opened: make(chan struct{})}
 	setup.Wake = g.wakeAll
 	setup.OnEvent = g.hear
 	var first *display.Window
@@ -61,7 +65,7 @@ func newGroup(d *desktop, setup *run.Setup) (*group, error) {
 	return g, nil
 }
 
-// open starts the run playing. It runs on the first window's thread, and gives that window its driver.
+// open starts the run. It runs on the first window's thread, and gives that window its driver.
 func (g *group) open(ctx context.Context, gl *display.Info) error {
 	r, err := g.setup.Open(ctx, gl)
 	if err != nil {
@@ -93,7 +97,6 @@ func (g *group) play(ctx context.Context, r *run.Run, first *window) error {
 	if err := first.attach(r); err != nil {
 		return err
 	}
-	r.Send(run.Play{})
 	err := first.driver.Attend(ctx)
 	if r.BlownUp() {
 		return r.Halt(err)
@@ -108,7 +111,7 @@ func (g *group) close(ctx context.Context) (err error) {
 	first.content.Close()
 	g.run.Close()
 	if next := g.successor; next != nil && err == nil {
-		g.desktop.onMain(func() { g.desktop.open(ctx, next) })
+		g.desktop.onMain(func() { g.desktop.open(ctx, g.job, next) })
 	}
 	return err
 }
@@ -119,6 +122,18 @@ func (g *group) hear(e run.Event) {
 	case run.Note:
 		g.note = string(e)
 		g.noted = time.Now()
+	case run.Warning:
+		g.warning = string(e)
+	case run.Recovery:
+		g.desktop.keepRecovery(g.job, e)
+	case run.Opened:
+		g.offer = nil
+		if options := g.desktop.options; e.Draft.ID == "" && options.Frames == 0 {
+			kept := options.Drafts.List()
+			if i := slices.IndexFunc(kept, e.Draft.IsOf); i >= 0 {
+				g.offer = &kept[i]
+			}
+		}
 	case run.Reopen:
 		g.successor = e.Setup
 		for _, w := range g.windows {

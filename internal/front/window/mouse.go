@@ -1,6 +1,7 @@
 package window
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -32,7 +33,7 @@ func (w *window) mouseView(at mgl64.Vec2) *engine.View {
 	switch {
 	case g.buttons == 0:
 		return w.content.ViewAt(at)
-	case slices.Contains(w.content.Views, g.view): // An edit may have removed it.
+	case w.content.Has(g.view):
 		return g.view
 	}
 	return nil
@@ -59,8 +60,9 @@ func (w *window) point(at mgl64.Vec2) {
 	case in.grab.drag == panning:
 		view.Camera.Pan(view.Aim(), to.Sub(from))
 	case w.readsMouse():
-		point := view.Mouse(to)
-		w.group.run.Send(run.MoveMouse{At: point, By: mgl64.Vec3(point).Sub(view.Mouse(from))})
+		const dabSpacing = 2 // These are the scene's pixels.
+		point, way := view.Mouse(to), mgl64.Vec2(w.surface.pixelAt(at)).Sub(w.surface.pixelAt(last))
+		w.group.run.Send(run.MoveMouse{At: point, By: mgl64.Vec3(point).Sub(view.Mouse(from)), Dabs: int(math.Ceil(way.Len() / dabSpacing))})
 	default:
 		return
 	}
@@ -80,6 +82,9 @@ func (w *window) click(e clicked) {
 	view := w.mouseView(in.cursor)
 	in.grab.view = view
 	in.grab.buttons |= button
+	if view != nil {
+		w.overlay.gauges.model.Active = slices.Index(w.content.Views, view)
+	}
 	switch {
 	case view == nil:
 	case w.readsMouse() && e.mods&glfw.ModAlt == 0:

@@ -3,6 +3,7 @@ package window
 import (
 	"time"
 
+	"tandem/internal/run/drafts"
 	"tandem/internal/ui"
 	"tandem/internal/ui/panel"
 )
@@ -22,12 +23,17 @@ const paintInterval = 50 * time.Millisecond
 // overlay is the panel over a window's picture, with what it shows. It is the render thread's own.
 type overlay struct {
 	panel     *panel.Panel
-	gauges    gauges
+	gauges    *gauges
+	listing   listing
 	state     paintState
 	paintedAt time.Time
 }
 
-func newOverlay(showPanel bool) overlay { return overlay{panel: panel.New(showPanel)} }
+func newOverlay(showPanel bool, store drafts.Store) overlay {
+	o := overlay{gauges: &gauges{}}
+	o.panel = panel.New(&o.gauges.model, showPanel, store)
+	return o
+}
 
 // mayLag reports whether a new frame may show the panel as it last was.
 func (o *overlay) mayLag() bool { return o.state != changed && time.Since(o.paintedAt) < paintInterval }
@@ -38,20 +44,29 @@ func (o *overlay) offer(in ui.Input) {
 }
 
 // present puts the last frame and the panel in the back buffer, and needs only the GL lock. What
-// the user does to the panel comes back through the inbox.
+// the user does to the panel comes back through the backlog.
 func (w *window) present(mayLag bool) error {
 	defer w.content.Finish()
 	o := &w.overlay
 	o.state = lagging
-	strip := 0.0
-	if o.panel.Visible {
-		strip = panel.Width
-	}
-	return w.content.Present(strip, mayLag, func(p ui.Painter) {
+	width, _ := w.surface.page()
+	margins := o.panel.Margins(width, o.gauges.model.Static)
+	return w.content.Present(margins, mayLag, func(p ui.Painter) {
 		o.state = painted
 		o.paintedAt = time.Now()
-		for _, action := range o.panel.Paint(p, &o.gauges.model) {
-			w.send(action)
+		wanted := o.panel.Wants()
+		actions := o.panel.Paint(p)
+		for _, action := range actions {
+			if action, _ := action.(panel.Command); action == panel.CancelExport && w.export != nil {
+				w.export.cancel() // The backlog waits for the very work that is to be stopped.
+			}
+			w.input.backlog = append(w.input.backlog, action)
 		}
+		if len(actions) > 0 || !wanted.Same(o.panel.Wants()) || margins != o.panel.Margins(width, o.gauges.model.Static) {
+			w.wake()
+		}
+		w.copyText(o.panel.Copied)
+		o.panel.Copied = ""
+		o.listing.write(o.panel.Controls, len(actions) == 0 && o.gauges.model.Settled)
 	})
 }

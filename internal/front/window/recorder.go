@@ -20,7 +20,7 @@ import (
 type recorder struct {
 	machine *engine.Machine
 	files   *output.Owner
-	tell    func(note string) // Any thread may call it.
+	send    func(event) // Any thread may call it.
 
 	// These start the names of the files that the next frame goes into. They are empty for none.
 	screenshot, videoName string
@@ -81,10 +81,10 @@ func (r *recorder) saveScreenshot(content *engine.Window) {
 		err = picture.Write(path, img, r.notes...)
 	}
 	if err != nil {
-		fmt.Fprintln(r.machine.Log, err)
+		r.send(warned{err})
 		return
 	}
-	fmt.Fprintln(r.machine.Log, "saved", path)
+	r.send(told("saved " + path))
 }
 
 // record adds the last frame. A window that has changed its size goes on in a new file.
@@ -95,7 +95,7 @@ func (r *recorder) record(content *engine.Window) {
 		err = r.startVideo(content.Plan.Title, img.Rect.Size())
 	}
 	if err != nil {
-		r.tell(err.Error())
+		r.send(warned{err})
 	}
 	if err != nil || r.video.Add(img) != nil {
 		r.videoName = ""
@@ -119,7 +119,7 @@ func (r *recorder) startVideo(title string, size image.Point) error {
 	r.video = writer
 	r.release = release
 	r.files.Leaves(writer.Leftover())
-	r.tell(cmp.Or(spec.Caveat(), "recording "+path))
+	r.send(told(cmp.Or(spec.Caveat(), "recording "+path)))
 	return nil
 }
 
@@ -135,10 +135,10 @@ func (r *recorder) endVideo() {
 		defer saved()
 		defer release()
 		if _, err := writer.Finish(); err != nil { // The name was unused, so nothing is set aside.
-			r.tell(err.Error())
+			r.send(warned{err})
 			return
 		}
-		r.tell(fmt.Sprintf("saved %s, %s", writer.Path, fault.Count(writer.Next(), "frame")))
+		r.send(told(fmt.Sprintf("saved %s, %s", writer.Path, fault.Count(writer.Next(), "frame"))))
 	})
 }
 
@@ -147,8 +147,9 @@ func (w *window) endRecordings() {
 	w.recorder.endVideo()
 	w.recorder.finishing.Wait()
 	for _, e := range slices.Concat(w.input.backlog, w.input.unsorted, w.inbox.take()) {
-		if note, ok := e.(told); ok {
-			fmt.Fprintln(w.recorder.machine.Log, note)
+		switch e.(type) {
+		case told, warned:
+			fmt.Fprintln(w.recorder.machine.Log, e)
 		}
 	}
 }

@@ -1,14 +1,18 @@
 package window
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"tandem/internal/engine"
 	"tandem/internal/gpu/display"
 	"tandem/internal/run"
+	"tandem/internal/ui"
 )
 
 // visibility says whether a window shows its run.
@@ -23,7 +27,8 @@ const (
 // surface is the window's framebuffer, as the main thread last reported it.
 type surface struct {
 	size      [2]int
-	scale     float64 // This many device pixels make one of the scene's.
+	density   float64 // This is the screen's factor for HiDPI.
+	zoom      float64 // The user has enlarged the interface by this.
 	minimised bool
 }
 
@@ -34,8 +39,19 @@ func (s surface) visibility() visibility {
 	return visible
 }
 
-// width is in the scene's pixels.
-func (s surface) width() float64 { return float64(s.size[0]) / s.scale }
+// scale is how many device pixels make one of the scene's.
+func (s surface) scale() float64 { return s.density * s.zoom }
+
+// page is the size in the scene's pixels.
+func (s surface) page() (width, height float64) {
+	return float64(s.size[0]) / s.scale(), float64(s.size[1]) / s.scale()
+}
+
+// pixelAt converts a place that runs from -1 to 1 each way, with y upwards, to the scene's pixels from the top left.
+func (s surface) pixelAt(at mgl64.Vec2) ui.Point {
+	width, height := s.page()
+	return ui.Point{(at[0] + 1) / 2 * width, (1 - at[1]) / 2 * height}
+}
 
 // lastFrame describes the picture that a window shows.
 type lastFrame struct {
@@ -70,6 +86,9 @@ type window struct {
 	input    input
 	overlay  overlay
 	recorder recorder
+	export   *export // It is nil unless one is under way.
+	cameras  cameras
+	asking   context.CancelFunc // It is set while the system's dialog is open, and closes that.
 }
 
 // noLock serves where the driver lets each thread call OpenGL at any time.
@@ -81,10 +100,12 @@ func (noLock) Unlock() {}
 func newWindow(g *group, index int, native *display.Window, title string) *window {
 	w := &window{
 		group: g, index: index, native: native, title: title, gl: noLock{}, woken: make(chan struct{}, 1),
-		surface: surface{scale: 1}, overlay: newOverlay(g.desktop.machine.Config.Panel),
+		surface: surface{density: 1, zoom: cmp.Or(g.setup.Job.Scale, 1)}, overlay: newOverlay(g.desktop.machine.Config.Panel, g.desktop.options.Drafts),
 	}
-	w.recorder = recorder{machine: g.desktop.machine, files: g.desktop.options.Files, tell: func(note string) { w.send(told(note)) }}
-	w.listen()
+	w.recorder = recorder{machine: g.desktop.machine, files: g.desktop.options.Files, send: w.send}
+	w.overlay.panel.Gesture = uint64(index) << 40 // Each window's drags must differ from the others'.
+	w.overlay.listing = newListing(native, &w.overlay.panel.UI, func() float64 { return w.surface.scale() })
+	listen(native, w.send)
 	return w
 }
 
@@ -176,6 +197,7 @@ func (w *window) leave(ctx context.Context) {
 	g := w.group
 	w.lock()
 	w.visibility = closing
+	g.desktop.fail(w.endWork())
 	if w.index > 0 && w.content != nil {
 		w.content.Close()
 	}
@@ -190,6 +212,22 @@ func (w *window) leave(ctx context.Context) {
 		defer w.unlock()
 		g.desktop.fail(g.close(ctx))
 	}
+}
+
+// endWork stops what the window has under way, and tells the run how it has left its cameras.
+func (w *window) endWork() error {
+	if w.asking != nil {
+		w.asking()
+	}
+	if w.content == nil {
+		return nil
+	}
+	w.noteCameras()
+	if w.export == nil {
+		return nil
+	}
+	w.export.cancel()
+	return w.endExport(context.Canceled)
 }
 
 // show draws frames until the window is to close.

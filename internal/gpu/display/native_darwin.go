@@ -13,3 +13,6 @@ const windowSystem = "macOS (CGL)"
 func (w *Window) native() Native {
 	return Native{"CGL", uintptr(C.current_context()), uintptr(C.share_group())}
 }
+
+// Handle is the window as the system's dialogs know it, or 0 where they cannot. Any thread may call it.
+func (w *Window) Handle() uintptr { return 0 }

@@ -33,6 +33,9 @@ type Board struct {
 	input   Input
 	stop    chan struct{}
 
+	// Transcript follows Child.Transcript. It stays empty without one.
+	Transcript Transcript
+
 	showing sync.Mutex // The thread that waits for shown holds this.
 	shown   chan struct{}
 
@@ -76,6 +79,7 @@ func (b *Board) obey(commands *gob.Decoder) {
 		if err := commands.Decode(&c); err != nil {
 			os.Exit(1)
 		}
+		b.Transcript.add(c.Lines)
 		if c.Stop {
 			close(b.stop)
 		}

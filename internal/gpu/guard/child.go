@@ -23,6 +23,9 @@ type Child struct {
 	// Show, if set, gets the worker's messages, in order and one at a time. Its error is that of its writing.
 	Show func(Message) error
 
+	// Transcript, if set, gets all that the worker writes but its traces. The worker finds a copy on its board.
+	Transcript *Transcript
+
 	// Progress, if set, is told at every tick what the worker last gave to Board.Progress.
 	Progress func(done, total int64)
 

@@ -63,14 +63,16 @@ func (k Kind) inOrder() bool { return k == Notice || k == Status }
 // command is what a supervisor sends to its worker's standard input, as gob. The first one carries the input.
 type command struct {
 	Input Input
-	Stop  bool // The worker is to end in order.
-	Shown bool // The message that the worker is waiting for has been shown.
+	Stop  bool     // The worker is to end in order.
+	Shown bool     // The message that the worker is waiting for has been shown.
+	Lines []string // These have been added to the transcript.
 }
 
 // Input is what a worker is given besides its arguments. It may be of any size.
 type Input struct {
 	Journal [][]byte
 	Steps   int
+	Data    []byte // The command line says what this is.
 }
 
 // splitError turns an error into plain data. Joined again, the parts have its text and its exit code.

@@ -57,6 +57,9 @@ func startWorker(ctx context.Context, stop func(), c Child, shared *sharedPage) 
 	}
 	go func() {
 		w.send(command{Input: c.Input})
+		if c.Transcript != nil {
+			go w.sendTranscript()
+		}
 		<-ctx.Done()
 		w.send(command{Stop: true})
 	}()
@@ -71,7 +74,7 @@ func (w *worker) start(records *os.File) error {
 	}
 	w.cmd.Env = append(w.cmd.Env, recordsVariable+"="+name)
 	w.cmd.Stdout = w.child.Stdout // The worker writes to a file itself, and so learns of a full disk.
-	if hasReader(w.child.Stdout) {
+	if hasReader(w.child.Stdout) || w.child.Transcript != nil {
 		w.cmd.Stdout, err = w.relay(w.print)
 		if err != nil {
 			return err
@@ -164,12 +167,18 @@ func (w *worker) takeMessage(m Message) {
 }
 
 func (w *worker) show(m Message) {
+	if t := w.child.Transcript; t != nil && m.Kind != Trace {
+		_, _ = t.Write([]byte(m.Text))
+	}
 	if w.child.Show != nil {
 		w.messages.deliver(func() error { return w.child.Show(m) })
 	}
 }
 
 func (w *worker) print(chunk []byte) {
+	if t := w.child.Transcript; t != nil {
+		_, _ = t.Write(chunk)
+	}
 	if len(chunk) > 0 {
 		w.stdout.deliver(func() error {
 			_, err := w.child.Stdout.Write(chunk)

@@ -12,32 +12,34 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/files/changes"
-	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
-	"tandem/internal/scene/view"
 )
 
 // Request is something for the editor to do. Its parts are done in the order of the fields, and
 // with none of them it reads the scene's files again.
 type Request struct {
-	Open     *scene.File // This scene takes the place of the running one.
-	OpenPath string      // So does the scene at this path, or one that shows the data file there.
-	Edits    []tomldoc.Edit
-	Save     bool // All edits so far are written into the scene's file.
+	// Replace gives the job that takes the place of the present one, and news for the user. It is called on the editor's thread.
+	Replace func(present Document) (job engine.Job, note string, err error)
+	Edits   []tomldoc.Edit
+	// Save has all edits so far written into the scene's file or, if SaveAs is set, into a new one there.
+	Save   bool
+	SaveAs string
 
+	// Tag is the caller's own. Requests that are carried out together have the same.
+	Tag any
 	// Done, if set, is called by Answer with what came of the request.
 	Done func(error)
 }
 
-func (r Request) isReload() bool {
-	return r.Open == nil && r.OpenPath == "" && r.Edits == nil && !r.Save
-}
+func (r Request) isReload() bool { return r.Replace == nil && r.Edits == nil && !r.Save }
 
-// repeats reports whether both requests only edit the same values, as those of a slider's drag do.
+// repeats reports whether both requests only set the same values, as those of a slider's drag do.
 func (r Request) repeats(other Request) bool {
-	onlyEdits := func(r Request) bool { return r.Open == nil && r.OpenPath == "" && !r.Save }
+	onlySets := func(r Request) bool {
+		return r.Replace == nil && !r.Save && !slices.ContainsFunc(r.Edits, tomldoc.Edit.Shifts)
+	}
 	samePath := func(a, b tomldoc.Edit) bool { return slices.Equal(a.Path, b.Path) }
-	return onlyEdits(r) && onlyEdits(other) && slices.EqualFunc(r.Edits, other.Edits, samePath)
+	return onlySets(r) && onlySets(other) && r.Tag == other.Tag && slices.EqualFunc(r.Edits, other.Edits, samePath)
 }
 
 // Outcome is what the editor has made of some requests, or of saved files. It has a revision, or
@@ -46,6 +48,10 @@ type Outcome struct {
 	Revision *engine.Revision
 	Err      error
 	Note     string
+
+	Document Document // This is the scene afterwards.
+	Tag      any      // This is that of the requests.
+	Saved    bool     // The scene's file has all edits now.
 
 	// Dropped says that the error is of requests, which have been undone. Any other lasts until the files are mended.
 	Dropped bool
@@ -58,7 +64,6 @@ type Outcome struct {
 // Options say how an editor works.
 type Options struct {
 	WatchFiles bool
-	Scratch    *view.Scratch // It holds the scenes that show data files.
 	Log        io.Writer
 	Wake       func() // It is called when an outcome is ready, on the editor's thread.
 }
@@ -79,10 +84,9 @@ type Editor struct {
 	stopped  chan struct{}
 }
 
-// Start starts the editor's thread. The caller calls Close.
-func Start(session *engine.Session, options Options) *Editor {
-	d := &draft{session: session, scratch: options.Scratch}
-	d.draftState = draftState{job: session.Job(), stated: scene.Merged{Text: tomldoc.Decode(session.Plan.Text)}, files: engine.FilesOf(session.Plan)}
+// Start starts the editor's thread, on the session's document. The caller calls Close.
+func Start(session *engine.Session, document Document, options Options) *Editor {
+	d := &draft{session: session, draftState: draftState{Document: document, files: engine.FilesOf(session.Plan)}}
 	e := &Editor{
 		draft: d, log: options.Log, asked: make(chan struct{}, 1), outcomes: make(chan Outcome, 1), applied: make(chan bool, 1),
 		stop: make(chan struct{}), stopped: make(chan struct{}),
@@ -113,6 +117,9 @@ func (e *Editor) signal() {
 
 // Idle reports whether every request has taken effect or been refused.
 func (e *Editor) Idle() bool { return e.pending == 0 }
+
+// Await is Take for an editor that is not Idle. It waits for the outcome.
+func (e *Editor) Await() Outcome { return <-e.outcomes }
 
 // Take gives an outcome if one is ready. The caller takes over its revision, and calls Answer.
 func (e *Editor) Take() (o Outcome, ready bool) {
@@ -165,17 +172,17 @@ func (e *Editor) abandon(o Outcome, err error) {
 	if o.Revision != nil {
 		e.draft.session.Discard(o.Revision)
 	}
-	if e.draft.job.File != e.draft.before.job.File { // The scene has never run, so a Save is for the one that has.
+	if e.draft.Job.File != e.draft.before.Job.File { // The scene has never run, so a Save is for the one that has.
 		e.draft.revert()
 	}
 	switch {
 	case !slices.ContainsFunc(o.requests, isSave):
 		answer(o.requests, err)
-	case o.Note == "":
+	case !o.Saved:
 		fmt.Fprintln(e.log, o.Err)
 		answer(o.requests, o.Err)
 	default:
-		fmt.Fprintln(e.log, o.Note)
+		fmt.Fprintln(e.log, "saved", e.draft.Job.File)
 		answer(o.requests, nil)
 	}
 }
@@ -219,6 +226,7 @@ func (e *Editor) serve(wake func()) {
 			}
 		}
 		d.process(&o)
+		o.Document = d.Document
 		e.outcomes <- o
 		wake()
 		applied, answered := e.awaitAnswer()

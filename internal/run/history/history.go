@@ -21,23 +21,26 @@ import (
 type Options struct {
 	Budget    int64 // This many bytes of the device may hold snapshots.
 	Snapshots int   // There are at most this many.
+	// Gap is how long the steps between two snapshots take at least.
+	Gap time.Duration
 
 	// Tracks has the probes' lowest and highest values, and the plots over time, follow every step.
 	Tracks bool
 }
 
-// History is the one timeline of a run. After going back, the later steps stay within reach until
-// the run takes a step or gets an input, which starts a new branch in their place.
+// History is the timeline of a run. After going back, the later steps stay within reach until the run
+// takes a step or gets an input, which starts a new branch in their place. Only a Bookmark keeps the old one.
 type History struct {
 	options Options
 	session *engine.Session
 
-	log     log
-	origins []*origin // They are in the order of their steps.
-	fresh   bool      // The timeline has just begun, and its probes have not.
-	end     int       // This is the furthest step of the timeline.
+	timeline
+	bookmarks []*Bookmark
+	strokes   int // This many inputs have painted, on any timeline.
 
-	now      position          // This is where the state is.
+	snapshots []*origin // These are all that have one, on any timeline, the oldest first.
+	pinned    *origin   // Its snapshot is the last to be given up.
+
 	live     *engine.Version   // This is the scene's present version, which the past need not have had.
 	versions []*engine.Version // These are the earlier ones that a replay may need.
 	edited   bool              // The session's params or version may differ from those of now.
@@ -46,6 +49,15 @@ type History struct {
 
 	// These are how long the last snapshot took, and all of them.
 	snapshotCost, snapshotTime time.Duration
+}
+
+// timeline is a start, and the inputs that have followed it.
+type timeline struct {
+	log     log
+	origins []*origin // They are in the order of their steps.
+	fresh   bool      // It has just begun, and its probes have not.
+	end     int       // This is its furthest step.
+	now     position  // This is where the state is.
 }
 
 // position is a place on the timeline, with all that the inputs before it have set.
@@ -66,18 +78,25 @@ func New(session *engine.Session, options Options) *History {
 }
 
 // Close frees the snapshots and the earlier versions of the scene.
-func (h *History) Close() { h.clear() }
+func (h *History) Close() {
+	h.bookmarks = nil
+	h.clear()
+}
 
-// clear forgets the timeline, and all versions but the one that the session has.
+// clear forgets the timeline.
 func (h *History) clear() {
-	h.dropOrigins(func(*origin) bool { return true })
-	h.log = log{}
-	h.now.version = nil
-	if h.live != nil && h.live != h.session.Version() { // An edit has restarted the run.
+	h.timeline = timeline{}
+	h.adoptVersion()
+	h.releaseUnusedSnapshots()
+	h.releaseUnusedVersions()
+}
+
+// adoptVersion follows an edit that has restarted the run.
+func (h *History) adoptVersion() {
+	if h.live != nil && h.live != h.session.Version() {
 		h.versions = append(h.versions, h.live)
 	}
 	h.live = h.session.Version()
-	h.releaseUnusedVersions()
 }
 
 // Start brings the session to step 0, and begins a new timeline. The digest says what it starts from.
@@ -96,6 +115,7 @@ func (h *History) begin(first *origin, digest uint64) error {
 	first.position = h.now
 	h.origins = []*origin{first}
 	h.fresh = true
+	h.trim()
 	h.beginJournal()
 	return h.load(first)
 }
@@ -147,8 +167,31 @@ func (h *History) Edited() {
 
 // Write replaces a buffer's contents, and keeps the slice.
 func (h *History) Write(buffer string, contents []byte) error {
+	return h.logAndPlay(Input{Kind: WriteInput, Buffer: buffer, Contents: contents})
+}
+
+// Paint runs the scene's brushes along a path, between two steps, and keeps the slice.
+func (h *History) Paint(path []compute.Mouse) error {
+	return h.logAndPlay(Input{Kind: PaintInput, Path: path})
+}
+
+// Marks say where the timeline has been changed. Nobody may change the slice, and any thread may read it.
+func (h *History) Marks() []Mark { return h.log.marks }
+
+// LastStroke tells what has been painted on the timeline from anything else that has. It is 0 for nothing.
+func (h *History) LastStroke() int {
+	for _, m := range slices.Backward(h.log.marks) {
+		if m.Stroke != 0 {
+			return m.Stroke
+		}
+	}
+	return 0
+}
+
+func (h *History) logAndPlay(in Input) error {
 	h.branch()
-	h.append(Input{Kind: WriteInput, Step: h.session.Steps(), Buffer: buffer, Contents: contents})
+	in.Step = h.session.Steps()
+	h.append(in)
 	err := h.playDue()
 	h.trim()
 	return err
@@ -221,8 +264,13 @@ func (h *History) logDone(in Input) {
 }
 
 func (h *History) append(inputs ...Input) {
+	for _, in := range inputs {
+		if in.paints() {
+			h.strokes++
+		}
+		h.log.append(in, h.strokes)
+	}
 	if len(inputs) > 0 {
-		h.log.append(inputs)
 		h.journalInputs(inputs)
 	}
 }
@@ -255,13 +303,17 @@ const (
 
 func (h *History) trim() {
 	for len(h.versions) > mostVersions || h.log.bytes > max(h.options.Budget, leastLogBytes) {
+		if len(h.versions) > mostVersions && h.expireBookmark() {
+			continue
+		}
 		if len(h.origins) == 0 {
 			break
 		}
 		first := h.origins[0]
+		wasSnapshot := first.snapshot != nil
 		h.dropOrigins(func(o *origin) bool { return o == first })
 		h.forgetUnreachable()
-		if first.snapshot == nil { // The journal may have started there, and would grow without end.
+		if !wasSnapshot { // The journal may have started there, and would grow without end.
 			h.beginJournal()
 		}
 	}
@@ -284,12 +336,10 @@ func (h *History) releaseUnusedVersions() {
 	if len(h.versions) == 0 {
 		return
 	}
-	used := map[*engine.Version]bool{h.now.version: true}
-	for _, o := range h.origins {
-		used[o.version] = true
-	}
-	for _, in := range h.log.inputs {
-		used[in.version] = true
+	used := map[*engine.Version]bool{}
+	h.addVersions(used)
+	for _, b := range h.bookmarks {
+		b.addVersions(used)
 	}
 	var kept []*engine.Version
 	for _, version := range h.versions {
@@ -300,4 +350,18 @@ func (h *History) releaseUnusedVersions() {
 		}
 	}
 	h.versions = kept
+}
+
+// addVersions adds to a set those that a replay of the timeline may need.
+func (t *timeline) addVersions(used map[*engine.Version]bool) {
+	used[t.now.version] = true
+	for _, o := range t.origins {
+		used[o.version] = true
+	}
+	for _, m := range t.log.marks {
+		if m.index >= t.log.first {
+			used[t.log.at(m.index).version] = true
+		}
+	}
+	delete(used, nil)
 }

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"time"
 
 	"tandem/internal/engine"
+	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
 )
 
@@ -19,6 +21,7 @@ type entry struct {
 	Start  *journalStart
 	Job    *engine.Job
 	Inputs []Input
+	Steps  int // A trail ends at this step.
 }
 
 type journalStart struct {
@@ -33,24 +36,70 @@ func (e entry) encode() []byte {
 	return data.Bytes()
 }
 
-// beginJournal starts the journal again, from the last origin that another process can read.
+// beginJournal starts the journal again.
 func (h *History) beginJournal() {
 	job := h.session.Job()
-	e := entry{Start: &journalStart{Device: h.session.Device().Index}, Job: &job}
-	h.journaling = false
-	for _, o := range slices.Backward(h.origins) {
-		if o.snapshot != nil || o.played > h.now.played || o.step > h.end || !o.usable() {
-			continue
-		}
-		if o.file != nil {
-			e.Start.Checkpoint = o.file.path
-		}
-		e.Start.Params = o.params
-		e.Inputs = append([]Input{{Kind: MouseInput, Step: o.step, Mouse: o.mouse}}, h.log.from(o.played)...)
-		h.journaling = true
-		break
+	e := entry{Start: &journalStart{Device: h.session.Device().Index}}
+	o := h.storedOrigin()
+	h.journaling = o != nil
+	if o != nil {
+		e = h.entryFrom(o)
 	}
+	e.Job = &job
 	h.session.Slot().BeginJournal(e.encode())
+}
+
+// storedOrigin is the last origin on the way to the present that another process can read, or nil.
+func (h *History) storedOrigin() *origin {
+	for _, o := range slices.Backward(h.origins) {
+		if o.snapshot == nil && o.played <= h.now.played && o.step <= h.end && o.usable() {
+			return o
+		}
+	}
+	return nil
+}
+
+func (h *History) entryFrom(o *origin) entry {
+	e := entry{Start: &journalStart{Device: h.session.Device().Index, Params: o.params}}
+	if o.file != nil {
+		e.Start.Checkpoint = o.file.path
+	}
+	e.Inputs = append([]Input{{Kind: MouseInput, Step: o.step, Mouse: o.mouse}}, h.log.from(o.played)...)
+	return e
+}
+
+// Trail is the way to the present state from one that another process can read.
+type Trail struct {
+	Checkpoint string        // It is empty for step 0.
+	Cost       time.Duration // Following it takes about this long.
+	Journal    []byte        // This is for Follow. It is nil if nothing has been painted since that state.
+}
+
+// Trail reports false if there is none.
+func (h *History) Trail() (t Trail, found bool) {
+	o := h.storedOrigin()
+	if o == nil || o.step > h.session.Steps() {
+		return t, false
+	}
+	e := h.entryFrom(o)
+	t = Trail{Checkpoint: e.Start.Checkpoint, Cost: h.now.spent - o.spent}
+	e.Inputs = e.Inputs[:1+h.now.played-o.played]
+	if slices.ContainsFunc(e.Inputs[1:], func(in Input) bool { return in.paints() }) {
+		e.Steps = h.session.Steps()
+		t.Journal = e.encode()
+	}
+	return t, true
+}
+
+// Follow plays the journal of a trail, on a timeline that has just begun where the trail does.
+func (h *History) Follow(ctx context.Context, journal []byte) error {
+	e, err := readJournal([][]byte{journal})
+	if err != nil {
+		return fault.Inputf(fault.Pos{}, "the record of what was painted cannot be read: %v", err).Try("The edits have been restored without it.")
+	}
+	h.append(Input{Kind: ParamsInput, Step: h.session.Steps(), Params: e.Start.Params})
+	h.append(e.Inputs...)
+	return h.replay(h.origins[0], func(*origin) error { return h.playTo(ctx, e.Steps, nil) })
 }
 
 func (h *History) journalInputs(inputs []Input) {
@@ -79,8 +128,9 @@ func readJournal(journal [][]byte) (entry, error) {
 			all.Job = e.Job
 		}
 		all.Inputs = append(all.Inputs, e.Inputs...)
+		all.Steps = e.Steps
 	}
-	if all.Start == nil || all.Job == nil {
+	if all.Start == nil {
 		return all, errors.New("the journal has no start")
 	}
 	// Params from before the last change of the steps may not suit the latest buffers.
@@ -106,7 +156,7 @@ func readJournal(journal [][]byte) (entry, error) {
 // kernel. If the crash recurs, the supervisor then finds one kernel in flight.
 // The only error that it gives is an access out of bounds, since no other says why the worker crashed.
 func Repeat(ctx context.Context, machine *engine.Machine, journal [][]byte, step int, checkBounds bool) (outOfBounds error) {
-	if e, err := readJournal(journal); err == nil {
+	if e, err := readJournal(journal); err == nil && e.Job != nil {
 		machine.Config.Device = strconv.Itoa(e.Start.Device)
 		e.Job.CheckBounds = checkBounds
 		if session, err := machine.Open(ctx, *e.Job, nil); err == nil {
@@ -125,7 +175,9 @@ func (e entry) repeat(ctx context.Context, session *engine.Session, step int) er
 	if err := h.startAs(e.Start); err != nil {
 		return err
 	}
-	h.log.append(e.Inputs)
+	for _, in := range e.Inputs {
+		h.log.append(in, 0)
+	}
 	if err := h.playTo(ctx, step, nil); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ const (
 	ParamsInput
 	WriteInput
 	VersionInput // The steps have other kernels, passes or buffers from here on.
+	PaintInput   // The brushes run between two steps.
 )
 
 // Input is something from outside that the following steps depend on. Its exported fields go to
@@ -29,6 +30,7 @@ type Input struct {
 	Step int // The input came when this many steps were done.
 
 	Mouse    compute.Mouse
+	Path     []compute.Mouse
 	Params   map[string][]float64
 	Buffer   string
 	Contents []byte
@@ -38,8 +40,21 @@ type Input struct {
 
 // bytes is about how much memory the input takes.
 func (in *Input) bytes() int64 {
-	const input, param = 160, 80
-	return int64(input + param*len(in.Params) + len(in.Contents))
+	const input, param, place = 184, 80, 56
+	return int64(input + param*len(in.Params) + place*len(in.Path) + len(in.Contents))
+}
+
+// paints reports whether the input puts something into the state that the scene's text does not give.
+func (in *Input) paints() bool {
+	return in.Kind == WriteInput || in.Kind == PaintInput || in.Mouse.Buttons != 0
+}
+
+// Mark is an input that a timeline shows: any but a movement of the mouse.
+type Mark struct {
+	Step   int
+	Stroke int // It is 0 for an edit. Each input that paints has a number of its own.
+
+	index int
 }
 
 // advance moves the position over an input.
@@ -50,6 +65,8 @@ func (p *position) advance(in *Input) {
 	switch in.Kind {
 	case MouseInput:
 		p.mouse = in.Mouse
+	case PaintInput:
+		fmt.Fprint(digest, in.Path)
 	case ParamsInput:
 		p.params = in.Params
 	case VersionInput:
@@ -61,9 +78,11 @@ func (p *position) advance(in *Input) {
 	p.played++
 }
 
-// log holds inputs in their order. Each keeps its index when earlier ones are forgotten.
+// log holds inputs in their order. Each keeps its index when earlier ones are forgotten. A copy
+// of a log shares its memory, so what has been written there is never written again.
 type log struct {
 	inputs []Input
+	marks  []Mark
 	first  int // This is the index of inputs[0].
 	bytes  int64
 }
@@ -78,20 +97,41 @@ func (l *log) at(index int) *Input {
 
 func (l *log) from(index int) []Input { return l.inputs[index-l.first:] }
 
-func (l *log) append(inputs []Input) {
-	l.inputs = append(l.inputs, inputs...)
-	l.bytes += bytesOf(inputs)
+// append adds an input. If it paints, its mark gets the number stroke.
+func (l *log) append(in Input, stroke int) {
+	mark := Mark{Step: in.Step, index: l.first + len(l.inputs)}
+	if in.paints() {
+		mark.Stroke = stroke
+	}
+	if in.Kind != MouseInput || in.paints() {
+		l.marks = append(l.marks, mark)
+	}
+	l.inputs = append(l.inputs, in)
+	l.bytes += in.bytes()
 }
 
 func (l *log) cutFrom(index int) {
 	l.bytes -= bytesOf(l.from(index))
-	l.inputs = slices.Delete(l.inputs, index-l.first, len(l.inputs))
+	l.inputs = l.inputs[:index-l.first]
+	kept, _ := slices.BinarySearchFunc(l.marks, index, func(m Mark, index int) int { return m.index - index })
+	l.marks = l.marks[:kept]
+	*l = l.clipped()
 }
 
+// cutBefore leaves the marks, which are small, and still tell that something has been painted.
 func (l *log) cutBefore(index int) {
-	l.bytes -= bytesOf(l.inputs[:index-l.first])
-	l.inputs = slices.Delete(l.inputs, 0, index-l.first)
-	l.first = index
+	if index > l.first {
+		l.bytes -= bytesOf(l.inputs[:index-l.first])
+		l.inputs = slices.Clone(l.from(index))
+		l.first = index
+	}
+}
+
+// clipped is a copy that can grow without writing where another copy reads.
+func (l log) clipped() log {
+	l.inputs = slices.Clip(l.inputs)
+	l.marks = slices.Clip(l.marks)
+	return l
 }
 
 func bytesOf(inputs []Input) (bytes int64) {

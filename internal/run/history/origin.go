@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math"
 	"os"
 	"slices"
 
@@ -24,9 +25,11 @@ type origin struct {
 	// laterBuffers says that the file was written after going back past an edit. It has the buffers
 	// of the edited scene, so the steps that once followed cannot be run from it.
 	laterBuffers bool
+	// evicted says that its snapshot has been given up. A bookmark may still list it.
+	evicted bool
 }
 
-func (o *origin) usable() bool { return !o.laterBuffers && !o.gone() }
+func (o *origin) usable() bool { return !o.evicted && !o.laterBuffers && !o.gone() }
 
 func (o *origin) gone() bool { return o.file != nil && !o.file.unchanged() }
 
@@ -86,22 +89,17 @@ func (h *History) addOrigin(o *origin) {
 }
 
 func (h *History) dropOrigins(drop func(*origin) bool) {
-	var kept []*origin
-	for _, o := range h.origins {
-		switch {
-		case !drop(o):
-			kept = append(kept, o)
-		case o.snapshot != nil:
-			o.snapshot.Release()
-		}
-	}
-	h.origins = kept
+	h.origins = slices.DeleteFunc(h.origins, drop)
+	h.releaseUnusedSnapshots()
 }
 
 // originBefore is the last usable origin at or before a step, or nil.
-func (h *History) originBefore(step int) *origin {
-	for _, o := range slices.Backward(h.origins) {
-		if o.step <= step && o.usable() {
+func (t *timeline) originBefore(step int) *origin { return t.originAt(step, math.MaxInt) }
+
+// originAt is originBefore for a place where only so many inputs have been played.
+func (t *timeline) originAt(step, played int) *origin {
+	for _, o := range slices.Backward(t.origins) {
+		if o.step <= step && o.played <= played && o.usable() {
 			return o
 		}
 	}

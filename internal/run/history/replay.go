@@ -60,10 +60,8 @@ func (h *History) replay(from *origin, play func(*origin) error) error {
 	if from == nil {
 		return fault.Failedf("the run can no longer go back to that step").Try("A checkpoint that it started from has been replaced or removed.")
 	}
-	began := time.Now()
 	params := h.session.Sim.Params()
 	err := play(from)
-	h.now.spent = from.spent + time.Since(began)
 	h.edited = true
 	if switchErr := h.session.Switch(h.live); switchErr != nil {
 		return errors.Join(err, switchErr)
@@ -91,6 +89,7 @@ func (h *History) playTo(ctx context.Context, last int, in *inspection) error {
 			return nil
 		}
 		end := min(last, h.nextBreak())
+		began := time.Now()
 		detach := h.attach(in)
 		err := h.session.With(func() error {
 			if in != nil { // An inspection looks between any two passes, so none may be fused.
@@ -99,6 +98,7 @@ func (h *History) playTo(ctx context.Context, last int, in *inspection) error {
 			return h.session.Sim.Batch(func() error { return h.playSteps(ctx, end, nil) })
 		})
 		detach()
+		h.Spend(time.Since(began))
 		if err != nil || in.isOver() {
 			return err
 		}
@@ -145,6 +145,8 @@ func (h *History) play(in *Input) error {
 		h.session.Sim.SetParams(in.Params)
 	case WriteInput:
 		return h.session.Write(in.Buffer, in.Contents)
+	case PaintInput:
+		return h.session.Paint(in.Path)
 	case VersionInput:
 		if err := h.session.Switch(in.version); err != nil {
 			return err

@@ -2,14 +2,13 @@ package history
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"tandem/compute"
 )
 
 const (
-	// leastGap is how long the steps between two snapshots take at least.
-	leastGap = 400 * time.Millisecond
 	// gapsPerCost keeps the snapshots' share of the time under half a percent.
 	gapsPerCost = 200
 	// spareShare leaves most of the device's free memory to other programs, and to a larger window.
@@ -26,7 +25,7 @@ func (h *History) SnapshotIfDue() {
 	if o := h.originBefore(h.end); o != nil {
 		last = o.spent
 	}
-	if gap := h.now.spent - last; gap >= leastGap && gap >= gapsPerCost*h.expectedCost() {
+	if gap := h.now.spent - last; gap >= h.options.Gap && gap >= gapsPerCost*h.expectedCost() {
 		h.Snapshot()
 	}
 }
@@ -44,49 +43,51 @@ func (h *History) expectedCost() time.Duration {
 }
 
 // Snapshot copies the present state, if there is room for it. A run goes on without.
-func (h *History) Snapshot() {
-	size := h.session.Sim.StateBytes()
+func (h *History) Snapshot() { h.takeSnapshot() }
+
+// takeSnapshot gives the new origin, or nil.
+func (h *History) takeSnapshot() (taken *origin) {
+	size, most := h.session.Sim.StateBytes(), h.options.Snapshots
 	budget := h.budget(h.session.Spare())
-	if size > budget || h.options.Snapshots == 0 {
-		return
+	room := budget
+	if h.pinned != nil {
+		room -= h.pinned.snapshot.Bytes()
+		most--
+	}
+	if size > room || most <= 0 {
+		return nil
 	}
 	began := time.Now()
 	var spare *compute.Snapshot
-	for count, bytes := h.held(); count >= h.options.Snapshots || bytes+size > budget; count, bytes = h.held() {
+	for len(h.snapshots) >= h.options.Snapshots || h.Bytes()+size > budget {
 		if spare != nil {
 			spare.Release()
 		}
-		spare = h.takeLeastUseful()
+		spare = h.evict(h.leastUseful())
 	}
 	snapshot, err := h.session.Snapshot(spare)
 	if err != nil {
-		// Other programs have the memory that seemed free.
-		_, h.options.Budget = h.held()
+		h.options.Budget = h.Bytes() // Other programs have the memory that seemed free.
 	} else {
-		h.addOrigin(&origin{snapshot: snapshot})
+		taken = &origin{snapshot: snapshot}
+		h.addOrigin(taken)
+		h.snapshots = append(h.snapshots, taken)
 	}
 	h.forgetUnreachable()
 	h.snapshotCost = time.Since(began)
 	h.snapshotTime += h.snapshotCost
+	return taken
 }
 
 // SnapshotTime is how long all snapshots so far have taken.
 func (h *History) SnapshotTime() time.Duration { return h.snapshotTime }
 
 // Bytes is how much of the device's memory the snapshots take.
-func (h *History) Bytes() int64 {
-	_, bytes := h.held()
-	return bytes
-}
-
-func (h *History) held() (count int, bytes int64) {
-	for _, o := range h.origins {
-		if o.snapshot != nil {
-			count++
-			bytes += o.snapshot.Bytes()
-		}
+func (h *History) Bytes() (bytes int64) {
+	for _, o := range h.snapshots {
+		bytes += o.snapshot.Bytes()
 	}
-	return count, bytes
+	return bytes
 }
 
 func (h *History) budget(spare int64) int64 { return min(h.options.Budget, spare/spareShare) }
@@ -94,34 +95,56 @@ func (h *History) budget(spare int64) int64 { return min(h.options.Budget, spare
 // fit gives way to a scene that is about to leave only so many bytes of the device free.
 func (h *History) fit(spare int64) {
 	for h.Bytes() > max(0, h.budget(spare)) {
-		h.takeLeastUseful().Release()
+		h.evict(h.leastUseful()).Release()
 	}
 }
 
-// takeLeastUseful removes the snapshot whose loss leaves the smallest gap for its age. So recent
-// steps stay quick to reach, and early ones get slower. The first origin goes last, since nothing
-// else leads to its steps.
-func (h *History) takeLeastUseful() *compute.Snapshot {
-	var least *origin
-	leastLoss := math.Inf(1)
-	for i, o := range h.origins {
-		if o.snapshot == nil {
-			continue
-		}
+// leastUseful is the oldest snapshot of another timeline, or else the one whose loss leaves the smallest
+// gap for its distance from the present. So nearby steps stay quick to reach, and distant ones get slower.
+// The first origin goes late, since nothing else leads to its steps.
+func (h *History) leastUseful() *origin {
+	least, leastLoss := h.pinned, math.Inf(1)
+	for _, o := range h.snapshots {
 		loss := math.MaxFloat64
-		if i > 0 {
-			before, after := h.origins[i-1].step, h.end
+		switch i := slices.Index(h.origins, o); {
+		case o == h.pinned:
+			continue
+		case i < 0:
+			return o
+		case i > 0:
+			before, after, now := h.origins[i-1].step, h.end, h.session.Steps()
 			if i+1 < len(h.origins) {
 				after = h.origins[i+1].step
 			}
-			loss = float64(after-before) / float64(h.end-before+1)
+			loss = float64(after-before) / float64(max(now-before, after-now)+1)
 		}
 		if loss < leastLoss {
 			least, leastLoss = o, loss
 		}
 	}
-	snapshot := least.snapshot
-	least.snapshot = nil
-	h.dropOrigins(func(o *origin) bool { return o == least })
+	return least
+}
+
+// evict takes an origin's snapshot away. The caller releases it, or uses it again.
+func (h *History) evict(o *origin) *compute.Snapshot {
+	isIt := func(other *origin) bool { return other == o }
+	h.snapshots = slices.DeleteFunc(h.snapshots, isIt)
+	h.origins = slices.DeleteFunc(h.origins, isIt)
+	if h.pinned == o {
+		h.pinned = nil
+	}
+	snapshot := o.snapshot
+	o.snapshot = nil
+	o.evicted = true
 	return snapshot
+}
+
+// releaseUnusedSnapshots frees those that neither the timeline nor a bookmark lists.
+func (h *History) releaseUnusedSnapshots() {
+	for _, o := range slices.Clone(h.snapshots) {
+		lists := func(b *Bookmark) bool { return slices.Contains(b.origins, o) }
+		if !slices.Contains(h.origins, o) && !slices.ContainsFunc(h.bookmarks, lists) {
+			h.evict(o).Release()
+		}
+	}
 }

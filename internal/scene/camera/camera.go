@@ -15,11 +15,10 @@ import (
 
 // Camera is one view's camera. It is for the thread that draws that view.
 type Camera struct {
-	// Covered is how many pixels at the picture's left are hidden. The view is centred in the rest.
-	Covered float64
-	// Inset is how many pixels axes and legends take at the left, right, bottom and top of the rest.
-	// A fitted view lies inside them.
-	Inset [4]float64
+	// Covered is what the window's controls hide of the picture. The view is centred in the rest.
+	Covered Margins
+	// Inset is what axes and legends take of the rest. A fitted view lies inside them.
+	Inset Margins
 
 	stated     scene.Camera // This is what the scene says. Whatever it leaves out is fitted to the data.
 	data       Box
@@ -29,19 +28,16 @@ type Camera struct {
 	drawsBox   bool // Some layer draws a box round the data.
 	missesData bool // The stated camera misses the data, so the view is fitted after all.
 
-	user userMoves
+	// user is what the user has done on top of the scene's camera, which may itself be moving.
+	user scene.Adjustment
 }
 
-// userMoves is what the user has done on top of the scene's camera, which may itself be moving.
-type userMoves struct {
-	yaw, pitch float64 // These are in radians.
-	zoom       float64 // This is the logarithm of the magnification.
-	pan        mgl64.Vec3
-}
+// Margins are pixels at a picture's left, right, bottom and top.
+type Margins = [4]float64
 
 // New makes the camera of a view.
 func New(view *plan.View) *Camera {
-	c := &Camera{stated: view.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}}
+	c := &Camera{stated: view.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}, user: view.Camera.Adjust}
 	for _, layer := range view.Layers {
 		e := layer.Extent
 		c.hasDepth = c.hasDepth || e.Deep
@@ -64,15 +60,8 @@ func (c *Camera) Inherit(old *Camera) {
 	c.user = old.user
 }
 
-// Moved reports whether the user has moved a camera that does not move by itself.
-func (c *Camera) Moved() bool {
-	for _, f := range []*formula.Formula{c.stated.Eye, c.stated.Target, c.stated.FOV} {
-		if f != nil && f.Needs != 0 {
-			return false
-		}
-	}
-	return c.stated.Turntable == nil && c.user != userMoves{}
-}
+// Moved reports whether the user has moved the camera from where the scene puts it.
+func (c *Camera) Moved() bool { return c.user != c.stated.Adjust }
 
 // WantsFit reports whether the view depends on where the data is.
 func (c *Camera) WantsFit() bool { return c.stated.Eye == nil || c.stated.Target == nil || c.drawsBox }
@@ -111,35 +100,41 @@ func (c *Camera) SetFitted(data Box, missesData bool) {
 }
 
 // Reset undoes the user's moves.
-func (c *Camera) Reset() { c.user = userMoves{} }
+func (c *Camera) Reset() { c.user = c.stated.Adjust }
 
 // Pose places the camera for a picture of that size, in the scene's pixels.
 func (c *Camera) Pose(vars formula.Vars, picture mgl64.Vec2) Pose {
 	p := c.StartPose(vars, picture)
 	back := p.Eye.Sub(p.Target)
-	yaw := c.user.yaw
-	if stepsPerTurn := c.stated.Turntable; stepsPerTurn != nil && stepsPerTurn.Value(vars) != 0 {
-		yaw += 2 * math.Pi * vars[scene.StepSlot] / stepsPerTurn.Value(vars)
-	}
+	yaw := c.user.Yaw + c.turn(vars)
 	// The pitch stops short of the poles, where up would flip.
 	polar := math.Acos(mgl64.Clamp(back.Normalize().Dot(p.Up), -1, 1))
-	c.user.pitch = mgl64.Clamp(c.user.pitch, min(0, 0.01-polar), max(0, math.Pi-0.01-polar))
+	c.user.Pitch = mgl64.Clamp(c.user.Pitch, min(0, 0.01-polar), max(0, math.Pi-0.01-polar))
 	right, _, _ := p.Axes()
-	back = mgl64.QuatRotate(yaw, p.Up).Mul(mgl64.QuatRotate(c.user.pitch, right)).Rotate(back)
+	back = mgl64.QuatRotate(yaw, p.Up).Mul(mgl64.QuatRotate(c.user.Pitch, right)).Rotate(back)
 
-	shrink := math.Exp(-c.user.zoom)
+	shrink := math.Exp(-c.user.Zoom)
 	p.Half *= shrink
 	if !p.Orthographic {
 		back = back.Mul(shrink)
 	}
-	p.Target = p.Target.Add(c.user.pan)
+	p.Target = p.Target.Add(c.user.Pan)
 	p.Eye = p.Target.Add(back)
 	return p
 }
 
+// turn is the angle by which the turntable has moved the camera.
+func (c *Camera) turn(vars formula.Vars) float64 {
+	stepsPerTurn := c.stated.Turntable
+	if stepsPerTurn == nil || stepsPerTurn.Value(vars) == 0 {
+		return 0
+	}
+	return 2 * math.Pi * vars[scene.StepSlot] / stepsPerTurn.Value(vars)
+}
+
 // StartPose is the pose before the turntable and the user have moved it.
 func (c *Camera) StartPose(vars formula.Vars, picture mgl64.Vec2) Pose {
-	p := Pose{Target: c.data.Middle(), Up: c.up, Orthographic: c.stated.Orthographic, Data: c.data, Covered: c.Covered, widening: 1}
+	p := Pose{Target: c.data.Middle(), Up: c.up, Orthographic: c.stated.Orthographic, Data: c.data, Covered: c.Covered}
 	if c.stated.Target != nil {
 		p.Target = scene.Vec3(c.stated.Target, vars)
 	}
@@ -173,8 +168,11 @@ func (c *Camera) StartPose(vars formula.Vars, picture mgl64.Vec2) Pose {
 	if fit {
 		inset = c.Inset
 	}
-	inset[0] += min(c.Covered, picture[0]/2)
+	for side, pixels := range c.Covered {
+		inset[side] += pixels
+	}
 	p.setViewport(picture, inset)
+	p.offset = p.offset.Add(mgl64.Vec2{c.stated.Shift[0] * picture[1] / picture[0], c.stated.Shift[1]}.Mul(2 * p.scale[1]))
 
 	slope := math.Tan(mgl64.DegToRad(c.fieldOfView(vars) / 2))
 	if fit {
@@ -185,11 +183,14 @@ func (c *Camera) StartPose(vars formula.Vars, picture mgl64.Vec2) Pose {
 		p.Half = half
 		return p
 	}
-	// A stated camera expects a wide picture, and the part that is not covered may be narrow.
-	p.widening = max(1, min(picture[0]/picture[1], 4.0/3)/p.aspect)
 	p.Eye = p.Target.Add(back)
-	p.Half = back.Len() * slope * p.widening
+	p.Half = back.Len() * slope * widening(picture, p.aspect)
 	return p
+}
+
+// widening makes up for a narrow part that is not covered, since a stated camera expects a wide picture.
+func widening(picture mgl64.Vec2, aspect float64) float64 {
+	return max(1, min(picture[0]/picture[1], 4.0/3)/aspect)
 }
 
 // fieldOfView is the vertical one, in degrees.
@@ -239,20 +240,20 @@ func (c *Camera) fitDistance(p Pose, slope float64) (distance, half float64) {
 
 // Orbit turns the camera round its target by a drag, in units in which the picture runs from -1 to 1.
 func (c *Camera) Orbit(p Pose, drag mgl64.Vec2) {
-	c.user.yaw -= drag.X() * p.aspect * math.Pi / 2
-	c.user.pitch += drag.Y() * math.Pi / 2
+	c.user.Yaw -= drag.X() * p.aspect * math.Pi / 2
+	c.user.Pitch += drag.Y() * math.Pi / 2
 }
 
 // Pan moves the camera so that the picture follows a drag.
 func (c *Camera) Pan(p Pose, drag mgl64.Vec2) {
-	c.user.pan = c.user.pan.Sub(p.Point(drag).Sub(p.Point(mgl64.Vec2{})))
+	c.user.Pan = mgl64.Vec3(c.user.Pan).Sub(p.Point(drag).Sub(p.Point(mgl64.Vec2{})))
 }
 
 // Zoom moves in by notches of the wheel. A flat view keeps the point under the cursor in place.
 func (c *Camera) Zoom(p Pose, notches float64, cursor mgl64.Vec2) {
-	before := c.user.zoom
-	c.user.zoom = mgl64.Clamp(c.user.zoom+notches*0.15, -12, 16)
+	before := c.user.Zoom
+	c.user.Zoom = mgl64.Clamp(c.user.Zoom+notches*0.15, -12, 16)
 	if p.Flat {
-		c.user.pan = c.user.pan.Add(p.Point(cursor).Sub(p.Target).Mul(1 - math.Exp(before-c.user.zoom)))
+		c.user.Pan = mgl64.Vec3(c.user.Pan).Add(p.Point(cursor).Sub(p.Target).Mul(1 - math.Exp(before-c.user.Zoom)))
 	}
 }

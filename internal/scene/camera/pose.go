@@ -1,8 +1,6 @@
 package camera
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -13,13 +11,12 @@ type Pose struct {
 	Orthographic    bool
 	Flat            bool // The camera looks straight down on layers that all lie in one plane.
 	Data            Box
-	Covered         float64 // See Camera.Covered.
+	Covered         Margins // See Camera.Covered.
 
 	// The view is a viewport with this aspect ratio inside the picture. Both run from -1 to 1, and the
 	// point v of the view is at scale × v + offset in the picture.
 	aspect        float64
 	scale, offset mgl64.Vec2
-	widening      float64 // Half has been multiplied by this, to make up for Covered.
 }
 
 // setViewport puts the view inside the picture's insets, which leave it at least a sixth of the picture.
@@ -50,12 +47,17 @@ func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 	return right, back.Cross(right), back
 }
 
+// near is the distance of the near plane, as a share of that of the target.
+const near = 1.0 / 1000
+
+func (p Pose) far() float64 {
+	return 1000 * max(p.Eye.Sub(p.Target).Len(), p.Data.High.Sub(p.Data.Low).Len())
+}
+
 // Matrix is the view-projection matrix. In perspective its near plane only limits the range of depths:
 // Tandem's own layers draw what is nearer too.
 func (p Pose) Matrix() mgl64.Mat4 {
-	const near = 1.0 / 1000 // This is a share of the distance to the target.
-	distance := p.Eye.Sub(p.Target).Len()
-	far := 1000 * max(distance, p.Data.High.Sub(p.Data.Low).Len())
+	distance, far := p.Eye.Sub(p.Target).Len(), p.far()
 	x, y := p.Half*p.aspect, p.Half
 	projection := mgl64.Frustum(-x*near, x*near, -y*near, y*near, distance*near, far)
 	if p.Orthographic {
@@ -102,11 +104,23 @@ func (p Pose) Ray(at mgl64.Vec2) (origin, direction mgl64.Vec3) {
 	return origin, point.Sub(origin)
 }
 
-// Stated returns the camera that a scene would have to state to get the same picture, at that width
-// and with nothing covered. fov is in degrees.
-func (p Pose) Stated(width float64) (eye, target mgl64.Vec3, fov float64) {
-	back := p.Eye.Sub(p.Target)
-	target = p.Point(mgl64.Vec2{p.Covered / width, 0})
-	fov = 2 * mgl64.RadToDeg(math.Atan(p.Half/p.widening/p.scale[1]/back.Len()))
-	return target.Add(back), target, fov
+// Project returns the place in the picture at which a point is seen, and whether it lies ahead of the camera.
+func (p Pose) Project(point mgl64.Vec3) (at mgl64.Vec2, ahead bool) {
+	right, up, back := p.Axes()
+	from, half := point.Sub(p.Eye), p.Half
+	depth := -from.Dot(back)
+	if !p.Orthographic {
+		half *= depth / p.Eye.Sub(p.Target).Len()
+	}
+	x, y := from.Dot(right)/(half*p.aspect), from.Dot(up)/half
+	return mgl64.Vec2{x*p.scale[0] + p.offset[0], y*p.scale[1] + p.offset[1]}, depth > 0
+}
+
+// Along converts a value of the depth buffer, from 0 to 1, to a multiple of a Ray's direction.
+func (p Pose) Along(depth float64) float64 {
+	distance, far := p.Eye.Sub(p.Target).Len(), p.far()
+	if p.Orthographic {
+		return depth * far / distance
+	}
+	return near * far / (far - depth*(far-near*distance))
 }

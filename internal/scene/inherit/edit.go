@@ -12,20 +12,14 @@ import (
 // Reader parses a child's text, shows the document to beforeMerge, and merges it with its parents.
 type Reader func(text string, beforeMerge func(own *tomldoc.Node)) (merged *tomldoc.Node, err error)
 
-// Apply is tomldoc.Apply for the text of a child, with edits whose paths are those of the merged
-// document. It writes the least into the child that gives the merged document each new value.
-func Apply(text string, read Reader, edits ...tomldoc.Edit) (string, error) {
-	for _, edit := range edits {
-		c, err := readChild(text, read)
-		if err != nil {
-			return "", err
-		}
-		text, err = c.apply(edit)
-		if err != nil {
-			return "", err
-		}
+// Apply is tomldoc.Apply for the text of a child, with an edit whose path is that of the merged
+// document. It writes the least into the child that gives the merged document the change.
+func Apply(text string, read Reader, edit tomldoc.Edit) (string, error) {
+	c, err := readChild(text, read)
+	if err != nil {
+		return "", err
 	}
-	return text, nil
+	return c.apply(edit)
 }
 
 // child is one version of a child's text.
@@ -48,7 +42,12 @@ func readChild(text string, read Reader) (*child, error) {
 }
 
 func (c *child) apply(edit tomldoc.Edit) (string, error) {
-	if edit.Value == "" {
+	switch {
+	case edit.Op == tomldoc.Add || edit.Op == tomldoc.Rewrite:
+		return tomldoc.Apply(c.text, edit)
+	case edit.Shifts() && len(edit.Path) == 2 && edit.Path[0] == "layers" && c.merged.At(edit.Path) != nil:
+		return c.rearrange(edit)
+	case edit.Value == "":
 		return c.unset(edit.Path)
 	}
 	if was := c.merged.At(edit.Path); was != nil && was.Source() == edit.Value {
@@ -58,7 +57,28 @@ func (c *child) apply(edit tomldoc.Edit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return tomldoc.Apply(text, tomldoc.Edit{Path: path, Value: edit.Value})
+	if err := c.become(tomldoc.Apply(text, tomldoc.Edit{Path: path, Value: edit.Value})); err != nil {
+		return "", err
+	}
+	return c.dropInherited(edit)
+}
+
+// dropInherited follows an edit that has set a table, which has been merged with the parent's. It
+// cancels the keys that only the parent gives.
+func (c *child) dropInherited(edit tomldoc.Edit) (string, error) {
+	wanted, merged := tomldoc.ParseValue("", "", edit.Value, new(fault.List)), c.merged.At(edit.Path)
+	if !wanted.IsTable() || !merged.IsTable() {
+		return c.text, nil
+	}
+	for _, item := range merged.Items {
+		if wanted.Peek(item.Key) != nil {
+			continue
+		}
+		if err := c.become(c.unset(append(slices.Clone(edit.Path), item.Key))); err != nil {
+			return "", err
+		}
+	}
+	return c.text, nil
 }
 
 // ownPath returns the path in the child's text for one in the merged document. It is nil for a path

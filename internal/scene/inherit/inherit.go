@@ -41,6 +41,7 @@ func Merge(parent, child *tomldoc.Node, actions []string) {
 	}
 	mergeKeys(parent, child, func(old, own *tomldoc.Node) { mergeTopLevel(old, own, actions) })
 	nameLayers(child.Peek("layers"))
+	orderLayers(child.Peek("layers"))
 	inheritedViews.update(inherited, layerNames(child))
 }
 
@@ -71,7 +72,7 @@ func mergeTopLevel(old, own *tomldoc.Node, actions []string) {
 	case "program": // Its keys take several forms, which only their reader can add up.
 		own.Earlier = old
 	case "camera":
-		displace(old, own, []string{"eye", "target"}, "keyframes")
+		displace(old, own, []string{"eye", "target"}, "keyframes", "shift", "adjust")
 		mergeTables(old, own)
 	default:
 		mergeTables(old, own)

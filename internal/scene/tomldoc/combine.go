@@ -27,6 +27,9 @@ func (n *Node) At(path []string) *Node {
 	return nil
 }
 
+// Under is At for a path that is written out.
+func (n *Node) Under(path ...string) *Node { return n.At(path) }
+
 // SetItems replaces the items of a table or an array.
 func (n *Node) SetItems(items []*Node) {
 	n.Items = items
@@ -84,27 +87,7 @@ func (n *Node) Generations() []*Node {
 func (n *Node) Document() string {
 	var text strings.Builder
 	for _, item := range n.Items {
-		text.WriteString(keySource(item.Key) + " = " + item.Source() + "\n")
+		text.WriteString(keySource(item.Key) + " = " + item.Inline() + "\n")
 	}
 	return text.String()
-}
-
-// Append adds a table to the end of the list under a top-level key, in the style of that list. It
-// starts the list if there is none. Like Apply, it keeps the rest of the text as it is.
-func Append(raw, key string, entry *Node) (string, error) {
-	d, err := parseDocument(Decode(raw))
-	if err != nil {
-		return "", err
-	}
-	switch list := d.root.find(key); {
-	case list == nil || list.kind == array && !list.isInline():
-		section := "\n[[" + keySource(key) + "]]\n" + strings.TrimSuffix(entry.Document(), "\n")
-		return d.addLine(len(strings.TrimRight(d.text, " \t\r\n")), strings.ReplaceAll(section, "\n", d.eol)), nil
-	case list.kind == array && len(list.Items) > 0:
-		return d.addAfter(list.Items[len(list.Items)-1], entry.Source()), nil
-	default:
-		list.MakeList()
-		list.Items = append(list.Items, entry)
-		return Apply(raw, Edit{Path: []string{key}, Value: list.Source()})
-	}
 }

@@ -9,10 +9,31 @@ import (
 	"tandem/internal/fault"
 )
 
-// Edit sets or removes one value.
+// Edit is one change of a document. Drafts store it, so its names in JSON must stay.
 type Edit struct {
-	Path  []string // It holds keys, and array indices in decimal.
-	Value string   // It is TOML source. If it is empty, the key is removed.
+	Op    Op       `json:"op,omitempty"`
+	Path  []string `json:"path,omitempty"`  // It holds keys, and array indices in decimal.
+	Value string   `json:"value,omitempty"` // It is TOML source.
+}
+
+// Op is what an edit does.
+type Op string
+
+// These are the kinds of edit.
+const (
+	Set     Op = ""        // The key gets the value, or is removed if that is empty.
+	Add     Op = "add"     // The value, a table, joins the end of a list at the top of the file.
+	Raise   Op = "raise"   // An item of a list trades places with the one before it.
+	Rewrite Op = "rewrite" // The value takes the place of the whole text.
+)
+
+// Shifts reports whether the paths of later edits may mean other things than those of earlier ones.
+func (e Edit) Shifts() bool {
+	if e.Op != Set || len(e.Path) == 0 {
+		return true
+	}
+	_, err := strconv.Atoi(e.Path[len(e.Path)-1])
+	return e.Value == "" && err == nil
 }
 
 // Apply makes the edits in order, and keeps the rest of a file's text as it is. It returns raw
@@ -51,8 +72,20 @@ func Lookup(text string, path []string) (source string, found bool) {
 	}
 }
 
-// apply makes one edit both in the text and in its tree, and checks that the two still agree.
 func apply(text string, edit Edit) (string, error) {
+	switch edit.Op {
+	case Add:
+		return appendSource(text, edit)
+	case Raise:
+		return raise(text, edit.Path)
+	case Rewrite:
+		return edit.Value, nil
+	}
+	return set(text, edit)
+}
+
+// set makes one edit both in the text and in its tree, and checks that the two still agree.
+func set(text string, edit Edit) (string, error) {
 	d, err := parseDocument(text)
 	if err != nil {
 		return "", err
@@ -92,10 +125,16 @@ func apply(text string, edit Edit) (string, error) {
 		edited = d.set(edit.Path, source)
 	}
 	d.root.put(edit.Path, value)
-	if after, err := parseDocument(edited); err != nil || after.root.Source() != d.root.Source() {
+	if !d.means(edited) {
 		return refuse(last, "the file's layout does not allow it", "Change the file in an editor.")
 	}
 	return edited, nil
+}
+
+// means reports whether a text has the values of the document's tree.
+func (d *document) means(text string) bool {
+	other, err := parseDocument(text)
+	return err == nil && other.root.Source() == d.root.Source()
 }
 
 // parseSource returns nil unless source is one value and nothing more.

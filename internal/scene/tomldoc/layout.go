@@ -209,6 +209,10 @@ func (d *document) remove(path []string) string {
 	// It cuts one piece at a time, because a cut may move a comma. The last piece goes first, so that
 	// no entry falls under another header.
 	text := d.cut(pieces[len(pieces)-1])
+	if parent.kind == array && n.span.header && d.isOneBlock(n) {
+		text = d.cutBlock(n)
+		pieces = nil
+	}
 	return d.reparse(text, func(d *document) string {
 		switch {
 		case len(pieces) > 1:

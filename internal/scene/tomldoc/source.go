@@ -10,7 +10,12 @@ import (
 
 // Source returns n's value as one line of TOML, or "" for nil. Two nodes have the same source exactly
 // when they have the same value. For that, 1 differs from 1.0, and the order of keys does not count.
-func (n *Node) Source() string {
+func (n *Node) Source() string { return n.source(true) }
+
+// Inline is Source with the keys in the order in which they were written.
+func (n *Node) Inline() string { return n.source(false) }
+
+func (n *Node) source(sorted bool) string {
 	if n == nil {
 		return ""
 	}
@@ -19,7 +24,7 @@ func (n *Node) Source() string {
 	}
 	items := make([]string, len(n.Items))
 	for i, item := range n.Items {
-		items[i] = item.Source()
+		items[i] = item.source(sorted)
 		if n.kind == table {
 			items[i] = keySource(item.Key) + " = " + items[i]
 		}
@@ -30,7 +35,9 @@ func (n *Node) Source() string {
 	case len(items) == 0:
 		return "{}"
 	}
-	slices.Sort(items)
+	if sorted {
+		slices.Sort(items)
+	}
 	return "{ " + strings.Join(items, ", ") + " }"
 }
 

@@ -12,6 +12,7 @@ import (
 
 // cloud describes the shape of a set of points, after its origin is subtracted.
 type cloud struct {
+	far       bool          // It lies so far from the origin that floats would blur it.
 	origin    []elem.Number // It is nil if floats can hold the points as they are.
 	low, high mgl64.Vec3
 	points    []mgl64.Vec3 // These are a sample of the finite points.
@@ -19,12 +20,16 @@ type cloud struct {
 	radii     distribution // These are their distances from the middle.
 }
 
-func cloudOf(s data.Survey) (c cloud, err error) {
+func (d *drafter) cloudOf(s data.Survey) (c cloud, err error) {
 	var origin mgl64.Vec3
 	for axis, low := range s.Low {
 		if high := s.High[axis]; low < high && max(-low, high) > 100*(high-low) {
 			c.origin = s.Centre()
 		}
+	}
+	if d.host != nil { // All the data of a scene must have one origin, to lie where it belongs.
+		c.far = c.origin != nil && d.host.Origin == nil
+		c.origin = d.host.Origin
 	}
 	for axis, at := range c.origin {
 		origin[axis] = at.Float()
@@ -52,6 +57,14 @@ func cloudOf(s data.Survey) (c cloud, err error) {
 	}
 	c.radii = c.distribution(func(p mgl64.Vec3) float64 { return p.Sub(c.middle).Len() })
 	return c, nil
+}
+
+// numberType is the type that holds its coordinates.
+func (c cloud) numberType() string {
+	if c.far {
+		return "double"
+	}
+	return realType(c.size())
 }
 
 // size returns the largest coordinate.

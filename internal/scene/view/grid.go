@@ -168,9 +168,9 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 
 	switch len(g.size) {
 	case 1:
-		d.addLayer("image", `source = "field"`, `bounds = [[0, 0], ["len(field)", "len(field) / 4"]]`, scale.entry("", colormap))
+		d.addLayer("image", d.naming("source", "field"), fmt.Sprintf(`bounds = [[0, 0], ["len(%s)", "len(%[1]s) / 4"]]`, d.name("field")), scale.entry("", colormap))
 	case 2:
-		d.addLayer("image", `source = "field"`, scale.entry("", colormap))
+		d.addLayer("image", d.naming("source", "field"), scale.entry("", colormap))
 		d.addLayer("axes", d.axesColor())
 	default:
 		if levels := slices.Compact(slices.Clone(values)); len(levels) == 2 && !scale.signed {
@@ -194,7 +194,7 @@ func solidSide(s data.Survey) string {
 
 // maskSurface shows a volume of only two values as the closed surface between them.
 func (d *drafter) maskSurface(level float64, solid string) {
-	d.addLayer("isosurface", `source = "field"`, fmt.Sprintf("level = %.7g", level), fmt.Sprintf("solid = %q", solid), `color = "#d9b38c"`)
+	d.addLayer("isosurface", d.naming("source", "field"), fmt.Sprintf("level = %.7g", level), fmt.Sprintf("solid = %q", solid), `color = "#d9b38c"`)
 	d.addLayer("axes", d.axesColor())
 	d.addZUpCamera()
 }
@@ -221,7 +221,7 @@ func (d *drafter) volume(g gridLayout, scale colorScale, values distribution) {
 		stops = append(stops, floatList(value, stop.opacity))
 	}
 	longest := slices.Max(g.size)
-	d.addLayer("volume", `source = "field"`, "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/float64(longest)),
+	d.addLayer("volume", d.naming("source", "field"), "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/float64(longest)),
 		fmt.Sprintf("sampling = %d", max(1, 64/longest)), scale.entry("", "plasma"))
 	d.addLayer("axes", d.axesColor())
 	d.addZUpCamera()
@@ -252,18 +252,18 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 		} else {
 			d.addBuffer("field", "float4", g.picks, ", fill = 1")
 		}
-		d.addLayer("image", `source = "field"`)
+		d.addLayer("image", d.naming("source", "field"))
 		d.addLayer("axes", d.axesColor())
 		return
 	}
 	d.summary += fmt.Sprintf(", with vectors of %d", width)
 	d.addBuffer("field", fmt.Sprint(vectorType(s), width), g.picks, "")
 	if len(g.size) == 2 {
-		d.addLayer("image", `source = "field"`, `filter = "smooth"`, `color = { map = "viridis" }`)
+		d.addLayer("image", d.naming("source", "field"), `filter = "smooth"`, `color = { map = "viridis" }`)
 		d.addLayer("colorbar", `label = "length"`)
-		d.addLayer("streamlines", `source = "field"`, `color = "#ffffff"`, "opacity = 0.55", "width = 1")
+		d.addLayer("streamlines", d.naming("source", "field"), `color = "#ffffff"`, "opacity = 0.55", "width = 1")
 	} else {
-		d.addLayer("streamlines", `source = "field"`, "seeds = 300", `color = { map = "plasma" }`)
+		d.addLayer("streamlines", d.naming("source", "field"), "seeds = 300", `color = { map = "plasma" }`)
 		d.addLayer("colorbar", `label = "length"`)
 		d.addZUpCamera()
 	}

@@ -20,7 +20,7 @@ func (d *drafter) mesh() error {
 	if err != nil {
 		return err
 	}
-	c, err := cloudOf(s)
+	c, err := d.cloudOf(s)
 	if err != nil {
 		return err
 	}

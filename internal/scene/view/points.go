@@ -32,7 +32,7 @@ func (d *drafter) points() error {
 	if err != nil {
 		return err
 	}
-	c, err := cloudOf(s)
+	c, err := d.cloudOf(s)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (d *drafter) points() error {
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
 	}
-	d.addBuffer("pos", realType(c.size())+"4", r.position, "", originEntry(c.origin)...)
+	d.addBuffer("pos", c.numberType()+"4", r.position, "", originEntry(c.origin)...)
 	color, bar, err := d.pointColors(r)
 	if err != nil {
 		return err
@@ -55,8 +55,8 @@ func (d *drafter) points() error {
 	axes := []string{"labels = [" + strings.Join(labels, ", ") + "]", d.axesColor()}
 	switch {
 	case flat:
-		d.addLayer("points", `position = "pos"`, fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
-	case c.clustered() && r.rgb == nil:
+		d.addLayer("points", d.naming("position", "pos"), fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
+	case c.clustered() && r.rgb == nil && d.host == nil:
 		d.clusteredPoints(c, n, color)
 		axes = append(axes, d.aimAtCore(c))
 	default:
@@ -98,7 +98,7 @@ func (d *drafter) colorByValue(column int) (color, bar string, err error) {
 	values := distributionOf(s.Samples[0])
 	origin, low, high := values.recentre(s.Low[0], s.High[0])
 	d.addBuffer("value", realType(max(-low, high)), []int{column}, "", originEntry(origin)...)
-	return colorScaleOf(values, low, high, origin).entry(`by = "value"`, "viridis"), d.columnName(column), nil
+	return colorScaleOf(values, low, high, origin).entry(d.naming("by", "value"), "viridis"), d.columnName(column), nil
 }
 
 // colorByRGB returns no entry if the columns' values cannot be colours.
@@ -122,7 +122,7 @@ func (d *drafter) colorByRGB(columns []int) (color string, err error) {
 	d.addBuffer("colours", bufferType, columns[:3], fmt.Sprint(", fill = ", white))
 	d.summary += ", in their own colours"
 	d.lightBackground = distributionOf(slices.Concat(s.Samples[:3]...)).quantile(0.5) < 0.45*float64(white)
-	return `color = "colours"`, nil
+	return d.naming("color", "colours"), nil
 }
 
 // solidPoints shows a scan, or anything else without a core, with light and depth.
@@ -136,9 +136,9 @@ func (d *drafter) solidPoints(c cloud, n int, color string) {
 		}
 	}
 	if n <= maxSpheres {
-		d.addLayer("spheres", `position = "pos"`, fmt.Sprintf("radius = %.3g", sphereRadius(c, n)), color)
+		d.addLayer("spheres", d.naming("position", "pos"), fmt.Sprintf("radius = %.3g", sphereRadius(c, n)), color)
 	} else {
-		d.addLayer("points", `position = "pos"`, `size = 2`, `blend = "opaque"`, color)
+		d.addLayer("points", d.naming("position", "pos"), `size = 2`, `blend = "opaque"`, color)
 	}
 	d.addZUpCamera()
 }
@@ -157,7 +157,7 @@ func sphereRadius(c cloud, n int) float64 {
 func (d *drafter) clusteredPoints(c cloud, n int, color string) {
 	size := mgl64.Clamp(45/math.Pow(float64(n), 0.28), 1.5, 9)
 	if color != "" {
-		d.addLayer("points", `position = "pos"`, fmt.Sprintf("size = %.2g", max(2, 0.7*size)), `blend = "opaque"`, color)
+		d.addLayer("points", d.naming("position", "pos"), fmt.Sprintf("size = %.2g", max(2, 0.7*size)), `blend = "opaque"`, color)
 		return
 	}
 	number := realType(c.size())
@@ -165,7 +165,7 @@ func (d *drafter) clusteredPoints(c cloud, n int, color string) {
 	d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
 	d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), c.reach()))
 	color = colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
-	d.addLayer("points", `position = "pos"`, `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
+	d.addLayer("points", d.naming("position", "pos"), `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
 	d.addTable("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
 }
 

@@ -23,11 +23,11 @@ func Forms() []string { return []string{"points", "mesh", "field", "volume"} }
 
 // Request is a file, and what the user has said of it. All but Path may be empty.
 type Request struct {
-	Path    string
-	Form    string
-	Columns []string
-	Color   string // This column colours the points.
-	Read    []scene.Setting
+	Path    string          `json:"path"`
+	Form    string          `json:"form,omitempty"`
+	Columns []string        `json:"columns,omitempty"`
+	Color   string          `json:"color,omitempty"` // This column colours the points.
+	Read    []scene.Setting `json:"read,omitempty"`
 }
 
 // Draft is a scene, and one line on what it shows.
@@ -39,6 +39,7 @@ const samples = 1 << 17
 // drafter gathers the text of one scene.
 type drafter struct {
 	Request
+	host        *Host // It is nil unless the file joins a scene.
 	array       *data.Array
 	file        string   // This is the data file's path, as the scene writes it in TOML.
 	readEntries []string // Every buffer's read table gets these.
@@ -49,8 +50,10 @@ type drafter struct {
 }
 
 // Write drafts a scene that is to be saved in folder, or anywhere if that is empty.
-func Write(r Request, folder string) (Draft, error) {
-	d := &drafter{Request: r}
+func Write(r Request, folder string) (Draft, error) { return (&drafter{Request: r}).write(folder) }
+
+func (d *drafter) write(folder string) (Draft, error) {
+	r := d.Request
 	if err := d.open(folder); err != nil {
 		return Draft{}, err
 	}
@@ -103,22 +106,8 @@ func (d *drafter) open(folder string) error {
 	if err != nil {
 		return err
 	}
-	d.file = tomldoc.Quote(filepath.ToSlash(relativeIfInside(path, folder)))
+	d.file = tomldoc.Quote(scene.PathFrom(folder, path))
 	return nil
-}
-
-// relativeIfInside makes an absolute path relative to folder if it lies inside that, so that the two
-// can be moved together.
-func relativeIfInside(path, folder string) string {
-	base, err := filepath.Abs(folder)
-	if folder == "" || err != nil {
-		return path
-	}
-	relative, err := filepath.Rel(base, path)
-	if err != nil || !filepath.IsLocal(relative) {
-		return path
-	}
-	return relative
 }
 
 // defaultForm goes by the file's shape. A long list of short rows is points, and any other array a grid.
@@ -145,7 +134,7 @@ func (d *drafter) defaultForm() string {
 // addBuffer declares a buffer that reads the file. more holds further entries of the buffer, each
 // after a comma, and read holds further entries of its read table.
 func (d *drafter) addBuffer(name, bufferType string, columns []int, more string, read ...string) {
-	fmt.Fprintf(&d.buffers, "%s = { type = %q, file = %s", name, bufferType, d.file)
+	fmt.Fprintf(&d.buffers, "%s = { type = %q, file = %s", d.name(name), bufferType, d.file)
 	var words []string
 	for _, c := range columns {
 		words = append(words, d.columnSource(c))
@@ -158,6 +147,11 @@ func (d *drafter) addBuffer(name, bufferType string, columns []int, more string,
 		more += ", read = { " + strings.Join(read, ", ") + " }"
 	}
 	fmt.Fprintf(&d.buffers, "%s }\n", more)
+}
+
+// naming returns an entry whose value is the name of one of the draft's buffers.
+func (d *drafter) naming(key, buffer string) string {
+	return key + " = " + tomldoc.Quote(d.name(buffer))
 }
 
 // columnSource returns a column as TOML: its name if that means only this column, or else its number.

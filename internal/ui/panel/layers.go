@@ -2,96 +2,120 @@ package panel
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"tandem/internal/plan"
-	"tandem/internal/scene/colormap"
+	"tandem/internal/scene/edits"
+	"tandem/internal/scene/schema"
 	"tandem/internal/ui"
-	"tandem/internal/ui/ticks"
 )
 
-func (p *Panel) layers() {
-	for _, layer := range p.model.Window.Listed {
-		index := strconv.Itoa(slices.Index(p.model.Scene.Layers, layer))
-		edit := func(value string, keys ...string) {
-			p.request(Edits{{Path: append([]string{"layers", index}, keys...), Value: value}})
-		}
-		if p.Checkbox("layer "+index, p.nextRow(26), cmp.Or(layer.Name, layer.Type), !layer.Hidden) {
-			if layer.Hidden {
-				edit("", "visible") // Without the key, a layer is visible.
-			} else {
-				edit("false", "visible")
-			}
-		}
-		if layer.Color != nil && !layer.Hidden {
-			p.colorMap("layer "+index, layer, edit)
-			p.colorRange("layer "+index, layer, edit)
-		}
+// layersState is what the Layers tab remembers.
+type layersState struct {
+	chosen int // This is an index into the window's layers.
+	count  int // The window had this many. When it gains one, that is chosen.
+	typing map[string]bool
+	// held is the point of a volume's opacity that is being dragged.
+	held int
+	// sliceAt is where the slice lay when its drag began.
+	sliceAt float64
+}
+
+// chosenLayer is nil in a window without layers.
+func (p *Panel) chosenLayer() *plan.Layer {
+	listed, s := p.model.Window.Listed, &p.layers
+	if len(listed) == s.count+1 && s.count > 0 {
+		s.chosen = slices.Index(listed, slices.MaxFunc(listed, func(a, b *plan.Layer) int {
+			return slices.Index(p.model.Scene.Layers, a) - slices.Index(p.model.Scene.Layers, b)
+		}))
+	}
+	s.count = len(listed)
+	if len(listed) == 0 {
+		return nil
+	}
+	s.chosen = min(s.chosen, len(listed)-1)
+	return listed[s.chosen]
+}
+
+func (p *Panel) layersTab(page *ui.Rect) {
+	chosen := p.chosenLayer()
+	for i, layer := range p.model.Window.Listed {
+		p.layerRow(page.CutTop(28).Inset(-6, 1), i, layer, layer == chosen)
+	}
+	page.CutTop(6)
+	r := page.CutTop(26)
+	p.addLayer(r.Column(0, 2))
+	if p.Button("Add data", r.Column(1, 2), "Add data…", ui.Plain) {
+		p.AskAddData()
+	}
+	if chosen != nil {
+		p.subheading(page, chosen.Type)
+		p.inspect(page, chosen)
 	}
 }
 
-// layerEdit requests that the key at a path inside one layer be set to a TOML value, or be removed
-// if the value is empty.
-type layerEdit func(value string, keys ...string)
-
-// colorMap lays out a swatch for each colour map.
-func (p *Panel) colorMap(id string, layer *plan.Layer, edit layerEdit) {
-	r := p.nextRow(24).Inset(0, 3)
-	names := colormap.Names()
-	for i, name := range names {
-		chip := r.Column(i, len(names))
-		if name == layer.Color.Map {
-			p.Fill(chip.Inset(-2, -2), 2, ui.TextColor)
+func (p *Panel) layerRow(r ui.Rect, index int, layer *plan.Layer, isChosen bool) {
+	s, name := p.model.Scene, cmp.Or(layer.Name, layer.Type)
+	if isChosen {
+		p.Fill(r, 5, ui.HoverColor)
+	}
+	icon, ink, visible := ui.EyeIcon, ui.TextColor, "false"
+	if layer.Hidden {
+		icon, ink, visible = ui.ClosedEyeIcon, ui.DimTextColor, "" // Without the key, a layer is visible.
+	}
+	if p.IconButton("Show "+name, r.CutLeft(28), icon, "Show or hide", ui.Plain) {
+		p.edit(edits.Set(edits.LayerPath(s, layer), "visible", visible))
+	}
+	if isChosen {
+		if p.IconButton("Remove layer", r.CutRight(26), ui.CloseIcon, "Remove", ui.Plain) {
+			p.edit(edits.RemoveLayer(s, layer)...)
 		}
-		table, _ := colormap.Table(name) // The name is one of its own.
-		var colors []ui.Color
-		for k := 0; k < len(table); k += 51 {
-			colors = append(colors, ui.Color{float64(table[k][0]) / 255, float64(table[k][1]) / 255, float64(table[k][2]) / 255, 1})
-		}
-		p.Gradient(chip, colors)
-		if p.Over(chip) {
-			p.Tip = name
-		}
-		if p.Clicked(id+name, chip) {
-			edit(strconv.Quote(name), "color", "map")
-		}
+		p.moveButtons(&r, layer)
+	}
+	if p.Clicked(name+" layer", r, map[bool]string{true: "chosen"}[isChosen]) {
+		p.layers.chosen = index
+	}
+	r = r.Inset(4, 0)
+	p.Label(r, name, 0, ink)
+	if r.CutLeft(p.Width(name, ui.FontSize) + 8); name != layer.Type && r.W > p.Width(layer.Type, ui.SmallSize) {
+		p.Text(layer.Type, ui.SmallSize, r.X, r.Middle()+1, 0, ui.DimTextColor)
 	}
 }
 
-// colorRange lays out a field for each end of the colour range, and a button that switches between
-// an automatic range and a fixed one.
-func (p *Panel) colorRange(id string, layer *plan.Layer, edit layerEdit) {
-	r := p.nextRow(28).Inset(0, 3)
-	ends, known := p.model.Ranges[layer]
-	fixed := layer.Color.Range
-	if fixed != nil {
-		ends = [2]float64{fixed.At(p.model.Vars, 0), fixed.At(p.model.Vars, 1)}
-		known = true
+// viewOf is the active view if that lists a layer, and else the first that does.
+func (p *Panel) viewOf(layer *plan.Layer) View {
+	lists := func(v View) bool { return slices.Contains(v.View.Listed, layer) }
+	if lists(p.view()) {
+		return p.view()
 	}
-	digits := ticks.Digits(ends[0], ends[1], 0.01, 4)
-	shown := [2]string{shortNumber(ends[0], digits), shortNumber(ends[1], digits)}
-	fields, button := [2]ui.Rect{r.Column(0, 3), r.Column(1, 3)}, r.Column(2, 3)
-	if longest := max(len(shown[0]), len(shown[1])); longest > len("-1.2345e-100") { // These get the whole row.
-		fields, button = [2]ui.Rect{r.Column(0, 2), r.Column(1, 2)}, p.nextRow(28).Inset(0, 3).Column(2, 3)
+	return p.model.Views[max(0, slices.IndexFunc(p.model.Views, lists))]
+}
+
+func (p *Panel) moveButtons(r *ui.Rect, layer *plan.Layer) {
+	s, view := p.model.Scene, p.viewOf(layer).View
+	i := slices.Index(view.Listed, layer)
+	// The layers of the model must be those that an edit will meet.
+	style := func(possible bool) ui.Style { return ui.StyleIf(!possible || !p.model.Settled, ui.Disabled) }
+	if p.IconButton("Move down", r.CutRight(26), ui.DownIcon, "Draw it later", style(i < len(view.Listed)-1)) {
+		p.edit(edits.RaiseLayer(s, view, view.Listed[i+1])...)
+		p.layers.chosen++
 	}
-	exact := ticks.Digits(ends[0], ends[1], 1e-4, 6)
-	for i := range ends {
-		sources := []string{List(ends[:1], exact, false), List(ends[1:], exact, false)}
-		text, done := p.Field(fmt.Sprint(id, " end ", i), fields[i], shown[i], sources[i])
-		if done && known {
-			sources[i] = typedSource(text)
-			edit("["+sources[0]+", "+sources[1]+"]", "color", "range")
+	if p.IconButton("Move up", r.CutRight(26), ui.UpIcon, "Draw it earlier", style(i > 0)) {
+		p.edit(edits.RaiseLayer(s, view, layer)...)
+		p.layers.chosen--
+	}
+}
+
+func (p *Panel) addLayer(r ui.Rect) {
+	forms := schema.Layers()
+	chosen := p.Choice("Add layer", r, ui.Value{Shown: "Add layer"}, func() (items []ui.Item) {
+		for _, form := range forms {
+			lack := edits.Lacks(p.model.Scene, form)
+			items = append(items, ui.Item{Name: form.Name, Tip: cmp.Or(lack, form.Help), Disabled: lack != ""})
 		}
-	}
-	clicked := p.Button(id+" auto", button, "Auto range", fixed == nil)
-	if !clicked || !known {
-		return
-	}
-	if fixed == nil {
-		edit(List(ends[:], exact, false), "color", "range")
-	} else {
-		edit("", "color", "range")
+		return items
+	})
+	if chosen >= 0 {
+		p.request(AddLayer(forms[chosen]))
 	}
 }

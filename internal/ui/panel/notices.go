@@ -1,112 +1,119 @@
 package panel
 
 import (
-	"strings"
+	"time"
 
+	"tandem/internal/run"
 	"tandem/internal/ui"
 )
 
-// Keys lists what the keyboard and the mouse do.
-func Keys() []Row {
-	return []Row{
-		{"drag", "orbit, or pan a flat view (with Alt where the scene reads the mouse)"},
-		{"right-drag", "pan; so does Shift-drag"},
-		{"wheel", "zoom"},
-		{"Space", "pause"},
-		{"N, Right", "one step"},
-		{"R", "reset"},
-		{"C", "camera back to its start"},
-		{"S, F12", "screenshot"},
-		{"V", "record a video, or stop"},
-		{"K", "checkpoint"},
-		{"Ctrl-S", "save the changed values and the camera"},
-		{"Tab", "show or hide the panel"},
-		{"F, F11", "fullscreen"},
-		{"?", "this list"},
-		{"Esc", "close"},
-	}
-}
-
-const padding = 10
-
-// notices lays out what goes over the picture: an error, a short-lived note, the list of keys and a tooltip.
+// notices lays out what goes over the picture: errors at the top, and passing news at the bottom.
 func (p *Panel) notices() {
-	width, height := p.Size()
-	free := ui.Rect{W: width, H: height}
-	if p.Visible && width > 2*Width {
-		free.X, free.W = Width, width-Width
+	m := p.model
+	free := p.picture
+	if width, height := p.Size(); free.W < 200 {
+		free = ui.Rect{W: width, H: height}
 	}
 	free = free.Inset(12, 12)
-	if p.model.Problem != "" {
-		lines := p.Wrap(p.model.Problem, free.W-2*padding)
-		if most := max(2, int(free.H/2/lineHeight)); len(lines) > most {
-			lines = append(lines[:most-1], "… the terminal has the rest")
-		}
-		box := p.boxFor(lines)
-		p.card(ui.Rect{X: free.X, Y: free.Y, W: free.W, H: box.H}, lines, ui.ErrorColor)
+	if m.Problem == "" {
+		p.hidden = ""
 	}
-	if p.model.Note != "" {
-		lines := p.Wrap(p.model.Note, free.W-2*padding)
-		box := p.boxFor(lines)
-		box.X, box.Y = free.X+(free.W-box.W)/2, free.Y+free.H-box.H
-		p.card(box, lines, ui.BackgroundColor)
+	if m.Problem != p.hidden && p.alarm(&free, "Problem", m.Problem) {
+		p.hidden = m.Problem
 	}
-	if p.Keys {
-		p.keyList(free)
+	if m.Warning != "" && p.alarm(&free, "Warning", m.Warning) {
+		p.request(DismissWarning)
 	}
-	p.tooltip()
-}
-
-// tooltip shows the help of the control under the cursor, or else the data under it.
-func (p *Panel) tooltip() {
-	lines := p.model.Hover
-	if p.Tip != "" {
-		lines = p.Wrap(p.Tip, 260)
+	if m.Offer != nil {
+		p.offer(&free)
 	}
-	if lines == nil || p.Holding() {
-		return
+	if m.Recording {
+		badge := free.CutTop(26)
+		badge = badge.CutRight(104)
+		p.Card(badge)
+		p.Readout("Recording", badge, "")
+		p.Fill(ui.Around(ui.Point{badge.X + 15, badge.Middle()}, 4), 4, ui.AlarmColor)
+		p.Label(badge.Less([4]float64{27}), "Recording", 0, ui.TextColor)
 	}
-	width, height := p.Size()
-	box := p.boxFor(lines)
-	box.X, box.Y = max(0, min(p.X+16, width-box.W-4)), p.Y+18
-	if p.Tip != "" && width > 2*Width {
-		box.X, box.Y = Width+6, p.Y-box.H/2 // Beside the panel, it hides no control.
-	} else if box.Y+box.H > height {
-		box.Y = p.Y - 10 - box.H
-	}
-	p.card(box, lines, ui.BackgroundColor)
-}
-
-// boxFor returns a rectangle at the origin that is large enough for a card with these lines.
-func (p *Panel) boxFor(lines []string) (box ui.Rect) {
-	for _, line := range lines {
-		box.W = max(box.W, p.Width(strings.TrimRight(line, " "), ui.FontSize)+2*padding)
-	}
-	box.H = float64(len(lines))*lineHeight + padding
-	return box
-}
-
-// card draws lines of text in a box with a border.
-func (p *Panel) card(box ui.Rect, lines []string, color ui.Color) {
-	p.Fill(box.Inset(-1, -1), 7, ui.HoverColor)
-	p.Fill(box, 6, color)
-	for i, line := range lines {
-		p.Text(line, ui.FontSize, box.X+padding, box.Y+padding/2+(float64(i)+0.5)*lineHeight, 0, ui.TextColor)
+	if m.Note != "" {
+		lines := p.Wrap(m.Note, free.W-20)
+		box := p.BoxFor(lines)
+		box = free.CutBottom(box.H).Centred(box.W, box.H)
+		p.Card(box)
+		p.Readout("Note", box, m.Note)
+		p.Paragraph(box.Inset(10, 5), lines, ui.TextColor)
 	}
 }
 
-// keyList draws the list of keys in the middle of the free area.
-func (p *Panel) keyList(free ui.Rect) {
-	const keyWidth, rowHeight = 76, 22
-	rows := Keys()
-	box := ui.Rect{W: min(free.W, 510), H: float64(len(rows))*rowHeight + 2*padding}
-	box.X, box.Y = free.X+(free.W-box.W)/2, free.Y+max(0, free.H-box.H)/2
-	p.card(box, nil, ui.BackgroundColor)
-	for i, row := range rows {
-		r := ui.Rect{X: box.X + padding, Y: box.Y + padding + float64(i)*rowHeight, W: keyWidth - 12, H: rowHeight}
-		p.Label(r, row.Name, 1, ui.AccentColor)
-		r.X += keyWidth
-		r.W = box.W - keyWidth - 2*padding
-		p.Label(r, row.Value, 0, ui.TextColor)
+// Dismiss takes away the first of the tool, the warning and the problem that is there, as Esc does. It reports false if none is.
+func (p *Panel) Dismiss() bool {
+	switch m := p.model; {
+	case p.Tool != MoveTool:
+		p.Tool = MoveTool
+	case m.Warning != "":
+		p.request(DismissWarning)
+	case m.Problem != "" && m.Problem != p.hidden:
+		p.hidden = m.Problem
+	default:
+		return false
 	}
+	return true
+}
+
+// alarm shows an error, and reports whether the user has closed it.
+func (p *Panel) alarm(free *ui.Rect, name, text string) (closed bool) {
+	lines := p.Wrap(text, free.W-44)
+	if most := max(2, int(free.H/2/ui.LineHeight)); len(lines) > most {
+		lines = append(lines[:most-1], "… the log has the rest")
+	}
+	box := free.CutTop(p.BoxFor(lines).H)
+	free.CutTop(8)
+	p.Fill(box, 7, ui.ErrorColor)
+	p.Readout(name, box, text)
+	button := ui.Rect{X: box.X + box.W - 27, Y: box.Y + 2, W: 24, H: 24}
+	p.Solid(button)
+	p.Paragraph(box.Inset(10, 5), lines, ui.TextColor)
+	return p.IconButton("Close "+name, button, ui.CloseIcon, "Close (Esc)", ui.Plain)
+}
+
+// offer asks whether to go on with work that an earlier run has kept.
+func (p *Panel) offer(free *ui.Rect) {
+	draft := *p.model.Offer
+	text := "There is unsaved work from " + When(draft.Changed) + "."
+	const buttons = 180
+	isWide := free.W > p.Width(text, ui.FontSize)+buttons+40
+	box := free.CutTop(map[bool]float64{true: 42, false: 84}[isWide])
+	if isWide {
+		box = box.Centred(float64(int(p.Width(text, ui.FontSize)))+buttons+40, box.H)
+	}
+	free.CutTop(8)
+	p.Card(box)
+	p.Solid(box)
+	box = box.Inset(12, 8)
+	r := box
+	r = r.CutBottom(26)
+	if p.IconButton("Not now", r.CutRight(26), ui.CloseIcon, "Not now. The scene browser still has it", ui.Plain) {
+		p.request(DismissOffer)
+	}
+	r.CutRight(6)
+	if p.Button("Discard", r.CutRight(70), "Discard", ui.Plain) {
+		p.request(Discard(draft))
+	}
+	r.CutRight(6)
+	if p.Button("Restore", r.CutRight(72), "Restore", ui.Primary) {
+		p.request(run.Restore{Draft: draft})
+	}
+	if isWide {
+		p.Label(r, text, 0, ui.TextColor)
+	} else {
+		p.Prose(&box, text, ui.TextColor)
+	}
+}
+
+// When words a time in the past.
+func When(t time.Time) string {
+	if t = t.Local(); t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return "today, " + t.Format("15:04")
+	}
+	return t.Format("2 January 2006, 15:04")
 }

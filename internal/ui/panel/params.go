@@ -7,43 +7,49 @@ import (
 	"strconv"
 	"strings"
 
-	"tandem/internal/fault"
 	"tandem/internal/scene"
+	"tandem/internal/scene/edits"
+	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 	"tandem/internal/ui"
 	"tandem/internal/ui/ticks"
 )
 
-func (p *Panel) params() {
+// isListed leaves out a reserved param that the scene does not mention, which has no source.
+func isListed(param *scene.Param) bool { return !param.Hidden && param.Source != "" }
+
+func (p *Panel) params(page *ui.Rect) {
 	s := p.model.Scene
 	var names []string
 	for _, preset := range s.Presets {
 		names = append(names, preset.Name)
 	}
-	if i := p.chips("preset ", names, p.presetInEffect); i >= 0 {
-		p.request(Edits(s.Presets[i].Edits))
+	if i := p.chips(page, names, p.presetInEffect); i >= 0 {
+		p.edit(s.Presets[i].Edits...)
 	}
 	for _, param := range slices.SortedStableFunc(slices.Values(s.Params), func(a, b *scene.Param) int { return sortKey(s.Scene, a) - sortKey(s.Scene, b) }) {
-		if param.Hidden || param.Source == "" { // A reserved param has no source unless the scene mentions it.
+		if !isListed(param) {
 			continue
 		}
-		top := p.y
+		top := *page
 		values := slices.Clone(param.Slots(p.model.Vars))
 		if newer := p.pending[param.Name]; len(newer) == len(values) {
 			copy(values, newer)
 		}
 		switch param.Form {
 		case scene.Truth:
-			if p.Checkbox(param.Name, p.nextRow(26), param.Name, values[0] != 0) {
+			if p.Checkbox(param.Name, page.CutTop(rowHeight), param.Name, values[0] != 0) {
 				p.set(param, strconv.FormatBool(values[0] == 0), 1-values[0])
 			}
 		case scene.Colour:
-			p.colorParam(param, values)
+			if text, changed := p.colorField(page, param.Name, p.paramLabel(page, param, 124), values, false); changed {
+				p.set(param, text, values...)
+			}
 		default:
-			p.numberParam(param, values)
+			p.numberParam(page, param, values)
 		}
-		if p.Over(ui.Rect{Y: top, W: Width, H: p.y - top}) {
-			p.Tip = param.Help
+		if p.Tip == "" {
+			p.Help(top.CutTop(page.Y-top.Y), param.Help)
 		}
 	}
 }
@@ -72,32 +78,7 @@ func (p *Panel) presetInEffect(preset int) bool {
 // set requests that a param get a TOML value. Until the model has it, the panel shows values, if any.
 func (p *Panel) set(param *scene.Param, source string, values ...float64) {
 	p.pending[param.Name] = values
-	p.request(Edits{{Path: param.Path, Value: source}})
-}
-
-// typedSource turns what the user typed into TOML, as --set does.
-func typedSource(text string) string {
-	return tomldoc.ParseValue("", "", strings.TrimSpace(text), new(fault.List)).Source()
-}
-
-// List writes one number, or a list of several, as TOML. If whole is set they are integers, and
-// otherwise floats with so many significant digits.
-func List(values []float64, digits int, whole bool) string {
-	words := make([]string, len(values))
-	for i, v := range values {
-		if whole {
-			words[i] = strconv.FormatFloat(v, 'f', 0, 64)
-			continue
-		}
-		words[i] = strconv.FormatFloat(ticks.Round(v, digits)+0, 'g', -1, 64)
-		if !strings.ContainsAny(words[i], ".e") {
-			words[i] += ".0"
-		}
-	}
-	if len(words) == 1 {
-		return words[0]
-	}
-	return "[" + strings.Join(words, ", ") + "]"
+	p.edit(tomldoc.Edit{Path: param.Path, Value: source})
 }
 
 // shortNumber prints a number with so many significant digits, or all those of a whole number that is not long.
@@ -123,45 +104,81 @@ func (p *Panel) shown(param *scene.Param, values []float64) string {
 }
 
 // paramLabel takes a row for a param's name and unit, and returns the room of that width for its value.
-func (p *Panel) paramLabel(param *scene.Param, width float64) ui.Rect {
-	r := p.nextRow(26)
-	value := r.Right(width).Inset(0, 2)
-	r.W -= width + 6
+// A param that differs from the scene's file gets a button that restores it.
+func (p *Panel) paramLabel(page *ui.Rect, param *scene.Param, width float64) ui.Rect {
+	r := page.CutTop(rowHeight-2).Inset(0, 2)
+	value := r.CutRight(min(width, 0.62*r.W))
+	r.CutRight(4)
+	if stated := p.model.Stated.At(param.Path); stated != nil && stated.Source() != param.Source {
+		if p.IconButton("Restore "+param.Name, r.CutRight(24), ui.UndoIcon, "Restore "+strings.Trim(stated.Source(), `"`), ui.Plain) {
+			p.set(param, stated.Inline())
+		}
+	}
 	p.Label(r, param.Name, 0, ui.TextColor)
 	if used := p.Width(param.Name, ui.FontSize) + 7; used < r.W-16 {
-		p.Text(p.Fit(param.Unit, 11, r.W-used), 11, r.X+used, r.Middle()+1, 0, ui.DimTextColor)
+		p.Text(p.Fit(param.Unit, ui.SmallSize, r.W-used), ui.SmallSize, r.X+used, r.Middle()+1, 0, ui.DimTextColor)
 	}
 	return value
 }
 
 // numberParam lays out a text field and, if the param has a range, a slider for each component.
-func (p *Panel) numberParam(param *scene.Param, values []float64) {
+func (p *Panel) numberParam(page *ui.Rect, param *scene.Param, values []float64) {
 	width := 84.0
 	if len(values) > 1 {
 		width = 140
 	}
-	shown := p.shown(param, values)
-	const widest = 170 // A field grows for a long number, up to this.
-	field := p.paramLabel(param, max(width, min(widest, math.Ceil(p.Width(shown, ui.FontSize))+12)))
-	if text, done := p.Field(param.Name, field, shown, strings.Trim(param.Source, `"`)); done {
-		p.set(param, typedSource(text))
+	shown, derived := p.shown(param, values), param.Form == scene.Expression
+	field := p.paramLabel(page, param, max(width, math.Ceil(p.Width(shown, ui.FontSize))+14))
+	typed := p.Field(param.Name, field, ui.Value{Shown: shown, Exact: strings.Trim(param.Source, `"`), Dim: derived})
+	if source := edits.Typed(typed.Text); typed.Changed && source != "" {
+		p.set(param, source)
 	}
-	if param.Min == nil || param.Max == nil || param.Form == scene.Expression {
+	p.derivation(page, param)
+	if param.Min == nil || param.Max == nil || derived {
 		return
 	}
 	for i := range values {
-		track := p.trackOf(param, i)
-		at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.nextRow(18), track.placeOf(values[i]), nil)
+		name := param.Name + " slider"
+		if len(values) > 1 {
+			name = fmt.Sprint(name, " ", i+1)
+		}
+		track, whole := p.trackOf(param, i), p.model.Whole[param.Name]
+		was := track.placeOf(values[i])
+		at, moved := p.Slider(name, page.CutTop(18), was, nil)
 		if !moved || track.high == track.low {
 			continue
 		}
-		whole := p.model.Whole[param.Name]
-		if v := track.valueAt(at, whole); v != values[i] {
-			values[i] = v
-			p.set(param, List(values, 15, whole), values...)
+		v := track.valueAt(at, whole)
+		if whole && v == values[i] && !p.Holding() { // A key must move it, however few its values are.
+			v = max(track.low, min(v+math.Copysign(1, at-was), track.high))
+		}
+		if v == values[i] {
+			continue
+		}
+		values[i] = v
+		if whole {
+			p.set(param, edits.Integers(values...), values...)
+		} else {
+			p.set(param, edits.Floats(15, values...), values...)
 		}
 	}
-	p.y += 3
+	page.CutTop(4)
+}
+
+// derivation writes the formula that a param follows, or the one that a typed value has taken the place of.
+func (p *Panel) derivation(page *ui.Rect, param *scene.Param) {
+	text, ink := "= "+strings.Trim(param.Source, `"`), ui.DimTextColor
+	if param.Form != scene.Expression {
+		stated, isFormula := p.model.Stated.At(param.Path).AsText()
+		if !isFormula || formula.Names(stated) == nil {
+			return
+		}
+		text, ink = "set by hand, in place of "+stated, ui.MarkColor
+	}
+	r := page.CutTop(16)
+	p.Readout(param.Name+" formula", r, text)
+	p.Text(p.Fit(text, ui.SmallSize, r.W), ui.SmallSize, r.X+r.W, r.Y+6, 1, ink)
+	p.Help(r, text)
 }
 
 // sliderRange converts between a param's values and places on its slider, which run from 0 to 1.
@@ -199,82 +216,4 @@ func (s sliderRange) valueAt(place float64, whole bool) float64 {
 	}
 	rounded := math.Round(v/step) * step
 	return max(min(s.low, s.high), min(max(s.low, s.high), rounded))
-}
-
-// hex prints a colour as #rrggbb, or as #rrggbbaa if it is translucent.
-func hex(rgba []float64) string {
-	text := "#"
-	for i, v := range rgba {
-		if i < 3 || v < 1 {
-			text += fmt.Sprintf("%02x", int(max(0, min(v, 1))*255+0.5))
-		}
-	}
-	return text
-}
-
-// colorParam lays out a text field and a swatch, which opens sliders for hue, saturation and value.
-func (p *Panel) colorParam(param *scene.Param, rgba []float64) {
-	r := p.paramLabel(param, 120)
-	if text, done := p.Field(param.Name, r.Right(84), hex(rgba), hex(rgba)); done {
-		p.set(param, strconv.Quote("#"+strings.TrimLeft(text, "# ")))
-	}
-	r.W = 30
-	p.Fill(r, 4, ui.Color{rgba[0], rgba[1], rgba[2], 1})
-	if p.Clicked(param.Name+" swatch", r) {
-		if p.picking == param.Name {
-			p.picking = ""
-		} else {
-			p.picking = param.Name
-			p.hsv = toHSV(rgba)
-		}
-	}
-	if p.picking == param.Name {
-		p.hsvSliders(param, rgba)
-	}
-}
-
-func (p *Panel) hsvSliders(param *scene.Param, rgba []float64) {
-	// The sliders follow the colour only if something else has changed it. So a grey keeps its hue.
-	if own := fromHSV(p.hsv); hex(own[:3]) != hex(rgba[:3]) {
-		p.hsv = toHSV(rgba)
-	}
-	for i := range p.hsv {
-		track := make([]ui.Color, 7)
-		for k := range track {
-			shade := p.hsv
-			shade[i] = float64(k) / 6
-			if i == 0 { // The hue's track shows pure colours.
-				shade[1], shade[2] = 1, 1
-			}
-			track[k] = fromHSV(shade)
-		}
-		if at, moved := p.Slider(fmt.Sprint(param.Name, " ", i), p.nextRow(20), p.hsv[i], track); moved {
-			p.hsv[i] = at
-			c := fromHSV(p.hsv)
-			c[3] = rgba[3]
-			copy(rgba, c[:])
-			p.set(param, strconv.Quote(hex(rgba)), rgba...)
-		}
-	}
-	p.y += 3
-}
-
-func fromHSV(hsv [3]float64) (c ui.Color) {
-	for i, phase := range []float64{5, 3, 1} {
-		k := math.Mod(phase+6*hsv[0], 6)
-		c[i] = hsv[2] * (1 - hsv[1]*max(0, min(k, 4-k, 1)))
-	}
-	c[3] = 1
-	return c
-}
-
-func toHSV(c []float64) [3]float64 {
-	high := slices.Max(c[:3])
-	chroma := high - slices.Min(c[:3])
-	if !(chroma > 0) {
-		return [3]float64{0, 0, high}
-	}
-	i := slices.Index(c, high) // The hue lies within a sixth of a turn of the strongest channel's.
-	hue := math.Mod(6+2*float64(i)+(c[(i+1)%3]-c[(i+2)%3])/chroma, 6) / 6
-	return [3]float64{hue, chroma / high, high}
 }
