@@ -55,5 +55,7 @@ func (s *Simulation) Static() bool {
 	animated := slices.ContainsFunc(s.plan.Scene.Windows, func(w *scene.Window) bool {
 		return slices.ContainsFunc(w.Views, func(v *scene.View) bool { return v.Camera.Animated() })
 	})
-	return len(s.plan.Scene.Step) == 0 && !s.plan.NamesClock && s.needs&(formula.Clock|formula.Mouse) == 0 && !animated
+	own := s.derive[:len(s.plan.Scene.Derive)] // Tandem's own passes follow the clock only to keep a picture steady.
+	changes := slices.ContainsFunc(own, func(p *pass) bool { return p.needs&formula.Clock != 0 })
+	return len(s.plan.Scene.Step) == 0 && !s.plan.NamesClock && !changes && !animated
 }

@@ -19,7 +19,7 @@ func arranged(fonts *glyphs.Shaper, data camera.Box, picture mgl64.Vec2, names [
 	view := camera.New(&plan.View{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: data.High[2] > data.Low[2]}}}})
 	view.Fit(data)
 	vars := formula.Vars{scene.StepSlot: 0}
-	l := newLayout(fonts, []part{{drawing: axes}, {drawing: &colorbar{label: "p", textSize: 14}}}, vars, picture, 0)
+	l := newLayout(fonts, []part{{drawing: axes}, {drawing: &colorbar{label: "p", textSize: 14}}}, vars, picture, camera.Margins{})
 	l.makeRoom(view, vars)
 	pose := view.Pose(vars, picture)
 	return axes.arrange(l, pose, vars, projection(pose, l.picture), nil)

@@ -60,7 +60,7 @@ func TestAllTextOfAFigureIsWholeAndApart(t *testing.T) {
 		view := camera.New(&plan.View{Layers: []*plan.Layer{{Extent: plan.Extent{Deep: deep}}}})
 		view.Fit(data)
 		vars := formula.Vars{scene.StepSlot: 0}
-		l := newLayout(fonts, parts, vars, picture, 0)
+		l := newLayout(fonts, parts, vars, picture, camera.Margins{})
 		l.makeRoom(view, vars)
 		l.settle(parts, vars, func(b *colorbar) (low, high float64) { return ranges[b][0], ranges[b][1] })
 
@@ -131,7 +131,7 @@ func TestLongValuesInCaptionsOverprintNothing(t *testing.T) {
 			for _, c := range captions {
 				parts = append(parts, part{drawing: c})
 			}
-			l := newLayout(fonts, parts, vars, mgl64.Vec2{700, 400}, 0)
+			l := newLayout(fonts, parts, vars, mgl64.Vec2{700, 400}, camera.Margins{})
 			l.settle(parts, vars, func(*colorbar) (low, high float64) { return ends[0], ends[1] })
 			p := l.bars[bar]
 			scale, note := p.scale(l, ends[0], ends[1], false)

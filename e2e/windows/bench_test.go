@@ -40,10 +40,7 @@ func (b *bench) open(scene, title string, args ...string) *bench {
 	return b
 }
 
-func (b *bench) hasPanel() bool {
-	c := b.w.Pixel(5, 5)
-	return c.B > 15 && c.B < 40 && c.R < c.B
-}
+func (b *bench) hasPanel() bool { return b.w.Has("Scene tab") }
 
 func openBench(t *testing.T) *bench {
 	b := newBench(t).open("bench.toml", "Bench")
@@ -57,7 +54,7 @@ func (b *bench) await(what string, cond func() bool) {
 }
 
 // centre is the middle of one of the 8 x 8 cells.
-func centre(x, y int) (int, int) { return 272 + 25 + 50*x, 375 - 50*y }
+func centre(x, y int) (int, int) { return 300 + 25 + 50*x, 415 - 50*y }
 
 func (b *bench) awaitCell(x, y int, want color.NRGBA) {
 	b.t.Helper()
@@ -74,7 +71,7 @@ func (b *bench) awaitSaid(text string, times int) {
 func (b *bench) awaitAlarm(shown bool) {
 	b.t.Helper()
 	b.await(fmt.Sprint("an error on show: ", shown), func() bool {
-		c := b.w.Pixel(288, 30)
+		c := b.w.Pixel(316, 70)
 		return shown == (c.R > 90 && c.R < 120 && c.G > 10 && c.G < 40)
 	})
 }
@@ -106,4 +103,11 @@ func (b *bench) close() engine.Report {
 	b.t.Helper()
 	b.w.Close()
 	return b.finish(b.p)[0]
+}
+
+// slide puts the level at three quarters.
+func (b *bench) slide() {
+	b.t.Helper()
+	b.w.Pull(b.w.In("level slider", 0.25, 0.5), b.w.In("level slider", 0.74, 0.5))
+	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
 }

@@ -50,11 +50,7 @@ func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
 	b.w.Key("r")
 	b.awaitAlarm(false)
 	b.await("the run to go on", func() bool { return b.w.Title() == "Grow" })
-	blowUp(func() {
-		b.w.Click(1, 220, 167)
-		b.enter("0")
-		b.await("Save to light up", func() bool { return b.w.Pixel(210, 62).B > 150 })
-	})
+	blowUp(func() { b.w.Enter("from", "0") })
 	if r := b.close(); r.Probes["began"] != 0 || !(r.Probes["now"] > 0) {
 		t.Errorf("the replay should keep the first sample, of step 0: %v", r.Probes)
 	}

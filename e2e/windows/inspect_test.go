@@ -46,8 +46,8 @@ func drawnWindow(t *testing.T, file string) *engine.Window {
 func expectReadouts(t *testing.T, window *engine.Window, readouts map[mgl64.Vec2][]string) {
 	t.Helper()
 	for at, want := range readouts {
-		if got, err := window.Inspect(at); err != nil || !slices.Equal(got, want) {
-			t.Errorf("at %v: %q and %v, want %q", at, got, err, want)
+		if got, err := window.Inspect(at); err != nil || !slices.Equal(got.Lines, want) {
+			t.Errorf("at %v: %q and %v, want %q", at, got.Lines, err, want)
 		}
 	}
 }
@@ -98,4 +98,18 @@ func TestTheReadoutAndTheRangeOfAQuantityBeyondAFloat(t *testing.T) {
 	if got, err := window.Views[0].Range(window.Plan.Listed[0].Color); err != nil || !mgl64.FloatEqualThreshold(got[1], 2e40, 1e-6) {
 		t.Errorf("the range is %v and %v, want 2e40", got, err)
 	}
+}
+
+// The isosurface is the plane z = 2.2. It hides a sphere and a slice, but for the left, where the field is lower.
+func TestInspectNamesWhatIsSeen(t *testing.T) {
+	expectReadouts(t, drawnWindow(t, "hover-depth.toml"), map[mgl64.Vec2][]string{
+		{0.17, 0.25}:   {"u[2, 2, 2] = 2.5"},
+		{0.5, -0.75}:   {"pos[1] = (3.5, 0.5, 3)"},
+		{-0.55, -0.75}: {"u[0, 0, 0] = -9"},
+		{-0.55, 0.75}:  {"pos[2] = (0.35, 3.5, 1)"},
+	})
+}
+
+func TestInspectFindsAnIsosurfaceThatIsAlone(t *testing.T) {
+	expectReadouts(t, drawnWindow(t, "hover-alone.toml"), map[mgl64.Vec2][]string{{0.17, 0.25}: {"u[2, 2, 2] = 2.5"}, {-0.55, 0}: nil})
 }

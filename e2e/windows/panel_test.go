@@ -18,26 +18,21 @@ import (
 
 func TestSliderTypingAndPresets(t *testing.T) {
 	b := openBench(t)
-	b.w.Drag(1, 78, 217, 193, 217) // its track runs from 20 to 252
-	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
-
-	b.w.Click(1, 220, 195)
-	b.enter("1 / 5") // in which the blanks must not pause
+	b.slide()
+	b.w.Enter("level", "1 / 5") // Its blanks must not pause the run.
 	b.awaitCell(7, 0, color.NRGBA{51, 0, 0, 255})
-	b.w.Click(1, 220, 195)
-	b.enter("nonsense")
+	b.w.Enter("level", "nonsense")
 	b.awaitSaid(`unknown name "nonsense"`, 1)
-	b.w.Click(1, 220, 268)
-	b.enter("00ff00")
+	b.w.Enter("tint", "00ff00")
 	b.awaitCell(7, 0, color.NRGBA{51, 255, 0, 255})
 
-	b.w.Click(1, 40, 166)
+	b.w.Press("bright preset")
 	b.awaitCell(7, 0, color.NRGBA{255, 255, 255, 255})
-	b.w.Click(1, 20, 242)
+	b.w.Press("lit")
 	b.awaitCell(7, 0, color.NRGBA{255, 255, 0, 255})
-	b.w.Click(1, 20, 334)
+	b.w.Press("Layers tab", "Show image")
 	b.awaitCell(7, 0, color.NRGBA{0, 0, 0, 255})
-	if title := b.w.Title(); title != "Bench" {
+	if title := b.w.Title(); title != "Bench*" {
 		t.Errorf("the title is %q", title)
 	}
 	if r := b.close(); r.Probes["red"] != 1 || r.Probes["inked"] != 0 {
@@ -49,31 +44,32 @@ func TestAHiddenParamHasNoRow(t *testing.T) {
 	b := openBench(t)
 	b.edit("bench.toml", "[params]", "[params]\nunseen = { value = 0.5, min = 0, max = 1, visible = false }")
 	b.awaitSaid("reloaded", 1)
-	b.w.Drag(1, 78, 217, 193, 217) // the first slider is still level's
-	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
+	b.slide()
+	if b.w.Has("unseen") {
+		t.Error("the hidden param has a field")
+	}
 	b.close()
 }
 
 func TestSaveKeepsCommentsAndTheView(t *testing.T) {
 	b := openBench(t)
 	before := string(b.Read("bench.toml"))
-	b.w.Click(1, 193, 217)
-	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
-	b.w.Click(1, 230, 72)
+	b.slide()
+	b.w.Press("Save")
 	b.awaitSaid("saved bench.toml", 1)
 	want := strings.Replace(before, "value = 0.25", "value = 0.748", 1)
 	if got := string(b.Read("bench.toml")); got != want {
 		t.Errorf("the file is now:\n%s", got)
 	}
 
-	b.holding("alt", func() { b.w.Drag(1, 400, 200, 400, 100) })
+	b.holding("alt", func() { b.w.Drag(1, 400, 300, 400, 200) })
 	b.awaitCell(7, 0, color.NRGBA{0, 0, 0, 255})
 	b.w.Key("ctrl+s")
 	b.awaitSaid("saved bench.toml", 2)
 	b.close()
 	b.MustRun("render", "bench.toml", "-o", "saved.png")
-	if box, _ := find(b.Picture("saved.png"), red); box != image.Rect(136, 0, 536, 300) || !strings.HasPrefix(string(b.Read("bench.toml")), want) {
-		t.Errorf("the field should be 100 pixels up, and is at %v, from:\n%s", box, b.Read("bench.toml"))
+	if box, _ := find(b.Picture("saved.png"), red); box != image.Rect(110, 0, 590, 360) || !strings.HasPrefix(string(b.Read("bench.toml")), want) {
+		t.Errorf("the field should be a quarter of its height up, and is at %v, from:\n%s", box, b.Read("bench.toml"))
 	}
 }
 
@@ -95,17 +91,16 @@ func TestPaintingAndHovering(t *testing.T) {
 
 func TestButtonsAndColourMaps(t *testing.T) {
 	b := newBench(t).open("grow.toml", "Grow")
-	b.w.Click(1, 168, 72)
-	b.w.Click(1, 40, 72)
+	b.w.Press("Restart", "Play")
 	b.await("a pause", func() bool { return strings.Contains(b.w.Title(), "paused") })
-	b.w.Click(1, 168, 72)
+	b.w.Press("Restart")
 	b.awaitStep(b.w, 0)
-	b.w.Click(1, 104, 72)
+	b.w.Press("Step", "Step", "Step back")
 	b.awaitStep(b.w, 1)
 
-	b.w.Click(1, 60, 284)
-	b.enter("0")
-	b.w.Click(1, 30, 258)
+	b.w.Press("Layers tab")
+	b.w.Enter("Range start", "0")
+	b.w.Press("Colour map", "viridis")
 	b.awaitCell(4, 4, color.NRGBA{0x44, 0x01, 0x54, 255}) // where viridis starts
 	b.close()
 }
@@ -118,10 +113,7 @@ func TestDropAndChooseScenes(t *testing.T) {
 	b.w.Drop(b.Path("grow.toml"))
 	b.await("the dropped scene", func() bool { return b.w.Title() == "Grow" })
 
-	// With the other sections closed, the list starts under their four headings and its own.
-	for _, y := range []int{138, 170, 202, 266, 292} {
-		b.w.Click(1, 30, y)
-	}
+	b.w.Press("Scenes", "Scene life")
 	b.awaitSaid("restarted builtin:", 1)
 	b.close()
 }
@@ -135,7 +127,7 @@ func TestDroppedDataIsShownAsByView(t *testing.T) {
 	b.awaitSaid("cut.npy: ", 1)
 	b.awaitCell(7, 0, quarterRed)
 
-	b.MustRun("view", b.Write("a field.csv", "1,2,3,4\n5,6,7,8\n9,8,7,6\n"), "--size=672x400", "-o", "view.png")
+	b.MustRun("view", b.Write("a field.csv", "1,2,3,4\n5,6,7,8\n9,8,7,6\n"), "--size=700x480", "-o", "view.png")
 	b.w.Drop(b.Path("a field.csv"))
 	b.awaitSaid("a field.csv: a field of 4 x 3", 1)
 	b.w.Key("Tab")
@@ -161,14 +153,8 @@ func TestPanelAnswersDuringSlowSteps(t *testing.T) {
 	b.awaitSaid(launch, 4)
 	b.await("the panel", b.hasPanel)
 
-	stepIsLit := func() bool { return b.w.Pixel(80, 62).B > b.w.Pixel(144, 62).B }
-	if stepIsLit() {
-		t.Fatal("Step is lit before the pointer is over it")
-	}
-	b.w.Hover(100, 72)
-	b.await("Step to light up", stepIsLit)
-	b.w.Hover(500, 300)
-	b.await("Step to go dark", func() bool { return !stepIsLit() })
+	b.w.Press("Camera tab")
+	b.w.Control("Add keyframe")
 	if launches := strings.Count(b.p.Stderr(), launch); launches != 4 {
 		t.Errorf("the fourth step should never end, but there were %d launches", launches)
 	}

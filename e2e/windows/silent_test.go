@@ -35,9 +35,8 @@ func TestASaveWithoutAnEventReloads(t *testing.T) {
 
 func TestOneSaveIsOneReloadAndTandemsOwnIsNone(t *testing.T) {
 	b := openBench(t)
-	b.w.Click(1, 193, 217)
-	b.awaitCell(7, 0, color.NRGBA{191, 0, 0, 255})
-	b.w.Click(1, 230, 72)
+	b.slide()
+	b.w.Press("Save")
 	b.awaitSaid("saved bench.toml", 1)
 	harness.Sleep(time.Second)
 	b.Write("shade.h~", string(b.Read("shade.h")))

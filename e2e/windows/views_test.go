@@ -76,18 +76,18 @@ func TestASplitWindowItsScreenshotAndRenderAgree(t *testing.T) {
 
 	s.w.Key("Tab")
 	s.await("the panel", s.hasPanel)
-	s.w.Hover(200, 5) // Over a view, the cursor would bring up a value.
+	s.w.Hover(200, 300) // Over a view, the cursor would bring up a value.
 	s.w.Key("s")
 	s.awaitSaid("saved s-001.png", 1)
 	if !harness.Same(s.Picture("s-001.png"), want) {
 		t.Error("the screenshot should be what render draws, with no room for the panel")
 	}
 	// Beside the panel, the views are those of a window of what is left.
-	narrow := s.render(step, "--size=399x403")
+	narrow := s.render(step, "--size=371x323")
 	s.await("the views to move aside", func() bool {
 		shot := s.w.Shot()
-		for y := range 403 {
-			if !slices.Equal(shot.Pix[shot.PixOffset(272, y):][:4*399], narrow.Pix[narrow.PixOffset(0, y):][:4*399]) {
+		for y := range 323 {
+			if !slices.Equal(shot.Pix[shot.PixOffset(300, 40+y):][:4*371], narrow.Pix[narrow.PixOffset(0, y):][:4*371]) {
 				return false
 			}
 		}

@@ -33,7 +33,7 @@ func TestFirstFormatStillReads(t *testing.T) {
 	want := Config{
 		Scene: "julia", Device: "1", Interop: "copy", Size: [2]int{640, 480}, Sizes: "auto", Samples: 1, Screenshots: "shots", TestResults: "failures",
 		Video:  Video{FFmpeg: "bin/ffmpeg", FPS: 12.5, WindowFPS: 25, WindowFormat: "gif"},
-		Limits: Limits{Driver: 1500 * time.Millisecond, Trial: 3 * time.Second, Replay: 4 * time.Second, History: 512 << 20},
+		Limits: Limits{Driver: 1500 * time.Millisecond, Trial: 3 * time.Second, Replay: 4 * time.Second, History: 2048 << 20},
 	}
 	if got, err := load(t, "testdata/first.toml"); err != nil || got != want {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)

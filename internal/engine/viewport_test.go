@@ -13,7 +13,7 @@ import (
 
 // splitWindow has views with these areas, and no session.
 func splitWindow(size [2]int, margin int, areas ...[4]float64) *Window {
-	w := &Window{WindowSpec: WindowSpec{Plan: &plan.Window{}, Size: size, margin: margin}}
+	w := &Window{WindowSpec: WindowSpec{Plan: &plan.Window{}, Size: size, margins: [4]int{margin}}}
 	for _, area := range areas {
 		w.Plan.Views = append(w.Plan.Views, &plan.View{View: scene.View{Area: area}})
 	}

@@ -26,7 +26,7 @@ func TestARefusedEditCostsNoOtherAndIsNeverSaved(t *testing.T) {
 	if goodErr, badErr := (<-good).Err, (<-bad).Err; goodErr != nil || badErr == nil {
 		t.Errorf("the edits gave %v and %v", goodErr, badErr)
 	}
-	c.refused(Save(set("poison", `"nonsense"`)), "nonsense")
+	c.refused(Save{Edits: set("poison", `"nonsense"`).Edits}, "nonsense")
 	c.expectSaved("rate = 7")
 	c.expectSaved("poison = -1")
 	c.do(Step{1})

@@ -25,8 +25,8 @@ func TestSaveWritesOnlyTheChild(t *testing.T) {
 	c := newLab(t, *interop).openChild(t, Options{})
 	defer c.close()
 	c.do(set("rate", "7"))
-	c.do(Edit{[]tomldoc.Edit{{Path: []string{"layers", "0", "visible"}, Value: "false"}}})
-	c.do(Save{[]tomldoc.Edit{{Path: []string{"camera", "fov"}, Value: "20"}}})
+	c.do(Edit{Edits: []tomldoc.Edit{{Path: []string{"layers", "0", "visible"}, Value: "false"}}})
+	c.do(Save{Edits: []tomldoc.Edit{{Path: []string{"camera", "fov"}, Value: "20"}}})
 	c.do(Step{1})
 	c.expect(startingState().after(3, 7))
 	const want = "extends = \"mix.toml\"\n\n[params]\nrate = 7\n\n[[layers]]\nname = \"image\"\nvisible = false\n\n[camera]\nfov = 20\n"

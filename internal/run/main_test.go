@@ -125,7 +125,7 @@ func (c client) refused(command Command, text string) {
 }
 
 func set(param, value string) Edit {
-	return Edit{[]tomldoc.Edit{{Path: []string{"params", param}, Value: value}}}
+	return Edit{Edits: []tomldoc.Edit{{Path: []string{"params", param}, Value: value}}}
 }
 
 // replace changes text in one of the scene's files.

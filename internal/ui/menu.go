@@ -92,7 +92,7 @@ func (u *UI) layOutMenu() {
 			}
 		}
 	})
-	u.Tooltip(nil)
+	u.Tooltip(nil, box)
 }
 
 // menuBox lies under the anchor, or over it if there is more room, and always in the window.
@@ -147,7 +147,8 @@ func (u *UI) Card(r Rect) {
 }
 
 // Tooltip shows the help of the widget under the cursor, or else other lines, beside the cursor.
-func (u *UI) Tooltip(other []string) {
+// If the cursor is in a rectangle full of controls, the help goes beside that, where it hides none.
+func (u *UI) Tooltip(other []string, controls Rect) {
 	lines := other
 	if u.Tip != "" {
 		lines = u.Wrap(u.Tip, 260)
@@ -160,6 +161,9 @@ func (u *UI) Tooltip(other []string) {
 	box.X, box.Y = max(0, min(u.X+16, width-box.W-4)), u.Y+22
 	if box.Bottom() > height {
 		box.Y = u.Y - 16 - box.H
+	}
+	if right := controls.X + controls.W + 8; controls.Has(u.X, u.Y) && right+box.W < width {
+		box.X, box.Y = right, max(4, min(u.Y-box.H/2, height-box.H-4))
 	}
 	u.Card(box)
 	u.Paragraph(box.Inset(padding, padding/2), lines, TextColor)

@@ -40,6 +40,8 @@ func (s *Sandbox) Display() *Display {
 	given := os.Getenv("TANDEM_TEST_DISPLAY")
 	d := &Display{s: s, name: given, managed: given == ""}
 	s.display = d
+	s.check(os.MkdirAll(s.private("controls"), 0o755))
+	s.Setenv("TANDEM_CONTROLS", s.private("controls"))
 	if !d.managed {
 		s.Setenv("DISPLAY", d.name)
 		return d

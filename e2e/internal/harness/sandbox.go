@@ -42,12 +42,14 @@ func New(t testing.TB) *Sandbox {
 		"PWD":                   s.Path("."),
 		"XDG_CONFIG_HOME":       s.private("config"),
 		"XDG_CACHE_HOME":        s.private("cache"),
+		"XDG_STATE_HOME":        s.private("state"),
 		"POCL_CACHE_DIR":        filepath.Join(userCache, "tandem-tests", "pocl"),
 		"MESA_SHADER_CACHE_DIR": filepath.Join(userCache, "tandem-tests", "mesa"),
 	} {
 		s.check(os.MkdirAll(dir, 0o755))
 		s.Setenv(name, dir)
 	}
+	s.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:") // No test may open a dialog on the developer's desktop.
 	// Child processes inherit this, so their races are caught even where their stderr is dropped.
 	s.Setenv("GORACE", `atexit_sleep_ms=0 log_path="`+s.private("race")+`"`)
 	t.Cleanup(s.reportRaces)

@@ -100,12 +100,15 @@ func (w Window) Type(text string) {
 	w.d.Xdotool("type", "--", text)
 }
 
-// Drop drops a file on the window, as a file manager does.
-func (w Window) Drop(path string) {
+// Drop drops files on the window, as a file manager does.
+func (w Window) Drop(paths ...string) {
 	w.d.s.t.Helper()
-	file := url.URL{Scheme: "file", Path: path}
+	var files []string
+	for _, path := range paths {
+		files = append(files, (&url.URL{Scheme: "file", Path: path}).String())
+	}
 	w.d.connected(func(x connection) {
-		finished := x.drop(w.ID, file.String())
+		finished := x.drop(w.ID, strings.Join(files, "\r\n"))
 		w.await("take the file", finished)
 	})
 }

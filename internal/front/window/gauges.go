@@ -113,7 +113,9 @@ func (w *window) readStatus() {
 	}
 	log, logged := w.group.desktop.machine.Board.Transcript.Lines()
 	status, before := r.Status(), m.Status
-	before.Step, before.Goal, before.Changes = status.Step, status.Goal, status.Changes // A frame that shows these may lag.
+	if !status.Paused { // A frame that shows these may lag.
+		before.Step, before.Goal, before.Changes = status.Step, status.Goal, status.Changes
+	}
 	isOther := m.Window != w.content.Plan
 	if isOther || before != status || m.Note != note || m.Warning != w.group.warning || m.Offer != w.group.offer || logged != g.logged && w.overlay.panel.Wants().Log {
 		w.overlay.state = changed

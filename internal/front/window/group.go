@@ -126,6 +126,9 @@ func (g *group) hear(e run.Event) {
 		g.warning = string(e)
 	case run.Recovery:
 		g.desktop.keepRecovery(g.job, e)
+		if g.offer != nil && !g.offer.IsOf(e.Draft) { // The scene has been saved as another.
+			g.offer = nil
+		}
 	case run.Opened:
 		g.offer = nil
 		if options := g.desktop.options; e.Draft.ID == "" && options.Frames == 0 {

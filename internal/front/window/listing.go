@@ -33,15 +33,16 @@ func newListing(native *display.Window, widgets *ui.UI, scale func() float64) li
 }
 
 // write replaces the file if it would differ. Settled says that all that the user has asked for has been done.
-func (l *listing) write(controls []ui.Control, settled bool) {
+func (l *listing) write(widgets *ui.UI, settled bool) {
 	if l.path == "" {
 		return
 	}
 	text, err := json.Marshal(struct {
 		Scale    float64
+		Gesture  uint64
 		Settled  bool
 		Controls []ui.Control
-	}{l.scale(), settled, controls})
+	}{l.scale(), widgets.Gesture, settled && !widgets.Holding(), widgets.Controls})
 	if err != nil || bytes.Equal(text, l.last) {
 		return
 	}

@@ -53,7 +53,7 @@ func Tell(ctx context.Context, message *panel.Message) (chosen string, err error
 				return "", err
 			}
 			native.SwapBuffers()
-			list.write(message.Controls, true)
+			list.write(&message.UI, true)
 		}
 		events.Wait(func() {})
 	}

@@ -63,10 +63,12 @@ func (w *window) present(mayLag bool) error {
 			w.input.backlog = append(w.input.backlog, action)
 		}
 		if len(actions) > 0 || !wanted.Same(o.panel.Wants()) || margins != o.panel.Margins(width, o.gauges.model.Static) {
+			o.state = changed
 			w.wake()
 		}
 		w.copyText(o.panel.Copied)
 		o.panel.Copied = ""
-		o.listing.write(o.panel.Controls, len(actions) == 0 && o.gauges.model.Settled)
+		m := &o.gauges.model
+		o.listing.write(&o.panel.UI, o.state == painted && len(w.input.backlog) == 0 && m.Settled && m.Goal == m.Step)
 	})
 }

@@ -47,11 +47,11 @@ func TestAGivenCameraIsAPinhole(t *testing.T) {
 
 func TestAGivenCameraKeepsItsWidthBesideThePanel(t *testing.T) {
 	c := fittedTo(crate, scene.Camera{Eye: formula.Const(0, 0, 3), Target: formula.Const(0, 0, 0), FOV: formula.Const(90)}, [4]float64{})
-	c.Covered = 100
+	c.Covered = Margins{100}
 	p := c.Pose(atStep(0), mgl64.Vec2{400, 300})
 	expectAt(t, "the left edge", seen(p, mgl64.Vec3{-4, 0, 0}), -0.5, 0)
 	expectAt(t, "the upper right corner", seen(p, mgl64.Vec3{4, 3, 0}), 1, 0.75)
-	if _, _, fov := p.Stated(400); !(math.Abs(fov-90) <= 1e-9) {
+	if fov := c.Stated(atStep(0), mgl64.Vec2{400, 300}).FOV; !(math.Abs(fov-90) <= 1e-9) {
 		t.Errorf("it would be saved with a field of %v", fov)
 	}
 }

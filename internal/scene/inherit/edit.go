@@ -131,6 +131,7 @@ func (c *child) makeRoom(path []string) (text string, own []string, err error) {
 
 // unset takes a key out of the child's text. If the parent's value then shows, it cancels that too.
 func (c *child) unset(path []string) (string, error) {
+	isLayer, was := len(path) == 2 && path[0] == "layers", c.merged.At(path)
 	if own := c.ownPath(path); own != nil && c.own.At(own) != nil {
 		text, err := tomldoc.Apply(c.text, tomldoc.Edit{Path: own})
 		if err != nil {
@@ -144,6 +145,8 @@ func (c *child) unset(path []string) (string, error) {
 	last := len(path) - 1
 	switch {
 	case last < 0 || c.merged.At(path) == nil:
+		return c.text, nil
+	case isLayer && !c.inherits(nameOf(was), path): // Another layer has moved up.
 		return c.text, nil
 	case path[last] == "visible": // This says the same more plainly.
 		return c.apply(tomldoc.Edit{Path: path, Value: "true"})
@@ -164,4 +167,10 @@ func (c *child) unset(path []string) (string, error) {
 	}
 	items = append(items, tomldoc.Quote(strings.Join(names, ".")))
 	return tomldoc.Apply(c.text, tomldoc.Edit{Path: []string{"remove"}, Value: "[" + strings.Join(items, ", ") + "]"})
+}
+
+// inherits reports whether the layer at a path has a name, and comes from the parent.
+func (c *child) inherits(name string, path []string) bool {
+	layer := c.merged.At(path)
+	return nameOf(layer) == name && !slices.Contains(c.layers, layer)
 }

@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -142,5 +143,34 @@ func TestRefusalsLeaveNothing(t *testing.T) {
 	full, _ := os.ReadFile("full/full.toml")
 	if len(entries) != 2 || string(file)+string(full) != "minemine" {
 		t.Errorf("there remain %v, with %q and %q", entries, file, full)
+	}
+}
+
+func TestAMovedSceneNamesTheSameFiles(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"a/k.cl": "#include \"far.h\"\nkernel void k() {}", "a/near.h": "", "a/inc/far.h": "", "a/u.csv": "1\n2\n", "a/base/base.toml": "title = 'Base'",
+		"a/s.toml": "extends = 'base'\nprogram = { sources = 'k.cl', code = '#include \"near.h\"', options = '-DX -I inc' }  # Kept.\n" +
+			"buffers.u = { type = 'float', file = 'u.csv' }\nstep = [{ kernel = 'k.cl:k', over = 1 }]\n",
+	} {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	from, to := scene.File{Path: filepath.Join(dir, "a", "s.toml")}, scene.File{Path: filepath.Join(dir, "copy.toml")}
+	original, _ := from.Read()
+	text, err := Move(string(original), from, dir)
+	if err := errors.Join(err, os.WriteFile(to.Path, []byte(text), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	s, err := scene.Load(to, scene.Options{})
+	if err != nil || s.Title != "Base" || !strings.Contains(text, "# Kept.") {
+		t.Fatalf("%v, from:\n%s", err, text)
+	}
+	for _, folder := range []string{"a", "a/inc"} {
+		if dirs := s.Program.Sources[0].IncludeDirs; !slices.Contains(dirs, scene.File{Path: filepath.Join(dir, folder)}) {
+			t.Errorf("headers are looked for in %v, from:\n%s", dirs, text)
+		}
 	}
 }

@@ -53,7 +53,7 @@ func TestApplyWritesWhereAPersonWould(t *testing.T) {
 			} else if strings.Contains(c.text, "\n") {
 				want = strings.ReplaceAll(want, "\n", saved.lineEnd)
 			}
-			if got, err := Apply(raw, Edit{strings.Split(c.path, "."), c.value}); err != nil || got != want {
+			if got, err := Apply(raw, Edit{Path: strings.Split(c.path, "."), Value: c.value}); err != nil || got != want {
 				t.Errorf("%s = %s in %q gives %q, %v; want %q", c.path, c.value, raw, got, err, want)
 			}
 		}
@@ -71,7 +71,7 @@ func TestApplyRefuses(t *testing.T) {
 		{"[[l]]", "l.1.b", "1", "l has no entry 1"},
 		{"[[l]]", "l.0", "1", "layout"},
 	} {
-		if got, err := Apply(c.text, Edit{strings.Split(c.path, "."), c.value}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if got, err := Apply(c.text, Edit{Path: strings.Split(c.path, "."), Value: c.value}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s = %s in %q gives %q, %v; want %q", c.path, c.value, c.text, got, err, c.want)
 		}
 	}
@@ -137,7 +137,7 @@ func TestRandomEditsChangeNothingElse(t *testing.T) {
 			if inArray && !old.isInline() && value != "" {
 				value = "{ z = 1 }"
 			}
-			edited, err := Apply(text, Edit{path, value})
+			edited, err := Apply(text, Edit{Path: path, Value: value})
 			if err != nil {
 				t.Fatalf("%v\n%s", err, text)
 			}

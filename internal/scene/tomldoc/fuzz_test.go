@@ -49,7 +49,7 @@ func FuzzParse(f *testing.F) {
 		}
 		checkLines(t, root, 1+strings.Count(Decode(text), "\n"))
 		keys := strings.Split(path, ".")
-		edited, err := Apply(text, Edit{keys, value})
+		edited, err := Apply(text, Edit{Path: keys, Value: value})
 		if _, found := Lookup(edited, keys); err == nil && strings.TrimSpace(value) != "" && !found {
 			t.Errorf("%s is missing from %q", path, edited)
 		}

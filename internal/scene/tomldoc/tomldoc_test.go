@@ -218,7 +218,7 @@ func TestALargeTableIsReadAndEdited(t *testing.T) {
 	for i := range 100 {
 		text += fmt.Sprintf("k%d = %d\n", i, i+1)
 	}
-	text, err := Apply(text, Edit{[]string{"k99"}, ""}, Edit{[]string{"last"}, "100"})
+	text, err := Apply(text, Edit{Path: []string{"k99"}, Value: ""}, Edit{Path: []string{"last"}, Value: "100"})
 	root, _ := parse(t, text)
 	if wrong, count := misplaced(root); err != nil || wrong != nil || count != 100 || root.Get("k99") != nil || root.Get("k70").Value != int64(71) {
 		t.Errorf("%v, and of %d integers these are misplaced: %v", err, count, wrong)

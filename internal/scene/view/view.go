@@ -44,9 +44,9 @@ type drafter struct {
 	file        string   // This is the data file's path, as the scene writes it in TOML.
 	readEntries []string // Every buffer's read table gets these.
 
-	summary         string
-	lightBackground bool // The data is dark.
-	buffers, tables strings.Builder
+	summary                 string
+	lightBackground         bool // The data is dark.
+	buffers, layers, tables strings.Builder
 }
 
 // Write drafts a scene that is to be saved in folder, or anywhere if that is empty.
@@ -69,7 +69,7 @@ func (d *drafter) write(folder string) (Draft, error) {
 	if d.buffers.Len() > 0 {
 		text += "\n[buffers]\n" + d.buffers.String()
 	}
-	return Draft{text + d.tables.String(), d.summary}, nil
+	return Draft{text + d.layers.String() + d.tables.String(), d.summary}, nil
 }
 
 // open reads the data file's header. folder is where the scene will be saved, or empty.
@@ -170,7 +170,11 @@ func (d *drafter) columnSource(column int) string {
 
 // addTable adds a table under a header, with a line for each entry that is not empty.
 func (d *drafter) addTable(header string, entries ...string) {
-	fmt.Fprintf(&d.tables, "\n%s\n%s\n", header, strings.Join(slices.DeleteFunc(entries, func(e string) bool { return e == "" }), "\n"))
+	to := &d.tables
+	if header == "[[layers]]" { // They stay together, so that one can be added after the last.
+		to = &d.layers
+	}
+	fmt.Fprintf(to, "\n%s\n%s\n", header, strings.Join(slices.DeleteFunc(entries, func(e string) bool { return e == "" }), "\n"))
 }
 
 func (d *drafter) addLayer(kind string, entries ...string) {

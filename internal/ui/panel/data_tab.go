@@ -67,7 +67,7 @@ func (p *Panel) dataTab(page *ui.Rect) {
 		b = buffers[chosen]
 	}
 	stored, lengths := columnsOf(b)
-	p.dataHistogram(page, slices.Concat(stored, lengths))
+	p.dataHistogram(page, slices.Concat(lengths, stored))
 	p.dataTable(page, b, stored)
 }
 

@@ -102,13 +102,15 @@ func (p *Panel) layOut() {
 	p.picture = whole.Less(margins)
 	p.wants = Wants{Scene: p.model.Scene}
 	p.Readout("Picture", p.picture, "")
+	var crowded ui.Rect
 	if p.Visible {
 		p.Within(p.picture, p.handles)
 		p.topBar(whole.CutTop(margins[3]), margins[0])
 		if margins[2] > 0 {
 			p.bottomBar(whole.CutBottom(margins[2]), margins[0])
 		}
-		p.sidebar(whole.CutLeft(margins[0]))
+		crowded = whole.CutLeft(margins[0])
+		p.sidebar(crowded)
 	}
 	p.notices()
 	switch {
@@ -117,7 +119,7 @@ func (p *Panel) layOut() {
 	case p.dialog != nil:
 		p.dialog()
 	}
-	p.Tooltip(p.model.Hover)
+	p.Tooltip(p.model.Hover, crowded)
 }
 
 func (p *Panel) request(action any) { p.actions = append(p.actions, action) }

@@ -1,0 +1,71 @@
+package run
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tandem/internal/engine"
+	"tandem/internal/run/drafts"
+	"tandem/internal/run/editor"
+	"tandem/internal/scene"
+	"tandem/internal/scene/tomldoc"
+)
+
+// The sample is never written again. It has each kind of edit.
+func TestADraftOfFormat1IsRestored(t *testing.T) {
+	l := newLab(t, "")
+	store := drafts.Store{Dir: filepath.Join(l.dir, "state")}
+	must(t, os.CopyFS(store.Dir, os.DirFS("testdata/draft1")))
+	c := l.openScene(t, Options{Job: engine.Job{Blind: true}, Drafts: store, Restore: &store.List()[0]})
+	defer c.close()
+	p := c.run.session.Plan
+	params := c.run.session.Sim.Params()
+	if len(p.Layers) != 2 || p.Layers[0].Name != "note" || params["density"][0] != 0.125 || params["n"][0] != 16 || !c.run.Status().Unsaved {
+		t.Errorf("it has the layers %v and the params %v", p.Layers, params)
+	}
+	if others := store.List(); len(others) != 0 {
+		t.Errorf("the draft is offered while a run has it: %v", others)
+	}
+}
+
+func TestOnlyTheLatestDraftsAreKept(t *testing.T) {
+	store := drafts.Store{Dir: t.TempDir()}
+	for i := range 25 {
+		held, err := store.Hold("")
+		must(t, err)
+		d := drafts.Draft{Title: tomldoc.Index(i)}
+		d.Changed = d.Changed.AddDate(i, 0, 0)
+		must(t, held.Write(d, nil))
+		held.Release()
+	}
+	if all := store.List(); len(all) != 20 || all[0].Title != "24" || all[19].Title != "5" {
+		t.Errorf("the drafts are %v", all)
+	}
+}
+
+func TestLayersBuiltByMouseOutlastAnEditInTheFile(t *testing.T) {
+	const text = "params = { a = 1, b = 2 }\n[[layers]]\ntype = 'text'\ntext = 'old'\n"
+	path := filepath.Join(t.TempDir(), "s.toml")
+	for _, c := range []struct{ from, to, want string }{
+		{"a = 1", "a = 5", "a = 5, b = 3 }\n[[layers]]\ntype = \"axes\"\nsize = 9\n\n[[layers]]\ntype = 'text'"},
+		{"'old'", "'new'", "size = 9\n\n[[layers]]\ntype = 'text'\ntext = 'new'"},
+		{"'text'\ntext = 'old'", "'axes'", "b = 3 }\n[[layers]]\ntype = 'axes'\n"},
+	} {
+		must(t, os.WriteFile(path, []byte(text), 0o644))
+		d := editor.ReadDocument(engine.Job{File: scene.File{Path: path}})
+		for _, edit := range []tomldoc.Edit{
+			{Path: []string{"params", "b"}, Value: "3"},
+			{Op: tomldoc.Add, Path: []string{"layers"}, Value: "{ type = 'axes' }"},
+			{Op: tomldoc.Raise, Path: []string{"layers", "1"}},
+			{Path: []string{"layers", "0", "size"}, Value: "9"},
+		} {
+			d.Edit(edit)
+		}
+		must(t, os.WriteFile(path, []byte(strings.Replace(text, c.from, c.to, 1)), 0o644))
+		if got, err := d.Reread().Edited(); err != nil || !strings.Contains(got, c.want) {
+			t.Errorf("with %s, the scene is %q and %v", c.to, got, err)
+		}
+	}
+}
