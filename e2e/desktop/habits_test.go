@@ -56,13 +56,13 @@ func TestThePanelResizesScrollsAndEnlarges(t *testing.T) {
 	if picture := u.Control("Picture").Rect; picture.X < 400 || picture.X > 401 {
 		t.Errorf("the picture starts at %v", picture.X)
 	}
-	small := u.Control("Save").Rect
+	small := u.Control("Undo").Rect
 	for range 6 {
 		u.Key("ctrl+plus")
 	}
-	u.await("twice the size, at which it just fits", func() bool { return u.Control("Save").Rect.H == 2*small.H })
+	u.await("twice the size, at which it just fits", func() bool { return u.Control("Undo").Rect.H == 2*small.H })
 	u.Key("ctrl+0")
-	u.await("the usual size", func() bool { return u.Control("Save").Rect == small })
+	u.await("the usual size", func() bool { return u.Control("Undo").Rect == small })
 
 	u.Resize(480, 320)
 	u.Pull(u.In("Scene scrollbar", 0.5, 0.1), u.In("Scene scrollbar", 0.5, 0.99))

@@ -114,10 +114,12 @@ func TestSaveKeepsPaintAloneAndFlagsStartAfresh(t *testing.T) {
 	u.save()
 	u.quit()
 	inked := func(flags ...string) float64 {
-		var report struct{ Probes map[string]float64 }
+		var report struct {
+			Scenes []struct{ Probes map[string]float64 }
+		}
 		u.MustRun(append([]string{"run", "pad.toml", "--frames=2", "--report=report.json"}, flags...)...)
 		u.JSON("report.json", &report)
-		return report.Probes["inked"]
+		return report.Scenes[0].Probes["inked"]
 	}
 	if cells := inked(); cells < 10 || !bytes.Equal(u.Read("pad.toml"), original) {
 		t.Errorf("%v cells are inked, in:\n%s", cells, u.Read("pad.toml"))

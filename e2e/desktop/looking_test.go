@@ -25,7 +25,7 @@ init = [{ kernel = "count", over = "len(ramp)" }, { kernel = "place", over = "bo
 step = [{ kernel = "say", over = 1 }]
 buffers.ramp = { type = "float", size = [1024, 1024] }
 buffers.bodies = { type = "Body", size = 3 }
-images.tile = { format = "rg32f", size = [2, 2], fill = [1, 2] }
+images.tile = { format = "rgba32f", size = [2, 2], fill = [1, 2, 3, 4] }
 `
 
 func TestTheTableAndTheHistogramFetchOnlyWhatIsShown(t *testing.T) {
@@ -43,7 +43,7 @@ func TestTheTableAndTheHistogramFetchOnlyWhatIsShown(t *testing.T) {
 	u.AwaitValue("Row 2", "6 8 7")
 	u.await("the lengths", func() bool { return strings.HasPrefix(u.Control("Histogram").Value, "0 10 ") })
 	u.Press("Buffer", "tile", "Histogram of", "y")
-	u.AwaitValue("Row 1, 1", "1 2")
+	u.AwaitValue("Row 1, 1", "1 2 3 4")
 	u.await("the second component", func() bool { return strings.HasPrefix(u.Control("Histogram").Value, "2 2 ") })
 
 	u.goTo(5)

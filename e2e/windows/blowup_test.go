@@ -41,16 +41,20 @@ func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
 	blowUp := func(cause func()) {
 		step := b.pause(b.w)
 		cause()
-		b.w.Key("space")
 		b.awaitSaid(fmt.Sprintf(blownUp, step+1), 1)
 		b.awaitStep(b.w, step+1)
 		b.awaitAlarm(true)
 	}
-	blowUp(func() { b.w.Click(1, 500, 200) })
+	blowUp(func() {
+		b.w.Enter("from", "0")
+		b.w.Key("space")
+	})
 	b.w.Key("r")
+	b.awaitSaid(fmt.Sprintf(blownUp, 1), 1)
+	b.w.Enter("from", "1e9")
 	b.awaitAlarm(false)
 	b.await("the run to go on", func() bool { return b.w.Title() == "Grow" })
-	blowUp(func() { b.w.Enter("from", "0") })
+	blowUp(func() { b.w.Click(1, 500, 200) }) // A paused scene without a brush takes a step for a click.
 	if r := b.close(); r.Probes["began"] != 0 || !(r.Probes["now"] > 0) {
 		t.Errorf("the replay should keep the first sample, of step 0: %v", r.Probes)
 	}

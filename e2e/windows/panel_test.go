@@ -8,12 +8,14 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"tandem/e2e/internal/harness"
+	"tandem/internal/ui"
 )
 
 func TestSliderTypingAndPresets(t *testing.T) {
@@ -57,7 +59,7 @@ func TestSaveKeepsCommentsAndTheView(t *testing.T) {
 	b.slide()
 	b.w.Press("Save")
 	b.awaitSaid("saved bench.toml", 1)
-	want := strings.Replace(before, "value = 0.25", "value = 0.748", 1)
+	want := strings.Replace(before, "value = 0.25", "value = 0.751", 1)
 	if got := string(b.Read("bench.toml")); got != want {
 		t.Errorf("the file is now:\n%s", got)
 	}
@@ -67,8 +69,15 @@ func TestSaveKeepsCommentsAndTheView(t *testing.T) {
 	b.w.Key("ctrl+s")
 	b.awaitSaid("saved bench.toml", 2)
 	b.close()
+	b.open("bench.toml", "Bench")
+	b.awaitCell(7, 1, color.NRGBA{0, 0, 0, 255})
+	b.awaitCell(0, 2, color.NRGBA{191, 0, 0, 255})
+	b.awaitCell(7, 2, color.NRGBA{191, 0, 0, 255})
+	b.close()
+
+	// The field filled the width beside the panel. In a picture it fills that of the 4:3 part, which a stated camera always shows.
 	b.MustRun("render", "bench.toml", "-o", "saved.png")
-	if box, _ := find(b.Picture("saved.png"), red); box != image.Rect(110, 0, 590, 360) || !strings.HasPrefix(string(b.Read("bench.toml")), want) {
+	if box, _ := find(b.Picture("saved.png"), red); box != image.Rect(30, 0, 670, 400) || !strings.HasPrefix(string(b.Read("bench.toml")), want) {
 		t.Errorf("the field should be a quarter of its height up, and is at %v, from:\n%s", box, b.Read("bench.toml"))
 	}
 }
@@ -153,8 +162,11 @@ func TestPanelAnswersDuringSlowSteps(t *testing.T) {
 	b.awaitSaid(launch, 4)
 	b.await("the panel", b.hasPanel)
 
-	b.w.Press("Camera tab")
-	b.w.Control("Add keyframe")
+	// Press would wait for the window to have done all that it was asked for.
+	controls := b.w.Controls()
+	tab := controls[slices.IndexFunc(controls, func(c ui.Control) bool { return c.Name == "Camera tab" })].Rect
+	b.w.Click(1, int(tab.X+tab.W/2), int(tab.Y+tab.H/2))
+	b.await("the camera's controls", func() bool { return b.w.Has("Add keyframe") })
 	if launches := strings.Count(b.p.Stderr(), launch); launches != 4 {
 		t.Errorf("the fourth step should never end, but there were %d launches", launches)
 	}

@@ -25,7 +25,7 @@ func (b *bench) editSilently(name, from, to string) {
 func TestASaveWithoutAnEventReloads(t *testing.T) {
 	b := openBench(t)
 	b.editSilently("bench.toml", "value = 0.25", "value = 1.00")
-	b.awaitCell(1, 2, color.NRGBA{255, 0, 0, 255})
+	b.awaitCell(7, 0, color.NRGBA{255, 0, 0, 255})
 	b.editSilently("shade.h", "#define", "#definitely")
 	b.awaitAlarm(true)
 	b.editSilently("shade.h", "#definitely", "#define")

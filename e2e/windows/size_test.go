@@ -77,7 +77,7 @@ func TestFullscreenAndBack(t *testing.T) {
 	d := newDesk(t)
 	d.run("dots")
 	w := d.x.Window("Dots")
-	d.pause(w)
+	d.awaitPicture(w, d.rendered("dots", 0))
 	w.Key("F11")
 	d.awaitPicture(w, d.rendered("dots", 0, "--size=1920x1200"))
 	w.Key("f")

@@ -249,7 +249,7 @@ func (r *Run) start(o *opening) (resumed bool, err error) {
 	}
 	switch {
 	case err == nil && o.saved && o.draft == nil:
-		r.Say(fmt.Sprintf("opened %s as it was saved, at step %d; Space plays on, and R starts again", r.session.Job().File, o.header.Step))
+		r.Say(fmt.Sprintf("opened %s as it was saved, at step %d; R starts again", r.session.Job().File, o.header.Step))
 	case err != nil && fault.ExitCode(err) == int(fault.Input) && (o.saved || r.editor != nil):
 		r.Warn(fmt.Errorf("the scene starts at step 0, since its state cannot be restored\n%w", err))
 		return false, r.restart()
