@@ -23,14 +23,14 @@ func TestEveryKeyboardKeyIsDocumented(t *testing.T) {
 	}
 	constant := regexp.MustCompile(`glfw\.Key([A-Z]\w*)`)
 	editing := regexp.MustCompile(`(?s)map\[glfw\.Key\]ui\.Kind\{.*?\}`)
-	spelling := map[string]string{"Escape": "Esc", "KPEnter": "Enter"}
+	spelling := map[string]string{"Escape": "Esc", "KPEnter": "Enter", "Equal": "plus", "Minus": "minus", "KP0": "0"}
 	inputs := func(text string) []string { return regexp.MustCompile(`[\w?]+`).FindAllString(text, -1) }
 
 	table, _ := at(t, "docs/windows.md#keys-and-mouse")
 	listed := inputs(strings.Join(all(regexp.MustCompile(`(?m)^\| ([^|]+)`), table), " "))
-	_, help, _ := strings.Cut(harness.New(t).MustRun("--help").Stdout, "In a window:")
+	_, help, _ := strings.Cut(harness.New(t).MustRun("--help").Stdout, "In a window")
 	help, _, _ = strings.Cut(help, "\n\n")
-	helped := inputs(strings.Join(all(regexp.MustCompile(`(?m)^  (.+?)  `), help), " "))
+	helped := inputs(strings.Join(all(regexp.MustCompile(`(?m)^  (.+)`), help), " "))
 
 	keys := append(all(constant, editing.ReplaceAllString(source, "")), all(regexp.MustCompile(`e == '(.)'`), source)...)
 	if !slices.Contains(keys, "Space") || !slices.Contains(keys, "?") {
@@ -44,7 +44,7 @@ func TestEveryKeyboardKeyIsDocumented(t *testing.T) {
 			t.Errorf("panel.Keys lacks the key %s", key)
 		}
 	}
-	for _, key := range all(constant, editing.FindString(source)) {
+	for _, key := range all(constant, strings.Join(editing.FindAllString(source, -1), " ")) {
 		key = cmp.Or(spelling[key], key)
 		if !slices.Contains(inputs(table), key) {
 			t.Errorf("docs/windows.md lacks the key %s, which edits a value", key)

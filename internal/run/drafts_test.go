@@ -30,17 +30,20 @@ func TestADraftOfFormat1IsRestored(t *testing.T) {
 	}
 }
 
-func TestOnlyTheLatestDraftsAreKept(t *testing.T) {
+func TestOnlyWorkOnTheSameSceneTakesADraftsPlace(t *testing.T) {
 	store := drafts.Store{Dir: t.TempDir()}
 	for i := range 25 {
-		held, err := store.Hold("")
-		must(t, err)
-		d := drafts.Draft{Title: tomldoc.Index(i)}
+		d := drafts.Draft{Title: tomldoc.Index(i), Scene: "often.toml"}
+		if i == 0 {
+			d.Scene = "once.toml"
+		}
 		d.Changed = d.Changed.AddDate(i, 0, 0)
+		held, err := store.Begin(d)
+		must(t, err)
 		must(t, held.Write(d, nil))
 		held.Release()
 	}
-	if all := store.List(); len(all) != 20 || all[0].Title != "24" || all[19].Title != "5" {
+	if all := store.List(); len(all) != 11 || all[0].Title != "24" || all[9].Title != "15" || all[10].Title != "0" {
 		t.Errorf("the drafts are %v", all)
 	}
 }

@@ -187,7 +187,7 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 		return nil
 	}
 	if w.held == nil {
-		w.held, err = r.options.Drafts.Hold("")
+		w.held, err = r.options.Drafts.Begin(r.Draft())
 		if err != nil {
 			return err
 		}

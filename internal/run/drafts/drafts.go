@@ -22,8 +22,8 @@ import (
 
 const (
 	newestFormat = 1
-	// mostDrafts are kept. A new one then takes the place of the oldest.
-	mostDrafts = 20
+	// mostDrafts of one scene are kept. The oldest has by then been offered, and the user has gone on without it many times.
+	mostDrafts = 10
 )
 
 // Draft is a scene with its unsaved changes. Users store it, so its names in JSON must stay.
@@ -115,17 +115,19 @@ type Held struct {
 	lock  *flock.Flock
 }
 
-// Hold takes the draft with an ID, or makes a new one if that is empty. The caller calls Release or Remove.
+// Begin makes room for a new draft of a scene, and holds it.
+func (s Store) Begin(of Draft) (*Held, error) {
+	earlier := slices.DeleteFunc(s.List(), func(d Draft) bool { return !d.IsOf(of) })
+	for _, old := range earlier[min(len(earlier), mostDrafts-1):] {
+		s.Discard(old.ID)
+	}
+	return s.Hold(time.Now().Format("2006-01-02-150405-") + rand.Text()[:6])
+}
+
+// Hold takes the draft with an ID. The caller calls Release or Remove.
 func (s Store) Hold(id string) (*Held, error) {
 	if s.Dir == "" {
 		return nil, fault.Failedf("unsaved work cannot be kept, since this account has no home folder").Try("Save it, or name a folder in XDG_STATE_HOME.")
-	}
-	if id == "" {
-		id = time.Now().Format("2006-01-02-150405-") + rand.Text()[:6]
-		all := s.List()
-		for _, old := range all[min(len(all), mostDrafts-1):] {
-			s.Discard(old.ID)
-		}
 	}
 	if err := os.MkdirAll(s.folder(id), 0o700); err != nil {
 		return nil, output.Explain(s.folder(id), err)

@@ -2,6 +2,7 @@ package panel
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math"
 	"path/filepath"
@@ -21,6 +22,7 @@ type browser struct {
 	cards  []card
 	drafts []drafts.Draft
 	recent []drafts.Recent
+	listed int // So many of the drafts are shown.
 }
 
 // card is a built-in scene.
@@ -49,6 +51,7 @@ func (p *Panel) ShowBrowser() {
 		}
 	}
 	b.drafts, b.recent = p.store.List(), p.store.Recent()
+	b.listed = max(b.listed, 4)
 	p.dialog = p.browse
 }
 
@@ -97,7 +100,7 @@ func (p *Panel) draftRows(page *ui.Rect) {
 	if len(b.drafts) > 0 {
 		p.subheading(page, "Unsaved work")
 	}
-	for _, d := range b.drafts {
+	for _, d := range b.drafts[:min(b.listed, len(b.drafts))] {
 		r := page.CutTop(28)
 		if p.IconButton("Discard "+d.Title, r.CutRight(28), ui.CloseIcon, "Discard this work", ui.Plain) {
 			p.confirm("Discard the work?", "The unsaved work on "+d.Title+" from "+When(d.Changed)+" will be deleted.", "Discard", func() {
@@ -108,6 +111,12 @@ func (p *Panel) draftRows(page *ui.Rect) {
 		}
 		if p.fileRow(r, "Restore "+d.Title, d.Title, When(d.Changed)+"   ·   "+cmp.Or(d.Path(), "built in")) {
 			p.open(run.Restore{Draft: d})
+		}
+	}
+	if more := len(b.drafts) - b.listed; more > 0 {
+		r := page.CutTop(30).Inset(0, 3)
+		if p.Button("All unsaved work", r.CutLeft(120), fmt.Sprintf("Show %d more", more), ui.Plain) {
+			b.listed = len(b.drafts)
 		}
 	}
 }
