@@ -17,13 +17,13 @@ import (
 const hidden = `title = "Hidden"
 program.code = """
 typedef struct { float2 at; int kind; } Body;
-kernel void count(global float *ramp) { ramp[get_global_id(0)] = get_global_id(0); }
+kernel void count(global int *ramp) { ramp[get_global_id(0)] = get_global_id(0); }
 kernel void place(global Body *bodies) { bodies[get_global_id(0)] = (Body){(float2)(3, 4) * get_global_id(0), 7}; }
 kernel void say(int step) { if (step == 2) printf("hello from step %d\\n", step); }
 """
 init = [{ kernel = "count", over = "len(ramp)" }, { kernel = "place", over = "bodies" }]
 step = [{ kernel = "say", over = 1 }]
-buffers.ramp = { type = "float", size = [1024, 1024] }
+buffers.ramp = { type = "int", size = [1024, 1024] }
 buffers.bodies = { type = "Body", size = 3 }
 images.tile = { format = "rgba32f", size = [2, 2], fill = [1, 2, 3, 4] }
 `
