@@ -40,10 +40,10 @@ func BenchmarkFrameWithControls(b *testing.B) {
 			took := time.Since(start)
 			frames := u.pause() - from
 			u.quit()
-			var report engine.Report
+			var report struct{ Scenes []engine.Report }
 			u.JSON("report.json", &report)
 			b.ReportMetric(took.Seconds()*1000/float64(frames), "wall-ms/frame")
-			b.ReportMetric(report.Windows[0].FrameMS.Median, "frame-ms")
+			b.ReportMetric(report.Scenes[0].Windows[0].FrameMS.Median, "frame-ms")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
