@@ -9,50 +9,55 @@ import (
 	"time"
 
 	"tandem/e2e/internal/harness"
-	"tandem/internal/engine"
 )
 
-// BenchmarkFrameWithControls is frame-16m in a window, with the controls hidden and with each tab open.
-// Its time is the wall clock's, so it has all that the window does between two frames, and the swap.
+// BenchmarkFrameWithControls is frame-16m in a window, with each tab open. One window runs for a second with its controls and
+// then for a second without, in turn. The time is the wall clock's, so it has all that the window does between two frames.
 func BenchmarkFrameWithControls(b *testing.B) {
-	for _, tab := range []string{"hidden", "Scene", "Layers", "Camera", "Data", "Log"} {
+	for _, tab := range []string{"Scene", "Layers", "Camera", "Data", "Log"} {
 		b.Run(tab, func(b *testing.B) {
 			u := &user{Sandbox: harness.New(b), t: b}
 			u.Config("window.vsync = false")
 			u.x = u.Display()
-			u.open("Swirl", "run", "swirl", "--size=1920x1080", "--report=report.json")
-			switch tab {
-			case "hidden":
-				u.Key("Tab")
-			case "Scene":
+			u.open("Swirl", "run", "swirl", "--size=1920x1080")
+			if tab == "Scene" {
 				u.Press("Performance")
-			default:
+			} else {
 				u.Press(tab + " tab")
 			}
 			u.Hover(1100, 540) // The values under the cursor are read too.
 			time.Sleep(2 * time.Second)
-			from := u.pause()
-			u.Key("space")
-			start := time.Now()
+			step := u.pause()
+			var shown, hidden []float64
 			for b.Loop() {
-				time.Sleep(time.Second)
+				for _, times := range []*[]float64{&shown, &hidden} {
+					start, from := time.Now(), step
+					u.x.Xdotool("key", "space", "sleep", "1", "key", "space")
+					took := time.Since(start)
+					step = u.pausedAt()
+					*times = append(*times, took.Seconds()*1000/float64(step-from))
+					u.Key("Tab")
+				}
 			}
-			took := time.Since(start)
-			frames := u.pause() - from
 			u.quit()
-			var report struct{ Scenes []engine.Report }
-			u.JSON("report.json", &report)
-			b.ReportMetric(took.Seconds()*1000/float64(frames), "wall-ms/frame")
-			b.ReportMetric(report.Scenes[0].Windows[0].FrameMS.Median, "frame-ms")
+			b.ReportMetric(sum(shown)/float64(b.N), "ms/shown")
+			b.ReportMetric(sum(hidden)/float64(b.N), "ms/hidden")
+			b.ReportMetric(100*(sum(shown)/sum(hidden)-1), "%-slower")
 			b.ReportMetric(0, "ns/op")
+			b.Logf("shown %.2f, hidden %.2f", shown, hidden)
 		})
 	}
 }
 
 // pause gives the step.
-func (u *user) pause() (step int) {
+func (u *user) pause() int {
 	u.t.Helper()
 	u.Key("space")
+	return u.pausedAt()
+}
+
+func (u *user) pausedAt() (step int) {
+	u.t.Helper()
 	u.await("a pause", func() bool {
 		_, status, _ := strings.Cut(u.Title(), " (")
 		_, err := fmt.Sscanf(status, "paused at step %d)", &step)
