@@ -25,6 +25,7 @@ func BenchmarkFrameWithControls(b *testing.B) {
 			} else {
 				u.Press(tab + " tab")
 			}
+			u.StopListing()
 			u.Hover(1100, 540) // The values under the cursor are read too.
 			time.Sleep(2 * time.Second)
 			step := u.pause()

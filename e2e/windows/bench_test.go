@@ -85,12 +85,6 @@ func (b *bench) edit(file, from, to string) {
 	b.Write(file, strings.Replace(text, from, to, 1))
 }
 
-func (b *bench) enter(text string) {
-	b.t.Helper()
-	b.w.Type(text)
-	b.w.Key("Return")
-}
-
 // paint inks the cell 1, 2.
 func (b *bench) paint() {
 	b.t.Helper()

@@ -51,7 +51,7 @@ func TestBlowUpPausesAWindowAtItsStep(t *testing.T) {
 	})
 	b.w.Key("r")
 	b.awaitSaid(fmt.Sprintf(blownUp, 1), 1)
-	b.w.Enter("from", "1e9")
+	b.w.Press("Restore from")
 	b.awaitAlarm(false)
 	b.await("the run to go on", func() bool { return b.w.Title() == "Grow" })
 	blowUp(func() { b.w.Click(1, 500, 200) }) // A paused scene without a brush takes a step for a click.

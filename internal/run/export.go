@@ -205,7 +205,7 @@ func (e *Export) drawFrame(ctx context.Context) error {
 func (e *Export) Close(ctx context.Context) error {
 	r := e.driver.run
 	if e.written != nil {
-		<-e.written
+		<-e.written //nolint:errcheck // The export has been given up, so its error is of no use.
 	}
 	if e.video != nil {
 		e.video.Discard()

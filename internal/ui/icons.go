@@ -44,7 +44,8 @@ func arc(x, y, radius, from, to float64) (points []Point) {
 	return points
 }
 
-func square(x, y, side float64) []Point {
+func square(x, y float64) []Point {
+	const side = 4.5
 	return []Point{{x, y}, {x + side, y}, {x + side, y + side}, {x, y + side}, {x, y}}
 }
 
@@ -54,7 +55,7 @@ func (icon Icon) shape() (lines [][]Point, filled []Point) {
 	case MenuIcon:
 		return [][]Point{{{2, 3}, {14, 3}}, {{2, 8}, {14, 8}}, {{2, 13}, {14, 13}}}, nil
 	case ScenesIcon:
-		return [][]Point{square(2, 2, 4.5), square(9.5, 2, 4.5), square(2, 9.5, 4.5), square(9.5, 9.5, 4.5)}, nil
+		return [][]Point{square(2, 2), square(9.5, 2), square(2, 9.5), square(9.5, 9.5)}, nil
 	case UndoIcon:
 		return [][]Point{{{5.5, 2.5}, {2, 6}, {5.5, 9.5}}, append(append([]Point{{2, 6}}, arc(10, 9.75, 3.75, 90, -90)...), Point{7, 13.5})}, nil
 	case RedoIcon:

@@ -31,6 +31,13 @@ func (w Window) listing() (l listing) {
 	return l
 }
 
+// StopListing is for a benchmark, which must not time the writing of that file. No control can be found afterwards.
+func (w Window) StopListing() {
+	w.d.s.t.Helper()
+	folder := w.d.s.private("controls")
+	w.d.s.check(os.Rename(folder, folder+".old"))
+}
+
 // find takes the last control of a name, which lies on top.
 func (l listing) find(name string) (ui.Control, bool) {
 	for _, c := range slices.Backward(l.Controls) {

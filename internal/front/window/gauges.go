@@ -126,6 +126,9 @@ func (w *window) readStatus() {
 		g.sampled = stale
 		g.readDocument(r)
 	}
+	if status.Restarts != m.Restarts {
+		g.forgetPlotsFrom(status.Step)
+	}
 	m.Status = status
 	m.Scene, m.Window = r.Session().Plan, w.content.Plan
 	m.Static, m.Paints = r.Session().Sim.Static(), w.readsMouse()

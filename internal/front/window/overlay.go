@@ -18,7 +18,7 @@ const (
 )
 
 // paintInterval is that of a panel in which only the figures change.
-const paintInterval = 50 * time.Millisecond
+const paintInterval = sampleInterval
 
 // overlay is the panel over a window's picture, with what it shows. It is the render thread's own.
 type overlay struct {

@@ -85,13 +85,19 @@ func (g *gauges) plotProbes(content *engine.Window, session *engine.Session) err
 	if g.sampled != stale { // The first sample compiles.
 		g.nextPlot = seldom(start)
 	}
-	step := float64(session.Steps())
+	g.forgetPlotsFrom(session.Steps())
 	for _, p := range session.Plan.Probes {
-		// After going back, the later samples are of steps that have yet to come.
-		points := slices.DeleteFunc(g.model.Plots[p.Name], func(point curve.Point) bool { return point.X >= step })
-		g.model.Plots[p.Name] = append(points[max(0, len(points)+1-plotLength):], curve.Point{X: step, Y: session.Probe(p)})
+		points := g.model.Plots[p.Name]
+		g.model.Plots[p.Name] = append(points[max(0, len(points)+1-plotLength):], curve.Point{X: float64(session.Steps()), Y: session.Probe(p)})
 	}
 	return nil
+}
+
+// forgetPlotsFrom drops the samples of steps that have yet to come, since the run has gone back.
+func (g *gauges) forgetPlotsFrom(step int) {
+	for name, points := range g.model.Plots {
+		g.model.Plots[name] = slices.DeleteFunc(points, func(point curve.Point) bool { return point.X >= float64(step) })
+	}
 }
 
 func (g *gauges) readRanges(view *engine.View) error {

@@ -117,6 +117,9 @@ func (d *Document) Edit(edit tomldoc.Edit) {
 		}
 	}
 	d.Job.Edits = slices.Concat(edits, []tomldoc.Edit{edit})
+	if text, err := d.Edited(); err == nil && text == d.Text { // All is back as the file has it, so nothing is unsaved.
+		d.Job.Edits = nil
+	}
 	path := edit.Path
 	if len(path) > 1 && path[0] == "params" {
 		path = path[1:]
