@@ -37,12 +37,12 @@ func TestWorkOutlastsASwitchOfScenes(t *testing.T) {
 func TestAValueThatIsPutBackIsNotUnsaved(t *testing.T) {
 	l := newLab(t, "")
 	path := filepath.Join(l.dir, "s.toml")
-	must(t, os.WriteFile(path, []byte("params.a = 1\n"), 0o644))
+	must(t, os.WriteFile(path, []byte("params.a = 1e3\n"), 0o644))
 	c := l.openScene(t, Options{Job: engine.Job{File: scene.File{Path: path}, Blind: true}})
 	defer c.close()
-	for _, value := range []string{"2", "1"} {
+	for _, value := range []string{"2.0", "1000.0"} {
 		c.do(set("a", value))
-		if unsaved := c.run.Status().Unsaved; unsaved != (value != "1") {
+		if unsaved := c.run.Status().Unsaved; unsaved != (value == "2.0") {
 			t.Errorf("with a = %s, unsaved is %v", value, unsaved)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tandem/internal/engine"
+	"tandem/internal/fault"
 	"tandem/internal/scene"
 	"tandem/internal/scene/starter"
 	"tandem/internal/scene/tomldoc"
@@ -117,7 +118,7 @@ func (d *Document) Edit(edit tomldoc.Edit) {
 		}
 	}
 	d.Job.Edits = slices.Concat(edits, []tomldoc.Edit{edit})
-	if text, err := d.Edited(); err == nil && text == d.Text { // All is back as the file has it, so nothing is unsaved.
+	if text, err := d.Edited(); err == nil && valuesOf(text) == valuesOf(d.Text) { // All is back as the file has it, so nothing is unsaved.
 		d.Job.Edits = nil
 	}
 	path := edit.Path
@@ -126,6 +127,9 @@ func (d *Document) Edit(edit tomldoc.Edit) {
 	}
 	d.unset(func(param string) bool { return len(path) > 0 && param == path[0] })
 }
+
+// valuesOf is the same for two texts that differ only in how they spell their values.
+func valuesOf(text string) string { return tomldoc.Parse("", text, new(fault.List)).Source() }
 
 func (d *Document) unset(superseded func(param string) bool) {
 	d.Job.Set = slices.DeleteFunc(slices.Clone(d.Job.Set), func(s scene.Setting) bool { return superseded(s.Name) })
