@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -124,9 +125,11 @@ func (t *attendant) awaitRemedy(ctx context.Context, failure error) (again bool)
 		message.Title = "The run has stopped"
 		message.Advice = "Your unsaved work has been kept."
 	}
-	hasEdit := func(r *run.Recovery) bool { return r != nil && r.Before != nil }
-	if slices.ContainsFunc(t.recoveries, hasEdit) {
+	if i := slices.IndexFunc(t.recoveries, func(r *run.Recovery) bool { return r != nil && r.Before != nil }); i >= 0 {
 		message.Buttons = slices.Insert(message.Buttons, 1, undoEdit)
+		if edits := t.recoveries[i].Draft.Edits; len(edits) > 0 && len(edits[len(edits)-1].Path) > 0 {
+			message.Advice += " The last edit was of " + strings.Join(edits[len(edits)-1].Path, ".") + "."
+		}
 	}
 	var saved <-chan struct{}
 	if t.watcher != nil {
@@ -139,10 +142,9 @@ func (t *attendant) awaitRemedy(ctx context.Context, failure error) (again bool)
 		}()
 	}
 	chosen := t.show(ctx, message, saved)
-	for _, r := range t.recoveries {
-		if chosen == undoEdit && hasEdit(r) {
-			r.Before.ID = r.Draft.ID
-			r.Draft, r.Before = *r.Before, nil
+	if chosen == undoEdit {
+		for _, r := range t.recoveries {
+			r.Undo()
 		}
 	}
 	return chosen != quit

@@ -44,6 +44,12 @@ func TestEscDismissesAnErrorBeforeItCloses(t *testing.T) {
 	u.await("the error to go", func() bool { return !u.Has("Warning") })
 	u.Enter("rate", "2")
 	u.AwaitValue("rate", "2")
+	u.Press("Menu", "Save As…")
+	u.Control("File name")
+	u.Gesture(func() { u.Key("Escape") })
+	if u.Has("Dialog") {
+		t.Error("one Esc should close a dialog")
+	}
 	u.Key("Escape")
 	u.p.Wait().Expect(t, 0)
 }

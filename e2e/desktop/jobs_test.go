@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -120,7 +121,7 @@ func TestOpenAVolumeAndACloudSliceMeasureAndExport(t *testing.T) {
 		u.Enter(field, value)
 	}
 	u.Press("Layers tab", "Show axes")
-	from, to := u.In("Picture", 0.36, 0.58), u.In("Picture", 0.56, 0.58)
+	from, to := u.In("Picture", 0.27, 0.53), u.In("Picture", 0.45, 0.53)
 	u.useTool("Profile", from, to)
 	u.Press("Show plot")
 	u.useTool("Probe", to, to)
@@ -128,8 +129,11 @@ func TestOpenAVolumeAndACloudSliceMeasureAndExport(t *testing.T) {
 	u.saveIn("both.toml")
 
 	s := u.scene("both.toml")
-	if want := []string{"volume", "axes", "colorbar", "spheres", "slice", "ruler", "plot"}; !slices.Equal(s.types(), want) {
+	if want := []string{"volume", "axes", "colorbar", "spheres", "colorbar", "slice", "ruler", "plot"}; !slices.Equal(s.types(), want) {
 		t.Fatalf("the layers are %v, want %v", s.types(), want)
+	}
+	if bar := s.layer("colorbar"); bar["of"] != "spheres" || bar["label"] != "age" || !reflect.DeepEqual(s.layer("slice")["color"], s.layer("volume")["color"]) {
+		t.Errorf("the spheres should have a colour bar, and the slice share the volume's:\n%s", u.Read("both.toml"))
 	}
 	at, _ := s.layer("slice")["at"].(float64)
 	if !(at > 0 && at < 7.5) {
@@ -203,6 +207,11 @@ func TestCrashAKernelAndRecoverTheWork(t *testing.T) {
 	u.awaitSaid("reloaded", 1)
 	u.Key("n")
 	awaitCrash()
+	if u.Has("Undo the last edit") {
+		t.Error("it offers to undo the rate, and the last edit was of the kernel")
+	}
+	u.Press("Start again") // It crashes again, on its way to the painted state.
+	u.awaitSaid("waiting: ", 2)
 	u.edit("pad.cl", "(long)rate", "(long)wild")
 	expectRecovered()
 	u.Press("Log tab")

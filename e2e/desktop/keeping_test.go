@@ -105,6 +105,44 @@ func TestUndoBringsBackWhatARestartTook(t *testing.T) {
 	u.quit()
 }
 
+func TestUndoBringsBackWhatPlayingOnFromEarlierTook(t *testing.T) {
+	u := newUser(t)
+	u.open("Pad", "run", "pad.toml")
+	paper := u.work()
+	u.stroke(1, [2]float64{0.2, 0.27}, [2]float64{0.8, 0.27})
+	u.Key("ctrl+z")
+	u.goTo(2)
+	u.Press("Play")
+	u.awaitSaid("went on from step 2; Ctrl-Z", 1)
+	u.Press("Play")
+	u.AwaitValue("inked probe", "0")
+	u.Press("Undo")
+	u.expectWork(paper)
+	u.quit()
+}
+
+func TestSavedPaintOutlastsARestartAndASaveOverIt(t *testing.T) {
+	u := newUser(t)
+	u.open("Pad", "run", "pad.toml")
+	paper := u.work()
+	u.save()
+	u.quit()
+	u.open("Pad", "run", "pad.toml")
+	u.Enter("Step number", "2")
+	u.AwaitValue("Warning", "the history begins at step 5\n  R starts again from step 0, without anything that was painted.")
+	u.Press("Restart")
+	u.awaitSaid("started again; Ctrl-Z", 1)
+	u.save()
+	u.Press("Undo")
+	u.expectWork(paper)
+	u.Control("Unsaved")
+	u.quit()
+	u.open("Pad", "run", "pad.toml")
+	u.Press("Restore")
+	u.expectWork(paper)
+	u.quit()
+}
+
 func TestSaveKeepsPaintAloneAndFlagsStartAfresh(t *testing.T) {
 	u := newUser(t)
 	original := u.Read("pad.toml")

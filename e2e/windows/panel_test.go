@@ -123,7 +123,7 @@ func TestDropAndChooseScenes(t *testing.T) {
 	b.await("the dropped scene", func() bool { return b.w.Title() == "Grow" })
 
 	b.w.Press("Scenes", "Scene life")
-	b.awaitSaid("restarted builtin:", 1)
+	b.awaitSaid("opened builtin:", 1)
 	b.close()
 }
 

@@ -77,6 +77,9 @@ func (Reset) execute(_ context.Context, d *Driver, c *call) error {
 	}
 	if place := r.placeBeforeRestart(); place != nil {
 		r.record(moment{document: r.document, place: place})
+		if r.history.MayHavePaint() {
+			r.Say("started again" + paintIsGone)
+		}
 	}
 	if r.clock.mode == halted || r.BlownUp() {
 		r.mended()

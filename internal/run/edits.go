@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -52,7 +53,10 @@ func (d *Driver) applyOutcome(ctx context.Context, o editor.Outcome) (err error)
 	case o.Revision == nil:
 		r.reportRefusal(refusal, o.Dropped)
 		if !o.Dropped {
-			r.adoptDocument(o.Document) // The edits wait for the files to be mended, and are unsaved work all the same.
+			r.adoptDocument(o) // The edits wait for the files to be mended, and are unsaved work all the same.
+		}
+		if refusal != nil && !o.Dropped && !o.Reloaded && !o.Saved {
+			r.Say("the edit will take effect once the error is mended")
 		}
 	case len(o.Revision.Plan.Windows) != len(r.session.Plan.Windows):
 		refusal = r.reopen(ctx, o)
@@ -90,6 +94,9 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 	}
 	before := r.moment(o, restart != "")
 	blownUp := r.BlownUp() && restart == ""
+	if before.place != nil && restart != "" && r.history.MayHavePaint() {
+		restart += paintIsGone
+	}
 	applied, err = r.session.Apply(revision, d.Window, restart != "")
 	if !applied {
 		r.history.Drop(before.place)
@@ -98,16 +105,16 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 	r.options.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(r.session.Plan))...)
 	if !blownUp {
 		if r.problem != "" && err == nil {
-			fmt.Fprintln(r.machine.Log, "mended")
+			fmt.Fprintln(r.machine.Log, "the error is mended")
 		}
 		r.mended()
 	}
 	if isOpening {
-		r.reportEdit(o, restart)
+		r.Say(cmp.Or(o.Note, fmt.Sprint("opened ", r.session.Job().File)))
 		return true, r.enter(ctx, opened)
 	}
 	r.remember(before, o)
-	r.adoptDocument(o.Document)
+	r.adoptDocument(o)
 	if restart == "" {
 		r.history.Edited()
 	}

@@ -231,7 +231,7 @@ func (r *Run) enter(ctx context.Context, o *opening) error {
 	if resumed && o.saved && r.options.PausesOnMistakes { // It opens as it was left, and would be another picture at once if it played.
 		r.clock.mode = paused
 	}
-	r.work.savedAt = r.place()
+	r.reached(o, resumed)
 	return nil
 }
 

@@ -141,7 +141,6 @@ func (r *Run) resume(o *opening) error {
 		r.checkpoints.loads = loadsOf(p)
 	}
 	r.wentBack(from.Step)
-	r.work.resumed = true
 	r.work.restored = o.draft != nil && o.draft.Painted && !o.draft.Journal
 	r.watch = watch{state: sound, soundStep: from.Step}
 	if r.options.Rewinds {

@@ -141,7 +141,9 @@ func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
 		options: s.Options, machine: s.machine, session: session, outputs: s.outputs, sent: make(chan struct{}, 1),
 		clock: clock{mode: paused, speed: 1, until: never}, checkpoints: checkpointer{Schedule: s.Checkpoint, checkpointScope: s.scope},
 	}
-	r.history = history.New(session, s.historyOptions())
+	options := s.historyOptions()
+	options.OnCut = r.recordCut
+	r.history = history.New(session, options)
 	if err := r.begin(ctx, s.opening); err != nil {
 		r.Close()
 		return nil, err

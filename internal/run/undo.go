@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -58,11 +59,25 @@ func (r *Run) record(before moment) {
 	r.clearStack(&r.stacks.redo)
 }
 
+// recordCut makes it one that can be undone that the run has gone on from before a stroke.
+func (r *Run) recordCut(place *history.Bookmark) {
+	if !r.options.Rewinds || r.mouse.buttons != 0 { // The moment of a new stroke has the old timeline already.
+		r.history.Drop(place)
+		return
+	}
+	r.record(moment{document: r.document, place: place})
+	r.work.touch()
+	r.Say(fmt.Sprintf("went on from step %d%s", r.session.Steps(), paintIsGone))
+}
+
+// paintIsGone ends the news of a change that takes paint away.
+const paintIsGone = "; Ctrl-Z brings back what was painted"
+
 // placeBeforeRestart is nil where a restart loses nothing.
 func (r *Run) placeBeforeRestart() *history.Bookmark {
 	_, last := r.history.Span()
 	switch {
-	case !r.options.Rewinds || last == 0 && r.history.LastStroke() == 0:
+	case !r.options.Rewinds || last == 0 && !r.history.MayHavePaint():
 		return nil
 	case r.BlownUp() || r.halfStepped:
 		return r.history.Bookmark()
@@ -146,7 +161,7 @@ func (r *Run) travelBack(ctx context.Context, from, onto *[]moment, c *call) err
 	return r.returnTo(ctx, to.place)
 }
 
-// returnTo gives the run the state of a bookmark. A run that is playing plays on from there.
+// returnTo gives the run the state of a bookmark. A run that is playing plays on from there, unless later paint would be lost.
 func (r *Run) returnTo(ctx context.Context, place *history.Bookmark) error {
 	if err := r.history.Reaches(place); err != nil {
 		r.Warn(err)
@@ -159,6 +174,9 @@ func (r *Run) returnTo(ctx context.Context, place *history.Bookmark) error {
 	first, _ := r.history.Span()
 	r.watch = watch{state: sound, soundStep: min(first, r.session.Steps())}
 	r.wentBack(r.session.Steps())
-	r.work.touch()
+	if r.history.PaintAhead() {
+		r.clock.mode = paused
+	}
+	r.returned()
 	return err
 }

@@ -25,8 +25,9 @@ type work struct {
 
 	savedAt     place // The scene's files give this state.
 	savedStroke int   // They have what was painted up to this one.
-	resumed     bool  // The timeline starts from a checkpoint.
-	restored    bool  // It starts with paint that has not been saved.
+	restored    bool  // The timeline starts with paint that has not been saved.
+	// restoring says that the run has yet to reach the state of its draft. It may crash on the way, so the draft must stay as it is.
+	restoring bool
 
 	cameras   map[int][]tomldoc.Edit // These state the cameras that have been moved, by window.
 	stateCost time.Duration          // Writing the state took this long.
@@ -47,6 +48,19 @@ type Recovery struct {
 	Draft  drafts.Draft
 	Before *drafts.Draft // If set, this was the draft before the last edit.
 	Files  []string      // The scene is read from these.
+}
+
+// Undo takes back the last edit, if that was made in a window. Anything that has been painted since stays.
+func (r *Recovery) Undo() {
+	if r == nil || r.Before == nil {
+		return
+	}
+	before, now := *r.Before, r.Draft
+	before.ID = now.ID
+	if now.Painted {
+		before.Checkpoint, before.Journal, before.Painted = now.Checkpoint, now.Journal, true
+	}
+	r.Draft, r.Before = before, nil
 }
 
 func (r *Run) unsavedPaint() bool {
@@ -75,7 +89,26 @@ func (r *Run) beginWork(o *opening) {
 	r.work.touch()
 	r.rememberFile()
 	r.tellRecovery(nil)
+	r.work.restoring = o.draft != nil
 	r.notify(Opened{r.Draft()})
+}
+
+// reached follows the start of an opening's timeline.
+func (r *Run) reached(o *opening, hasState bool) {
+	r.work.restoring = false
+	r.work.savedAt = r.place()
+	if o.draft != nil && hasState {
+		r.work.draft.Journal, r.work.draft.Painted = o.draft.Journal, o.draft.Painted
+	}
+	r.tellRecovery(nil)
+}
+
+// returned follows the return to an earlier timeline, whose first state may be in no file of the user's any more.
+func (r *Run) returned() {
+	w := &r.work
+	trail, found := r.history.Trail()
+	w.restored = r.history.Resumed() && (!found || w.held != nil && trail.Checkpoint == r.options.Drafts.StatePath(w.held.ID))
+	w.touch()
 }
 
 // endWork follows a save.
@@ -84,30 +117,31 @@ func (r *Run) endWork() {
 		r.work.held.Remove()
 	}
 	trail, _ := r.history.Trail()
-	r.work = work{savedAt: r.place(), savedStroke: r.history.LastStroke(), resumed: r.work.resumed, cameras: map[int][]tomldoc.Edit{}}
+	r.work = work{savedAt: r.place(), savedStroke: r.history.LastStroke(), cameras: map[int][]tomldoc.Edit{}}
 	r.work.draft.Checkpoint = absolute(trail.Checkpoint)
 	r.tellRecovery(nil)
 }
 
 // adoptDocument follows an edit. It comes before any kernel of that is run, which might crash.
-func (r *Run) adoptDocument(document editor.Document) {
-	before := r.Draft()
-	if sameScene(document, r.document) && document.Job.File == r.document.Job.File {
-		r.document = document
-		r.tellRecovery(r.lastBefore)
-		return
+func (r *Run) adoptDocument(o editor.Outcome) {
+	before := r.lastBefore
+	if !sameScene(o.Document, r.document) || o.Document.Job.File != r.document.Job.File {
+		before = new(r.Draft())
+		r.seek.edited = true
+		r.work.due = time.Now().Add(draftDelay)
+		time.AfterFunc(draftDelay, r.wake)
 	}
-	r.document = document
-	r.seek.edited = true
-	r.work.due = time.Now().Add(draftDelay)
-	time.AfterFunc(draftDelay, r.wake)
-	r.tellRecovery(&before)
+	if o.Reloaded { // The last edit is now one in a file, which only the user can undo.
+		before = nil
+	}
+	r.document = o.Document
+	r.tellRecovery(before)
 }
 
 // restarted follows the start of a new timeline at step 0.
 func (r *Run) restarted() {
 	w := &r.work
-	w.resumed, w.restored = false, false
+	w.restored = false
 	w.savedStroke = 0
 	w.draft.Checkpoint = ""
 	w.draft.Journal, w.draft.Painted = false, false
@@ -119,7 +153,7 @@ func (r *Run) restarted() {
 
 func (r *Run) tellRecovery(before *drafts.Draft) {
 	r.lastBefore = before
-	if r.options.Interactive {
+	if r.options.Interactive && !r.work.restoring {
 		r.notify(Recovery{r.Draft(), before, scene.OnDisk(engine.FilesOf(r.session.Plan))})
 	}
 }
@@ -212,6 +246,9 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 // keepWork brings the draft up to date, before the run lets go of its scene.
 func (r *Run) keepWork(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
+	if r.work.restoring {
+		return nil
+	}
 	if !r.options.Interactive || !r.unsaved() {
 		if r.work.held != nil {
 			r.work.held.Remove()

@@ -60,6 +60,8 @@ func (w *window) pressWithControl(e pressed) error {
 		w.withPanel((*panel.Panel).AskSaveAs)
 	case key == glfw.KeyS:
 		return w.obey(panel.Save)
+	case key == glfw.KeyQ:
+		return w.obey(panel.Close)
 	case key == glfw.KeyO:
 		w.withPanel((*panel.Panel).AskOpen)
 	case key == glfw.KeyI:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tandem/internal/engine"
-	"tandem/internal/fault"
 	"tandem/internal/scene"
 	"tandem/internal/scene/starter"
 	"tandem/internal/scene/tomldoc"
@@ -118,18 +117,12 @@ func (d *Document) Edit(edit tomldoc.Edit) {
 		}
 	}
 	d.Job.Edits = slices.Concat(edits, []tomldoc.Edit{edit})
-	if text, err := d.Edited(); err == nil && valuesOf(text) == valuesOf(d.Text) { // All is back as the file has it, so nothing is unsaved.
-		d.Job.Edits = nil
-	}
 	path := edit.Path
 	if len(path) > 1 && path[0] == "params" {
 		path = path[1:]
 	}
 	d.unset(func(param string) bool { return len(path) > 0 && param == path[0] })
 }
-
-// valuesOf is the same for two texts that differ only in how they spell their values.
-func valuesOf(text string) string { return tomldoc.Parse("", text, new(fault.List)).Source() }
 
 func (d *Document) unset(superseded func(param string) bool) {
 	d.Job.Set = slices.DeleteFunc(slices.Clone(d.Job.Set), func(s scene.Setting) bool { return superseded(s.Name) })

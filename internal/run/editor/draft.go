@@ -11,6 +11,7 @@ import (
 	"tandem/internal/files/changes"
 	"tandem/internal/files/output"
 	"tandem/internal/scene"
+	"tandem/internal/scene/tomldoc"
 	"tandem/internal/scene/view"
 )
 
@@ -77,7 +78,7 @@ func (d *draft) carryOut(r Request, o *Outcome) error {
 	for _, edit := range r.Edits {
 		d.Edit(edit)
 	}
-	if text, err := d.Edited(); err == nil && text == d.Text { // The edits have cancelled each other.
+	if text, err := d.Edited(); err == nil && valuesOf(text) == valuesOf(d.Text) { // The edits have cancelled each other.
 		d.Job.Edits = nil
 	}
 	if !r.Save {
@@ -96,6 +97,9 @@ func (d *draft) carryOut(r Request, o *Outcome) error {
 	d.before = d.draftState // The file cannot be unsaved.
 	return nil
 }
+
+// valuesOf is the same for two texts that differ only in how they spell their values.
+func valuesOf(text string) string { return tomldoc.Parse("", text, new(fault.List)).Source() }
 
 // revise compiles the draft. If requests have spoilt it, it undoes them.
 func (d *draft) revise(o *Outcome) {

@@ -23,10 +23,18 @@ func (h *History) Bookmark() *Bookmark {
 	return b
 }
 
+// bookmarkAfterPaint notes the first step that has all the timeline's paint, which lies ahead of the present.
+func (h *History) bookmarkAfterPaint() *Bookmark {
+	b := h.Bookmark()
+	b.step = min(h.log.lastStroke().Step+1, h.end)
+	b.now.played = h.log.first + len(h.log.inputs)
+	return b
+}
+
 // BookmarkBeforeRestart is Bookmark for a timeline that is about to end, and whose state is sound. If
 // something has been painted, it keeps a snapshot, so that the way back is quick however long the run was.
 func (h *History) BookmarkBeforeRestart() *Bookmark {
-	if h.LastStroke() != 0 && h.now.version == h.live {
+	if h.MayHavePaint() && h.now.version == h.live {
 		h.pinned = nil
 		h.pinned = h.takeSnapshot()
 	}

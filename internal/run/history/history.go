@@ -26,6 +26,10 @@ type Options struct {
 
 	// Tracks has the probes' lowest and highest values, and the plots over time, follow every step.
 	Tracks bool
+
+	// OnCut, if set, is told when a new branch takes the place of later steps that have paint. It gets a
+	// bookmark of the old timeline, just after its last stroke, and calls Drop.
+	OnCut func(*Bookmark)
 }
 
 // History is the timeline of a run. After going back, the later steps stay within reach until the run
@@ -56,6 +60,7 @@ type timeline struct {
 	log     log
 	origins []*origin // They are in the order of their steps.
 	fresh   bool      // It has just begun, and its probes have not.
+	resumed bool      // It began at a checkpoint.
 	end     int       // This is its furthest step.
 	now     position  // This is where the state is.
 }
@@ -115,6 +120,7 @@ func (h *History) begin(first *origin, digest uint64) error {
 	first.position = h.now
 	h.origins = []*origin{first}
 	h.fresh = true
+	h.resumed = first.file != nil
 	h.trim()
 	h.beginJournal()
 	return h.load(first)
@@ -149,6 +155,14 @@ func (h *History) Span() (first, last int) {
 	return h.end + 1, h.end
 }
 
+// Resumed reports whether the timeline began at a checkpoint.
+func (h *History) Resumed() bool { return h.resumed }
+
+// MayHavePaint reports whether the state may have something that a restart would not bring back.
+func (h *History) MayHavePaint() bool {
+	return h.LastStroke() != 0 || h.resumed && h.session.Sim.StepsReadMouse()
+}
+
 // Edited follows an edit of the scene that has kept the state.
 func (h *History) Edited() {
 	h.edited = true
@@ -179,13 +193,12 @@ func (h *History) Paint(path []compute.Mouse) error {
 func (h *History) Marks() []Mark { return h.log.marks }
 
 // LastStroke tells what has been painted on the timeline from anything else that has. It is 0 for nothing.
-func (h *History) LastStroke() int {
-	for _, m := range slices.Backward(h.log.marks) {
-		if m.Stroke != 0 {
-			return m.Stroke
-		}
-	}
-	return 0
+func (h *History) LastStroke() int { return h.log.lastStroke().Stroke }
+
+// PaintAhead reports whether the run has gone back to before something that was painted.
+func (h *History) PaintAhead() bool {
+	last := h.log.lastStroke()
+	return last.Stroke != 0 && last.index >= h.now.played && h.session.Steps() < h.end
 }
 
 func (h *History) logAndPlay(in Input) error {
@@ -287,6 +300,9 @@ func (h *History) cutFuture() {
 	step := h.session.Steps()
 	if h.end == step && h.log.at(h.now.played) == nil {
 		return
+	}
+	if h.PaintAhead() && h.options.OnCut != nil {
+		h.options.OnCut(h.bookmarkAfterPaint())
 	}
 	h.end = step
 	h.log.cutFrom(h.now.played)

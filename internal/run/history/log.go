@@ -110,6 +110,16 @@ func (l *log) append(in Input, stroke int) {
 	l.bytes += in.bytes()
 }
 
+// lastStroke is the zero mark if nothing has been painted.
+func (l *log) lastStroke() Mark {
+	for _, m := range slices.Backward(l.marks) {
+		if m.Stroke != 0 {
+			return m
+		}
+	}
+	return Mark{}
+}
+
 func (l *log) cutFrom(index int) {
 	l.bytes -= bytesOf(l.from(index))
 	l.inputs = l.inputs[:index-l.first]

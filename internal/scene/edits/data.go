@@ -40,7 +40,7 @@ func originOf(p *plan.Plan) []elem.Number {
 }
 
 // ColorByColumn reads a column of the file that a layer's positions come from into a new buffer, and colours by that.
-func ColorByColumn(p *plan.Plan, layer *plan.Layer, column, folder string) []tomldoc.Edit {
+func ColorByColumn(p *plan.Plan, in *plan.View, layer *plan.Layer, column, folder string) []tomldoc.Edit {
 	from := layer.Positions
 	name, picked := column, tomldoc.Quote(column)
 	if _, err := strconv.Atoi(column); err == nil {
@@ -54,22 +54,55 @@ func ColorByColumn(p *plan.Plan, layer *plan.Layer, column, folder string) []tom
 		table.Delete("origin") // It is that of the positions.
 		entries = append(entries, "read = "+table.Inline())
 	}
-	return append([]tomldoc.Edit{Set([]string{"buffers"}, name, Table(entries...).Inline())}, ColorBy(p, layer, name)...)
+	return append([]tomldoc.Edit{Set([]string{"buffers"}, name, Table(entries...).Inline())}, ColorBy(p, in, layer, name)...)
 }
 
-// ColorBy has a layer's colour map show a buffer, over its whole range. The colour bars follow.
-func ColorBy(p *plan.Plan, layer *plan.Layer, buffer string) []tomldoc.Edit {
+// ColorBy has a layer's colour map show a buffer, over its whole range. Its colour bars follow. If the view
+// has only those of other layers, which could be taken for this one's, it gets one.
+func ColorBy(p *plan.Plan, view *plan.View, layer *plan.Layer, buffer string) []tomldoc.Edit {
 	entries := []string{"by = " + tomldoc.Quote(buffer)}
 	if colors := layer.Node.Under("color", "map"); colors != nil {
 		entries = append(entries, "map = "+colors.Inline())
 	}
 	edits := []tomldoc.Edit{Set(LayerPath(p, layer), "color", Table(entries...).Inline())}
+	isBar, isOwn := func(bar *plan.Layer) bool { return bar.Describes != nil }, func(bar *plan.Layer) bool { return bar.Describes == layer }
 	for _, bar := range p.Layers {
-		if bar.Describes == layer {
-			edits = append(edits, Set(LayerPath(p, bar), "label", tomldoc.Quote(buffer)), Set(LayerPath(p, bar), "unit", ""))
+		if isOwn(bar) {
+			edits = append(edits, labelling(p, bar, buffer)...)
 		}
 	}
-	return edits
+	if !slices.ContainsFunc(view.Listed, isBar) || slices.ContainsFunc(view.Listed, isOwn) {
+		return edits
+	}
+	name, naming := named(p, layer)
+	return slices.Concat(edits, naming, AddLayers(p, view, Table(`type = "colorbar"`, "of = "+name, "label = "+tomldoc.Quote(buffer))))
+}
+
+func labelling(p *plan.Plan, bar *plan.Layer, buffer string) []tomldoc.Edit {
+	return []tomldoc.Edit{Set(LayerPath(p, bar), "label", tomldoc.Quote(buffer)), Set(LayerPath(p, bar), "unit", "")}
+}
+
+// named gives a layer's name as TOML, and the edit that gives it one if it has none.
+func named(p *plan.Plan, layer *plan.Layer) (name string, edits []tomldoc.Edit) {
+	if layer.Name != "" {
+		return tomldoc.Quote(layer.Name), nil
+	}
+	name = tomldoc.Quote(freeLayerName(layer.Type, layerNames(p)))
+	return name, []tomldoc.Edit{Set(LayerPath(p, layer), "name", name)}
+}
+
+// Describe has a colour bar show the map of a layer, which comes before it.
+func Describe(p *plan.Plan, bar, layer *plan.Layer) []tomldoc.Edit {
+	name, edits := named(p, layer)
+	return slices.Concat(edits, []tomldoc.Edit{Set(LayerPath(p, bar), "of", name)}, labelling(p, bar, measured(layer)))
+}
+
+// measured names what a layer's colour map shows.
+func measured(layer *plan.Layer) string {
+	if by := layer.Color.By; !by.Private || by.Field != nil {
+		return by.Name
+	}
+	return layer.Node.Under("color", "quantity").Text(layer.Type)
 }
 
 // OneColor gives all of a layer the same colour, and removes the colour bars that describe it.

@@ -112,7 +112,7 @@ func TestANewColourTakesThePlaceOfAnInheritedOne(t *testing.T) {
 	write(t, folder, "parent.toml", "layers = [{ type = 'points', position = 'pos', color = { component = 'x', range = [0, 9], map = 'grey' } }]\n"+buffers+"mass = { type = 'float', size = 6 }")
 	file := write(t, folder, "child.toml", "extends = 'parent.toml'\n")
 	p := load(t, file, nil)
-	if c := load(t, file, edits.ColorBy(p, p.Layers[0], "mass")).Layers[0].Color; c.By.Name != "mass" || c.Range != nil || c.Map != "grey" {
+	if c := load(t, file, edits.ColorBy(p, p.Windows[0].Views[0], p.Layers[0], "mass")).Layers[0].Color; c.By.Name != "mass" || c.Range != nil || c.Map != "grey" {
 		t.Errorf("the colour is %+v", c)
 	}
 }

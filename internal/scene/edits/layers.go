@@ -20,23 +20,30 @@ func LayerPath(p *plan.Plan, layer *plan.Layer) []string {
 
 // AddLayers appends tables to the scene's layers, and has a view draw them. Each gets a name that is free.
 func AddLayers(p *plan.Plan, view *plan.View, tables ...*tomldoc.Node) (edits []tomldoc.Edit) {
-	var names []string
-	for _, layer := range p.Layers {
-		names = append(names, layer.Name)
-	}
-	listed := namesIn(view)
+	names, listed := layerNames(p), namesIn(view)
 	for _, table := range tables {
-		kind := table.Peek("type").Text("")
-		name := kind
-		for n := 2; slices.Contains(names, name); n++ {
-			name = fmt.Sprint(kind, " ", n)
-		}
+		name := freeLayerName(table.Peek("type").Text(""), names)
 		names = append(names, name)
 		listed = append(listed, name)
 		table.SetItems(slices.Insert(table.Items, 1, table.NewText("name", name)))
 		edits = append(edits, tomldoc.Edit{Op: tomldoc.Add, Path: []string{"layers"}, Value: table.Inline()})
 	}
 	return append(edits, listing(view.LayersPath, listed)...)
+}
+
+func layerNames(p *plan.Plan) (names []string) {
+	for _, layer := range p.Layers {
+		names = append(names, layer.Name)
+	}
+	return names
+}
+
+func freeLayerName(kind string, taken []string) string {
+	name := kind
+	for n := 2; slices.Contains(taken, name); n++ {
+		name = fmt.Sprint(kind, " ", n)
+	}
+	return name
 }
 
 func namesIn(view *plan.View) (names []string) {
@@ -172,11 +179,29 @@ func NewLayer(p *plan.Plan, form schema.Form, data Data) *tomldoc.Node {
 			if bounds := BoundsOf(p, source); bounds != "" {
 				entries = append(entries, "bounds = "+bounds)
 			}
+		case key.Name == "color" && key.Keys != nil && key.Start == "":
+			if like := colorsOf(p, source, form); like != "" {
+				entries = append(entries, "color = "+like)
+			}
 		case key.Start != "":
 			entries = append(entries, key.Name+" = "+data.fillIn(key.Start, p, source))
 		}
 	}
 	return Table(entries...)
+}
+
+// colorsOf is the colour map, as TOML, in which the scene shows the values of a field. A new picture of those takes it,
+// so that the colour bar holds for both.
+func colorsOf(p *plan.Plan, field *scene.Buffer, form schema.Form) string {
+	showsValues := func(kind string) bool {
+		return kind == "image" || kind == "slice" || kind == "volume" || kind == "surface"
+	}
+	for _, layer := range p.Layers {
+		if showsValues(form.Name) && showsValues(layer.Type) && layer.Extent.Field == field && layer.Color != nil {
+			return layer.Node.Under("color").Inline()
+		}
+	}
+	return ""
 }
 
 // Table makes one of entries that are TOML.
@@ -191,6 +216,13 @@ func (d Data) fillIn(start string, p *plan.Plan, source *scene.Buffer) string {
 	case "{middle}":
 		low, high := d.Range(source)
 		return Rounded(high-low, (low+high)/2)
+	case "{measured}":
+		for _, layer := range slices.Backward(p.Layers) {
+			if layer.Color != nil {
+				return tomldoc.Quote(measured(layer))
+			}
+		}
+		return `""`
 	case "{grain}":
 		return Floats(2, size/200)
 	case "{low}":

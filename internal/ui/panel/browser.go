@@ -127,8 +127,11 @@ func (p *Panel) recentRows(page *ui.Rect) {
 	}
 	for _, file := range p.browser.recent {
 		r, name := page.CutTop(28), filepath.Base(file.Path)
-		p.Help(r, file.Path)
-		if p.fileRow(r, "Recent "+name, name, cmp.Or(file.Description, filepath.Dir(file.Path))) {
+		remark := filepath.Dir(file.Path)
+		if file.Description != "" {
+			remark += "   ·   " + file.Description
+		}
+		if p.fileRow(r, "Recent "+name, name, remark) {
 			p.open(run.OpenPaths{Paths: []string{file.Path}})
 		}
 	}

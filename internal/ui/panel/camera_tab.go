@@ -153,6 +153,9 @@ func (p *Panel) keyframes(page *ui.Rect, c edits.Camera) {
 	}
 	r.CutRight(6)
 	if p.Button("Add keyframe", r, "Add keyframe at step", ui.Plain) {
+		if p.model.Static { // It gets a timeline, and would start to play.
+			p.request(run.Pause{})
+		}
 		p.aim(c.AddKeyframe())
 		p.camera = cameraState{}
 	}

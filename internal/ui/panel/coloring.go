@@ -84,9 +84,25 @@ func (p *Panel) colorBy(page *ui.Rect, t table, key schema.Key, layer *plan.Laye
 	case chosen == 0:
 		p.edit(edits.OneColor(s, layer)...)
 	case chosen >= buffers:
-		p.edit(edits.ColorByColumn(s, layer, columns[chosen-buffers], p.model.Folder)...)
+		p.edit(edits.ColorByColumn(s, p.viewOf(layer).View, layer, columns[chosen-buffers], p.model.Folder)...)
 	case chosen > 0:
-		p.edit(edits.ColorBy(s, layer, items[chosen].Name)...)
+		p.edit(edits.ColorBy(s, p.viewOf(layer).View, layer, items[chosen].Name)...)
+	}
+}
+
+// described offers a colour bar the layers before it that have a colour map.
+func (p *Panel) described(page *ui.Rect, key schema.Key, bar *plan.Layer) {
+	s := p.model.Scene
+	layers := slices.DeleteFunc(slices.Clone(s.Layers[:slices.Index(s.Layers, bar)]), func(l *plan.Layer) bool { return l.Color == nil })
+	shown := ui.Value{Shown: cmp.Or(bar.Describes.Name, bar.Describes.Type)}
+	chosen := p.Choice(key.Name, p.row(page, key.Name, key.Help), shown, func() (items []ui.Item) {
+		for _, layer := range layers {
+			items = append(items, ui.Item{Name: cmp.Or(layer.Name, layer.Type)})
+		}
+		return items
+	})
+	if chosen >= 0 {
+		p.edit(edits.Describe(s, bar, layers[chosen])...)
 	}
 }
 

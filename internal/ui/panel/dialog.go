@@ -7,7 +7,7 @@ import "tandem/internal/ui"
 func (p *Panel) beginDialog(title string, width, height float64) ui.Rect {
 	body := p.dialogCard(title, width, height)
 	button := ui.Rect{X: body.X + body.W - 22, Y: body.Y - 34, W: iconSide, H: iconSide}
-	if p.IconButton("Close dialog", button, ui.CloseIcon, "Close (Esc)", ui.Plain) || !p.Typing() && p.Took(ui.Cancel) {
+	if p.IconButton("Close dialog", button, ui.CloseIcon, "Close (Esc)", ui.Plain) || p.Took(ui.Cancel) {
 		p.dialog = nil
 	}
 	return body

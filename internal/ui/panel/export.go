@@ -129,6 +129,10 @@ func (p *Panel) exportSteps(page *ui.Rect) {
 	f := &p.export
 	r := p.row(page, "Steps", "The first and the last. Steps of the history are shown as they were, with what was painted.")
 	p.numberField("From step", r.Column(0, 2), &f.from)
+	if first := float64(p.model.First); f.from < first {
+		f.from = first
+		p.request(run.Warning(p.tooEarly()))
+	}
 	p.numberField("To step", r.Column(1, 2), &f.to)
 	p.numberField("Every", p.row(page, "Every", "The number of steps from one frame to the next."), &f.every)
 	p.numberField("Frame rate", p.row(page, "Frame rate", "The number of frames in a second."), &f.fps)

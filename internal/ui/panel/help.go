@@ -26,6 +26,7 @@ func Keys() []Row {
 		{"F, F11", "fullscreen"},
 		{"?", "this list"},
 		{"Esc", "close a message, a tool or else the window"},
+		{"Ctrl-Q", "close the window"},
 	}
 }
 

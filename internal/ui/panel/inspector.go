@@ -44,6 +44,8 @@ func (p *Panel) inspect(page *ui.Rect, layer *plan.Layer) {
 			if name := strings.TrimSpace(typed.Text); typed.Changed && name != "" {
 				p.edit(edits.RenameLayer(p.model.Scene, layer, name)...)
 			}
+		case key.Name == "of" && layer.Describes != nil:
+			p.described(page, key, layer)
 		case key.Colour && key.Keys != nil || isNested(t, key):
 			last = append(last, key)
 		default:

@@ -119,7 +119,11 @@ func (p *Panel) layOut() {
 	case p.dialog != nil:
 		p.dialog()
 	}
-	p.Tooltip(p.model.Hover, crowded)
+	hover := p.model.Hover
+	if p.Modal() || !p.picture.Has(p.X, p.Y) {
+		hover = nil
+	}
+	p.Tooltip(hover, crowded)
 }
 
 func (p *Panel) request(action any) { p.actions = append(p.actions, action) }

@@ -95,9 +95,17 @@ func (p *Panel) clock(r *ui.Rect) {
 // goTo seeks a step, and plays on to it if it lies past the history.
 func (p *Panel) goTo(step int) {
 	p.request(run.Seek{Step: step})
+	if step < p.model.First && p.model.First > 0 {
+		p.request(run.Warning(p.tooEarly()))
+	}
 	if step > p.model.Last {
 		p.request(run.Play{Until: step})
 	}
+}
+
+// tooEarly is the message for a step that the run cannot go back to.
+func (p *Panel) tooEarly() string {
+	return fmt.Sprintf("the history begins at step %d\n  R starts again from step 0, without anything that was painted.", p.model.First)
 }
 
 // timeline shows the history with its marks, and the camera's keyframes.

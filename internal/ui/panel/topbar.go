@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"path/filepath"
 	"strings"
 
 	"tandem/internal/run"
@@ -51,12 +52,19 @@ func (p *Panel) topBar(r ui.Rect, panelWidth float64) {
 	}
 }
 
-// title has a dot after it while there is unsaved work.
+// title is followed by the name of the scene's file, and by a dot while there is unsaved work.
 func (p *Panel) title(r ui.Rect) {
 	text := p.Fit(p.model.Window.Title, ui.TitleSize, r.W-14)
 	p.Text(text, ui.TitleSize, r.X, r.Middle(), 0, ui.TextColor)
+	end := r.X + p.Width(text, ui.TitleSize)
+	if file, room := p.model.Scene.File, r.X+r.W-end-24; p.model.Folder != "" && room > 30 {
+		name := p.Fit(filepath.Base(file.Path), ui.SmallSize, room)
+		p.Text(name, ui.SmallSize, end+9, r.Middle()+1.5, 0, ui.DimTextColor)
+		p.Help(r, file.Path)
+		end += 9 + p.Width(name, ui.SmallSize)
+	}
 	if p.model.Unsaved {
-		dot := ui.Around(ui.Point{r.X + p.Width(text, ui.TitleSize) + 10, r.Middle() + 1}, 3)
+		dot := ui.Around(ui.Point{end + 10, r.Middle() + 1}, 3)
 		p.Fill(dot, 3, ui.MarkColor)
 		p.Readout("Unsaved", dot, "")
 		p.Help(r, "There is unsaved work")
