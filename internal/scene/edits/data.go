@@ -87,7 +87,8 @@ func named(p *plan.Plan, layer *plan.Layer) (name string, edits []tomldoc.Edit) 
 	if layer.Name != "" {
 		return tomldoc.Quote(layer.Name), nil
 	}
-	name = tomldoc.Quote(freeLayerName(layer.Type, layerNames(p)))
+	names, i := layerNames(p), slices.Index(p.Layers, layer)
+	name = tomldoc.Quote(freeLayerName(layer.Type, slices.Delete(names, i, i+1)))
 	return name, []tomldoc.Edit{Set(LayerPath(p, layer), "name", name)}
 }
 

@@ -116,3 +116,15 @@ func TestANewColourTakesThePlaceOfAnInheritedOne(t *testing.T) {
 		t.Errorf("the colour is %+v", c)
 	}
 }
+
+func TestANewLayerTakesNoOthersPlaceOrName(t *testing.T) {
+	folder := t.TempDir()
+	parent := write(t, folder, "parent.toml", "layers = [{ type = 'text', text = 'a' }, { type = 'text', text = 'b' }]")
+	for _, file := range []scene.File{parent, write(t, folder, "child.toml", "extends = 'parent.toml'\n")} {
+		p := load(t, file, nil)
+		layers := load(t, file, edits.AddLayers(p, p.Windows[0].Views[0], edits.Table("type = 'text'", "text = 'c'"))).Layers
+		if len(layers) != 3 || layers[2].Name != "text 3" {
+			t.Errorf("%s has %d layers, and the last is %q", file, len(layers), layers[len(layers)-1].Name)
+		}
+	}
+}

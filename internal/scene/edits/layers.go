@@ -1,6 +1,7 @@
 package edits
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,9 +32,10 @@ func AddLayers(p *plan.Plan, view *plan.View, tables ...*tomldoc.Node) (edits []
 	return append(edits, listing(view.LayersPath, listed)...)
 }
 
+// layerNames has one for each layer. One without a name goes by its type, as in a scene that extends another.
 func layerNames(p *plan.Plan) (names []string) {
 	for _, layer := range p.Layers {
-		names = append(names, layer.Name)
+		names = append(names, cmp.Or(layer.Name, freeLayerName(layer.Type, names)))
 	}
 	return names
 }
