@@ -97,7 +97,8 @@ func (c *canvas) drawLabel(l label, color color4) {
 type layout struct {
 	fonts   *glyphs.Shaper
 	whole   mgl64.Vec2 // This is the picture's size.
-	picture rect       // This is the part that the window's controls do not cover.
+	seen    rect       // This is the part that the window's controls do not cover.
+	picture rect       // This is what a plot along the bottom leaves of that.
 	shrink  float64    // In a small picture, the text of axes and bars is smaller by this factor.
 	// inset is what axes and bars take at the picture's left, right, bottom and top.
 	inset    [4]float64
@@ -131,7 +132,10 @@ func drawingsOfType[T drawing](parts []part) (all []T) {
 
 func newLayout(fonts *glyphs.Shaper, overlays []part, vars formula.Vars, picture mgl64.Vec2, covered camera.Margins) *layout {
 	seen := rect{mgl64.Vec2{covered[leftSide], covered[bottomSide]}, picture.Sub(mgl64.Vec2{covered[rightSide], covered[topSide]})}
-	l := &layout{fonts: fonts, whole: picture, picture: seen, shrink: 1, barsLeft: seen.high[0]}
+	l := &layout{fonts: fonts, whole: picture, seen: seen, picture: seen, shrink: 1, barsLeft: seen.high[0]}
+	for _, p := range drawingsOfType[*plotLayer](overlays) {
+		l.picture.low[1] = max(l.picture.low[1], seen.low[1]+p.strip(vars)*seen.size()[1])
+	}
 	l.axes = drawingsOfType[*axisLabels](overlays)
 	bars := drawingsOfType[*colorbar](overlays)
 
@@ -191,7 +195,12 @@ func (r *Renderer) MakeRoom(view *camera.Camera, vars formula.Vars, picture mgl6
 	if len(l.axes) > 0 {
 		l.origins = [2]elem.Number{r.canvas.axisOrigin(0, plannedOrigin), r.canvas.axisOrigin(1, plannedOrigin)}
 	}
+	// A plot along the bottom counts as covered while the rest is shared out, but moves only a fitted camera.
+	covered, strip := view.Covered, l.picture.low[1]-l.seen.low[1]
+	view.Covered[bottomSide] += strip
 	l.makeRoom(view, vars)
+	view.Covered = covered
+	view.Inset[bottomSide] += strip
 }
 
 // makeRoom moves axes out of the way of the captions at the top and the bottom that they would run into.

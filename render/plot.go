@@ -175,7 +175,7 @@ func (a plotAxis) evaluate(vars formula.Vars) plot.Axis {
 
 // place returns the plot's part of what the panel leaves of the picture.
 func (p *plotLayer) place(c *canvas) (in rect) {
-	picture := c.overlay.layout.picture
+	picture := c.overlay.layout.seen
 	corner := func(first int) (at mgl64.Vec2) {
 		for axis := range at {
 			at[axis] = picture.low[axis] + picture.size()[axis]*max(0, min(1, p.area.At(c.Vars, first+axis)))
@@ -183,6 +183,16 @@ func (p *plotLayer) place(c *canvas) (in rect) {
 		return at
 	}
 	return rect{corner(0), corner(2)}
+}
+
+// strip is the share of the view's height that the plot has to itself, which is 0 unless it paints all along the bottom.
+func (p *plotLayer) strip(vars formula.Vars) float64 {
+	const highest = 0.5
+	left, bottom, right, top := p.area.At(vars, 0), p.area.At(vars, 1), p.area.At(vars, 2), p.area.At(vars, 3)
+	if p.background != nil && left == 0 && bottom == 0 && right == 1 && top > 0 && top <= highest {
+		return top
+	}
+	return 0
 }
 
 func (p *plotLayer) draw(c *canvas) {

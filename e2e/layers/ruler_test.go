@@ -45,3 +45,13 @@ func TestScaleEnlargesTextLinesAndPoints(t *testing.T) {
 	large[2].reads(36, "Label")
 	b.Run("render", "scene.toml", "-o", "a.png", "--scale", "0").Expect(t, 2, "--scale 0: this is out of range")
 }
+
+func TestAFittedViewKeepsAboveAPlotAlongTheBottom(t *testing.T) {
+	b := newBox(t)
+	const field = "type = 'image'; source = 'u'; color = { map = 'grey', range = [-1, 0] }"
+	const plot = "type = 'plot'; area = [0, 0, 1, 0.25]; background = '#000000'; color = '#000000'; series = [{ y = 'x', color = '#000000' }]"
+	light, x, y := b.draw(ruledField, "", see(fitted{400, 200}, field, plot))[0].weigh(0, 50, 400, 200)
+	b.near("the field's area", light, 200*150, 1)
+	b.near("its middle's x", x, 200, 0.1)
+	b.near("its middle's y", y, 125, 0.1)
+}

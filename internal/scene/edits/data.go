@@ -156,6 +156,6 @@ func Profile(p *plan.Plan, layer *plan.Layer, from, to mgl64.Vec3) *tomldoc.Node
 	if p.Light.IsLight(p.NewVars()) {
 		background = `background = "#ffffffe6"`
 	}
-	return Table(`type = "plot"`, "area = [0.02, 0.02, 0.56, 0.38]", background,
+	return Table(`type = "plot"`, "area = [0, 0, 1, 0.3]", background,
 		`x = { label = "distance" }`, "y = { label = "+tomldoc.Quote(of.Name)+" }", "series = ["+Table(series...).Inline()+"]")
 }
