@@ -50,7 +50,7 @@ type lab struct {
 
 // newLab also checks, when the test ends, that its runs have freed all their OpenCL objects.
 func newLab(t testing.TB, interop string) *lab {
-	settings := config.Config{Device: "auto", Interop: "copy", Samples: 1, Size: [2]int{32, 32}, Limits: config.Limits{History: 512 << 20}}
+	settings := config.Config{Device: "auto", Interop: "copy", Samples: 1, Size: [2]int{32, 32}, Limits: config.Limits{History: 2048 << 20}}
 	l := &lab{dir: t.TempDir()}
 	if interop != "" {
 		settings.Interop = interop
