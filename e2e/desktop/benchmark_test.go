@@ -68,7 +68,7 @@ func (u *user) pausedAt() (step int) {
 }
 
 // BenchmarkGoingBack is the time from a key or a typed step to the title that says so, in a run of maxwell
-// that has played for ten seconds. It includes some 30 ms of xdotool.
+// that has played for ten seconds. It includes the time that xdotool takes.
 func BenchmarkGoingBack(b *testing.B) {
 	u := &user{Sandbox: harness.New(b), t: b}
 	u.x = u.Display()
