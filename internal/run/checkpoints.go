@@ -82,7 +82,8 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 		return "", err
 	}
 	r.outputs.Checkpointed()
-	r.history.Stored(path)
+	r.history.HandedOut(path)
+	r.work.touch() // The draft may start from the file that this has replaced.
 	return path, nil
 }
 

@@ -3,6 +3,7 @@ package run
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,5 +71,48 @@ func TestLayersBuiltByMouseOutlastAnEditInTheFile(t *testing.T) {
 		if got, err := d.Reread().Edited(); err != nil || !strings.Contains(got, c.want) {
 			t.Errorf("with %s, the scene is %q and %v", c.to, got, err)
 		}
+	}
+}
+
+// Users move and delete their checkpoints, and a schedule replaces them.
+func TestUnsavedPaintNeedsNoCheckpointOfTheUsers(t *testing.T) {
+	for _, story := range []string{"paint checkpoint close", "paint checkpoint", "checkpoint paint", "checkpoint resume paint checkpoint"} {
+		t.Run(story, func(t *testing.T) {
+			l := newLab(t, "")
+			path, checkpoint := filepath.Join(l.dir, "brush.toml"), filepath.Join(l.dir, "mine.checkpoint")
+			must(t, os.WriteFile(path, []byte(brushScene), 0o644))
+			store := drafts.Store{Dir: filepath.Join(l.dir, "state")}
+			open := func(options Options) client {
+				options.Job = engine.Job{File: scene.File{Path: path}, Blind: true}
+				options.Interactive, options.Rewinds, options.Drafts = true, true, store
+				c := l.openScene(t, options)
+				c.do(Pause{})
+				return c
+			}
+			c := open(Options{})
+			c.do(Step{2})
+			for action := range strings.FieldsSeq(story) {
+				switch action {
+				case "paint":
+					c.do(PressMouse{Buttons: 1, Down: true})
+					c.do(PressMouse{Buttons: 1})
+				case "checkpoint":
+					c.do(Checkpoint{checkpoint})
+				case "resume":
+					c.close()
+					c = open(Options{Resume: checkpoint})
+				case "close":
+					must(t, c.run.keepWork(t.Context()))
+				}
+			}
+			c.close() // Without keepWork, this leaves what a run that is killed does.
+			must(t, os.Remove(checkpoint))
+
+			c = open(Options{Restore: &store.List()[0]})
+			defer c.close()
+			if reply := c.do(Read{"u"}); reply.Step != 2 || !slices.Equal(reply.Contents, bytesOf([4]uint32{9, 3, 3, 3})) {
+				t.Errorf("step %d has %v, want step 2 with the first number tripled", reply.Step, reply.Contents)
+			}
+		})
 	}
 }

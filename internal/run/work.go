@@ -12,6 +12,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/run/drafts"
 	"tandem/internal/run/editor"
+	"tandem/internal/run/history"
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
 )
@@ -106,7 +107,7 @@ func (r *Run) reached(o *opening, hasState bool) {
 // returned follows the return to an earlier timeline, whose first state may be in no file of the user's any more.
 func (r *Run) returned() {
 	w := &r.work
-	trail, found := r.history.Trail()
+	trail, found := r.history.Trail(history.LastingFiles)
 	w.restored = r.history.Resumed() && (!found || w.held != nil && trail.Checkpoint == r.options.Drafts.StatePath(w.held.ID))
 	w.touch()
 }
@@ -116,7 +117,7 @@ func (r *Run) endWork() {
 	if r.work.held != nil {
 		r.work.held.Remove()
 	}
-	trail, _ := r.history.Trail()
+	trail, _ := r.history.Trail(history.LastingFiles)
 	r.work = work{savedAt: r.place(), savedStroke: r.history.LastStroke(), cameras: map[int][]tomldoc.Edit{}}
 	r.work.draft.Checkpoint = absolute(trail.Checkpoint)
 	r.tellRecovery(nil)
@@ -227,7 +228,11 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 		}
 		w.draft.ID = w.held.ID
 	}
-	trail, found := r.history.Trail()
+	from := history.AnyFile
+	if r.unsavedPaint() { // The scene alone cannot give that again.
+		from = history.LastingFiles
+	}
+	trail, found := r.history.Trail(from)
 	isFar := !found || trail.Journal != nil && trail.Cost >= longest
 	if r.unsavedPaint() && isFar && !r.BlownUp() {
 		began := time.Now()
@@ -235,7 +240,7 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 			return err
 		}
 		w.stateCost = time.Since(began)
-		trail, _ = r.history.Trail()
+		trail, _ = r.history.Trail(from)
 	}
 	w.draft.Checkpoint = absolute(trail.Checkpoint)
 	w.draft.Journal, w.draft.Painted = trail.Journal != nil, r.unsavedPaint()

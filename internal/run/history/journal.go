@@ -40,7 +40,7 @@ func (e entry) encode() []byte {
 func (h *History) beginJournal() {
 	job := h.session.Job()
 	e := entry{Start: &journalStart{Device: h.session.Device().Index}}
-	o := h.storedOrigin()
+	o := h.storedOrigin(AnyFile)
 	h.journaling = o != nil
 	if o != nil {
 		e = h.entryFrom(o)
@@ -49,9 +49,21 @@ func (h *History) beginJournal() {
 	h.session.Slot().BeginJournal(e.encode())
 }
 
+// Files says which checkpoints a trail may start from.
+type Files int
+
+// The lasting files are those that have not been handed out.
+const (
+	AnyFile Files = iota
+	LastingFiles
+)
+
 // storedOrigin is the last origin on the way to the present that another process can read, or nil.
-func (h *History) storedOrigin() *origin {
+func (h *History) storedOrigin(from Files) *origin {
 	for _, o := range slices.Backward(h.origins) {
+		if o.handedOut && from == LastingFiles {
+			continue
+		}
 		if o.snapshot == nil && o.played <= h.now.played && o.step <= h.end && o.usable() {
 			return o
 		}
@@ -76,8 +88,8 @@ type Trail struct {
 }
 
 // Trail reports false if there is none.
-func (h *History) Trail() (t Trail, found bool) {
-	o := h.storedOrigin()
+func (h *History) Trail(from Files) (t Trail, found bool) {
+	o := h.storedOrigin(from)
 	if o == nil || o.step > h.session.Steps() {
 		return t, false
 	}
