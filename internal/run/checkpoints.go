@@ -83,7 +83,6 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 	}
 	r.outputs.Checkpointed()
 	r.history.HandedOut(path)
-	r.work.touch() // The draft may start from the file that this has replaced.
 	return path, nil
 }
 

@@ -74,9 +74,12 @@ func TestLayersBuiltByMouseOutlastAnEditInTheFile(t *testing.T) {
 	}
 }
 
-// Users move and delete their checkpoints, and a schedule replaces them.
+// Users move and delete their checkpoints, a schedule replaces them, and a later Save replaces a scene's state.
 func TestUnsavedPaintNeedsNoCheckpointOfTheUsers(t *testing.T) {
-	for _, story := range []string{"paint checkpoint close", "paint checkpoint", "checkpoint paint", "checkpoint resume paint checkpoint"} {
+	for _, story := range []string{
+		"paint checkpoint close", "paint checkpoint", "checkpoint paint",
+		"checkpoint resume paint checkpoint", "checkpoint resume paint", "checkpoint save paint", "checkpoint save reopen paint",
+	} {
 		t.Run(story, func(t *testing.T) {
 			l := newLab(t, "")
 			path, checkpoint := filepath.Join(l.dir, "brush.toml"), filepath.Join(l.dir, "mine.checkpoint")
@@ -101,12 +104,18 @@ func TestUnsavedPaintNeedsNoCheckpointOfTheUsers(t *testing.T) {
 				case "resume":
 					c.close()
 					c = open(Options{Resume: checkpoint})
+				case "save":
+					c.do(Save{})
+				case "reopen":
+					c.close()
+					c = open(Options{})
 				case "close":
 					must(t, c.run.keepWork(t.Context()))
 				}
 			}
 			c.close() // Without keepWork, this leaves what a run that is killed does.
 			must(t, os.Remove(checkpoint))
+			must(t, os.RemoveAll(statePath(scene.File{Path: path})))
 
 			c = open(Options{Restore: &store.List()[0]})
 			defer c.close()

@@ -210,7 +210,7 @@ func (r *Run) writeDraftIfDue(ctx context.Context) {
 	}
 }
 
-// writeDraft writes the state too, if restoring it from the inputs would take longer than a limit.
+// writeDraft writes the state too, if restoring its paint from the inputs would take longer than a limit, or need a file of the user's.
 func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error) {
 	w := &r.work
 	w.due = time.Time{}
@@ -229,14 +229,17 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 		w.draft.ID = w.held.ID
 	}
 	from := history.AnyFile
-	if r.unsavedPaint() { // The scene alone cannot give that again.
+	if r.unsavedPaint() { // The user's checkpoint would only have to be written again below.
 		from = history.LastingFiles
 	}
 	trail, found := r.history.Trail(from)
 	isFar := !found || trail.Journal != nil && trail.Cost >= longest
-	if r.unsavedPaint() && isFar && !r.BlownUp() {
+	ownState := r.options.Drafts.StatePath(w.held.ID)
+	// Any file outside the draft may be moved or replaced before the draft is restored.
+	isOutside := trail.Checkpoint != "" && trail.Checkpoint != ownState
+	if r.unsavedPaint() && (isFar || isOutside) && !r.BlownUp() {
 		began := time.Now()
-		if err := r.writeState(ctx, r.options.Drafts.StatePath(w.held.ID)); err != nil && !r.BlownUp() {
+		if err := r.writeState(ctx, ownState); err != nil && !r.BlownUp() {
 			return err
 		}
 		w.stateCost = time.Since(began)
