@@ -82,7 +82,7 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 		return "", err
 	}
 	r.outputs.Checkpointed()
-	r.history.HandedOut(path)
+	r.history.StoredForUser(path)
 	return path, nil
 }
 

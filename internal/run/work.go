@@ -107,7 +107,7 @@ func (r *Run) reached(o *opening, hasState bool) {
 // returned follows the return to an earlier timeline, whose first state may be in no file of the user's any more.
 func (r *Run) returned() {
 	w := &r.work
-	trail, found := r.history.Trail(history.LastingFiles)
+	trail, found := r.history.Trail(history.OwnCheckpoints)
 	w.restored = r.history.Resumed() && (!found || w.held != nil && trail.Checkpoint == r.options.Drafts.StatePath(w.held.ID))
 	w.touch()
 }
@@ -117,7 +117,7 @@ func (r *Run) endWork() {
 	if r.work.held != nil {
 		r.work.held.Remove()
 	}
-	trail, _ := r.history.Trail(history.LastingFiles)
+	trail, _ := r.history.Trail(history.OwnCheckpoints)
 	r.work = work{savedAt: r.place(), savedStroke: r.history.LastStroke(), cameras: map[int][]tomldoc.Edit{}}
 	r.work.draft.Checkpoint = absolute(trail.Checkpoint)
 	r.tellRecovery(nil)
@@ -228,9 +228,9 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 		}
 		w.draft.ID = w.held.ID
 	}
-	from := history.AnyFile
+	from := history.AnyCheckpoint
 	if r.unsavedPaint() { // The user's checkpoint would only have to be written again below.
-		from = history.LastingFiles
+		from = history.OwnCheckpoints
 	}
 	trail, found := r.history.Trail(from)
 	isFar := !found || trail.Journal != nil && trail.Cost >= longest

@@ -40,7 +40,7 @@ func (e entry) encode() []byte {
 func (h *History) beginJournal() {
 	job := h.session.Job()
 	e := entry{Start: &journalStart{Device: h.session.Device().Index}}
-	o := h.storedOrigin(AnyFile)
+	o := h.storedOrigin(AnyCheckpoint)
 	h.journaling = o != nil
 	if o != nil {
 		e = h.entryFrom(o)
@@ -49,19 +49,19 @@ func (h *History) beginJournal() {
 	h.session.Slot().BeginJournal(e.encode())
 }
 
-// Files says which checkpoints a trail may start from.
-type Files int
+// Checkpoints says which files a trail may start from.
+type Checkpoints int
 
-// The lasting files are those that have not been handed out.
+// OwnCheckpoints leaves out those that the run has written for the user.
 const (
-	AnyFile Files = iota
-	LastingFiles
+	AnyCheckpoint Checkpoints = iota
+	OwnCheckpoints
 )
 
 // storedOrigin is the last origin on the way to the present that another process can read, or nil.
-func (h *History) storedOrigin(from Files) *origin {
+func (h *History) storedOrigin(from Checkpoints) *origin {
 	for _, o := range slices.Backward(h.origins) {
-		if o.handedOut && from == LastingFiles {
+		if o.forUser && from == OwnCheckpoints {
 			continue
 		}
 		if o.snapshot == nil && o.played <= h.now.played && o.step <= h.end && o.usable() {
@@ -88,7 +88,7 @@ type Trail struct {
 }
 
 // Trail reports false if there is none.
-func (h *History) Trail(from Files) (t Trail, found bool) {
+func (h *History) Trail(from Checkpoints) (t Trail, found bool) {
 	o := h.storedOrigin(from)
 	if o == nil || o.step > h.session.Steps() {
 		return t, false

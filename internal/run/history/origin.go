@@ -25,8 +25,8 @@ type origin struct {
 	// laterBuffers says that the file was written after going back past an edit. It has the buffers
 	// of the edited scene, so the steps that once followed cannot be run from it.
 	laterBuffers bool
-	// handedOut says that the file was written for the user, who may move or replace it at any time.
-	handedOut bool
+	// forUser says that the file was written for the user, who may move or replace it at any time.
+	forUser bool
 	// evicted says that its snapshot has been given up. A bookmark may still list it.
 	evicted bool
 }
@@ -68,8 +68,8 @@ func (h *History) Passed(path string) bool {
 // Stored makes an origin of a checkpoint of the present state, which the run has written for itself.
 func (h *History) Stored(path string) { h.addFile(&origin{file: identify(path)}) }
 
-// HandedOut is Stored for a checkpoint that the user has asked for.
-func (h *History) HandedOut(path string) { h.addFile(&origin{file: identify(path), handedOut: true}) }
+// StoredForUser is Stored for a checkpoint that the user has asked for.
+func (h *History) StoredForUser(path string) { h.addFile(&origin{file: identify(path), forUser: true}) }
 
 func (h *History) addFile(o *origin) {
 	const mostFiles = 8
