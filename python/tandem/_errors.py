@@ -1,0 +1,29 @@
+"""The exceptions of the package."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class Error(Exception):
+    """A failure. `message` says what is wrong and where, and `fix` what to do about it."""
+
+    # Tracebacks then give the name by which a script catches it.
+    __module__ = "tandem"
+
+    def __init__(self, message: str, fix: str = "") -> None:
+        super().__init__(message, fix)
+        self.message = message
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return "\n  ".join([self.message, *self.fix.splitlines()])
+
+
+class UnknownName(Error, KeyError):
+    """A name that the scene lacks. It is a KeyError too, so that `in` and `get` work as for any mapping."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> UnknownName:
+    names = ", ".join(known)
+    return UnknownName(f"the scene has no {kind} {name!r}", f"Its {kind}s are: {names}." if names else f"It has no {kind}s at all.")
