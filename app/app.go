@@ -28,6 +28,7 @@ type app struct {
 	board          *guard.Board  // This is nil unless the process is a worker.
 	files          *output.Owner // It owns all that the command reads and writes.
 	cache          *driver.Cache // This is nil until a child process needs it.
+	listener       *listener     // This is nil unless the process is a supervisor, and its run is served.
 
 	// These are the flags that every command takes.
 	configPath, device, interop string
@@ -124,7 +125,7 @@ func (a *app) commands() *cobra.Command {
 		return a.configure()
 	}
 	root.AddCommand(a.runCommand(), a.renderCommand(), a.testCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.versionCommand())
-	root.AddCommand(a.viewCommand(), a.newCommand(), a.schemaCommand(), a.benchCommand())
+	root.AddCommand(a.serveCommand(), a.viewCommand(), a.newCommand(), a.schemaCommand(), a.benchCommand())
 	root.AddCommand(a.replayCommand(), a.trialCommand(), a.messageCommand())
 	refuseRepeatedOutputs(root)
 	return root

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,9 +30,11 @@ type attendant struct {
 	files func() []string // These are read by the scenes of the command line.
 	// fromIcon says that there may be no terminal, so that any failure must be shown in a window.
 	fromIcon bool
+	// headless says that there is no window, and that a failure is shown only to the server's clients.
+	headless bool
 
 	terminal   io.Writer
-	transcript guard.Transcript
+	transcript *guard.Transcript
 	recoveries []*run.Recovery  // The last worker that opened a scene has left these.
 	watcher    *changes.Watcher // It is set from a crash until the next start.
 }
@@ -45,14 +48,21 @@ const (
 
 // attend runs a command line with windows, until the user has closed them.
 func (a *app) attend(ctx context.Context, args []string, fromIcon bool, files func() []string) error {
-	t := &attendant{supervisor: &supervisor{app: a}, args: args, files: files, fromIcon: fromIcon, terminal: a.stderr}
-	a.stderr = io.MultiWriter(&t.transcript, t.terminal)
+	return (&attendant{supervisor: &supervisor{app: a}, args: args, files: files, fromIcon: fromIcon}).attend(ctx)
+}
+
+func (t *attendant) attend(ctx context.Context) error {
+	a := t.app
+	t.transcript = a.listener.transcript()
+	t.terminal = a.stderr
+	a.stderr = io.MultiWriter(t.transcript, t.terminal)
 	defer t.close()
 	t.crashed = t.watchFiles
 	for retry := false; ; retry = true {
-		outcome, err := t.runWindows(ctx)
-		if retry && outcome.Code == int(fault.Input) {
-			t.watchFiles(outcome) // The save that was to mend it has an error.
+		outcome, err := t.runAgain(ctx)
+		// The save that was to mend it may have an error. A server that has once started outlives any failure.
+		if retry && outcome.Code == int(fault.Input) || t.headless && t.listener.starts.Load() > 0 && outcome.Code != 0 {
+			t.watchFiles(outcome)
 		}
 		switch {
 		case err == nil && outcome.Code == 0:
@@ -63,14 +73,33 @@ func (a *app) attend(ctx context.Context, args []string, fromIcon bool, files fu
 		if err != nil {
 			fmt.Fprintln(a.stderr, err)
 		}
+		t.listener.ended(err)
 		code := exitCode(max(outcome.Code, fault.ExitCode(err)))
-		if ctx.Err() != nil || t.watcher == nil && (!t.fromIcon || err == nil) {
+		neverServed := t.headless && t.listener.starts.Load() == 0
+		if ctx.Err() != nil || neverServed || t.watcher == nil && (!t.fromIcon || err == nil) {
 			return code
 		}
 		if !t.awaitRemedy(ctx, err) {
 			return code
 		}
 	}
+}
+
+// runAgain is runWindows. With no window, nobody can be asked whether to undo an edit with which the run cannot even start, so it does.
+func (t *attendant) runAgain(ctx context.Context) (guard.Outcome, error) {
+	if !t.headless || len(t.recoveries) == 0 || t.recoveries[0] == nil || t.recoveries[0].Before == nil {
+		return t.runWindows(ctx)
+	}
+	kept, starts := t.recoveries, t.listener.starts.Load()
+	outcome, err := t.runWindows(ctx)
+	if outcome.Crash == nil || t.listener.starts.Load() > starts || ctx.Err() != nil {
+		return outcome, err
+	}
+	fmt.Fprintln(t.stderr, "warning: the run crashes at its start with the last edit, so that has been undone")
+	t.stopWatching()
+	t.recoveries = kept
+	kept[0].Undo()
+	return t.runWindows(ctx)
 }
 
 func (t *attendant) runWindows(ctx context.Context) (guard.Outcome, error) {
@@ -84,7 +113,8 @@ func (t *attendant) runWindows(ctx context.Context) (guard.Outcome, error) {
 	}
 	child := t.child(t.args)
 	child.Input.Data, _ = json.Marshal(recovered) // Plain data always encodes.
-	child.Stdout, child.Show, child.Transcript = t.stdout, guard.PrintTo(t.terminal), &t.transcript
+	child.Stdout, child.Show, child.Transcript = t.stdout, guard.PrintTo(t.terminal), t.transcript
+	t.listener.serve(&child)
 	outcome, err := t.runChild(ctx, child, func() {})
 	t.takeRecoveries(outcome)
 	return outcome, err
@@ -118,8 +148,16 @@ func (t *attendant) watchFiles(outcome guard.Outcome) {
 	}
 }
 
+func (t *attendant) stopWatching() {
+	if t.watcher != nil {
+		t.watcher.Close()
+		t.watcher = nil
+	}
+}
+
 // awaitRemedy shows a failure in a window, and reports whether to start again: after a save, or because the user asks.
 func (t *attendant) awaitRemedy(ctx context.Context, failure error) (again bool) {
+	failure = cmp.Or(failure, errors.New("the run has failed"))
 	message := panel.Notice{Title: "It cannot start", Cause: failure.Error(), Buttons: []string{startAgain, quit}}
 	if len(t.recoveries) > 0 {
 		message.Title = "The run has stopped"
@@ -136,12 +174,16 @@ func (t *attendant) awaitRemedy(ctx context.Context, failure error) (again bool)
 		fmt.Fprintln(t.stderr, "waiting: save the scene or a kernel to start again, or press Ctrl-C")
 		message.Advice = "Mend the scene or the kernel and save it, and the run starts again by itself. " + message.Advice
 		saved = t.watcher.Saved
-		defer func() {
-			t.watcher.Close()
-			t.watcher = nil
-		}()
+		defer t.stopWatching()
 	}
-	chosen := t.show(ctx, message, saved)
+	restart := t.listener.crashed(failure)
+	var answer <-chan string
+	if !t.headless {
+		var dismiss func()
+		answer, dismiss = t.show(ctx, message)
+		defer dismiss()
+	}
+	chosen := awaitChoice(ctx, answer, saved, restart)
 	if chosen == undoEdit {
 		for _, r := range t.recoveries {
 			r.Undo()
@@ -150,8 +192,8 @@ func (t *attendant) awaitRemedy(ctx context.Context, failure error) (again bool)
 	return chosen != quit
 }
 
-// show has a worker show a message, until the user chooses or a file is saved. If it cannot be shown, only a save ends the wait.
-func (t *attendant) show(ctx context.Context, message panel.Notice, saved <-chan struct{}) (chosen string) {
+// show has a worker show a message, until the user chooses or dismiss is called. If it cannot be shown, the channel is closed.
+func (t *attendant) show(ctx context.Context, message panel.Notice) (chosen <-chan string, dismiss func()) {
 	child := t.child([]string{messageName, "--config=" + t.configPath})
 	child.Input.Data, _ = json.Marshal(message) // Plain data always encodes.
 	showing, stop := context.WithCancel(ctx)
@@ -162,15 +204,21 @@ func (t *attendant) show(ctx context.Context, message panel.Notice, saved <-chan
 			answer <- string(outcome.Reply)
 		}
 	}()
-	defer func(answer <-chan string) {
+	return answer, func() {
 		stop()
 		for range answer { // The window must be gone before the next one opens.
 			continue
 		}
-	}(answer)
+	}
+}
+
+// awaitChoice takes a save, or a client's request, for the choice to start again. Any of the channels may be nil.
+func awaitChoice(ctx context.Context, answer <-chan string, saved, restart <-chan struct{}) (chosen string) {
 	for {
 		select {
 		case <-saved:
+			return startAgain
+		case <-restart:
 			return startAgain
 		case <-ctx.Done():
 			return quit

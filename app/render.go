@@ -11,6 +11,7 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/files/video"
 	"tandem/internal/front/batch"
+	"tandem/internal/front/server/api"
 	"tandem/internal/run"
 	"tandem/internal/scene"
 )
@@ -21,7 +22,7 @@ func (a *app) renderCommand() *cobra.Command {
 	var options run.Options
 	outputs := &options.Outputs
 	var saves []string
-	var size, report, until string
+	var size, report, until, listen string
 	var test, supersample int
 	var scale float64
 	cmd := &cobra.Command{
@@ -36,6 +37,7 @@ func (a *app) renderCommand() *cobra.Command {
 	state.addTo(cmd)
 	addReportFlag(cmd, &report)
 	addScaleFlag(cmd, &scale)
+	addListenFlag(cmd, &listen)
 	f := cmd.Flags()
 	f.IntVar(&options.Steps, "steps", 0, "run `N` steps; with --resume, N more; with --until, at most N")
 	f.StringVar(&until, "until", "", "stop after the first step at which `EXPR` of time, step, probes and value() holds")
@@ -49,7 +51,7 @@ func (a *app) renderCommand() *cobra.Command {
 	f.StringVar(&outputs.Probes, "probes", "", "write the probes' samples to `FILE.csv`")
 	f.IntVar(&test, "test", 0, "")
 	f.Lookup("test").Hidden = true // With it, `tandem test` runs each test in a process of its own.
-	cmd.RunE = a.supervised(func(ctx context.Context, args []string) error {
+	render := a.supervised(func(ctx context.Context, args []string) error {
 		var errs fault.List
 		job, err := flags.job(args[0])
 		errs.Add(err)
@@ -84,12 +86,17 @@ func (a *app) renderCommand() *cobra.Command {
 		options.Job = job
 		options.Resume = state.resume
 		options.Files = a.files
-		result, err := batch.Run(ctx, a.machine(), options, report)
+		var result engine.Report
+		err = a.withAPI(func(server *api.Server) (err error) {
+			result, err = batch.Run(ctx, a.machine(), options, report, server)
+			return err
+		})
 		if err != nil {
 			return err
 		}
 		return writeReport(report, result)
 	})
+	cmd.RunE = a.listening(&listen, render)
 	return cmd
 }
 

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/config"
+	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/front/server/api"
 	"tandem/internal/front/window"
 	"tandem/internal/gpu/display"
 	"tandem/internal/run"
@@ -28,7 +30,7 @@ func (a *app) runCommand() *cobra.Command {
 	var flags sceneFlags
 	var state stateFlags
 	var options window.Options
-	var size, report, shows string
+	var size, report, shows, listen string
 	var scale float64
 	cmd := &cobra.Command{
 		Use:   "run SCENE...",
@@ -43,6 +45,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().IntVar(&options.Frames, "frames", 0, "close each window after `N` frames")
 	cmd.Flags().StringVar(&size, "size", "", "open every window at `WxH`")
 	addScaleFlag(cmd, &scale)
+	addListenFlag(cmd, &listen)
 	cmd.Flags().StringVar(&shows, "shows", "", "")
 	cmd.Flags().Lookup("shows").Hidden = true // With it, `tandem view` says which data file its temporary scene is of.
 	show := a.supervised(func(ctx context.Context, names []string) error {
@@ -62,6 +65,7 @@ func (a *app) runCommand() *cobra.Command {
 			job, err := flags.job(name)
 			errs.Add(err)
 			job.Live = true
+			job.Served = listen != ""
 			job.AllWindows = true
 			job.Size = pixels
 			job.Scale = scale
@@ -81,20 +85,31 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.Probes = report != ""
 		defer display.Close()
-		reports, err := window.Run(ctx, a.machine(), options)
+		var reports []engine.Report
+		err := a.withAPI(func(server *api.Server) (err error) {
+			options.Server = server
+			reports, err = window.Run(ctx, a.machine(), options)
+			return err
+		})
 		if err != nil {
 			return err
 		}
 		return writeReport(report, reports...)
 	})
-	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		if len(names) == 0 {
-			names = []string{a.config.Scene}
-		}
+	attend := a.listening(&listen, func(cmd *cobra.Command, names []string) error {
 		if a.board != nil || options.Frames != 0 || state.checkpoint != "" { // After a crash, a fresh start would set the checkpoint aside.
 			return show(cmd, names)
 		}
 		return a.attend(cmd.Context(), a.args, !cmd.HasParent(), func() []string { return flags.files(names) })
+	})
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		if len(names) == 0 {
+			names = []string{a.config.Scene}
+		}
+		if len(names) > 1 && listen != "" {
+			return fault.Inputf(fault.Pos{File: "--listen " + listen}, "a server has one scene, and %d were given", len(names)).Try("Run them one by one.")
+		}
+		return attend(cmd, names)
 	}
 	return cmd
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -63,7 +64,9 @@ func (s *supervisor) run(ctx context.Context, args []string, stdout, stderr io.W
 		stderr, child.Progress = bar, bar.Show
 	}
 	child.Show = guard.PrintTo(stderr)
+	s.listener.serve(&child)
 	outcome, err := s.runChild(ctx, child, bar.Clear)
+	s.listener.ended(cmp.Or(err, outcome.Err))
 	if err != nil || outcome.Code == 0 {
 		return err
 	}

@@ -1,8 +1,10 @@
 package compute
 
 import (
+	"io"
 	"slices"
 
+	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -69,9 +71,15 @@ func (s *Simulation) DiffersOnlyInParams(old *Simulation) bool {
 
 // Write replaces the contents of a buffer that is Stateful. NaN or infinity among them is then no
 // blow-up. It waits for the device.
-func (s *Simulation) Write(b *scene.Buffer, contents []byte) error {
+func (s *Simulation) Write(b *scene.Buffer, contents io.Reader) error {
 	s.changed()
-	if err := s.write(s.store(b), contents); err != nil {
+	st := s.store(b)
+	st.writes++
+	err := s.context.MapPieces(st.mem, cl.Overwrite, func(piece []byte) error {
+		_, err := io.ReadFull(contents, piece)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return s.allowWhatIsIn(func(other *scene.Buffer) bool { return other == b })

@@ -95,16 +95,34 @@ func (s *Simulation) Memory(view *View, b *scene.Buffer) (*cl.Mem, uint64) {
 
 // Read brings b up to date and lends its contents to use. It waits for the device.
 func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte) error) error {
+	if err := s.prepareRead(view, b); err != nil {
+		return err
+	}
+	return s.context.Map(s.store(b).mem, cl.Read, use)
+}
+
+// Copy is Read for a caller that keeps the contents.
+func (s *Simulation) Copy(view *View, b *scene.Buffer) ([]byte, error) {
+	if err := s.prepareRead(view, b); err != nil {
+		return nil, err
+	}
+	mem := s.store(b).mem
+	contents := make([]byte, 0, mem.Bytes)
+	err := s.context.MapPieces(mem, cl.Read, func(piece []byte) error {
+		contents = append(contents, piece...)
+		return nil
+	})
+	return contents, err
+}
+
+func (s *Simulation) prepareRead(view *View, b *scene.Buffer) error {
 	if err := s.Refresh(view, b); err != nil {
 		return err
 	}
 	if err := s.checkDerived(nil, b); err != nil {
 		return err
 	}
-	if err := s.checkFailures(); err != nil {
-		return err
-	}
-	return s.context.Map(s.store(b).mem, cl.Read, use)
+	return s.checkFailures()
 }
 
 // initialise gives a store the starting contents of b.

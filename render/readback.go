@@ -23,9 +23,10 @@ func (t *target) takePicture() (*image.RGBA, error) {
 		return nil, fault.Machinef("OpenGL has stopped drawing, as it does after the GPU is reset").
 			Try("Run Tandem again. A crash or a hang of any program on this GPU can cause a reset.")
 	}
+	row := make([]byte, img.Stride)
 	for y := range height / 2 { // OpenGL's first row is the bottom one.
 		top, bottom := img.Pix[y*img.Stride:][:img.Stride], img.Pix[(height-1-y)*img.Stride:][:img.Stride]
-		row := slices.Clone(top)
+		copy(row, top)
 		copy(top, bottom)
 		copy(bottom, row)
 	}

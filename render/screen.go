@@ -16,7 +16,11 @@ import (
 // Screen puts the views of a live window together in its framebuffer, and paints the panel over them.
 // It belongs to the thread on which the window's GL context is current.
 type Screen struct {
+	// Offscreen has the screen use a framebuffer of its own, in place of the window's. Set it before Resize.
+	Offscreen bool
+
 	canvas canvas // It draws only the panel. Its frame is the whole window.
+	target target // Its framebuffer is 0, which is the window's, unless the screen is offscreen.
 }
 
 // Placed is a view's renderer, and where its last frame goes.
@@ -34,10 +38,17 @@ func NewScreen() *Screen {
 }
 
 // Release frees the screen's GL objects.
-func (s *Screen) Release() { s.canvas.release() }
+func (s *Screen) Release() {
+	s.canvas.release()
+	s.target.release()
+}
 
 // Resize sets the window's size in device pixels, and how many of those make one pixel of the scene.
 func (s *Screen) Resize(size [2]int, scale float64) {
+	if s.Offscreen && s.target.size != size {
+		s.target.release()
+		s.target = newTarget(size, 1, false, gl.RGBA8)
+	}
 	c := &s.canvas
 	c.Size = size
 	c.Picture = size
@@ -62,7 +73,7 @@ func (s *Screen) Present(views []Placed, covered camera.Margins, panelUnchanged 
 			return err
 		}
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, s.target.framebuffer)
 	gl.Viewport(0, 0, int32(c.Size[0]), int32(c.Size[1]))
 	panel := &c.overlay.panel
 	if panelUnchanged && panel.size == c.Size {
@@ -77,13 +88,19 @@ func (s *Screen) Present(views []Placed, covered camera.Margins, panelUnchanged 
 	return c.finish("drawing the panel")
 }
 
+// Picture reads what Present has left in an offscreen framebuffer.
+func (s *Screen) Picture() (*image.RGBA, error) {
+	s.target.bind()
+	return s.target.takePicture()
+}
+
 func (s *Screen) isFilledBy(view Placed) bool {
 	return view.Corner == [2]int{} && view.Renderer.hdr.format.size == s.canvas.Size
 }
 
 func (s *Screen) clear(background color.RGBA) {
 	levels := [4]float32{float32(background.R) / 255, float32(background.G) / 255, float32(background.B) / 255, float32(background.A) / 255}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, s.target.framebuffer)
 	gl.ClearBufferfv(gl.COLOR, 0, &levels[0])
 }
 
@@ -98,7 +115,7 @@ func (s *Screen) show(view Placed, covered camera.Margins) error {
 	if s.isFilledBy(view) {
 		painter := panelPainter{&s.canvas}
 		width, height := painter.Size()
-		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+		gl.BindFramebuffer(gl.FRAMEBUFFER, s.target.framebuffer)
 		scissor(painter.pixels(ui.Rect{W: width, H: height}.Less(covered)))
 		defer scissor(image.Rectangle{})
 		return r.toneMap()
@@ -107,7 +124,7 @@ func (s *Screen) show(view Placed, covered camera.Margins) error {
 		return err
 	}
 	left, bottom, width, height := int32(view.Corner[0]), int32(view.Corner[1]), int32(size[0]), int32(size[1])
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, s.target.framebuffer)
 	gl.BlitFramebuffer(0, 0, width, height, left, bottom, left+width, bottom+height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
 	return nil
 }

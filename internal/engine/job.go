@@ -36,6 +36,7 @@ type Job struct {
 	Supersample int     // It is 0 for a live window, which is never cut into tiles.
 
 	Live       bool // The scene runs in a window.
+	Served     bool // Browsers may show it, as a window would. That does not change its sizes.
 	Blind      bool // Nothing is drawn.
 	AllWindows bool // Otherwise only the first window is drawn, or the test's.
 
@@ -75,7 +76,7 @@ func (j Job) read(options plan.Options) (*plan.Plan, error) {
 	options.Layers, options.Blind, options.Checkpoints = render.LayerTypes(), j.Blind, j.Checkpoints
 	options.Set, options.Load, options.Columns, options.Read = j.Set, j.Load, j.Columns, j.Reading
 	options.Edits, options.Until = j.Edits, j.Until
-	options.Live = j.Live
+	options.Live = j.Live || j.Served
 	if !j.Live { // Files and tests must come out alike on every machine.
 		options.Sizes = scene.FullSizes
 	}

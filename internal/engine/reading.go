@@ -5,6 +5,7 @@ import (
 
 	"tandem/compute"
 	"tandem/internal/fault"
+	"tandem/internal/files/export"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -44,11 +45,20 @@ func (v *View) fetchValues() error {
 	return s.Sim.Fetch(v.state, reads)
 }
 
+// FetchParams brings the params that follow a buffer up to date.
+func (w *Window) FetchParams() error {
+	v := w.reader()
+	if v.session.Plan.DeviceValues == nil {
+		return nil
+	}
+	return v.With(v.fetchParams)
+}
+
 // fetchParams brings the params that follow a buffer up to date, for a window's panel.
 func (v *View) fetchParams() error {
 	s := v.session
 	for _, p := range s.Plan.Params {
-		if !s.job.Live || p.Hidden {
+		if !s.job.Live && !s.job.Served || p.Hidden {
 			continue
 		}
 		// A param's index may be past its buffer at a step in which nothing uses it.
@@ -115,6 +125,34 @@ func (w *Window) Read(buffers []*scene.Buffer, use func(contents [][]byte) error
 		}
 		return lend(nil)
 	})
+}
+
+// Copy gives the contents of a buffer, and holds no second copy of them meanwhile.
+func (w *Window) Copy(b *scene.Buffer) (contents []byte, err error) {
+	v := w.reader()
+	err = v.read([]*scene.Buffer{b}, func() error {
+		contents, err = v.session.Sim.Copy(v.state, b)
+		return err
+	})
+	return contents, err
+}
+
+// Field describes a buffer as a file has it, without its contents. A window-sized one is that of the first view.
+func (w *Window) Field(b *scene.Buffer) (field export.Field, err error) {
+	sim := w.session.Sim
+	field = FieldOf(b, sim.VarsIn(w.reader().state))
+	field.Origin, err = sim.Origin(b)
+	return field, err
+}
+
+// FieldOf describes a buffer as a file has it, without its contents and its origin.
+func FieldOf(b *scene.Buffer, vars formula.Vars) export.Field {
+	axes := b.Axes(vars)
+	field := export.Field{Name: b.Name, Type: b.Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes}
+	if b.Format != nil {
+		field.Unit = b.Format.Unit()
+	}
+	return field
 }
 
 // read acquires for work that reads buffers, and places the camera if they depend on it.

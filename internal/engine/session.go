@@ -200,6 +200,12 @@ func (s *Session) Slot() *guard.Slot { return s.slot }
 // Spare is how much of the device's memory the scene and its windows leave free.
 func (s *Session) Spare() int64 { return s.spare }
 
+// Draws reports whether the session has OpenGL.
+func (s *Session) Draws() bool { return s.gl != nil }
+
+// Interop says how data reaches OpenGL: "shared", "copy" or "none".
+func (s *Session) Interop() string { return s.choice.Interop }
+
 // Shares reports whether OpenCL works in OpenGL's own objects.
 func (s *Session) Shares() bool { return s.choice.Interop == "shared" }
 

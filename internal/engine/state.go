@@ -58,8 +58,8 @@ func (s *Session) RestoreFile(path string) error {
 	return s.With(func() error { return s.Sim.RestoreFile(f) })
 }
 
-// CheckWrite refuses contents that Write cannot give to the buffer of that name.
-func (s *Session) CheckWrite(name string, contents []byte) error {
+// CheckWrite refuses contents of a size that Write cannot give to the buffer of that name.
+func (s *Session) CheckWrite(name string, size int64) error {
 	b, err := s.Plan.BufferNamed(name, fault.Pos{})
 	if err != nil {
 		return err
@@ -67,15 +67,15 @@ func (s *Session) CheckWrite(name string, contents []byte) error {
 	if !s.Sim.Stateful(b) {
 		return fault.Inputf(b.Pos, "%s is derived, window-sized or scratch, so what is written to it would not last", name).Try("Write a buffer that the steps use.")
 	}
-	if want := s.Sim.Describe(b).Bytes; int64(len(contents)) != want {
-		return fault.Inputf(b.Pos, "%s takes %d bytes, and %d were given", name, want, len(contents)).Try("Give every element, as the device stores it.")
+	if want := s.Sim.Describe(b).Bytes; size != want {
+		return fault.Inputf(b.Pos, "%s takes %d bytes, and %d were given", name, want, size).Try("Give every element, as the device stores it.")
 	}
 	return nil
 }
 
 // Write replaces the contents of a buffer.
-func (s *Session) Write(name string, contents []byte) error {
-	if err := s.CheckWrite(name, contents); err != nil {
+func (s *Session) Write(name string, contents io.Reader, size int64) error {
+	if err := s.CheckWrite(name, size); err != nil {
 		return err
 	}
 	b, _ := s.Plan.BufferNamed(name, fault.Pos{})

@@ -52,6 +52,12 @@ func (w *Window) newView(planned *plan.View) *View {
 	return v
 }
 
+// InheritCamera has the view look as another did, whose camera the scene stated alike.
+func (v *View) InheritCamera(other *camera.Camera) {
+	v.Camera.Inherit(other)
+	v.fitted = other.Moved() // One that has not been moved may not have been fitted yet.
+}
+
 // findNeeds finds what the view's frames need.
 func (v *View) findNeeds() {
 	s := v.session

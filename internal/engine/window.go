@@ -46,11 +46,19 @@ func (s *Session) NewWindow(spec WindowSpec) (*Window, error) {
 	return w, nil
 }
 
-// Twin adds a window that is never on the screen, and shows what w does at another size. The caller calls Discard.
-func (w *Window) Twin(size [2]int, scale float64) (*Window, error) {
-	twin, err := w.session.NewWindow(WindowSpec{Plan: w.Plan, Size: size, Scale: scale, Supersample: 1})
+// NewPassingWindow adds a window that the session's report leaves out. The caller calls Discard.
+func (s *Session) NewPassingWindow(spec WindowSpec) (*Window, error) {
+	w, err := s.NewWindow(spec)
 	if err != nil {
-		w.session.windows = w.session.windows[:len(w.session.windows)-1]
+		s.windows = s.windows[:len(s.windows)-1]
+	}
+	return w, err
+}
+
+// Twin adds a passing window that is never on the screen, and shows what w does at another size.
+func (w *Window) Twin(size [2]int, scale float64) (*Window, error) {
+	twin, err := w.session.NewPassingWindow(WindowSpec{Plan: w.Plan, Size: size, Scale: scale, Supersample: 1})
+	if err != nil {
 		return nil, err
 	}
 	for i, v := range twin.Views {
@@ -102,7 +110,7 @@ func (w *Window) Close() {
 // Resize sets the size in pixels, how many of those make one pixel of the scene, and how many of the
 // scene's the controls cover. It does nothing if they are as before.
 func (w *Window) Resize(size [2]int, scale float64, covered camera.Margins) error {
-	if size == w.Size && scale == w.Scale && covered == w.covered {
+	if w.Fits(size, scale, covered) {
 		return nil
 	}
 	w.Size = size
@@ -112,6 +120,11 @@ func (w *Window) Resize(size [2]int, scale float64, covered camera.Margins) erro
 		w.margins[side] = int(math.Round(pixels * scale))
 	}
 	return w.arrange()
+}
+
+// Fits reports whether Resize would do nothing.
+func (w *Window) Fits(size [2]int, scale float64, covered camera.Margins) bool {
+	return size == w.Size && scale == w.Scale && covered == w.covered
 }
 
 // arrange gives the views their places, and their buffers the sizes to match.
@@ -165,6 +178,15 @@ func (w *Window) Present(covered camera.Margins, same bool, over func(ui.Painter
 	}
 	return w.screen.Present(w.placed, covered, same, over)
 }
+
+// PresentOffscreen has Present use a framebuffer of the window's own, which Presented reads.
+func (w *Window) PresentOffscreen() {
+	w.screen = render.NewScreen()
+	w.screen.Offscreen = true
+}
+
+// Presented gives what the last Present has left offscreen.
+func (w *Window) Presented() (*image.RGBA, error) { return w.screen.Picture() }
 
 // Print does the work of Present for a window that is not on the screen.
 func (w *Window) Print() error {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 
@@ -70,7 +71,7 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 		defer release()
 	}
 	if r.BlownUp() || r.halfStepped {
-		return "", fault.Failedf("no checkpoint was written, since the run has failed").At(fault.Pos{File: path}).Try("Mend the scene, or reset the run.")
+		return "", noCheckpoint(path)
 	}
 	if err := r.options.Files.Allow(path, r.checkpoints.resumed); err != nil {
 		return "", err
@@ -84,6 +85,18 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 	r.outputs.Checkpointed()
 	r.history.StoredForUser(path)
 	return path, nil
+}
+
+func noCheckpoint(path string) error {
+	return fault.Failedf("no checkpoint was written, since the run has failed").At(fault.Pos{File: path}).Try("Mend the scene, or reset the run.")
+}
+
+// settleForCheckpoint comes before one that a client asks for, which must follow the files of the present step.
+func (r *Run) settleForCheckpoint(ctx context.Context) error {
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	return r.writeOutputs(ctx)
 }
 
 func (r *Run) writeCheckpoint(path string) error {

@@ -20,6 +20,13 @@ type clock struct {
 	until int // A playing run pauses at this step.
 	owed  int // A paused run has been asked for this many steps.
 
+	// hurried says that the steps owed are taken as fast as the device can, and not one to a frame.
+	hurried bool
+	// held says that a fixed run has been paused. It still owes its steps.
+	held bool
+	// request is set while the steps owed are those of an Advance.
+	request *Advance
+
 	speed  float64 // This is a factor on steps_per_frame.
 	credit float64 // This part of a step is due, and waits for the rest.
 
@@ -48,6 +55,9 @@ func (c *clock) remaining(step int) int {
 
 // frame takes the steps of one frame. Steps that were asked for one by one get a frame each.
 func (c *clock) frame(step, stepsPerFrame int) int {
+	if c.mode != playing && c.hurried {
+		return 0
+	}
 	if c.mode != playing {
 		return min(c.owed, 1)
 	}
@@ -70,5 +80,6 @@ func (c *clock) took(steps, step int) (atRest bool) {
 func (c *clock) takeWaiting() []*call {
 	waiting := c.waiting
 	c.waiting = nil
+	c.request = nil
 	return waiting
 }

@@ -2,10 +2,10 @@ package run
 
 import (
 	"context"
-	"slices"
+	"io"
+	"strings"
 
 	"tandem/internal/fault"
-	"tandem/internal/scene"
 )
 
 // Play has the run take steps by itself. With Until it pauses at that step, and replies as Step does.
@@ -13,6 +13,10 @@ type Play struct{ Until int }
 
 func (p Play) execute(ctx context.Context, d *Driver, c *call) error {
 	r := d.run
+	if r.options.Fixed {
+		r.hold(false)
+		return nil
+	}
 	if err := r.arrive(ctx); err != nil {
 		return err
 	}
@@ -32,6 +36,10 @@ func (p Play) execute(ctx context.Context, d *Driver, c *call) error {
 type Pause struct{}
 
 func (Pause) execute(_ context.Context, d *Driver, _ *call) error {
+	if d.run.options.Fixed {
+		d.run.hold(true)
+		return nil
+	}
 	d.run.clock.mode = paused
 	d.run.clock.owed = 0
 	d.run.changed()
@@ -43,16 +51,51 @@ func (Pause) execute(_ context.Context, d *Driver, _ *call) error {
 type Step struct{ Count int }
 
 func (s Step) execute(ctx context.Context, d *Driver, c *call) error {
-	r := d.run
+	d.run.clock.hurried = true
+	d.stride = 1 // The steps may have become slower since the last were taken.
+	return d.run.owe(ctx, s.Count, c)
+}
+
+// owe pauses the run, and has a call answered after so many more steps.
+func (r *Run) owe(ctx context.Context, steps int, c *call) error {
 	if err := r.arrive(ctx); err != nil {
 		return err
 	}
 	if r.clock.mode == playing {
 		r.clock.mode = paused
+		r.changed()
 	}
-	r.clock.owed += min(max(s.Count, 0), never-r.session.Steps()-r.clock.owed)
+	r.clock.owed += min(max(steps, 0), never-r.session.Steps()-r.clock.owed)
+	c.goal = r.session.Steps() + r.clock.owed
 	r.answerAtRest(c)
 	return nil
+}
+
+// Advance is Step for a program, which must not go on unawares from a state that has blown up.
+type Advance struct {
+	Count  int
+	ToGoal bool // The steps end sooner if the expression of SetGoal holds.
+	Every  *int // If set, it is the gap between the probes' samples, or 0 for none.
+}
+
+func (a Advance) execute(ctx context.Context, d *Driver, c *call) error {
+	r := d.run
+	if r.refuseBlownUp(c) {
+		return nil
+	}
+	r.ended = nil
+	r.clock.request = &a
+	return Step{a.Count}.execute(ctx, d, c)
+}
+
+// refuseBlownUp keeps a program from working on a state that the watch has given up.
+func (r *Run) refuseBlownUp(c *call) (refused bool) {
+	if !r.BlownUp() {
+		return false
+	}
+	what, _, _ := strings.Cut(r.problem, "\n")
+	c.reply.Err = fault.Failedf("the run has blown up: %s", what).Try("Seek an earlier step, reset the run, or change a param, which resets it too.")
+	return true
 }
 
 // SetSpeed sets a factor on the steps of a frame. It leaves dt alone.
@@ -130,7 +173,10 @@ func (n Nudge) execute(ctx context.Context, d *Driver, c *call) error {
 	if to := r.goal() + n.Steps; n.Steps < 0 || to <= last && !r.seek.edited {
 		return Seek{to}.execute(ctx, d, c)
 	}
-	return Step{n.Steps}.execute(ctx, d, c)
+	if r.clock.owed == 0 { // Steps that are asked for one by one get a frame each.
+		r.clock.hurried = false
+	}
+	return r.owe(ctx, n.Steps, c)
 }
 
 // refuseJump keeps a run with scheduled outputs from going back, which would write their steps twice.
@@ -168,67 +214,30 @@ func (p PressMouse) execute(ctx context.Context, d *Driver, _ *call) error {
 	return d.run.release(p.Buttons)
 }
 
-// Read replies with the contents of a buffer or an image, as the device stores them.
-type Read struct{ Buffer string }
-
-func (read Read) execute(_ context.Context, d *Driver, c *call) error {
-	b, err := d.run.session.Plan.BufferNamed(read.Buffer, fault.Pos{})
-	if err != nil {
-		c.reply.Err = err
-		return nil
-	}
-	return d.Window.Read([]*scene.Buffer{b}, func(contents [][]byte) error {
-		c.reply.Contents = slices.Clone(contents[0])
-		return nil
-	})
-}
-
-// Write replaces the contents of a buffer or an image. The run keeps the slice, in its history.
-type Write struct {
-	Buffer   string
-	Contents []byte
-}
-
-func (w Write) execute(ctx context.Context, d *Driver, c *call) error {
-	r := d.run
-	c.reply.Err = r.session.CheckWrite(w.Buffer, w.Contents)
-	if c.reply.Err != nil {
-		return nil
-	}
-	// The write might overwrite a blow-up's NaN, or excuse it along with its own.
-	if err := r.settle(ctx); err != nil {
-		return err
-	}
-	r.changed()
-	r.record(moment{document: r.document, place: r.history.Bookmark()})
-	r.work.touch()
-	return r.history.Write(w.Buffer, w.Contents)
-}
-
-// Sample replies with the present value of every probe.
-type Sample struct{}
-
-func (Sample) execute(_ context.Context, d *Driver, c *call) error {
-	session := d.run.session
-	if err := d.Window.Sample(); err != nil {
-		return err
-	}
-	c.reply.Probes = map[string]float64{}
-	for _, p := range session.Plan.Probes {
-		c.reply.Probes[p.Name] = session.Probe(p)
-	}
-	return nil
-}
-
 // Checkpoint writes the whole state. Without a path it goes where the run's schedule says or else,
 // under an unused name, into the folder for screenshots.
 type Checkpoint struct{ Path string }
 
 func (cp Checkpoint) execute(ctx context.Context, d *Driver, c *call) error {
 	r := d.run
-	if err := r.settle(ctx); err != nil {
+	if err := r.settleForCheckpoint(ctx); err != nil {
 		return err
 	}
 	c.reply.Path, c.reply.Err = r.checkpointAndTell(cp.Path)
 	return nil
+}
+
+// CopyCheckpoint writes a checkpoint that is the client's own. The run never relies on it.
+type CopyCheckpoint struct{ To io.Writer }
+
+func (cp CopyCheckpoint) execute(ctx context.Context, d *Driver, c *call) error {
+	r := d.run
+	if err := r.settleForCheckpoint(ctx); err != nil {
+		return err
+	}
+	if r.BlownUp() || r.halfStepped {
+		c.reply.Err = noCheckpoint("")
+		return nil
+	}
+	return c.refuse(r, r.session.Save(cp.To, r.header()))
 }

@@ -2,11 +2,14 @@ package run
 
 import (
 	"context"
+	"fmt"
 
 	"tandem/internal/engine"
+	"tandem/internal/fault"
 	"tandem/internal/run/drafts"
 	"tandem/internal/run/editor"
 	"tandem/internal/scene"
+	"tandem/internal/scene/edits"
 	"tandem/internal/scene/tomldoc"
 )
 
@@ -101,5 +104,48 @@ type Restore struct{ Draft drafts.Draft }
 
 func (r Restore) execute(_ context.Context, d *Driver, c *call) error {
 	d.run.open(func(p opener) (*opening, error) { return p.draft(r.Draft) }, c)
+	return nil
+}
+
+// SetParams is Edit for a program. It sets all the params or none, and only replies with a refusal.
+type SetParams struct {
+	Values map[string]string // These are TOML.
+}
+
+func (s SetParams) execute(_ context.Context, d *Driver, c *call) error {
+	changes, err := edits.SetParams(d.run.session.Plan, s.Values)
+	c.reply.Err = err
+	if err == nil && len(changes) > 0 {
+		d.run.askEditor(editor.Request{Edits: changes, Strict: true}, c)
+	}
+	return nil
+}
+
+// SetGoal compiles the expression at which an Advance may end. The empty one takes it away again.
+type SetGoal struct{ Until string }
+
+func (s SetGoal) execute(_ context.Context, d *Driver, c *call) error {
+	withGoal := func(present editor.Document) (engine.Job, string, error) {
+		job := present.Job
+		job.Until = scene.Setting{}
+		if s.Until != "" {
+			job.Until = scene.Setting{Name: "until", Value: s.Until, Pos: fault.Pos{File: fmt.Sprintf("until %q", s.Until)}}
+		}
+		return job, "", nil
+	}
+	d.run.askEditor(editor.Request{Replace: withGoal, Strict: s.Until != "", Tag: s}, c)
+	return nil
+}
+
+func isSetGoal(o editor.Outcome) bool {
+	_, is := o.Tag.(SetGoal)
+	return is
+}
+
+// ByHand says that somebody is about to edit or paint a scripted run, whose work is then kept in a draft.
+type ByHand struct{}
+
+func (ByHand) execute(_ context.Context, d *Driver, _ *call) error {
+	d.run.work.byHand = true
 	return nil
 }

@@ -17,7 +17,7 @@ type Driver struct {
 	Window *engine.Window
 
 	run    *Run
-	stride int // Do takes at most this many steps between two looks at the queue.
+	stride int // Steps that no frame paces are taken at most so many at a time.
 }
 
 // NewDriver adds a window to the run, on the thread that owns the window's GL context.
@@ -33,6 +33,7 @@ func (r *Run) NewDriver(spec engine.WindowSpec) (*Driver, error) {
 // commands in the queue, and does whatever is due at the present step.
 func (d *Driver) Attend(ctx context.Context) error {
 	r := d.run
+	defer r.tellNews()
 	if err := d.applyEdits(ctx); err != nil {
 		return err
 	}
@@ -46,6 +47,10 @@ func (d *Driver) Attend(ctx context.Context) error {
 		c := r.nextCall()
 		if c == nil {
 			break
+		}
+		if refusal := r.RefusalOf(c.command); refusal != nil {
+			c.answer(r, refusal)
+			continue
 		}
 		err := c.command.execute(ctx, d, c)
 		if !c.later {
@@ -94,6 +99,9 @@ func (r *Run) answerAtRest(c *call) {
 
 func (r *Run) answerWaiting(err error) {
 	for _, c := range r.clock.takeWaiting() {
+		if r.ended != nil {
+			c.reply.Ended = r.ended.Text
+		}
 		c.answer(r, err)
 	}
 }
@@ -131,13 +139,38 @@ func (d *Driver) stepOrWait(ctx context.Context) error {
 			return r.session.Interrupted(ctx)
 		}
 	}
+	return d.takeStride(ctx, 400*time.Millisecond, nil)
+}
+
+// Hurried reports whether the run owes steps that no frame paces. Hurry takes them.
+func (d *Driver) Hurried() bool {
+	c := &d.run.clock
+	return c.hurried && c.owed > 0 && c.mode != playing && !c.held
+}
+
+// Hurry takes such steps for about so long, like Advance.
+func (d *Driver) Hurry(ctx context.Context, span time.Duration, around func(batch func() error) error) error {
+	for began := time.Now(); d.Hurried() && time.Since(began) < span/2; {
+		if err := d.run.doWhatIsDue(ctx); err != nil {
+			return err
+		}
+		if err := d.takeStride(ctx, span, around); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeStride takes one batch of steps, and fits the next to a span of time.
+func (d *Driver) takeStride(ctx context.Context, span time.Duration, around func(batch func() error) error) error {
+	r := d.run
 	steps := min(r.clock.remaining(r.session.Steps()), r.nextEvent()-r.session.Steps(), d.stride)
 	began := time.Now()
-	err := d.Advance(ctx, steps, nil)
+	err := d.Advance(ctx, steps, around)
 	switch took := time.Since(began); {
-	case took < 100*time.Millisecond && steps == d.stride:
+	case took < span/4 && steps == d.stride:
 		d.stride *= 4
-	case took > time.Second:
+	case took > span*5/2:
 		d.stride = max(1, steps/2)
 	}
 	r.showProgress()
@@ -216,6 +249,9 @@ func (d *Driver) advance(ctx context.Context, steps int, acquire func(batch func
 	r.history.LogMouse(r.mouseFor(steps))
 	end := r.session.Steps() + steps
 	for {
+		if err := d.sampleIfDue(); err != nil {
+			return err
+		}
 		from := r.session.Steps()
 		to := min(end, max(r.nextEvent(), from+1))
 		began := time.Now()

@@ -16,7 +16,7 @@ func (r *Run) startEditor() {
 	r.editor = editor.Start(r.session, r.document, editor.Options{WatchFiles: r.options.Interactive, Log: r.machine.Log, Wake: r.wake})
 }
 
-// askEditor has a call answered when the editor has done a request. Its tag is a gesture, a *travel or an *opening.
+// askEditor has a call answered when the editor has done a request. Its tag is a gesture, a *travel, an *opening or a SetGoal.
 func (r *Run) askEditor(request editor.Request, c *call) {
 	if !r.outputs.Empty() {
 		c.reply.Err = fault.Inputf(fault.Pos{}, "a run that writes outputs cannot be edited").Try("Stop it, edit the scene, and resume it from a checkpoint.")
@@ -50,12 +50,13 @@ func (d *Driver) applyOutcome(ctx context.Context, o editor.Outcome) (err error)
 	defer r.changed()
 	applied, refusal := false, o.Err
 	switch {
+	case o.Revision == nil && o.Strict: // The program that has asked gets the error.
 	case o.Revision == nil:
 		r.reportRefusal(refusal, o.Dropped)
 		if !o.Dropped {
 			r.adoptDocument(o) // The edits wait for the files to be mended, and are unsaved work all the same.
 		}
-		if refusal != nil && !o.Dropped && !o.Reloaded && !o.Saved {
+		if refusal != nil && !o.Dropped && !o.Reloaded && !o.Saved && !isSetGoal(o) {
 			r.Say("the edit will take effect once the error is mended")
 		}
 	case len(o.Revision.Plan.Windows) != len(r.session.Plan.Windows):
@@ -89,7 +90,7 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 			r.session.Discard(revision)
 			return false, err
 		}
-	case restart == "" && r.BlownUp() && !o.Saved && !revision.OnlyRedraws(r.session):
+	case restart == "" && r.BlownUp() && !o.Saved && !isSetGoal(o) && !revision.OnlyRedraws(r.session):
 		restart = "it had blown up"
 	}
 	before := r.moment(o, restart != "")
@@ -189,6 +190,7 @@ func (r *Run) reportEdit(o editor.Outcome, restart string) {
 	file := r.session.Job().File
 	if o.Reloaded {
 		r.session.PrintWarnings()
+		r.notify(Reloaded{})
 	}
 	switch {
 	case o.Note != "":

@@ -10,8 +10,7 @@ import (
 // endingNow looks at the scene's until and at the run's own, inside an acquire. It returns the one that holds, or nil.
 // Before a step it looks only at those that follow the clock: a probe such as a residual may be 0 until a step has set it.
 func (d *Driver) endingNow(afterStep bool) (*scene.Condition, error) {
-	p := d.run.session.Plan
-	for _, c := range [...]*scene.Condition{p.Goal, p.End} {
+	for _, c := range [...]*scene.Condition{d.run.ownUntil(), d.run.session.Plan.End} {
 		if c == nil || !afterStep && !c.FollowsClock() {
 			continue
 		}
@@ -24,6 +23,14 @@ func (d *Driver) endingNow(afterStep bool) (*scene.Condition, error) {
 		}
 	}
 	return nil, nil
+}
+
+// ownUntil is the until of a job, or that of the Advance whose steps are being taken. It may be nil.
+func (r *Run) ownUntil() *scene.Condition {
+	if request := r.clock.request; r.options.Interactive && (request == nil || !request.ToGoal) {
+		return nil
+	}
+	return r.session.Plan.Goal
 }
 
 // comeToEnd drops the steps that are still due. A run that was playing goes on after an edit or a reset.

@@ -41,8 +41,8 @@ type Export struct {
 	written chan error // It is set once the file is being finished, on another thread.
 }
 
-// Export begins one. The caller calls Advance until that is done, and then Close.
-func (d *Driver) Export(ctx context.Context, spec ExportSpec) (*Export, error) {
+// Export begins one of what a window shows. The caller calls Advance until that is done, and then Close.
+func (d *Driver) Export(ctx context.Context, of *engine.Window, spec ExportSpec) (*Export, error) {
 	r := d.run
 	if err := r.checkExport(spec); err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (d *Driver) Export(ctx context.Context, spec ExportSpec) (*Export, error) {
 	if err := r.arrive(ctx); err != nil {
 		return nil, err
 	}
-	window, err := d.Window.Twin(spec.Size, spec.Scale)
+	window, err := of.Twin(spec.Size, spec.Scale)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +83,8 @@ func (r *Run) checkExport(spec ExportSpec) error {
 		return fault.Inputf(pos, "this is no picture, figure or video").Try("End the name in .png, .svg, .pdf, .mp4, .webm or .gif.")
 	case min(spec.Size[0], spec.Size[1]) < 1 || int64(spec.Size[0])*int64(spec.Size[1]) > 1<<31 || !(spec.Scale > 0):
 		return fault.Inputf(pos, "no picture is %dx%d at a scale of %v", spec.Size[0], spec.Size[1], spec.Scale).Try("Choose another size.")
+	case video.Is(spec.Path) && r.options.Fixed:
+		return refusalOfJob()
 	case video.Is(spec.Path) && (spec.From < first || spec.To < spec.From || spec.Every < 1):
 		return fault.Inputf(pos, "no video runs from step %d to step %d, by %d", spec.From, spec.To, spec.Every).Try("The run can go back to step %d.", first)
 	}
@@ -143,25 +145,25 @@ func (e *Export) finish(work func() error) {
 }
 
 func (e *Export) drawStill(ctx context.Context) error {
-	notes := e.driver.run.session.Notes()
-	var encode func(io.Writer) error
-	if figure.Is(e.Path) {
-		f, err := e.window.Figure(ctx)
-		if err != nil {
-			return err
-		}
-		encode = func(w io.Writer) error { return f.Encode(w, e.Path, notes...) }
-	} else {
-		img, err := e.window.Screenshot(ctx)
-		if err != nil {
-			return err
-		}
-		encode = func(w io.Writer) error { return picture.Encode(w, img, notes...) }
+	encode, err := e.driver.run.drawFile(ctx, e.window, e.Path)
+	if err != nil {
+		return err
 	}
 	e.finish(func() error {
 		return output.Write(e.Path, func(w io.Writer) error { return joinNew(encode(w), ctx.Err()) })
 	})
 	return nil
+}
+
+// drawFile draws the present state as a picture or a figure, as the end of the name says. Any thread may then call encode.
+func (r *Run) drawFile(ctx context.Context, window *engine.Window, name string) (encode func(io.Writer) error, err error) {
+	notes := r.session.Notes()
+	if figure.Is(name) {
+		f, err := window.Figure(ctx)
+		return func(w io.Writer) error { return f.Encode(w, name, notes...) }, err
+	}
+	img, err := window.Screenshot(ctx)
+	return func(w io.Writer) error { return picture.Encode(w, img, notes...) }, err
 }
 
 // drawFrame replays the history as far as that goes, with all that was painted, and takes new steps after it.

@@ -42,7 +42,7 @@ func (p opener) jobFor(file scene.File) engine.Job {
 	old := p.like
 	return engine.Job{
 		File: file, Size: old.Size, Scale: old.Scale, Supersample: old.Supersample,
-		Live: old.Live, Blind: old.Blind, AllWindows: old.AllWindows, CheckBounds: old.CheckBounds, Digests: old.Digests,
+		Live: old.Live, Served: old.Served, Blind: old.Blind, AllWindows: old.AllWindows, CheckBounds: old.CheckBounds, Digests: old.Digests,
 	}
 }
 
@@ -215,7 +215,7 @@ func (r *Run) enter(ctx context.Context, o *opening) error {
 	r.clearStack(&r.stacks.undo)
 	r.clearStack(&r.stacks.redo)
 	r.beginWork(o)
-	if r.options.Interactive {
+	if r.options.Interactive && !r.options.Scripted {
 		r.clock.mode = playing
 	}
 	resumed, err := r.start(o)

@@ -2,11 +2,15 @@ package run
 
 import (
 	"context"
+	"errors"
+	"io"
+	"slices"
 
-	"tandem/internal/fault"
+	"tandem/internal/files/export"
+	"tandem/internal/run/history"
 )
 
-// Command is something that a run can be told to do. All of them are in commands.go and commands_edit.go.
+// Command is something that a run can be told to do. All of them are in the files commands*.go.
 type Command interface {
 	// execute runs on the driver's thread, outside any acquire. It puts its results in the call's
 	// reply, and a refusal too. An error that it returns is the run's own, and halts or ends the run.
@@ -17,10 +21,16 @@ type Command interface {
 type Reply struct {
 	Err  error
 	Step int // The run was at this step afterwards.
+	// Interrupted says that another command has stopped the steps that this one asked for.
+	Interrupted bool
 
-	Contents []byte             // Read gives these.
-	Probes   map[string]float64 // Sample gives these.
-	Path     string             // Checkpoint gives this.
+	export.Field                       // Read gives this with its contents, and Describe without.
+	Probes       map[string]float64    // Sample gives these.
+	Path         string                // Checkpoint gives this.
+	State        *State                // Inspect gives this.
+	Samples      []history.Sample      // ReadSamples gives these.
+	Encode       func(io.Writer) error // Draw gives this, which any thread may call.
+	Ended        string                // Step and Advance give the until that has ended their steps, if one has.
 }
 
 // call is a command on its way.
@@ -31,6 +41,8 @@ type call struct {
 
 	// later says that the answer comes when the run is at rest, or when the editor has finished.
 	later bool
+	// goal is the step at which those that the call has asked for end.
+	goal int
 }
 
 // answer sends the reply, with err unless that is nil.
@@ -39,11 +51,46 @@ func (c *call) answer(r *Run, err error) {
 		c.reply.Err = err
 	}
 	c.reply.Step = r.session.Steps()
+	c.reply.Interrupted = c.reply.Step < c.goal && c.reply.Ended == ""
 	c.replies <- c.reply
 }
 
+// refuse makes err the reply, and gives it back only if it is the run's own.
+func (c *call) refuse(r *Run, err error) error {
+	c.reply.Err = err
+	if r.Spoilt() {
+		return err
+	}
+	return nil
+}
+
 // Send queues a command. Any thread may call it, and need not read the one reply.
-func (r *Run) Send(command Command) <-chan Reply {
+func (r *Run) Send(command Command) <-chan Reply { return r.send(command).replies }
+
+// Ask sends a command, and waits for the reply. If ctx ends first, the steps that it still waits for are dropped.
+// Any thread but the driver's may call it.
+func (r *Run) Ask(ctx context.Context, command Command) Reply {
+	c := r.send(command)
+	select {
+	case reply := <-c.replies:
+		return reply
+	case <-ctx.Done():
+		r.send(withdraw{c})
+		return <-c.replies
+	}
+}
+
+// withdraw drops the steps of a call, if it is still waiting for them.
+type withdraw struct{ call *call }
+
+func (w withdraw) execute(_ context.Context, d *Driver, _ *call) error {
+	if slices.Contains(d.run.clock.waiting, w.call) {
+		d.run.clock.owed = 0
+	}
+	return nil
+}
+
+func (r *Run) send(command Command) *call {
 	c := &call{command: command, replies: make(chan Reply, 1)}
 	r.mu.Lock()
 	closed := r.closed
@@ -52,14 +99,20 @@ func (r *Run) Send(command Command) <-chan Reply {
 	}
 	r.mu.Unlock()
 	if closed {
-		c.replies <- Reply{Err: errEnded()}
-		return c.replies
+		c.replies <- Reply{Err: ended{}}
+		return c
 	}
 	r.wake()
-	return c.replies
+	return c
 }
 
-func errEnded() error { return fault.Failedf("the run has ended") }
+// ended is the error of a command that has come too late.
+type ended struct{}
+
+func (ended) Error() string { return "the run has ended" }
+
+// HasEnded reports whether err says that the run was closed before it could carry out a command.
+func HasEnded(err error) bool { return errors.Is(err, ended{}) }
 
 // closeQueue gives the calls that are left.
 func (r *Run) closeQueue() []*call {

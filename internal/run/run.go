@@ -56,10 +56,14 @@ type Run struct {
 	// ended is the until that has ended the last steps, or nil.
 	ended *scene.Condition
 
+	// inspected is what the last Inspect has found, or nil.
+	inspected *State
+
 	// reopening says that another run has this one's scene, and its work.
 	reopening bool
 
 	problem  string
+	told     news
 	changes  uint64
 	restarts int
 
@@ -81,6 +85,7 @@ type Status struct {
 
 	Unsaved          bool // The scene has edits, or the state has paint, that its files lack.
 	Untitled         bool // It has no file that Save could write.
+	Fixed            bool // It is a job, which can only be looked at and paused.
 	CanUndo, CanRedo bool
 	Settled          bool // Every edit so far has taken effect, or been refused.
 
@@ -89,7 +94,7 @@ type Status struct {
 	Restarts int
 }
 
-// Event is news for a client: a Note, a Warning, an Opened, a Recovery or a Reopen.
+// Event is news for a client: a Note, a Warning, a Problem, a Paused, a Reloaded, an Opened, a Recovery or a Reopen.
 type Event any
 
 // Note is a passing message. The run has written it to the log already.
@@ -97,6 +102,21 @@ type Note string
 
 // Warning says why something has not been done. The run has written it to the log already.
 type Warning string
+
+// Problem is the new Status.Problem, which is empty once the last has been mended.
+type Problem string
+
+// Paused is the new Status.Paused.
+type Paused bool
+
+// Reloaded says that the scene's files have been read again, and have taken effect.
+type Reloaded struct{}
+
+// news is what the client has last been told.
+type news struct {
+	problem string
+	paused  bool
+}
 
 // Opened says that the run has begun on a scene. The draft has an ID if unsaved work has been restored.
 type Opened struct{ Draft drafts.Draft }
@@ -108,11 +128,37 @@ type Reopen struct{ Setup *Setup }
 // Status describes the run as it is now.
 func (r *Run) Status() Status {
 	return Status{
-		Step: r.session.Steps(), Paused: r.clock.mode != playing, Speed: r.clock.speed, Problem: r.problem,
-		Goal: r.goal(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
+		Step: r.session.Steps(), Paused: r.isPaused(), Speed: r.clock.speed, Problem: r.problem,
+		Goal: r.goal(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), Fixed: r.options.Fixed, CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
 		Settled: r.isSettled(), Changes: r.changes, Restarts: r.restarts,
 	}
 }
+
+func (r *Run) isPaused() bool {
+	if r.options.Fixed {
+		return r.clock.held
+	}
+	return r.clock.mode != playing
+}
+
+// tellNews gives the client an event for each thing that has changed since the last call.
+func (r *Run) tellNews() {
+	was := r.told
+	r.told = news{problem: r.problem, paused: r.isPaused()}
+	if r.told.problem != was.problem {
+		r.notify(Problem(r.problem))
+	}
+	if r.told.paused != was.paused {
+		r.notify(Paused(r.told.paused))
+	}
+}
+
+// IsFixed reports whether the run is a job, which can only be looked at and paused.
+func (r *Run) IsFixed() bool { return r.options.Fixed }
+
+// Spoilt reports whether a kernel has faulted or gone out of bounds. The error of whatever has run it is then
+// the run's own. Any other failure to draw or to read concerns only whoever has asked for that.
+func (r *Run) Spoilt() bool { return r.machine.Board.Faulted() || r.session.Sim.Failed() }
 
 // Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
 func (r *Run) Span() (first, last int) { return r.history.Span() }
@@ -128,7 +174,7 @@ func (r *Run) Session() *engine.Session { return r.session }
 
 // Close frees the run, after the windows of its drivers have been closed. Its GL context must outlive it.
 func (r *Run) Close() {
-	closed := errEnded()
+	closed := ended{}
 	if r.editor != nil {
 		r.editor.Close(closed)
 	}
@@ -201,6 +247,7 @@ func (r *Run) Halt(err error) error {
 	}
 	r.clock.halt()
 	r.complain(err)
+	r.tellNews()
 	return nil
 }
 
@@ -229,6 +276,7 @@ func (r *Run) restart() error {
 // wentBack follows a jump to a step that the run did not get to by stepping.
 func (r *Run) wentBack(step int) {
 	r.halfStepped = false
+	r.ended = nil
 	r.clock.owed = 0
 	r.seek = seeking{}
 	r.mouse.forget()

@@ -22,7 +22,7 @@ func (r *Run) nextEvent() int {
 	if !r.schedule.open { // The driver only takes steps, as a benchmark's does.
 		return never
 	}
-	return min(r.schedule.nextStop, r.nextCheck(), r.nextCheckpoint())
+	return min(r.schedule.nextStop, r.nextCheck(), r.nextCheckpoint(), r.nextSample())
 }
 
 // doWhatIsDue looks for a blow-up, writes the outputs and then a checkpoint, as far as each is due

@@ -38,6 +38,11 @@ type Options struct {
 	PausesOnMistakes bool
 	// Interactive has saved files reloaded, and each checkpoint announced.
 	Interactive bool
+	// Scripted is for an interactive run that a program has started. It begins paused, whatever state has
+	// been saved, and keeps no draft until somebody has worked on it by hand.
+	Scripted bool
+	// Fixed is for a job that others may look at, and pause. It refuses whatever would change its results.
+	Fixed bool
 	// Rewinds keeps enough snapshots for GoTo to be quick.
 	Rewinds bool
 	// Scratch holds the scenes that OpenPaths writes for data files.
@@ -102,7 +107,7 @@ func (s *Setup) findOpening(ctx context.Context) (*opening, error) {
 		s.Files.Reads(ResumedFile, s.Resume)
 		o := &opening{job: s.Job}
 		return o, o.resume(ctx, s.machine, s.Resume)
-	case s.Interactive:
+	case s.Interactive && !s.Scripted:
 		return p.scene(ctx, s.Job), nil
 	}
 	return &opening{job: s.Job}, nil
@@ -139,7 +144,7 @@ func (s *Setup) Open(ctx context.Context, gl *display.Info) (*Run, error) {
 	}
 	r := &Run{
 		options: s.Options, machine: s.machine, session: session, outputs: s.outputs, sent: make(chan struct{}, 1),
-		clock: clock{mode: paused, speed: 1, until: never}, checkpoints: checkpointer{Schedule: s.Checkpoint, checkpointScope: s.scope},
+		clock: clock{mode: paused, speed: 1, until: never}, told: news{paused: true}, checkpoints: checkpointer{Schedule: s.Checkpoint, checkpointScope: s.scope},
 	}
 	options := s.historyOptions()
 	options.OnCut = r.recordCut
@@ -170,7 +175,7 @@ func (s *Setup) historyOptions() history.Options {
 		Budget:    s.machine.Config.Limits.History,
 		Gap:       400 * time.Millisecond,
 		Snapshots: 1, // The latest is all that a search for a blow-up needs.
-		Tracks:    s.Probes || s.Interactive || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes || len(s.Plan.Conditions()) > 0 || len(s.Plan.Traces) > 0,
+		Tracks:    s.Probes || s.Interactive || s.Job.Served || s.Outputs.Probes != "" || s.Checkpoint.Path != "" || showsProbes || len(s.Plan.Conditions()) > 0 || len(s.Plan.Traces) > 0,
 	}
 	switch {
 	case s.Rewinds:

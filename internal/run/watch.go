@@ -15,7 +15,7 @@ type Watch int
 // These are the ways to watch.
 const (
 	WatchBySteps Watch = iota // It looks at fixed steps, so that no outcome depends on the clock.
-	WatchByClock              // It looks twice a second, and whenever it is paused.
+	WatchByClock              // It looks twice a second, and whenever it has come to rest.
 	WatchNever
 )
 
@@ -66,7 +66,7 @@ func (r *Run) checkIfDue(ctx context.Context) error {
 		}
 		w.dueStep = step + min(max(step, leastWatchSteps), mostWatchSteps)
 	case WatchByClock:
-		if time.Now().Before(w.dueTime) && r.clock.mode == playing {
+		if time.Now().Before(w.dueTime) && r.clock.remaining(step) > 0 {
 			return nil
 		}
 		w.dueTime = time.Now().Add(watchInterval)

@@ -30,6 +30,8 @@ type work struct {
 	// restoring says that the run has yet to reach the state of its draft. It may crash on the way, so the draft must stay as it is.
 	restoring bool
 
+	byHand bool // Somebody has worked on a scripted run's scene, so its work is worth a draft.
+
 	cameras   map[int][]tomldoc.Edit // These state the cameras that have been moved, by window.
 	stateCost time.Duration          // Writing the state took this long.
 }
@@ -43,6 +45,15 @@ const (
 
 // touch has the draft written at once.
 func (w *work) touch() { w.due = time.Now() }
+
+// touchSoon is touch for a script's writes. These may be many, and each may need the whole state written.
+func (r *Run) touchSoon() {
+	if w := &r.work; w.due.IsZero() {
+		delay := 20 * w.stateCost
+		w.due = time.Now().Add(delay)
+		time.AfterFunc(delay, r.wake)
+	}
+}
 
 // Recovery is what another process needs to take up a run that has crashed.
 type Recovery struct {
@@ -71,6 +82,11 @@ func (r *Run) unsavedPaint() bool {
 
 func (r *Run) unsaved() bool { return len(r.document.Job.Edits) > 0 || r.unsavedPaint() }
 
+// wantsDraft reports whether there is unsaved work that no script could do again.
+func (r *Run) wantsDraft() bool {
+	return r.options.Interactive && (!r.options.Scripted || r.work.byHand) && r.unsaved()
+}
+
 // beginWork starts on the scene of an opening.
 func (r *Run) beginWork(o *opening) {
 	if r.work.held != nil {
@@ -84,6 +100,7 @@ func (r *Run) beginWork(o *opening) {
 			r.Warn(err)
 		}
 		r.work.held = held
+		r.work.byHand = true
 		r.work.draft = *o.draft
 	}
 	r.work.draft.Checkpoint = absolute(o.checkpoint)
@@ -160,7 +177,7 @@ func (r *Run) tellRecovery(before *drafts.Draft) {
 }
 
 func (r *Run) rememberFile() {
-	if path := r.Draft().Path(); path != "" && r.options.PausesOnMistakes {
+	if path := r.Draft().Path(); path != "" && r.options.PausesOnMistakes && !r.options.Scripted {
 		r.options.Drafts.Remember(drafts.Recent{Path: path, Description: r.session.Plan.Description})
 	}
 }
@@ -214,7 +231,7 @@ func (r *Run) writeDraftIfDue(ctx context.Context) {
 func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error) {
 	w := &r.work
 	w.due = time.Time{}
-	if !r.options.Interactive || !r.unsaved() {
+	if !r.wantsDraft() {
 		if w.held != nil && len(r.stacks.undo)+len(r.stacks.redo) == 0 { // Its state may yet be needed to undo something.
 			w.held.Remove()
 			w.held, w.draft.ID = nil, ""
@@ -233,7 +250,7 @@ func (r *Run) writeDraft(ctx context.Context, longest time.Duration) (err error)
 		from = history.OwnCheckpoints
 	}
 	trail, found := r.history.Trail(from)
-	isFar := !found || trail.Journal != nil && trail.Cost >= longest
+	isFar := !found || trail.Bulky || trail.Journal != nil && trail.Cost >= longest
 	ownState := r.options.Drafts.StatePath(w.held.ID)
 	// Any file outside the draft may be moved or replaced before the draft is restored.
 	isOutside := trail.Checkpoint != "" && trail.Checkpoint != ownState
@@ -257,7 +274,7 @@ func (r *Run) keepWork(ctx context.Context) error {
 	if r.work.restoring {
 		return nil
 	}
-	if !r.options.Interactive || !r.unsaved() {
+	if !r.wantsDraft() {
 		if r.work.held != nil {
 			r.work.held.Remove()
 			r.work.held = nil

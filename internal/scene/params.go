@@ -40,6 +40,11 @@ func (p *Param) Slots(vars formula.Vars) []float64 { return p.variable.Floats(va
 // Stored returns all its variables. They begin with its Slots, and also hold the bits of integers that those round away.
 func (p *Param) Stored(vars formula.Vars) []float64 { return p.variable.All(vars) }
 
+// Text returns one of its components exactly.
+func (p *Param) Text(vars formula.Vars, component int) string {
+	return exactText(p.variable.Get(vars, component), !p.Value.Real)
+}
+
 // FitsSlots reports whether its Slots hold it exactly.
 func (p *Param) FitsSlots(vars formula.Vars) bool {
 	return !slices.ContainsFunc(p.Stored(vars)[p.variable.Width:], func(rest float64) bool { return rest != 0 })

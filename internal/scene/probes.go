@@ -70,12 +70,18 @@ func (p *Probe) Value(vars formula.Vars) elem.Number { return p.variable.Get(var
 
 // Text returns the latest sample exactly. An integer has all its digits, however many they are.
 func (p *Probe) Text(vars formula.Vars) string {
-	v := p.Value(vars)
-	if p.samples.IsInteger(latestSample) && v.IsWhole() && math.Abs(v.Float()) < 1<<elem.NumberBits {
+	return exactText(p.Value(vars), p.IsInteger())
+}
+
+func exactText(v elem.Number, isInteger bool) string {
+	if isInteger && v.IsWhole() && math.Abs(v.Float()) < 1<<elem.NumberBits {
 		return v.Big().String()
 	}
 	return v.String()
 }
+
+// IsInteger reports whether its samples are integers.
+func (p *Probe) IsInteger() bool { return p.samples.IsInteger(latestSample) }
 
 // Earlier returns its first, lowest and highest sample.
 func (p *Probe) Earlier(vars formula.Vars) (samples [3]elem.Number) {

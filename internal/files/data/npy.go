@@ -50,11 +50,11 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 		return contents{}, err
 	}
 	if !hasRoomFor(size-offset, shape, width) {
-		return contents{}, refuse("the header promises %s values of %s, but only %s follow", tuple(shape), scalar, fault.Bytes(size-offset)).
+		return contents{}, refuse("the header promises %s values of %s, but only %s follow", Tuple(shape), scalar, fault.Bytes(size-offset)).
 			Try(cutShortRemedy)
 	}
 	if spare := size - offset - int64(count(shape)*width); spare >= 64 { // Fewer bytes may be padding.
-		return contents{}, refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), tuple(shape), scalar).
+		return contents{}, refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), Tuple(shape), scalar).
 			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
 	}
 	values := func() (io.Reader, error) {
@@ -168,8 +168,8 @@ func hasRoomFor(bytes int64, shape []int, scalarSize int) bool {
 	return room >= 1
 }
 
-// tuple prints a shape as Python does.
-func tuple(shape []int) string {
+// Tuple prints a shape as Python does.
+func Tuple(shape []int) string {
 	axes := make([]string, len(shape))
 	for i, n := range shape {
 		axes[i] = strconv.Itoa(n)

@@ -63,7 +63,7 @@ func TestEveryEncodingGivesTheSameValues(t *testing.T) {
 				slices.Reverse(scalar)
 			}
 		}
-		header := fmt.Sprintf(`{"shape":%s,"fortran_order":%s,"descr":"%s%s"}`, tuple(shape), fortran, endian, npyCode(from))
+		header := fmt.Sprintf(`{"shape":%s,"fortran_order":%s,"descr":"%s%s"}`, Tuple(shape), fortran, endian, npyCode(from))
 		got, err := load(npyFile(rapid.ByteRange(1, 3).Draw(t, "version"), header, raw), whole(to, 1))
 		if err != nil || !slices.Equal(numbers(to, got), want) {
 			t.Fatalf("got %v, %v", numbers(to, got), err)

@@ -15,7 +15,7 @@ import (
 // A vector adds an axis for its components, without the padding of a vector of 3.
 func WriteNPY(w io.Writer, t elem.Type, shape []int, src []byte) error {
 	if count(shape)*t.Size() != len(src) {
-		return fmt.Errorf("data: %d bytes are not %s elements of %s", len(src), tuple(shape), t)
+		return fmt.Errorf("data: %d bytes are not %s elements of %s", len(src), Tuple(shape), t)
 	}
 	if err := WriteNPYHeader(w, t, shape); err != nil {
 		return err
@@ -46,18 +46,21 @@ func WriteNPYHeader(w io.Writer, t elem.Type, shape []int) error {
 	return WriteNPYPreamble(w, NPYType(t.Scalar), shape)
 }
 
-// NPYType is a scalar's type as a .npy header has it, with its quotes.
-func NPYType(s elem.Scalar) string {
+// NPYName is NumPy's name for a scalar's type, with the byte order.
+func NPYName(s elem.Scalar) string {
 	if s.Size() == 1 {
-		return "'|" + npyCode(s) + "'"
+		return "|" + npyCode(s)
 	}
-	return "'<" + npyCode(s) + "'"
+	return "<" + npyCode(s)
 }
+
+// NPYType is a scalar's type as a .npy header has it, with its quotes.
+func NPYType(s elem.Scalar) string { return "'" + NPYName(s) + "'" }
 
 // WriteNPYPreamble writes a header for any type of NumPy's, padded so that the values start at a
 // multiple of 64 bytes. It has version 1 unless it is too long for that.
 func WriteNPYPreamble(w io.Writer, descr string, shape []int) error {
-	header := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': %s, }", descr, tuple(shape))
+	header := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': %s, }", descr, Tuple(shape))
 	version, lengthBytes := byte(1), 2
 	if len(header) > math.MaxUint16-64 {
 		version, lengthBytes = 2, 4

@@ -20,7 +20,7 @@ func (o Options) parseRaw(r io.Reader, size int64) (contents, error) {
 	}
 	fastestFirst := slices.Clone(shape) // A scene writes a size in this order.
 	slices.Reverse(fastestFirst)
-	asked := tuple(fastestFirst)
+	asked := Tuple(fastestFirst)
 	if !hasRoomFor(body, shape, int(element)) {
 		return contents{}, refuse("its %d bytes are too few for %s of %s", body, asked, o.Raw).Try("Check read.raw and read.size, and that the file is whole.")
 	}

@@ -61,15 +61,9 @@ func flattened(fields []Field) (flat []Field) {
 // span is some of the bytes of an element.
 type span struct{ offset, size int }
 
-// writeRecords writes a .npy file of structs, or of a part of each. It leaves out all padding, whose
-// bytes are arbitrary, so the file is the same for any compiler's layout.
-func writeRecords(w io.Writer, f Field) error {
-	element := f.element()
-	if err := data.WriteNPYPreamble(w, numpyType(f.Type), slices.Concat(f.Axes, numpyShape(element))); err != nil {
-		return err
-	}
-	var spans []span
-	for value := range element.Values() {
+// spans are the bytes of an element that are not padding.
+func (f Field) spans() (spans []span) {
+	for value := range f.element().Values() {
 		t, _ := value.Value()
 		next := span{f.offset + value.Offset, t.Width * t.Scalar.Size()}
 		if last := len(spans) - 1; last >= 0 && spans[last].offset+spans[last].size == next.offset {
@@ -78,6 +72,17 @@ func writeRecords(w io.Writer, f Field) error {
 			spans = append(spans, next)
 		}
 	}
+	return spans
+}
+
+// writeRecords writes a .npy file of structs, or of a part of each. It leaves out all padding, whose
+// bytes are arbitrary, so the file is the same for any compiler's layout.
+func writeRecords(w io.Writer, f Field) error {
+	element := f.element()
+	if err := data.WriteNPYPreamble(w, numpyType(f.Type), slices.Concat(f.Axes, numpyShape(element))); err != nil {
+		return err
+	}
+	spans := f.spans()
 	const chunkBytes = 1 << 20
 	stride := f.elementStride()
 	var packed []byte

@@ -7,14 +7,27 @@ import (
 
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/front/headless"
+	"tandem/internal/front/server/api"
 	"tandem/internal/gpu/display"
 	"tandem/internal/run"
 )
 
 // Run takes the run's steps, and writes its outputs. If report is set, it names the file that the
-// caller will write the result to. Run must be called on the main thread.
-func Run(ctx context.Context, machine *engine.Machine, options run.Options, report string) (engine.Report, error) {
+// caller will write the result to. The server may be nil. Run must be called on the main thread.
+func Run(ctx context.Context, machine *engine.Machine, options run.Options, report string, server *api.Server) (engine.Report, error) {
 	options.Job.Blind = options.Outputs.Picture == ""
+	var gl *display.Info
+	if server != nil {
+		options.Job.Served = true
+		options.Fixed = true
+	}
+	if server != nil && options.Job.Blind {
+		var release func()
+		gl, release = headless.OptionalGL(machine)
+		defer release()
+		options.Job.Blind = gl == nil
+	}
 	options.Job.Checkpoints = options.Checkpoint.Path != ""
 	options.Job.AllWindows = options.Outputs.DrawsAllWindows()
 	options.Probes = report != ""
@@ -28,8 +41,7 @@ func Run(ctx context.Context, machine *engine.Machine, options run.Options, repo
 	if errs.Len() > 0 {
 		return engine.Report{}, errs.Err()
 	}
-	var gl *display.Info
-	if !options.Job.Blind {
+	if !options.Job.Blind && gl == nil {
 		var release func()
 		gl, release, err = display.Offscreen()
 		if err != nil {
@@ -37,14 +49,18 @@ func Run(ctx context.Context, machine *engine.Machine, options run.Options, repo
 		}
 		defer release()
 	}
-	result, err := drive(ctx, machine, setup, gl)
+	result, err := drive(ctx, machine, setup, gl, server)
 	if err == nil && options.Outputs.Empty() && report == "" && options.Checkpoint.Path == "" {
 		fmt.Fprintf(machine.Log, "ran %s, and wrote nothing; for a result, add -o, --save or --probes\n", fault.Count(result.Steps-setup.Start(), "step"))
 	}
 	return result, err
 }
 
-func drive(ctx context.Context, machine *engine.Machine, setup *run.Setup, gl *display.Info) (engine.Report, error) {
+func drive(ctx context.Context, machine *engine.Machine, setup *run.Setup, gl *display.Info, server *api.Server) (engine.Report, error) {
+	var host *headless.Host
+	if server != nil {
+		host = headless.NewHost(machine, setup, server)
+	}
 	r, err := setup.Open(ctx, gl)
 	if err != nil {
 		return engine.Report{}, err
@@ -66,8 +82,12 @@ func drive(ctx context.Context, machine *engine.Machine, setup *run.Setup, gl *d
 	if setup.Checkpoint.Path != "" { // After Ctrl-C, a slow step or file must not cost the checkpoint.
 		defer machine.Board.Saving()()
 	}
-	reply := drivers[0].Do(ctx, run.Step{Count: steps})
-	report, err := drivers[0].Finish(ctx, reply.Err)
+	if host != nil {
+		err = host.Drive(ctx, r, drivers[0], r.Send(run.Step{Count: steps}))
+	} else {
+		err = drivers[0].Do(ctx, run.Step{Count: steps}).Err
+	}
+	report, err := drivers[0].Finish(ctx, err)
 	if err != nil {
 		return report, err
 	}

@@ -38,6 +38,9 @@ func (w *window) handleInput() error {
 // command has the run carry out a command at once, since the next event may depend on it.
 func (w *window) command(c run.Command) error {
 	w.group.warning = "" // The user has moved on.
+	if w.page != nil && !w.admits(c) {
+		return nil
+	}
 	w.group.run.Send(c)
 	if _, seeks := c.(run.Seek); seeks { // Only the last place of a drag is worth going to.
 		return nil
@@ -105,7 +108,7 @@ func (w *window) act(action any) error {
 	case panel.Export:
 		return w.beginExport(run.ExportSpec(a))
 	case panel.Discard:
-		w.group.desktop.options.Drafts.Discard(drafts.Draft(a).ID)
+		w.group.options.Drafts.Discard(drafts.Draft(a).ID)
 		w.group.offer = nil
 	}
 	return nil
@@ -120,7 +123,7 @@ func (w *window) obey(c panel.Command) error {
 		}
 		return w.command(run.Pause{})
 	case panel.Save:
-		if !status.Untitled {
+		if !status.Untitled || w.group.run.IsFixed() {
 			return w.command(run.Save{Edits: w.cameraEdits()})
 		}
 		w.withPanel((*panel.Panel).AskSaveAs)
@@ -131,6 +134,10 @@ func (w *window) obey(c panel.Command) error {
 		w.group.note, w.group.noted = "saving a screenshot…", time.Now()
 		w.frame.outdated = true
 	case panel.ToggleRecording:
+		if w.page != nil {
+			w.group.warning = "a page cannot be recorded\n  Export a video instead."
+			return nil
+		}
 		name := w.sceneName()
 		if w.index > 0 {
 			name += fmt.Sprint("-window", w.index+1)
@@ -138,7 +145,7 @@ func (w *window) obey(c panel.Command) error {
 		w.recorder.toggle(name)
 		w.frame.outdated = true
 	case panel.Fullscreen:
-		w.group.desktop.onMain(w.native.ToggleFullscreen)
+		w.system.toggleFullscreen()
 	case panel.Enlarge:
 		w.setZoom(w.surface.zoom + zoomStep)
 	case panel.Shrink:
@@ -148,7 +155,9 @@ func (w *window) obey(c panel.Command) error {
 	case panel.DismissOffer:
 		w.group.offer = nil
 	case panel.Close:
-		w.visibility = closing
+		if w.page == nil { // A page closes with its tab.
+			w.visibility = closing
+		}
 	case panel.CancelExport: // It has had its effect when it was asked for.
 	}
 	return nil

@@ -4,7 +4,8 @@
 // renderer. Each window has a render thread, which owns its GL context and drives the run. The two
 // talk through mailboxes.
 //
-// A desktop has a group for each run, and a group has a window for each of the scene's.
+// A desktop has a group for each run, and a group has a window for each of the scene's. A page is a window
+// that is drawn offscreen, for a browser.
 package window
 
 import (
@@ -15,6 +16,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/files/output"
+	"tandem/internal/front/server/api"
 	"tandem/internal/gpu/display"
 	"tandem/internal/run"
 	"tandem/internal/run/drafts"
@@ -35,6 +37,7 @@ type Options struct {
 	// These are for a single job.
 	Resume     string
 	Checkpoint checkpoint.Schedule
+	Server     *api.Server // If set, the run is served too.
 }
 
 // desktop is the main thread's side.

@@ -24,7 +24,14 @@ func (w *window) beginExport(spec run.ExportSpec) error {
 	if w.export != nil {
 		return nil
 	}
-	begun, err := w.driver.Export(context.Background(), spec)
+	if w.page != nil {
+		placed, err := w.page.placeExport(spec)
+		if err != nil {
+			return w.failExport(err)
+		}
+		spec = placed
+	}
+	begun, err := w.driver.Export(context.Background(), w.content, spec)
 	if err != nil {
 		return w.failExport(err)
 	}
@@ -71,6 +78,8 @@ func (w *window) endExport(cause error) error {
 		return err
 	}
 	switch {
+	case cause == nil && w.page != nil:
+		w.downloadExport(e.Path)
 	case cause == nil:
 		w.group.run.Say("saved " + e.Path)
 	case errors.Is(cause, context.Canceled):
@@ -83,7 +92,7 @@ func (w *window) endExport(cause error) error {
 
 // failExport only reports, since the simulation is worth more than its picture. A kernel's fault ends the run all the same.
 func (w *window) failExport(err error) error {
-	if w.group.desktop.machine.Board.Faulted() {
+	if w.group.machine.Board.Faulted() {
 		return err
 	}
 	w.group.run.Warn(err)

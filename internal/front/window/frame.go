@@ -12,6 +12,7 @@ import (
 const (
 	hiddenFrame = time.Second / 60       // It paces a run whose windows are all minimised.
 	slowFrame   = 150 * time.Millisecond // Past this, the panel is kept alive during the steps.
+	hurrySpan   = 60 * time.Millisecond  // A script's steps get about so long between two frames.
 )
 
 // nextFrame draws once if there is anything new, or only paints the panel again.
@@ -51,6 +52,11 @@ func (w *window) takeTurn() (drew bool, next rest, err error) {
 	defer w.unlock()
 	defer w.retitle()
 	r := w.group.run
+	pagesAgain, err := w.turnPages()
+	if err := r.Halt(err); err != nil {
+		return false, next, err
+	}
+	defer func() { next.until = earlier(next.until, pagesAgain) }()
 	drew, next, err = w.driveRun()
 	if err != nil && w.content.Frames() == 0 && !r.BlownUp() {
 		return false, next, err // There is no picture to show the error over.
@@ -77,6 +83,9 @@ func (w *window) driveRun() (drew bool, next rest, err error) {
 	if err := w.advanceExport(); err != nil {
 		return false, next, err
 	}
+	if err := w.driver.Hurry(context.Background(), hurrySpan, w.aroundSteps); err != nil {
+		return false, next, err
+	}
 	if w.visibility == hidden {
 		next, err = w.stepHidden()
 		return false, next, err
@@ -88,7 +97,7 @@ func (w *window) driveRun() (drew bool, next rest, err error) {
 	if err != nil || steps == 0 && w.isCurrent() && !w.frame.outdated {
 		return false, next, err
 	}
-	err = w.profiled(steps, func() error { return w.draw(steps) })
+	err = w.profiled(steps > 0, func() error { return w.draw(steps) })
 	w.frame.changes = w.group.run.Status().Changes
 	w.frame.outdated = false
 	return err == nil, next, err
@@ -127,7 +136,7 @@ func (w *window) stepsDue() (steps int, err error) {
 
 // isIdle reports whether the scene is one that steps do not change, so that there is no use in taking any.
 func (w *window) isIdle() bool {
-	return w.group.desktop.options.Frames == 0 && w.group.run.Session().Sim.Static()
+	return w.group.options.Frames == 0 && w.group.run.Session().Sim.Static()
 }
 
 func (w *window) draw(steps int) error {
@@ -167,7 +176,7 @@ func (w *window) aroundSteps(batch func() error) error {
 	session := w.group.run.Session()
 	// The panel is painted over the last picture, which must be of the present scene and size.
 	hasPicture := w.overlay.gauges.model.Window == w.content.Plan && w.content.Presentable() && !session.Sim.TrackingNeedsView()
-	if (w.frame.slow && w.overlay.panel.Visible || w.export != nil) && w.visibility == visible && hasPicture {
+	if (w.frame.slow && w.overlay.panel.Visible || w.export != nil) && w.visibility == visible && hasPicture && w.native != nil {
 		session.While(w.keepPanelAlive)
 		defer session.While(nil)
 	}
@@ -205,11 +214,11 @@ func (w *window) retitle() {
 	if w.recorder.recording() {
 		title += " (recording)"
 	}
-	if status.Paused && !w.isIdle() {
+	if status.Paused && !w.isIdle() && w.page == nil { // A page has the step in each frame.
 		title += fmt.Sprintf(" (paused at step %d)", status.Step)
 	}
 	if title != w.title {
 		w.title = title
-		w.group.desktop.onMain(func() { w.native.SetTitle(title) })
+		w.system.setTitle(title)
 	}
 }

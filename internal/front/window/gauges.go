@@ -56,10 +56,14 @@ func (g *gauges) count(took time.Duration) {
 // deadline is the earliest of some times. It is zero before the first.
 type deadline struct{ time.Time }
 
-func (d *deadline) by(t time.Time) {
-	if d.IsZero() || t.Before(d.Time) {
-		d.Time = t
+func (d *deadline) by(t time.Time) { d.Time = earlier(d.Time, t) }
+
+// earlier takes the zero time for never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
 	}
+	return a
 }
 
 // measure brings the panel's model up to date, under the run's lock. It says when to call it again
@@ -111,7 +115,7 @@ func (w *window) readStatus() {
 	if time.Since(w.group.noted) < noteTime {
 		note = w.group.note
 	}
-	log, logged := w.group.desktop.machine.Board.Transcript.Lines()
+	log, logged := w.group.machine.Board.Transcript.Lines()
 	status, before := r.Status(), m.Status
 	if !status.Paused { // A frame that shows these may lag.
 		before.Step, before.Goal, before.Changes = status.Step, status.Goal, status.Changes

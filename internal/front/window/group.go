@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tandem/internal/engine"
@@ -16,14 +17,17 @@ import (
 // group is one run and the windows on it. The first window's thread opens and closes the run,
 // because the CL context is derived from that window's GL context.
 type group struct {
-	desktop *desktop
-	job     int // This is its place among the desktop's.
+	machine *engine.Machine
+	options Options
+	desktop *desktop // It is nil for a run that only pages show.
+	job     int      // This is its place among the desktop's.
 	setup   *run.Setup
 	windows []*window
+	pages   *Pages // It is nil unless the run is served. The first window's thread gives them their turns.
 
-	opened chan struct{}  // It is closed once run is set, or never will be.
-	others sync.WaitGroup // It counts the windows after the first.
-	report engine.Report  // It is set when the run has been closed.
+	opened chan struct{} // It is closed once run is set, or never will be.
+	others atomic.Int32  // It counts the windows after the first that have yet to end.
+	report engine.Report // It is set when the run has been closed.
 
 	// gl, if set, is held while calling OpenGL, and is taken after mu. The session gives it up while
 	// OpenCL works. It does not change once opened is closed.
@@ -47,9 +51,12 @@ const noteTime = 3 * time.Second
 // newGroup creates all the windows before any of their contexts is current, as WGL demands of a
 // share group. It runs on the main thread.
 func newGroup(d *desktop, job int, setup *run.Setup) (*group, error) {
-	g := &group{desktop: d, job: job, setup: setup, opened: make(chan struct{})}
+	g := &group{machine: d.machine, options: d.options, desktop: d, job: job, setup: setup, opened: make(chan struct{})}
 	setup.Wake = g.wakeAll
-	setup.OnEvent = g.hear
+	setup.OnEvent = g.hearOnDesktop
+	if server := d.options.Server; server != nil {
+		g.pages = &Pages{group: g, server: server, wake: g.wakeAll}
+	}
 	var first *display.Window
 	for i, spec := range setup.Job.WindowSpecs(setup.Plan, d.machine.Config.Size) {
 		native, err := display.NewWindow(spec.Plan.Title, spec.Size, first)
@@ -59,9 +66,9 @@ func newGroup(d *desktop, job int, setup *run.Setup) (*group, error) {
 		if i == 0 {
 			first = native
 		}
-		g.windows = append(g.windows, newWindow(g, i, native, spec.Plan.Title))
+		g.windows = append(g.windows, newNativeWindow(g, i, native, spec.Plan.Title))
 	}
-	g.others.Add(len(g.windows) - 1)
+	g.others.Store(int32(len(g.windows) - 1))
 	return g, nil
 }
 
@@ -87,6 +94,9 @@ func (g *group) open(ctx context.Context, gl *display.Info) error {
 	}
 	g.run = r
 	g.atOpening = r.Status().Changes
+	if g.pages != nil {
+		g.pages.Attach(r, first.driver)
+	}
 	return nil
 }
 
@@ -107,7 +117,10 @@ func (g *group) play(ctx context.Context, r *run.Run, first *window) error {
 // close follows the end of every other window, on the first one's thread.
 func (g *group) close(ctx context.Context) (err error) {
 	first := g.windows[0]
-	g.report, err = first.driver.Finish(ctx, nil)
+	if g.pages != nil {
+		err = g.pages.Close()
+	}
+	g.report, err = first.driver.Finish(ctx, err)
 	first.content.Close()
 	g.run.Close()
 	if next := g.successor; next != nil && err == nil {
@@ -118,6 +131,9 @@ func (g *group) close(ctx context.Context) (err error) {
 
 // hear takes the run's events, under its lock.
 func (g *group) hear(e run.Event) {
+	if g.pages != nil {
+		g.pages.server.Hear(e)
+	}
 	switch e := e.(type) {
 	case run.Note:
 		g.note = string(e)
@@ -125,18 +141,26 @@ func (g *group) hear(e run.Event) {
 	case run.Warning:
 		g.warning = string(e)
 	case run.Recovery:
-		g.desktop.keepRecovery(g.job, e)
 		if g.offer != nil && !g.offer.IsOf(e.Draft) { // The scene has been saved as another.
 			g.offer = nil
 		}
 	case run.Opened:
 		g.offer = nil
-		if options := g.desktop.options; e.Draft.ID == "" && options.Frames == 0 {
+		if options := g.options; e.Draft.ID == "" && options.Frames == 0 {
 			kept := options.Drafts.List()
 			if i := slices.IndexFunc(kept, e.Draft.IsOf); i >= 0 {
 				g.offer = &kept[i]
 			}
 		}
+	}
+}
+
+// hearOnDesktop is hear for a group with windows of its own.
+func (g *group) hearOnDesktop(e run.Event) {
+	g.hear(e)
+	switch e := e.(type) {
+	case run.Recovery:
+		g.desktop.keepRecovery(g.job, e)
 	case run.Reopen:
 		g.successor = e.Setup
 		for _, w := range g.windows {

@@ -85,7 +85,7 @@ func (w *window) pressWithControl(e pressed) error {
 // copyText leaves the clipboard alone if there is no text.
 func (w *window) copyText(text string) {
 	if text != "" {
-		w.group.desktop.onMain(func() { w.native.SetClipboard(text) })
+		w.system.setClipboard(text)
 	}
 }
 

@@ -3,11 +3,9 @@ package window
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 
-	"tandem/internal/gpu/display"
 	"tandem/internal/ui"
 )
 
@@ -22,14 +20,14 @@ type listing struct {
 	last  []byte
 }
 
-// newListing names the file after the window's handle, which on X11 is the window's ID.
-func newListing(native *display.Window, widgets *ui.UI, scale func() float64) listing {
+// newListing takes the file's name: a window's handle, which on X11 is its ID, or a page's number.
+func newListing(name string, widgets *ui.UI, scale func() float64) listing {
 	folder := os.Getenv(listingVariable)
 	if folder == "" {
 		return listing{}
 	}
 	widgets.Lists = true
-	return listing{path: filepath.Join(folder, fmt.Sprint(native.Handle(), ".json")), scale: scale}
+	return listing{path: filepath.Join(folder, name+".json"), scale: scale}
 }
 
 // write replaces the file if it would differ. Settled says that all that the user has asked for has been done.

@@ -2,6 +2,7 @@ package window
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl64"
@@ -41,7 +42,7 @@ func Tell(ctx context.Context, message *panel.Message) (chosen string, err error
 	defer screen.Release()
 
 	w := &messageWindow{Message: message, native: native, surface: surface{density: 1, zoom: 1}}
-	list := newListing(native, &message.UI, func() float64 { return w.surface.scale() })
+	list := newListing(fmt.Sprint(native.Handle()), &message.UI, func() float64 { return w.surface.scale() })
 	listen(native, w.handle)
 	native.Show()
 	events := display.NewEvents()

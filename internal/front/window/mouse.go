@@ -39,7 +39,9 @@ func (w *window) mouseView(at mgl64.Vec2) *engine.View {
 	return nil
 }
 
-func (w *window) readsMouse() bool { return w.group.run.Session().Sim.ReadsMouse() }
+func (w *window) readsMouse() bool {
+	return w.group.run.Session().Sim.ReadsMouse() && !w.group.run.IsFixed()
+}
 
 func (w *window) point(at mgl64.Vec2) {
 	in := &w.input
@@ -91,6 +93,7 @@ func (w *window) click(e clicked) {
 		if in.cursorKnown { // The last drag may have ended here, and have left the mouse in another view's cells.
 			w.group.run.Send(run.MoveMouse{At: view.Mouse(view.FromWindow(in.cursor))})
 		}
+		w.group.run.Send(run.ByHand{})
 		w.group.run.Send(run.PressMouse{Buttons: button, Down: true})
 	case e.button == glfw.MouseButtonLeft && e.mods&glfw.ModShift == 0 && !view.Aim().Flat:
 		in.grab.drag = orbiting

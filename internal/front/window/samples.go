@@ -131,10 +131,10 @@ func (g *gauges) readMemory(r *run.Run) error {
 }
 
 // profiled runs a frame, and now and then times its parts if the panel shows them.
-func (w *window) profiled(steps int, frame func() error) error {
+func (w *window) profiled(isMoving bool, frame func() error) error {
 	g := w.overlay.gauges
 	figures := w.overlay.panel.Wants().Figures
-	due := g.model.Timings == nil || steps > 0 && !time.Now().Before(g.nextProfile)
+	due := g.model.Timings == nil || isMoving && !time.Now().Before(g.nextProfile)
 	if !figures || !due {
 		return frame()
 	}

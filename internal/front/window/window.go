@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 	"time"
@@ -63,11 +64,36 @@ type lastFrame struct {
 	overhead time.Duration
 }
 
+// system is what shows a window: the desktop, or a browser. Only the window's thread calls it.
+type system interface {
+	setTitle(string)
+	setClipboard(string)
+	toggleFullscreen()
+}
+
+// desktopSystem has the main thread do each thing.
+type desktopSystem struct {
+	desktop *desktop
+	native  *display.Window
+}
+
+func (s desktopSystem) setTitle(title string) { s.desktop.onMain(func() { s.native.SetTitle(title) }) }
+
+func (s desktopSystem) setClipboard(text string) {
+	s.desktop.onMain(func() { s.native.SetClipboard(text) })
+}
+
+func (s desktopSystem) toggleFullscreen() { s.desktop.onMain(s.native.ToggleFullscreen) }
+
 // window is one window and its render thread.
 type window struct {
 	group  *group
 	index  int
+	system system
+
+	// One of these is set: the window is on the desktop, or in a browser.
 	native *display.Window
+	page   *page
 
 	// Any thread may send to these.
 	inbox mailbox[event]
@@ -97,14 +123,23 @@ type noLock struct{}
 func (noLock) Lock()   {}
 func (noLock) Unlock() {}
 
-func newWindow(g *group, index int, native *display.Window, title string) *window {
+// newWindow gives the list of its controls a name.
+func newWindow(g *group, index int, name string) *window {
 	w := &window{
-		group: g, index: index, native: native, title: title, gl: noLock{}, woken: make(chan struct{}, 1),
-		surface: surface{density: 1, zoom: cmp.Or(g.setup.Job.Scale, 1)}, overlay: newOverlay(g.desktop.machine.Config.Panel, g.desktop.options.Drafts),
+		group: g, index: index, gl: noLock{}, woken: make(chan struct{}, 1),
+		surface: surface{density: 1, zoom: cmp.Or(g.setup.Job.Scale, 1)}, overlay: newOverlay(g.machine.Config.Panel, g.options.Drafts),
 	}
-	w.recorder = recorder{machine: g.desktop.machine, files: g.desktop.options.Files, send: w.send}
+	w.recorder = recorder{machine: g.machine, files: g.options.Files, send: w.send}
+	w.overlay.listing = newListing(name, &w.overlay.panel.UI, func() float64 { return w.surface.scale() })
+	return w
+}
+
+func newNativeWindow(g *group, index int, native *display.Window, title string) *window {
+	w := newWindow(g, index, fmt.Sprint(native.Handle()))
+	w.native = native
+	w.system = desktopSystem{g.desktop, native}
+	w.title = title
 	w.overlay.panel.Gesture = uint64(index) << 40 // Each window's drags must differ from the others'.
-	w.overlay.listing = newListing(native, &w.overlay.panel.UI, func() float64 { return w.surface.scale() })
 	listen(native, w.send)
 	return w
 }
@@ -148,7 +183,8 @@ func (w *window) work(ctx context.Context) {
 		d.openWindows--
 	})
 	if w.index > 0 {
-		g.others.Done()
+		g.others.Add(-1)
+		g.wakeAll()
 	}
 }
 
@@ -206,12 +242,37 @@ func (w *window) leave(ctx context.Context) {
 	if w.index > 0 {
 		return
 	}
-	g.others.Wait()
+	w.awaitOthers()
 	if g.run != nil {
 		w.lock()
 		defer w.unlock()
 		g.desktop.fail(g.close(ctx))
 	}
+}
+
+// awaitOthers is for the first window, whose thread gives the pages their turns until the others have ended.
+func (w *window) awaitOthers() {
+	g := w.group
+	for failed := false; g.others.Load() > 0; {
+		var next rest
+		if g.run != nil && !failed {
+			w.lock()
+			again, err := w.turnPages()
+			err = g.run.Halt(err)
+			w.unlock()
+			g.desktop.fail(err)
+			next.until, failed = again, err != nil
+		}
+		w.rest(context.Background(), next)
+	}
+}
+
+// turnPages is Pages.Turn for the thread that has them. It runs under the run's lock.
+func (w *window) turnPages() (again time.Time, err error) {
+	if w.index > 0 || w.group.pages == nil {
+		return again, nil
+	}
+	return w.group.pages.Turn()
 }
 
 // endWork stops what the window has under way, and tells the run how it has left its cameras.

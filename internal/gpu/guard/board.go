@@ -17,6 +17,7 @@ import (
 	"os"
 	"sync"
 
+	"tandem/internal/fault"
 	"tandem/internal/files/output"
 )
 
@@ -137,8 +138,11 @@ func (b *Board) Input() Input { return b.input }
 // Reply sets Outcome.Reply, in place of any earlier reply. It arrives even if the worker then crashes.
 func (b *Board) Reply(data []byte) { b.send(record{Kind: reply, Data: data}) }
 
+// Tell gives data to Child.Hear at once.
+func (b *Board) Tell(data []byte) { b.send(record{Kind: news, Data: data}) }
+
 // Blame reports something that the worker may not survive. If it then crashes or hangs, err is Crash.Cause.
-func (b *Board) Blame(err error) { b.send(record{Kind: cause, Errors: splitError(err)}) }
+func (b *Board) Blame(err error) { b.send(record{Kind: cause, Errors: fault.Split(err)}) }
 
 // Leaves tells of a file that would stay behind if the worker crashed; see Crash.Leftovers.
 func (b *Board) Leaves(l output.Leftover) { b.send(record{Kind: leftover, Leftover: l}) }
@@ -148,7 +152,7 @@ func (b *Board) Stop() <-chan struct{} { return b.stop }
 
 // Done says that the worker is ending in order, with this exit code. The supervisor shows err, which may be nil.
 func (b *Board) Done(code int, err error) {
-	b.send(record{Kind: exit, Code: code, Errors: splitError(err)})
+	b.send(record{Kind: exit, Code: code, Errors: fault.Split(err)})
 }
 
 // Progress notes how many of a run's steps are done, for the supervisor to show.

@@ -26,6 +26,9 @@ type Child struct {
 	// Transcript, if set, gets all that the worker writes but its traces. The worker finds a copy on its board.
 	Transcript *Transcript
 
+	// Hear, if set, gets what the worker gives to Board.Tell, in order. It must not wait.
+	Hear func(data []byte)
+
 	// Progress, if set, is told at every tick what the worker last gave to Board.Progress.
 	Progress func(done, total int64)
 
@@ -65,7 +68,7 @@ func (c Child) Run(ctx context.Context) (Outcome, error) {
 		if w.exit.Code == 0 && w.stdout.broken.Load() {
 			w.exit.Code = int(fault.Failed) // The output was cut short, which the worker could not see.
 		}
-		return Outcome{Code: w.exit.Code, Err: joinErrors(w.exit.Errors), Reply: w.reply}, nil
+		return Outcome{Code: w.exit.Code, Err: fault.Join(w.exit.Errors), Reply: w.reply}, nil
 	}
 	dump := w.stderr.dump.String()
 	crash := hang

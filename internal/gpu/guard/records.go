@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"errors"
 	"io"
 
 	"tandem/internal/fault"
@@ -25,6 +24,7 @@ const (
 	journalEntry
 	journalDrop
 	reply
+	news
 	cause
 	leftover
 	exit
@@ -48,7 +48,7 @@ func PrintTo(out io.Writer) func(Message) error {
 // gob. A record is in that pipe when its sending returns, so it outlives the worker.
 type record struct {
 	Kind   Kind
-	Data   []byte // This is the text of a message, the entry of a journal, or a reply.
+	Data   []byte // This is the text of a message, the entry of a journal, a reply, or news.
 	Slot   int    // This slot's journal is meant.
 	Code   int    // This is the exit code.
 	Errors []fault.Error
@@ -73,32 +73,5 @@ type Input struct {
 	Journal [][]byte
 	Steps   int
 	Data    []byte // The command line says what this is.
-}
-
-// splitError turns an error into plain data. Joined again, the parts have its text and its exit code.
-func splitError(err error) []fault.Error {
-	switch e := err.(type) { //nolint:errorlint // What a wrapper adds to the text must be kept.
-	case nil:
-		return nil
-	case *fault.Error:
-		return []fault.Error{*e}
-	case interface{ Unwrap() []error }:
-		var parts []fault.Error
-		for _, inner := range e.Unwrap() {
-			parts = append(parts, splitError(inner)...)
-		}
-		joined := joinErrors(parts)
-		if joined != nil && joined.Error() == err.Error() && fault.ExitCode(joined) == fault.ExitCode(err) {
-			return parts
-		}
-	}
-	return []fault.Error{{Kind: fault.Kind(fault.ExitCode(err)), What: err.Error()}}
-}
-
-func joinErrors(parts []fault.Error) error {
-	errs := make([]error, len(parts))
-	for i := range parts {
-		errs[i] = &parts[i]
-	}
-	return errors.Join(errs...)
+	Folder  string // If set, the worker serves its run to the supervisor's server, through this folder.
 }

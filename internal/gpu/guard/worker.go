@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 
+	"tandem/internal/fault"
 	"tandem/internal/files/output"
 )
 
@@ -145,8 +146,12 @@ func (w *worker) take(r record) {
 		w.journals[r.Slot] = nil
 	case reply:
 		w.reply = r.Data
+	case news:
+		if w.child.Hear != nil {
+			w.child.Hear(r.Data)
+		}
 	case cause:
-		w.cause = joinErrors(r.Errors)
+		w.cause = fault.Join(r.Errors)
 	case leftover:
 		w.leftovers = append(w.leftovers, r.Leftover)
 	case exit:

@@ -131,6 +131,7 @@ func (d *Document) unset(superseded func(param string) bool) {
 // Restoring is the job that makes the present document what an earlier one was, though it may have been saved since.
 func (d Document) Restoring(earlier Document) (engine.Job, error) {
 	job := earlier.Job
+	job.Until = d.Job.Until // It is no part of the scene.
 	if job.File == d.Job.File && (earlier.Text == d.Text || job.Shows != nil) {
 		return job, nil
 	}

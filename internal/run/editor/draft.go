@@ -41,6 +41,7 @@ func (d *draft) process(o *Outcome) {
 	for _, r := range o.requests {
 		o.Reloaded = r.isReload()
 		o.Tag = r.Tag
+		o.Strict = r.Strict
 		if r.Save && r.SaveAs == "" && len(r.Edits)+len(d.Job.Edits) == 0 && !d.Untitled() {
 			o.Saved = true
 			return
@@ -114,7 +115,7 @@ func (d *draft) revise(o *Outcome) {
 		return
 	}
 	o.Err = err
-	o.Dropped = !o.Reloaded && (!d.broken || d.Job.File != d.before.Job.File)
+	o.Dropped = !o.Reloaded && (o.Strict || !d.broken || d.Job.File != d.before.Job.File)
 	if !o.Dropped {
 		d.broken = true
 		d.tried = files

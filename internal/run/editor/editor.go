@@ -24,6 +24,8 @@ type Request struct {
 	// Save has all edits so far written into the scene's file or, if SaveAs is set, into a new one there.
 	Save   bool
 	SaveAs string
+	// Strict has the request dropped if it cannot take effect now. Any other waits for broken files to be mended.
+	Strict bool
 
 	// Tag is the caller's own. Requests that are carried out together have the same.
 	Tag any
@@ -36,7 +38,7 @@ func (r Request) isReload() bool { return r.Replace == nil && r.Edits == nil && 
 // repeats reports whether both requests only set the same values, as those of a slider's drag do.
 func (r Request) repeats(other Request) bool {
 	onlySets := func(r Request) bool {
-		return r.Replace == nil && !r.Save && !slices.ContainsFunc(r.Edits, tomldoc.Edit.Shifts)
+		return r.Replace == nil && !r.Save && !r.Strict && !slices.ContainsFunc(r.Edits, tomldoc.Edit.Shifts)
 	}
 	samePath := func(a, b tomldoc.Edit) bool { return slices.Equal(a.Path, b.Path) }
 	return onlySets(r) && onlySets(other) && r.Tag == other.Tag && slices.EqualFunc(r.Edits, other.Edits, samePath)
@@ -55,6 +57,8 @@ type Outcome struct {
 
 	// Dropped says that the error is of requests, which have been undone. Any other lasts until the files are mended.
 	Dropped bool
+	// Strict is that of the request.
+	Strict bool
 	// Reloaded says that the files were read again because they had been saved, or on request.
 	Reloaded bool
 

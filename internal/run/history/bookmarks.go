@@ -65,6 +65,7 @@ func (h *History) Return(ctx context.Context, b *Bookmark) error {
 	h.adoptVersion()
 	h.timeline = b.timeline
 	h.origins = slices.Clone(b.origins)
+	h.samples = slices.Clip(b.samples)
 	h.log.cutFrom(b.now.played) // Later inputs of the same step must not be played.
 	err := h.replay(b.originAt(b.step, b.now.played), func(from *origin) error {
 		if err := h.restore(from); err != nil {

@@ -42,6 +42,8 @@ type History struct {
 	bookmarks []*Bookmark
 	strokes   int // This many inputs have painted, on any timeline.
 
+	arrayFiles []*ArrayFile // These have been written, on any timeline, and have yet to be removed.
+
 	snapshots []*origin // These are all that have one, on any timeline, the oldest first.
 	pinned    *origin   // Its snapshot is the last to be given up.
 
@@ -58,6 +60,7 @@ type History struct {
 // timeline is a start, and the inputs that have followed it.
 type timeline struct {
 	log     log
+	samples []Sample  // They are in the order of their steps. Like the log, they are shared with bookmarks.
 	origins []*origin // They are in the order of their steps.
 	fresh   bool      // It has just begun, and its probes have not.
 	resumed bool      // It began at a checkpoint.
@@ -82,7 +85,7 @@ func New(session *engine.Session, options Options) *History {
 	return h
 }
 
-// Close frees the snapshots and the earlier versions of the scene.
+// Close frees the snapshots and the earlier versions of the scene. It leaves the array files, which the journal may name.
 func (h *History) Close() {
 	h.bookmarks = nil
 	h.clear()
@@ -177,11 +180,6 @@ func (h *History) Edited() {
 	}
 	h.journalEdit()
 	h.trim()
-}
-
-// Write replaces a buffer's contents, and keeps the slice.
-func (h *History) Write(buffer string, contents []byte) error {
-	return h.logAndPlay(Input{Kind: WriteInput, Buffer: buffer, Contents: contents})
 }
 
 // Paint runs the scene's brushes along a path, between two steps, and keeps the slice.
@@ -306,6 +304,7 @@ func (h *History) cutFuture() {
 	}
 	h.end = step
 	h.log.cutFrom(h.now.played)
+	h.cutSamples(step)
 	h.dropOrigins(func(o *origin) bool { return o.step > step || o.played > h.now.played })
 	h.releaseUnusedVersions()
 	h.beginJournal()
@@ -317,8 +316,10 @@ const (
 	leastLogBytes = 64 << 20 // The log may take this much even where snapshots may take less.
 )
 
+func (h *History) logBudget() int64 { return max(h.options.Budget, leastLogBytes) }
+
 func (h *History) trim() {
-	for len(h.versions) > mostVersions || h.log.bytes > max(h.options.Budget, leastLogBytes) {
+	for len(h.versions) > mostVersions || h.log.bytes > h.logBudget() {
 		if len(h.versions) > mostVersions && h.expireBookmark() {
 			continue
 		}

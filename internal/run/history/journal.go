@@ -85,6 +85,8 @@ type Trail struct {
 	Checkpoint string        // It is empty for step 0.
 	Cost       time.Duration // Following it takes about this long.
 	Journal    []byte        // This is for Follow. It is nil if nothing has been painted since that state.
+	// Bulky says that so much has been written to buffers that the state is better kept itself. There is then no journal.
+	Bulky bool
 }
 
 // Trail reports false if there is none.
@@ -96,7 +98,8 @@ func (h *History) Trail(from Checkpoints) (t Trail, found bool) {
 	e := h.entryFrom(o)
 	t = Trail{Checkpoint: e.Start.Checkpoint, Cost: h.now.spent - o.spent}
 	e.Inputs = e.Inputs[:1+h.now.played-o.played]
-	if slices.ContainsFunc(e.Inputs[1:], func(in Input) bool { return in.paints() }) {
+	t.Bulky = isBulky(e.Inputs)
+	if !t.Bulky && slices.ContainsFunc(e.Inputs[1:], func(in Input) bool { return in.paints() }) {
 		e.Steps = h.session.Steps()
 		t.Journal = e.encode()
 	}

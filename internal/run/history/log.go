@@ -34,14 +34,23 @@ type Input struct {
 	Params   map[string][]float64
 	Buffer   string
 	Contents []byte
+	File     *ArrayFile // If set, it has the contents.
 
 	version *engine.Version
 }
 
-// bytes is about how much memory the input takes.
+// bytes is about how much room the input takes.
 func (in *Input) bytes() int64 {
 	const input, param, place = 184, 80, 56
-	return int64(input + param*len(in.Params) + place*len(in.Path) + len(in.Contents))
+	return int64(input+param*len(in.Params)+place*len(in.Path)) + in.written()
+}
+
+// written is the size of the contents that the input gives to a buffer.
+func (in *Input) written() int64 {
+	if in.File != nil {
+		return in.File.Size
+	}
+	return int64(len(in.Contents))
 }
 
 // paints reports whether the input puts something into the state that the scene's text does not give.
@@ -62,6 +71,9 @@ func (p *position) advance(in *Input) {
 	digest := xxhash.NewWithSeed(p.digest)
 	fmt.Fprint(digest, in.Kind, in.Step, in.Mouse, in.Params, in.Buffer)
 	_, _ = digest.Write(in.Contents) // A hash takes every write.
+	if in.File != nil {
+		fmt.Fprint(digest, in.File.Sum)
+	}
 	switch in.Kind {
 	case MouseInput:
 		p.mouse = in.Mouse

@@ -144,7 +144,7 @@ func (h *History) play(in *Input) error {
 	case ParamsInput:
 		h.session.Sim.SetParams(in.Params)
 	case WriteInput:
-		return h.session.Write(in.Buffer, in.Contents)
+		return h.playWrite(in)
 	case PaintInput:
 		return h.session.Paint(in.Path)
 	case VersionInput:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tandem/internal/elem"
+	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/export"
 	"tandem/internal/files/output"
@@ -110,11 +111,8 @@ func buffersNamed(p *plan.Plan, flag scene.Setting) (buffers []*scene.Buffer, na
 // fields has one for each of the buffers. It takes their types from p, since a struct's layout is that of p's device.
 func (s *save) fields(p *plan.Plan, vars formula.Vars) (fields []export.Field) {
 	for _, b := range s.buffers {
-		axes := b.Axes(vars)
-		f := export.Field{Name: b.Name, Type: p.Buffers[b.Index].Type, Axes: axes[len(axes)-len(b.Size):], Planes: b.Planes}
-		if b.Format != nil {
-			f.Unit = b.Format.Unit()
-		}
+		f := engine.FieldOf(b, vars)
+		f.Type = p.Buffers[b.Index].Type
 		fields = append(fields, f)
 	}
 	return fields

@@ -44,6 +44,9 @@ func readCard(name string) card {
 
 // ShowBrowser opens the scene browser.
 func (p *Panel) ShowBrowser() {
+	if p.refusesFiles() {
+		return
+	}
 	b := &p.browser
 	if b.cards == nil {
 		for _, name := range scene.Builtins() {

@@ -88,6 +88,12 @@ func (p *Panel) exportDialog() {
 	}
 	spec := run.ExportSpec{Size: [2]int{int(f.size[0]), int(f.size[1])}, Scale: scale, From: int(f.from), To: int(f.to), Every: int(f.every), FPS: f.fps}
 	request := dialog.Request{Title: "Export", Save: true, Name: p.model.Scene.File.Name() + extension, Extension: extension}
+	if p.Remote { // The browser asks where it goes.
+		spec.Path = request.Name
+		p.dialog = nil
+		p.request(Export(spec))
+		return
+	}
 	p.ask(request, "Save", func(paths []string) any {
 		spec.Path = paths[0]
 		return Export(spec)

@@ -21,8 +21,19 @@ type AskFiles struct {
 
 func (p *Panel) ask(request dialog.Request, verb string, action func(paths []string) any) {
 	p.dialog = nil
+	if p.refusesFiles() {
+		return
+	}
 	request.Folder = p.folder()
 	p.request(AskFiles{request, verb, action})
+}
+
+// refusesFiles tells the user of a page, whose keys are those of a window, why one does nothing.
+func (p *Panel) refusesFiles() bool {
+	if p.Remote {
+		p.request(run.Warning("a page cannot open or name files\n  Start Tandem on another scene, or on a copy of a built-in one: tandem new NAME --from SCENE"))
+	}
+	return p.Remote
 }
 
 // folder is where a dialog starts: beside the scene or its data, or else in the working folder.

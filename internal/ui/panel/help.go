@@ -1,6 +1,11 @@
 package panel
 
-import "tandem/internal/ui"
+import (
+	"cmp"
+	"slices"
+
+	"tandem/internal/ui"
+)
 
 // Keys lists what the keyboard does.
 func Keys() []Row {
@@ -30,6 +35,27 @@ func Keys() []Row {
 	}
 }
 
+// keys leaves out those that a page has no use for, or that its browser keeps.
+func (p *Panel) keys() []Row {
+	if !p.Remote {
+		return Keys()
+	}
+	local := []string{"B", "Ctrl-N", "Ctrl-O", "Ctrl-I", "V", "Ctrl-plus", "Ctrl-Q"}
+	other := map[string]Row{
+		"Ctrl-S": {"Ctrl-S", "save the edits, the camera and the state, on the server"},
+		"S, F12": {"S", "download a screenshot"},
+		"F, F11": {"F", "fullscreen"},
+		"Esc":    {"Esc", "close a message or a tool"},
+	}
+	var rows []Row
+	for _, row := range Keys() {
+		if !slices.Contains(local, row.Name) {
+			rows = append(rows, cmp.Or(other[row.Name], row))
+		}
+	}
+	return rows
+}
+
 // ShowHelp lists what the mouse does in this scene, and the keys.
 func (p *Panel) ShowHelp() {
 	p.dialog = func() {
@@ -50,7 +76,7 @@ func (p *Panel) ShowHelp() {
 				page.CutTop(12)
 			}
 			list(p.mouseActions())
-			list(Keys())
+			list(p.keys())
 		})
 	}
 }

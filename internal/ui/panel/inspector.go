@@ -71,6 +71,7 @@ func (p *Panel) control(page *ui.Rect, t table, key schema.Key) {
 	value, name := t.node.Under(key.Name), t.name+key.Name
 	text, isText := value.AsText()
 	switch {
+	case p.Remote && edits.NamesFile(key.Name):
 	case key.List:
 		p.tables(page, t, key)
 	case isNested(t, key):

@@ -45,7 +45,7 @@ func (p *Panel) layersTab(page *ui.Rect) {
 	page.CutTop(6)
 	r := page.CutTop(26)
 	p.addLayer(r.Column(0, 2))
-	if p.Button("Add data", r.Column(1, 2), "Add data…", ui.Plain) {
+	if !p.Remote && p.Button("Add data", r.Column(1, 2), "Add data…", ui.Plain) {
 		p.AskAddData()
 	}
 	if chosen != nil {

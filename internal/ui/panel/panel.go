@@ -35,6 +35,8 @@ type Panel struct {
 	ui.UI
 	Visible bool
 	Tool    Tool
+	// Remote is for a browser's page, whose user may name no file on the machine that has the run.
+	Remote bool
 
 	model   *Model
 	store   drafts.Store

@@ -2,6 +2,7 @@ package panel
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tandem/internal/run"
@@ -19,7 +20,7 @@ func (p *Panel) topBar(r ui.Rect, panelWidth float64) {
 	r = r.Inset(6, 0).Centred(r.W-12, iconSide)
 	left := r.CutLeft(panelWidth - 6)
 	p.mainMenu(left.CutLeft(iconSide))
-	if p.IconButton("Scenes", left.CutLeft(iconSide), ui.ScenesIcon, "Scenes, recent files and unsaved work (B)", ui.Plain) {
+	if !p.Remote && p.IconButton("Scenes", left.CutLeft(iconSide), ui.ScenesIcon, "Scenes, recent files and unsaved work (B)", ui.Plain) {
 		p.ShowBrowser()
 	}
 	p.title(left.Inset(8, 0))
@@ -32,7 +33,7 @@ func (p *Panel) topBar(r ui.Rect, panelWidth float64) {
 		}
 		r.CutRight(6)
 	}
-	if r.W > 110 {
+	if r.W > 110 && p.maySave() {
 		button := r.CutRight(56).Inset(0, 1)
 		if p.Button("Save", button, "Save", ui.StyleIf(m.Unsaved, ui.Primary)) {
 			p.request(Save)
@@ -52,6 +53,9 @@ func (p *Panel) topBar(r ui.Rect, panelWidth float64) {
 	}
 }
 
+// maySave is false on a page if saving would need a name.
+func (p *Panel) maySave() bool { return !p.Remote || !p.model.Untitled && !p.model.Fixed }
+
 // title is followed by the name of the scene's file, and by a dot while there is unsaved work.
 func (p *Panel) title(r ui.Rect) {
 	text := p.Fit(p.model.Window.Title, ui.TitleSize, r.W-14)
@@ -60,7 +64,9 @@ func (p *Panel) title(r ui.Rect) {
 	if file, room := p.model.Scene.File, r.X+r.W-end-24; p.model.Folder != "" && room > 30 {
 		name := p.Fit(filepath.Base(file.Path), ui.SmallSize, room)
 		p.Text(name, ui.SmallSize, end+9, r.Middle()+1.5, 0, ui.DimTextColor)
-		p.Help(r, file.Path)
+		if !p.Remote {
+			p.Help(r, file.Path)
+		}
 		end += 9 + p.Width(name, ui.SmallSize)
 	}
 	if p.model.Unsaved {
@@ -132,6 +138,8 @@ func (p *Panel) mouseActions() (rows []Row) {
 type menuEntry struct {
 	ui.Item
 	do func()
+	// local says that a page has no such item.
+	local bool
 }
 
 func (p *Panel) mainMenu(r ui.Rect) {
@@ -141,22 +149,24 @@ func (p *Panel) mainMenu(r ui.Rect) {
 		record = "Stop recording"
 	}
 	entries := []menuEntry{
-		{ui.Item{Name: "New…", Hint: "Ctrl-N"}, p.AskNew},
-		{ui.Item{Name: "Open…", Hint: "Ctrl-O"}, p.AskOpen},
-		{ui.Item{Name: "Add data…", Hint: "Ctrl-I"}, p.AskAddData},
-		{ui.Item{Name: "Browse scenes", Hint: "B"}, p.ShowBrowser},
-		{ui.Item{Name: "Save", Hint: "Ctrl-S", Ruled: true}, ask(Save)},
-		{ui.Item{Name: "Save As…", Hint: "Ctrl-Shift-S"}, p.AskSaveAs},
-		{ui.Item{Name: "Export…", Hint: "Ctrl-E", Ruled: true}, p.ShowExport},
-		{ui.Item{Name: "Screenshot", Hint: "S"}, ask(Screenshot)},
-		{ui.Item{Name: record, Hint: "V"}, ask(ToggleRecording)},
-		{ui.Item{Name: "Write a checkpoint", Hint: "K"}, ask(run.Checkpoint{})},
-		{ui.Item{Name: "Larger interface", Hint: "Ctrl-plus", Ruled: true}, ask(Enlarge)},
-		{ui.Item{Name: "Smaller interface", Hint: "Ctrl-minus"}, ask(Shrink)},
-		{ui.Item{Name: "Fullscreen", Hint: "F"}, ask(Fullscreen)},
-		{ui.Item{Name: "Keys and mouse", Hint: "?"}, p.ShowHelp},
-		{ui.Item{Name: "Close", Hint: "Esc", Ruled: true}, ask(Close)},
+		{ui.Item{Name: "New…", Hint: "Ctrl-N"}, p.AskNew, true},
+		{ui.Item{Name: "Open…", Hint: "Ctrl-O"}, p.AskOpen, true},
+		{ui.Item{Name: "Add data…", Hint: "Ctrl-I"}, p.AskAddData, true},
+		{ui.Item{Name: "Browse scenes", Hint: "B"}, p.ShowBrowser, true},
+		{ui.Item{Name: "Save", Hint: "Ctrl-S", Ruled: true}, ask(Save), !p.maySave()},
+		{ui.Item{Name: "Save As…", Hint: "Ctrl-Shift-S"}, p.AskSaveAs, true},
+		{ui.Item{Name: "Export…", Hint: "Ctrl-E", Ruled: true}, p.ShowExport, false},
+		{ui.Item{Name: "Screenshot", Hint: "S"}, ask(Screenshot), false},
+		{ui.Item{Name: record, Hint: "V"}, ask(ToggleRecording), true},
+		{ui.Item{Name: "Write a checkpoint", Hint: "K"}, ask(run.Checkpoint{}), false},
+		{ui.Item{Name: "Larger interface", Hint: "Ctrl-plus", Ruled: true}, ask(Enlarge), false},
+		{ui.Item{Name: "Smaller interface", Hint: "Ctrl-minus"}, ask(Shrink), false},
+		{ui.Item{Name: "Fullscreen", Hint: "F"}, ask(Fullscreen), false},
+		{ui.Item{Name: "Keys and mouse", Hint: "?"}, p.ShowHelp, false},
+		{ui.Item{Name: "Close", Hint: "Esc", Ruled: true}, ask(Close), true},
 	}
+	entries = slices.DeleteFunc(entries, func(entry menuEntry) bool { return p.Remote && entry.local })
+	entries[0].Ruled = false
 	chosen := p.Menu("Menu", r, p.IconButton("Menu", r, ui.MenuIcon, "Menu", ui.Plain), "", func() (items []ui.Item) {
 		for _, entry := range entries {
 			items = append(items, entry.Item)

@@ -1,0 +1,61 @@
+package data
+
+import (
+	"io"
+	"math"
+	"strings"
+
+	"tandem/internal/fault"
+)
+
+// NPYStream is a .npy file that can be read only once, such as the body of a request.
+type NPYStream struct {
+	Type  string // It is as the header has it: a name in quotes, or a list of fields.
+	Shape []int
+
+	r       io.Reader
+	fortran bool
+}
+
+// OpenNPYStream reads the header. Its errors have no place.
+func OpenNPYStream(r io.Reader) (*NPYStream, error) {
+	header, _, err := npyHeader(r, math.MaxInt64)
+	if err != nil {
+		return nil, StreamError(err)
+	}
+	descr := npyField(header, "descr", `(['"][^'"]+['"]|\[.*\])`)
+	rest := strings.Replace(header, descr, "", 1) // A struct's fields may have the names of the header's keys.
+	order := npyField(rest, "fortran_order", `(True|False)`)
+	shape, ok := npyShape(npyField(rest, "shape", `(\([^()]*\))`))
+	if descr == "" || order == "" || !ok {
+		return nil, refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
+	}
+	return &NPYStream{Type: descr, Shape: shape, r: r, fortran: order == "True"}, nil
+}
+
+// Values gives them in C order. Each has so many bytes. The caller has checked that the shape fits in memory.
+func (s *NPYStream) Values(size int) (io.Reader, error) {
+	if !s.fortran || len(s.Shape) < 2 {
+		return s.r, nil
+	}
+	values, err := transpose(struct{ io.Reader }{s.r}, 0, s.Shape, size)
+	return values, StreamError(err)
+}
+
+// End refuses a stream that goes on after its values.
+func (s *NPYStream) End() error {
+	if n, err := io.CopyN(io.Discard, s.r, 1); n == 0 && isEOF(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return refuse("more bytes follow the %s values that the header counts", Tuple(s.Shape)).Try("Send one array.")
+}
+
+// StreamError words an end that has come too soon. Any other error stays as it is.
+func StreamError(err error) error {
+	if isEOF(err) {
+		return fault.Inputf(fault.Pos{}, "the array ends too soon").Try("Send all the bytes that numpy.save writes.")
+	}
+	return err
+}

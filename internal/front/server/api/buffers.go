@@ -1,0 +1,117 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"runtime"
+	"strconv"
+
+	"tandem/internal/files/export"
+	"tandem/internal/front/server/wire"
+	"tandem/internal/run"
+	"tandem/internal/run/history"
+)
+
+const (
+	// A larger array than this goes to the run in a file.
+	mostBytesInMemory = 256 << 10
+	// After reading a larger one than this, its memory is freed at once. The next would otherwise be a second copy.
+	largeBytes = 8 << 20
+)
+
+func asNotFound(err error) error {
+	if _, isUnknown := errors.AsType[run.NoSuchBuffer](err); isUnknown {
+		return wire.WithStatus(http.StatusNotFound, err)
+	}
+	return err
+}
+
+func (s *Server) readBuffer(w http.ResponseWriter, r *http.Request) error {
+	size, err := s.sendBuffer(w, r)
+	if size > largeBytes {
+		_ = http.NewResponseController(w).Flush() // The client need not wait for the collection.
+		runtime.GC()
+	}
+	return err
+}
+
+// sendBuffer takes a copy, so that the run goes on however slow the client is.
+func (s *Server) sendBuffer(w http.ResponseWriter, r *http.Request) (size int, err error) {
+	reply, err := s.ask(r.Context(), run.Read{Buffer: r.PathValue("name")})
+	if err != nil {
+		return 0, asNotFound(err)
+	}
+	size = len(reply.Contents)
+	set := export.Set{Fields: []export.Field{reply.Field}}
+	format, err := export.For(".npy", set.Fields)
+	if err != nil {
+		return size, err
+	}
+	var length counter
+	if err := format.Write(&length, set); err != nil {
+		return size, err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Length", strconv.FormatInt(int64(length), 10))
+	_ = format.Write(w, set) // Now only the client can fail.
+	return size, nil
+}
+
+// counter counts what is written to it.
+type counter int64
+
+func (c *counter) Write(p []byte) (int, error) {
+	*c += counter(len(p))
+	return len(p), nil
+}
+
+// writeBuffer gives the run nothing until all of the array has arrived.
+func (s *Server) writeBuffer(w http.ResponseWriter, r *http.Request) error {
+	name := r.PathValue("name")
+	reply, refusal := s.ask(r.Context(), run.Describe{Buffer: name, ToWrite: true})
+	most := mostArrayBytes(reply.Field)
+	body := http.MaxBytesReader(w, r.Body, most)
+	var write run.Command
+	switch {
+	case r.ContentLength > most && refusal == nil:
+		return tooLarge(name, most)
+	case refusal == nil:
+		write, refusal = s.receive(reply.Field, body)
+	}
+	if refusal == nil {
+		return s.carryOut(w, r.WithContext(context.WithoutCancel(r.Context())), write) // The run must take over the file.
+	}
+	if _, isLarge := errors.AsType[*http.MaxBytesError](refusal); isLarge {
+		return tooLarge(name, most)
+	}
+	if r.ContentLength <= most { // A client may not read the answer until it has sent everything.
+		_, _ = io.Copy(io.Discard, body)
+	}
+	return asNotFound(refusal)
+}
+
+// mostArrayBytes lets an array of a wider type in, to be refused for its type.
+func mostArrayBytes(f export.Field) int64 {
+	const header, widest = 1 << 20, 8
+	if f.Name == "" {
+		return header
+	}
+	if f.Type.Struct != nil {
+		return header + 2*f.Bytes()
+	}
+	return header + f.Bytes()/int64(f.Type.Scalar.Size())*widest
+}
+
+// receive reads an array, and gives the command that writes it.
+func (s *Server) receive(f export.Field, body io.Reader) (run.Command, error) {
+	if f.Bytes() <= mostBytesInMemory {
+		contents := bytes.NewBuffer(make([]byte, 0, f.Bytes()))
+		err := f.ReadNPY(contents, body)
+		return run.Write{Buffer: f.Name, Contents: contents.Bytes()}, err
+	}
+	file, err := history.NewArrayFile(s.Folder, func(w io.Writer) error { return f.ReadNPY(w, body) })
+	return run.WriteFile{Buffer: f.Name, File: file}, err
+}
