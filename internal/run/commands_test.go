@@ -46,7 +46,7 @@ func TestFramesFollowPlayPauseStepAndSpeed(t *testing.T) {
 		}
 		return c.run.Status().Step - before
 	}
-	got := [...]int{frames(3), frames(3, Play{}), frames(8, SetSpeed{0.25}), frames(3, SetSpeed{4}), frames(3, Pause{}), frames(2, Step{3}), frames(5), frames(9, Play{Until: 30})}
+	got := [...]int{frames(3), frames(3, Play{}), frames(8, SetSpeed{0.25}), frames(3, SetSpeed{4}), frames(3, Pause{}), frames(2, Nudge{3}), frames(5), frames(9, Play{Until: 30})}
 	if want := [...]int{0, 3, 2, 12, 0, 2, 1, 10}; got != want {
 		t.Errorf("the frames took %v steps, want %v", got, want)
 	}

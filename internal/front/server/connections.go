@@ -56,23 +56,20 @@ func (l *limitedListener) add(c *connection) (loser *connection) {
 	return loser
 }
 
-// refuse answers with 429. It reads for a moment before it closes, since unread bytes would reset the connection, and lose the answer.
+// refuse answers with 429. The connection is given up, whatever comes of each call.
 func (l *limitedListener) refuse(conn *net.TCPConn) {
-	if l.refused.Add(1) > mostConnections {
-		l.refused.Add(-1)
-		_ = conn.Close()
-		return
-	}
+	// Bytes that are left unread would reset the connection, and lose the answer. In a flood there is no time to read them.
+	lingers := l.refused.Add(1) <= mostConnections
+	time.AfterFunc(time.Second, func() { _ = conn.Close() })
 	go func() {
 		defer l.refused.Add(-1)
 		defer conn.Close()
 		body := fmt.Sprintf(`{"error":"the server has %d connections already","fix":"Close some, and try again."}`, mostConnections)
-		// The connection is given up, whatever comes of these.
-		stop := time.AfterFunc(time.Second, func() { _ = conn.Close() })
-		defer stop.Stop()
 		fmt.Fprintf(conn, "HTTP/1.1 429 Too Many Requests\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
-		_ = conn.CloseWrite()
-		_, _ = io.Copy(io.Discard, conn)
+		if lingers {
+			_ = conn.CloseWrite()
+			_, _ = io.Copy(io.Discard, conn)
+		}
 	}()
 }
 
@@ -115,12 +112,14 @@ type watchedBody struct {
 	body   io.Reader
 	conn   *connection
 	failed atomic.Bool
+	read   atomic.Int64 // So many bytes have arrived.
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	// If these fail, so does the read. A deadline that stayed would end a long request whose body has been read.
 	_ = b.conn.SetReadDeadline(time.Now().Add(stallTime))
 	n, err := b.body.Read(p)
+	b.read.Add(int64(n))
 	if err != nil && err != io.EOF { //nolint:errorlint // A reader gives io.EOF itself.
 		b.failed.Store(true)
 	} else {

@@ -140,11 +140,11 @@ func (w *worker) pass(out http.ResponseWriter, r *http.Request, p *phase) {
 			}
 		},
 		ModifyResponse: func(answer *http.Response) error {
-			switch answer.StatusCode {
-			case http.StatusServiceUnavailable:
+			switch status := answer.StatusCode; {
+			case status == http.StatusServiceUnavailable:
 				return errWorkerEnding
-			case http.StatusRequestEntityTooLarge:
-				answer.Header.Set("Connection", "close") // Otherwise the answer would wait for the request's body.
+			case status >= http.StatusOK && body.read.Load() != r.ContentLength:
+				answer.Header.Set("Connection", "close") // Otherwise the answer would wait for the rest of the request's body.
 			}
 			return nil
 		},

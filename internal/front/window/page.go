@@ -123,11 +123,13 @@ func (w *window) attendPage() error {
 // showPage sends a frame if there is anything new, the viewer has room for it, and the pages' rest is over.
 // It says how long that took, and when it wants to be called again, which is the zero time for when it is woken.
 func (w *window) showPage(restEnd, now time.Time) (took time.Duration, again time.Time, err error) {
-	if w.visibility != visible || !w.page.viewer.Ready() {
+	switch {
+	case w.visibility != visible:
 		return 0, again, nil
-	}
-	if now.Before(restEnd) {
+	case now.Before(restEnd):
 		return 0, restEnd, nil
+	case !w.page.viewer.Reserve():
+		return 0, again, nil
 	}
 	began, isFirst := time.Now(), w.content.Frames() == 0
 	drew, err := w.drawPage()
@@ -142,7 +144,7 @@ func (w *window) showPage(restEnd, now time.Time) (took time.Duration, again tim
 		w.overlay.gauges.readParams(w.group.run.Session())
 	}
 	if !drew && w.overlay.state == painted {
-		return 0, again, nil
+		return 0, earlier(again, w.page.viewer.ShowSame()), nil
 	}
 	if err := w.sendFrame(drew); err != nil {
 		w.page.viewer.Close()

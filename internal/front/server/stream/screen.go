@@ -50,14 +50,15 @@ type part struct {
 	exact bool
 }
 
-// nextSharpening says when a cell will have been still for long enough. Cells that change a moment later are waited for.
-func (s *screen) nextSharpening() (due time.Time, isBlurred bool) {
+// nextSharpening says when a cell will have been still for long enough, or gives the zero time if all are exact.
+// It waits a little for those that have changed a moment later.
+func (s *screen) nextSharpening() (due time.Time) {
 	for _, changed := range s.changed {
-		if !changed.IsZero() && (!isBlurred || changed.Before(due)) {
-			due, isBlurred = changed, true
+		if at := changed.Add(stillTime + stillTime/4); !changed.IsZero() && (due.IsZero() || at.Before(due)) {
+			due = at
 		}
 	}
-	return due.Add(stillTime + stillTime/4), isBlurred
+	return due
 }
 
 // update gives the message that takes the viewer to a frame: the cells that have changed as JPEG, and those that have come to rest as PNG.
@@ -75,8 +76,7 @@ func (s *screen) update(f frame, now time.Time) (header frameHeader, data [][]by
 		})
 	}
 	encoders.Wait()
-	_, isBlurred := s.nextSharpening()
-	return frameHeader{"frame", size.X, size.Y, f.step, !isBlurred, parts}, data, isNews
+	return frameHeader{"frame", size.X, size.Y, f.step, s.nextSharpening().IsZero(), parts}, data, isNews
 }
 
 func (s *screen) findParts(picture *image.RGBA, now time.Time) []part {

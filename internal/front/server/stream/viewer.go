@@ -3,6 +3,7 @@
 package stream
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -57,11 +58,11 @@ type Viewer struct {
 	frames    chan frame
 	notices   chan Notice
 	downloads chan download
-	answered  chan struct{}
 
 	mu         sync.Mutex
-	drawn      int // So many frames have been given to Show, and not sent yet.
-	unanswered int // So many have been sent, and not answered.
+	reserved   int       // So many frames are being drawn, or wait to be sent.
+	unanswered int       // So many have been sent, and not answered.
+	sharpenAt  time.Time // It is zero while the viewer has the last picture exactly.
 }
 
 // Accept answers a request for a WebSocket. If that fails, it has answered with the error, and gives nil.
@@ -75,7 +76,7 @@ func Accept(w http.ResponseWriter, r *http.Request, wake func()) *Viewer {
 	conn.SetReadLimit(mostMessageBytes)
 	v := &Viewer{
 		conn: conn, wake: wake, inputs: make(chan Input, 256), frames: make(chan frame, mostUnanswered),
-		notices: make(chan Notice, 64), downloads: make(chan download, 4), answered: make(chan struct{}, 1),
+		notices: make(chan Notice, 64), downloads: make(chan download, 4),
 	}
 	v.ctx, v.cancel = context.WithCancel(context.Background())
 	return v
@@ -111,26 +112,43 @@ func (v *Viewer) Inputs() (all []Input) {
 	return all
 }
 
-// Ready reports whether the viewer has room for a frame.
-func (v *Viewer) Ready() bool {
+// Reserve takes the room for one frame, and reports false if the viewer has none. The caller calls Show or ShowSame.
+func (v *Viewer) Reserve() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.drawn+v.unanswered < mostUnanswered
+	if v.reserved+v.unanswered >= mostUnanswered {
+		return false
+	}
+	v.reserved++
+	return true
 }
 
-// count changes the numbers of frames that are on their way, and reports whether another may be sent.
-func (v *Viewer) count(drawn, unanswered int) (maySend bool) {
+func (v *Viewer) count(reserved, unanswered int) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.drawn += drawn
+	v.reserved += reserved
 	v.unanswered = max(0, v.unanswered+unanswered)
-	return v.unanswered < mostUnanswered
 }
 
-// Show sends a picture to a viewer that is Ready, and takes it over. Only one thread may call it.
-func (v *Viewer) Show(picture *image.RGBA, step int) {
-	v.count(1, 0)
-	v.frames <- frame{picture, step}
+// Show sends a picture for which room has been reserved, and takes it over.
+func (v *Viewer) Show(picture *image.RGBA, step int) { v.frames <- frame{picture, step} }
+
+// ShowSame is Show for when there is nothing new. It sharpens the last picture if it is time for that.
+// Otherwise it gives the room back, and says when it will be, or gives the zero time.
+func (v *Viewer) ShowSame() (again time.Time) {
+	v.mu.Lock()
+	due := v.sharpenAt
+	isDue := !due.IsZero() && !time.Now().Before(due)
+	if isDue {
+		v.sharpenAt = time.Time{}
+	}
+	v.mu.Unlock()
+	if !isDue {
+		v.count(-1, 0)
+		return due
+	}
+	v.frames <- frame{}
+	return time.Time{}
 }
 
 // Tell sends a notice. A viewer that has left so many unread that there is no room is closed.
@@ -153,7 +171,8 @@ func (v *Viewer) read() error {
 			return v.conn.Close(websocket.StatusInvalidFramePayloadData, "a message is not the JSON that the manual describes")
 		}
 		if in.Type == "shown" {
-			v.takeAnswer()
+			v.count(0, -1)
+			v.wake()
 			continue
 		}
 		select {
@@ -162,15 +181,6 @@ func (v *Viewer) read() error {
 		case <-v.ctx.Done():
 			return v.ctx.Err()
 		}
-	}
-}
-
-func (v *Viewer) takeAnswer() {
-	v.count(0, -1)
-	v.wake()
-	select {
-	case v.answered <- struct{}{}:
-	default:
 	}
 }
 
@@ -197,29 +207,16 @@ func (v *Viewer) write() error {
 	beat := time.NewTicker(beatInterval)
 	defer beat.Stop()
 	for {
-		var sharpen <-chan time.Time
-		if due, isBlurred := shown.nextSharpening(); isBlurred && v.Ready() {
-			sharpen = time.After(time.Until(due))
-		}
-		var frames <-chan frame
-		if v.count(0, 0) {
-			frames = v.frames
-		}
 		var err error
 		select {
-		case f := <-frames:
-			v.count(-1, 1)
-			err = v.writeFrame(&shown, f)
-		case <-sharpen:
-			v.count(0, 1)
-			err = v.writeFrame(&shown, shown.frame)
+		case f := <-v.frames:
+			err = v.writeFrame(&shown, cmp.Or(f, shown.frame))
 		case n := <-v.notices:
 			err = v.writeNotice(n)
 		case d := <-v.downloads:
 			err = v.writeDownload(d)
 		case <-beat.C:
 			err = v.writeNotice(Notice{Type: "beat"})
-		case <-v.answered:
 		case <-v.ctx.Done():
 			err = v.ctx.Err()
 		}
@@ -229,12 +226,18 @@ func (v *Viewer) write() error {
 	}
 }
 
+// writeFrame uses the room that has been reserved.
 func (v *Viewer) writeFrame(shown *screen, f frame) error {
 	header, parts, isNews := shown.update(f, time.Now())
+	v.mu.Lock()
+	v.sharpenAt = shown.nextSharpening()
+	v.mu.Unlock()
+	defer v.wake()
 	if !isNews {
-		v.takeAnswer()
+		v.count(-1, 0)
 		return nil
 	}
+	v.count(-1, 1)
 	return v.writeBinary(header, parts...)
 }
 
