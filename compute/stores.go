@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"tandem/internal/elem"
 	"tandem/internal/gpu/cl"
@@ -101,13 +102,13 @@ func (s *Simulation) Read(view *View, b *scene.Buffer, use func(contents []byte)
 	return s.context.Map(s.store(b).mem, cl.Read, use)
 }
 
-// Copy is Read for a caller that keeps the contents.
-func (s *Simulation) Copy(view *View, b *scene.Buffer) ([]byte, error) {
+// Copy is Read for a caller that keeps the contents. They go into room, if that is large enough.
+func (s *Simulation) Copy(view *View, b *scene.Buffer, room []byte) ([]byte, error) {
 	if err := s.prepareRead(view, b); err != nil {
 		return nil, err
 	}
 	mem := s.store(b).mem
-	contents := make([]byte, 0, mem.Bytes)
+	contents := slices.Grow(room[:0], int(mem.Bytes))
 	err := s.context.MapPieces(mem, cl.Read, func(piece []byte) error {
 		contents = append(contents, piece...)
 		return nil

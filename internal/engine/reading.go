@@ -127,11 +127,11 @@ func (w *Window) Read(buffers []*scene.Buffer, use func(contents [][]byte) error
 	})
 }
 
-// Copy gives the contents of a buffer, and holds no second copy of them meanwhile.
-func (w *Window) Copy(b *scene.Buffer) (contents []byte, err error) {
+// Copy gives the contents of a buffer, in room if that is large enough. It holds no second copy of them meanwhile.
+func (w *Window) Copy(b *scene.Buffer, room []byte) (contents []byte, err error) {
 	v := w.reader()
 	err = v.read([]*scene.Buffer{b}, func() error {
-		contents, err = v.session.Sim.Copy(v.state, b)
+		contents, err = v.session.Sim.Copy(v.state, b, room)
 		return err
 	})
 	return contents, err

@@ -16,7 +16,8 @@ func (s *Session) PrintWarnings() {
 			fmt.Fprintln(s.machine.Log, warnings)
 		}
 	}
-	if s.gl != nil && s.job.Test == 0 && len(s.Plan.Layers) == 0 {
+	// A served run has OpenGL in case somebody looks, and a script may never do so.
+	if s.gl != nil && s.job.Test == 0 && (s.job.Live || !s.job.Served) && len(s.Plan.Layers) == 0 {
 		fmt.Fprintf(s.machine.Log, "%s: warning: the scene has no layers, so its picture is blank\n"+
 			"  Add [[layers]], as with type = \"image\" and source = \"u\", or type = \"points\" and position = \"pos\".\n", s.Plan.File)
 	}

@@ -45,7 +45,10 @@ type NoSuchBuffer struct{ error }
 func (e NoSuchBuffer) Unwrap() error { return e.error }
 
 // Read is Describe with the contents, as the device stores them.
-type Read struct{ Buffer string }
+type Read struct {
+	Buffer string
+	Room   []byte // If it is large enough, the contents go there.
+}
 
 func (read Read) execute(ctx context.Context, d *Driver, c *call) error {
 	if err := (Describe{Buffer: read.Buffer}).execute(ctx, d, c); err != nil || c.reply.Err != nil {
@@ -55,7 +58,7 @@ func (read Read) execute(ctx context.Context, d *Driver, c *call) error {
 	if err := d.run.checkLook([]*scene.Buffer{b}); err != nil {
 		return c.refuse(d.run, err)
 	}
-	contents, err := d.Window.Copy(b)
+	contents, err := d.Window.Copy(b, read.Room)
 	c.reply.Contents = contents
 	return c.refuse(d.run, err)
 }

@@ -92,11 +92,11 @@ func TestWrittenBuffersAreChecked(t *testing.T) {
 	c := newLab(t, *interop).open(t, Options{})
 	defer c.close()
 	c.refused(Write{"v", nil}, `unknown buffer "v"`)
-	c.refused(Read{"v"}, `unknown buffer "v"`)
+	c.refused(Read{Buffer: "v"}, `unknown buffer "v"`)
 	c.refused(Write{"u", make([]byte, 15)}, "u takes 16 bytes, and 15 were given")
 	c.refused(Write{"shown", make([]byte, 16)}, "would not last")
 	c.do(Write{"u", bytesOf([4]uint32{9, 8, 7, 6})})
-	if got := c.do(Read{"shown"}).Contents; got[0] != 9 {
+	if got := c.do(Read{Buffer: "shown"}).Contents; got[0] != 9 {
 		t.Errorf("what is derived from it is %v", got)
 	}
 	c.do(Write{"level", binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(math.NaN())))})

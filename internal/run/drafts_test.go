@@ -119,7 +119,7 @@ func TestUnsavedPaintNeedsNoCheckpointOfTheUsers(t *testing.T) {
 
 			c = open(Options{Restore: &store.List()[0]})
 			defer c.close()
-			if reply := c.do(Read{"u"}); reply.Step != 2 || !slices.Equal(reply.Contents, bytesOf([4]uint32{9, 3, 3, 3})) {
+			if reply := c.do(Read{Buffer: "u"}); reply.Step != 2 || !slices.Equal(reply.Contents, bytesOf([4]uint32{9, 3, 3, 3})) {
 				t.Errorf("step %d has %v, want step 2 with the first number tripled", reply.Step, reply.Contents)
 			}
 		})

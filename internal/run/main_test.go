@@ -174,7 +174,7 @@ func bytesOf(u [4]uint32) []byte {
 
 func (c client) expect(want state) {
 	c.t.Helper()
-	reply := c.do(Read{"u"})
+	reply := c.do(Read{Buffer: "u"})
 	got := state{step: reply.Step}
 	_, err := binary.Decode(reply.Contents, binary.LittleEndian, &got.u)
 	must(c.t, err)

@@ -142,7 +142,7 @@ func TestUndoAndRedoAgreeWithAPlainModel(t *testing.T) {
 			"undo":     func(*rapid.T) { travel(Undo{}, &undo, &redo) },
 			"redo":     func(*rapid.T) { travel(Redo{}, &redo, &undo) },
 			"": func(t *rapid.T) {
-				reply := c.do(Read{"u"})
+				reply := c.do(Read{Buffer: "u"})
 				if want := bytesOf(now.states[now.step]); reply.Step != now.step || !slices.Equal(reply.Contents, want) {
 					t.Fatalf("step %d has %v, want step %d with %v", reply.Step, reply.Contents, now.step, want)
 				}

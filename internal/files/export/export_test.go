@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"io"
@@ -165,4 +166,66 @@ func BenchmarkMillionPoints(b *testing.B) {
 			}
 		})
 	}
+}
+
+// fortranOrder gives the bytes of a .npy file of a table, column by column.
+func fortranOrder(file []byte, rows, columns, size int) []byte {
+	start := len(file) - rows*columns*size
+	turned := bytes.Replace(file[:start:start], []byte("False"), []byte("True "), 1)
+	for c := range columns {
+		for r := range rows {
+			turned = append(turned, file[start+(r*columns+c)*size:][:size]...)
+		}
+	}
+	return turned
+}
+
+func TestReadNPYUndoesWritingInEitherOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		kind := rapid.SampledFrom(elem.Types()).Draw(t, "type")
+		rows := rapid.IntRange(1, 9).Draw(t, "rows")
+		f := field(t, "u", kind, []int{rows})
+		file := written(t, "u.npy", f)
+		for _, file := range [][]byte{file, fortranOrder(file, rows, kind.Width, kind.Scalar.Size())} {
+			var stored bytes.Buffer
+			if err := f.ReadNPY(&stored, bytes.NewReader(file)); err != nil || !bytes.Equal(stored.Bytes(), f.Contents) {
+				t.Fatalf("%v: got %v, want %v", err, stored.Bytes(), f.Contents)
+			}
+		}
+		cut := rapid.IntRange(0, len(file)-1).Draw(t, "cut")
+		if err := f.ReadNPY(io.Discard, bytes.NewReader(file[:cut])); err == nil {
+			t.Fatalf("%d of %d bytes were taken for the whole", cut, len(file))
+		}
+	})
+}
+
+func TestReadNPYSubtractsTheOrigin(t *testing.T) {
+	f := Field{Name: "pos", Type: elem.Type{Scalar: elem.Float, Width: 2}, Axes: []int{2}, Origin: data.Origin{At: []elem.Number{{5e6}}}}
+	f.Contents, _ = binary.Append(nil, binary.LittleEndian, []float32{0.125, 3, -7.5, 4})
+	file := written(t, "pos.npy", f)
+	if first := math.Float64frombits(binary.LittleEndian.Uint64(file[len(file)-32:])); first != 5000000.125 || f.DType() != "<f8" {
+		t.Fatalf("the file starts with %v, as %v", first, f.DType())
+	}
+	var stored bytes.Buffer
+	if err := f.ReadNPY(&stored, bytes.NewReader(file)); err != nil || !bytes.Equal(stored.Bytes(), f.Contents) {
+		t.Errorf("%v: got %v, want %v", err, stored.Bytes(), f.Contents)
+	}
+	plain := f
+	plain.Origin = data.Origin{}
+	if err := f.ReadNPY(io.Discard, bytes.NewReader(written(t, "pos.npy", plain))); err == nil || !strings.Contains(err.Error(), "has an origin") {
+		t.Errorf("floats, which cannot hold the origin too, gave %v", err)
+	}
+}
+
+func FuzzReadNPY(f *testing.F) {
+	field := Field{Name: "u", Type: elem.Type{Scalar: elem.Float, Width: 3}, Axes: []int{2}, Contents: make([]byte, 32)}
+	file := written(f, "u.npy", field)
+	f.Add(file)
+	f.Add(fortranOrder(file, 2, 3, 4))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		var stored bytes.Buffer
+		if err := field.ReadNPY(&stored, bytes.NewReader(file)); err == nil && stored.Len() != 32 {
+			t.Errorf("it has taken %d bytes for a buffer of 32", stored.Len())
+		}
+	})
 }

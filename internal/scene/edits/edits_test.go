@@ -3,6 +3,7 @@ package edits_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -126,5 +127,47 @@ func TestANewLayerTakesNoOthersPlaceOrName(t *testing.T) {
 		if len(layers) != 3 || layers[2].Name != "text 3" {
 			t.Errorf("%s has %d layers, and the last is %q", file, len(layers), layers[len(layers)-1].Name)
 		}
+	}
+}
+
+func TestAnEditThatNamesAnotherFileIsFound(t *testing.T) {
+	folder := t.TempDir()
+	write(t, folder, "own.csv", "a,b\n1,2\n3,4\n")
+	p := load(t, write(t, folder, "s.toml", "layers = [{ type = 'plot', series = [{ file = 'own.csv', x = 'a', y = 'b' }] }]\n"), nil)
+	for _, c := range []struct {
+		path, value string
+		isOther     bool
+	}{
+		{"layers.0.series.0.file", "'other.csv'", true},
+		{"layers.0.series", "[{ y = 'b', file = '../other.csv' }]", true},
+		{"layers.0.series", "[{ y = 'b', file = 'own.csv' }, { y = 'b', 'file' = 'other.csv' }]", true},
+		{"layers", "{ type = 'shader', fragment = ['other.glsl'] }", true},
+		{"buffers.b", "{ file = 'other.npy' }", true},
+		{"layers.0.series", "[{ y = 'a', file = 'own.csv' }]", false},
+		{"buffers.b", "{ file = " + tomldoc.Quote(filepath.Join(folder, "own.csv")) + " }", false},
+		{"layers.0.series.0.label", "'file = other.csv'", false},
+		{"layers.0.series.0.file", "", false},
+		{"params.file", "'2 * pi'", false},
+	} {
+		if got := edits.NameOtherFile(p, []tomldoc.Edit{{Path: strings.Split(c.path, "."), Value: c.value}}); got != c.isOther {
+			t.Errorf("%s = %s gave %v", c.path, c.value, got)
+		}
+	}
+}
+
+// A new key that takes a path must be kept from a browser's page too.
+func TestEveryPathOfALayerIsKnown(t *testing.T) {
+	speaksOfFile := regexp.MustCompile(`\bfile\b`)
+	var check func(layer string, keys []schema.Key)
+	check = func(layer string, keys []schema.Key) {
+		for _, key := range keys {
+			if isPath := key.Text && !key.Numbers && speaksOfFile.MatchString(key.Help); isPath != edits.NamesFile(key.Name) {
+				t.Errorf("%s of %s: %s", key.Name, layer, key.Help)
+			}
+			check(layer, key.Keys)
+		}
+	}
+	for _, form := range schema.Layers() {
+		check(form.Name, form.Keys)
 	}
 }

@@ -28,6 +28,7 @@ type Server struct {
 
 	board *guard.Board
 	http  *http.Server
+	spare spareMemory
 
 	// stepping is full while a request takes steps. They take turns, since each has its own until.
 	stepping chan struct{}

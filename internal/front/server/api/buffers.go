@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"runtime"
 	"strconv"
 
 	"tandem/internal/files/export"
@@ -15,12 +14,8 @@ import (
 	"tandem/internal/run/history"
 )
 
-const (
-	// A larger array than this goes to the run in a file.
-	mostBytesInMemory = 256 << 10
-	// After reading a larger one than this, its memory is freed at once. The next would otherwise be a second copy.
-	largeBytes = 8 << 20
-)
+// A larger array than this goes to the run in a file.
+const mostBytesInMemory = 256 << 10
 
 func asNotFound(err error) error {
 	if _, isUnknown := errors.AsType[run.NoSuchBuffer](err); isUnknown {
@@ -29,35 +24,32 @@ func asNotFound(err error) error {
 	return err
 }
 
+// readBuffer takes a copy, so that the run goes on however slow the client is.
 func (s *Server) readBuffer(w http.ResponseWriter, r *http.Request) error {
-	size, err := s.sendBuffer(w, r)
-	if size > largeBytes {
-		_ = http.NewResponseController(w).Flush() // The client need not wait for the collection.
-		runtime.GC()
-	}
-	return err
-}
-
-// sendBuffer takes a copy, so that the run goes on however slow the client is.
-func (s *Server) sendBuffer(w http.ResponseWriter, r *http.Request) (size int, err error) {
-	reply, err := s.ask(r.Context(), run.Read{Buffer: r.PathValue("name")})
+	name := r.PathValue("name")
+	reply, err := s.ask(r.Context(), run.Describe{Buffer: name})
 	if err != nil {
-		return 0, asNotFound(err)
+		return asNotFound(err)
 	}
-	size = len(reply.Contents)
+	room := s.spare.take(int(reply.Bytes()))
+	defer s.spare.put(room)
+	reply, err = s.ask(r.Context(), run.Read{Buffer: name, Room: room})
+	if err != nil {
+		return asNotFound(err)
+	}
 	set := export.Set{Fields: []export.Field{reply.Field}}
 	format, err := export.For(".npy", set.Fields)
 	if err != nil {
-		return size, err
+		return err
 	}
 	var length counter
 	if err := format.Write(&length, set); err != nil {
-		return size, err
+		return err
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Length", strconv.FormatInt(int64(length), 10))
 	_ = format.Write(w, set) // Now only the client can fail.
-	return size, nil
+	return nil
 }
 
 // counter counts what is written to it.
