@@ -13,6 +13,7 @@ import (
 	"tandem/internal/gpu/display"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/gpu/guard"
+	"tandem/internal/gpu/hostmem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/render"
@@ -26,6 +27,8 @@ type Machine struct {
 
 	host    func() (*driver.Host, error)
 	digests digest.Cache
+	// hostLimit is read once. Every edit asks for it, and it is spread over many files.
+	hostLimit func() hostmem.Limit
 }
 
 // NewMachine loads nothing but Oclgrind until a session needs it. With trace, every OpenCL call is logged.
@@ -34,7 +37,7 @@ func NewMachine(settings config.Config, board *guard.Board, log io.Writer, trace
 	if trace {
 		calls = guard.As(guard.Trace, log)
 	}
-	m := &Machine{Config: settings, Board: board, Log: log}
+	m := &Machine{Config: settings, Board: board, Log: log, hostLimit: sync.OnceValue(hostmem.Lowest)}
 	m.host = sync.OnceValues(func() (*driver.Host, error) { return driver.Open(board, calls, settings.Limits.Trial) })
 	if driver.PrecedesOpenGL() {
 		_, _ = m.host() // The first session gets the error.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
-	"tandem/internal/gpu/hostmem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -183,7 +182,7 @@ func (s *Session) checkHostRoom(onDevice Memory, windows []WindowSpec) error {
 			onHost.Total += bytes
 		}
 	}
-	limit := hostmem.Lowest()
+	limit := s.machine.hostLimit()
 	if onHost.Total <= limit.Bytes {
 		return nil
 	}
