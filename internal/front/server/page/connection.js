@@ -66,7 +66,7 @@ export class Connection {
 		} else if (status === 401) {
 			this.listener.failed("wrong-token");
 		} else if (status !== 200) {
-			this.listener.failed({ 500: "crashed", 503: "ended" }[status] || "refused", body);
+			this.listener.failed({ 500: "crashed", 503: "unavailable" }[status] || "refused", body);
 		} else if (this.tab.window > Math.max(1, body.windows.length)) {
 			this.tab.chooseWindow(1); // The scene has lost the window that this tab showed.
 		} else if (this.refusals > 1) { // After a single one, the server may just have come back.

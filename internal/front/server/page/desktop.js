@@ -1,4 +1,4 @@
-// Does for the server what a desktop does for a window: the clipboard, fullscreen and saving a file.
+// Does for the server what a desktop does for a window: the clipboard and fullscreen.
 // The promises are rejected if the browser refuses, as it does when the user's last click or key was long ago.
 
 export async function copy(text) {
@@ -21,14 +21,4 @@ export async function copy(text) {
 
 export async function toggleFullscreen() {
 	await (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
-}
-
-export function download(name, data) {
-	const link = document.createElement("a");
-	link.href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
-	link.download = name;
-	link.click();
-	// No event says when the browser has read the file, and it may first ask where to put it.
-	const keepTime = 60000;
-	setTimeout(() => URL.revokeObjectURL(link.href), keepTime);
 }

@@ -2,7 +2,8 @@
 
 import { reset } from "./api.js";
 import { Connection } from "./connection.js";
-import { copy, download, toggleFullscreen } from "./desktop.js";
+import { copy, toggleFullscreen } from "./desktop.js";
+import { Downloads } from "./downloads.js";
 import { HiddenField } from "./field.js";
 import { watchKeyboard } from "./keyboard.js";
 import { watchMouse } from "./mouse.js";
@@ -19,6 +20,7 @@ const tab = new Tab();
 const connection = new Connection(tab, { opened, received, failed });
 const send = (message) => connection.send(message);
 const notice = new Notice(startAgain);
+const downloads = new Downloads();
 const picture = new Picture(canvas);
 const viewport = new Viewport(canvas, () => send(viewport.message()));
 const pointer = new Pointer(viewport, send);
@@ -27,8 +29,10 @@ const chooser = new WindowChooser(document.getElementById("windows"), tab, recon
 
 function opened() {
 	send(viewport.message());
-	field.setTyping(false);
-	chooser.refresh();
+	const unfinished = downloads.abandon();
+	if (unfinished) {
+		notice.hint(`The download of ${unfinished} was cut off with the connection.`);
+	}
 }
 
 function received(message, link) {
@@ -38,13 +42,13 @@ function received(message, link) {
 		break;
 	case "title":
 		document.title = message.text;
-		chooser.noteTitle(message.text);
+		chooser.refresh(); // The first title comes with the socket, and a later one may be another scene's.
 		break;
 	case "typing":
 		field.setTyping(Boolean(message.on));
 		break;
 	case "download":
-		download(message.name, message.data);
+		downloads.add(message);
 		break;
 	case "copy":
 		copy(message.text).catch(() => notice.hint("The browser has not let this page use the clipboard."));

@@ -24,7 +24,7 @@ const messages = {
 	},
 	// The server explains these itself.
 	"crashed": { heading: "The run has crashed" },
-	"ended": { heading: "The run has ended" },
+	"unavailable": { heading: "The run is not available" },
 	"refused": { heading: "Tandem has refused this page" },
 };
 

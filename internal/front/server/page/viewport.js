@@ -36,12 +36,12 @@ export class Viewport {
 		return document.hidden ? { type: "size", ...this.size, width: 0, height: 0 } : { type: "size", ...this.size };
 	}
 
-	// pixelAt is the picture's pixel at a place in the browser's window.
+	// pixelAt is the middle of the picture's pixel at a place in the browser's window.
 	pixelAt({ x, y }) {
 		const box = this.canvas.getBoundingClientRect();
 		return {
-			x: Math.floor((x - box.left) * this.size.width / box.width),
-			y: Math.floor((y - box.top) * this.size.height / box.height),
+			x: Math.floor((x - box.left) * this.size.width / box.width) + 0.5,
+			y: Math.floor((y - box.top) * this.size.height / box.height) + 0.5,
 		};
 	}
 

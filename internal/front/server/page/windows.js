@@ -7,20 +7,10 @@ export class WindowChooser {
 	constructor(select, tab, chosen) {
 		this.select = select;
 		this.tab = tab;
-		this.title = "";
 		select.addEventListener("change", () => {
 			tab.chooseWindow(select.selectedIndex + 1);
 			chosen();
 		});
-	}
-
-	// noteTitle refreshes the list if the title may be another scene's. The step's number in it changes too often for that.
-	noteTitle(title) {
-		const words = title.replace(/\d/g, "");
-		if (words !== this.title) {
-			this.title = words;
-			this.refresh();
-		}
 	}
 
 	async refresh() {
