@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
-from ._connections import Connection, Pool, drop, is_readable
+from ._connections import Connection, Pool, drop, is_readable, withdraw
 from ._errors import Error, UnknownName
 from ._process import Process
 from ._records import State
@@ -92,6 +92,10 @@ class Client:
             self._pool.give_back(finished)
             if self._is_closed:
                 self._pool.close()
+        except KeyboardInterrupt:
+            if connection is not None and method != "GET":
+                withdraw(connection)
+            raise
         except (OSError, http.client.HTTPException) as error:
             raise self._lost(error, may_have_changed=connection is not None and method != "GET") from None
         finally:

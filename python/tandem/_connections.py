@@ -13,6 +13,7 @@ _SECONDS_TO_CONNECT = 10
 # An older connection may be closed by the server or a tunnel just as it is used, and a change cannot be sent again.
 _SECONDS_KEPT = 5
 _MOST_KEPT = 8
+_SECONDS_TO_WITHDRAW = 2
 
 Connection = http.client.HTTPConnection
 
@@ -67,6 +68,14 @@ def is_readable(connection: Connection, seconds: float) -> bool:
     finally:
         connection.sock.settimeout(None)
     return True
+
+
+def withdraw(connection: Connection) -> None:
+    """Hang up on a request, and wait until the server has noticed. The next request could otherwise overtake it."""
+    if connection.sock is not None:
+        with contextlib.suppress(OSError):
+            connection.sock.shutdown(socket.SHUT_WR)
+            is_readable(connection, _SECONDS_TO_WITHDRAW)
 
 
 def drop(connection: Connection) -> None:

@@ -136,12 +136,8 @@ class _Launch:
         if not url.startswith("http://"):
             raise process.failure() or Error("the program printed no address", "Check that TANDEM, or tandem on the PATH, is Tandem.")
         client = Client(url, process)
-        try:
-            # The address comes before the scene is compiled, and this answer after.
-            client.state()
-        except Error as error:
-            client.close()
-            raise process.failure() or error from None
+        # A run can still fail after it has printed its address.
+        client.state()
         return Simulation(client)
 
     def _save(self, name: str, array: Array) -> str:

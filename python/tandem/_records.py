@@ -71,13 +71,5 @@ class History:
 
 
 def parse_history(answer: dict[str, Any]) -> History:
-    probes = Named("probe", {name: _samples(values) for name, values in answer["probes"].items()})
+    probes = Named("probe", {name: np.array(values, np.float64) for name, values in answer["probes"].items()})
     return History(np.array(answer["step"], np.int64), np.array(answer["time"], np.float64), probes)
-
-
-def _samples(values: list[Any]) -> Array:
-    """Return doubles, unless they would drop digits of an integer probe."""
-    if all(isinstance(value, int) for value in values) and any(float(value) != value for value in values):
-        fits = all(-2**63 <= value < 2**63 for value in values)
-        return np.array(values, np.int64 if fits else object)
-    return np.array(values, np.float64)

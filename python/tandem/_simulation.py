@@ -207,6 +207,7 @@ class Simulation:
 
 
 def _buffer_route(name: object) -> str:
-    if not isinstance(name, str):
-        raise Error(f"{name!r} is not the name of a buffer", 'Index the array, as in sim["u"][0].')
+    # A name of only dots would be a path to another route.
+    if not isinstance(name, str) or not name.strip("."):
+        raise Error(f"{name!r} is not the name of a buffer", 'Give one of sim.buffers, and index its array, as in sim["u"][0].')
     return "/buffers/" + urllib.parse.quote(name, safe="")
