@@ -1,4 +1,4 @@
-.PHONY: build run lint test test-pocl test-rusticl test-shaders dist pictures validate soak test-wayland test-wine test-install
+.PHONY: build run lint test test-pocl test-rusticl test-python test-shaders dist pictures validate soak test-wayland test-wine test-install
 
 BUILD = go build -ldflags "-X tandem/app.stamp=$$(scripts/version)" -o tandem .
 
@@ -12,14 +12,14 @@ run:
 	@scripts/run
 
 lint:
-	@scripts/setup build
+	@scripts/setup lint
 	scripts/lint
 
 # The two drivers' tests run side by side, since either often leaves a core idle.
 test:
 	@scripts/setup test
 	scripts/lint
-	@$(MAKE) --no-print-directory -j 2 test-pocl test-rusticl
+	@$(MAKE) --no-print-directory -j 2 test-pocl test-rusticl test-python
 
 CHECKING_SHADERS = scripts/with-xvfb scripts/with-cpu-drivers scripts/check-shaders
 
@@ -30,6 +30,11 @@ test-pocl: build
 test-rusticl: build
 	@scripts/setup $@
 	scripts/with-cpu-drivers scripts/$@
+
+# Debian's packages are for the system's Python, which need not be the first on the PATH.
+test-python: build
+	@scripts/setup $@
+	cd python && TANDEM=$(CURDIR)/tandem ../scripts/with-cpu-drivers /usr/bin/python3 -m pytest -q
 
 # This runs the few packages of test-pocl that use every branch of the shaders.
 test-shaders:
