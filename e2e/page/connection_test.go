@@ -98,6 +98,15 @@ func TestAViewerTooManyWaitsForAPlace(t *testing.T) {
 	ninth.find(blue)
 }
 
+func TestAServerWithNoOpenGLSaysSo(t *testing.T) {
+	s := newServer(t)
+	s.Setenv("__EGL_VENDOR_LIBRARY_FILENAMES", s.Path("absent.json"))
+	s.start("pad.toml")
+	p := s.browser()
+	p.open(s.address())
+	p.awaitNotice("no-opengl", "The server cannot draw", "no OpenGL")
+}
+
 func TestACrashIsExplainedAndTheRunStartsAgain(t *testing.T) {
 	p := serve(t, "pad.toml").view()
 	paper := p.find(blue)

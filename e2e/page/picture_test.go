@@ -134,7 +134,8 @@ func TestASceneWithSeveralWindowsOffersThem(t *testing.T) {
 		t.Errorf("the page offers %s", got)
 	}
 
-	p.evaluate("windows.focus()")
+	p.key("Tab", shift)
+	p.awaitThat("document.activeElement === windows")
 	p.key("<", shift)
 	p.awaitLive()
 	p.find(blue)

@@ -3,6 +3,7 @@
 import { canBeSent, getState, openSocket, parseMessage } from "./api.js";
 
 const silenceLimit = 10; // These are seconds. The server sends a beat every two.
+const steadyTime = 3; // A socket that has lasted so many seconds has worked.
 const shortestPause = 250; // These are milliseconds between two attempts.
 const longestPause = 5000;
 
@@ -53,8 +54,10 @@ export class Connection {
 	// recover asks for the state, since a browser tells no script why a socket has been refused.
 	async recover(link) {
 		if (link.heard) {
-			this.pause = shortestPause;
 			this.listener.failed("lost");
+		}
+		if (link.heard && link.ticks >= steadyTime) { // A server that closes each socket at once must not be hammered.
+			this.pause = shortestPause;
 		}
 		const { status, body } = await getState(this.tab);
 		if (link !== this.link) {
@@ -71,7 +74,7 @@ export class Connection {
 			this.tab.chooseWindow(1); // The scene has lost the window that this tab showed.
 		} else if (this.refusals > 1) { // After a single one, the server may just have come back.
 			this.listener.failed(body.interop === "none" ? "no-opengl" : "full");
-		} else {
+		} else if (this.refusals === 1) {
 			this.pause = shortestPause;
 		}
 		this.timer = setTimeout(() => this.connect(), this.pause);
@@ -89,10 +92,11 @@ class Link {
 
 		// Ticks are counted in place of reading a clock. A throttled or suspended tab misses ticks, and so
 		// does not take its own sleep for the server's silence.
-		let silentTicks = 0;
+		this.ticks = 0;
+		let lastHeard = 0;
 		this.ticker = setInterval(() => {
-			silentTicks++;
-			if (silentTicks > silenceLimit) {
+			this.ticks++;
+			if (this.ticks - lastHeard > silenceLimit) {
 				this.fail();
 			}
 		}, 1000);
@@ -100,7 +104,7 @@ class Link {
 		socket.onopen = () => listener.opened();
 		socket.onclose = () => this.fail();
 		socket.onmessage = (event) => {
-			silentTicks = 0;
+			lastHeard = this.ticks;
 			this.heard = true;
 			listener.received(parseMessage(event.data), this);
 		};
