@@ -227,6 +227,22 @@ func TestLongStepsCanBeStopped(t *testing.T) {
 		t.Errorf("a pause at step %d gave %+v", paused.Step, stopped)
 	}
 
+	// A pause ends the requests that wait for their turn too.
+	answers = c.inBackground(t.Context(), "POST /step", `{"steps": `+forever+`}`)
+	c.awaitSteps(paused.Step)
+	waiting, body := c.dial(), `{"steps": `+forever+`}`
+	fmt.Fprintf(waiting, "POST /api/v1/step HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", c.host, c.token, len(body))
+	if a := c.answerOn(waiting); a.status != http.StatusContinue {
+		t.Fatalf("got %d, %v", a.status, a.err)
+	}
+	paused = c.do("POST /pause", "")
+	<-answers
+	fmt.Fprint(waiting, body)
+	must(t, json.Unmarshal(c.answerOn(waiting).body, &stopped))
+	if !stopped.Interrupted || stopped.Step != paused.Step {
+		t.Errorf("steps that a pause at step %d has overtaken gave %+v", paused.Step, stopped)
+	}
+
 	ctx, leave := context.WithCancel(t.Context())
 	answers = c.inBackground(ctx, "POST /step", `{"until": "mean < 0"}`)
 	c.awaitSteps(paused.Step)

@@ -76,11 +76,18 @@ type Advance struct {
 	Count  int
 	ToGoal bool // The steps end sooner if the expression of SetGoal holds.
 	Every  *int // If set, it is the gap between the probes' samples, or 0 for none.
+
+	// Dropped, if set, is asked when the command's turn comes. If it says so, no step is taken.
+	Dropped func() bool
 }
 
 func (a Advance) execute(ctx context.Context, d *Driver, c *call) error {
 	r := d.run
 	if r.refuseBlownUp(c) {
+		return nil
+	}
+	if a.Dropped != nil && a.Dropped() {
+		c.goal = never
 		return nil
 	}
 	r.ended = nil

@@ -8,7 +8,9 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
+	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"tandem/internal/fault"
 	"tandem/internal/front/server/wire"
@@ -35,6 +37,7 @@ type phase struct {
 type worker struct {
 	transport *http.Transport
 	buffers   bufferPool
+	requests  atomic.Int64
 
 	mu    sync.Mutex
 	phase *phase
@@ -82,6 +85,7 @@ func (w *worker) end(cause error) { w.enter(ended, cause) }
 
 // ServeHTTP waits while a worker starts. A reset or a reload after a crash starts one, once.
 func (w *worker) ServeHTTP(out http.ResponseWriter, r *http.Request) {
+	r.Header.Set(wire.SerialHeader, strconv.FormatInt(w.requests.Add(1), 10))
 	p := w.present()
 	if p.state == crashed && r.Method == http.MethodPost && (r.URL.Path == wire.Prefix+"/reset" || r.URL.Path == wire.Prefix+"/reload") {
 		w.restart(p)

@@ -32,6 +32,8 @@ type Server struct {
 
 	// stepping is full while a request takes steps. They take turns, since each has its own until.
 	stepping chan struct{}
+	// lastPause is the serial number of the latest request to pause.
+	lastPause atomic.Int64
 	// lastUse is when a request last began or ended, in nanoseconds of Unix time.
 	lastUse atomic.Int64
 
@@ -72,7 +74,7 @@ func (s *Server) Routes() []wire.Route {
 		{Method: "POST", Path: "/step", Serve: s.step},
 		{Method: "POST", Path: "/seek", Serve: s.seek},
 		{Method: "POST", Path: "/play", Serve: s.command(run.Play{})},
-		{Method: "POST", Path: "/pause", Serve: s.command(run.Pause{})},
+		{Method: "POST", Path: "/pause", Serve: s.pause},
 		{Method: "POST", Path: "/reset", Serve: s.command(run.Reset{})},
 		{Method: "POST", Path: "/reload", Serve: s.command(run.Reload{})},
 		{Method: "GET", Path: "/buffers/{name}", Serve: s.readBuffer},

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"sync"
 
 	"tandem/internal/files/export"
 	"tandem/internal/front/server/wire"
@@ -32,7 +33,8 @@ func (s *Server) readBuffer(w http.ResponseWriter, r *http.Request) error {
 		return asNotFound(err)
 	}
 	room := s.spare.take(int(reply.Bytes()))
-	defer s.spare.put(room)
+	giveBack := sync.OnceFunc(func() { s.spare.put(room) })
+	defer giveBack()
 	reply, err = s.ask(r.Context(), run.Read{Buffer: name, Room: room})
 	if err != nil {
 		return asNotFound(err)
@@ -48,8 +50,30 @@ func (s *Server) readBuffer(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Length", strconv.FormatInt(int64(length), 10))
-	_ = format.Write(w, set) // Now only the client can fail.
+	// The client asks again as soon as it has the last byte, and must find the memory free by then.
+	most := &allButLast{w: w, left: int64(length)}
+	if format.Write(most, set) == nil { // Now only the client can fail.
+		giveBack()
+		_, _ = w.Write([]byte{most.last})
+	}
 	return nil
+}
+
+// allButLast passes on a stream of a known length, and keeps its last byte.
+type allButLast struct {
+	w    io.Writer
+	left int64
+	last byte
+}
+
+func (a *allButLast) Write(p []byte) (int, error) {
+	a.left -= int64(len(p))
+	if a.left > 0 || len(p) == 0 {
+		return a.w.Write(p)
+	}
+	a.last = p[len(p)-1]
+	n, err := a.w.Write(p[:len(p)-1])
+	return n + 1, err
 }
 
 // counter counts what is written to it.

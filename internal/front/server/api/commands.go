@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"tandem/internal/fault"
@@ -52,7 +53,7 @@ func decodeObject(text []byte, into any) error {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if e, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped {
-		return fmt.Errorf("%s cannot be this %.40s", e.Field, e.Value)
+		return fmt.Errorf("%s cannot be this %.40s", strings.ToLower(e.Field), e.Value)
 	}
 	if err == nil && decoder.InputOffset() < int64(len(text)) {
 		return errors.New("more follows the object")
@@ -71,6 +72,19 @@ func (s *Server) carryOut(w http.ResponseWriter, r *http.Request, c run.Command)
 		return err
 	}
 	return s.getState(w, r)
+}
+
+func serialOf(r *http.Request) int64 {
+	serial, _ := strconv.ParseInt(r.Header.Get(wire.SerialHeader), 10, 64) // The listener has set it.
+	return serial
+}
+
+// pause also ends the earlier requests for steps that have yet to reach the run.
+func (s *Server) pause(w http.ResponseWriter, r *http.Request) error {
+	for last := s.lastPause.Load(); last < serialOf(r) && !s.lastPause.CompareAndSwap(last, serialOf(r)); {
+		last = s.lastPause.Load()
+	}
+	return s.carryOut(w, r, run.Pause{})
 }
 
 func (s *Server) setParams(w http.ResponseWriter, r *http.Request) error {
@@ -165,7 +179,7 @@ func (s *Server) step(w http.ResponseWriter, r *http.Request) error {
 	case <-r.Context().Done():
 		return r.Context().Err()
 	}
-	stepped, err := s.takeSteps(r.Context(), body)
+	stepped, err := s.takeSteps(r.Context(), body, serialOf(r))
 	if err != nil {
 		return err
 	}
@@ -179,7 +193,7 @@ func (s *Server) step(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) takeSteps(ctx context.Context, body stepRequest) (run.Reply, error) {
+func (s *Server) takeSteps(ctx context.Context, body stepRequest, serial int64) (run.Reply, error) {
 	if body.Until != "" {
 		if _, err := s.ask(ctx, run.SetGoal{Until: body.Until}); err != nil {
 			return run.Reply{}, err
@@ -187,5 +201,6 @@ func (s *Server) takeSteps(ctx context.Context, body stepRequest) (run.Reply, er
 		// If the scene's files are broken by then, the goal goes when they are mended. No other steps look at it.
 		defer s.ask(context.WithoutCancel(ctx), run.SetGoal{}) //nolint:errcheck // See above.
 	}
-	return s.ask(ctx, run.Advance{Count: *body.Steps, ToGoal: body.Until != "", Every: body.Every})
+	overtaken := func() bool { return s.lastPause.Load() > serial }
+	return s.ask(ctx, run.Advance{Count: *body.Steps, ToGoal: body.Until != "", Every: body.Every, Dropped: overtaken})
 }

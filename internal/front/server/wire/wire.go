@@ -102,7 +102,7 @@ func WriteError(w http.ResponseWriter, err error) {
 			whats = append(whats, e.Error())
 		}
 	}
-	WriteJSON(w, status, Error{strings.Join(whats, "\n"), cmp.Or(strings.Join(fixes, "\n"), "The log may say more: GET "+Prefix+"/log.")})
+	WriteJSON(w, status, Error{strings.Join(whats, "\n"), cmp.Or(strings.Join(fixes, "\n"), "The run's log may say more.")})
 }
 
 // Event is something that has happened to a run. The listener's side gives it its ID.
@@ -114,6 +114,9 @@ type Event struct {
 
 // Started is the kind of the event with which a worker says that it takes requests.
 const Started = "started"
+
+// SerialHeader has a number that grows with each request which the listener takes. A worker may get them in another order.
+const SerialHeader = "Tandem-Serial"
 
 // SocketIn is where a worker listens, in the server's folder.
 func SocketIn(folder string) string { return filepath.Join(folder, "run") }
