@@ -60,8 +60,9 @@ func (t *attendant) attend(ctx context.Context) error {
 	t.crashed = t.watchFiles
 	for retry := false; ; retry = true {
 		outcome, err := t.runAgain(ctx)
-		// The save that was to mend it may have an error. A server that has once started outlives any failure.
-		if retry && outcome.Code == int(fault.Input) || t.headless && t.listener.starts.Load() > 0 && outcome.Code != 0 {
+		hasServed := t.headless && t.listener.starts.Load() > 0 // Such a server outlives any failure.
+		badSave := retry && outcome.Code == int(fault.Input)    // The save that was to mend it has an error.
+		if badSave || hasServed && outcome.Code != 0 {
 			t.watchFiles(outcome)
 		}
 		switch {
@@ -75,8 +76,11 @@ func (t *attendant) attend(ctx context.Context) error {
 		}
 		t.listener.ended(err)
 		code := exitCode(max(outcome.Code, fault.ExitCode(err)))
-		neverServed := t.headless && t.listener.starts.Load() == 0
-		if ctx.Err() != nil || neverServed || t.watcher == nil && (!t.fromIcon || err == nil) {
+		waits := t.watcher != nil || t.fromIcon && err != nil
+		if t.headless {
+			waits = hasServed
+		}
+		if ctx.Err() != nil || !waits {
 			return code
 		}
 		if !t.awaitRemedy(ctx, err) {
@@ -95,11 +99,23 @@ func (t *attendant) runAgain(ctx context.Context) (guard.Outcome, error) {
 	if outcome.Crash == nil || t.listener.starts.Load() > starts || ctx.Err() != nil {
 		return outcome, err
 	}
-	fmt.Fprintln(t.stderr, "warning: the run crashes at its start with the last edit, so that has been undone")
 	t.stopWatching()
-	t.recoveries = kept
-	kept[0].Undo()
-	return t.runWindows(ctx)
+	undone := *kept[0]
+	undone.Undo()
+	t.recoveries = []*run.Recovery{&undone}
+	t.listener.onStart = func() {
+		const warning = "the run crashed at its start with the last edit, so that has been undone"
+		fmt.Fprintln(t.stderr, "warning:", warning)
+		t.listener.server.Warn(warning)
+	}
+	outcome, err = t.runWindows(ctx)
+	t.listener.onStart = nil
+	if t.listener.starts.Load() == starts { // The edit was not to blame.
+		t.watchFiles(outcome)
+		t.recoveries = kept
+		outcome.Reply = nil
+	}
+	return outcome, err
 }
 
 func (t *attendant) runWindows(ctx context.Context) (guard.Outcome, error) {

@@ -3,11 +3,13 @@ package app
 import (
 	"fmt"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/fault"
 	"tandem/internal/front/server"
 	"tandem/internal/front/server/api"
 	"tandem/internal/gpu/guard"
@@ -24,8 +26,9 @@ type listener struct {
 	// announced prints the address. It waits for a worker to start, so that a scene with errors gets none.
 	announced sync.Once
 
-	starts atomic.Int32 // So many workers have come to take requests.
-	cause  error        // The last worker has ended with this.
+	starts  atomic.Int32 // So many workers have come to take requests.
+	onStart func()       // If set, it is called when the next does.
+	cause   error        // The last worker has ended with this.
 }
 
 // listening has the supervisor of a command listen at an address, unless that is empty.
@@ -47,6 +50,20 @@ func (a *app) listening(address *string, command func(*cobra.Command, []string) 
 	}
 }
 
+// checkStdout refuses an output that would get the address, and with it the token, as its first line.
+func checkStdout(address string, outputs ...string) error {
+	stdout, err := os.Stdout.Stat()
+	if address == "" || err != nil {
+		return nil //nolint:nilerr // Without a standard output, nothing goes there.
+	}
+	for _, path := range outputs {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, stdout) && path != os.DevNull {
+			return fault.Inputf(fault.Pos{File: path}, "with --listen, the standard output has the server's address").Try("Write this to a file.")
+		}
+	}
+	return nil
+}
+
 // transcript is the server's log, or else a new one.
 func (l *listener) transcript() *guard.Transcript {
 	if l == nil {
@@ -65,10 +82,15 @@ func (l *listener) serve(child *guard.Child) {
 	child.Input.Folder = l.server.Folder
 	child.Transcript = l.server.Log
 	child.Stdout = l
+	onStart := l.onStart
 	child.Hear = func(data []byte) {
-		if l.server.Hear(data) {
-			l.starts.Add(1)
-			l.announce()
+		if !l.server.Hear(data) {
+			return
+		}
+		l.starts.Add(1)
+		l.announce()
+		if onStart != nil {
+			onStart()
 		}
 	}
 }

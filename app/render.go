@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -96,7 +97,17 @@ func (a *app) renderCommand() *cobra.Command {
 		}
 		return writeReport(report, result)
 	})
-	cmd.RunE = a.listening(&listen, render)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths := []string{outputs.Picture, outputs.Probes, report, state.checkpoint}
+		for _, save := range saves {
+			_, path, _ := strings.Cut(save, "=")
+			paths = append(paths, path)
+		}
+		if err := checkStdout(listen, paths...); err != nil {
+			return err
+		}
+		return a.listening(&listen, render)(cmd, args)
+	}
 	return cmd
 }
 

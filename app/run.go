@@ -109,6 +109,9 @@ func (a *app) runCommand() *cobra.Command {
 		if len(names) > 1 && listen != "" {
 			return fault.Inputf(fault.Pos{File: "--listen " + listen}, "a server has one scene, and %d were given", len(names)).Try("Run them one by one.")
 		}
+		if err := checkStdout(listen, report, state.checkpoint); err != nil {
+			return err
+		}
 		return attend(cmd, names)
 	}
 	return cmd

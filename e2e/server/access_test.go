@@ -119,7 +119,7 @@ func TestABodyPastItsLimitIsRefusedUnread(t *testing.T) {
 	endless := c.request(t.Context(), "PATCH /params", io.MultiReader(strings.NewReader(strings.Repeat(" ", 1<<20+1))))
 	c.send(endless).expect(t, http.StatusRequestEntityTooLarge)
 	conn := c.dial()
-	fmt.Fprintf(conn, "GET / HTTP/1.1\r\nHost: localhost\r\nPadding: %s\r\n\r\n", strings.Repeat("x", 24<<10))
+	fmt.Fprintf(conn, "GET / HTTP/1.1\r\nHost: localhost\r\nPadding: %s\r\n\r\n", strings.Repeat("x", 17<<10))
 	if a := c.answerOn(conn); a.status != http.StatusRequestHeaderFieldsTooLarge {
 		t.Errorf("a long header gave %d, %v", a.status, a.err)
 	}
@@ -160,6 +160,7 @@ func TestAddressesAreChecked(t *testing.T) {
 	}
 	c.Run("serve", "tally.toml", "--listen", c.host).Expect(t, 3, "cannot listen", "another port")
 	c.Run("serve", "tally.toml", "--listen", "80a").Expect(t, 2, "not an address")
+	c.Run("render", "tally.toml", "--probes", "/dev/stdout", "--listen", "0").Expect(t, 2, "has the server's address")
 	c.Run("run", "tally.toml", "life", "--listen", "0").Expect(t, 2, "one scene")
 	if r := c.Run("serve", "tally.toml", "--set", "n=-1"); r.Code != 2 || r.Stdout != "" {
 		t.Errorf("a scene with an error gave %+v", r)

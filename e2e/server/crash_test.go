@@ -4,6 +4,7 @@ package server
 
 import (
 	"net/http"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -36,6 +37,44 @@ func TestTheServerOutlivesACrash(t *testing.T) {
 	c.awaitEvent("started", id)
 	c.do("POST /step", `{"steps": 9}`)
 	c.expectU(18)
+}
+
+func TestAfterACrashTheRunGoesOnFromItsCheckpoint(t *testing.T) {
+	t.Parallel()
+	c := serve(t, "--set", "crash=25", "--checkpoint", "run.checkpoint", "--checkpoint-every", "10")
+	c.do("PATCH /params", `{"rate": 2}`)
+	c.refused("POST /step", `{"steps": 30}`, http.StatusInternalServerError, "step 25")
+	_, id := c.awaitEvent("crashed", 0)
+	c.replace("tally.cl", "u[cell()] += step + 1 == poison ? NAN : rate;", "u[cell()] += rate;")
+	c.awaitEvent("started", id)
+	if s := c.do("PATCH /params", `{"crash": -1}`); s.Step != 20 {
+		t.Errorf("it has started again as %+v", s)
+	}
+	c.do("POST /step", `{"steps": 12}`)
+	c.expectU(64)
+	c.process.Interrupt()
+	c.process.Wait().Expect(t, 0)
+	if earlier, _ := filepath.Glob(c.Path("earlier*")); earlier != nil {
+		t.Errorf("the run took its own checkpoint for another's: %v", earlier)
+	}
+	if s := start(t, c.Sandbox, "serve", "tally.toml", "--resume", "run.checkpoint").state(); s.Step != 32 || s.Probes["mean"] != 64 || !s.Paused {
+		t.Errorf("it resumes as %+v", s)
+	}
+}
+
+func TestAKernelThatCannotStartCostsNoParam(t *testing.T) {
+	t.Parallel()
+	c := serve(t, "--set", "crash=1")
+	c.do("PATCH /params", `{"rate": 2}`)
+	c.refused("POST /step", `{"steps": 1}`, http.StatusInternalServerError)
+	_, id := c.awaitEvent("crashed", 0)
+	c.replace("tally.cl", "if (stillborn)", "if (!stillborn)")
+	_, id = c.awaitEvent("crashed", id)
+	c.replace("tally.cl", "if (!stillborn)", "if (stillborn)")
+	c.awaitEvent("started", id)
+	if s := c.state(); s.Params["rate"] != 2.0 {
+		t.Errorf("it has started again as %+v", s)
+	}
 }
 
 func TestAJobsCrashReachesItsClientAndEndsIt(t *testing.T) {

@@ -98,6 +98,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		{"PATCH /params", `{"rate": 2, "rtae": 2}`, 400, `Did you mean "rate"`},
 		{"PATCH /params", `{"rate": 2, "n": -1}`, 400, "tally.toml"},
 		{"PATCH /params", `{"rate": 2, "wind": [1, 2]}`, 400, "wind takes 3 numbers"},
+		{"PATCH /params", `{"rate": 2, "wind": "1"}`, 400, "wind takes 3 numbers"},
 		{"PATCH /params", `{"rate": "nonsense"}`, 400, "nonsense"},
 		{"PATCH /params", `{"rate": "1\n[buffers.x]"}`, 400, ""},
 		{"PATCH /params", `{"rate": {"value": 2}}`, 400, "none that a param can have"},
@@ -153,6 +154,9 @@ func TestParamsComeBackAsTheyWereSent(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("there is no %s in %s", want, got)
 		}
+	}
+	if got := string(c.get("PATCH /params", `{"rate": true, "loud": 0}`)); !strings.Contains(got, `"rate":1.0`) || !strings.Contains(got, `"loud":false`) {
+		t.Errorf("a param has changed its kind in %s", got)
 	}
 	c.do("POST /step", `{"steps": 2}`)
 	if s := c.do("PATCH /params", `{"n": 16}`); s.Step != 0 || !s.Paused || !slices.Equal(s.Buffers["u"].Shape, []int{8, 16}) {
@@ -264,6 +268,7 @@ func TestABlowUpIsExplainedAndCanBeLeft(t *testing.T) {
 	}
 	c.refused("POST /step", `{"steps": 1}`, http.StatusConflict, "has blown up")
 	c.refused("GET /checkpoint", "", http.StatusConflict, "has failed")
+	c.refused("POST /seek", fmt.Sprintf(`{"step": %d}`, c.state().Last), http.StatusConflict, "u turned NaN in step 7")
 	if s := c.do("POST /seek", `{"step": 6}`); s.Problem != "" || s.Probes["mean"] != 6 {
 		t.Errorf("going back gave %+v", s)
 	}
@@ -289,8 +294,13 @@ func TestReloadsAndTheirErrors(t *testing.T) {
 	c.do("POST /step", `{"steps": 1}`)
 	c.expectU(13) // The refused param has not been kept for later.
 
+	// Another number of windows starts the run again. Steps that have begun must not be taken again on that state.
+	answers := c.inBackground(t.Context(), "POST /step", `{"steps": `+forever+`}`)
+	c.awaitSteps(4)
 	c.Write("tally.toml", string(c.Read("tally.toml"))+"[[windows]]\ntitle = 'One'\n[[windows]]\ntitle = 'Two'\n")
-	if s := c.do("POST /reload", ""); !slices.Equal(s.Windows, []string{"One", "Two"}) {
+	var s state
+	must(t, json.Unmarshal((<-answers).body, &s))
+	if !s.Interrupted || s.Step != 0 || !slices.Equal(s.Windows, []string{"One", "Two"}) {
 		t.Errorf("another number of windows gave %+v", s)
 	}
 	c.get("GET /picture.png?window=2&size=32x32", "")

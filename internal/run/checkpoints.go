@@ -84,6 +84,7 @@ func (r *Run) checkpoint(path string) (written string, err error) {
 	}
 	r.outputs.Checkpointed()
 	r.history.StoredForUser(path)
+	r.recoverFrom(path)
 	return path, nil
 }
 

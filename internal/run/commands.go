@@ -156,7 +156,10 @@ func (g GoTo) execute(ctx context.Context, d *Driver, c *call) error {
 	}
 	r.watch.wentBack(g.Step)
 	r.wentBack(g.Step)
-	return r.history.GoTo(ctx, g.Step)
+	if err := r.history.GoTo(ctx, g.Step); err != nil {
+		return err
+	}
+	return r.checkIfDue(ctx) // The history goes on past a blow-up, as far as the steps had come when that was found.
 }
 
 // Seek is GoTo for a timeline that is being dragged. It takes the nearest step of the history, and

@@ -29,12 +29,8 @@ func (describe Describe) execute(_ context.Context, d *Driver, c *call) error {
 		return nil
 	}
 	c.reply.Field, c.reply.Err = d.Window.Field(b)
-	switch {
-	case c.reply.Err != nil || !describe.ToWrite:
-	case r.options.Fixed:
-		c.reply.Err = refusalOfJob()
-	default:
-		c.reply.Err = r.session.CheckWrite(b.Name, c.reply.Bytes())
+	if c.reply.Err == nil && describe.ToWrite {
+		c.reply.Err = cmp.Or(r.RefusalOf(Write{}), r.session.CheckWrite(b.Name, c.reply.Bytes()))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"tandem/internal/files/output"
 	"tandem/internal/run/editor"
 	"tandem/internal/scene"
+	"tandem/internal/scene/edits"
 )
 
 func (r *Run) startEditor() {
@@ -66,8 +67,10 @@ func (d *Driver) applyOutcome(ctx context.Context, o editor.Outcome) (err error)
 	default:
 		applied, err = d.apply(ctx, o)
 		refusal = err
-		if !applied {
+		if !applied && !o.Strict {
 			r.reportRefusal(refusal, !o.Reloaded)
+		}
+		if !applied {
 			err = nil
 		}
 	}
@@ -81,6 +84,10 @@ func (d *Driver) applyOutcome(ctx context.Context, o editor.Outcome) (err error)
 // apply makes a revision the running scene. An error beside applied is the run's own.
 func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err error) {
 	r, revision := d.run, o.Revision
+	if err := r.checkWidths(o); err != nil {
+		r.session.Discard(revision)
+		return false, err
+	}
 	opened, isOpening := o.Tag.(*opening)
 	restart := r.session.RestartReason(revision)
 	switch {
@@ -132,6 +139,21 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 	return true, err
 }
 
+// checkWidths refuses a program's expression that would give a param another number of components.
+func (r *Run) checkWidths(o editor.Outcome) error {
+	if !o.Strict || o.Document.Text != r.document.Text { // A saved file may change anything.
+		return nil
+	}
+	for _, now := range o.Revision.Plan.Params {
+		for _, was := range r.session.Plan.Params {
+			if was.Name == now.Name && was.Value.Width() != now.Value.Width() {
+				return edits.WrongWidth(was, now.Value.Width())
+			}
+		}
+	}
+	return nil
+}
+
 // reopen hands a revision with another number of windows to the client.
 func (r *Run) reopen(ctx context.Context, o editor.Outcome) error {
 	revision := o.Revision
@@ -141,7 +163,8 @@ func (r *Run) reopen(ctx context.Context, o editor.Outcome) error {
 	}
 	opened, isOpening := o.Tag.(*opening)
 	if !isOpening {
-		opened = &opening{job: revision.Job}
+		opened = &opening{job: revision.Job, byHand: r.work.byHand}
+		opened.note = fmt.Sprintf("restarted %s: the number of windows has changed", revision.Job.File)
 	}
 	if isOpening || r.unsavedPaint() { // Edits go on in the new windows.
 		if err := r.keepWork(ctx); err != nil {
@@ -152,6 +175,9 @@ func (r *Run) reopen(ctx context.Context, o editor.Outcome) error {
 		r.work.held = nil
 	}
 	r.reopening = true
+	if o.Reloaded {
+		r.notify(Reloaded{})
+	}
 	r.notify(Reopen{r.reopened(revision.Plan, opened)})
 	return nil
 }

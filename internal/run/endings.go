@@ -36,7 +36,7 @@ func (r *Run) ownUntil() *scene.Condition {
 // comeToEnd drops the steps that are still due. A run that was playing goes on after an edit or a reset.
 func (r *Run) comeToEnd() {
 	r.clock.owed = 0
-	r.clock.halt()
+	r.stop()
 	if r.options.PausesOnMistakes {
 		r.notify(Note(fmt.Sprintf("ended at step %d, since %s", r.session.Steps(), r.ended.Text)))
 	}

@@ -28,7 +28,8 @@ type opening struct {
 	// saved says that the checkpoint came with the scene, and the user did not ask for it. If it does not fit, the run starts at step 0.
 	saved bool
 
-	draft *drafts.Draft // It is set if the opening restores one.
+	draft  *drafts.Draft // It is set if the opening restores one.
+	byHand bool          // The job has edits that somebody has made on a scripted run.
 }
 
 // opener finds what to open. It needs no run, so the editor's thread may use it.

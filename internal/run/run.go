@@ -185,6 +185,9 @@ func (r *Run) Close() {
 		r.work.held.Release()
 	}
 	r.history.Close()
+	if !r.machine.Board.Faulted() {
+		r.history.RemoveArrayFiles()
+	}
 	r.session.Close()
 }
 
@@ -245,10 +248,18 @@ func (r *Run) Halt(err error) error {
 	if !mendable || !r.options.PausesOnMistakes {
 		return err
 	}
-	r.clock.halt()
+	r.stop()
 	r.complain(err)
 	r.tellNews()
 	return nil
+}
+
+// stop pauses a run that cannot go on. It plays again when that is mended, unless a script would be surprised by that.
+func (r *Run) stop() {
+	r.clock.halt()
+	if r.options.Scripted {
+		r.clock.mode = paused
+	}
 }
 
 // isStall reports whether err says that dt lets no step be taken.

@@ -80,7 +80,7 @@ func (Sample) execute(_ context.Context, d *Driver, c *call) error {
 	for i, name := range s.Names {
 		c.reply.Probes[name] = s.Values[i]
 	}
-	return err
+	return c.refuse(d.run, err)
 }
 
 // ReadSamples replies with the probes' history, whose last sample is of the present step.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -84,6 +85,9 @@ func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *
 		return nil, err
 	}
 	s.Job, s.from = s.opening.job, s.opening.header
+	if s.Scripted { // After a crash it may start from its own last checkpoint.
+		s.scope.resumed = cmp.Or(s.opening.checkpoint, s.scope.resumed)
+	}
 	s.Plan, err = machine.Read(ctx, s.Job)
 	if err != nil {
 		return nil, err

@@ -92,7 +92,7 @@ func (r *Run) beginWork(o *opening) {
 	if r.work.held != nil {
 		r.work.held.Release()
 	}
-	r.work = work{cameras: map[int][]tomldoc.Edit{}}
+	r.work = work{cameras: map[int][]tomldoc.Edit{}, byHand: o.byHand}
 	r.document = editor.ReadDocument(o.job)
 	if o.draft != nil && o.draft.ID != "" {
 		held, err := r.options.Drafts.Hold(o.draft.ID)
@@ -119,6 +119,15 @@ func (r *Run) reached(o *opening, hasState bool) {
 		r.work.draft.Journal, r.work.draft.Painted = o.draft.Journal, o.draft.Painted
 	}
 	r.tellRecovery(nil)
+}
+
+// recoverFrom follows a checkpoint. After a crash, a scripted run goes on from its last scheduled one, which a start from step 0 would replace.
+func (r *Run) recoverFrom(checkpoint string) {
+	if r.options.Scripted && r.checkpointsScheduled() && !r.work.draft.Painted {
+		r.work.draft.Checkpoint = absolute(checkpoint)
+		r.work.draft.Journal = false
+		r.tellRecovery(r.lastBefore)
+	}
 }
 
 // returned follows the return to an earlier timeline, whose first state may be in no file of the user's any more.

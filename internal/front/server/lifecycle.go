@@ -24,9 +24,12 @@ func (s *Server) Hear(data []byte) (started bool) {
 	return event.Kind == wire.Started
 }
 
+// Warn gives the clients a warning of the supervisor's own.
+func (s *Server) Warn(text string) { s.events.add(wire.Event{Kind: wire.Warning, Text: text}) }
+
 // Crashed says why the worker has ended, while another may yet be started. Requests are answered with that.
 // The channel is closed when a client asks for a new start.
 func (s *Server) Crashed(cause error) (restart <-chan struct{}) {
-	s.events.add(wire.Event{Kind: "crashed", Text: cause.Error()})
+	s.events.add(wire.Event{Kind: wire.Crashed, Text: cause.Error()})
 	return s.worker.enter(crashed, cause).over
 }

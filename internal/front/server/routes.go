@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"tandem/internal/front/server/wire"
 )
@@ -19,9 +20,9 @@ var description []byte
 
 func (s *Server) routes() []wire.Route {
 	return []wire.Route{
-		{Method: "GET", Path: "/events", Serve: s.events.serve},
-		{Method: "GET", Path: "/log", Serve: s.serveLog},
-		{Method: "GET", Path: "/openapi.json", Serve: serveDescription},
+		{Method: "GET", Path: "/events", Serve: withoutBody(s.events.serve)},
+		{Method: "GET", Path: "/log", Serve: withoutBody(s.serveLog)},
+		{Method: "GET", Path: "/openapi.json", Serve: withoutBody(serveDescription)},
 	}
 }
 
@@ -40,17 +41,32 @@ func (s *Server) handler() http.Handler {
 			err = s.gate.checkToken(r)
 		}
 		if err == nil && !isAPI {
-			err = servePage(w, r)
+			err = withoutBody(servePage)(w, r)
 		}
 		switch {
 		case err != nil:
-			header.Set("Connection", "close") // Otherwise the answer would wait for the request's body.
+			ignoreBody(w, r)
 			wire.WriteError(w, err)
 		case isAPI:
 			connectionOf(r).trusted.Store(true)
 			api.ServeHTTP(w, r)
 		}
 	})
+}
+
+// ignoreBody has the connection closed after the answer, which would otherwise wait for a body that may never come.
+func ignoreBody(w http.ResponseWriter, r *http.Request) {
+	if r.ContentLength != 0 {
+		w.Header().Set("Connection", "close")
+		_ = connectionOf(r).SetReadDeadline(time.Now().Add(stallTime)) // It fails only on a connection that is closed already.
+	}
+}
+
+func withoutBody(serve func(http.ResponseWriter, *http.Request) error) func(http.ResponseWriter, *http.Request) error {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		ignoreBody(w, r)
+		return serve(w, r)
+	}
 }
 
 func servePage(w http.ResponseWriter, r *http.Request) error {

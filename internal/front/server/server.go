@@ -37,7 +37,7 @@ type Server struct {
 }
 
 const (
-	mostHeaderBytes = 16 << 10
+	mostHeaderBytes = 12 << 10 // The package http allows 4 KiB more.
 	headerTime      = 10 * time.Second
 	// stallTime is how long a transfer may make no progress.
 	stallTime = 30 * time.Second

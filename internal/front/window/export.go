@@ -3,6 +3,8 @@ package window
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"tandem/internal/run"
@@ -76,6 +78,9 @@ func (w *window) endExport(cause error) error {
 	defer e.cancel()
 	if err := e.Close(context.Background()); err != nil {
 		return err
+	}
+	if cause != nil && w.page != nil {
+		_ = os.RemoveAll(filepath.Dir(e.Path)) // It is the export's own folder, and would go with the server's.
 	}
 	switch {
 	case cause == nil && w.page != nil:

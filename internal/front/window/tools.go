@@ -72,8 +72,10 @@ func (w *window) addProbe(hit engine.Hit) error {
 		return nil
 	}
 	edit, name := edits.Probe(r.Session().Plan, hit.Layer, hit.Cell)
-	r.Say("added the probe " + name)
-	w.overlay.panel.ShowProbes()
+	if !r.IsFixed() { // A job refuses the edit.
+		r.Say("added the probe " + name)
+		w.overlay.panel.ShowProbes()
+	}
 	return w.command(run.Edit{Edits: []tomldoc.Edit{edit}})
 }
 

@@ -43,6 +43,7 @@ type History struct {
 	strokes   int // This many inputs have painted, on any timeline.
 
 	arrayFiles []*ArrayFile // These have been written, on any timeline, and have yet to be removed.
+	arrayBytes int64        // This is their size.
 
 	snapshots []*origin // These are all that have one, on any timeline, the oldest first.
 	pinned    *origin   // Its snapshot is the last to be given up.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -66,6 +65,7 @@ func (h *History) Write(buffer string, contents []byte) error {
 // WriteFile is Write from a file, which the history takes over.
 func (h *History) WriteFile(buffer string, file *ArrayFile) error {
 	h.arrayFiles = append(h.arrayFiles, file)
+	h.arrayBytes += file.Size
 	defer h.limitArrayFiles()
 	return h.logAndPlay(Input{Kind: WriteInput, Buffer: buffer, File: file})
 }
@@ -84,15 +84,9 @@ func (h *History) playWrite(in *Input) error {
 
 // limitArrayFiles keeps them within the log's budget. The timeline keeps to that by itself, so the oldest bookmarks give way.
 func (h *History) limitArrayFiles() {
-	size := func() (total int64) {
-		for _, f := range h.arrayFiles {
-			total += f.Size
-		}
-		return total
-	}
-	for size() > h.logBudget() {
+	for h.arrayBytes > h.logBudget() {
 		h.removeUnusedArrayFiles()
-		if size() <= h.logBudget() || len(h.bookmarks) == 0 {
+		if h.arrayBytes <= h.logBudget() || len(h.bookmarks) == 0 {
 			return
 		}
 		h.Drop(h.bookmarks[0])
@@ -101,23 +95,37 @@ func (h *History) limitArrayFiles() {
 
 func (h *History) removeUnusedArrayFiles() {
 	used := map[*ArrayFile]bool{}
-	use := func(l *log) {
-		for i := range l.inputs {
-			if f := l.inputs[i].File; f != nil {
-				used[f] = true
-			}
+	seen := map[*Input]int{} // Most logs are the start of another. So many inputs from each first one have been looked at.
+	use := func(inputs []Input) {
+		if len(inputs) == 0 {
+			return
 		}
+		for i := seen[&inputs[0]]; i < len(inputs); i++ {
+			used[inputs[i].File] = true
+		}
+		seen[&inputs[0]] = max(seen[&inputs[0]], len(inputs))
 	}
-	use(&h.log)
+	use(h.log.inputs)
 	for _, b := range h.bookmarks {
-		use(&b.log)
+		use(b.log.inputs)
 	}
-	h.arrayFiles = slices.DeleteFunc(h.arrayFiles, func(f *ArrayFile) bool {
-		if !used[f] {
+	h.removeArrayFiles(func(f *ArrayFile) bool { return !used[f] })
+}
+
+// RemoveArrayFiles follows Close, unless the journal may yet be replayed.
+func (h *History) RemoveArrayFiles() { h.removeArrayFiles(func(*ArrayFile) bool { return true }) }
+
+func (h *History) removeArrayFiles(goes func(*ArrayFile) bool) {
+	var kept []*ArrayFile
+	for _, f := range h.arrayFiles {
+		if goes(f) {
 			f.Remove()
+			h.arrayBytes -= f.Size
+		} else {
+			kept = append(kept, f)
 		}
-		return !used[f]
-	})
+	}
+	h.arrayFiles = kept
 }
 
 // isBulky reports whether inputs write more than a draft's journal should hold, or need a file that ends with the run.

@@ -1,9 +1,11 @@
 package edits
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"tandem/internal/fault"
 	"tandem/internal/plan"
@@ -28,8 +30,8 @@ func SetParams(p *plan.Plan, values map[string]string) (edits []tomldoc.Edit, er
 		param := p.Params[i]
 		value := tomldoc.ParseValue(name, name, values[name], &errs)
 		_, isText := value.AsText()
-		if given, width := len(value.List()), param.Value.Width(); given != width && !isText {
-			errs.Inputf(param.Pos, "%s takes %s, and got %d", name, fault.Count(width, "number"), given).Try("Give as many as it has now: %s", param.Source)
+		if given := len(value.List()); given != param.Value.Width() && !isText {
+			errs.Add(WrongWidth(param, given))
 			continue
 		}
 		edits = append(edits, tomldoc.Edit{Path: param.Path, Value: sourceFor(param, value)})
@@ -37,12 +39,22 @@ func SetParams(p *plan.Plan, values map[string]string) (edits []tomldoc.Edit, er
 	return edits, errs.Err()
 }
 
-// sourceFor writes whole numbers with a point if the param has one.
+// WrongWidth is the error of a value with another number of components than its param.
+func WrongWidth(param *scene.Param, given int) error {
+	return fault.Inputf(param.Pos, "%s takes %s, and got %d", param.Name, fault.Count(param.Value.Width(), "number"), given).Try("Give as many as it has now: %s", param.Source)
+}
+
+// sourceFor keeps a param's kind: a switch stays true or false, a number stays a number, and a float keeps its point.
 func sourceFor(param *scene.Param, value *tomldoc.Node) string {
 	var words []string
 	for _, item := range value.List() {
 		word := item.Inline()
-		if _, isWhole := item.Value.(int64); isWhole && param.Value.Real {
+		if param.Form == scene.Truth {
+			words = append(words, cmp.Or(map[string]string{"0": "false", "1": "true"}[word], word))
+			continue
+		}
+		word = cmp.Or(map[string]string{"false": "0", "true": "1"}[word], word)
+		if _, err := strconv.ParseInt(word, 10, 64); err == nil && param.Value.Real {
 			word += ".0"
 		}
 		words = append(words, word)

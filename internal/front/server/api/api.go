@@ -5,11 +5,13 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,8 +32,10 @@ type Server struct {
 	http  *http.Server
 	spare spareMemory
 
-	// stepping is full while a request takes steps. They take turns, since each has its own until.
-	stepping chan struct{}
+	// Requests for steps take turns, since each has its own until. Those for pictures and large arrays do, to limit the memory.
+	stepping, drawing, reading turns
+	// inMemory is how many bytes of arrays the run has been given without a file.
+	inMemory atomic.Int64
 	// lastPause is the serial number of the latest request to pause.
 	lastPause atomic.Int64
 	// lastUse is when a request last began or ended, in nanoseconds of Unix time.
@@ -52,12 +56,16 @@ func Listen(board *guard.Board) (*Server, error) {
 	if folder == "" {
 		return nil, nil
 	}
-	_ = os.Remove(wire.SocketIn(folder)) // A worker that has crashed leaves its socket behind.
+	// A worker that has crashed has left its socket and its arrays. What cannot be removed goes with the folder.
+	left, _ := os.ReadDir(folder)
+	for _, entry := range left {
+		_ = os.RemoveAll(filepath.Join(folder, entry.Name()))
+	}
 	listener, err := net.Listen("unix", wire.SocketIn(folder))
 	if err != nil {
 		return nil, guard.TempDirError(err)
 	}
-	s := &Server{Folder: folder, board: board, stepping: make(chan struct{}, 1), attached: make(chan struct{})}
+	s := &Server{Folder: folder, board: board, stepping: make(turns, 1), drawing: make(turns, 2), reading: make(turns, 4), attached: make(chan struct{})}
 	unknown := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		wire.WriteError(w, wire.Refuse(http.StatusNotFound, "GET "+wire.Prefix+"/openapi.json lists them.", "there is no such route"))
 	})
@@ -116,15 +124,23 @@ func (s *Server) setRun(r *run.Run) {
 func (s *Server) Hear(e run.Event) {
 	switch e := e.(type) {
 	case run.Note:
-		s.tell("note", string(e))
+		s.tell(wire.Note, string(e))
 	case run.Warning:
-		s.tell("warning", string(e))
+		s.tell(wire.Warning, string(e))
 	case run.Reloaded:
-		s.tell("reloaded", "")
+		s.tell(wire.Reloaded, "")
 	case run.Problem:
-		s.tell(map[bool]string{true: "mended", false: "problem"}[e == ""], string(e))
+		if e == "" {
+			s.tell(wire.Mended, "")
+		} else {
+			s.tell(wire.Problem, string(e))
+		}
 	case run.Paused:
-		s.tell(map[run.Paused]string{true: "paused", false: "playing"}[e], "")
+		if e {
+			s.tell(wire.Paused, "")
+		} else {
+			s.tell(wire.Playing, "")
+		}
 	case run.Reopen:
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -184,7 +200,7 @@ func (s *Server) ask(ctx context.Context, command run.Command) (run.Reply, error
 		reply := r.Ask(ctx, command)
 		s.lastUse.Store(time.Now().UnixNano())
 		switch {
-		case reply.Err != nil && s.board.Faulted():
+		case reply.Err != nil && s.board.Faulted(), errors.Is(reply.Err, context.Canceled):
 			return reply, ending
 		case !run.HasEnded(reply.Err):
 			return reply, reply.Err
@@ -193,7 +209,24 @@ func (s *Server) ask(ctx context.Context, command run.Command) (run.Reply, error
 		if next == r {
 			break
 		}
-		r = next // An edit has changed the number of windows, and so another run has the scene.
+		// An edit has changed the number of windows, and so another run has the scene. Steps that have begun are not taken again.
+		if reply.Interrupted && next != nil {
+			return reply, nil
+		}
+		r = next
 	}
 	return run.Reply{}, ending
+}
+
+// turns lets as many requests do something at once as its capacity says.
+type turns chan struct{}
+
+// take waits for a turn, unless the client goes away. The caller calls done, which does nothing a second time.
+func (t turns) take(ctx context.Context) (done func(), err error) {
+	select {
+	case t <- struct{}{}:
+		return sync.OnceFunc(func() { <-t }), nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }

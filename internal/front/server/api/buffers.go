@@ -15,8 +15,11 @@ import (
 	"tandem/internal/run/history"
 )
 
-// A larger array than this goes to the run in a file.
-const mostBytesInMemory = 256 << 10
+// fitsInMemory reports whether an array goes to the run as it is, and not in a file. The history and the journal then each keep it.
+func (s *Server) fitsInMemory(size int64) bool {
+	const tiny, small, inAll = 4 << 10, 256 << 10, 8 << 20
+	return size <= tiny || size <= small && s.inMemory.Add(size) <= inAll
+}
 
 func asNotFound(err error) error {
 	if _, isUnknown := errors.AsType[run.NoSuchBuffer](err); isUnknown {
@@ -31,6 +34,13 @@ func (s *Server) readBuffer(w http.ResponseWriter, r *http.Request) error {
 	reply, err := s.ask(r.Context(), run.Describe{Buffer: name})
 	if err != nil {
 		return asNotFound(err)
+	}
+	if reply.Bytes() >= leastSpareBytes {
+		done, err := s.reading.take(r.Context())
+		if err != nil {
+			return err
+		}
+		defer done()
 	}
 	room := s.spare.take(int(reply.Bytes()))
 	giveBack := sync.OnceFunc(func() { s.spare.put(room) })
@@ -123,7 +133,7 @@ func mostArrayBytes(f export.Field) int64 {
 
 // receive reads an array, and gives the command that writes it.
 func (s *Server) receive(f export.Field, body io.Reader) (run.Command, error) {
-	if f.Bytes() <= mostBytesInMemory {
+	if s.fitsInMemory(f.Bytes()) {
 		contents := bytes.NewBuffer(make([]byte, 0, f.Bytes()))
 		err := f.ReadNPY(contents, body)
 		return run.Write{Buffer: f.Name, Contents: contents.Bytes()}, err

@@ -173,12 +173,11 @@ func (s *Server) step(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	select {
-	case s.stepping <- struct{}{}:
-		defer func() { <-s.stepping }()
-	case <-r.Context().Done():
-		return r.Context().Err()
+	done, err := s.stepping.take(r.Context())
+	if err != nil {
+		return err
 	}
+	defer done()
 	stepped, err := s.takeSteps(r.Context(), body, serialOf(r))
 	if err != nil {
 		return err

@@ -61,6 +61,11 @@ func (s *Server) draw(contentType string) func(http.ResponseWriter, *http.Reques
 			return err
 		}
 		draw.Size = size
+		done, err := s.drawing.take(r.Context())
+		if err != nil {
+			return err
+		}
+		defer done()
 		reply, err := s.ask(r.Context(), draw)
 		if err != nil {
 			return err
@@ -69,6 +74,7 @@ func (s *Server) draw(contentType string) func(http.ResponseWriter, *http.Reques
 		if err := reply.Encode(&file); err != nil {
 			return err
 		}
+		done()
 		w.Header().Set("Content-Type", contentType)
 		w.Header().Set("Content-Length", strconv.Itoa(file.Len()))
 		_, _ = file.WriteTo(w) // A client that has gone needs no answer.

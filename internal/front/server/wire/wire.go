@@ -112,8 +112,18 @@ type Event struct {
 	Text string `json:"text"`
 }
 
-// Started is the kind of the event with which a worker says that it takes requests.
-const Started = "started"
+// These are the kinds of event. With Started, a worker says that it takes requests.
+const (
+	Started  = "started"
+	Playing  = "playing"
+	Paused   = "paused"
+	Reloaded = "reloaded"
+	Problem  = "problem"
+	Mended   = "mended"
+	Note     = "note"
+	Warning  = "warning"
+	Crashed  = "crashed"
+)
 
 // SerialHeader has a number that grows with each request which the listener takes. A worker may get them in another order.
 const SerialHeader = "Tandem-Serial"
