@@ -22,7 +22,7 @@ func (s *Simulation) Save(w io.Writer, h *checkpoint.Header) error {
 		return err
 	}
 	return checkpoint.Write(w, h, func(i int, w io.Writer) error {
-		return s.context.MapPieces(s.keptMemory(kept[i]), cl.Read, func(piece []byte) error {
+		return s.context.InPieces(s.keptMemory(kept[i]), cl.Read, func(piece []byte) error {
 			_, err := w.Write(piece)
 			return err
 		})
@@ -52,7 +52,7 @@ func (s *Simulation) RestoreFile(f *checkpoint.File) error {
 // readerInto returns a function that reads all of a store's contents.
 func (s *Simulation) readerInto(st *store) func(io.Reader) error {
 	return func(r io.Reader) error {
-		return s.context.MapPieces(st.mem, cl.Overwrite, func(piece []byte) error {
+		return s.context.InPieces(st.mem, cl.Overwrite, func(piece []byte) error {
 			_, err := io.ReadFull(r, piece)
 			return err
 		})

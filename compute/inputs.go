@@ -75,7 +75,7 @@ func (s *Simulation) Write(b *scene.Buffer, contents io.Reader) error {
 	s.changed()
 	st := s.store(b)
 	st.writes++
-	err := s.context.MapPieces(st.mem, cl.Overwrite, func(piece []byte) error {
+	err := s.context.InPieces(st.mem, cl.Overwrite, func(piece []byte) error {
 		_, err := io.ReadFull(contents, piece)
 		return err
 	})

@@ -109,7 +109,7 @@ func (s *Simulation) Copy(view *View, b *scene.Buffer, room []byte) ([]byte, err
 	}
 	mem := s.store(b).mem
 	contents := slices.Grow(room[:0], int(mem.Bytes))
-	err := s.context.MapPieces(mem, cl.Read, func(piece []byte) error {
+	err := s.context.InPieces(mem, cl.Read, func(piece []byte) error {
 		contents = append(contents, piece...)
 		return nil
 	})

@@ -6,7 +6,6 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -239,9 +238,9 @@ func (c *client) expectU(want float64) {
 	}
 }
 
-// inBackground sends a request, and gives its answer when that comes.
-func (c *client) inBackground(ctx context.Context, route, body string) <-chan answer {
-	answers, r := make(chan answer, 1), c.request(ctx, route, bytes.NewReader([]byte(body)))
+// stepInBackground sends a request for steps, and gives its answer when that comes.
+func (c *client) stepInBackground(ctx context.Context, body string) <-chan answer {
+	answers, r := make(chan answer, 1), c.request(ctx, "POST /step", strings.NewReader(body))
 	go func() { answers <- c.send(r) }()
 	return answers
 }
@@ -275,9 +274,10 @@ func (c *client) awaitEvent(kind string, after int) (text string, id int) {
 	return text, id
 }
 
-// replace changes text in a file of the working folder.
-func (c *client) replace(name, old, with string) {
+// editKernel changes text in the kernels' file.
+func (c *client) editKernel(old, with string) {
 	c.t.Helper()
+	const name = "tally.cl"
 	text := string(c.Read(name))
 	if !strings.Contains(text, old) {
 		c.t.Fatalf("%s has no %q", name, old)

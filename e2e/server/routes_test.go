@@ -222,7 +222,7 @@ func TestStepsEndAtAnUntil(t *testing.T) {
 func TestLongStepsCanBeStopped(t *testing.T) {
 	t.Parallel()
 	c := serve(t, "--set", "rate=0")
-	answers := c.inBackground(t.Context(), "POST /step", `{"steps": `+forever+`}`)
+	answers := c.stepInBackground(t.Context(), `{"steps": `+forever+`}`)
 	c.awaitSteps(0)
 	paused := c.do("POST /pause", "")
 	var stopped state
@@ -232,7 +232,7 @@ func TestLongStepsCanBeStopped(t *testing.T) {
 	}
 
 	// A pause ends the requests that wait for their turn too.
-	answers = c.inBackground(t.Context(), "POST /step", `{"steps": `+forever+`}`)
+	answers = c.stepInBackground(t.Context(), `{"steps": `+forever+`}`)
 	c.awaitSteps(paused.Step)
 	waiting, body := c.dial(), `{"steps": `+forever+`}`
 	fmt.Fprintf(waiting, "POST /api/v1/step HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", c.host, c.token, len(body))
@@ -248,7 +248,7 @@ func TestLongStepsCanBeStopped(t *testing.T) {
 	}
 
 	ctx, leave := context.WithCancel(t.Context())
-	answers = c.inBackground(ctx, "POST /step", `{"until": "mean < 0"}`)
+	answers = c.stepInBackground(ctx, `{"until": "mean < 0"}`)
 	c.awaitSteps(paused.Step)
 	leave()
 	<-answers
@@ -281,7 +281,7 @@ func TestReloadsAndTheirErrors(t *testing.T) {
 	t.Parallel()
 	c := serve(t)
 	c.do("POST /step", `{"steps": 2}`)
-	c.replace("tally.cl", "NAN : rate", "NAN : rat")
+	c.editKernel("NAN : rate", "NAN : rat")
 	problem, id := c.awaitEvent("problem", 0)
 	if !strings.Contains(problem, "tally.cl:12") || c.state().Problem != problem {
 		t.Errorf("the problem is %q", problem)
@@ -289,13 +289,13 @@ func TestReloadsAndTheirErrors(t *testing.T) {
 	c.refused("POST /reload", "", http.StatusBadRequest, "tally.cl:12")
 	c.refused("PATCH /params", `{"rate": 5}`, http.StatusBadRequest, "tally.cl:12")
 	c.do("POST /step", `{"steps": 1}`)
-	c.replace("tally.cl", "NAN : rat", "NAN : 10 * rate")
+	c.editKernel("NAN : rat", "NAN : 10 * rate")
 	c.awaitEvent("mended", id)
 	c.do("POST /step", `{"steps": 1}`)
 	c.expectU(13) // The refused param has not been kept for later.
 
 	// Another number of windows starts the run again. Steps that have begun must not be taken again on that state.
-	answers := c.inBackground(t.Context(), "POST /step", `{"steps": `+forever+`}`)
+	answers := c.stepInBackground(t.Context(), `{"steps": `+forever+`}`)
 	c.awaitSteps(4)
 	c.Write("tally.toml", string(c.Read("tally.toml"))+"[[windows]]\ntitle = 'One'\n[[windows]]\ntitle = 'Two'\n")
 	var s state

@@ -242,3 +242,24 @@ func TestWithoutOpenGLAllButPicturesWorks(t *testing.T) {
 	c.refused("GET /picture.png", "", http.StatusConflict, "no OpenGL")
 	c.refused("GET /view", "", http.StatusConflict, "no OpenGL")
 }
+
+func TestAViewerFollowsAChangeOfSize(t *testing.T) {
+	t.Parallel()
+	s := sandbox(t)
+	s.Config("window.panel = false")
+	c := start(t, s, "serve", "tally.toml")
+	v := c.view("", 160, 160)
+	v.awaitStill(0)
+	c.do("PATCH /params", `{"n": 64}`)
+	c.do("POST /step", `{"steps": 50}`)
+	v.awaitStill(50)
+	c.Write("want.png", string(c.get("GET /picture.png?size=160x160", "")))
+	// The note of the restart lies over the picture for a while.
+	harness.Eventually(t, "the camera to be fitted again", func() bool {
+		c.do("POST /seek", `{"step": 49}`)
+		v.awaitStill(49)
+		c.do("POST /seek", `{"step": 50}`)
+		v.awaitStill(50)
+		return harness.Same(v.picture, c.Picture("want.png"))
+	})
+}

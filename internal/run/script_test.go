@@ -79,3 +79,22 @@ func TestOnlyWorkByHandIsKeptOfAScriptedRun(t *testing.T) {
 	c.do(Play{Until: 3})
 	c.expect(written.plain(3))
 }
+
+func TestAGoalHoldsOnlyForTheStepsThatAskForIt(t *testing.T) {
+	c := newLab(t, "").open(t, Options{Interactive: true, Scripted: true, Rewinds: true})
+	defer c.close()
+	c.do(SetGoal{"step >= 3"})
+	if reply := c.do(Advance{Count: 9, ToGoal: true}); reply.Step != 3 || reply.Ended != "step >= 3" || reply.Interrupted {
+		t.Errorf("got %+v", reply)
+	}
+	c.do(Advance{Count: 2})
+	c.refused(SetParams{map[string]string{"rate": "5", "fail": "[1, 2]"}}, "fail takes 1 number")
+	c.do(SetGoal{})
+	if c.run.Status().CanUndo {
+		t.Error("a goal, or a refused param, has become an edit")
+	}
+	c.do(SetParams{map[string]string{"rate": "5"}})
+	c.do(Advance{Count: 1})
+	c.expect(startingState().plain(5).after(3, 5))
+	c.refused(CanDraw{}, "no OpenGL")
+}

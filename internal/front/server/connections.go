@@ -120,7 +120,7 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	_ = b.conn.SetReadDeadline(time.Now().Add(stallTime))
 	n, err := b.body.Read(p)
 	b.read.Add(int64(n))
-	if err != nil && err != io.EOF { //nolint:errorlint // A reader gives io.EOF itself.
+	if err != nil && err != io.EOF {
 		b.failed.Store(true)
 	} else {
 		_ = b.conn.SetReadDeadline(time.Time{})

@@ -46,6 +46,8 @@ const (
 	enqueueCopyImage
 	enqueueCopyBufferToImage
 	enqueueCopyImageToBuffer
+	enqueueReadBuffer
+	enqueueWriteBuffer
 	enqueueMapBuffer
 	enqueueMapImage
 	enqueueUnmapMemObject
@@ -100,6 +102,8 @@ var signatures = [functionCount]struct{ name, args string }{
 	enqueueCopyImage:         {"clEnqueueCopyImage", "queue src dst src_origin dst_origin region"},
 	enqueueCopyBufferToImage: {"clEnqueueCopyBufferToImage", "queue src dst src_offset dst_origin region"},
 	enqueueCopyImageToBuffer: {"clEnqueueCopyImageToBuffer", "queue src dst src_origin region dst_offset"},
+	enqueueReadBuffer:        {"clEnqueueReadBuffer", "queue buffer blocking offset size"},
+	enqueueWriteBuffer:       {"clEnqueueWriteBuffer", "queue buffer blocking offset size"},
 	enqueueMapBuffer:         {"clEnqueueMapBuffer", "queue buffer blocking flags offset size"},
 	enqueueMapImage:          {"clEnqueueMapImage", "queue image blocking flags origin region"},
 	enqueueUnmapMemObject:    {"clEnqueueUnmapMemObject", "queue memobj mapped_ptr"},

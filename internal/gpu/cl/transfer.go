@@ -71,8 +71,8 @@ func (c *Context) MapOne(m *Mem, index, size int, use func(element []byte) error
 	return c.mapPart(&element, origin, Read, use)
 }
 
-// mapPart maps as much as m's layout says, from a pixel or a byte on. It is the only way between
-// device memory and the host, so HostBytes misses nothing.
+// mapPart maps as much as m's layout says, from a pixel or a byte on. It and bufferInPieces are the only ways
+// between device memory and the host, so HostBytes misses nothing.
 func (c *Context) mapPart(m *Mem, origin [3]int, access Access, use func([]byte) error) error {
 	var address uintptr
 	var pitch [2]int

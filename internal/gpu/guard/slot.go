@@ -87,7 +87,7 @@ func (s *Slot) Leave(fault string) {
 		s.state.busyFor = time.Since(s.firstLaunch)
 		return
 	}
-	if s.call == "clFinish" || strings.HasPrefix(s.call, "clEnqueueMap") {
+	if s.call == "clFinish" || s.call == "clEnqueueReadBuffer" || strings.HasPrefix(s.call, "clEnqueueMap") {
 		s.queueDrained()
 	}
 }

@@ -101,10 +101,10 @@ func number(text string, isInteger bool) any {
 
 // paramValue is one that, sent back, sets the param to what it is now.
 func paramValue(p *scene.Param, vars formula.Vars) any {
-	switch {
-	case p.Form == scene.Truth:
+	switch p.Form {
+	case scene.Truth:
 		return p.Slots(vars)[0] != 0
-	case p.Form == scene.Colour:
+	case scene.Colour:
 		return strings.Trim(p.Source, `"'`)
 	}
 	var components []any
