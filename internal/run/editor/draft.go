@@ -79,8 +79,8 @@ func (d *draft) carryOut(r Request, o *Outcome) error {
 	for _, edit := range r.Edits {
 		d.Edit(edit)
 	}
-	if text, err := d.Edited(); err == nil && valuesOf(text) == valuesOf(d.Text) { // The edits have cancelled each other.
-		d.Job.Edits = nil
+	if !r.Strict { // This takes as long as the revision, and only spares a person the mark of unsaved work.
+		d.dropCancelledEdits()
 	}
 	if !r.Save {
 		return nil
@@ -97,6 +97,13 @@ func (d *draft) carryOut(r Request, o *Outcome) error {
 	o.Saved = true
 	d.before = d.draftState // The file cannot be unsaved.
 	return nil
+}
+
+// dropCancelledEdits drops them all if they leave the scene as its file has it.
+func (d *draft) dropCancelledEdits() {
+	if text, err := d.Edited(); err == nil && valuesOf(text) == valuesOf(d.Text) {
+		d.Job.Edits = nil
+	}
 }
 
 // valuesOf is the same for two texts that differ only in how they spell their values.
