@@ -131,3 +131,11 @@ func TestACrashIsExplainedAndTheRunStartsAgain(t *testing.T) {
 		t.Errorf("the state is %+v", now)
 	}
 }
+
+func TestAnEndIsNotTakenForALostConnection(t *testing.T) {
+	p := serve(t, "pad.toml").view()
+	p.must("POST", "step", `{"steps": 12}`)
+	p.process.Interrupt()
+	p.process.Wait().Expect(t, 0)
+	p.awaitNotice("ended", "The run has ended", "step 12")
+}

@@ -62,6 +62,15 @@ func TestThePanelFitsADenseScreenAndAPhone(t *testing.T) {
 	p.await("a smaller panel", func() bool { return p.listing().Scale == 1.5 })
 	p.touch([]image.Point{p.in("rate slider", 0.05, 0.5)}, []image.Point{p.in("rate slider", 1.05, 0.5)})
 	p.awaitParam("rate", 9)
+
+	// A phone has no Tab key.
+	p.press("Menu", "Hide the controls")
+	p.control("Show the controls")
+	if p.has("rate slider") {
+		t.Error("the controls are still there")
+	}
+	p.press("Show the controls")
+	p.control("rate slider")
 }
 
 func TestAScreenPastTheServersLimitsGetsALowerDensity(t *testing.T) {

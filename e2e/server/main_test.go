@@ -8,6 +8,7 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -23,6 +24,8 @@ import (
 
 	"tandem/e2e/internal/harness"
 )
+
+var shared = flag.Bool("shared", false, "serve under a display, and require shared memory")
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
@@ -69,6 +72,10 @@ func serve(t testing.TB, flags ...string) *client {
 
 func start(t testing.TB, s *harness.Sandbox, args ...string) *client {
 	t.Helper()
+	if *shared {
+		s.Display()
+		args = append(args, "--interop", "shared")
+	}
 	c := &client{Sandbox: s, t: t, process: s.Start(args...), http: &http.Client{Transport: &http.Transport{}}, used: map[string]bool{}}
 	t.Cleanup(func() {
 		c.http.CloseIdleConnections()
@@ -174,15 +181,15 @@ func (c *client) get(route, body string) []byte {
 }
 
 type state struct {
-	Step, First, Last   int
-	Time                float64
-	Paused, Interrupted bool
-	Params              map[string]any
-	Probes              map[string]float64
-	Problem, Ended      string
-	Windows             []string
-	Interop             string
-	Buffers             map[string]struct {
+	Step, First, Last, End int
+	Time                   float64
+	Paused, Interrupted    bool
+	Params                 map[string]any
+	Probes                 map[string]float64
+	Problem, Ended         string
+	Windows                []string
+	Interop                string
+	Buffers                map[string]struct {
 		DType    any
 		Shape    []int
 		Writable bool

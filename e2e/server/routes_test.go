@@ -155,13 +155,21 @@ func TestParamsComeBackAsTheyWereSent(t *testing.T) {
 			t.Errorf("there is no %s in %s", want, got)
 		}
 	}
-	if got := string(c.get("PATCH /params", `{"rate": true, "loud": 0}`)); !strings.Contains(got, `"rate":1.0`) || !strings.Contains(got, `"loud":false`) {
+	if got := string(c.get("PATCH /params", `{"rate": true, "loud": 0, "wind": ["1", "2", "3"]}`)); !strings.Contains(got, `"rate":1.0`) || !strings.Contains(got, `[1.0,2.0,3.0]`) || !strings.Contains(got, `"loud":false`) {
 		t.Errorf("a param has changed its kind in %s", got)
 	}
 	c.do("POST /step", `{"steps": 2}`)
+	c.do("PUT /buffers/u", c.npy("f4", "4, 8", make([]float32, 32)))
 	if s := c.do("PATCH /params", `{"n": 16}`); s.Step != 0 || !s.Paused || !slices.Equal(s.Buffers["u"].Shape, []int{8, 16}) {
 		t.Errorf("another size gave %+v", s)
 	}
+	if !strings.Contains(c.process.Stderr(), "has dropped the array") {
+		t.Error("nothing says that the array is gone")
+	}
+
+	c.Write("line.toml", "params.n = 2\nbuffers.u = { type = 'float', size = 'n' }\n")
+	c.WriteArray("line.npy", "3,", 1, 2, 3)
+	start(t, c.Sandbox, "serve", "line.toml", "--load", "u=line.npy").refused("PATCH /params", `{"n": 5}`, http.StatusBadRequest, "n is 3", "loaded into u")
 }
 
 type history struct {
@@ -269,10 +277,13 @@ func TestABlowUpIsExplainedAndCanBeLeft(t *testing.T) {
 	c.refused("POST /step", `{"steps": 1}`, http.StatusConflict, "has blown up")
 	c.refused("GET /checkpoint", "", http.StatusConflict, "has failed")
 	c.refused("POST /seek", fmt.Sprintf(`{"step": %d}`, c.state().Last), http.StatusConflict, "u turned NaN in step 7")
+	// A restart would lose whatever a script has written.
+	if s := c.do("PATCH /params", `{"poison": -1}`); s.Step != 7 || s.Problem == "" {
+		t.Errorf("a change of a param gave %+v", s)
+	}
 	if s := c.do("POST /seek", `{"step": 6}`); s.Problem != "" || s.Probes["mean"] != 6 {
 		t.Errorf("going back gave %+v", s)
 	}
-	c.do("PATCH /params", `{"poison": -1}`)
 	c.do("POST /step", `{"steps": 4}`)
 	c.expectU(10)
 }

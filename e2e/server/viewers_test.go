@@ -186,11 +186,16 @@ func TestAWatchedJobHasTheSameResults(t *testing.T) {
 	}
 	c.get("GET /picture.png?size=100x50", "")
 	c.get("GET /checkpoint", "")
-	if now := c.state(); now.Step != held.Step || !now.Paused {
+	if now := c.state(); now.Step != held.Step || !now.Paused || now.End != 30000 {
 		t.Errorf("a job that was paused at step %d is %+v", held.Step, now)
 	}
 	v.say(`{"type": "key", "key": " "}`)
-	v.conn.CloseRead(t.Context())
+	for ending := []byte(nil); !bytes.Contains(ending, []byte(`"type":"end","text":"It has come to step 30000."`)); {
+		_, message, err := v.conn.Read(t.Context())
+		must(t, err)
+		ending = message
+	}
+	_ = v.conn.CloseNow()
 	c.process.Wait().Expect(t, 0)
 	s.MustRun(job("alone")...)
 	for _, end := range []string{"0.png", "1.png", "2.png", "3.png", ".csv"} {

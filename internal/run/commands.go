@@ -101,7 +101,7 @@ func (r *Run) refuseBlownUp(c *call) (refused bool) {
 		return false
 	}
 	what, _, _ := strings.Cut(r.problem, "\n")
-	c.reply.Err = fault.Failedf("the run has blown up: %s", what).Try("Seek an earlier step, reset the run, or change a param, which resets it too.")
+	c.reply.Err = fault.Failedf("the run has blown up: %s", what).Try("Seek an earlier step, which brings back what had been written by then, or reset the run.")
 	return true
 }
 

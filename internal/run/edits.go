@@ -97,9 +97,10 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 			r.session.Discard(revision)
 			return false, err
 		}
-	case restart == "" && r.BlownUp() && !o.Saved && !isSetGoal(o) && !revision.OnlyRedraws(r.session):
+	case restart == "" && r.BlownUp() && !o.Saved && !o.Strict && !isSetGoal(o) && !revision.OnlyRedraws(r.session):
 		restart = "it had blown up"
 	}
+	dropsWrite := o.Strict && restart != "" && r.history.JustPainted()
 	before := r.moment(o, restart != "")
 	blownUp := r.BlownUp() && restart == ""
 	if before.place != nil && restart != "" && r.history.MayHavePaint() {
@@ -120,6 +121,9 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 	if isOpening {
 		r.Say(cmp.Or(o.Note, fmt.Sprint("opened ", r.session.Job().File)))
 		return true, r.enter(ctx, opened)
+	}
+	if dropsWrite {
+		fmt.Fprintln(r.machine.Log, "warning: this param has restarted the run, and so has dropped the array that had just been written\n  Set such params first, and then write the buffers.")
 	}
 	r.remember(before, o)
 	r.adoptDocument(o)

@@ -69,6 +69,9 @@ func (d *Driver) Export(ctx context.Context, of *engine.Window, spec ExportSpec)
 	if err != nil {
 		return nil, joinNew(err, e.Close(ctx))
 	}
+	r.clock.owed = 0
+	r.answerWaiting(nil)
+	r.filming = true
 	e.video = writer
 	e.place = r.history.BookmarkBeforeRestart()
 	r.options.Files.Leaves(writer.Leftover())
@@ -83,6 +86,8 @@ func (r *Run) checkExport(spec ExportSpec) error {
 		return fault.Inputf(pos, "this is no picture, figure or video").Try("End the name in .png, .svg, .pdf, .mp4, .webm or .gif.")
 	case min(spec.Size[0], spec.Size[1]) < 1 || int64(spec.Size[0])*int64(spec.Size[1]) > 1<<31 || !(spec.Scale > 0):
 		return fault.Inputf(pos, "no picture is %dx%d at a scale of %v", spec.Size[0], spec.Size[1], spec.Scale).Try("Choose another size.")
+	case r.filming:
+		return fault.Inputf(fault.Pos{}, "a video is being exported").Try("Wait for that, or cancel it.")
 	case video.Is(spec.Path) && r.options.Fixed:
 		return refusalOfJob()
 	case video.Is(spec.Path) && (spec.From < first || spec.To < spec.From || spec.Every < 1):
@@ -220,6 +225,7 @@ func (e *Export) Close(ctx context.Context) error {
 	if e.place == nil {
 		return nil
 	}
+	r.filming = false
 	defer r.history.Drop(e.place)
 	return r.returnTo(ctx, e.place)
 }

@@ -41,6 +41,14 @@ func (r *Run) checkLook(buffers []*scene.Buffer) error {
 	return nil
 }
 
+// end is Status.End.
+func (r *Run) end() int {
+	if !r.options.Fixed || r.options.Steps >= scene.Unlimited {
+		return 0
+	}
+	return r.schedule.start + r.options.Steps
+}
+
 // hold pauses a fixed run, or lets it go on with its steps.
 func (r *Run) hold(held bool) {
 	r.clock.held = held

@@ -135,11 +135,11 @@ func needsSettledEdits(c Command) bool {
 	return false
 }
 
-// nextCall is nil when the queue is empty, or its first command must wait for the editor.
+// nextCall is nil when the queue is empty, or its first command must wait for the editor or for an export.
 func (r *Run) nextCall() *call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.queue) == 0 || needsSettledEdits(r.queue[0].command) && !r.isSettled() {
+	if len(r.queue) == 0 || r.filming || needsSettledEdits(r.queue[0].command) && !r.isSettled() {
 		return nil
 	}
 	c := r.queue[0]

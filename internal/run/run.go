@@ -59,6 +59,9 @@ type Run struct {
 	// inspected is what the last Inspect has found, or nil.
 	inspected *State
 
+	// filming says that a video is being exported. The state is then at other steps, so commands wait.
+	filming bool
+
 	// reopening says that another run has this one's scene, and its work.
 	reopening bool
 
@@ -82,6 +85,8 @@ type Status struct {
 
 	// Goal is Step, unless the run is on its way to another of its history.
 	Goal int
+	// End is the step at which a fixed run will have done its work. It is 0 for any other, and for one that only an until ends.
+	End int
 
 	Unsaved          bool // The scene has edits, or the state has paint, that its files lack.
 	Untitled         bool // It has no file that Save could write.
@@ -129,7 +134,7 @@ type Reopen struct{ Setup *Setup }
 func (r *Run) Status() Status {
 	return Status{
 		Step: r.session.Steps(), Paused: r.isPaused(), Speed: r.clock.speed, Problem: r.problem,
-		Goal: r.goal(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), Fixed: r.options.Fixed, CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
+		Goal: r.goal(), End: r.end(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), Fixed: r.options.Fixed, CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
 		Settled: r.isSettled(), Changes: r.changes, Restarts: r.restarts,
 	}
 }

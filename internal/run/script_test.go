@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -97,4 +98,26 @@ func TestAGoalHoldsOnlyForTheStepsThatAskForIt(t *testing.T) {
 	c.do(Advance{Count: 1})
 	c.expect(startingState().plain(5).after(3, 5))
 	c.refused(CanDraw{}, "no OpenGL")
+}
+
+func TestCommandsWaitForAVideo(t *testing.T) {
+	l := newLab(t, cmp.Or(*interop, "copy"))
+	l.machine.Config.Video.FFmpeg = "ffmpeg"
+	c := l.open(t, Options{Interactive: true, Scripted: true, Rewinds: true})
+	defer c.close()
+	c.do(Advance{Count: 20})
+	export, err := c.Export(t.Context(), c.Window, ExportSpec{Path: filepath.Join(c.dir, "mix.gif"), Size: [2]int{32, 32}, Scale: 1, To: 10, Every: 5, FPS: 10})
+	must(t, err)
+	stepped := c.run.Send(Advance{Count: 2})
+	for done := false; !done; {
+		must(t, c.Attend(t.Context()))
+		done, _, err = export.Advance(t.Context())
+		must(t, err)
+	}
+	must(t, export.Close(t.Context()))
+	c.do(Step{})
+	if reply := <-stepped; reply.Step != 22 {
+		t.Errorf("got %+v", reply)
+	}
+	c.expect(startingState().plain(22))
 }

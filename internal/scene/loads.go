@@ -158,6 +158,7 @@ func (l *loader) setSizeParams(d *bufferDraft) {
 		name, _ := entry.AsText()
 		if sym := l.find(strings.TrimSpace(name)); sym != nil && sym.kind == paramKind && sym.setting == nil {
 			sym.setting = tomldoc.ParseValue(d.Load.pos.String(), sym.name, fmt.Sprint(d.Load.axes[i]), &l.errs)
+			sym.sizeOf = d.Name
 		}
 	}
 }

@@ -31,6 +31,9 @@ type Param struct {
 	// Reduced says that the value is the one for a weaker device, and differs from the scene's own.
 	Reduced bool
 
+	// SizeOf, if set, names a buffer whose loaded file has given the value, whatever the scene states.
+	SizeOf string
+
 	variable formula.Variable
 }
 
@@ -73,7 +76,7 @@ func (l *loader) declareReserved(root *tomldoc.Node, name string, fallback *form
 
 // readParam reads the param that n defines. If n is nil, its value is fallback.
 func (l *loader) readParam(sym *symbol, n *tomldoc.Node, fallback *formula.Formula) {
-	p := &Param{Name: sym.name, Path: []string{"params", sym.name}, Pos: sym.pos}
+	p := &Param{Name: sym.name, Path: []string{"params", sym.name}, Pos: sym.pos, SizeOf: sym.sizeOf}
 	if reserved(p.Name) {
 		p.Path = []string{sym.name}
 	}

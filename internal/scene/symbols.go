@@ -21,6 +21,8 @@ const (
 // symbol is a name of the scene. It is resolved when it is first needed, so that the order in the
 // file does not matter.
 type symbol struct {
+	sizeOf string // If set, the file that is loaded into this buffer has given the setting.
+
 	name string
 	kind symbolKind
 	pos  fault.Pos

@@ -27,3 +27,9 @@ class UnknownName(Error, KeyError):
 def unknown(kind: str, name: object, known: Iterable[str]) -> UnknownName:
     names = ", ".join(known)
     return UnknownName(f"the scene has no {kind} {name!r}", f"Its {kind}s are: {names}." if names else f"It has no {kind}s at all.")
+
+
+def refuse_attribute(name: str) -> None:
+    """Refuse to assign a public attribute. Python would take `sim.dt = 0.1` in silence, and the run would not change."""
+    if not name.startswith("_"):
+        raise AttributeError(f"{name} cannot be assigned so. A param is sim.params[{name!r}], and a buffer is sim[{name!r}].")

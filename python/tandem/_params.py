@@ -6,6 +6,7 @@ from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from typing import Any
 
 from ._client import Client
+from ._errors import Error, UnknownName, refuse_attribute
 from ._records import Named, with_nan
 from ._values import to_json
 
@@ -23,10 +24,19 @@ class Params(Mapping[str, Any]):
     def update(self, values: Mapping[str, object] | None = None, /, **more: object) -> None:
         """Set several params: all of them or, if any is refused, none."""
         changes = dict(values or {}, **more)
-        self._client.call("PATCH", "/params", {str(name): to_json(name, value) for name, value in changes.items()})
+        try:
+            self._client.call("PATCH", "/params", {str(name): to_json(name, value) for name, value in changes.items()})
+        except Error as error:
+            if error.message.startswith("unknown parameter"):
+                raise UnknownName(error.message, error.fix) from None
+            raise
 
     def __setitem__(self, name: str, value: object) -> None:
         self.update({name: value})
+
+    def __setattr__(self, name: str, value: object) -> None:
+        refuse_attribute(name)
+        super().__setattr__(name, value)
 
     def __getitem__(self, name: str) -> Any:
         return self.copy()[name]

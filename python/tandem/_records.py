@@ -58,7 +58,7 @@ class Event:
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class History:
     """The samples of the probes, as arrays of one length. `history["total"]` is short for `history.probes["total"]`."""
 
@@ -68,6 +68,9 @@ class History:
 
     def __getitem__(self, name: str) -> Array:
         return self.probes[name]
+
+    def __repr__(self) -> str:
+        return f"<{len(self.steps)} samples of {', '.join(self.probes) or 'no probes'}, from step {self.steps[0]} to {self.steps[-1]}>"
 
 
 def parse_history(answer: dict[str, Any]) -> History:

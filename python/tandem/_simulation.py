@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _notebook, _npy
 from ._client import Client
 from ._convert import to_buffer
-from ._errors import Error
+from ._errors import Error, refuse_attribute
 from ._files import Path, write_atomically
 from ._params import Params
 from ._picture import Picture, draw
@@ -29,6 +29,10 @@ class Simulation:
 
     def __init__(self, client: Client) -> None:
         self._client = client
+
+    def __setattr__(self, name: str, value: object) -> None:
+        refuse_attribute(name)
+        super().__setattr__(name, value)
 
     def close(self) -> None:
         """End the server and wait for it. After `connect`, only hang up."""

@@ -65,3 +65,12 @@ def test_an_unknown_name_lists_the_known(sim):
 def test_a_probe_that_is_not_finite_is_nan(sim):
     assert math.isnan(sim.probes["undefined"])
     assert np.isnan(sim.history()["undefined"]).all()
+
+
+def test_a_param_that_is_mistaken_for_an_attribute_is_refused(sim):
+    with pytest.raises(AttributeError, match=r"sim.params\['rate'\]"):
+        sim.params.rate = 2
+    with pytest.raises(AttributeError, match=r"sim.params\['dt'\]"):
+        sim.dt = 2
+    with pytest.raises(KeyError, match="rtae"):
+        sim.params["rtae"] = 2

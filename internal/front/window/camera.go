@@ -56,7 +56,7 @@ func (w *window) aim(view *engine.View, edits []tomldoc.Edit) error {
 func (w *window) settleCameras() {
 	if view := w.cameras.aimed; view != nil && w.group.run.Status().Settled {
 		w.cameras.aimed = nil
-		if w.group.warning == "" { // Otherwise the edit has been refused.
+		if w.shownWarning() == "" { // Otherwise the edit has been refused.
 			view.Refit()
 			w.frame.outdated = true
 		}

@@ -37,7 +37,7 @@ func (w *window) handleInput() error {
 
 // command has the run carry out a command at once, since the next event may depend on it.
 func (w *window) command(c run.Command) error {
-	w.group.warning = "" // The user has moved on.
+	w.dismissWarning() // The user has moved on.
 	if w.page != nil && !w.admits(c) {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (w *window) act(action any) error {
 	case run.Command:
 		return w.command(a)
 	case run.Warning:
-		w.group.hear(a)
+		w.warning = string(a)
 	case panel.Command:
 		return w.obey(a)
 	case panel.Aim:
@@ -126,6 +126,10 @@ func (w *window) obey(c panel.Command) error {
 		if !status.Untitled || w.group.run.IsFixed() {
 			return w.command(run.Save{Edits: w.cameraEdits()})
 		}
+		if w.page != nil {
+			w.warning = "this scene has no file of its own to be saved in, and a page cannot name one\n  Its work is kept when the server ends, and a window offers it. Or serve a copy: tandem new NAME --from SCENE"
+			return nil
+		}
 		w.withPanel((*panel.Panel).AskSaveAs)
 	case panel.ResetCamera:
 		w.resetCameras()
@@ -135,7 +139,7 @@ func (w *window) obey(c panel.Command) error {
 		w.frame.outdated = true
 	case panel.ToggleRecording:
 		if w.page != nil {
-			w.group.warning = "a page cannot be recorded\n  Export a video instead."
+			w.warning = "a page cannot be recorded\n  Export a video instead."
 			return nil
 		}
 		name := w.sceneName()
@@ -150,8 +154,13 @@ func (w *window) obey(c panel.Command) error {
 		w.setZoom(w.surface.zoom + zoomStep)
 	case panel.Shrink:
 		w.setZoom(w.surface.zoom - zoomStep)
+	case panel.ToggleControls:
+		w.overlay.panel.ToggleByMouse()
+		w.overlay.panel.Tool = panel.MoveTool
+		w.overlay.state = changed
+		w.send(exposed{})
 	case panel.DismissWarning:
-		w.group.warning = ""
+		w.dismissWarning()
 	case panel.DismissOffer:
 		w.group.offer = nil
 	case panel.Close:
@@ -161,6 +170,11 @@ func (w *window) obey(c panel.Command) error {
 	case panel.CancelExport: // It has had its effect when it was asked for.
 	}
 	return nil
+}
+
+func (w *window) dismissWarning() {
+	w.warning = ""
+	w.group.warning = ""
 }
 
 // withPanel does something to the panel that needs its model to be up to date.

@@ -37,7 +37,7 @@ func (w *window) beginExport(spec run.ExportSpec) error {
 	if err != nil {
 		return w.failExport(err)
 	}
-	w.group.warning = "" // It may be about the last try.
+	w.dismissWarning() // It may be about the last try.
 	ctx, cancel := context.WithCancel(context.Background())
 	w.export = &export{Export: begun, ctx: ctx, cancel: cancel}
 	w.overlay.gauges.model.Exporting = spec.Path

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -121,7 +122,7 @@ func (w *window) readStatus() {
 		before.Step, before.Goal, before.Changes = status.Step, status.Goal, status.Changes
 	}
 	isOther := m.Window != w.content.Plan
-	if isOther || before != status || m.Note != note || m.Warning != w.group.warning || m.Offer != w.group.offer || logged != g.logged && w.overlay.panel.Wants().Log {
+	if isOther || before != status || m.Note != note || m.Warning != w.shownWarning() || m.Offer != w.group.offer || logged != g.logged && w.overlay.panel.Wants().Log {
 		w.overlay.state = changed
 	}
 	if isOther { // These belong to an earlier version of the scene.
@@ -136,16 +137,20 @@ func (w *window) readStatus() {
 	m.Status = status
 	m.Scene, m.Window = r.Session().Plan, w.content.Plan
 	m.Static, m.Paints = r.Session().Sim.Static(), w.readsMouse()
-	m.Note, m.Warning, m.Offer = note, w.group.warning, w.group.offer
+	m.Note, m.Warning, m.Offer = note, w.shownWarning(), w.group.offer
 	m.Log, g.logged = log, logged
 	m.Recording = w.recorder.recording()
 	if status.Paused || w.overlay.state == changed || time.Since(g.placedAt) > paintInterval/2 {
 		g.placedAt = time.Now()
 		m.First, m.Last = r.Span()
+		m.Last = max(m.Last, status.End) // A job's timeline shows its progress.
 		m.Marks = r.Marks()
 		w.readViews()
 	}
 }
+
+// shownWarning is the window's own, or else the run's.
+func (w *window) shownWarning() string { return cmp.Or(w.warning, w.group.warning) }
 
 func (g *gauges) readDocument(r *run.Run) {
 	m, p := &g.model, r.Session().Plan

@@ -63,7 +63,7 @@ type leftPage struct {
 
 func (p *Pages) remember(w *window) {
 	const most = 32
-	left := leftPage{name: w.page.viewer.Name, window: w.index, zoom: w.surface.zoom, showPanel: w.overlay.panel.Visible}
+	left := leftPage{name: w.page.viewer.Name, window: w.index, zoom: w.surface.zoom, showPanel: w.overlay.panel.Visible || w.overlay.panel.OffersReturn()}
 	for _, view := range w.content.Views {
 		left.cameras = append(left.cameras, view.Camera)
 		left.sources = append(left.sources, view.Plan.Camera.Source)

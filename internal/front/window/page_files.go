@@ -18,13 +18,13 @@ import (
 func (w *window) admits(c run.Command) bool {
 	r := w.group.run
 	if refusal := r.RefusalOf(c); refusal != nil {
-		w.group.warning = refusal.Error()
+		w.warning = refusal.Error()
 		return false
 	}
 	if edit, isEdit := c.(run.Edit); isEdit {
 		// No control of a page names a file, but a field takes any TOML.
 		if edits.NameOtherFile(r.Session().Plan, edit.Edits) {
-			w.group.warning = "a page cannot name a file\n  Edit the scene's text on the server."
+			w.warning = "a page cannot name a file\n  Edit the scene's text on the server."
 			return false
 		}
 		r.Send(run.ByHand{})

@@ -2,6 +2,7 @@ package window
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -115,7 +116,7 @@ func (p *Pages) close(w *window) error {
 	err := w.endWork()
 	p.remember(w)
 	w.content.Discard()
-	w.page.viewer.Close()
+	w.page.viewer.End(fmt.Sprintf("It has come to step %d.", p.group.run.Status().Step))
 	return err
 }
 

@@ -107,6 +107,7 @@ type window struct {
 	driver   *run.Driver
 	content  *engine.Window // It has the views that the window shows.
 	title    string
+	warning  string // It is about something that only this window's user has tried.
 	surface  surface
 	frame    lastFrame
 	input    input

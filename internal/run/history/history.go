@@ -194,6 +194,12 @@ func (h *History) Marks() []Mark { return h.log.marks }
 // LastStroke tells what has been painted on the timeline from anything else that has. It is 0 for nothing.
 func (h *History) LastStroke() int { return h.log.lastStroke().Stroke }
 
+// JustPainted reports whether something has been painted or written that no step has seen.
+func (h *History) JustPainted() bool {
+	last := h.log.lastStroke()
+	return last.Stroke != 0 && last.Step == h.session.Steps()
+}
+
 // PaintAhead reports whether the run has gone back to before something that was painted.
 func (h *History) PaintAhead() bool {
 	last := h.log.lastStroke()

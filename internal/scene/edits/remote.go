@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/plan"
@@ -29,6 +30,10 @@ func SetParams(p *plan.Plan, values map[string]string) (edits []tomldoc.Edit, er
 		}
 		param := p.Params[i]
 		value := tomldoc.ParseValue(name, name, values[name], &errs)
+		if param.SizeOf != "" && value.Inline() != param.Source {
+			errs.Inputf(param.Pos, "%s is %s, as the file that is loaded into %s has it", name, param.Source, param.SizeOf).Try("Start the run again with a file of the other size, or with none.")
+			continue
+		}
 		_, isText := value.AsText()
 		if given := len(value.List()); given != param.Value.Width() && !isText {
 			errs.Add(WrongWidth(param, given))
@@ -49,6 +54,9 @@ func sourceFor(param *scene.Param, value *tomldoc.Node) string {
 	var words []string
 	for _, item := range value.List() {
 		word := item.Inline()
+		if text, isText := item.AsText(); isText && param.Value.Real && param.Form != scene.Colour && !strings.ContainsAny(text, ".#") {
+			word = tomldoc.Quote("1.0 * (" + text + ")")
+		}
 		if param.Form == scene.Truth {
 			words = append(words, cmp.Or(map[string]string{"0": "false", "1": "true"}[word], word))
 			continue

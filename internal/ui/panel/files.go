@@ -31,7 +31,7 @@ func (p *Panel) ask(request dialog.Request, verb string, action func(paths []str
 // refusesFiles tells the user of a page, whose keys are those of a window, why one does nothing.
 func (p *Panel) refusesFiles() bool {
 	if p.Remote {
-		p.request(run.Warning("a page cannot open or name files\n  Start Tandem on another scene, or on a copy of a built-in one: tandem new NAME --from SCENE"))
+		p.request(run.Warning("a page cannot open or name files\n  Do that on the server, in a window or in the scene's text."))
 	}
 	return p.Remote
 }

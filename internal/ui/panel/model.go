@@ -134,6 +134,7 @@ const (
 	Screenshot
 	ToggleRecording
 	Fullscreen
+	ToggleControls
 	Enlarge
 	Shrink
 	DismissWarning

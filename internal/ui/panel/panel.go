@@ -57,6 +57,9 @@ type Panel struct {
 	log     logState
 	hidden  string // The user has dismissed this problem.
 
+	// offersReturn says that the controls have been hidden from the menu, perhaps by somebody who has no Tab key.
+	offersReturn bool
+
 	// dialog lays out the one that is open. It is nil if there is none.
 	dialog  func()
 	browser browser
@@ -90,7 +93,7 @@ func (p *Panel) TakesKeys() bool { return p.dialog != nil || p.UI.TakesKeys() }
 
 // Paint handles the queued input, draws, and returns the actions that the user asked for.
 func (p *Panel) Paint(painter ui.Painter) (actions []any) {
-	if p.model.Settled && !p.Holding() {
+	if p.model.Settled && !p.Holding() || p.model.Fixed {
 		clear(p.pending)
 	}
 	p.Run(painter, p.layOut)
@@ -106,6 +109,7 @@ func (p *Panel) layOut() {
 	p.Readout("Picture", p.picture, "")
 	var crowded ui.Rect
 	if p.Visible {
+		p.offersReturn = false
 		p.Within(p.picture, p.handles)
 		p.topBar(whole.CutTop(margins[3]), margins[0])
 		if margins[2] > 0 {
@@ -113,6 +117,9 @@ func (p *Panel) layOut() {
 		}
 		crowded = whole.CutLeft(margins[0])
 		p.sidebar(crowded)
+	}
+	if !p.Visible && p.offersReturn {
+		p.returnButton()
 	}
 	p.notices()
 	switch {

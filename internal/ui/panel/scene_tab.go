@@ -16,6 +16,14 @@ const probesTitle, performanceTitle = "Probes", "Performance"
 
 func (p *Panel) sceneTab(page *ui.Rect) {
 	s := p.model.Scene
+	if p.model.Fixed {
+		job := "This is a job, which can only be watched and paused."
+		if p.model.End > 0 {
+			job += fmt.Sprintf(" It has done %d of %d steps.", p.model.Step, p.model.End)
+		}
+		p.Readout("Job", p.Prose(page, job, ui.MarkColor), job)
+		page.CutTop(4)
+	}
 	if s.Description != "" {
 		p.Readout("Description", p.Prose(page, s.Description, ui.DimTextColor), s.Description)
 	}

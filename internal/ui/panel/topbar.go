@@ -134,6 +134,24 @@ func (p *Panel) mouseActions() (rows []Row) {
 	return append(rows, Row{"Alt-drag", "move the camera"})
 }
 
+// ToggleByMouse shows or hides the controls. Hidden, they leave a button that brings them back.
+func (p *Panel) ToggleByMouse() {
+	p.Visible = !p.Visible
+	p.offersReturn = !p.Visible
+}
+
+// OffersReturn reports whether that button is shown.
+func (p *Panel) OffersReturn() bool { return p.offersReturn }
+
+func (p *Panel) returnButton() {
+	r := ui.Rect{X: 6, Y: 6, W: iconSide, H: iconSide}
+	p.Card(r)
+	p.Solid(r)
+	if p.IconButton("Show the controls", r, ui.MenuIcon, "Show the controls (Tab)", ui.Plain) {
+		p.request(ToggleControls)
+	}
+}
+
 // menuEntry is an item of the main menu, with what it does.
 type menuEntry struct {
 	ui.Item
@@ -161,6 +179,7 @@ func (p *Panel) mainMenu(r ui.Rect) {
 		{ui.Item{Name: "Write a checkpoint", Hint: "K"}, ask(run.Checkpoint{}), false},
 		{ui.Item{Name: "Larger interface", Hint: "Ctrl-plus", Ruled: true}, ask(Enlarge), false},
 		{ui.Item{Name: "Smaller interface", Hint: "Ctrl-minus"}, ask(Shrink), false},
+		{ui.Item{Name: "Hide the controls", Hint: "Tab"}, ask(ToggleControls), false},
 		{ui.Item{Name: "Fullscreen", Hint: "F"}, ask(Fullscreen), false},
 		{ui.Item{Name: "Keys and mouse", Hint: "?"}, p.ShowHelp, false},
 		{ui.Item{Name: "Close", Hint: "Esc", Ruled: true}, ask(Close), true},

@@ -167,6 +167,12 @@ func (s *Server) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	_ = s.http.Shutdown(ctx) // The process is ending in any case.
+	for _, late := range s.Arrivals() {
+		late.Close()
+	}
+	for s.hasViewers() && ctx.Err() == nil { // Shutdown does not wait for WebSockets.
+		time.Sleep(5 * time.Millisecond)
+	}
 }
 
 // present waits for a run, and gives nil if there will be none.

@@ -26,6 +26,7 @@ type state struct {
 	Buffers     object        `json:"buffers"`
 	First       int           `json:"first"`
 	Last        int           `json:"last"`
+	End         *int          `json:"end"`
 	Problem     *string       `json:"problem"`
 	Ended       *string       `json:"ended"`
 	Interrupted bool          `json:"interrupted"`
@@ -69,6 +70,9 @@ func (s *Server) inspect(ctx context.Context) (state, error) {
 		Title: from.Plan.Title, Step: from.Step, Time: engine.Number(from.Vars[scene.TimeSlot]), Paused: from.Paused,
 		Params: object{}, Probes: object{}, Buffers: object{}, First: from.First, Last: from.Last,
 		Problem: optional(from.Problem), Ended: optional(from.Ended), Device: from.Device, Interop: from.Interop,
+	}
+	if from.End > 0 {
+		to.End = &from.End
 	}
 	for _, p := range from.Plan.Params {
 		to.Params[p.Name] = paramValue(p, from.Vars)

@@ -55,6 +55,12 @@ func (s *Server) countViewer(more int) bool {
 	return true
 }
 
+func (s *Server) hasViewers() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.viewers > 0
+}
+
 func (s *Server) wakeRun() {
 	s.mu.Lock()
 	wake := s.wake

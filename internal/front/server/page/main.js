@@ -27,7 +27,10 @@ const pointer = new Pointer(viewport, send);
 const field = new HiddenField(document.getElementById("typing"), canvas, send);
 const chooser = new WindowChooser(document.getElementById("windows"), tab, reconnect);
 
+let ending = null; // It is set if the last socket has said that the run has ended.
+
 function opened() {
+	ending = null;
 	send(viewport.message());
 	const unfinished = downloads.abandon();
 	if (unfinished) {
@@ -56,6 +59,9 @@ function received(message, link) {
 	case "fullscreen":
 		toggleFullscreen().catch(() => notice.hint("The browser has not let this page fill the screen."));
 		break;
+	case "end":
+		ending = { error: message.text };
+		break;
 	case "beat":
 		if (!notice.live) { // Whatever was wrong is over, and only the first frame is missing.
 			notice.show("connecting");
@@ -82,7 +88,11 @@ async function show(frame, link) {
 function failed(reason, error) {
 	pointer.releaseAll();
 	field.setTyping(false);
-	notice.show(reason, error);
+	if (ending && reason === "lost") {
+		notice.show("ended", ending);
+	} else {
+		notice.show(reason, error);
+	}
 }
 
 function reconnect() {

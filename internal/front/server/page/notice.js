@@ -23,6 +23,7 @@ const messages = {
 		advice: "It has no OpenGL. Scripts can still work with the run. On the server, tandem doctor says what is missing.",
 	},
 	// The server explains these itself.
+	"ended": { heading: "The run has ended", advice: "The terminal that it was started from says how." },
 	"crashed": { heading: "The run has crashed" },
 	"unavailable": { heading: "The run is not available" },
 	"refused": { heading: "Tandem has refused this page" },

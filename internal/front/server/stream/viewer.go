@@ -101,6 +101,14 @@ func (v *Viewer) Close() {
 	v.wake()
 }
 
+// End is Close after the viewer has been told that the run has ended, if it still reads.
+func (v *Viewer) End(text string) {
+	v.Tell(Notice{Type: endType, Text: text})
+	time.AfterFunc(time.Second, v.Close)
+}
+
+const endType = "end"
+
 // Gone reports whether the socket has ended.
 func (v *Viewer) Gone() bool { return v.ctx.Err() != nil }
 
@@ -213,6 +221,9 @@ func (v *Viewer) write() error {
 			err = v.writeFrame(&shown, cmp.Or(f, shown.frame))
 		case n := <-v.notices:
 			err = v.writeNotice(n)
+			if err == nil && n.Type == endType {
+				return v.conn.Close(websocket.StatusGoingAway, "")
+			}
 		case d := <-v.downloads:
 			err = v.writeDownload(d)
 		case <-beat.C:
