@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"tandem/e2e/internal/harness"
@@ -315,6 +316,25 @@ func TestReloadsAndTheirErrors(t *testing.T) {
 		t.Errorf("another number of windows gave %+v", s)
 	}
 	c.get("GET /picture.png?window=2&size=32x32", "")
+}
+
+func TestLargeArraysCanBeReadAtOnce(t *testing.T) {
+	t.Parallel()
+	c := serve(t, "--set", "n=2048")
+	c.do("POST /step", `{"steps": 3}`)
+	want := map[string][]byte{"u": c.get("GET /buffers/u", ""), "doubled": c.get("GET /buffers/doubled", "")}
+	var readers sync.WaitGroup
+	for range 4 {
+		for name := range want {
+			readers.Go(func() {
+				if a := c.try("GET /buffers/"+name, ""); !bytes.Equal(a.body, want[name]) {
+					t.Errorf("%s came as other bytes, with %d, %v", name, a.status, a.err)
+				}
+			})
+		}
+	}
+	readers.Wait()
+	c.expectU(3)
 }
 
 func TestLargeArraysAreExactInTheHistory(t *testing.T) {

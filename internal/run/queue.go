@@ -43,6 +43,8 @@ type call struct {
 	later bool
 	// goal is the step at which those that the call has asked for end.
 	goal int
+	// wantsState says that an Inspect is to follow at once, and to share the reply.
+	wantsState bool
 }
 
 // answer sends the reply, with err unless that is nil.
@@ -50,10 +52,30 @@ func (c *call) answer(r *Run, err error) {
 	if err != nil {
 		c.reply.Err = err
 	}
+	if c.wantsState && c.reply.Err == nil && !r.reopening && r.inspectNext(c) {
+		return
+	}
 	c.reply.Step = r.session.Steps()
 	c.reply.Interrupted = c.reply.Step < c.goal && c.reply.Ended == ""
 	c.replies <- c.reply
 }
+
+// inspectNext turns a call into an Inspect, at the head of the queue. It reports false if that is closed.
+func (r *Run) inspectNext(c *call) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return false
+	}
+	c.command, c.wantsState, c.later = Inspect{}, false, false
+	r.queue = slices.Insert(r.queue, 0, c)
+	r.wake()
+	return true
+}
+
+// WithState is a command whose reply also has the State just after it, unless another run has taken this one's place.
+// That spares the client a second wait for the driver's thread.
+type WithState struct{ Command }
 
 // refuse makes err the reply, and gives it back only if it is the run's own.
 func (c *call) refuse(r *Run, err error) error {
@@ -92,6 +114,9 @@ func (w withdraw) execute(_ context.Context, d *Driver, _ *call) error {
 
 func (r *Run) send(command Command) *call {
 	c := &call{command: command, replies: make(chan Reply, 1)}
+	if wrapped, is := command.(WithState); is {
+		c.command, c.wantsState = wrapped.Command, true
+	}
 	r.mu.Lock()
 	closed := r.closed
 	if !closed {

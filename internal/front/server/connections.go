@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -126,6 +127,15 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 		_ = b.conn.SetReadDeadline(time.Time{})
 	}
 	return n, err
+}
+
+// whole reads a short body at once, so that it is passed on with its header and wakes the worker only once. Any other stays a stream.
+func (b *watchedBody) whole(length int64) io.ReadCloser {
+	if length <= 0 || length > 4<<10 {
+		return b
+	}
+	text, _ := io.ReadAll(b) // A failure is remembered, and a body that is too short fails the request.
+	return io.NopCloser(bytes.NewReader(text))
 }
 
 // Close leaves the body to the server, since closing it would wait for a read that is under way.

@@ -134,13 +134,14 @@ var errWorkerEnding = errors.New("the worker is ending")
 // pass streams a request to the worker, and its answer back. If the worker dies on it, the answer is the supervisor's account of that.
 func (w *worker) pass(out http.ResponseWriter, r *http.Request, p *phase) {
 	body := &watchedBody{body: r.Body, conn: connectionOf(r)}
+	sent := body.whole(r.ContentLength)
 	proxy := httputil.ReverseProxy{
 		Transport: w.transport, BufferPool: &w.buffers, ErrorLog: log.New(io.Discard, "", 0),
 		Rewrite: func(request *httputil.ProxyRequest) {
 			request.Out.URL.Scheme, request.Out.URL.Host = "http", "worker"
 			request.Out.Header.Del("Expect") // The first read of the body answers it.
 			if request.Out.Body != nil {
-				request.Out.Body = body
+				request.Out.Body = sent
 			}
 		},
 		ModifyResponse: func(answer *http.Response) error {

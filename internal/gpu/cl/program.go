@@ -1,7 +1,10 @@
 package cl
 
 import (
+	"fmt"
+	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"unsafe"
 )
@@ -20,8 +23,19 @@ type Program struct {
 // has all 64. That driver's groups all have one size.
 const wideGlobalSize = `#undef get_global_size
 #define get_global_size(axis) ((size_t)(uint)get_num_groups(axis) * (uint)get_local_size(axis))
-#line 1
+#line 1 "<source>"
 `
+
+// rawPlace matches a place in the log of a compiler that has ignored that #line, as NVIDIA's does in its errors.
+var rawPlace = regexp.MustCompile(`<kernel>:\d+`)
+
+// withoutPrefix has the places in a log count the lines after wideGlobalSize.
+func withoutPrefix(log string) string {
+	return rawPlace.ReplaceAllStringFunc(log, func(place string) string {
+		line, _ := strconv.Atoi(strings.TrimPrefix(place, "<kernel>:")) // The pattern matched only digits.
+		return fmt.Sprint("<source>:", line-strings.Count(wideGlobalSize, "\n"))
+	})
+}
 
 // Build compiles source, which the trace calls name. On failure the program holds only its Log.
 func (c *Context) Build(name, source, options string) (*Program, error) {
@@ -36,7 +50,11 @@ func (c *Context) Build(name, source, options string) (*Program, error) {
 	if err != nil {
 		return &Program{}, err
 	}
-	return c.build(id, options)
+	p, err := c.build(id, options)
+	if c.Device.IsNVIDIA() {
+		p.Log = withoutPrefix(p.Log)
+	}
+	return p, err
 }
 
 // BuildBinary is Build for a precompiled program, which must not be empty.

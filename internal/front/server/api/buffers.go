@@ -42,7 +42,10 @@ func (s *Server) readBuffer(w http.ResponseWriter, r *http.Request) error {
 		}
 		defer done()
 	}
-	room := s.spare.take(int(reply.Bytes()))
+	room, err := s.spare.take(int(reply.Bytes()))
+	if err != nil {
+		return err
+	}
 	giveBack := sync.OnceFunc(func() { s.spare.put(room) })
 	defer giveBack()
 	reply, err = s.ask(r.Context(), run.Read{Buffer: name, Room: room})

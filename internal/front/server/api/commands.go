@@ -68,10 +68,11 @@ func (s *Server) command(c run.Command) func(http.ResponseWriter, *http.Request)
 
 // carryOut answers with the state after a command.
 func (s *Server) carryOut(w http.ResponseWriter, r *http.Request, c run.Command) error {
-	if _, err := s.ask(r.Context(), c); err != nil {
+	reply, err := s.ask(r.Context(), run.WithState{Command: c})
+	if err != nil {
 		return err
 	}
-	return s.getState(w, r)
+	return s.writeState(w, r, reply.State, nil)
 }
 
 func serialOf(r *http.Request) int64 {
@@ -182,14 +183,7 @@ func (s *Server) step(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	state, err := s.inspect(r.Context())
-	if err != nil {
-		return err
-	}
-	state.Ended = optional(stepped.Ended)
-	state.Interrupted = stepped.Interrupted
-	wire.WriteJSON(w, http.StatusOK, state)
-	return nil
+	return s.writeState(w, r, stepped.State, &stepped)
 }
 
 func (s *Server) takeSteps(ctx context.Context, body stepRequest, serial int64) (run.Reply, error) {
@@ -201,5 +195,5 @@ func (s *Server) takeSteps(ctx context.Context, body stepRequest, serial int64) 
 		defer s.ask(context.WithoutCancel(ctx), run.SetGoal{}) //nolint:errcheck // See above.
 	}
 	overtaken := func() bool { return s.lastPause.Load() > serial }
-	return s.ask(ctx, run.Advance{Count: *body.Steps, ToGoal: body.Until != "", Every: body.Every, Dropped: overtaken})
+	return s.ask(ctx, run.WithState{Command: run.Advance{Count: *body.Steps, ToGoal: body.Until != "", Every: body.Every, Dropped: overtaken}})
 }

@@ -1,16 +1,19 @@
 package api
 
 import (
-	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/edsrzf/mmap-go"
+
+	"tandem/internal/fault"
 )
 
-// spareMemory keeps the memory of a large array for the next. Left to the garbage collector, it would be a second copy
-// for a while. Any thread may use it.
+// spareMemory lends the memory for a large array, and keeps it a while for the next. It lies outside Go's heap,
+// where it would linger, and would let as much other garbage pile up. Any thread may use it.
 type spareMemory struct {
 	mu    sync.Mutex
-	bytes []byte
+	bytes mmap.MMap
 	timer *time.Timer // It gives the memory back to the system.
 }
 
@@ -20,44 +23,46 @@ const (
 )
 
 // take gives room for so many bytes, or nil if they are few. The caller calls put.
-func (m *spareMemory) take(size int) []byte {
+func (m *spareMemory) take(size int) (mmap.MMap, error) {
 	if size < leastSpareBytes {
-		return nil
+		return nil, nil
 	}
-	if room := m.takeIfEnough(size); room != nil {
-		return room
+	room := m.swap(nil)
+	if len(room) >= size {
+		return room, nil
 	}
-	debug.FreeOSMemory()
-	return make([]byte, size)
+	free(room)
+	room, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
+	if err != nil {
+		return nil, fault.Machinef("there is no memory for a copy of %s: %v", fault.Bytes(int64(size)), err).Try("Close other programs, or make the buffer smaller.")
+	}
+	return room, nil
 }
 
-// takeIfEnough lets go of the memory, whether or not it is enough.
-func (m *spareMemory) takeIfEnough(size int) (room []byte) {
+// put takes back what take has given, which nobody may touch afterwards.
+func (m *spareMemory) put(room mmap.MMap) {
+	if room != nil {
+		free(m.swap(room))
+	}
+}
+
+// swap keeps other memory, which may be nil, and gives up what was kept.
+func (m *spareMemory) swap(other mmap.MMap) (kept mmap.MMap) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.bytes) >= size {
-		room = m.bytes
+	kept, m.bytes = m.bytes, other
+	switch {
+	case other == nil:
+	case m.timer == nil:
+		m.timer = time.AfterFunc(spareTime, func() { free(m.swap(nil)) })
+	default:
+		m.timer.Reset(spareTime)
 	}
-	m.bytes = nil
-	return room
+	return kept
 }
 
-func (m *spareMemory) put(room []byte) {
-	if room == nil {
-		return
+func free(room mmap.MMap) {
+	if room != nil {
+		_ = room.Unmap() // It fails only for memory that is not mapped.
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.bytes = room
-	if m.timer == nil {
-		m.timer = time.AfterFunc(spareTime, m.free)
-	}
-	m.timer.Reset(spareTime)
-}
-
-func (m *spareMemory) free() {
-	m.mu.Lock()
-	m.bytes = nil
-	m.mu.Unlock()
-	debug.FreeOSMemory()
 }

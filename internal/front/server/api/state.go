@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"encoding/json"
 	"math"
 	"net/http"
@@ -53,19 +52,28 @@ func optional(text string) *string {
 }
 
 func (s *Server) getState(w http.ResponseWriter, r *http.Request) error {
-	state, err := s.inspect(r.Context())
-	if err == nil {
-		wire.WriteJSON(w, http.StatusOK, state)
-	}
-	return err
+	return s.writeState(w, r, nil, nil)
 }
 
-func (s *Server) inspect(ctx context.Context) (state, error) {
-	reply, err := s.ask(ctx, run.Inspect{})
-	if err != nil {
-		return state{}, err
+// writeState asks for the state if it is not known. Stepped is set in the answer to a request for steps.
+func (s *Server) writeState(w http.ResponseWriter, r *http.Request, known *run.State, stepped *run.Reply) error {
+	if known == nil {
+		reply, err := s.ask(r.Context(), run.Inspect{})
+		if err != nil {
+			return err
+		}
+		known = reply.State
 	}
-	from := reply.State
+	answer := stateOf(known)
+	if stepped != nil {
+		answer.Ended = optional(stepped.Ended)
+		answer.Interrupted = stepped.Interrupted
+	}
+	wire.WriteJSON(w, http.StatusOK, answer)
+	return nil
+}
+
+func stateOf(from *run.State) state {
 	to := state{
 		Title: from.Plan.Title, Step: from.Step, Time: engine.Number(from.Vars[scene.TimeSlot]), Paused: from.Paused,
 		Params: object{}, Probes: object{}, Buffers: object{}, First: from.First, Last: from.Last,
@@ -89,7 +97,7 @@ func (s *Server) inspect(ctx context.Context) (state, error) {
 	for _, window := range from.Plan.Windows {
 		to.Windows = append(to.Windows, window.Title)
 	}
-	return to, nil
+	return to
 }
 
 // number is a number's text as JSON, or nil for NaN and infinity. A float gets a point, so that a client reads a float.
