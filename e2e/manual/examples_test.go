@@ -87,10 +87,22 @@ func (r *reader) commands(pattern, block string) {
 		if strings.HasSuffix(line, "# fails") {
 			want = 1
 		}
-		if got := r.Run(args...); got.Code != want {
+		if got := r.runToEnd(args); got.Code != want {
 			r.t.Fatalf("%s\nas %q: exit %d, want %d\n%s%s", line, args, got.Code, want, got.Stdout, got.Stderr)
 		}
 	}
+}
+
+// runToEnd presses Ctrl-C once a server has printed its address, since nothing else ends one.
+func (r *reader) runToEnd(args []string) harness.Result {
+	process := r.Start(args...)
+	if len(args) > 0 && args[0] == "serve" {
+		harness.Eventually(r.t, "the address", func() bool { return strings.Contains(process.Stdout(), "#token=") || process.Exited() })
+		if !process.Exited() {
+			process.Interrupt()
+		}
+	}
+	return process.Wait()
 }
 
 func opensWindow(args []string) bool {

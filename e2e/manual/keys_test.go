@@ -17,7 +17,8 @@ func TestEveryKeyboardKeyIsDocumented(t *testing.T) {
 	t.Parallel()
 	var source string
 	for _, file := range files(t, "internal/front/window/*.go") {
-		if !strings.HasSuffix(file, "/events.go") { // it only translates the keyboard's layout
+		// These two only translate keys, from the keyboard's layout and from a browser's names.
+		if !strings.HasSuffix(file, "/events.go") && !strings.HasSuffix(file, "/page_input.go") {
 			source += read(t, file)
 		}
 	}

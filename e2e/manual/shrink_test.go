@@ -27,13 +27,13 @@ func shrink(t *testing.T, args []string) []string {
 	switch args[0] {
 	case "bench": // it measures for minutes, so its flags are only parsed
 		return append(args, "--help")
-	case "render":
+	case "render", "serve":
 		if slices.Contains(scene.Builtins(), args[1]) && !slices.Contains(args, "--load") { // a file sets its own size
 			args = append(args, smallest(t, args[1])...)
 		}
-		fallthrough
-	case "run", "view":
-		return append(args, "--size", "160x120")
+	}
+	if slices.Contains([]string{"render", "run", "view"}, args[0]) {
+		args = append(args, "--size", "160x120")
 	}
 	return args
 }
