@@ -12,6 +12,7 @@ import (
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
 	"tandem/internal/files/output"
+	"tandem/internal/files/picture"
 	"tandem/internal/scene"
 )
 
@@ -124,18 +125,13 @@ func settings(flag string, values []string, errs *fault.List) (all []scene.Setti
 	return all
 }
 
-// parseSize reads WxH. Empty text is the zero size.
-func parseSize(text string, errs *fault.List) (size [2]int) {
-	if text == "" {
-		return size
-	}
-	width, height, _ := strings.Cut(strings.ToLower(text), "x")
-	for i, side := range []string{width, height} {
-		n, err := strconv.ParseInt(side, 10, 24)
-		size[i] = int(n)
-		if err != nil || n < 1 {
-			errs.Inputf(fault.Pos{File: "--size " + text}, "this is not a size").Try("Give the width and the height in pixels, as in 1920x1080.")
-		}
+// parseSize reads --size. Empty text is the zero size.
+func parseSize(text string, errs *fault.List) [2]int {
+	const longestSide = 1<<23 - 1
+	size, ok := picture.ParseSize(text)
+	if !ok || max(size[0], size[1]) > longestSide {
+		errs.Inputf(fault.Pos{File: "--size " + text}, "this is not a size").Try("Give the width and the height in pixels, as in 1920x1080.")
+		return [2]int{}
 	}
 	return size
 }

@@ -4,7 +4,6 @@ import (
 	"io"
 	"slices"
 
-	"tandem/internal/gpu/cl"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -75,11 +74,7 @@ func (s *Simulation) Write(b *scene.Buffer, contents io.Reader) error {
 	s.changed()
 	st := s.store(b)
 	st.writes++
-	err := s.context.InPieces(st.mem, cl.Overwrite, func(piece []byte) error {
-		_, err := io.ReadFull(contents, piece)
-		return err
-	})
-	if err != nil {
+	if err := s.readerInto(st)(contents); err != nil {
 		return err
 	}
 	return s.allowWhatIsIn(func(other *scene.Buffer) bool { return other == b })

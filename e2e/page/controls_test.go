@@ -3,24 +3,15 @@
 package page
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 
+	"tandem/e2e/internal/harness"
 	"tandem/internal/ui"
 )
-
-// listing is what the server says of a viewer's controls. Scale turns their rectangles into the picture's pixels.
-type listing struct {
-	Scale    float64
-	Gesture  uint64
-	Settled  bool
-	Controls []ui.Control
-}
 
 // latestSocket is the highest number of a socket that has a listing, or 0.
 func (s *server) latestSocket() (latest int) {
@@ -36,45 +27,27 @@ func (s *server) latestSocket() (latest int) {
 	return latest
 }
 
-// listing is empty until the viewer has first been painted.
-func (p *tab) listing() (l listing) {
+func (p *tab) listing() harness.Listing {
 	p.t.Helper()
-	if text, err := os.ReadFile(filepath.Join(p.controls, fmt.Sprintf("page%d.json", p.socket))); err == nil {
-		p.check(json.Unmarshal(text, &l))
-	}
-	return l
-}
-
-// find takes the last control of a name, which lies on top.
-func (l listing) find(name string) (ui.Control, bool) {
-	for _, c := range slices.Backward(l.Controls) {
-		if c.Name == name {
-			return c, true
-		}
-	}
-	return ui.Control{}, false
+	return harness.ReadListing(p.t, filepath.Join(p.controls, fmt.Sprintf("page%d.json", p.socket)))
 }
 
 func (p *tab) has(name string) bool {
 	p.t.Helper()
-	_, found := p.listing().find(name)
+	_, found := p.listing().Find(name)
 	return found
 }
 
 // control waits until the panel has one of that name, and has done all that it was asked for. Its rectangles are in CSS pixels.
 func (p *tab) control(name string) (c ui.Control) {
 	p.t.Helper()
-	var l listing
+	var l harness.Listing
 	p.await(fmt.Sprintf("the control %q", name), func() (found bool) {
 		l = p.listing()
-		c, found = l.find(name)
+		c, found = l.Find(name)
 		return found && l.Settled
 	})
-	scale := l.Scale / p.density
-	for _, r := range []*ui.Rect{&c.Rect, &c.Area} {
-		*r = ui.Rect{X: r.X * scale, Y: r.Y * scale, W: r.W * scale, H: r.H * scale}
-	}
-	return c
+	return harness.Scaled(c, l.Scale/p.density)
 }
 
 func (p *tab) awaitValue(name, value string) {

@@ -3,32 +3,18 @@
 package harness
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"tandem/internal/ui"
 )
 
-// listing is what a window says of its controls, in the folder that TANDEM_CONTROLS names.
-type listing struct {
-	Scale    float64
-	Gesture  uint64
-	Settled  bool
-	Controls []ui.Control
-}
-
-// listing is empty until the window has first been painted.
-func (w Window) listing() (l listing) {
+func (w Window) listing() Listing {
 	w.d.s.t.Helper()
-	if text, err := os.ReadFile(filepath.Join(w.d.s.private("controls"), w.ID+".json")); err == nil {
-		w.d.s.check(json.Unmarshal(text, &l))
-	}
-	return l
+	return ReadListing(w.d.s.t, filepath.Join(w.d.s.private("controls"), w.ID+".json"))
 }
 
 // StopListing is for a benchmark, which must not time the writing of that file. No control can be found afterwards.
@@ -38,36 +24,23 @@ func (w Window) StopListing() {
 	w.d.s.check(os.Rename(folder, folder+".old"))
 }
 
-// find takes the last control of a name, which lies on top.
-func (l listing) find(name string) (ui.Control, bool) {
-	for _, c := range slices.Backward(l.Controls) {
-		if c.Name == name {
-			return c, true
-		}
-	}
-	return ui.Control{}, false
-}
-
 // Has reports whether the window shows a control now.
 func (w Window) Has(name string) bool {
 	w.d.s.t.Helper()
-	_, found := w.listing().find(name)
+	_, found := w.listing().Find(name)
 	return found
 }
 
 // Control waits until the window has one of that name, and has done all that it was asked for. Its rectangles are in pixels.
 func (w Window) Control(name string) (c ui.Control) {
 	w.d.s.t.Helper()
-	var l listing
+	var l Listing
 	w.await(fmt.Sprintf("show %q", name), func() (found bool) {
 		l = w.listing()
-		c, found = l.find(name)
+		c, found = l.Find(name)
 		return found && l.Settled
 	})
-	for _, r := range []*ui.Rect{&c.Rect, &c.Area} {
-		*r = ui.Rect{X: r.X * l.Scale, Y: r.Y * l.Scale, W: r.W * l.Scale, H: r.H * l.Scale}
-	}
-	return c
+	return Scaled(c, l.Scale)
 }
 
 // Controls are all that the window shows, in the scene's pixels.

@@ -40,10 +40,9 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 			Try("Save a plain one: numpy.lib.recfunctions.structured_to_unstructured(a).")
 	}
 	descr := npyField(header, "descr", `['"]([^'"]+)['"]`)
-	order := npyField(header, "fortran_order", `(True|False)`)
-	shape, ok := npyShape(npyField(header, "shape", `(\([^()]*\))`))
-	if descr == "" || order == "" || !ok {
-		return contents{}, refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
+	shape, fortran, ok := npyLayout(header)
+	if descr == "" || !ok {
+		return contents{}, damagedNPYHeader(header)
 	}
 	scalar, width, err := npyScalar(descr)
 	if err != nil {
@@ -59,7 +58,7 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 	}
 	values := func() (io.Reader, error) {
 		stream := r
-		if order == "True" && len(shape) > 1 {
+		if fortran && len(shape) > 1 {
 			transposed, err := transpose(r, offset, shape, width)
 			if err != nil {
 				return nil, err
@@ -118,6 +117,17 @@ func npyField(header, key, value string) string {
 		return m[1]
 	}
 	return ""
+}
+
+// npyLayout reads a header's shape, and whether the values are in Fortran's order.
+func npyLayout(header string) (shape []int, fortran, ok bool) {
+	order := npyField(header, "fortran_order", `(True|False)`)
+	shape, ok = npyShape(npyField(header, "shape", `(\([^()]*\))`))
+	return shape, order == "True", ok && order != ""
+}
+
+func damagedNPYHeader(header string) error {
+	return refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
 }
 
 func npyShape(text string) (shape []int, ok bool) {

@@ -25,12 +25,11 @@ func OpenNPYStream(r io.Reader) (*NPYStream, error) {
 	}
 	descr := npyField(header, "descr", `(['"][^'"]+['"]|\[.*\])`)
 	rest := strings.Replace(header, descr, "", 1) // A struct's fields may have the names of the header's keys.
-	order := npyField(rest, "fortran_order", `(True|False)`)
-	shape, ok := npyShape(npyField(rest, "shape", `(\([^()]*\))`))
-	if descr == "" || order == "" || !ok {
-		return nil, refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
+	shape, fortran, ok := npyLayout(rest)
+	if descr == "" || !ok {
+		return nil, damagedNPYHeader(header)
 	}
-	return &NPYStream{Type: descr, Shape: shape, r: r, fortran: order == "True"}, nil
+	return &NPYStream{Type: descr, Shape: shape, r: r, fortran: fortran}, nil
 }
 
 // Values gives them in C order. Each has so many bytes. The caller has checked that the shape fits in memory.

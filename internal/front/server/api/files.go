@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/picture"
 	"tandem/internal/front/server/wire"
 	"tandem/internal/gpu/guard"
 	"tandem/internal/run"
@@ -30,29 +30,15 @@ func CheckPictureSize(size [2]int) error {
 	return wire.Refuse(http.StatusRequestEntityTooLarge, fix, "a picture of %dx%d is too large for the server", size[0], size[1])
 }
 
-// parseSize reads WxH. Empty text is the zero size.
-func parseSize(text string) (size [2]int, err error) {
-	if text == "" {
-		return size, nil
-	}
-	width, height, _ := strings.Cut(strings.ToLower(text), "x")
-	for i, side := range []string{width, height} {
-		size[i], err = strconv.Atoi(side)
-		if err != nil || size[i] < 1 {
-			return size, fault.Inputf(fault.Pos{}, "size is %.40q", text).Try("Give the width and the height in pixels, as in 640x480.")
-		}
-	}
-	return size, nil
-}
-
 // draw makes the route of a picture or a figure.
 func (s *Server) draw(contentType string) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		query := wire.QueryOf(r)
 		draw := run.Draw{Name: r.URL.Path, Window: query.Int("window", 1, 1) - 1, Scale: query.Number("scale", 0, 0.25, 32), Admit: CheckPictureSize}
-		size, err := parseSize(query.Text("size"))
-		if err != nil {
-			return err
+		sizeText := query.Text("size")
+		size, isSize := picture.ParseSize(sizeText)
+		if !isSize {
+			return fault.Inputf(fault.Pos{}, "size is %.40q", sizeText).Try("Give the width and the height in pixels, as in 640x480.")
 		}
 		if err := query.Err(); err != nil {
 			return err
