@@ -68,9 +68,9 @@ func TestAKernelThatCannotStartCostsNoParam(t *testing.T) {
 	c.do("PATCH /params", `{"rate": 2}`)
 	c.refused("POST /step", `{"steps": 1}`, http.StatusInternalServerError)
 	_, id := c.awaitEvent("crashed", 0)
-	c.editKernel("if (stillborn)", "if (!stillborn)")
+	c.editKernel("if (stillborn == 1)", "if (stillborn != 1)")
 	_, id = c.awaitEvent("crashed", id)
-	c.editKernel("if (!stillborn)", "if (stillborn)")
+	c.editKernel("if (stillborn != 1)", "if (stillborn == 1)")
 	c.awaitEvent("started", id)
 	if s := c.state(); s.Params["rate"] != 2.0 {
 		t.Errorf("it has started again as %+v", s)

@@ -160,17 +160,40 @@ func TestParamsComeBackAsTheyWereSent(t *testing.T) {
 		t.Errorf("a param has changed its kind in %s", got)
 	}
 	c.do("POST /step", `{"steps": 2}`)
-	c.do("PUT /buffers/u", c.npy("f4", "4, 8", make([]float32, 32)))
 	if s := c.do("PATCH /params", `{"n": 16}`); s.Step != 0 || !s.Paused || !slices.Equal(s.Buffers["u"].Shape, []int{8, 16}) {
 		t.Errorf("another size gave %+v", s)
-	}
-	if !strings.Contains(c.process.Stderr(), "has dropped the array") {
-		t.Error("nothing says that the array is gone")
 	}
 
 	c.Write("line.toml", "params.n = 2\nbuffers.u = { type = 'float', size = 'n' }\n")
 	c.WriteArray("line.npy", "3,", 1, 2, 3)
 	start(t, c.Sandbox, "serve", "line.toml", "--load", "u=line.npy").refused("PATCH /params", `{"n": 5}`, http.StatusBadRequest, "n is 3", "loaded into u")
+}
+
+func TestNoParamDropsAnArrayThatHasJustBeenWritten(t *testing.T) {
+	t.Parallel()
+	c := serve(t)
+	c.do("PUT /buffers/u", c.npy("f4", "4, 8", slices.Repeat([]float32{7}, 32)))
+	refusesRestarts := func() {
+		t.Helper()
+		for _, change := range []string{`{"n": 16, "rate": 5}`, `{"stillborn": 2}`} { // One is a size, and the start reads the other.
+			c.refused("PATCH /params", change, http.StatusConflict, "has just been written", "reset the run")
+		}
+		c.expectU(7)
+	}
+	refusesRestarts()
+	c.do("POST /step", `{"steps": 2}`)
+	c.expectU(9)
+	c.do("POST /seek", `{"step": 0}`)
+	refusesRestarts()
+	c.do("PATCH /params", `{"rate": 3}`)
+	c.do("POST /step", `{"steps": 1}`)
+	c.expectU(10)
+
+	c.do("POST /seek", `{"step": 0}`)
+	c.do("POST /reset", "")
+	if s := c.do("PATCH /params", `{"n": 16}`); !slices.Equal(s.Buffers["u"].Shape, []int{8, 16}) {
+		t.Errorf("after a reset, another size gave %+v", s)
+	}
 }
 
 type history struct {

@@ -100,7 +100,11 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 	case restart == "" && r.BlownUp() && !o.Saved && !o.Strict && !isSetGoal(o) && !revision.OnlyRedraws(r.session):
 		restart = "it had blown up"
 	}
-	dropsWrite := o.Strict && restart != "" && r.history.JustPainted()
+	if o.Strict && restart != "" && r.history.JustPainted() { // A program has no Undo, and would go on without its array.
+		r.session.Discard(revision)
+		return false, fault.Failedf("what has just been written to the buffers would be lost in a restart: %s", restart).
+			Try("Set such params before you write the buffers, or reset the run first.")
+	}
 	before := r.moment(o, restart != "")
 	blownUp := r.BlownUp() && restart == ""
 	if before.place != nil && restart != "" && r.history.MayHavePaint() {
@@ -121,9 +125,6 @@ func (d *Driver) apply(ctx context.Context, o editor.Outcome) (applied bool, err
 	if isOpening {
 		r.Say(cmp.Or(o.Note, fmt.Sprint("opened ", r.session.Job().File)))
 		return true, r.enter(ctx, opened)
-	}
-	if dropsWrite {
-		fmt.Fprintln(r.machine.Log, "warning: this param has restarted the run, and so has dropped the array that had just been written\n  Set such params first, and then write the buffers.")
 	}
 	r.remember(before, o)
 	r.adoptDocument(o)

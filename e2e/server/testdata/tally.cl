@@ -5,7 +5,7 @@ void write_far_away(__global float *u) { *(__global float *)((ulong)u | 0x400000
 
 __kernel void begin(__global float *u, int stillborn) {
     u[cell()] = 0;
-    if (stillborn) write_far_away(u);
+    if (stillborn == 1) write_far_away(u);
 }
 
 __kernel void add(__global float *u, float rate, int step, int poison, int crash, int loud) {
