@@ -48,6 +48,8 @@ def sim(shared_simulation):
     """The counter at step 0. One server does for all the tests that leave it running, since each start takes a while."""
     sim, params = shared_simulation
     sim.pause()
+    # An array that the last test has just written would keep the size from being set back.
+    sim.reset()
     sim.params.update(params)
     sim.reset()
     return sim
