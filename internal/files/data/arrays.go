@@ -7,6 +7,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // ColumnName is what a table or a PLY file calls one component of one plane of an array. plane is
@@ -171,6 +172,6 @@ func (a *Array) GridAxes(n int) ([]int, error) {
 }
 
 func (a *Array) notAGrid() *fault.Error {
-	return refuse("its rows are not all the cells of a grid, counted from 0 with i fastest").At(fault.Pos{File: a.name}).
+	return decode.Refuse("its rows are not all the cells of a grid, counted from 0 with i fastest").At(fault.Pos{File: a.name}).
 		Try("Sort them so. To take the rows as they come, pick the columns.")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // HowTo returns the words that tell a user how to set a key of a buffer's read table, both in a
@@ -95,10 +96,10 @@ func (a *Array) Pick(names []string, stride int) ([]int, *fault.Error) {
 		if number, err := strconv.Atoi(name); err == nil && (i < 0 || number < stride) {
 			i = number
 		} else if i >= 0 && slices.Contains(a.Columns[i+1:], a.Columns[i]) {
-			return nil, refuse("%s has several columns called %s", a.name, name).Try("Pick one by its number; the first is %d.", i)
+			return nil, decode.Refuse("%s has several columns called %s", a.name, name).Try("Pick one by its number; the first is %d.", i)
 		}
 		if i < 0 || i >= stride {
-			e := refuse("%s has no column %s", a.name, name)
+			e := decode.Refuse("%s has no column %s", a.name, name)
 			if a.Columns != nil {
 				return nil, e.Suggest(name, "columns", a.Columns)
 			}
@@ -164,7 +165,7 @@ func (a *Array) CheckLeftOut(width int) error {
 	if len(a.withUnits) == 0 || len(a.Default) > 0 || len(a.Numeric()) >= width {
 		return nil
 	}
-	return inFile(a.name, refuse("%s holds numbers with a unit, which are text", a.Label(a.withUnits[0])).
+	return decode.InFile(a.name, decode.Refuse("%s holds numbers with a unit, which are text", a.Label(a.withUnits[0])).
 		Try("Move the unit to the header, or pick the other columns."))
 }
 
@@ -176,7 +177,7 @@ func (a *Array) warnOfTextColumns() {
 	for _, c := range a.Text[:min(len(a.Text), 8)] {
 		labels = append(labels, a.Label(c))
 	}
-	a.warn(refuse("left out, as not being data in numbers: %s", strings.Join(labels, ", ")).Try("Pick columns, to say which are meant."))
+	a.warn(decode.Refuse("left out, as not being data in numbers: %s", strings.Join(labels, ", ")).Try("Pick columns, to say which are meant."))
 }
 
 // Ambiguity returns an error if a table's two columns may as well be one number with a decimal comma.
@@ -184,5 +185,5 @@ func (a *Array) Ambiguity() error {
 	if a.ambiguity == nil {
 		return nil
 	}
-	return inFile(a.name, a.ambiguity)
+	return decode.InFile(a.name, a.ambiguity)
 }

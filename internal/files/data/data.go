@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // Kind is the sort of thing that a file holds.
@@ -132,7 +133,7 @@ func (o Options) parser(extension string) parser {
 		return o.parseRaw
 	case among(otherFormats):
 		return func(io.Reader, int64) (contents, error) {
-			return contents{}, refuse("%s is not a format that Tandem reads", extension).Try("Export it as another. " + formatsRemedy)
+			return contents{}, decode.Refuse("%s is not a format that Tandem reads", extension).Try("Export it as another. " + formatsRemedy)
 		}
 	}
 	return o.parseTable(extension == ".tsv")

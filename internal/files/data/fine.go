@@ -8,6 +8,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // A column is fine if it has more digits than a double, as timestamps in nanoseconds have. Its values
@@ -16,9 +17,6 @@ import (
 
 // errFine stops the reading of a table at a column's first fine cell, so that it can start again.
 var errFine = errors.New("a column has more digits than a double")
-
-// doubleDigits is the length of the longest number that a double always holds.
-const doubleDigits = 15
 
 // IsFine reports whether the columns of a layout have more digits than a double. It reads the file,
 // unless Read has.
@@ -55,7 +53,7 @@ func (c *component) mindsDigits(v float64) bool {
 
 // putCell stores a cell of a fine column, or a long one that may show the column to be fine.
 // v is the nearest float64.
-func (c *component) putCell(dst, cell []byte, n notation, d decimal, v float64) error {
+func (c *component) putCell(dst, cell []byte, n notation, d decode.Decimal, v float64) error {
 	if c.mustMeasure || math.IsNaN(v) || math.IsInf(v, 0) || v == 0 {
 		return c.put(dst, v)
 	}
@@ -63,11 +61,11 @@ func (c *component) putCell(dst, cell []byte, n notation, d decimal, v float64) 
 	if c.toFloat && c.origin == 0 {
 		nearest = nearestFloat(cell, v)
 	}
-	if !c.fine && d.scanned && d == c.lastCoarse {
+	if !c.fine && d.Scanned && d == c.lastCoarse {
 		return c.put(dst, nearest)
 	}
 	rest, lastPlace := n.restOf(cell, d, v)
-	isInteger := d.scanned && d.power == 0 && d.plain
+	isInteger := d.Scanned && d.Power == 0 && d.Plain
 	if c.fine && nearest == v {
 		c.fromIntegers = c.fromIntegers && (isInteger || v == math.Trunc(v) && rest == 0)
 		return c.putFine(dst, elem.Number{v, rest})
@@ -81,17 +79,17 @@ func (c *component) putCell(dst, cell []byte, n notation, d decimal, v float64) 
 }
 
 // restOf returns a cell's value less v, which is the nearest float64, and the unit of its last digit other than 0.
-func (n notation) restOf(cell []byte, d decimal, v float64) (rest, lastPlace float64) {
-	if d.scanned && d.digits != 0 && d.power <= 0 && d.power >= -22 {
+func (n notation) restOf(cell []byte, d decode.Decimal, v float64) (rest, lastPlace float64) {
+	if d.Scanned && d.Digits != 0 && d.Power <= 0 && d.Power >= -22 {
 		// A float64 holds this power of ten, and FMA gives what the product's rounding leaves out.
-		size, scale := math.Abs(v), math.Pow10(int(-d.power))
+		size, scale := math.Abs(v), math.Pow10(int(-d.Power))
 		product := float64(size * scale)
 		whole := math.Floor(product)
-		rest = (float64(int64(d.digits-uint64(whole))) - (product - whole) - math.FMA(size, scale, -product)) / scale
-		for ; d.digits%10 == 0; d.digits /= 10 {
-			d.power++
+		rest = (float64(int64(d.Digits-uint64(whole))) - (product - whole) - math.FMA(size, scale, -product)) / scale
+		for ; d.Digits%10 == 0; d.Digits /= 10 {
+			d.Power++
 		}
-		return rest * math.Copysign(1, v), math.Pow10(int(d.power))
+		return rest * math.Copysign(1, v), math.Pow10(int(d.Power))
 	}
 	text, _ := n.plainText(cellText(cell))
 	exact, ok := new(big.Rat).SetString(text)

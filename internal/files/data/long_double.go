@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"tandem/internal/files/decode"
 )
 
 const longDoubleRemedy = "Save a.astype(numpy.float64)."
@@ -27,13 +29,13 @@ func narrowLongDoubles(r io.Reader, count, size int) (io.Reader, error) {
 	// bits, and so read as x86's zeros, or if x86's padding looks like a number.
 	switch {
 	case x86.valid && ieee.valid && !bytes.Equal(x86.doubles, ieee.doubles) && !hasFourDistinct(raw):
-		return nil, refuse("the long doubles could be in x86's format or in IEEE's").Try(longDoubleRemedy)
+		return nil, decode.Refuse("the long doubles could be in x86's format or in IEEE's").Try(longDoubleRemedy)
 	case ieee.valid && !x86.anyNonzero:
 		return bytes.NewReader(ieee.doubles), nil
 	case x86.valid:
 		return bytes.NewReader(x86.doubles), nil
 	}
-	return nil, refuse("the long doubles are past a double's range, or in a format that is neither x86's nor IEEE's").Try(longDoubleRemedy)
+	return nil, decode.Refuse("the long doubles are past a double's range, or in a format that is neither x86's nor IEEE's").Try(longDoubleRemedy)
 }
 
 // narrowed is the result of reading long doubles in one format. It is zero if any does not fit it.

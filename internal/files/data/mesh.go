@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // maxVertices is how many a triangle's indices can tell apart.
@@ -47,7 +48,7 @@ func ReadMesh(name string, open Opener, origin []elem.Number, warn func(*fault.E
 	case ".stl":
 		parse = parseSTL
 	default:
-		return nil, inFile(name, refuse("cannot tell the format from the extension %q", filepath.Ext(name)).Try("The mesh formats are: .ply, .stl."))
+		return nil, decode.InFile(name, decode.Refuse("cannot tell the format from the extension %q", filepath.Ext(name)).Try("The mesh formats are: .ply, .stl."))
 	}
 	file := &Array{Header: Header{Columns: []string{"x", "y", "z"}}, name: name}
 	if warn != nil {
@@ -88,12 +89,12 @@ func parseSTLTable(r io.Reader, size int64) (contents, error) {
 }
 
 func noFaces() error {
-	return refuse("the file has no faces").
+	return decode.Refuse("the file has no faces").
 		Try("Export it with its faces. To draw a point cloud, load it into a buffer and use a points layer.")
 }
 
 func tooManyVertices(n int64) error {
-	return refuse("the mesh has %d vertices, and the limit is %d", n, int64(maxVertices)).Try("Simplify it, or split it.")
+	return decode.Refuse("the mesh has %d vertices, and the limit is %d", n, int64(maxVertices)).Try("Simplify it, or split it.")
 }
 
 // addVertex adds a position, unless it is not finite and so would spoil the mesh's bounds.
@@ -106,7 +107,7 @@ func (m *meshBuilder) addVertex(p [3]float64, line int) error {
 		}
 		err := m.rounding.put(0, axis, v)
 		if err != nil || math.IsNaN(v) || math.Abs(v) > math.MaxFloat32 {
-			return refuseLine(line, "vertex %d is at %v, which is not finite as a float", len(m.Positions), p).
+			return decode.RefuseLine(line, "vertex %d is at %v, which is not finite as a float", len(m.Positions), p).
 				Try("Remove the vertex, or rescale the mesh.")
 		}
 		position[axis] = float32(v - m.rounding.components[axis].origin - m.rounding.components[axis].originRest)

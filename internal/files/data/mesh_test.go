@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"tandem/internal/files/decode"
 )
 
 func wantMesh(t *testing.T, name string, file []byte, want *Mesh) {
@@ -58,5 +60,5 @@ func TestUnreadableMeshes(t *testing.T) {
 	wantRefusal(t, err, "mesh formats are: .ply, .stl")
 	_, err = readMesh("a.stl", func() (fs.File, error) { return nil, fs.ErrNotExist })
 	wantRefusal(t, err, "a.stl: cannot read")
-	wantRefusals(t, "a.stl", map[string]string{"a.stl:2: the line is longer": "solid\n" + strings.Repeat("x", 2*maxLine)})
+	wantRefusals(t, "a.stl", map[string]string{"a.stl:2: the line is longer": "solid\n" + strings.Repeat("x", 2*decode.MaxLine)})
 }

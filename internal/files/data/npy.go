@@ -3,14 +3,13 @@ package data
 import (
 	"encoding/binary"
 	"io"
-	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 const (
@@ -36,7 +35,7 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 		return contents{}, err
 	}
 	if npyField(header, "descr", `(\[)`) != "" {
-		return contents{}, refuse("this is a structured array, whose fields have names").
+		return contents{}, decode.Refuse("this is a structured array, whose fields have names").
 			Try("Save a plain one: numpy.lib.recfunctions.structured_to_unstructured(a).")
 	}
 	descr := npyField(header, "descr", `['"]([^'"]+)['"]`)
@@ -48,12 +47,12 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 	if err != nil {
 		return contents{}, err
 	}
-	if !hasRoomFor(size-offset, shape, width) {
-		return contents{}, refuse("the header promises %s values of %s, but only %s follow", Tuple(shape), scalar, fault.Bytes(size-offset)).
-			Try(cutShortRemedy)
+	if !decode.HasRoomFor(size-offset, shape, width) {
+		return contents{}, decode.Refuse("the header promises %s values of %s, but only %s follow", Tuple(shape), scalar, fault.Bytes(size-offset)).
+			Try(decode.CutShortRemedy)
 	}
 	if spare := size - offset - int64(count(shape)*width); spare >= 64 { // Fewer bytes may be padding.
-		return contents{}, refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), Tuple(shape), scalar).
+		return contents{}, decode.Refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), Tuple(shape), scalar).
 			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
 	}
 	values := func() (io.Reader, error) {
@@ -66,7 +65,7 @@ func parseNPY(r io.Reader, size int64) (contents, error) {
 			stream = transposed
 		}
 		if descr[0] == '>' {
-			stream = byteSwapper{stream, width}
+			stream = decode.Swapped(stream, width)
 		}
 		if width > scalar.Size() {
 			return narrowLongDoubles(stream, count(shape), width)
@@ -84,15 +83,15 @@ func npyHeader(r io.Reader, size int64) (header string, offset int64, err error)
 	}
 	switch version := lead[6]; {
 	case string(lead[:2]) == "PK":
-		return "", 0, refuse("this is a zip archive, such as numpy.savez writes").Try("Unzip it, and name one of the .npy files inside.")
+		return "", 0, decode.Refuse("this is a zip archive, such as numpy.savez writes").Try("Unzip it, and name one of the .npy files inside.")
 	case string(lead[:6]) != npyMagic:
-		return "", 0, refuse("this is not a NumPy file").Try(npyRemedy)
+		return "", 0, decode.Refuse("this is not a NumPy file").Try(npyRemedy)
 	case version == 1:
 		offset = 10
 	case version == 2 || version == 3:
 		offset = 12
 	default:
-		return "", 0, refuse("NumPy format version %d is unknown", version).Try("Save it as version 1, 2 or 3.")
+		return "", 0, decode.Refuse("NumPy format version %d is unknown", version).Try("Save it as version 1, 2 or 3.")
 	}
 	if _, err := io.ReadFull(r, lead[8:offset]); err != nil {
 		return "", 0, err
@@ -103,7 +102,7 @@ func npyHeader(r io.Reader, size int64) (header string, offset int64, err error)
 		return "", 0, io.ErrUnexpectedEOF
 	}
 	if length > npyMaxHeader {
-		return "", 0, refuse("the NumPy header is damaged: it claims %s", fault.Bytes(length)).Try(npyRemedy)
+		return "", 0, decode.Refuse("the NumPy header is damaged: it claims %s", fault.Bytes(length)).Try(npyRemedy)
 	}
 	text := make([]byte, length)
 	_, err = io.ReadFull(r, text)
@@ -127,7 +126,7 @@ func npyLayout(header string) (shape []int, fortran, ok bool) {
 }
 
 func damagedNPYHeader(header string) error {
-	return refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
+	return decode.Refuse("the NumPy header is damaged: %.100q", strings.TrimSpace(header)).Try(npyRemedy)
 }
 
 func npyShape(text string) (shape []int, ok bool) {
@@ -157,25 +156,12 @@ func npyScalar(descr string) (elem.Scalar, int, error) {
 	case code == "f16":
 		return elem.Double, 16, nil
 	case strings.HasPrefix(code, "c"):
-		return "", 0, refuse("the array holds complex numbers (%q)", descr).
+		return "", 0, decode.Refuse("the array holds complex numbers (%q)", descr).
 			Try("Save the parts as two columns: numpy.stack([a.real, a.imag], axis=-1).")
 	case strings.HasPrefix(code, "O"):
-		return "", 0, refuse("the array holds pickled Python objects").Try("Save an array of numbers, with rows of equal length.")
+		return "", 0, decode.Refuse("the array holds pickled Python objects").Try("Save an array of numbers, with rows of equal length.")
 	}
-	return "", 0, refuse("the array's type %q is not a number", descr).Try("Save integers, floats or booleans.")
-}
-
-// hasRoomFor reports whether an array of this shape fits in so many bytes. It divides, since a
-// product may overflow.
-func hasRoomFor(bytes int64, shape []int, scalarSize int) bool {
-	if slices.Contains(shape, 0) {
-		return true
-	}
-	room := min(bytes, math.MaxInt) / int64(scalarSize)
-	for _, n := range shape {
-		room /= int64(n)
-	}
-	return room >= 1
+	return "", 0, decode.Refuse("the array's type %q is not a number", descr).Try("Save integers, floats or booleans.")
 }
 
 // Tuple prints a shape as Python does.

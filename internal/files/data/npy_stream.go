@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // NPYStream is a .npy file that can be read only once, such as the body of a request.
@@ -43,17 +44,17 @@ func (s *NPYStream) Values(size int) (io.Reader, error) {
 
 // End refuses a stream that goes on after its values.
 func (s *NPYStream) End() error {
-	if n, err := io.CopyN(io.Discard, s.r, 1); n == 0 && isEOF(err) {
+	if n, err := io.CopyN(io.Discard, s.r, 1); n == 0 && decode.IsEOF(err) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return refuse("more bytes follow the %s values that the header counts", Tuple(s.Shape)).Try("Send one array.")
+	return decode.Refuse("more bytes follow the %s values that the header counts", Tuple(s.Shape)).Try("Send one array.")
 }
 
 // StreamError words an end that has come too soon. Any other error stays as it is.
 func StreamError(err error) error {
-	if isEOF(err) {
+	if decode.IsEOF(err) {
 		return fault.Inputf(fault.Pos{}, "the array ends too soon").Try("Send all the bytes that numpy.save writes.")
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // WriteNPY writes the elements in src as a NumPy file. shape has their axes, slowest first.
@@ -26,7 +27,7 @@ func WriteNPY(w io.Writer, t elem.Type, shape []int, src []byte) error {
 	}
 	used := t.Width * t.Scalar.Size()
 	var packed []byte
-	for chunk := range slices.Chunk(src, chunkBytes) {
+	for chunk := range slices.Chunk(src, decode.ChunkBytes) {
 		packed = packed[:0]
 		for element := range slices.Chunk(chunk, t.Size()) {
 			packed = append(packed, element[:used]...)

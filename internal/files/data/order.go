@@ -3,23 +3,9 @@ package data
 import (
 	"io"
 	"slices"
+
+	"tandem/internal/files/decode"
 )
-
-// The readers in this file return whole scalars, so a Read must have room for at least one.
-
-// byteSwapper turns big-endian scalars little-endian.
-type byteSwapper struct {
-	r    io.Reader
-	size int
-}
-
-func (s byteSwapper) Read(p []byte) (int, error) {
-	n, err := io.ReadFull(s.r, p[:len(p)-len(p)%s.size])
-	for scalar := range slices.Chunk(p[:n], s.size) {
-		slices.Reverse(scalar)
-	}
-	return n, err
-}
 
 // transposer reads in C order an array that it holds in Fortran order.
 type transposer struct {
@@ -74,7 +60,7 @@ func (t *transposer) Read(p []byte) (int, error) {
 // interleave returns a reader of the rows of a table that is stored column by column.
 func interleave(file io.ReaderAt, offset int64, rows, columns, size int) io.Reader {
 	var piece []byte
-	return newBatches(rows, columns*size, func(batch []byte) error {
+	return decode.NewBatches(rows, columns*size, func(batch []byte) error {
 		piece = slices.Grow(piece[:0], len(batch)/columns)[:len(batch)/columns]
 		for c := range columns {
 			if n, err := file.ReadAt(piece, offset+int64(c)*int64(rows)*int64(size)); n < len(piece) {

@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 	"tandem/internal/files/picture"
 )
 
@@ -90,7 +91,7 @@ func readPixels(s *sink, file *picture.File, channel elem.Scalar) error {
 		uniform = uniform && pixel[grey] == firstGrey
 		for c, column := range s.Columns {
 			if err := s.put(i, c, pixel[column]/unit); err != nil {
-				return refuse("pixel (%d, %d): %v", x, y, err).Try("Use a float, or %s for the picture's own values.", fault.A(string(channel)))
+				return decode.Refuse("pixel (%d, %d): %v", x, y, err).Try("Use a float, or %s for the picture's own values.", fault.A(string(channel)))
 			}
 		}
 	}
@@ -99,8 +100,8 @@ func readPixels(s *sink, file *picture.File, channel elem.Scalar) error {
 	}
 	remedy := "Pick the column alpha or, for its outline, " + HowTo("mask", `"opaque"`) + "."
 	if uniform {
-		return refuse("the picture is of one grey, and only its transparency has a shape").Try("%s", remedy)
+		return decode.Refuse("the picture is of one grey, and only its transparency has a shape").Try("%s", remedy)
 	}
-	s.warn(refuse("parts of the picture are transparent, and get the grey that the file stores for them").Try("%s", remedy))
+	s.warn(decode.Refuse("parts of the picture are transparent, and get the grey that the file stores for them").Try("%s", remedy))
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 const plyRowRemedy = "The file is damaged or cut short, or its header is wrong. Export it again."
@@ -30,14 +31,14 @@ func (f *plyFile) rowsOf(e *plyElement) *plyRows { return &plyRows{file: f, elem
 // line returns the line of the last row read, or 0 in a binary file.
 func (r *plyRows) line() int {
 	if r.file.format == plyASCII {
-		return r.file.lines.number
+		return r.file.lines.Number
 	}
 	return 0
 }
 
 // badRow reports an error in the row being read.
 func (r *plyRows) badRow(format string, args ...any) *fault.Error {
-	return refuseLine(r.line(), "%.40s %d: "+format, append([]any{r.element.name, r.done}, args...)...).Try(plyRowRemedy)
+	return decode.RefuseLine(r.line(), "%.40s %d: "+format, append([]any{r.element.name, r.done}, args...)...).Try(plyRowRemedy)
 }
 
 // each calls use with every row's record.
@@ -68,13 +69,13 @@ func (r *plyRows) checkEnd() error {
 	}
 	var more bool
 	if r.file.format == plyASCII {
-		more = r.file.lines.next() == nil
+		more = r.file.lines.Next() == nil
 	} else { // A line end or padding may follow, and is shorter than a point of three floats.
-		_, err := r.file.lines.r.Peek(max(12, int(r.file.leastRowBytes(r.element))))
+		_, err := r.file.lines.R.Peek(max(12, int(r.file.leastRowBytes(r.element))))
 		more = err == nil
 	}
 	if more {
-		return refuseLine(r.line(), "the header counts %d of element %.40s, but more data follows", r.element.rows, r.element.name).Try(plyRemedy)
+		return decode.RefuseLine(r.line(), "the header counts %d of element %.40s, but more data follows", r.element.rows, r.element.name).Try(plyRemedy)
 	}
 	return nil
 }
@@ -83,7 +84,7 @@ func (r *plyRows) checkEnd() error {
 func (r *plyRows) fill(batch []byte) error {
 	size := r.element.record.size()
 	if r.file.format != plyASCII && !r.element.hasLists() {
-		n, err := io.ReadFull(r.file.lines.r, batch)
+		n, err := io.ReadFull(r.file.lines.R, batch)
 		r.done += n / size
 		if r.file.format == plyBig {
 			r.element.record.swap(batch)
@@ -101,8 +102,8 @@ func (r *plyRows) fill(batch []byte) error {
 
 // explainEOF says how far the rows had come, if err is the end of the file.
 func (r *plyRows) explainEOF(err error) error {
-	if err != nil && isEOF(err) {
-		return refuseLine(r.line(), "the file ends after %d of the %d of element %.40s", r.done, r.element.rows, r.element.name).Try(cutShortRemedy)
+	if err != nil && decode.IsEOF(err) {
+		return decode.RefuseLine(r.line(), "the file ends after %d of the %d of element %.40s", r.done, r.element.rows, r.element.name).Try(decode.CutShortRemedy)
 	}
 	return err
 }
@@ -110,7 +111,7 @@ func (r *plyRows) explainEOF(err error) error {
 // read reads the next row, and stores in row the properties that are not lists.
 func (r *plyRows) read(row []byte) error {
 	if r.file.format == plyASCII {
-		if err := r.file.lines.next(); err != nil {
+		if err := r.file.lines.Next(); err != nil {
 			return r.explainEOF(err)
 		}
 	}
@@ -127,7 +128,7 @@ func (r *plyRows) read(row []byte) error {
 			return r.explainEOF(err)
 		}
 	}
-	if r.file.format == plyASCII && r.file.lines.more() {
+	if r.file.format == plyASCII && r.file.lines.More() {
 		return r.badRow("the line has more values than the header declares")
 	}
 	return nil
@@ -144,7 +145,7 @@ func (r *plyRows) readList(p plyProperty, keep bool) error {
 	if keep {
 		r.items = r.items[:0]
 	} else if r.file.format != plyASCII {
-		_, err := r.file.lines.r.Discard(int(length) * p.scalar.Size())
+		_, err := r.file.lines.R.Discard(int(length) * p.scalar.Size())
 		return err
 	}
 	for range int(length) {
@@ -171,13 +172,13 @@ func (r *plyRows) readNumber(s elem.Scalar, name string) (float64, error) {
 // readScalar reads a value of the property called name into dst, which is just its size.
 func (r *plyRows) readScalar(dst []byte, s elem.Scalar, name string) error {
 	if r.file.format != plyASCII {
-		_, err := io.ReadFull(r.file.lines.r, dst)
+		_, err := io.ReadFull(r.file.lines.R, dst)
 		if r.file.format == plyBig {
 			slices.Reverse(dst)
 		}
 		return err
 	}
-	word := r.file.lines.word()
+	word := r.file.lines.Word()
 	if len(word) == 0 {
 		return r.badRow("the line lacks a value for %.40s", name)
 	}

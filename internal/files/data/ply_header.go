@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 type plyFile struct {
 	format   string
 	elements []*plyElement
-	lines    *lines
+	lines    *decode.Lines
 	size     int64
 	arrays   map[string][]string // See ArrayComment.
 }
@@ -46,24 +47,24 @@ type plyProperty struct {
 
 // openPLY reads the header, and refuses one that promises more than size bytes.
 func openPLY(r io.Reader, size int64) (*plyFile, error) {
-	f := &plyFile{lines: newLines(r, size), size: size, arrays: map[string][]string{}}
-	if !startsWithPLY(f.lines.r) {
+	f := &plyFile{lines: decode.NewLines(r, size), size: size, arrays: map[string][]string{}}
+	if !startsWithPLY(f.lines.R) {
 		// Only text has a byte order mark before the word, so a binary body never passes through the decoder.
-		f.lines = newLines(withoutBOM(f.lines.r), size)
+		f.lines = decode.NewLines(decode.WithoutBOM(f.lines.R), size)
 	}
-	if _, err := f.lines.r.Peek(1); err != nil && !isEOF(err) {
+	if _, err := f.lines.R.Peek(1); err != nil && !decode.IsEOF(err) {
 		return nil, err
 	}
-	if !startsWithPLY(f.lines.r) {
-		return nil, refuse("this is not a PLY file").Try("Export it again as PLY.")
+	if !startsWithPLY(f.lines.R) {
+		return nil, decode.Refuse("this is not a PLY file").Try("Export it again as PLY.")
 	}
 	// The first line shows how lines end, since a binary body may hold any number of line feeds.
-	if start, _ := f.lines.r.Peek(len("ply\r\n")); len(start) == 5 && start[3] == '\r' && start[4] > ' ' {
-		f.lines.lineEnd = '\r'
+	if start, _ := f.lines.R.Peek(len("ply\r\n")); len(start) == 5 && start[3] == '\r' && start[4] > ' ' {
+		f.lines.LineEnd = '\r'
 	}
 	err := f.readHeader()
-	if isEOF(err) {
-		return nil, refuseLine(f.lines.number, "the file ends before end_header").Try(cutShortRemedy)
+	if decode.IsEOF(err) {
+		return nil, decode.RefuseLine(f.lines.Number, "the file ends before end_header").Try(decode.CutShortRemedy)
 	}
 	if err != nil {
 		return nil, err
@@ -73,21 +74,21 @@ func openPLY(r io.Reader, size int64) (*plyFile, error) {
 
 // readHeader reads the lines from "ply" to "end_header".
 func (f *plyFile) readHeader() error {
-	if err := f.lines.next(); err != nil {
+	if err := f.lines.Next(); err != nil {
 		return err
 	}
 	for {
-		if err := f.lines.next(); err != nil {
+		if err := f.lines.Next(); err != nil {
 			return err
 		}
-		if f.lines.offset > plyMaxHeader {
+		if f.lines.Offset > plyMaxHeader {
 			return f.badHeader("the header is longer than %s", fault.Bytes(plyMaxHeader))
 		}
-		keyword := string(f.lines.word())
+		keyword := string(f.lines.Word())
 		if keyword == "end_header" {
 			return nil
 		}
-		if err := f.declare(keyword, strings.Fields(string(f.lines.rest))); err != nil {
+		if err := f.declare(keyword, strings.Fields(string(f.lines.Rest))); err != nil {
 			return err
 		}
 	}
@@ -99,7 +100,7 @@ func startsWithPLY(r *bufio.Reader) bool {
 }
 
 func (f *plyFile) badHeader(format string, args ...any) error {
-	return refuseLine(f.lines.number, format, args...).Try(plyRemedy)
+	return decode.RefuseLine(f.lines.Number, format, args...).Try(plyRemedy)
 }
 
 func (f *plyFile) declare(keyword string, words []string) error {
@@ -131,7 +132,7 @@ func (f *plyFile) declareElement(words []string) error {
 	if err != nil || rows < 0 {
 		return f.badHeader("%.40q is not a count", words[1])
 	}
-	f.elements = append(f.elements, &plyElement{name: words[0], rows: rows, line: f.lines.number})
+	f.elements = append(f.elements, &plyElement{name: words[0], rows: rows, line: f.lines.Number})
 	return nil
 }
 
@@ -202,7 +203,7 @@ func (f *plyFile) checkHeader() error {
 	if f.format == "" {
 		return f.badHeader("the header has no format line")
 	}
-	body := f.size - f.lines.offset
+	body := f.size - f.lines.Offset
 	room := body
 	if f.format == plyASCII {
 		room++ // The last line may lack its line end.
@@ -210,8 +211,8 @@ func (f *plyFile) checkHeader() error {
 	for _, e := range f.elements {
 		least := f.leastRowBytes(e)
 		if least > 0 && int64(e.rows) > room/least {
-			return refuseLine(e.line, "the header promises %d of element %.40s, but only %s follow", e.rows, e.name, fault.Bytes(body)).
-				Try(cutShortRemedy)
+			return decode.RefuseLine(e.line, "the header promises %d of element %.40s, but only %s follow", e.rows, e.name, fault.Bytes(body)).
+				Try(decode.CutShortRemedy)
 		}
 		room -= int64(e.rows) * least
 	}

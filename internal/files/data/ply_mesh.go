@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"tandem/internal/files/decode"
 )
 
 // faceElements returns the elements that have rows of polygons or of triangle strips.
@@ -37,7 +39,7 @@ func parsePLYPolygons(m *meshBuilder, r io.Reader, size int64) error {
 	case faces == nil:
 		return noFaces()
 	case vertex == nil || len(vertex.find("x", "y", "z")) < 3:
-		return refuse("the file has no vertices with x, y and z").Try(plyRemedy)
+		return decode.Refuse("the file has no vertices with x, y and z").Try(plyRemedy)
 	case int64(vertex.rows) > maxVertices:
 		return tooManyVertices(int64(vertex.rows))
 	}
@@ -98,7 +100,7 @@ func (m *meshBuilder) readPLYFaces(rows *plyRows, vertices int64) error {
 		return p.lengthType != "" && (strings.EqualFold(p.name, "vertex_indices") || strings.EqualFold(p.name, "vertex_index"))
 	})
 	if rows.keptList < 0 {
-		return refuseLine(e.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
+		return decode.RefuseLine(e.line, "the faces have no list called vertex_indices or vertex_index").Try(plyRemedy)
 	}
 	// checkHeader allows a face to be one byte, so the count is bounded again: a triangle takes at least four.
 	m.Triangles = slices.Grow(m.Triangles, int(min(int64(e.rows), rows.file.size/4)))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // parsePLYTable takes the vertices as rows, and their properties other than lists as columns.
@@ -15,7 +16,7 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 	}
 	vertex := f.element("vertex")
 	if vertex == nil || len(vertex.columns) == 0 {
-		return contents{}, refuse("the file has no vertex properties").Try(`Export it with an "element vertex" that has x, y and z.`)
+		return contents{}, decode.Refuse("the file has no vertex properties").Try(`Export it with an "element vertex" that has x, y and z.`)
 	}
 	c := contents{Header: Header{
 		Kind: Vertices, Shape: []int{vertex.rows, len(vertex.columns)}, Scalar: vertex.record[0].scalar,
@@ -32,7 +33,7 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 			}
 		}
 		rows := f.rowsOf(vertex)
-		return newBatches(vertex.rows, vertex.record.size(), func(batch []byte) error {
+		return decode.NewBatches(vertex.rows, vertex.record.size(), func(batch []byte) error {
 			if err := rows.fill(batch); err != nil {
 				return err
 			}

@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
-
-// chunkBytes is how much of a file is in memory at once: little enough to stay in the cache.
-const chunkBytes = 1 << 18
 
 // Layout says how a file, taken in C order as rows of Stride scalars, becomes elements.
 type Layout struct {
@@ -33,7 +31,7 @@ type Layout struct {
 // rounding that spoils the values.
 func (a *Array) Read(dst []byte, to Layout) error {
 	if err := to.check(count(a.Shape), len(dst)); err != nil {
-		return inFile(a.name, err)
+		return decode.InFile(a.name, err)
 	}
 	s := newSink(dst, to, a.warn)
 	if err := a.readInto(s); err != nil {
@@ -86,7 +84,7 @@ func (a *Array) readOnce(s *sink) error {
 }
 
 func fileChanged() error {
-	return refuse("the file changed while it was being loaded").Try("Run again once it is complete.")
+	return decode.Refuse("the file changed while it was being loaded").Try("Run again once it is complete.")
 }
 
 // check refuses a layout by which so many scalars do not fill a buffer of so many bytes.
@@ -96,15 +94,15 @@ func (l Layout) check(scalars, bytes int) error {
 		elementsPerRow = len(l.Columns)
 	}
 	if l.Stride < 1 || scalars%l.Stride != 0 || scalars/l.Stride*elementsPerRow*l.Type.Size() != bytes {
-		return refuse("its %d values, in rows of %d, do not make %d elements of %s", scalars, l.Stride, bytes/l.Type.Size(), l.Type).
+		return decode.Refuse("its %d values, in rows of %d, do not make %d elements of %s", scalars, l.Stride, bytes/l.Type.Size(), l.Type).
 			Try("Give the buffer the file's size.")
 	}
 	if len(l.Columns) > elementsPerRow*l.Type.Width {
-		return refuse("%d columns do not fit in %s", len(l.Columns), l.Type).Try("Pick %d at most.", l.Type.Width)
+		return decode.Refuse("%d columns do not fit in %s", len(l.Columns), l.Type).Try("Pick %d at most.", l.Type.Width)
 	}
 	for _, column := range l.Columns {
 		if column < 0 || column >= l.Stride {
-			return refuse("there is no column %d", column).Try("The columns are 0 to %d.", l.Stride-1)
+			return decode.Refuse("there is no column %d", column).Try("The columns are 0 to %d.", l.Stride-1)
 		}
 	}
 	return nil
@@ -138,7 +136,7 @@ func (s *sink) readRows(r io.Reader, rows, rowBytes int, locate func(column int)
 		onlyFloats = onlyFloats && from[c].scalar == elem.Float
 		convert[c] = s.components[c].setSource(from[c].scalar)
 	}
-	batch := min(rows, max(1, chunkBytes/rowBytes))
+	batch := min(rows, max(1, decode.ChunkBytes/rowBytes))
 	chunk := make([]byte, batch*rowBytes)
 	for first := 0; first < rows; first += batch {
 		n := min(batch, rows-first)
@@ -177,7 +175,7 @@ func (l Layout) conversionError(element, column int, from elem.Scalar, err error
 		place += fmt.Sprintf(", column %d", column)
 	}
 	if l.scale(from) != 0 {
-		return refuse("%s, scaled by %v: %v", place, l.Scale, err).Try("A normalized image takes values from 0 to 1.")
+		return decode.Refuse("%s, scaled by %v: %v", place, l.Scale, err).Try("A normalized image takes values from 0 to 1.")
 	}
-	return refuse("%s: %v", place, err).Try("Use a type that holds the file's values, or convert the file.")
+	return decode.Refuse("%s: %v", place, err).Try("Use a type that holds the file's values, or convert the file.")
 }

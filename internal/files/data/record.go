@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // field is a scalar's type, and its place in a row of bytes.
@@ -50,7 +51,7 @@ func (r record) swap(rows []byte) {
 // asDoubles returns a reader of the rows of src in which every field is a double.
 func (r record) asDoubles(src io.Reader, rows int) io.Reader {
 	row := make([]byte, r.size())
-	return newBatches(rows, 8*len(r), func(batch []byte) error {
+	return decode.NewBatches(rows, 8*len(r), func(batch []byte) error {
 		for dst := range slices.Chunk(batch, 8*len(r)) {
 			if _, err := io.ReadFull(src, row); err != nil {
 				return err
@@ -61,34 +62,4 @@ func (r record) asDoubles(src io.Reader, rows int) io.Reader {
 		}
 		return nil
 	})
-}
-
-// batches is a reader whose bytes are made a whole number of rows at a time.
-type batches struct {
-	fill  func(batch []byte) error
-	chunk []byte
-	ready []byte // This part of chunk is filled and not yet read.
-	left  int    // So many bytes are still to be filled.
-}
-
-func newBatches(rows, rowBytes int, fill func(batch []byte) error) *batches {
-	batch := min(rows, max(1, chunkBytes/rowBytes))
-	return &batches{fill: fill, chunk: make([]byte, batch*rowBytes), left: rows * rowBytes}
-}
-
-func (b *batches) Read(p []byte) (int, error) {
-	if len(b.ready) == 0 {
-		if b.left == 0 {
-			return 0, io.EOF
-		}
-		batch := b.chunk[:min(b.left, len(b.chunk))]
-		if err := b.fill(batch); err != nil {
-			return 0, err
-		}
-		b.ready = batch
-		b.left -= len(batch)
-	}
-	n := copy(p, b.ready)
-	b.ready = b.ready[n:]
-	return n, nil
 }

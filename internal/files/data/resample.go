@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 	"tandem/internal/files/grid"
 )
 
@@ -81,7 +82,7 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 			err = f.ThinParts(field, func(cell int) error { return s.put(cell, c, solid) })
 		}
 		if err != nil {
-			return inFile(a.name, refuse("%v", err).Try("Use a type that holds the file's values."))
+			return decode.InFile(a.name, decode.Refuse("%v", err).Try("Use a type that holds the file's values."))
 		}
 	}
 	if a.Scalar == to.Type.Scalar { // The means are then as fine as the file's own values.
@@ -128,7 +129,7 @@ func (a *Array) mask(s *sink, brightness, opacity grid.Field, f Fitting) error {
 		if solid == 0 {
 			howMany = "none"
 		}
-		a.warn(refuse("%s of the picture's cells are solid, with %s parts as the mask", howMany, f.Mask).
+		a.warn(decode.Refuse("%s of the picture's cells are solid, with %s parts as the mask", howMany, f.Mask).
 			Try("Check read.mask (dark, light or opaque), read.threshold and read.place."))
 	}
 	return err
@@ -163,9 +164,9 @@ func (a *Array) Voxelise(dst []byte, to Layout, f Fitting) error {
 		solid++
 	})
 	if solid == 0 {
-		a.warn(refuse("the mesh fills no cell").Try("Check read.place."))
+		a.warn(decode.Refuse("the mesh fills no cell").Try("Check read.place."))
 	} else if estimated {
-		a.warn(refuse("the mesh has holes, and is filled as if they were closed").Try("If it is a shell that is meant to be open, give its wall a thickness."))
+		a.warn(decode.Refuse("the mesh has holes, and is filled as if they were closed").Try("If it is a shell that is meant to be open, give its wall a thickness."))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // These are shares of the spread of a column, by which rounding moves its values.
@@ -86,7 +87,7 @@ func (s *sink) checkRounding(a *Array, merges func() (bool, error)) error {
 	if s.Stride > 1 && !s.Spread {
 		what = a.Label(s.Columns[worst])
 	}
-	e := refuse("%s runs from %.15g to %.15g, and a %s rounds its values by up to %.2g", what, c.low+c.origin, c.high+c.origin, c.to, c.maxError)
+	e := decode.Refuse("%s runs from %.15g to %.15g, and a %s rounds its values by up to %.2g", what, c.low+c.origin, c.high+c.origin, c.to, c.maxError)
 	e.Fix = "Use a type that holds them, or change their unit."
 	if nearZero := max(c.high, -c.low) < 4*(c.high-c.low); !nearZero && (c.high > c.low || c.fineHigh > c.fineLow) && worst < 3 {
 		e.Try("To keep them apart, recentre them on %s: %s.\nOr use a type that holds them.", List(s.ranges().Centre()), HowTo("origin", `"centre"`))
@@ -114,7 +115,7 @@ func (s *sink) checkRounding(a *Array, merges func() (bool, error)) error {
 		a.warn(e)
 		return nil
 	}
-	return inFile(a.name, e.Try("%s\nTo accept the rounding, %s.", e.Fix, HowTo("round", "true")))
+	return decode.InFile(a.name, e.Try("%s\nTo accept the rounding, %s.", e.Fix, HowTo("round", "true")))
 }
 
 // mergesPoints reads a list of points again, and reports whether floats make more than one in a

@@ -6,6 +6,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // sink stores numbers in a buffer as a Layout says, and measures what rounding them loses.
@@ -32,11 +33,11 @@ type component struct {
 	fromIntegers  bool
 	mustMeasure   bool // No fast path may copy values past put.
 
-	originRest        float64 // This is what a float64 leaves out of a large integer origin.
-	fine              bool    // The column has more digits than a double.
-	first             float64 // This is the first value that putFine got.
-	fineLow, fineHigh float64 // These bound the values of putFine less first, and so keep all their digits.
-	lastCoarse        decimal // This cell is known to be the text of a double.
+	originRest        float64        // This is what a float64 leaves out of a large integer origin.
+	fine              bool           // The column has more digits than a double.
+	first             float64        // This is the first value that putFine got.
+	fineLow, fineHigh float64        // These bound the values of putFine less first, and so keep all their digits.
+	lastCoarse        decode.Decimal // This cell is known to be the text of a double.
 }
 
 func newSink(dst []byte, to Layout, warn func(*fault.Error)) *sink {

@@ -8,6 +8,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 func TestRoundingThatSpoilsIsRefused(t *testing.T) {
@@ -96,7 +97,7 @@ func TestLongIntegersAreRecentredExactly(t *testing.T) {
 }
 
 func TestFortranOrderOfSeveralChunks(t *testing.T) {
-	const rows = chunkBytes / 4
+	const rows = decode.ChunkBytes / 4
 	var columns []int32
 	for i := range int32(3 * rows) {
 		columns = append(columns, i%rows*3+i/rows)

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 const (
@@ -17,32 +18,32 @@ const (
 
 // parseSTL tells binary from text by the file's size, since many binary files start with "solid" too.
 func parseSTL(m *meshBuilder, r io.Reader, size int64) error {
-	file := newLineReader(r, size)
+	file := decode.NewLineReader(r, size)
 	lead, err := file.Peek(int(min(size, stlHeaderBytes+stlFacetBytes)))
 	if err != nil {
 		return err
 	}
 	// A binary file of the wrong size should not be refused as bad text.
-	leadText, err := io.ReadAll(withoutBOM(bytes.NewReader(lead)))
+	leadText, err := io.ReadAll(decode.WithoutBOM(bytes.NewReader(lead)))
 	if err != nil {
 		return err
 	}
 	isText := bytes.IndexByte(leadText, 0) < 0
 	if size < stlHeaderBytes {
 		if isText {
-			return parseSTLText(m, newLines(withoutBOM(file), size))
+			return parseSTLText(m, decode.NewLines(decode.WithoutBOM(file), size))
 		}
 		return io.ErrUnexpectedEOF
 	}
 	triangles := int64(binary.LittleEndian.Uint32(lead[stlHeaderBytes-4:]))
 	switch spare := size - stlHeaderBytes - triangles*stlFacetBytes; {
 	case spare != 0 && isText:
-		return parseSTLText(m, newLines(withoutBOM(file), size))
+		return parseSTLText(m, decode.NewLines(decode.WithoutBOM(file), size))
 	case spare < 0:
-		return refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
-			Try(cutShortRemedy)
+		return decode.Refuse("the header promises %d triangles, but only %s follow", triangles, fault.Bytes(size-stlHeaderBytes)).
+			Try(decode.CutShortRemedy)
 	case spare >= stlFacetBytes: // Fewer bytes may be padding.
-		return refuse("the header counts %d triangles, but the file has room for %d", triangles, triangles+spare/stlFacetBytes).
+		return decode.Refuse("the header counts %d triangles, but the file has room for %d", triangles, triangles+spare/stlFacetBytes).
 			Try(stlRemedy)
 	case 3*triangles > maxVertices:
 		return tooManyVertices(3 * triangles)

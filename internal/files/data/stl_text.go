@@ -1,36 +1,40 @@
 package data
 
-import "bytes"
+import (
+	"bytes"
+
+	"tandem/internal/files/decode"
+)
 
 // stlText reads ASCII STL by words, since writers differ in where they break lines.
 // It keeps the first error in err, and after that its methods do nothing.
 type stlText struct {
-	lines *lines
+	lines *decode.Lines
 	mesh  *meshBuilder
 	err   error
 }
 
-func parseSTLText(m *meshBuilder, text *lines) error {
-	if err := text.next(); err != nil && !isEOF(err) {
+func parseSTLText(m *meshBuilder, text *decode.Lines) error {
+	if err := text.Next(); err != nil && !decode.IsEOF(err) {
 		return err
 	}
-	if !isKeyword(text.word(), "solid") {
-		return refuse("this is not an STL file").Try(stlRemedy)
+	if !isKeyword(text.Word(), "solid") {
+		return decode.Refuse("this is not an STL file").Try(stlRemedy)
 	}
 	s := stlText{lines: text, mesh: m}
 	// An assembly has a solid for each part.
 	s.solid()
 	for s.err == nil {
-		s.err = text.next()
-		if isEOF(s.err) {
+		s.err = text.Next()
+		if decode.IsEOF(s.err) {
 			m.Triangles = separateTriangles(len(m.Positions) / 3)
 			return nil
 		}
 		s.expect("solid")
 		s.solid()
 	}
-	if isEOF(s.err) {
-		return refuseLine(text.number, "the file ends before endsolid").Try(cutShortRemedy)
+	if decode.IsEOF(s.err) {
+		return decode.RefuseLine(text.Number, "the file ends before endsolid").Try(decode.CutShortRemedy)
 	}
 	return s.err
 }
@@ -39,7 +43,7 @@ func isKeyword(word []byte, keyword string) bool { return bytes.EqualFold(word, 
 
 // solid reads from after the word solid to the word endsolid.
 func (s *stlText) solid() {
-	s.lines.rest = nil // The rest of the line is the solid's name.
+	s.lines.Rest = nil // The rest of the line is the solid's name.
 	for {
 		word := s.word()
 		if s.err != nil || isKeyword(word, "endsolid") {
@@ -62,7 +66,7 @@ func (s *stlText) facet() {
 		s.expect("vertex")
 		p := [3]float64{s.number(), s.number(), s.number()}
 		if s.err == nil {
-			s.err = s.mesh.addVertex(p, s.lines.number)
+			s.err = s.mesh.addVertex(p, s.lines.Number)
 		}
 	}
 	s.expect("endloop", "endfacet")
@@ -72,13 +76,13 @@ func (s *stlText) facet() {
 }
 
 func (s *stlText) word() []byte {
-	if s.err == nil && !s.lines.more() {
-		s.err = s.lines.next()
+	if s.err == nil && !s.lines.More() {
+		s.err = s.lines.Next()
 	}
 	if s.err != nil {
 		return nil
 	}
-	return s.lines.word()
+	return s.lines.Word()
 }
 
 func (s *stlText) expect(keywords ...string) {
@@ -100,7 +104,7 @@ func (s *stlText) number() float64 {
 
 func (s *stlText) unexpected(word []byte, want string) {
 	if s.err == nil {
-		s.err = refuseLine(s.lines.number, "expected %s, not %.40q", want, word).
+		s.err = decode.RefuseLine(s.lines.Number, "expected %s, not %.40q", want, word).
 			Try("The file is damaged or cut short. " + stlRemedy)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // table is an open text table whose form is known.
@@ -38,7 +39,7 @@ func (o Options) parseTable(preferTabs bool) parser {
 		header.Shape = []int{rowCount, sample.width}
 		// Without this limit, the missing cells of a small file could fill any memory.
 		if int64(rowCount)*int64(sample.minCells()) > 32*size {
-			return contents{}, refuse("most of the %d rows are far shorter than the first, which have %d cells", rowCount, sample.width).Try("Give every row the same cells.")
+			return contents{}, decode.Refuse("most of the %d rows are far shorter than the first, which have %d cells", rowCount, sample.width).Try("Give every row the same cells.")
 		}
 		return contents{Header: header, readInto: func(s *sink) error { return t.readInto(s, rowCount) }}, nil
 	}
@@ -47,16 +48,16 @@ func (o Options) parseTable(preferTabs bool) parser {
 // openTable works out a table's form from its start, and moves to the first row of data.
 func (o Options) openTable(r io.Reader, size int64, preferTabs bool) (*table, error) {
 	if size == 0 {
-		return nil, refuse("the file is empty").Try("Save or copy it again.")
+		return nil, decode.Refuse("the file is empty").Try("Save or copy it again.")
 	}
-	text := newLineReader(withoutBOM(r), size)
+	text := decode.NewLineReader(decode.WithoutBOM(r), size)
 	head, _ := text.Peek(text.Size()) // If reading fails, it fails again for the rows.
 	if zero := bytes.IndexByte(head, 0); zero >= 0 {
-		return nil, refuseLine(1+bytes.Count(head[:zero], []byte("\n")), "there is a zero byte, so this is not a table of text").
+		return nil, decode.RefuseLine(1+bytes.Count(head[:zero], []byte("\n")), "there is a zero byte, so this is not a table of text").
 			Try("%s\nSave a table as UTF-8. For raw binary, state its type: %s.", formatsRemedy, HowTo("raw", `"float"`))
 	}
-	rows := &rowReader{r: text, lineEnd: lineEndOf(head)}
-	if err := rows.skipTo(o.Skip + 1); err != nil && !isEOF(err) {
+	rows := &rowReader{r: text, lineEnd: decode.LineEndOf(head)}
+	if err := rows.skipTo(o.Skip + 1); err != nil && !decode.IsEOF(err) {
 		return nil, err
 	}
 	start, err := rows.peekLines()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // startsWithColor reports whether the first cell of a line is a colour such as #ff8800.
@@ -37,7 +38,7 @@ func (f *form) checkComment(text []byte, line int) error {
 	if !s.isSoundRow(commentRow(text, s.separator, line)) {
 		return nil
 	}
-	return refuseLine(line, "this line may be a row or a comment").
+	return decode.RefuseLine(line, "this line may be a row or a comment").
 		Try("For a row, put its first cell in quotes. For a comment, put a blank after its mark.")
 }
 
@@ -74,7 +75,7 @@ func (f *form) findSettings() error {
 	if len(rest) < 10 { // A small molecule or a few named points look like this too.
 		return nil
 	}
-	return refuseLine(settings[0].line, "this line may be a row, or a setting above the %s that start with %s", fault.Count(len(rest), "row"), tag).
+	return decode.RefuseLine(settings[0].line, "this line may be a row, or a setting above the %s that start with %s", fault.Count(len(rest), "row"), tag).
 		Try("To leave it out, %s.\nTo keep it, give the table a header.", howToSkip(rest[0].line-1))
 }
 
@@ -83,6 +84,6 @@ func (t *table) checkTag() error {
 	if t.form.tag == nil || bytes.Equal(t.rows.cells[0], t.form.tag) {
 		return nil
 	}
-	return refuseLine(t.rows.line, "this line may be a row, or a setting among the rows that start with %s", t.form.tag).
+	return decode.RefuseLine(t.rows.line, "this line may be a row, or a setting among the rows that start with %s", t.form.tag).
 		Try("To leave it out, start it with a # and a blank. To keep it, start it with %s.", t.form.tag)
 }

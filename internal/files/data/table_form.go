@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // form is what the start of a table says about all its rows.
@@ -22,10 +23,10 @@ type form struct {
 func newForm(s *sample, options Options) (*form, error) {
 	first := s.firstDataRow()
 	if first < 0 {
-		if s.err != nil && !isEOF(s.err) {
+		if s.err != nil && !decode.IsEOF(s.err) {
 			return nil, s.err
 		}
-		return nil, refuse("the file has no rows of numbers in its first %s", fault.Count(len(s.rows), "line")).
+		return nil, decode.Refuse("the file has no rows of numbers in its first %s", fault.Count(len(s.rows), "line")).
 			Try("%s\nTo pass over a long heading, %s.", formatsRemedy, HowTo("skip", "LINES"))
 	}
 	f := &form{sample: s, titles: s.rows[:first], data: s.rows[first:]}
@@ -96,7 +97,7 @@ func (f *form) checkQuotedLine(text []byte, quoteLine int) error {
 	if len(row.cells) < s.width || s.minCells() < 2 || !s.isSoundRow(row) {
 		return nil
 	}
-	return refuseLine(quoteLine, "a quote opens here, and takes in the row %.60q", trim(text)).Try("Close it, or remove it.")
+	return decode.RefuseLine(quoteLine, "a quote opens here, and takes in the row %.60q", trim(text)).Try("Close it, or remove it.")
 }
 
 // resized cuts a slice to a length, or pads it with zero values.
@@ -139,7 +140,7 @@ func (f *form) ambiguousMark(kind cellKind) error {
 	for _, row := range f.data {
 		for c, cell := range row.cells[:min(len(row.cells), f.sample.width)] {
 			if f.sample.numeric[c] && row.kinds[c] == kind {
-				return refuseLine(row.line, "%s holds %.40q, whose mark may be a decimal one or stand between thousands", f.header.Label(c), cell).
+				return decode.RefuseLine(row.line, "%s holds %.40q, whose mark may be a decimal one or stand between thousands", f.header.Label(c), cell).
 					Try("Say which is the decimal mark: %s; or point.", HowTo("decimal", `"comma"`))
 			}
 		}
@@ -188,7 +189,7 @@ func (f *form) checkDecimalCommas() error {
 			likely = true // A whole number has no leading zero.
 		}
 	}
-	h.ambiguity = refuseLine(f.data[0].line, "%.40q may be columns 0 and 1, or one number with a decimal comma", bytes.Join(f.data[0].cells, []byte(","))).
+	h.ambiguity = decode.RefuseLine(f.data[0].line, "%.40q may be columns 0 and 1, or one number with a decimal comma", bytes.Join(f.data[0].cells, []byte(","))).
 		Try("For one number, %s.\nFor two, %s.", HowTo("decimal", `"comma"`), HowTo("separator", `"comma"`))
 	if likely {
 		return h.ambiguity

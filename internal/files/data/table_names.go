@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tandem/internal/files/decode"
 )
 
 // findNames looks for the columns' names in the line above the data, or above their units. Failing
@@ -55,7 +57,7 @@ func (f *form) takeShortHeader(row sampleRow) error {
 		return nil
 	}
 	first := f.data[0]
-	return refuseLine(first.line, "the row has %d cells, and the header on line %d has %d", filledCells(first.cells), row.line, len(names)).
+	return decode.RefuseLine(first.line, "the row has %d cells, and the header on line %d has %d", filledCells(first.cells), row.line, len(names)).
 		Try("If commas are decimal marks too, save it with semicolons between the cells. If that line is a title, %s.", howToSkip(row.line))
 }
 
@@ -104,10 +106,10 @@ func (f *form) findAxisNames() error {
 		case len(names) == s.width-1 && bytes.HasPrefix(f.data[0].text, []byte(`"`)): // R starts each row with its quoted name.
 			f.header.Columns = append([]string{""}, names...)
 		case !slices.IsSorted(Header{Columns: names}.axes()):
-			return refuseLine(row.line, "this line names %d columns and the rows have %d, so it is not clear which is x", len(names), s.width).
+			return decode.RefuseLine(row.line, "this line names %d columns and the rows have %d, so it is not clear which is x", len(names), s.width).
 				Try("Give each column one name. To take the columns in their order, %s.", howToSkip(row.line))
 		default:
-			f.namesWarning = refuseLine(row.line, "this line names %d columns and the rows have %d, so they are taken in their order", len(names), s.width).
+			f.namesWarning = decode.RefuseLine(row.line, "this line names %d columns and the rows have %d, so they are taken in their order", len(names), s.width).
 				Try("Give each column one name.")
 		}
 		return nil

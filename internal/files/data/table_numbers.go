@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"tandem/internal/files/decode"
 )
 
 // notation is how a table writes its numbers.
@@ -17,13 +19,13 @@ type notation struct {
 
 // parse reads a cell. NaN and infinity are numbers; one that overflows a float64 is not.
 func (n notation) parse(cell []byte) (float64, bool) {
-	if v, _, ok := parseDecimal(cell, n.decimal); ok {
+	if v, _, ok := decode.ParseDecimal(cell, n.decimal); ok {
 		return v, true
 	}
 	return n.parseSlowly(cell)
 }
 
-// parseSlowly reads a cell that parseDecimal has left.
+// parseSlowly reads a cell that decode.ParseDecimal has left.
 func (n notation) parseSlowly(cell []byte) (float64, bool) {
 	var room [48]byte
 	plain := append(room[:0], cell...)
@@ -34,7 +36,7 @@ func (n notation) parseSlowly(cell []byte) (float64, bool) {
 			plain[i] = '.'
 		case c == 'D' || c == 'd': // Fortran writes the exponent of a double so.
 			plain[i] = 'e'
-		case !isDigit(c) && c != '-' && c != '+' && c != 'e' && c != 'E':
+		case !decode.IsDigit(c) && c != '-' && c != '+' && c != 'e' && c != 'E':
 			usual = false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // blank, as a separator, stands for any run of blanks and tabs.
@@ -37,18 +38,14 @@ func (r *rowReader) readLine() ([]byte, error) {
 	line, err := r.r.ReadSlice(r.lineEnd)
 	if err != nil {
 		if errors.Is(err, bufio.ErrBufferFull) {
-			return nil, longLine(r.linesRead + 1)
+			return nil, decode.LongLine(r.linesRead + 1)
 		}
-		if len(line) == 0 || !isEOF(err) {
+		if len(line) == 0 || !decode.IsEOF(err) {
 			return nil, err
 		}
 	}
 	r.linesRead++
 	return line, nil
-}
-
-func longLine(number int) error {
-	return refuseLine(number, "the line is longer than %s", fault.Bytes(maxLine)).Try("Export the file again, with a line for each row, and LF or CRLF line ends.")
 }
 
 // peekLines returns the whole lines that fit in the buffer, and leaves them to be read.
@@ -57,7 +54,7 @@ func (r *rowReader) peekLines() (tableStart, error) {
 	if len(text) == r.r.Size() {
 		text = text[:bytes.LastIndexByte(text, r.lineEnd)+1]
 		if len(text) == 0 {
-			return tableStart{}, longLine(r.linesRead + 1)
+			return tableStart{}, decode.LongLine(r.linesRead + 1)
 		}
 	}
 	return tableStart{text: text, linesBefore: r.linesRead, lineEnd: r.lineEnd}, nil
@@ -129,14 +126,14 @@ func (r *rowReader) joinQuotedLines() error {
 func (r *rowReader) joinUpToQuote() error {
 	for {
 		line, err := r.readLine()
-		if err != nil && !isEOF(err) {
+		if err != nil && !decode.IsEOF(err) {
 			return err
 		}
 		if err != nil {
-			return refuseLine(r.line, "column %d opens a quote that is not closed", len(r.cells)).Try("Close it, or remove it.")
+			return decode.RefuseLine(r.line, "column %d opens a quote that is not closed", len(r.cells)).Try("Close it, or remove it.")
 		}
-		if len(r.joined) > maxLine || r.linesRead-r.line >= maxCellLines {
-			return refuseLine(r.line, "column %d opens a quote that is not closed within %d lines or %s", len(r.cells), maxCellLines, fault.Bytes(maxLine)).
+		if len(r.joined) > decode.MaxLine || r.linesRead-r.line >= maxCellLines {
+			return decode.RefuseLine(r.line, "column %d opens a quote that is not closed within %d lines or %s", len(r.cells), maxCellLines, fault.Bytes(decode.MaxLine)).
 				Try("Close it, or remove it, or shorten the cell.")
 		}
 		if r.onQuotedLine != nil {

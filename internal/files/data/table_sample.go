@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"slices"
+
+	"tandem/internal/files/decode"
 )
 
 // sampleRows is how many rows decide a table's form. The later rows must keep to it.
@@ -133,7 +135,7 @@ func (t tableStart) bestSample(preferTabs bool, decimal byte) *sample {
 			continue // The decimal mark can be the separator too only if cells are quoted.
 		}
 		s := t.sample(mark)
-		if s.err != nil && !isEOF(s.err) {
+		if s.err != nil && !decode.IsEOF(s.err) {
 			failure = s.err
 		}
 		if s.width > 1 && (best == nil || s.numberBytes > best.numberBytes) {
@@ -202,7 +204,7 @@ func (s *sample) countCells(row sampleRow) (numbers, typos, words int) {
 		switch {
 		case row.kinds[c] != notNumber:
 			numbers++
-		case len(digits) > 0 && (isDigit(digits[0]) || digits[0] == '#'):
+		case len(digits) > 0 && (decode.IsDigit(digits[0]) || digits[0] == '#'):
 			typos++
 		default:
 			words++

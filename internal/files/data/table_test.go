@@ -12,6 +12,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // loaded is a file's picked or usual columns, as doubles, and what was said of them.
@@ -144,13 +145,13 @@ func badTables() map[string]string {
 		strings.Repeat("a,1,2\n", 2*sampleRows) + "%b,3,4":          "a.csv:1001: this line may be a row or a comment",
 		"d 1 1\n" + strings.Repeat("v 1 2\n", 10):                   "a.csv:1: this line may be a row, or a setting",
 		"d 1 1\n" + strings.Repeat("p 1 2\n", sampleRows) + "d 1 1": "a.csv:502: this line may be a row, or a setting",
-		"x,y,n\n1,2,\"a\n":            "a.csv:2: column 2 opens a quote that is not closed",
-		"1,2,\"a\n3,4,\"b\n5,6,c\n":   "a.csv:1: a quote opens here, and takes in the row",
-		"\"a,1,2\n\"b,3,4\nc,5,6\n":   "a.csv:1: a quote opens here, and takes in the row",
-		"mass\n1,5\n2,25":             `a.csv:2: "1,5" may be columns 0 and 1, or one number`,
-		"1,5\n2,05":                   "a.csv:1: \"1,5\" may be",
-		"1,2,a\n3,4,\"b\n5,6,c\n":     "a.csv:2: a quote opens here",
-		strings.Repeat("1 ", maxLine): "a.csv:1: the line is longer",
+		"x,y,n\n1,2,\"a\n":                   "a.csv:2: column 2 opens a quote that is not closed",
+		"1,2,\"a\n3,4,\"b\n5,6,c\n":          "a.csv:1: a quote opens here, and takes in the row",
+		"\"a,1,2\n\"b,3,4\nc,5,6\n":          "a.csv:1: a quote opens here, and takes in the row",
+		"mass\n1,5\n2,25":                    `a.csv:2: "1,5" may be columns 0 and 1, or one number`,
+		"1,5\n2,05":                          "a.csv:1: \"1,5\" may be",
+		"1,2,a\n3,4,\"b\n5,6,c\n":            "a.csv:2: a quote opens here",
+		strings.Repeat("1 ", decode.MaxLine): "a.csv:1: the line is longer",
 	}
 }
 
@@ -226,7 +227,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(cell)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {
-		got, _, ok := parseDecimal([]byte(cell), '.')
+		got, _, ok := decode.ParseDecimal([]byte(cell), '.')
 		if want, err := strconv.ParseFloat(strings.ReplaceAll(strings.ToLower(cell), "d", "e"), 64); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
 			t.Errorf("got %v, want %v, %v", got, want, err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // readInto parses the columns that s wants, in a table that was counted to have rowCount rows.
@@ -38,7 +39,7 @@ func (t *table) readInto(s *sink, rowCount int) error {
 				element, component = i*len(s.Columns)+c, 0
 			}
 			cell := rows.cells[column]
-			v, digits, ok := parseDecimal(cell, notation.decimal)
+			v, digits, ok := decode.ParseDecimal(cell, notation.decimal)
 			if !ok {
 				v, ok = notation.parseSlowly(cell)
 			}
@@ -59,7 +60,7 @@ func (t *table) readInto(s *sink, rowCount int) error {
 			}
 			var err error
 			switch {
-			case into.fine || len(cell) > doubleDigits && into.mindsDigits(v):
+			case into.fine || len(cell) > decode.DoubleDigits && into.mindsDigits(v):
 				err = into.putCell(dst, cell, notation, digits, v)
 			case toFloats:
 				err = into.store(dst, nearestFloat(cell, v))
@@ -71,7 +72,7 @@ func (t *table) readInto(s *sink, rowCount int) error {
 					s.mustRestart = true
 					return nil
 				}
-				return refuseLine(rows.line, "%s: %v", t.form.header.Label(column), err).Try("Use a type that holds the file's values, or convert the file.")
+				return decode.RefuseLine(rows.line, "%s: %v", t.form.header.Label(column), err).Try("Use a type that holds the file's values, or convert the file.")
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func (t *table) readInto(s *sink, rowCount int) error {
 		return fileChanged()
 	}
 	if gaps > 0 {
-		s.warn(refuse("%s became %v", fault.Count(gaps, "empty cell"), t.options.Missing))
+		s.warn(decode.Refuse("%s became %v", fault.Count(gaps, "empty cell"), t.options.Missing))
 	}
 	t.warnOfNumbersInTitles(s, rowCount)
 	if t.form.namesWarning != nil {
@@ -109,7 +110,7 @@ func (t *table) padRow(minCells int) error {
 		}
 		return nil
 	}
-	e := refuseLine(t.rows.line, "the row has %s, and the table has %d: %.60q", fault.Count(n, "cell"), s.width, trim(t.rows.text))
+	e := decode.RefuseLine(t.rows.line, "the row has %s, and the table has %d: %.60q", fault.Count(n, "cell"), s.width, trim(t.rows.text))
 	if n < minCells {
 		e.What = fmt.Sprintf("%s is missing: %s", t.form.header.Label(n), e.What)
 	}
@@ -119,7 +120,7 @@ func (t *table) padRow(minCells int) error {
 // notNumberError explains why a cell of the current row could not be parsed.
 func (t *table) notNumberError(column int, cell []byte) error {
 	label := t.form.header.Label(column)
-	e := refuseLine(t.rows.line, "%s holds %.40q, which is not a number", label, cellText(cell))
+	e := decode.RefuseLine(t.rows.line, "%s holds %.40q, which is not a number", label, cellText(cell))
 	switch {
 	case isMissing(cell):
 		e.What = label + " has no value"
@@ -146,7 +147,7 @@ func (t *table) checkTotals() error {
 	for c, cell := range t.rows.cells {
 		label := strings.ToLower(strings.TrimSuffix(string(cell), ":"))
 		if slices.Contains([]string{"total", "totals", "grand total", "sum", "mean", "average"}, label) {
-			return refuseLine(t.rows.line, "%s holds %q, so this last row seems to sum up the others", t.form.header.Label(c), cell).
+			return decode.RefuseLine(t.rows.line, "%s holds %q, so this last row seems to sum up the others", t.form.header.Label(c), cell).
 				Try("Start the line with a # and a blank to leave it out, or rename it to keep it.")
 		}
 	}
@@ -167,7 +168,7 @@ func (t *table) warnOfNumbersInTitles(s *sink, rowCount int) {
 		suspects = append(suspects, title)
 	}
 	if len(suspects) > 0 {
-		s.warn(refuseLine(suspects[0].line, "this line is left out as a title, though it holds a number").
+		s.warn(decode.RefuseLine(suspects[0].line, "this line is left out as a title, though it holds a number").
 			Try("To say that it is one, %s.", howToSkip(t.form.data[0].line-1)))
 	}
 }

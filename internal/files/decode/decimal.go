@@ -1,4 +1,4 @@
-package data
+package decode
 
 import (
 	"encoding/binary"
@@ -6,18 +6,21 @@ import (
 	"math/bits"
 )
 
-// decimal is the size of a number as its text has it: digits × 10^power.
-type decimal struct {
-	digits  uint64
-	power   int32
-	scanned bool // Without this, the text has another form, and nothing is known of it.
-	plain   bool // It has no exponent.
+// DoubleDigits is the length of the longest number that a double always holds.
+const DoubleDigits = 15
+
+// Decimal is the size of a number as its text has it: Digits × 10^Power.
+type Decimal struct {
+	Digits  uint64
+	Power   int32
+	Scanned bool // Without this, the text has another form, and nothing is known of it.
+	Plain   bool // It has no exponent.
 }
 
-// parseDecimal reads a plain decimal number of up to 19 digits in one pass, and rounds it correctly.
+// ParseDecimal reads a plain decimal number of up to 19 digits in one pass, and rounds it correctly.
 // It is three times as fast as strconv. If it returns false, the cell may still be a number that
 // strconv can read.
-func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
+func ParseDecimal(cell []byte, mark byte) (v float64, d Decimal, ok bool) {
 	sign, i := 1.0, 0
 	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
 		// In ASCII the comma lies between + and -. Subtracting saves a branch that data makes unpredictable.
@@ -26,7 +29,7 @@ func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 	}
 	var digits uint64
 	wholeStart := i
-	for i < len(cell) && isDigit(cell[i]) {
+	for i < len(cell) && IsDigit(cell[i]) {
 		digits = 10*digits + uint64(cell[i]-'0')
 		i++
 	}
@@ -42,7 +45,7 @@ func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 			}
 			digits = 10000*digits + four
 		}
-		for i < len(cell) && isDigit(cell[i]) {
+		for i < len(cell) && IsDigit(cell[i]) {
 			digits = 10*digits + uint64(cell[i]-'0')
 			i++
 		}
@@ -62,13 +65,13 @@ func parseDecimal(cell []byte, mark byte) (v float64, d decimal, ok bool) {
 	if length == 0 || length > 19 {
 		return 0, d, false
 	}
-	d = decimal{digits, int32(power), true, i == len(cell)}
+	d = Decimal{digits, int32(power), true, i == len(cell)}
 	switch {
 	case power < -27 || power > 22:
 		return 0, d, false
 	case digits == 0:
 		return sign * 0, d, true
-	case power < 0 && power >= -22 && length <= doubleDigits: // A float64 holds both numbers exactly.
+	case power < 0 && power >= -22 && length <= DoubleDigits: // A float64 holds both numbers exactly.
 		return sign * float64(int64(digits)) / math.Pow10(-power), d, true
 	case power < 0:
 		return sign * divideByPowerOfTen(digits, -power), d, true
@@ -85,7 +88,8 @@ func fourDigits(text []byte) (v uint64, allDigits bool) {
 	return uint64(pairs&0xff*100 + pairs>>16), (each|(word+0x46464646))&0x80808080 == 0
 }
 
-func isDigit(c byte) bool { return c-'0' <= 9 }
+// IsDigit reports whether c is one of 0 to 9.
+func IsDigit(c byte) bool { return c-'0' <= 9 }
 
 // parseExponent reads text such as "e-3". It takes Fortran's D for the E too.
 func parseExponent(text []byte) (exponent int, ok bool) {
@@ -98,7 +102,7 @@ func parseExponent(text []byte) (exponent int, ok bool) {
 		digits = digits[1:]
 	}
 	for _, c := range digits {
-		if !isDigit(c) {
+		if !IsDigit(c) {
 			return 0, false
 		}
 		exponent = 10*exponent + int(c-'0')

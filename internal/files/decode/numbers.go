@@ -1,0 +1,80 @@
+package decode
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"io"
+	"strconv"
+
+	"tandem/internal/elem"
+)
+
+// Float reads a number as C or Fortran prints it, nan and inf too.
+func Float(word []byte) (v float64, ok bool) {
+	if v, _, ok := ParseDecimal(word, '.'); ok {
+		return v, true
+	}
+	text := string(word)
+	if text == "-nan" {
+		text = "nan"
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	return v, err == nil
+}
+
+// PutWord stores the number that a word spells, and reports whether it is one that the type holds.
+// An integer of 64 bits keeps all its digits.
+func PutWord(dst []byte, scalar elem.Scalar, word []byte) bool {
+	if len(word) > DoubleDigits && (scalar == elem.Long || scalar == elem.ULong) {
+		if v, err := strconv.ParseInt(string(word), 10, 64); err == nil {
+			return scalar.PutInt(dst, v) == nil
+		}
+		if v, err := strconv.ParseUint(string(word), 10, 64); err == nil {
+			binary.LittleEndian.PutUint64(dst, v)
+			return scalar == elem.ULong
+		}
+	}
+	v, ok := Float(word)
+	return ok && scalar.Put(dst, v) == nil
+}
+
+// Words returns a stream of count little-endian scalars, read from text in which blanks or line ends
+// part them. Messages call them what, as in "the array p".
+func Words(text io.Reader, scalar elem.Scalar, count int, what string) io.Reader {
+	words := bufio.NewScanner(text)
+	words.Buffer(make([]byte, 1<<16), MaxLine)
+	words.Split(splitWords)
+	size, done := scalar.Size(), 0
+	return NewBatches(count, size, func(batch []byte) error {
+		for ; len(batch) > 0; batch = batch[size:] {
+			if !words.Scan() {
+				if err := words.Err(); err != nil && !IsEOF(err) && !errors.Is(err, bufio.ErrTooLong) {
+					return err
+				}
+				return Refuse("%s ends after %d of its %d values", what, done, count).Try(CutShortRemedy)
+			}
+			if !PutWord(batch, scalar, words.Bytes()) {
+				return Refuse("value %d of %s is %.40q, which is no %s", done, what, words.Bytes(), scalar).Try("Correct it, or export the file again.")
+			}
+			done++
+		}
+		return nil
+	})
+}
+
+// splitWords is bufio.ScanWords for ASCII, which is several times as fast.
+func splitWords(text []byte, atEOF bool) (advance int, word []byte, err error) {
+	start := 0
+	for start < len(text) && text[start] <= ' ' {
+		start++
+	}
+	end := start
+	for end < len(text) && text[end] > ' ' {
+		end++
+	}
+	if end == start || end == len(text) && !atEOF {
+		return start, nil, nil
+	}
+	return end, text[start:end], nil
+}
