@@ -79,7 +79,7 @@ func (v *volume) layout() (layout, error) {
 		case a.role == componentAxis && l.shape == nil && blocks == 1:
 			l.width *= a.size
 			l.block *= a.size
-		case a.role == componentAxis && l.planes == 1 && a.size <= maxPlanes:
+		case a.role == componentAxis && l.planes == 1 && max(a.size, l.width) <= maxPlanes:
 			l.planes, l.stride = a.size, blocks
 			blocks *= a.size
 		default:
