@@ -92,8 +92,11 @@ func newBlockReader(r io.Reader, h header, c *codec) *blockReader {
 
 func (b *blockReader) Read(p []byte) (int, error) {
 	if b.left == 0 {
+		if len(b.header.blocks) == 0 {
+			return 0, io.EOF
+		}
 		if err := b.startBlock(); err != nil {
-			return 0, err
+			return 0, b.diagnose(err)
 		}
 	}
 	n, err := b.block.Read(p[:min(int64(len(p)), b.left)])
@@ -101,26 +104,31 @@ func (b *blockReader) Read(p []byte) (int, error) {
 	if b.left == 0 && (err == nil || errors.Is(err, io.EOF)) {
 		err = b.endBlock()
 	}
-	if decode.IsEOF(err) {
-		err = errShortBlock
-	}
 	if err != nil {
-		return 0, err // A caller that has all the bytes it wants would overlook an error beside them.
+		return 0, b.diagnose(err) // A caller that has all the bytes it wants would overlook an error beside them.
 	}
 	return n, nil
 }
 
 func (b *blockReader) startBlock() error {
 	h := &b.header
-	if len(h.blocks) == 0 {
-		return io.EOF
-	}
 	b.packed.N = h.blocks[0]
 	b.left = min(h.blockSize, h.size)
 	h.blocks = h.blocks[1:]
 	h.size -= b.left
 	var err error
 	b.block, err = b.unpack(b.buffer, b.packed.N, b.left)
+	return err
+}
+
+// diagnose tells a block that the file has only a part of from one that is damaged.
+func (b *blockReader) diagnose(err error) error {
+	if _, readErr := b.buffer.WriteTo(io.Discard); readErr != nil {
+		return readErr
+	}
+	if b.packed.N > 0 {
+		return io.ErrUnexpectedEOF
+	}
 	if decode.IsEOF(err) {
 		return errShortBlock
 	}

@@ -30,7 +30,7 @@ func tiled(shares []share, whole extent) (*dataset.Array, error) {
 	a.Shape, a.Open = []int{box.count()}, nil
 	a.Scatter = func(put func(int, []float64) error) error {
 		t := tiling{box: box, given: make([]byte, (box.count()+7)/8), missing: box.count(), put: put}
-		for _, s := range slices.Backward(shares) { // Where pieces overlap, VTK keeps the last one's values.
+		for _, s := range slices.Backward(shares) { // Where pieces overlap, the last one prevails.
 			if err := t.scatter(s.array, s.piece.extent.of(s.array.Place)); err != nil {
 				return err
 			}
