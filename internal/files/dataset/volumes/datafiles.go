@@ -21,6 +21,14 @@ func oneFile(src dataset.Source) dataFiles {
 	return dataFiles{1, func(int) dataset.Source { return src }}
 }
 
+func canOpen(src dataset.Source) bool {
+	file, err := src.From(0)
+	if err == nil {
+		_ = file.Close() // Nothing was written.
+	}
+	return err == nil
+}
+
 // listedFiles takes the rest of a header as names, one to a line.
 func (h *header) listedFiles(src dataset.Source) dataFiles {
 	var names []string

@@ -87,6 +87,7 @@ func TestFormsOfHeaders(t *testing.T) {
 		"list.mhd":       {file: smallMeta + "ElementDataFile = LIST 1D\nrow 1.raw\r\nrow 2.raw"},
 		"pattern.mhd":    {file: smallMeta + "ElementDataFile = row %d.raw 1 9 1\n"},
 		"bare.mhd":       {file: smallMeta + "ElementDataFile = row %d.raw\n"},
+		"gzipped.mhd":    {file: smallMeta + "ElementDataFile = PAIR.IMG\n"},
 		"gzip.mha":       {file: smallMeta + "CompressedData = True\n" + local + packed(gzipEncoding, six)},
 		"no matrix.mha":  {file: smallMeta + "TransformMatrix = 0 0 0 0\nDistanceUnits = ?\n" + local + six},
 		"turned.mha":     {smallMeta + "TransformMatrix = 0 1 -1 0\nElementSpacing = 2 3\nElementSize = 9 9\nOffset = 7 8\n" + local + six, turned},
@@ -123,6 +124,15 @@ func TestASpacingOfZeroIsNoted(t *testing.T) {
 	file, err := ReadMetaImage(datasettest.InMemory("a.mha", []byte(smallMeta+"ElementSpacing = 2 0\n"+local+six)))
 	if err != nil || len(file.Notes) != 1 || !strings.Contains(file.Notes[0].What, "along y is 0") {
 		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
+func TestAFewBytesAfterTheVoxelsAreNoted(t *testing.T) {
+	for tail, notes := range map[string]int{"": 0, "\n": 0, "\x07": 1} {
+		file, err := ReadMetaImage(datasettest.InMemory("a.mha", []byte(smallMeta+local+six+tail)))
+		if err != nil || len(file.Notes) != notes {
+			t.Errorf("%q gives %+v, %v", tail, file, err)
+		}
 	}
 }
 

@@ -42,11 +42,16 @@ func ReadMetaImage(src dataset.Source) (*dataset.File, error) {
 	sizes := h.sizes(h.need("DimSize"), h.integer(h.need("NDims"), 1, maxMetaAxes, 1))
 	v := &volume{voxels: metaVoxels(h)}
 	v.axes, v.grid = metaGeometry(h, sizes)
-	at := metaPlace(h, v.voxels.encoding)
-	files := oneFile(src)
-	if !strings.EqualFold(dataFile.value, "LOCAL") {
+	files, isLocal := oneFile(src), strings.EqualFold(dataFile.value, "LOCAL")
+	switch gzipped := src.Beside(dataFile.value + ".gz"); {
+	case isLocal:
+	case !canOpen(src.Beside(dataFile.value)) && canOpen(gzipped): // ITK lets a data file be gzipped with no change to its header.
+		files, v.voxels.encoding = oneFile(gzipped), gzipEncoding
+	default:
 		files = metaDataFiles(h, dataFile, src, sizes)
-	} else {
+	}
+	at := metaPlace(h, v.voxels.encoding)
+	if isLocal {
 		at.offset = max(at.offset, h.lines.Offset)
 	}
 	if h.err != nil {

@@ -81,9 +81,7 @@ func otherHalf(src dataset.Source, half string) dataset.Source {
 		half = strings.ToUpper(half)
 	}
 	for _, ending := range []string{packing, "", ".gz"} {
-		other := dataset.OnDisk(stem + half + ending)
-		if file, err := other.From(0); err == nil {
-			_ = file.Close() // Nothing was written.
+		if other := dataset.OnDisk(stem + half + ending); canOpen(other) {
 			return other
 		}
 	}

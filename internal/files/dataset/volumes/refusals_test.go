@@ -79,7 +79,7 @@ func TestRefusals(t *testing.T) {
 		{"a.nrrd", raw + "space directions: (1,0) (0,x)\n\n" + six, "vectors of numbers"},
 		{"a.nrrd", raw + "byte skip: -5\n\n" + six, "-1 or more"},
 		{"a.nrrd", raw + "\n" + six[:4], "ends after 4 of its 6 bytes"},
-		{"a.nrrd", raw + "\n" + six + "\x07", "has 7 bytes"},
+		{"a.nrrd", raw + "\n" + six + "\x07\x08", "has 8 bytes"},
 		{"a.nrrd", smallNRRD + "encoding: text\n\n1 2 3 4 5 6 7", "more than the 6 values"},
 		{"a.nrrd", smallNRRD + "encoding: text\n\n1 2 3 4 5 256", "no uchar"},
 		{"a.nrrd", smallNRRD + "encoding: hex\n\n01020304050607", "more than the 6 values"},

@@ -119,6 +119,9 @@ func (v *volume) file(src dataset.Source) (*dataset.File, error) {
 		return nil, decode.Refuse("the origin %v or the steps %v are not finite", v.grid.Origin, v.grid.Steps).Try(headerRemedy)
 	}
 	file.Notes = v.noteZeroSteps(l.shape)
+	if v.voxels.note != nil {
+		file.Notes = append(file.Notes, v.voxels.note)
+	}
 	completeSteps(&v.grid.Steps)
 	file.Frame = func(number int) (*dataset.Frame, error) {
 		return &dataset.Frame{Arrays: []*dataset.Array{v.array(l, number)}}, nil

@@ -2,12 +2,13 @@ package volumes
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/fault"
 	"tandem/internal/files/dataset"
 	"tandem/internal/files/decode"
 )
@@ -28,6 +29,7 @@ type voxels struct {
 	encoding  encoding
 	share     int // Each part has so many scalars.
 	parts     []part
+	note      *fault.Error // Unless nil, it says that some bytes are left out.
 }
 
 // part is one file's share of the voxels.
@@ -54,6 +56,9 @@ func (v *voxels) locate(sizes []int, files int, file func(int) dataset.Source, a
 	for i := range files {
 		src := file(i)
 		p, err := v.locatePart(src, at)
+		if err == nil {
+			err = v.checkTail(p, slices.Max(sizes))
+		}
 		if err != nil {
 			return decode.InFile(src.Name, err)
 		}
@@ -101,13 +106,12 @@ func (v *voxels) locatePart(src dataset.Source, at place) (part, error) {
 		return part{}, decode.Refuse("a skip of -1 cannot find the start of %s data", v.encoding).Try("Give the number of bytes that come before the values.")
 	}
 	p := part{src: src, offset: at.offset + start, size: file.Size() - start}
-	data := io.NewSectionReader(file, start, p.size)
-	if err := v.checkSize(data); err != nil || !v.encoding.isCompressed() {
+	if err := v.checkRoom(p.size); err != nil || !v.encoding.isCompressed() {
 		return p, err
 	}
 	p.lead = at.skip
 	if at.skip == atEnd {
-		p.lead, err = v.measureLead(data)
+		p.lead, err = v.measureLead(io.NewSectionReader(file, start, p.size))
 	}
 	return p, err
 }
@@ -130,24 +134,42 @@ func skipLines(r io.Reader, lines int) (skipped int64, err error) {
 	return skipped, nil
 }
 
-// checkSize refuses data that is too short for a share of the voxels, and raw data that is too long.
-func (v *voxels) checkSize(data *io.SectionReader) error {
-	has, needs := data.Size(), v.shareBytes()
+// checkRoom refuses data that is too short for a share of the voxels.
+func (v *voxels) checkRoom(has int64) error {
 	switch {
-	case v.encoding != rawEncoding && has < v.encoding.leastBytes(v.share, v.scalar.Size()):
-		return decode.Refuse("the volume has %d values, which %d bytes of %s data cannot hold", v.share, has, v.encoding).Try(decode.CutShortRemedy)
-	case v.encoding != rawEncoding:
+	case has >= v.encoding.leastBytes(v.share, v.scalar.Size()):
 		return nil
-	case has < needs:
-		return cutShort(has, needs)
+	case v.encoding == rawEncoding:
+		return cutShort(has, v.shareBytes())
 	}
-	// Scripts and editors often leave a line end after the last voxel.
-	var tail [3]byte
-	n, _ := data.ReadAt(tail[:], needs) // If reading fails, it fails again for the values.
-	if n > 0 && !bytes.Equal(tail[:n], []byte("\n")) && !bytes.Equal(tail[:n], []byte("\r\n")) {
-		return decode.Refuse("the volume has %d bytes, and its header accounts for only %d", has, needs).Try(surplusRemedy)
+	return decode.Refuse("the volume has %d values, which %d bytes of %s data cannot hold", v.share, has, v.encoding).Try(decode.CutShortRemedy)
+}
+
+// checkTail looks at the bytes after a part's raw voxels. Some writers leave a few, which are noted.
+// As many as one more step along the longest axis would take mean that the header is wrong.
+func (v *voxels) checkTail(p part, longestAxis int) error {
+	needs := v.shareBytes()
+	tail := p.size - needs
+	switch {
+	case v.encoding != rawEncoding || tail == 0 || p.endsInLineEnd(needs):
+	case tail >= needs/int64(longestAxis):
+		return decode.Refuse("the volume has %d bytes, and its header accounts for only %d", p.size, needs).Try(surplusRemedy)
+	case v.note == nil:
+		v.note = fault.Inputf(fault.Pos{File: p.src.Name}, "%d bytes after the volume are left out", tail).
+			Try("If they come before the voxels instead, have the header skip them.")
 	}
 	return nil
+}
+
+// endsInLineEnd reports whether nothing but a line end follows so many bytes, as scripts and editors leave one.
+func (p part) endsInLineEnd(after int64) bool {
+	file, err := p.src.From(p.offset + after)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	tail, _ := io.ReadAll(io.LimitReader(file, 3)) // What cannot be read is no line end.
+	return string(tail) == "\n" || string(tail) == "\r\n"
 }
 
 func cutShort(has, needs int64) error {
