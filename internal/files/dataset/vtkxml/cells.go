@@ -43,14 +43,10 @@ func (d *document) cellGroup(piece *element, section string) (*cellGroup, error)
 			return nil, piece.refuse("the piece's %s have no array %q", section, name)
 		}
 	}
-	for _, a := range []*dataArray{g.offsets, g.types} {
-		if a != nil {
-			if err := a.expect(count); err != nil {
-				return nil, err
-			}
-		}
+	if g.types != nil && g.types.values < count { // pyevtk writes more types than it has lines.
+		return nil, g.types.expect(count)
 	}
-	return g, nil
+	return g, g.offsets.expect(count)
 }
 
 // walk gives the cells, with firstPoint added to the numbers of their points.

@@ -71,11 +71,12 @@ func TestCollectionIsInOrderOfTime(t *testing.T) {
 	}
 }
 
-func TestPartsKeepTheirCommonArrays(t *testing.T) {
+func TestPartsWhoseArraysDiffer(t *testing.T) {
 	_, frame := mustRead(t, writeCollection(t, newRun(t), listing("0 mesh.vtu", "0 table.vtu")+endOfCollection))
-	if faces := collect(t, frame.Surface); frame.Points.Elements() != 8 || len(frame.Arrays) != 0 || len(faces) != 10 {
-		t.Errorf("got %d points, the arrays %v and the faces %v", frame.Points.Elements(), frame.Arrays, faces)
+	if faces := collect(t, frame.Surface); frame.Points.Elements() != 8 || len(frame.Arrays) != 2 || len(faces) != 10 {
+		t.Fatalf("got %d points, the arrays %v and the faces %v", frame.Points.Elements(), frame.Arrays, faces)
 	}
+	wantRefusal(t, frame.Arrays[1].Refusal, `table.vtu: only 1 of the 2 pieces have the array "q"`)
 }
 
 func TestCollectionThatIsBeingWritten(t *testing.T) {

@@ -79,7 +79,7 @@ func (e *element) count(name string, absent int) (int, error) {
 	if text == "" {
 		return absent, nil
 	}
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(strings.TrimSuffix(text, ".0")) // pyevtk writes its number of lines as a float.
 	if err != nil || n < 0 || int64(n) > maxBytes {
 		return 0, e.refuse("%s is %.40q, which is no count that a file can have", name, text)
 	}

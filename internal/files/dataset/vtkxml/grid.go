@@ -110,13 +110,7 @@ func joinGrids(pieces []*piece) (*dataset.Frame, error) {
 		return nil, gaps()
 	}
 	frame := &dataset.Frame{}
-	for _, shares := range commonArrays(pieces) {
-		a, err := tiled(shares, whole)
-		if err != nil {
-			return nil, err
-		}
-		frame.Arrays = append(frame.Arrays, a)
-	}
+	frame.Arrays = joinArrays(pieces, func(shares []share) (*dataset.Array, error) { return tiled(shares, whole) })
 
 	switch first.kind {
 	case imageData:

@@ -25,13 +25,10 @@ func (c *contents) frame() (*dataset.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	at := len(frame.Arrays)
 	if c.fieldsFirst {
-		at = 0
-	}
-	for i, a := range c.fields {
-		field := *a // The frame may give it another name.
-		frame.Arrays = slices.Insert(frame.Arrays, at+i, &field)
+		frame.Arrays = slices.Concat(c.fields, frame.Arrays)
+	} else {
+		frame.Arrays = append(frame.Arrays, c.fields...)
 	}
 	vtkcells.NameArrays(frame)
 	return frame, nil
@@ -50,8 +47,8 @@ func positionsOf(pieces []*piece) (shares []share) {
 	return shares
 }
 
-// commonArrays returns the shares of each array that all the pieces have. VTK drops the others too.
-func commonArrays(pieces []*piece) [][]share {
+// joinArrays makes one array of the shares of each name. One that cannot be joined does not spoil the others.
+func joinArrays(pieces []*piece, join func([]share) (*dataset.Array, error)) (arrays []*dataset.Array) {
 	type key struct {
 		place  dataset.Place
 		name   string
@@ -73,13 +70,18 @@ func commonArrays(pieces []*piece) [][]share {
 			shares[k] = append(shares[k], share{p, a})
 		}
 	}
-	var common [][]share
 	for _, k := range order {
-		if len(shares[k]) == needed[k.place] {
-			common = append(common, shares[k])
+		a, err := join(shares[k])
+		if len(shares[k]) < needed[k.place] {
+			err = decode.Refuse("only %d of the %d pieces have the array %.40q", len(shares[k]), needed[k.place], k.name).
+				Try("Choose another array, or read one piece's file.")
 		}
+		if err != nil {
+			a = dataset.Unreadable(k.name, decode.InFile(shares[k][0].piece.file, err))
+		}
+		arrays = append(arrays, a)
 	}
-	return common
+	return arrays
 }
 
 // concatenated is the array that has the elements of each share in turn.

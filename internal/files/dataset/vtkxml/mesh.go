@@ -56,16 +56,12 @@ func joinMeshes(pieces []*piece) (*dataset.Frame, error) {
 	if len(runs) > 0 && int64(points) > vtkcells.MaxPoints {
 		return nil, decode.Refuse("the mesh has %d points, which is too many", points).Try("Export a part of it.")
 	}
-	for _, shares := range commonArrays(pieces) {
+	frame.Arrays = joinArrays(pieces, func(shares []share) (*dataset.Array, error) {
 		if shares[0].array.Place == dataset.OnCells && len(shares) > 1 {
 			shares = inCellOrder(shares, runs)
 		}
-		a, err := concatenated(shares)
-		if err != nil {
-			return nil, err
-		}
-		frame.Arrays = append(frame.Arrays, a)
-	}
+		return concatenated(shares)
+	})
 
 	walk := func(cell func(vtkcells.Kind, []uint32) error) error {
 		for _, r := range runs {
@@ -124,7 +120,9 @@ func inCellOrder(shares []share, runs []cellRun) (ordered []share) {
 		arrays[s.piece] = s.array
 	}
 	for _, r := range runs {
-		ordered = append(ordered, share{r.piece, slice(arrays[r.piece], r.firstCell, r.group.count)})
+		if a := arrays[r.piece]; a != nil {
+			ordered = append(ordered, share{r.piece, slice(a, r.firstCell, r.group.count)})
+		}
 	}
 	return ordered
 }

@@ -60,14 +60,17 @@ func read(src dataset.Source, other dataset.Reader) (*dataset.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	times, err := c.times() // This goes first, since the frame may rename the field data.
+	if err != nil {
+		return nil, err
+	}
 	frame, err := c.frame()
 	if err != nil {
 		return nil, err
 	}
 	file := dataset.Single(frame)
-	file.Others = c.others
-	file.Times, err = c.times()
-	return file, err
+	file.Times, file.Others = times, c.others
+	return file, nil
 }
 
 // kind is the type of a VTKFile element, without the P of a parallel file.

@@ -62,13 +62,30 @@ func TestPolyhedraOfSeveralPieces(t *testing.T) {
 	}
 }
 
+func TestSpareTypesAreIgnored(t *testing.T) {
+	want, err := summary(text.tetrahedra(1, false))
+	check(t, err)
+	wantSummary(t, edited(text.tetrahedra(1, false), "5 42", "5 42 3 3"), want)
+}
+
+func TestCellsOfPolydataAreNumberedByKind(t *testing.T) {
+	w := writer{style: text}
+	piece := func(ofVertex, ofStrip int32) string {
+		return "<Piece NumberOfPoints='3' NumberOfVerts='1' NumberOfStrips='1'><CellData>" + w.array("Name='p'", ofVertex, ofStrip) +
+			"</CellData><Points>" + w.array("NumberOfComponents='3'", make([]int32, 9)...) +
+			"</Points><Strips>" + w.array("Name='connectivity'", 0, 1, 2) + w.array("Name='offsets'", 3) +
+			"</Strips><Verts>" + w.array("Name='connectivity'", 0) + w.array("Name='offsets'", 1) + "</Verts></Piece>"
+	}
+	wantSummary(t, w.file("PolyData", piece(10, 20)+piece(11, 21)), fmt.Sprint("points", make([]int, 18), " p[10 11 20 21] 2[0 1 2] 3[3 4 5]"))
+}
+
 func TestUntidyText(t *testing.T) {
 	clean := text.row(1, 2, 3)
 	for _, contents := range [][]byte{
 		append([]byte("\uFEFF \r\n"), clean...),
 		edited(clean, "<VTKFile", "<!-- it's <a> -- b --><!DOCTYPE x><VTKFile", "1 2", "1<!-- 9 -->\n2"),
 		edited(clean, "1 2", "<InformationKey name='a>b'><Value>7</Value></InformationKey>1 2"),
-		edited(clean, "'ascii'", "\" ASCII \" NumberOfComponents = '0' units='\xb5m & s'"),
+		edited(clean, "'ascii'", "\" ASCII \" NumberOfComponents = '0.0' units='\xb5m & s'"),
 	} {
 		wantSummary(t, contents, "v[1 2 3]")
 		if !Is(contents) {
@@ -130,6 +147,7 @@ func TestRefusals(t *testing.T) {
 		"-1, which is no index":                        edited(mesh, "1 2 3 0 1 2 3", "1 2 -1 0 1 2 3"),
 		"goes back from 3 to 2":                        edited(mesh, "3 7", "3 2"),
 		"has only 7 values":                            edited(mesh, "3 7", "3 2000000000"),
+		`"types" has 1 value`:                          edited(mesh, "5 42", "5"),
 		"no arrays of faces":                           edited(mesh, "faceoffsets", "other"),
 		`no array "types"`:                             edited(mesh, "types", "other"),
 		"uses face 4":                                  edited(text.tetrahedra(1, true), "1 0 2 3", "1 0 2 4"),
