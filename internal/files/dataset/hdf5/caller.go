@@ -117,7 +117,7 @@ func (c *caller) takeError() error {
 	return err
 }
 
-// links lists a group in the order of creation if the file records that, and otherwise by name, as h5py does.
+// links lists a group in the order of creation if the file records that, as netCDF's files do, and otherwise by name.
 func (c *caller) links(group id) []string {
 	const byName, byCreation, increasing = 0, 1, 0
 	list := func(index int) []string {
@@ -181,14 +181,19 @@ func (c *caller) openFile(path string) id {
 		return 0
 	}
 	file := c.open("H5Fopen", path, readOnly, access)
-	if first := c.takeError(); first != nil {
+	if isOpenForWriting(c.err) {
 		// A file in single-writer, multiple-reader mode opens only for those who ask for that mode.
+		first := c.takeError()
 		file = c.open("H5Fopen", path, besideWriter, access)
 		if c.err != nil {
 			c.err = first
 		}
 	}
 	return file
+}
+
+func isOpenForWriting(reason error) bool {
+	return reason != nil && (strings.Contains(reason.Error(), "already open for write") || strings.Contains(reason.Error(), "unable to lock"))
 }
 
 // chunkCache returns access properties for a dataset whose cache has so many bytes.

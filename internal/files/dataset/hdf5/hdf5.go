@@ -73,7 +73,7 @@ func leftOutNote(leftOut []string) *fault.Error {
 // libraryRefusal passes on the library's reason for not reading something.
 func libraryRefusal(what string, reason error) error {
 	remedy := damageRemedy
-	if text := reason.Error(); strings.Contains(text, "already open for write") || strings.Contains(text, "lock") && !strings.Contains(text, "block") {
+	if isOpenForWriting(reason) {
 		remedy = "Wait until its writer has closed the file. If the writer has crashed, run h5clear -s on the file."
 	}
 	return decode.Refuse("the HDF5 library cannot read %s: %.160q", what, reason).Try("%s", remedy)

@@ -111,7 +111,11 @@ func (s selection) stream(c *caller) (io.ReadCloser, error) {
 	if len(shape) == 0 {
 		first, shape = []int{0}, []int{1}
 	}
-	r.slabs = planSlabs(first, shape, chunk, s.field.size(), smallSlab, largeSlab)
+	small := smallSlab
+	if layout == virtualLayout { // Its sources may have chunks of any shape.
+		small = max(largeSlab, product(shape)*s.field.size()/4)
+	}
+	r.slabs = planSlabs(first, shape, chunk, s.field.size(), small, largeSlab)
 	return r, nil
 }
 
