@@ -21,9 +21,6 @@ type Element struct {
 	Color  color.RGBA // It is Jmol's, in sRGB.
 }
 
-// lastElement is oganesson's atomic number.
-const lastElement = 118
-
 //go:embed elements.txt
 var elementTable string
 
@@ -75,7 +72,7 @@ func ElementOf(label string) (Element, bool) {
 			return e, true
 		}
 	}
-	if len(letters) > 0 && len(letters) <= 3 && strings.Contains("hcnosp", lower[:1]) {
+	if len(letters) > 0 && len(letters) <= 3 && strings.ContainsAny(lower[:1], "hcnosp") {
 		return elements()[lower[:1]], true
 	}
 	return Element{}, false

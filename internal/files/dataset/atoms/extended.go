@@ -108,7 +108,7 @@ func (c comment) box(line int) (*dataset.Box, error) {
 }
 
 // parseProperties reads a list such as "species:S:1:pos:R:3", and returns the number of its columns too.
-func parseProperties(list string, line int) (properties []property, width int, err error) {
+func (x *xyzIndex) parseProperties(list string, line int) (properties []property, width int, err error) {
 	kinds := map[string]kind{"R": realKind, "I": intKind, "L": logicalKind, "S": labelKind}
 	for triple := range slices.Chunk(strings.Split(strings.TrimSuffix(list, ":"), ":"), 3) {
 		given := strings.Join(triple, ":")
@@ -122,18 +122,19 @@ func parseProperties(list string, line int) (properties []property, width int, e
 		if count > maxColumns-width {
 			return nil, 0, decode.RefuseLine(line, "Properties claims more than %d columns at %.40q", maxColumns, given).Try(correctRemedy)
 		}
-		p := property{name: triple[0], kind: k, isMinor: strings.EqualFold(triple[0], "id")}
-		for range count {
-			p.columns = append(p.columns, width)
-			width++
+		for len(x.columns) < width+count {
+			x.columns = append(x.columns, len(x.columns))
 		}
-		properties = append(properties, p)
+		properties = append(properties, property{
+			name: triple[0], kind: k, columns: x.columns[width:][:count], isMinor: strings.EqualFold(triple[0], "id"),
+		})
+		width += count
 	}
 	return properties, width, nil
 }
 
 func (x *xyzIndex) extendedLayout(list string, species *labels, line int) (*layout, error) {
-	properties, width, err := parseProperties(list, line)
+	properties, width, err := x.parseProperties(list, line)
 	if err != nil {
 		return nil, err
 	}

@@ -82,6 +82,8 @@ type xyzIndex struct {
 	// layouts are under their Properties, or under their width where there are none.
 	layouts map[string]*layout
 	key     []byte
+	// columns counts from 0. Layouts share it, so that many wide claims cost no more than one.
+	columns []int
 }
 
 // ReadXYZ reads a file of XYZ or extended XYZ frames.

@@ -99,36 +99,37 @@ func (c *contents) count(s *statements) error {
 
 // array has three numbers for each vertex, which read takes from its statement.
 func (c *contents) array(name string, read func(*statements, []float64) error) *dataset.Array {
-	decoder := func(file *io.SectionReader) (io.Reader, error) {
-		s, values, done := newStatements(file, file.Size()), make([]float64, 3), 0
-		return decode.NewBatches(c.vertices, 3*8, func(batch []byte) error {
-			for len(batch) > 0 {
-				err := s.next()
-				if decode.IsEOF(err) {
-					return decode.Refuse("the file ends after %d of its %d vertices", done, c.vertices).Try(decode.CutShortRemedy)
-				}
-				if err != nil {
-					return decode.InFile(c.src.Name, err)
-				}
-				if s.keyword != "v" {
-					continue
-				}
-				if err := read(s, values); err != nil {
-					return err
-				}
-				for _, v := range values {
-					binary.LittleEndian.PutUint64(batch, math.Float64bits(v))
-					batch = batch[8:]
-				}
-				done++
+	open := func() (io.ReadCloser, error) {
+		return c.src.Stream(0, func(file *io.SectionReader) (io.Reader, error) { return c.stream(file, read), nil })
+	}
+	return &dataset.Array{Name: name, Place: dataset.OnPoints, Scalar: elem.Double, Shape: []int{c.vertices}, Components: 3, Open: open}
+}
+
+func (c *contents) stream(file *io.SectionReader, read func(*statements, []float64) error) io.Reader {
+	s, values, done := newStatements(file, file.Size()), make([]float64, 3), 0
+	return decode.NewBatches(c.vertices, 3*8, func(batch []byte) error {
+		for len(batch) > 0 {
+			err := s.next()
+			if decode.IsEOF(err) {
+				return decode.Refuse("the file ends after %d of its %d vertices", done, c.vertices).Try(decode.CutShortRemedy)
 			}
-			return nil
-		}), nil
-	}
-	return &dataset.Array{
-		Name: name, Place: dataset.OnPoints, Scalar: elem.Double, Shape: []int{c.vertices}, Components: 3,
-		Open: func() (io.ReadCloser, error) { return c.src.Stream(0, decoder) },
-	}
+			if err != nil {
+				return decode.InFile(c.src.Name, err)
+			}
+			if s.keyword != "v" {
+				continue
+			}
+			if err := read(s, values); err != nil {
+				return err
+			}
+			for _, v := range values {
+				binary.LittleEndian.PutUint64(batch, math.Float64bits(v))
+				batch = batch[8:]
+			}
+			done++
+		}
+		return nil
+	})
 }
 
 func readNumbers(s *statements, values []float64) error {
