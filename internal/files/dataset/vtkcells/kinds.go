@@ -150,6 +150,10 @@ var shapes = [...]shape{
 	BezierPyramid:         {"Bézier pyramid", 3, 5, true, pyramid},
 }
 
+// quadraticPoints has the counts of points with which some converters give a solid cell a linear type.
+// VTK then takes its corners.
+var quadraticPoints = map[Kind]int{Tetra: 10, Hexahedron: 20, Wedge: 15, Pyramid: 13}
+
 const exportAgain = "Correct it, or export the file again."
 
 // each gives the cells with their numbers, once it has checked them against a mesh of so many points.
@@ -170,7 +174,7 @@ func check(cell int, kind Kind, ids []uint32, points int) error {
 			Try("Apply ParaView's filter Tetrahedralize or Extract Surface, and save the result.")
 	}
 	s := &shapes[kind]
-	if len(ids) < s.points || len(ids) > s.points && !s.orMore {
+	if len(ids) < s.points || len(ids) > s.points && !s.orMore && len(ids) != quadraticPoints[kind] {
 		return decode.Refuse("cell %d is a %s with %d points, and that needs %d", cell, s.name, len(ids), s.points).Try(exportAgain)
 	}
 	if kind != Polyhedron {

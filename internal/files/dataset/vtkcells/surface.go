@@ -25,7 +25,8 @@ func Surface(cells Walk, points int) func(polygon func(cell int, corners []uint3
 		}
 
 		// Walking the cells again saves keeping the corners and the cell of each face.
-		isOutside := outer.points(points)
+		marked := outer.points(points)
+		isMarked := func(id uint32) bool { return marked[id] }
 		ifOuter := func(cell int, corners []uint32) error {
 			if !outer.take(corners) {
 				return nil
@@ -33,7 +34,7 @@ func Surface(cells Walk, points int) func(polygon func(cell int, corners []uint3
 			return polygon(cell, corners)
 		}
 		return cells.each(points, func(cell int, kind Kind, ids []uint32) error {
-			if shapes[kind].dimensions != 3 || kind != Polyhedron && !slices.ContainsFunc(ids, func(id uint32) bool { return isOutside[id] }) {
+			if shapes[kind].dimensions != 3 || kind != Polyhedron && !slices.ContainsFunc(ids, isMarked) {
 				return nil
 			}
 			return cut.faces(cell, kind, ids, ifOuter)

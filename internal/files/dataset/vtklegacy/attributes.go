@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tandem/internal/files/dataset"
+	"tandem/internal/files/decode"
 )
 
 // attributes is what a file has said of its arrays.
@@ -101,8 +102,9 @@ func (p *parser) readScalarsHeader() int {
 func (p *parser) refuseCutTable() {
 	before := p.position
 	word := strings.ToUpper(p.word())
-	if word != "" && p.left() == 0 && strings.HasPrefix("LOOKUP_TABLE", word) {
-		p.argument()
+	const keyword = "LOOKUP_TABLE"
+	if word != "" && p.left() == 0 && word == keyword[:min(len(word), len(keyword))] {
+		p.refuse("the file ends in the middle of %s", p.keyword).Try(decode.CutShortRemedy)
 	}
 	p.position = before
 }

@@ -35,7 +35,8 @@ func Read(src dataset.Source) (*dataset.File, error) {
 	p := parser{cursor: newCursor(section.SectionReader), src: src}
 	p.geometry.Spacing = [3]float64{1, 1, 1}
 	p.readHeader()
-	for p.err == nil && p.readSection() {
+	for word := p.word(); word != "" && p.err == nil; word = p.word() {
+		p.readSection(word)
 	}
 	if p.readErr != nil {
 		return nil, decode.InFile(src.Name, p.readErr)
@@ -101,21 +102,17 @@ func (p *parser) readHeader() {
 	}
 }
 
-// readSection reads a keyword and what belongs to it. It returns false at the end of the file.
-func (p *parser) readSection() bool {
-	word := p.word()
-	if word == "" {
-		return false
-	}
+// readSection reads what belongs to a word that should be a keyword.
+func (p *parser) readSection(word string) {
 	if word[0] == '#' && !p.isBinary {
 		p.restOfLine()
-		return true
+		return
 	}
 	p.keyword = strings.ToUpper(word)
 	previous := p.last
 	p.last = nil
 	if p.readStructure() || p.readAttribute() {
-		return true
+		return
 	}
 
 	_, isNumber := decode.Float([]byte(word))
@@ -128,9 +125,8 @@ func (p *parser) readSection() bool {
 	case p.left() == 0:
 		p.refuse("the file ends in %.40q, which is no keyword", word).Try(decode.CutShortRemedy)
 	default:
-		p.refuse("%.40q is no keyword that can stand here", word).Try(exportAgain)
+		p.refuse("%.40q is no keyword that can stand here", word).Try("Check its spelling, the kind of DATASET, and the count of any FIELD before it.")
 	}
-	return true
 }
 
 func isKeywordLike(word string) bool {
