@@ -191,6 +191,7 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"# nothing\n":                          "0: the file has no vertices",
 		"v 1 2 3\nv 1 2":                       "2: the vertex has 2 of its 3",
+		"v 1 2 1.#INF\n":                       `1: the vertex has "1.#INF"`,
 		"v 1 2 3,5\n":                          `1: the vertex has "3,5"`,
 		"v 1 2 3\nf 1 1 2\n":                   `2: the corner "2" is not among the 1`,
 		"v 1 2 3\nf 1 1 0\n":                   `2: the corner "0"`,

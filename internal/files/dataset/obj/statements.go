@@ -82,7 +82,8 @@ func (s *statements) next() error {
 func (s *statements) lineText() (text []byte, goesOn bool) {
 	text = s.lines.Rest
 	s.isWhole = text[len(text)-1] == s.lines.LineEnd
-	if comment := bytes.IndexByte(text, '#'); comment >= 0 {
+	// Old Windows programs print infinity as 1.#INF, which must not pass for 1 and a comment.
+	if comment := bytes.IndexByte(text, '#'); comment >= 0 && !bytes.HasSuffix(text[:comment], []byte("1.")) {
 		return text[:comment], false
 	}
 	for len(text) > 0 && text[len(text)-1] <= ' ' {
