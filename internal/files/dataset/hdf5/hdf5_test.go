@@ -74,7 +74,7 @@ func TestDanglingLinksAreLeftOut(t *testing.T) {
 	if got := names(file, 0); !slices.Equal(got, []string{"good"}) {
 		t.Errorf("the arrays are %q", got)
 	}
-	wantRefusal(t, file.Notes[0], `"external"`, "raw.bin", `"soft"`, "other.h5:absent", "and 1 other")
+	wantRefusal(t, file.Notes[0], `"external"`, "raw.bin", `"soft"`, "other.h5:absent", "and 2 others")
 }
 
 func TestEndlessPathsAreCutOff(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // conventionalAttributes are those of a dataset that dimension scales, netCDF and the CF conventions give a meaning.
 const conventionalAttributes = `CLASS NAME _Netcdf4Dimid _Netcdf4Coordinates units axis bounds climatology coordinates grid_mapping
-	_FillValue missing_value scale_factor add_offset _Unsigned`
+	_FillValue missing_value valid_range valid_min valid_max scale_factor add_offset _Unsigned`
 
 func (v *variable) isScale() bool {
 	return v.attributes["CLASS"].text == "DIMENSION_SCALE" && len(v.shape) > 0

@@ -25,11 +25,11 @@ type storage struct {
 	missing  string   // This names a source of values that is not there, for which the library would give zeros.
 }
 
-// storage describes a dataset that is in the file at path.
-func (c *caller) storage(object id, path string) storage {
+// storage describes a dataset that is in the file at path, and was reached through depth virtual datasets.
+func (c *caller) storage(object id, path string, depth int) storage {
 	creation := c.open("H5Dget_create_plist", object)
 	if c.call("H5Pget_layout", creation) == virtualLayout {
-		return c.virtualStorage(creation, path)
+		return c.virtualStorage(creation, path, depth)
 	}
 	s := storage{bytes: c.call64("H5Dget_storage_size", object), filtered: c.call("H5Pget_nfilters", creation) > 0}
 	left := s.bytes
@@ -51,7 +51,7 @@ func (c *caller) storage(object id, path string) storage {
 	return s
 }
 
-func (c *caller) virtualStorage(creation id, path string) storage {
+func (c *caller) virtualStorage(creation id, path string, depth int) storage {
 	var s storage
 	var count int
 	c.call("H5Pget_virtual_count", creation, &count)
@@ -62,15 +62,27 @@ func (c *caller) virtualStorage(creation id, path string) storage {
 		}
 		// A name with %b stands for a numbered series, which ends where its sources do. Only the first must be there.
 		first := strings.NewReplacer("%%", "%", "%b", "0")
-		source := findSource(first.Replace(file), path)
-		if source == "" || !c.hasObject(source, first.Replace(name)) {
+		source, isWhole := c.sourceStorage(findSource(first.Replace(file), path), first.Replace(name), depth+1)
+		if !isWhole {
 			s.missing = file + ":" + name
 			break
 		}
-		s.files = append(s.files, source)
-		s.bytes += regularSize(source)
+		s.files = append(s.files, source.files...)
+		s.bytes += source.bytes
 	}
 	return s
+}
+
+// sourceStorage describes a source of a virtual dataset, and reports whether all of it is there.
+func (c *caller) sourceStorage(path, name string, depth int) (s storage, isWhole bool) {
+	const deepest = 8 // The library would crash on a dataset that is its own source.
+	if path == "" || depth > deepest {
+		return s, false
+	}
+	defer c.closeFrom(len(c.opened))
+	s = c.storage(c.open("H5Dopen2", c.openFile(path), name, byDefault), path, depth)
+	s.files = append(s.files, path)
+	return s, c.takeError() == nil && s.missing == ""
 }
 
 // findSource looks for a virtual dataset's source where the library does by default.
@@ -89,12 +101,6 @@ func findSource(name, parent string) string {
 		}
 	}
 	return ""
-}
-
-func (c *caller) hasObject(path, name string) bool {
-	defer c.closeFrom(len(c.opened))
-	c.open("H5Oopen", c.openFile(path), name, byDefault)
-	return c.takeError() == nil
 }
 
 // regularSize is 0 for anything but a regular file.

@@ -15,12 +15,15 @@ import (
 type unpacking struct {
 	stored, result elem.Scalar
 	missing        []uint64 // Numbers with these bits become NaN.
+	low, high      float64  // So do numbers outside this range.
 	isScaled       bool
 	scale, offset  float64
 	malformed      string // This names an attribute that should be one number and is not.
 }
 
-func asStored(scalar elem.Scalar) unpacking { return unpacking{stored: scalar, result: scalar} }
+func asStored(scalar elem.Scalar) unpacking {
+	return unpacking{stored: scalar, result: scalar, low: math.Inf(-1), high: math.Inf(1)}
+}
 
 // unpackingOf goes by the attributes alone, so integers that may be missing become floats even if none is.
 func unpackingOf(declared elem.Scalar, a attributes) unpacking {
@@ -48,9 +51,12 @@ func unpackingOf(declared elem.Scalar, a attributes) unpacking {
 	u.scale = factor("scale_factor", 1)
 	u.offset = factor("add_offset", 0)
 
-	// Where nothing was written, netCDF puts a default. That is no reason to turn all integers into floats.
-	if fill, has := defaultFill(declared); has && !a.has("_FillValue") && (declared.Real() || u.changesValues()) {
-		u.addMissing(declared, fill)
+	// A valid range, or the default that netCDF puts where nothing was written, is no reason to turn integers into floats.
+	if declared.Real() || u.changesValues() {
+		if fill, has := defaultFill(declared); has && !a.has("_FillValue") {
+			u.addMissing(declared, fill)
+		}
+		u.setValidRange(declared, a)
 	}
 	if u.changesValues() {
 		u.result = elem.Double
@@ -61,7 +67,25 @@ func unpackingOf(declared elem.Scalar, a attributes) unpacking {
 	return u
 }
 
-func (u *unpacking) changesValues() bool { return u.isScaled || len(u.missing) > 0 }
+func (u *unpacking) changesValues() bool { return u.isScaled || len(u.missing) > 0 || u.hasRange() }
+
+func (u *unpacking) hasRange() bool { return !math.IsInf(u.low, -1) || !math.IsInf(u.high, 1) }
+
+// setValidRange ignores a limit that is not of the stored numbers: some files give theirs for the scaled values.
+func (u *unpacking) setValidRange(declared elem.Scalar, a attributes) {
+	limit := func(from attribute, index int, otherwise float64) float64 {
+		var word [8]byte
+		if index >= len(from.numbers) || from.scalar.Real() && !declared.Real() && u.isScaled {
+			return otherwise
+		}
+		if declared.PutNumber(word[:], from.numbers[index]) != nil || declared.GetNumber(word[:]) != from.numbers[index] {
+			return otherwise
+		}
+		return u.stored.Get(word[:])
+	}
+	u.low = limit(a["valid_range"], 0, limit(a["valid_min"], 0, u.low))
+	u.high = limit(a["valid_range"], 1, limit(a["valid_max"], 0, u.high))
+}
 
 // addMissing ignores NaN, which needs no change, and any number that the type cannot hold.
 func (u *unpacking) addMissing(declared elem.Scalar, number elem.Number) {
@@ -85,7 +109,7 @@ func defaultFill(scalar elem.Scalar) (fill elem.Number, has bool) {
 // reader unpacks count stored numbers of the array called name.
 func (u *unpacking) reader(stored io.Reader, count int, name string) io.Reader {
 	from, to := u.stored.Size(), u.result.Size()
-	if !u.isScaled && u.stored == u.result {
+	if !u.isScaled && !u.hasRange() && u.stored == u.result {
 		return decode.NewBatches(count, to, func(batch []byte) error {
 			_, err := io.ReadFull(stored, batch)
 			u.maskFloats(batch)
@@ -135,7 +159,7 @@ func (u *unpacking) convert(batch, stored []byte) bool {
 		v := u.stored.Get(stored)
 		// The conversions round each product as NumPy does, where a processor could fuse it with the sum.
 		switch {
-		case slices.Contains(u.missing, le.Uint64(stored)&mask):
+		case v < u.low || v > u.high || slices.Contains(u.missing, le.Uint64(stored)&mask):
 			v = math.NaN()
 		case u.isScaled && to == 4:
 			v = float64(float32(v*u.scale) + float32(u.offset))

@@ -117,7 +117,7 @@ func (w *walker) visitDataset(object id, name string) {
 		identity:    w.identify(object),
 		elementSize: int(w.call64("H5Tget_size", datatype)),
 		fields:      w.fields(datatype, field{}),
-		storage:     w.storage(object, file),
+		storage:     w.storage(object, file, 0),
 		attributes:  w.attributes(object, strings.Fields(conventionalAttributes)...),
 	}
 	v.shape, v.unlimited = w.extent(space)

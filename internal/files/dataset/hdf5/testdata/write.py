@@ -136,7 +136,7 @@ def write_links():
         f["soft"], f["self"] = h5py.SoftLink("/nowhere"), h5py.SoftLink("/self")
         f["external"] = h5py.ExternalLink("absent.h5", "x")
         f.create_dataset("raw", (60,), "f4", external=[(os.path.abspath("raw.bin"), 0, 240)])
-        for name, source in ("virtual file", ("absent.h5", "far")), ("virtual dataset", ("other.h5", "absent")):
+        for name, source in ("virtual file", ("absent.h5", "far")), ("virtual dataset", ("other.h5", "absent")), ("x", (".", "x")):
             layout = h5py.VirtualLayout((6,), "f4")
             layout[:] = h5py.VirtualSource(*source, (6,))
             f.create_virtual_dataset(name, layout)
@@ -189,6 +189,8 @@ def write_climate(name, kind):
         variable(f, "packed finely", ">i2", maps, counts - 32767, options=dict(endian="big"), scale_factor=0.013, add_offset=273.15)
         variable(f, "unsigned", "i1", maps, counts - 30, -1, _Unsigned="true")
         variable(f, "masked", "i4", maps, counts + (1 << 30), 1 << 30)
+        variable(f, "ranged", "f4", maps, counts, valid_range=[5.0, 50.0])
+        variable(f, "packed in range", "i2", maps, counts, scale_factor=2.0, valid_min=np.int16(9), valid_max=np.float32(20.5))
         variable(f, "whole", "i4", maps, counts)
         f.createVariable("half written", "f4", ["lat", "lon"])[:2] = 1
         variable(f, "ends", "f4", ["lat"], [1, 2, 3, 4])
