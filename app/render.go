@@ -15,6 +15,7 @@ import (
 	"tandem/internal/front/server/api"
 	"tandem/internal/run"
 	"tandem/internal/scene"
+	"tandem/internal/scene/view"
 )
 
 func (a *app) renderCommand() *cobra.Command {
@@ -30,7 +31,7 @@ func (a *app) renderCommand() *cobra.Command {
 		Use:     "render SCENE --steps N",
 		Short:   "Run a scene with no window, and write pictures and data",
 		Long:    "Run a scene with no window, and write pictures and data. Without -o it needs no OpenGL.",
-		Example: "  tandem render nbody --steps 300 --size 3840x2160 -o galaxies.png\n  tandem render nbody --steps 1200 --every 2 -o galaxies.mp4\n  tandem render gray-scott --steps 5000 --save state=state.npy --probes probes.csv",
+		Example: "  tandem render nbody --steps 300 --size 3840x2160 -o galaxies.png\n  tandem render nbody --steps 1200 --every 2 -o galaxies.mp4\n  tandem render flow.pvd -o flow.mp4\n  tandem render gray-scott --steps 5000 --save state=state.npy --probes probes.csv",
 		Args:    sceneArgs(true),
 	}
 	flags.addTo(cmd)
@@ -54,7 +55,9 @@ func (a *app) renderCommand() *cobra.Command {
 	f.Lookup("test").Hidden = true // With it, `tandem test` runs each test in a process of its own.
 	render := a.supervised(func(ctx context.Context, args []string) error {
 		var errs fault.List
-		job, err := flags.job(args[0])
+		var scratch view.Scratch
+		defer scratch.Remove()
+		job, err := a.jobOrSeries(&flags, args[0], &scratch)
 		errs.Add(err)
 		job.Size = parseSize(size, &errs)
 		job.Test = test
@@ -74,6 +77,8 @@ func (a *app) renderCommand() *cobra.Command {
 				options.Steps = scene.Unlimited
 			}
 		}
+		options.Unstated.Steps = !cmd.Flags().Changed("steps") && !cmd.Flags().Changed("until")
+		options.Unstated.FPS = !cmd.Flags().Changed("fps")
 		outputs.Saves = settings("--save", saves, &errs)
 		if !cmd.Flags().Changed("fps") {
 			outputs.FPS = a.config.Video.FPS

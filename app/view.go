@@ -11,8 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/files/output"
+	"tandem/internal/files/video"
 	"tandem/internal/scene/view"
 )
 
@@ -22,24 +25,24 @@ type viewFlags struct {
 	read                        []string
 	picture, size, keep, report string
 	frames                      int
-	scale                       float64
+	scale, fps                  float64
 }
 
 func (a *app) viewCommand() *cobra.Command {
 	var v viewFlags
 	cmd := &cobra.Command{
-		Use:     "view FILE",
-		Short:   "Show a data file as points, a mesh, a field or a volume",
-		Example: "  tandem view scan.ply\n  tandem view stars.csv --columns x,y,z --color mass -o stars.png\n  tandem view head.raw --read raw=ushort --read size=256,256,113",
+		Use:     "view FILE...",
+		Short:   "Show a data file, or play a series: points, atoms, meshes, fields or volumes",
+		Example: "  tandem view scan.ply\n  tandem view flow.pvd --read array=pressure -o flow.mp4\n  tandem view out_*.vtk\n  tandem view stars.csv --columns x,y,z --color mass -o stars.png\n  tandem view head.raw --read raw=ushort --read size=256,256,113",
 		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "it takes one FILE, and got %d", len(args)).Try("Name a data file, in quotes if its path has blanks.")
+			if len(args) == 0 {
+				return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "it takes a FILE").Try("Name a data file, in quotes if its path has blanks.")
 			}
 			return nil
 		},
 	}
 	f := cmd.Flags()
-	f.StringVarP(&v.picture, "output", "o", "", "draw to `FILE`, which is .png, .svg or .pdf, with no window")
+	f.StringVarP(&v.picture, "output", "o", "", "draw to `FILE`, which is .png, .svg or .pdf, with no window; a series also to .mp4, .webm, .gif or name%04d.png")
 	f.StringVar(&v.size, "size", "", "draw at `WxH` pixels")
 	f.StringVar(&v.Form, "as", "", "show it as `FORM`: "+strings.Join(view.Forms(), ", "))
 	f.StringSliceVar(&v.Columns, "columns", nil, "take the points' places, or a grid's components, from these: `2,3,4`")
@@ -47,10 +50,15 @@ func (a *app) viewCommand() *cobra.Command {
 	f.StringArrayVar(&v.read, "read", nil, "say how the file is read: `KEY=VALUE`")
 	f.StringVar(&v.keep, "scene", "", "write the scene to a new `FILE.toml`, to edit and run, and open no window")
 	f.IntVar(&v.frames, "frames", 0, "close the window after `N` frames")
+	f.Float64Var(&v.fps, "fps", 0, "show `N` pictures a second in a video")
 	addScaleFlag(cmd, &v.scale)
 	addReportFlag(cmd, &v.report)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		v.Path = args[0]
+		var err error
+		v.Path, err = data.PatternOf(args)
+		if err != nil {
+			return fault.Locate(err, fault.Pos{File: cmd.CommandPath()}).Try("Name one file, in quotes if its path has blanks, or the numbered files of one series.")
+		}
 		return a.view(cmd, v)
 	}
 	return cmd
@@ -75,9 +83,12 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 	} else if v.keep != "" {
 		return nil
 	}
+	if cmd.Flags().Changed("fps") {
+		command = append(command, fmt.Sprint("--fps=", v.fps))
+	}
 	args := slices.Concat(command, a.commonFlags(), []string{"--size=" + v.size, fmt.Sprint("--scale=", v.scale), "--report=" + v.report, "--", path})
 	if v.picture == "" && v.frames == 0 {
-		err = a.attend(cmd.Context(), args, false, func() []string { return []string{v.Path} })
+		err = a.attend(cmd.Context(), args, false, func() []string { return draft.Paths })
 	} else {
 		s := &supervisor{app: a}
 		defer s.close()
@@ -87,6 +98,23 @@ func (a *app) view(cmd *cobra.Command, v viewFlags) error {
 		fmt.Fprintf(a.stderr, "  To draw this file without a window: tandem view %q -o picture.png\n", v.Path)
 	}
 	return err
+}
+
+// jobOrSeries is the job of a scene or, if name is a series of frames, of the scene that view would write for that.
+func (a *app) jobOrSeries(flags *sceneFlags, name string, scratch *view.Scratch) (engine.Job, error) {
+	if !view.IsSeries(name) {
+		return flags.job(name)
+	}
+	var errs fault.List
+	path, draft, err := scratch.Write(view.Request{Path: name, Read: settings("--read", flags.read, &errs)})
+	errs.Add(err)
+	if errs.Len() > 0 {
+		return engine.Job{}, errs.Err()
+	}
+	fmt.Fprintf(a.stderr, "%s: %s\n", name, draft.Summary)
+	job, err := flags.job(path)
+	job.Reading = nil // The scene has them.
+	return job, err
 }
 
 // write saves the scene where --scene says, or else in scratch.
@@ -116,6 +144,9 @@ func (v *viewFlags) check(files *output.Owner) error {
 	}
 	if strings.EqualFold(filepath.Ext(v.Path), ".toml") {
 		errs.Inputf(fault.Pos{File: v.Path}, "this is a scene, not a data file").Try("Show it with: tandem run %s", v.Path)
+	}
+	if v.fps != 0 && !video.Is(v.picture) {
+		errs.Inputf(fault.Pos{File: fmt.Sprint("--fps ", v.fps)}, "there is no video").Try("Add -o FILE.mp4.")
 	}
 	if _, err := os.Lstat(v.keep); err == nil {
 		errs.Inputf(fault.Pos{File: v.keep}, "this exists already").Try("Choose another name, or remove it.")

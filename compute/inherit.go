@@ -69,6 +69,7 @@ func (s *Simulation) Resume(old *Simulation) error {
 		return err
 	}
 	copy(s.Vars[:scene.WindowSlot], old.Vars)
+	s.keepSeriesTime()
 	s.probes.sampled = false
 	s.Recall(nil)
 	if s.plan.ProbeText == old.plan.ProbeText { // Otherwise a name may mean something new.

@@ -18,6 +18,7 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 			continue
 		}
 		switch o := old.plan.Buffers[i]; {
+		case b.Followed() != nil && o.Followed() != nil && !s.stepsFollow(b): // A series that grows keeps its place.
 		case b.Kind() != o.Kind() || b.PerView() != o.PerView() || !b.PerView() && !slices.Equal(b.Axes(s.Vars), o.Axes(old.Vars)):
 			return "the shape of " + b.Name + " changed"
 		case b.Form() != o.Form():
@@ -25,6 +26,9 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 		case !b.StartsLike(o):
 			return "the starting contents of " + b.Name + " changed"
 		}
+	}
+	if p := s.plan.Playback; p != nil && old.Steps() > p.Last {
+		return "the series has no frame for this step"
 	}
 	if s.plan.StartText != old.plan.StartText || s.startCodeEdited(old) {
 		return "the init passes changed"

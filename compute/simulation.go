@@ -76,6 +76,7 @@ type Simulation struct {
 	traces    traceState
 	fetching  fetching
 	watched   []watched
+	players   []*player
 
 	failed bool // A kernel has flagged one of the plan's Failures.
 	guards guards
@@ -106,6 +107,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.step = sim.compile(s.Step, &errs)
 	sim.derive = sim.compile(s.Derive, &errs)
 	sim.planDerivation(&errs)
+	sim.planPlayers(&errs)
 	sim.planWatch(&errs)
 	sim.planGuards()
 	sim.planProbes()
@@ -172,11 +174,14 @@ func (s *Simulation) Start() error {
 			}
 		}
 	}
+	if err := s.loadFrames(func(p *player) bool { return s.stepsFollow(p.buffer) }); err != nil {
+		return err
+	}
 	if err := s.run(s.init); err != nil {
 		return err
 	}
 	for _, b := range s.plan.Buffers {
-		if b.Load != nil {
+		if b.Load != nil && b.Followed() == nil {
 			if err := s.load(b, b.Load, func([]byte) {}); err != nil {
 				return err
 			}
@@ -190,6 +195,7 @@ func (s *Simulation) setClock(step int, time float64) {
 	s.epoch++
 	s.Vars[scene.StepSlot] = float64(step)
 	s.Vars[scene.TimeSlot] = time
+	s.keepSeriesTime()
 	s.probes.sampled = false
 	s.forgetOverruns()
 	s.forgetStarts()
@@ -201,6 +207,9 @@ func (s *Simulation) setClock(step int, time float64) {
 // Step queues one step. It waits for the device only where the scene uses value(). After an error other
 // than a StallError, only some of the step's passes have run.
 func (s *Simulation) Step() error {
+	if err := s.loadFrames(readInSteps); err != nil {
+		return err
+	}
 	dt, err := s.nextDT()
 	if err != nil {
 		return err
@@ -211,9 +220,7 @@ func (s *Simulation) Step() error {
 	if err != nil {
 		return err
 	}
-	s.Vars[scene.StepSlot]++
-	s.Vars[scene.TimeSlot] += dt
-	s.changed()
+	s.advanceClock(dt)
 	return nil
 }
 

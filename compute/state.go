@@ -12,7 +12,7 @@ import (
 
 // Stateful reports whether the following steps may depend on b's contents.
 func (s *Simulation) Stateful(b *scene.Buffer) bool {
-	return !b.Private && !b.Scratch && !b.PerView() && !s.Derived(b)
+	return !b.Private && !b.Scratch && !b.PerView() && !s.Derived(b) && b.Followed() == nil
 }
 
 // Code is a digest of the scene's kernels and steps, without their comments and blanks. It leaves out
@@ -39,7 +39,7 @@ func (s *Simulation) digestCode(textOf func(*program) string) string {
 func (s *Simulation) kept() (buffers []*scene.Buffer) {
 	for _, b := range s.plan.Buffers {
 		// A derive pass may write only part of a buffer, over what was there from the start.
-		begun := b.Load != nil || writesTo(s.init, b)
+		begun := b.Load != nil && b.Followed() == nil || writesTo(s.init, b)
 		if s.Stateful(b) || b.Lasting || begun && !b.Private && !b.PerView() {
 			buffers = append(buffers, b)
 		}

@@ -30,6 +30,10 @@ type store struct {
 	epoch  uint64      // It was given its starting contents in this one of the simulation.
 	guards guardState
 	peek   peek
+
+	// For a buffer that follows the frames of a file, these say which it holds.
+	frame    int
+	hasFrame bool
 }
 
 // overwritten notes that all of the contents are being replaced.
@@ -37,6 +41,7 @@ func (st *store) overwritten() {
 	st.writes++
 	st.blank = false
 	st.source = nil
+	st.hasFrame = false
 }
 
 // Allocate reserves the buffers that all views have in common. Call it outside an acquire.
@@ -128,6 +133,10 @@ func (s *Simulation) prepareRead(view *View, b *scene.Buffer) error {
 
 // initialise gives a store the starting contents of b.
 func (s *Simulation) initialise(b *scene.Buffer, st *store) error {
+	if b.Followed() != nil { // It is read when it is needed.
+		st.blank = false
+		return nil
+	}
 	st.overwritten()
 	st.epoch = s.epoch
 	delete(s.given, b.Name)
@@ -158,15 +167,19 @@ func (s *Simulation) load(b *scene.Buffer, file *scene.Data, use func(contents [
 	st := s.store(b)
 	st.writes++
 	return s.context.Map(st.mem, cl.Overwrite, func(contents []byte) error {
-		for n := copy(contents, b.Fill); n < len(contents); {
-			n += copy(contents[n:], contents[:n])
-		}
+		fillWith(contents, b.Fill)
 		if err := file.Read(contents); err != nil {
 			return err
 		}
 		use(contents)
 		return nil
 	})
+}
+
+func fillWith(contents, element []byte) {
+	for n := copy(contents, element); n < len(contents); {
+		n += copy(contents[n:], contents[:n])
+	}
 }
 
 func (s *Simulation) fill(st *store, element []byte) error {

@@ -20,6 +20,7 @@ func (s *Session) planAndCompile(job Job, context *cl.Context, compile func(p *p
 	var options plan.Options
 	options.Options = scene.Options{CPU: device.Type == "CPU", Sizes: m.sizesFor(device), LargestGroup: min(device.LargestGroup, device.GroupSides[0]), Log: m.Log}
 	options.Measure = layouts.Measure
+	options.Files = &m.files
 	options.NVIDIA = device.IsNVIDIA()
 	options.Hopper = device.IsHopper()
 	options.LLVMPipe = device.CutsLoops()

@@ -9,6 +9,7 @@ import (
 
 	"tandem/compute"
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/gpu/driver"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -51,11 +52,11 @@ type Job struct {
 
 // Read plans the scene as it is on a GPU. Like plan.Load, it may give a plan beside its error.
 // It uses no device, so the plan of a scene with buffers of structs LacksLayouts.
-func (j Job) Read() (*plan.Plan, error) { return j.readAt(scene.FullSizes, &compute.Layouts{}) }
+func (j Job) Read() (*plan.Plan, error) { return j.readAt(scene.FullSizes, &compute.Layouts{}, nil) }
 
 // readAt is Read for a class of device, on which a window may give params other values.
-func (j Job) readAt(sizes scene.Sizes, layouts *compute.Layouts) (*plan.Plan, error) {
-	return j.read(plan.Options{Options: scene.Options{Sizes: sizes, Measure: layouts.Measure}})
+func (j Job) readAt(sizes scene.Sizes, layouts *compute.Layouts, files *data.Cache) (*plan.Plan, error) {
+	return j.read(plan.Options{Options: scene.Options{Sizes: sizes, Measure: layouts.Measure, Files: files}})
 }
 
 // Files are those that the scene is read from, as far as can be told without OpenCL.

@@ -8,6 +8,7 @@ import (
 	"tandem/compute"
 	"tandem/internal/config"
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/files/digest"
 	"tandem/internal/gpu/cl"
 	"tandem/internal/gpu/display"
@@ -27,6 +28,7 @@ type Machine struct {
 
 	host    func() (*driver.Host, error)
 	digests digest.Cache
+	files   data.Cache
 	// hostLimit is read once. Every edit asks for it, and it is spread over many files.
 	hostLimit func() hostmem.Limit
 }
@@ -79,7 +81,7 @@ func (m *Machine) ReadAt(ctx context.Context, job Job, sizes scene.Sizes) (*plan
 		err := s.connect(ctx, nil)
 		return s.context, err
 	})
-	p, err := job.readAt(sizes, layouts)
+	p, err := job.readAt(sizes, layouts, &m.files)
 	if s != nil {
 		layouts.Release()
 		s.Close()

@@ -19,7 +19,18 @@ func (r *LayerReader) DrawnCount(all *formula.Formula) *formula.Formula {
 	return formula.AtMost(stated, all)
 }
 
-// ShowsFirst declares that the layer shows only so many of its positions, if it has the key count.
+// Len is the number of b's elements that there are to draw. Where b follows frames that differ in
+// length, those are the first ones.
+func (r *LayerReader) Len(b *scene.Buffer) *formula.Formula {
+	live := b.Live()
+	if live == nil {
+		return b.Len()
+	}
+	r.Layer.Counted = true
+	return live
+}
+
+// ShowsFirst declares that the layer shows only so many of its positions, if it is Counted.
 // The colour range and the camera's fit that are planned after it then leave out the others, which may hold anything.
 func (r *LayerReader) ShowsFirst(count *formula.Formula) {
 	if r.Layer.Counted {

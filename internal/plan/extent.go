@@ -70,8 +70,9 @@ func (r *LayerReader) extremes(name string, s scene.Scalar, counted filter, coun
 	})
 }
 
-// Bounds reads the box that a field fills, as its lower and upper corner. By default a cell is one
-// unit wide. Without a field there is no default, and the result is nil if the layer has no bounds.
+// Bounds reads the box that a field fills, as its lower and upper corner. By default that is the box
+// of its file's grid, or else a cell is one unit wide.
+// Without a field there is no default, and the result is nil if the layer has no bounds.
 func (r *LayerReader) Bounds(field *scene.Buffer) *formula.Formula {
 	r.checkCells(field)
 	corners, dims := defaultCorners(field)
@@ -113,6 +114,9 @@ func defaultCorners(field *scene.Buffer) (corners [2]*formula.Formula, dims int)
 		return [2]*formula.Formula{formula.Const(-1, -1), formula.Const(1, 1)}, 2
 	}
 	dims = len(field.Size)
+	if b := field.Bounds; b != nil {
+		return [2]*formula.Formula{formula.Const(b[:dims]...), formula.Const(b[3:][:dims]...)}, dims
+	}
 	return [2]*formula.Formula{formula.Const(make([]float64, dims)...), formula.Join(field.Size...)}, dims
 }
 

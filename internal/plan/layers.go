@@ -30,7 +30,7 @@ type Layer struct {
 	// FloatCopies are those that the layer's own shaders read.
 	FloatCopies []FloatCopy
 
-	// Counted says that it has the key count, and so may show nothing at first.
+	// Counted says that it has the key count, or frames that differ in length, and so may show nothing at first.
 	Counted bool
 
 	// Opaque says that it hides what is behind it, so a 3D view draws it first.

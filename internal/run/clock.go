@@ -28,6 +28,7 @@ type clock struct {
 	request *Advance
 
 	speed  float64 // This is a factor on steps_per_frame.
+	paced  bool    // The speed was chosen for a series, and is not for the next scene.
 	credit float64 // This part of a step is due, and waits for the rest.
 
 	waiting []*call // These are answered when the run comes to rest.

@@ -20,6 +20,11 @@ func (p Play) execute(ctx context.Context, d *Driver, c *call) error {
 	if err := r.arrive(ctx); err != nil {
 		return err
 	}
+	if p.Until == 0 {
+		if err := r.rewindSeries(ctx); err != nil {
+			return err
+		}
+	}
 	r.answerWaiting(nil) // The steps that they wait for are replaced by these.
 	r.clock.mode = playing
 	r.clock.until = never
@@ -146,7 +151,7 @@ func (g GoTo) execute(ctx context.Context, d *Driver, c *call) error {
 	if r.refuseJump(c) {
 		return nil
 	}
-	if first, last := r.history.Span(); g.Step < first || g.Step > last {
+	if first, last := r.Span(); g.Step < first || g.Step > last {
 		c.reply.Err = fault.Inputf(fault.Pos{}, "step %d is not in the run's history", g.Step).Try("Give a step from %d to %d.", first, last)
 		return nil
 	}
@@ -179,7 +184,7 @@ type Nudge struct{ Steps int }
 
 func (n Nudge) execute(ctx context.Context, d *Driver, c *call) error {
 	r := d.run
-	_, last := r.history.Span()
+	_, last := r.Span()
 	if to := r.goal() + n.Steps; n.Steps < 0 || to <= last && !r.seek.edited {
 		return Seek{to}.execute(ctx, d, c)
 	}

@@ -37,6 +37,15 @@ func (a AddData) execute(_ context.Context, d *Driver, c *call) error {
 	return nil
 }
 
+// ShowArray has the scene that was written for a data file show another of its arrays.
+type ShowArray struct{ Name string }
+
+func (s ShowArray) execute(_ context.Context, d *Driver, c *call) error {
+	show := func(present editor.Document) (engine.Job, string, error) { return present.Showing(s.Name) }
+	d.run.askEditor(editor.Request{Replace: show}, c)
+	return nil
+}
+
 // Undo takes back the last edit, stroke or reset. If that changed the state, the run goes back to just before it.
 type Undo struct{}
 

@@ -10,6 +10,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
+	datafiles "tandem/internal/files/data"
 	"tandem/internal/files/output"
 	"tandem/internal/run/drafts"
 	"tandem/internal/run/editor"
@@ -94,6 +95,7 @@ func (p opener) paths(ctx context.Context, paths []string) (*opening, error) {
 		file, _ := scene.Find(scenes[0]) // It was found above.
 		o = p.scene(ctx, p.jobFor(file))
 	default:
+		data = asSeries(data)
 		o, err = p.data(view.Request{Path: data[0]})
 		data = data[1:]
 	}
@@ -104,6 +106,14 @@ func (p opener) paths(ctx context.Context, paths []string) (*opening, error) {
 	o.job = job
 	o.note = strings.TrimSpace(o.note + "\n" + note)
 	return o, err
+}
+
+// asSeries makes one series of three or more files whose names differ only in a number. Two are shown side by side.
+func asSeries(paths []string) []string {
+	if pattern, err := datafiles.PatternOf(paths); err == nil && len(paths) > 2 {
+		return []string{pattern}
+	}
+	return paths
 }
 
 func (p opener) data(request view.Request) (*opening, error) {
@@ -119,7 +129,7 @@ func (p opener) data(request view.Request) (*opening, error) {
 // addData gives the job that shows files beside what a document does.
 func addData(document editor.Document, paths []string) (job engine.Job, note string, err error) {
 	var notes []string
-	for _, path := range paths {
+	for _, path := range asSeries(paths) {
 		p, err := document.Job.Read()
 		if err != nil {
 			return job, "", err
@@ -216,6 +226,7 @@ func (r *Run) enter(ctx context.Context, o *opening) error {
 	r.clearStack(&r.stacks.undo)
 	r.clearStack(&r.stacks.redo)
 	r.beginWork(o)
+	r.paceSeries()
 	if r.options.Interactive && !r.options.Scripted {
 		r.clock.mode = playing
 	}

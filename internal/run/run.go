@@ -90,6 +90,7 @@ type Status struct {
 
 	Unsaved          bool // The scene has edits, or the state has paint, that its files lack.
 	Untitled         bool // It has no file that Save could write.
+	ShowsFile        bool // It was written to show a data file.
 	Fixed            bool // It is a job, which can only be looked at and paused.
 	CanUndo, CanRedo bool
 	Settled          bool // Every edit so far has taken effect, or been refused.
@@ -134,7 +135,8 @@ type Reopen struct{ Setup *Setup }
 func (r *Run) Status() Status {
 	return Status{
 		Step: r.session.Steps(), Paused: r.isPaused(), Speed: r.clock.speed, Problem: r.problem,
-		Goal: r.goal(), End: r.end(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), Fixed: r.options.Fixed, CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
+		Goal: r.goal(), End: r.end(), Unsaved: r.unsaved(), Untitled: r.document.Untitled(), ShowsFile: r.document.Job.Shows != nil,
+		Fixed: r.options.Fixed, CanUndo: len(r.stacks.undo) > 0, CanRedo: len(r.stacks.redo) > 0,
 		Settled: r.isSettled(), Changes: r.changes, Restarts: r.restarts,
 	}
 }
@@ -164,9 +166,6 @@ func (r *Run) IsFixed() bool { return r.options.Fixed }
 // Spoilt reports whether a kernel has faulted or gone out of bounds. The error of whatever has run it is then
 // the run's own. Any other failure to draw or to read concerns only whoever has asked for that.
 func (r *Run) Spoilt() bool { return r.machine.Board.Faulted() || r.session.Sim.Failed() }
-
-// Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
-func (r *Run) Span() (first, last int) { return r.history.Span() }
 
 // Marks say where the history has an edit or a stroke. Any thread may read the slice.
 func (r *Run) Marks() []history.Mark { return r.history.Marks() }

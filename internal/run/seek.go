@@ -18,7 +18,7 @@ const seekPatience = 80 * time.Millisecond
 
 // seekTo pauses the run, and has it make for the nearest step of its history.
 func (r *Run) seekTo(step int) {
-	first, last := r.history.Span()
+	first, last := r.Span()
 	if first > last {
 		return
 	}

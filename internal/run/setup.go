@@ -30,6 +30,8 @@ type Options struct {
 	Checkpoint checkpoint.Schedule
 	Outputs    outputs.Spec
 	Steps      int // A run with outputs takes this many steps, so that their names are known beforehand.
+	// Unstated says which of Steps and the video's rate the user has left open, for a series to settle.
+	Unstated struct{ Steps, FPS bool }
 
 	// Probes says that the client will read the probes, so that lowest and highest must see every step.
 	Probes bool
@@ -93,6 +95,7 @@ func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *
 		return nil, err
 	}
 	s.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(s.Plan))...)
+	s.coverSeries()
 	s.outputs = outputs.New(s.Outputs, machine, s.Files, s.from)
 	var errs fault.List
 	errs.Add(s.outputs.Declare(s.Job, s.Plan, s.End()))

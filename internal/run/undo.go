@@ -126,7 +126,7 @@ func (r *Run) remember(before moment, o editor.Outcome) {
 }
 
 func sameScene(a, b editor.Document) bool {
-	return (a.Text == b.Text || a.Job.Shows != nil) && reflect.DeepEqual(a.Job.Edits, b.Job.Edits) && slices.Equal(a.Job.Set, b.Job.Set)
+	return (a.Text == b.Text || a.Job.Shows != nil && a.Job.Shows == b.Job.Shows) && reflect.DeepEqual(a.Job.Edits, b.Job.Edits) && slices.Equal(a.Job.Set, b.Job.Set)
 }
 
 // travelBack takes the run to the last moment of one stack, and puts the present on the other.

@@ -24,14 +24,12 @@ func (d *Data) arrange(b *bufferDraft, statedAxes int) error {
 	if named != nil {
 		return d.arrangeNamed(b, named, statedAxes)
 	}
-	if array.Faces && scalar && d.columns == nil { // The mesh is voxelised.
+	if scalar && d.selection.For.Columns == nil && array.HasFaces() { // The mesh is voxelised.
 		d.axes = nil
 		return nil
 	}
-	// Only in a NumPy or raw file can the last axis be one of space.
 	last := len(d.axes) - 1
-	anyShape := array.Kind == data.NumPy || array.Kind == data.Raw
-	lastHoldsComponents := !anyShape || !scalar || d.columns != nil || statedAxes == last
+	lastHoldsComponents := !array.IsBare() || !scalar || d.selection.For.Columns != nil || statedAxes == last
 	switch {
 	case last < 0: // The file holds a single number.
 		d.axes = []int{1}
@@ -61,10 +59,13 @@ func (d *Data) arrange(b *bufferDraft, statedAxes int) error {
 // the one with the buffer's own name. It returns nil if the buffer takes its columns in another way.
 func (d *Data) namedArray(b *bufferDraft, statedAxes int) ([][]int, error) {
 	a, width, hasPlanes := d.array, b.Type.Width, b.planes != nil
-	if d.columns != nil || a.Kind != data.Table && a.Kind != data.Vertices {
+	if a.Planes != nil {
+		return a.Planes, nil
+	}
+	if d.selection.For.Columns != nil || a.Kind != data.Table && a.Kind != data.Vertices {
 		return nil, nil
 	}
-	if name := b.read["array"].Text(""); name != "" && !d.saved {
+	if name := d.selection.Array; name != "" && !d.saved {
 		planes := a.FindArray(name, width, hasPlanes)
 		if planes == nil {
 			return nil, fault.Inputf(fault.Pos{}, "%s has no array %s that suits %s", d.file, name, fault.A(b.Kind())).
@@ -72,7 +73,7 @@ func (d *Data) namedArray(b *bufferDraft, statedAxes int) ([][]int, error) {
 		}
 		return planes, nil
 	}
-	isMask := a.Faces && statedAxes == 3
+	isMask := statedAxes == 3 && a.HasFaces()
 	isMatrix := a.Kind == data.Table && statedAxes == 2 && !hasPlanes && a.CellColumns() == 0
 	if width == 1 && (isMask || isMatrix) {
 		return nil, nil
@@ -90,8 +91,9 @@ func (d *Data) namedArray(b *bufferDraft, statedAxes int) ([][]int, error) {
 
 // arrangeNamed takes the columns of a named array. A saved grid has its shape in its first columns.
 func (d *Data) arrangeNamed(b *bufferDraft, planes [][]int, statedAxes int) error {
-	d.axes = d.array.Shape[:1]
-	d.layout.Stride = d.array.Shape[1]
+	last := len(d.array.Shape) - 1
+	d.axes = d.array.Shape[:last]
+	d.layout.Stride = d.array.Shape[last]
 	d.layout.Columns = planes[0]
 	if b.planes != nil {
 		statedAxes--
@@ -119,8 +121,8 @@ func (d *Data) arrangeNamed(b *bufferDraft, planes [][]int, statedAxes int) erro
 
 // chooseColumns takes the user's columns, or else those that are usual for the kind of file, or else the first ones.
 func (d *Data) chooseColumns(width int) error {
-	if d.columns != nil {
-		picked, err := d.array.Pick(d.columns, d.layout.Stride)
+	if d.selection.For.Columns != nil {
+		picked, err := d.array.Pick(d.selection.For.Columns, d.layout.Stride)
 		if err != nil {
 			return err
 		}

@@ -29,6 +29,8 @@ type Buffer struct {
 	Load   *Data // It replaces the contents after [[init]].
 	// ValuesOrigin was subtracted from Values, if those are the vertices of a mesh file.
 	ValuesOrigin []elem.Number
+	// Bounds, unless nil, are the lower and the upper corner of the grid in its file, with three numbers each.
+	Bounds []float64
 
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.
@@ -143,7 +145,8 @@ type bufferDraft struct {
 	size, planes, fill, values, file, columns, rim *tomldoc.Node
 
 	read   readTable
-	broken bool // Its type or format is missing or wrong.
+	loaded *File // If set, this file is loaded into it.
+	broken bool  // Its type or format is missing or wrong.
 
 	// These are for a buffer of structs.
 	structKey *tomldoc.Node // This names the type, which is known only after loader.settle.

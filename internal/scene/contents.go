@@ -54,6 +54,8 @@ func (l *loader) checkKeysForLoad(d *bufferDraft) {
 		l.readOrigin(d.read["origin"], d.Type.Width)
 		d.read["round"].Bool(false)
 		d.read["array"].Text("")
+		d.read["orient"].Bool(false)
+		scope{loader: l, allow: formula.Clock}.scalar(d.read["frame"])
 		l.readFitting(d)
 	}
 }
@@ -176,6 +178,15 @@ func (b *Buffer) Given() bool {
 
 // CheckFile reads the buffer's file, of so many bytes, as a run would, and returns any error in it.
 func (b *Buffer) CheckFile(bytes int64) error {
+	if d := b.Followed(); d != nil {
+		contents := make([]byte, bytes)
+		for frame := range d.Frames() {
+			if err := d.ReadFrame(frame, contents); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	if d := cmp.Or(b.Load, b.File); d != nil {
 		return d.Read(make([]byte, bytes))
 	}

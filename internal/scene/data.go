@@ -3,7 +3,6 @@ package scene
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -11,20 +10,25 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
+	"tandem/internal/files/dataset"
 	"tandem/internal/scene/tomldoc"
 )
 
 // Data is a file that has been matched to a buffer. Only its header has been read.
 type Data struct {
-	file  File
-	pos   fault.Pos
-	array *data.Array
+	file File
+	pos  fault.Pos
+
+	series    *data.Series
+	selection data.Selection
+	array     *data.Array // It is that of the selection's frame.
+	follows   *following  // It is nil if the buffer keeps one frame.
+	rounds    bool        // This is read.round.
+
 	// version tells one saving of the file, and one way to read it, from another.
 	version string
 	digest  string
 
-	// columns are those that the user picked, if any.
-	columns []string
 	// saved says that --save wrote the file, so the array has the buffer's name whatever the scene says.
 	saved  bool
 	layout data.Layout
@@ -78,7 +82,9 @@ func (d *Data) File() File { return d.file }
 func (d *Data) Digest() string { return d.digest }
 
 // TakesAll reports whether the buffer gets every element and every column of the file.
-func (d *Data) TakesAll() bool { return d.fitting == nil && len(d.layout.Columns) >= d.layout.Stride }
+func (d *Data) TakesAll() bool {
+	return d.fitting == nil && d.series.Frames() == 1 && len(d.layout.Columns) >= d.layout.Stride
+}
 
 // Stamp returns text that changes whenever Read would give other contents. It is empty for nil.
 func (d *Data) Stamp() string {
@@ -118,50 +124,6 @@ func (l *loader) readColumns(n *tomldoc.Node) []string {
 	return columns
 }
 
-// openData reads a file's header, and makes a first guess at its axes. It returns nil after an error.
-func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []string) *Data {
-	l.scene.Files = append(l.scene.Files, file)
-	if !file.Exists() {
-		l.errs.Inputf(pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
-		return nil
-	}
-	options := l.dataOptions(d.read)
-	f, err := l.newData(d, file, options, l.partFor(d, file), columns)
-	if err == nil {
-		d.read.checkKind(file, f.array.Kind)
-		err = f.arrange(d, len(d.sizeEntries()))
-	}
-	if err != nil {
-		l.report(err, pos)
-		return nil
-	}
-	f.pos = pos
-	return f
-}
-
-// newData reads a file's header.
-func (l *loader) newData(d *bufferDraft, file File, options data.Options, part data.Part, columns []string) (*Data, error) {
-	array, err := options.OpenPart(file.String(), file.Open, part)
-	if err != nil {
-		return nil, err
-	}
-	f := &Data{file: file, array: array, columns: columns, remark: newRemarks(l.options.Log)}
-	f.centre = sync.OnceValues(f.findCentre)
-	array.Warn = func(e *fault.Error) { f.remark("warning", e) }
-	array.Round = d.read["round"].Bool(false)
-	if info, err := os.Stat(file.Path); err == nil && !file.Builtin {
-		f.digest = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		if l.options.Digest != nil && info.Mode().IsRegular() {
-			f.digest = l.options.Digest(file.Path)
-		}
-		f.version = fmt.Sprint(f.digest, options)
-		if part != (data.Part{}) { // Stored checkpoints know all other files by the version without it.
-			f.version += fmt.Sprint(part)
-		}
-	}
-	return f, nil
-}
-
 // matchData checks a file against the buffer's size, or gives the buffer the file's size.
 func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	if d.Size != nil { // An entry of the size may have been a vector, so only now is the number of axes certain.
@@ -169,16 +131,23 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	}
 	if f.axes == nil && (len(d.Size) != 3 || d.Planes > 0) {
 		l.errs.Inputf(f.pos, "%s is a mesh, and %s is not a grid of three axes", f.file, d.Name).
-			Try("For a mask, give it a size such as [128, 64, 64]. For the vertices, make it a float4, or pick a column.")
+			Try("For a mask, give it a size such as [128, 64, 64]. For the vertices, make it a float4, or pick a column.%s", f.otherArrays())
 		return false
 	}
 	if given := len(f.layout.Columns); given > d.Type.Width && !f.layout.Spread {
-		if f.columns == nil && f.array.DefaultColumns(1) == nil {
+		if f.selection.For.Columns == nil && f.array.DefaultColumns(1) == nil {
 			given = f.layout.Stride
 		}
-		l.errs.Inputf(f.pos, "%s gives %d components for each element, and %s is %s", f.file, given, d.Name, fault.A(d.Kind())).
+		e := l.errs.Inputf(f.pos, "%s gives %d components for each element, and %s is %s", f.file, given, d.Name, fault.A(d.Kind())).
 			Try("Pick at most %d, with columns = [0] in the scene or --columns %s=0, or change the type.", d.Type.Width, d.Name)
+		e.Fix += f.otherArrays()
 		return false
+	}
+	if f.follows != nil {
+		if err := l.measureFrames(d, f); err != nil {
+			l.report(err, f.pos)
+			return false
+		}
 	}
 	if d.Size == nil && !l.takeSize(d, f.axes, f.pos) {
 		return false
@@ -186,7 +155,26 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	if f.array.Kind != data.Picture {
 		f.layout.Origin, f.recentre = l.readOrigin(d.read["origin"], d.Type.Width)
 	}
-	return l.placeData(d, f)
+	if !l.placeData(d, f) {
+		return false
+	}
+	if d.size == nil || d.file != nil && f.file == l.path(d.file) { // A grid that the scene has laid out keeps its own coordinates.
+		d.place(f, l.scene.start)
+	}
+	if p := f.array.Placement; p != nil && p.Turned && d.read["orient"] == nil {
+		f.remark("note", fault.Inputf(fault.Pos{File: f.file.String()}, "the axes of its grid are mirrored or swapped, and %s keeps the file's order", d.Name).
+			Try("To have it lie as it does in the world, %s.", data.HowTo("orient", "true")))
+	}
+	return true
+}
+
+// otherArrays is a further remedy for a buffer that has not named one of its file's arrays.
+func (d *Data) otherArrays() string {
+	frame := d.array.Frame()
+	if frame == nil || len(frame.Arrays) == 0 || d.selection.Array != "" {
+		return ""
+	}
+	return fmt.Sprintf("\nFor another array, %s. %s", data.HowTo("array", `"NAME"`), data.Listing(frame))
 }
 
 // placeData decides whether the file's elements are copied one for one, or are fitted into the buffer.
@@ -229,6 +217,14 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 		e.Fix += fmt.Sprintf("\nTo resample the file, %s.", data.HowTo("fit", `"contain"`))
 	}
 	return false
+}
+
+// Arrays lists those of the file's named arrays that are data in their own right, and gives the name of the buffer's own.
+func (d *Data) Arrays() (all []*dataset.Array, own string) {
+	if d == nil || d.array.Frame() == nil {
+		return nil, ""
+	}
+	return data.Showable(d.array.Frame()), d.array.Name
 }
 
 // NumericColumns names the file's columns that hold numbers, if its rows are the buffer's elements. A

@@ -7,8 +7,13 @@ import (
 	"tandem/internal/files/data"
 )
 
+// part is what the buffer takes of its file's geometry.
+func (d *bufferDraft) part() string {
+	return d.read["part"].Choice("vertices", "faces", string(data.Corners), string(data.Segments), string(data.BoxEdges))
+}
+
 // wantsFaces reports whether the buffer takes a mesh file's triangles, and not its vertices.
-func (d *bufferDraft) wantsFaces() bool { return d.read["part"].Choice("vertices", "faces") == "faces" }
+func (d *bufferDraft) wantsFaces() bool { return d.part() == "faces" }
 
 // drafts returns those of [buffers] and [images].
 func (l *loader) drafts() (all []*bufferDraft) {
@@ -60,16 +65,16 @@ func (l *loader) spreadLoad(loads []Setting, load Setting, mesh []*bufferDraft, 
 		return loads
 	}
 	file := l.loadedFile(load)
-	array, err := data.Open(file.String(), file.Open)
+	array, err := l.openPlainly(file)
 	switch {
 	case err != nil: // The load itself reports it, or has the options that the file needs.
-	case array.Faces:
+	case array.HasFaces():
 		for _, d := range lacking {
 			loads = append(loads, Setting{Name: d.Name, Value: load.Value, Pos: load.Pos})
 		}
 	case faces.file == nil && slices.Contains(lacking, faces):
 		l.errs.Inputf(load.Pos, "%s has no faces, and %s needs those of the vertices in %s", file, faces.Name, load.Name).
-			Try("Load an STL file, or a PLY file with faces. Or give the triangles too, with --load %s=FILE.", faces.Name)
+			Try("Load a mesh, such as an STL file. Or give the triangles too, with --load %s=FILE.", faces.Name)
 	}
 	return loads
 }

@@ -1,10 +1,12 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -21,6 +23,8 @@ type loader struct {
 	lineage lineage
 	// faceFiles are the files from which a buffer takes a mesh's faces.
 	faceFiles []File
+	noted     map[*data.Series]bool // Their files are among the scene's.
+	remark    remarks
 
 	symbols []*symbol // These are in the order of their declaration.
 	byName  map[string]*symbol
@@ -80,6 +84,8 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	s := &Scene{File: file, start: make(formula.Vars, builtinSlots)}
 	s.start[ScaleSlot] = 1
 	l := &loader{scene: s, options: options, byName: map[string]*symbol{}, layouts: map[string]*elem.Struct{}}
+	l.noted, l.remark = map[*data.Series]bool{}, newRemarks(options.Log)
+	l.options.Files = cmp.Or(options.Files, new(data.Cache))
 	s.loader = l
 	root := tomldoc.Parse(file.String(), text, &l.errs)
 	if root == nil || !l.inherit(root) {
@@ -98,6 +104,7 @@ func parse(file File, text string, options Options) (*Scene, error) {
 	l.declareTestProbes(root.Get("tests"))
 	l.applySettings()
 	l.applyLoads()
+	l.readPlayback(root)
 	l.resolveAll(paramKind, bufferKind)
 	l.readTiming()
 	l.checkRequirements(root.Get("require"))

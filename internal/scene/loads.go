@@ -39,6 +39,11 @@ func (l *loader) applyLoads() {
 			l.errs.Inputf(pick.Pos, "nothing is loaded into %q", pick.Name).Try("Add --load %s=FILE.", pick.Name)
 		}
 	}
+	for _, load := range slices.Backward(loads) { // The frame of one buffer may ask for the frames of another.
+		if sym := l.find(load.Name); sym != nil && sym.draft != nil {
+			sym.draft.loaded = new(l.loadedFile(load))
+		}
+	}
 	for _, load := range loads {
 		sym := l.findKind(load.Name, bufferKind, load.Pos)
 		if sym == nil || sym.draft.broken || sym.draft.Load != nil {
@@ -75,12 +80,13 @@ func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
 	}
 	options := l.dataOptions(d.read)
 	options.Skip, options.Separator, options.Decimal = 0, 0, 0
-	f, err := l.newData(d, file, options, data.Part{}, nil)
-	if err != nil || !l.isSaveOf(d, f.array) {
+	f, err := l.newData(d, file, options, data.Selection{})
+	if err != nil || f.array.Name != "" || !l.isSaveOf(d, f.array) {
 		return nil
 	}
 	f.pos = pos
 	f.saved = true
+	l.noteSeries(f.series)
 	l.scene.Files = append(l.scene.Files, file)
 	d.read.checkKind(file, f.array.Kind)
 	l.report(f.arrange(d, len(d.sizeEntries())), pos)
@@ -154,10 +160,11 @@ func (l *loader) setSizeParams(d *bufferDraft) {
 	if len(entries) != len(d.Load.axes) || d.read.resamples() {
 		return
 	}
+	axes := d.Load.largestAxes()
 	for i, entry := range entries {
 		name, _ := entry.AsText()
 		if sym := l.find(strings.TrimSpace(name)); sym != nil && sym.kind == paramKind && sym.setting == nil {
-			sym.setting = tomldoc.ParseValue(d.Load.pos.String(), sym.name, fmt.Sprint(d.Load.axes[i]), &l.errs)
+			sym.setting = tomldoc.ParseValue(d.Load.pos.String(), sym.name, fmt.Sprint(axes[i]), &l.errs)
 			sym.sizeOf = d.Name
 		}
 	}

@@ -83,7 +83,7 @@ func elementsIn(axes []int) int {
 // openReplaced opens the buffer's own file, which a load replaces. It returns nil if that fails,
 // since the file is not needed.
 func (l *loader) openReplaced(d *bufferDraft) *Data {
-	f, err := l.newData(d, l.path(d.file), l.dataOptions(d.read), l.partFor(d, l.path(d.file)), l.readColumns(d.columns))
+	f, err := l.newData(d, l.path(d.file), l.dataOptions(d.read), l.selectionFor(d, l.path(d.file), l.readColumns(d.columns)))
 	if err != nil {
 		return nil
 	}

@@ -16,18 +16,21 @@ import (
 
 // readKeys returns the keys of a buffer's read table, with the kinds of file that each applies to.
 func readKeys() map[string][]data.Kind {
-	all := []data.Kind{data.NumPy, data.Raw, data.Table, data.Picture, data.Vertices}
+	all := []data.Kind{data.NumPy, data.Raw, data.Table, data.Picture, data.Vertices, data.Stored, data.Arrays}
+	numeric := []data.Kind{data.NumPy, data.Raw, data.Table, data.Vertices, data.Stored, data.Arrays}
 	return map[string][]data.Kind{
 		"fit":       all,
 		"place":     all,
 		"align":     all,
-		"turn":      {data.Vertices},
+		"frame":     append([]data.Kind{data.Triangles}, all...),
+		"orient":    {data.Arrays, data.Stored},
+		"turn":      {data.Vertices, data.Arrays},
 		"mask":      {data.Picture},
 		"threshold": {data.Picture},
-		"origin":    {data.NumPy, data.Raw, data.Table, data.Vertices},
-		"round":     {data.NumPy, data.Raw, data.Table, data.Vertices},
-		"array":     {data.Table, data.Vertices},
-		"part":      {data.Vertices, data.Triangles},
+		"origin":    numeric,
+		"round":     numeric,
+		"array":     {data.Table, data.Vertices, data.Stored, data.Arrays},
+		"part":      {data.Vertices, data.Triangles, data.Arrays},
 		"join":      {data.Triangles},
 		"vertices":  {}, // It pairs two buffers before any flag is read.
 		"raw":       {data.Raw},
@@ -83,7 +86,11 @@ func (r readTable) set(key string, flag Setting, errs *fault.List) {
 		errs.Inputf(flag.Pos, "unknown key %q", key).Suggest(key, "keys", slices.Sorted(maps.Keys(readKeys())))
 		return
 	}
-	r[key] = tomldoc.ParseValue(flag.Pos.File, key, flag.Value, errs)
+	value := flag.Value
+	if key == "array" && !strings.HasPrefix(value, `"`) { // A name may look like a number, or like no value at all.
+		value = tomldoc.Quote(value)
+	}
+	r[key] = tomldoc.ParseValue(flag.Pos.File, key, value, errs)
 }
 
 // checkKind refuses a flag that would do nothing for this kind of file. It allows such a key in the
@@ -99,10 +106,18 @@ func (r readTable) checkKind(file File, kind data.Kind) {
 
 func (r readTable) resamples() bool { return r["fit"] != nil || r["place"] != nil }
 
-// DataOptions reads flags of --read that come without a scene.
-func DataOptions(flags []Setting) (data.Options, error) {
+// ReadFlags are what flags of --read say without a scene.
+type ReadFlags struct {
+	data.Options
+	Array    string
+	Frame    int
+	HasFrame bool
+}
+
+// ParseReadFlags reads flags of --read that come without a scene.
+func ParseReadFlags(flags []Setting) (ReadFlags, error) {
 	l := &loader{scene: &Scene{start: make(formula.Vars, builtinSlots)}}
-	needBuffer := []string{"fit", "place", "align", "turn", "mask", "threshold", "origin", "array", "part", "join", "vertices"}
+	needBuffer := []string{"fit", "place", "align", "turn", "mask", "threshold", "origin", "orient", "part", "join", "vertices"}
 	r := readTable{}
 	for _, flag := range flags {
 		r.set(flag.Name, flag, &l.errs)
@@ -110,8 +125,11 @@ func DataOptions(flags []Setting) (data.Options, error) {
 			l.errs.Inputf(flag.Pos, "%s is for a scene's buffer", flag.Name).Try("Leave it out, or write a scene with --scene and add it there.")
 		}
 	}
-	options := l.dataOptions(r)
-	return options, l.errs.Err()
+	parsed := ReadFlags{Options: l.dataOptions(r), Array: r["array"].Text("")}
+	if text, _ := r["frame"].AsText(); text != "step" {
+		parsed.Frame, parsed.HasFrame = l.fixedInt(r["frame"], 0, "frame")
+	}
+	return parsed, l.errs.Err()
 }
 
 // dataOptions reads the keys that are needed to open a file.

@@ -125,31 +125,20 @@ func (r Reader) File(n *tomldoc.Node) File {
 // It returns that point too.
 func (r Reader) Mesh(n, originKey *tomldoc.Node) (*data.Mesh, []elem.Number, error) {
 	file := r.File(n)
-	remark := newRemarks(r.l.options.Log)
+	array, err := r.l.openPlainly(file)
+	if err != nil {
+		return nil, nil, err
+	}
 	origin, wantsCentre := r.l.readOrigin(originKey, 3)
-	if wantsCentre {
-		var err error
-		origin, err = meshCentre(file, remark)
+	if wantsCentre && array.HasFaces() && len(array.Default) == 3 { // Reading any other file as a mesh gives the error.
+		layout := data.Layout{Type: elem.Type{Scalar: elem.Float, Width: 3}, Columns: array.Default, Stride: array.Shape[len(array.Shape)-1]}
+		vertices := Data{file: file, array: array, layout: layout, remark: r.l.remark}
+		origin, err = vertices.findCentre()
 		if err != nil {
 			return nil, nil, err
 		}
 	}
-	origin = append(origin, elem.Number{}) // Without any origin, ReadMesh would take the first vertex for it.
-	mesh, err := data.ReadMesh(file.String(), file.Open, origin, func(e *fault.Error) { remark("warning", e) })
+	origin = append(origin, elem.Number{}) // Without any origin, the first vertex would be taken for it.
+	mesh, err := array.Mesh(origin, func(e *fault.Error) { r.l.remark("warning", e) })
 	return mesh, origin, err
-}
-
-// meshCentre returns the centre of a mesh file's vertices. For a file that is no mesh it returns
-// nil, and leaves the error to the reading of the mesh.
-func meshCentre(file File, remark remarks) ([]elem.Number, error) {
-	array, err := data.Open(file.String(), file.Open)
-	if err != nil {
-		return nil, err
-	}
-	if !array.Faces || len(array.Default) != 3 {
-		return nil, nil
-	}
-	layout := data.Layout{Type: elem.Type{Scalar: elem.Float, Width: 3}, Columns: array.Default, Stride: array.Shape[1]}
-	vertices := Data{file: file, array: array, layout: layout, remark: remark}
-	return vertices.findCentre()
 }

@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -55,6 +56,9 @@ type Scene struct {
 	// End is the scene's own until, at which any run is complete. Goal is that of --until or of the
 	// running test, which the run fails without. Each is nil if there is none.
 	End, Goal *Condition
+
+	// Playback is nil unless a buffer's frame is the step.
+	Playback *Playback
 
 	// DeviceValues are what the Reads of the scene's formulas refer to.
 	DeviceValues []*DeviceValue
@@ -155,6 +159,9 @@ type Options struct {
 
 	// Log, if set, gets the warnings about data files, both in Load and whenever the files are read.
 	Log io.Writer
+
+	// Files, if set, keeps the data files that have been opened from one reading of a scene to the next.
+	Files *data.Cache
 
 	// Digest, if set, sums up the contents of a data file. A file that is saved again unchanged is
 	// then known to be the same.

@@ -77,8 +77,11 @@ func (s scope) findValue(name string) (*formula.Formula, error) {
 
 // About implements formula.Scope, for the functions that take the name of a buffer or a probe.
 func (s scope) About(function, name string) (*formula.Formula, error) {
-	if function == "len" || function == "size" {
+	switch function {
+	case "len", "size":
 		return s.aboutBuffer(function, name)
+	case "frames", "count", "corner", "sides", "spacing":
+		return s.aboutFile(function, name)
 	}
 	sym := s.find(name)
 	if sym == nil || sym.kind != probeKind {
@@ -266,11 +269,15 @@ func (s scope) count(n *tomldoc.Node, least int, what string) *formula.Formula {
 	return nil
 }
 
-// firstOf reads the key count, which limits a pass or a probe to the first elements of b. Without it the result is nil.
+// firstOf reads the key count, which limits a pass or a probe to the first elements of b. Without it the result
+// is nil, unless b follows frames that differ in length.
 func (s scope) firstOf(table *tomldoc.Node, b *Buffer) *formula.Formula {
 	count := s.scalar(table.Get("count"))
-	if count == nil || b == nil {
+	if b == nil {
 		return nil
+	}
+	if count == nil {
+		return b.Live()
 	}
 	if count.Needs == 0 && !(count.Value(s.scene.start) >= 0) {
 		table.Get("count").Errorf("count is %v", count.Value(s.scene.start)).Try("Give how many elements to take, from 0 on.")

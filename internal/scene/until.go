@@ -24,6 +24,9 @@ func (c *Condition) FollowsClock() bool { return c.Formula.Needs&^formula.Clock 
 func (l *loader) readEndings(root *tomldoc.Node) {
 	s := l.scene
 	s.End = l.readCondition(root.Get("until"))
+	if s.Playback != nil {
+		s.End = s.Playback.ending(l, s.End)
+	}
 	if sym := l.find("until"); sym != nil && sym.value != nil && sym.value.Needs != 0 && sym.value.IsInteger(0) {
 		l.errs.Inputf(sym.pos, "this until is a %s, and so would not end the run", sym.kind).
 			Try("Move it to the top of the file, before any [table], or choose another name.")

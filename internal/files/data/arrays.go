@@ -47,6 +47,9 @@ func (h Header) FindArray(name string, width int, hasPlanes bool) [][]int {
 			return planes
 		}
 	}
+	if columns := h.findAll(name+":0", name+":1", name+":2"); !hasPlanes && width > 1 && len(columns) > 1 { // ParaView names them so.
+		return [][]int{columns}
+	}
 	if columns := h.standardArray(name); !hasPlanes && width >= 3 && columns != nil {
 		return [][]int{columns[:min(len(columns), width)]}
 	}

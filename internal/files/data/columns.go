@@ -59,11 +59,16 @@ func (h Header) findAll(names ...string) (found []int) {
 	return found
 }
 
-// axes returns the columns of x, y and z, or of a map's names for them, as far as the table has them.
+// axes returns the columns of x, y and z, or of ParaView's or a map's names for them, as far as the table has them.
 func (h Header) axes() []int {
 	found := h.findAll("x", "y", "z")
 	if len(found) >= 2 {
 		return found
+	}
+	for _, stem := range []string{"Points:", "Points_"} {
+		if found := h.findAll(stem+"0", stem+"1", stem+"2"); len(found) == 3 {
+			return found
+		}
 	}
 	found = h.findAll("easting", "northing")
 	for _, name := range []string{"height", "elevation", "altitude", "z"} {
@@ -125,6 +130,9 @@ func (h Header) Numeric() (columns []int) {
 func (a *Array) DefaultColumns(width int) []int {
 	if a.Kind == Picture {
 		return usualChannels(width)
+	}
+	if a.Kind == Arrays {
+		return a.Default
 	}
 	if a.Kind != Table && a.Kind != Vertices {
 		return nil

@@ -1,14 +1,14 @@
-// Package data reads arrays, tables, pictures and meshes from users' files, and writes buffers back.
+// Package data reads users' files into buffers. A path is a Series of frames, and a Selection of one frame
+// is an Array. Tables, pictures, .npy, PLY and STL are parsed here, and the formats of named arrays under package dataset.
 package data
 
 import (
 	"io"
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/dataset"
 	"tandem/internal/files/decode"
 )
 
@@ -23,6 +23,8 @@ const (
 	Vertices  Kind = "a PLY or STL file"
 	Triangles Kind = "the faces of a mesh"
 	Picture   Kind = "a picture"
+	Stored    Kind = "an array"               // It is one of several in an archive, and is like a NumPy array.
+	Arrays    Kind = "a file of named arrays" // Their components are its columns, along a last axis.
 )
 
 // Options say what a file cannot say for itself. Each format ignores the options of the others.
@@ -51,10 +53,16 @@ type Array struct {
 	// Round makes rounding that spoils the values a warning, and no error.
 	Round bool
 
-	name  string
-	open  Opener
-	parse parser
-	fine  atomic.Pointer[bool] // It is nil until the values have been read; see IsFine.
+	name string
+	// A file of one array has these, and is parsed whenever it is read.
+	open       Opener
+	parse      parser
+	meshParser meshParser
+	// Any other has these.
+	described *contents
+	reader    *frameReader
+
+	fine atomic.Pointer[bool] // It is nil until the values have been read; see IsFine.
 }
 
 // Header is what is known of a file without its values.
@@ -65,9 +73,15 @@ type Header struct {
 	Columns []string    // These are the columns' names, if the file has any.
 	Default []int       // These are the columns of x, y and z, as far as the file has them.
 	Text    []int       // These columns of a table hold no numbers.
-	Faces   bool        // The file has faces, and so can be read as a mesh too.
 	Grey    bool        // The file is a picture without colour.
 
+	// These are for one of a file's named arrays.
+	Name      string
+	Planes    [][]int // These are the columns of each plane, if the buffer has some and the file has an array for each.
+	Placement *Placement
+	Box       *dataset.Box
+
+	hasFaces func() bool
 	// arrays has the names of the columns of each array that a PLY file's comments list.
 	arrays map[string][]string
 	tagged bool // The first column only marks the rows as points.
@@ -91,56 +105,35 @@ type contents struct {
 // parser reads the header of a file of size bytes, and refuses one that promises more than that.
 type parser func(r io.Reader, size int64) (contents, error)
 
-// Open reads the header of a file that needs no options.
+// Open reads the header of the first frame of a file that needs no options.
 func Open(name string, open Opener) (*Array, error) { return Options{}.Open(name, open) }
 
-// Open reads the header of the file called name, whose extension tells the format.
+// Open reads the header of the first frame of the file called name.
 func (o Options) Open(name string, open Opener) (*Array, error) {
 	return o.OpenPart(name, open, Part{})
 }
 
-func openWith(name string, open Opener, parse parser) (*Array, error) {
-	a := &Array{name: name, open: open, parse: parse}
-	err := a.withContents(func(c contents) error {
-		a.Header = c.Header
-		return nil
-	})
+// OpenPart is like Open, for one part of a mesh file.
+func (o Options) OpenPart(name string, open Opener, part Part) (*Array, error) {
+	series, err := OpenSeries(Request{Source: dataset.Source{Name: name, Open: open}, Options: o})
 	if err != nil {
 		return nil, err
 	}
-	return a, nil
+	return series.Open(Selection{Part: part})
 }
 
-// otherFormats are refused by name. As tables they would be misread, or get a puzzling message.
-const otherFormats = ".obj .off .gltf .glb .vtk .vti .vtp .vtu .msh .step .stp .pdb .gro .pgm .ppm .svg .json .xml .html .toml .cl " +
-	".xls .xlsx .ods .parquet .h5 .hdf5 .nc .mat .fits .las .laz .nii .nrrd .dcm .tif .tiff .bmp .gif .webp .exr .gz .zip"
+// HasFaces reports whether the rows are the vertices of a mesh, as which the file can be read too.
+func (h Header) HasFaces() bool { return h.hasFaces != nil && h.hasFaces() }
 
-const formatsRemedy = "Tandem reads .npy, .ply, .stl, .png, .jpg, tables of text such as .csv, and raw binary."
-
-// parser picks the format for an extension in lower case.
-func (o Options) parser(extension string) parser {
-	among := func(list string) bool { return slices.Contains(strings.Fields(list), extension) }
-	switch {
-	case among(".npy .npz"):
-		return parseNPY
-	case among(".ply"):
-		return parsePLYTable
-	case among(".stl"):
-		return parseSTLTable
-	case among(".png .jpg .jpeg"):
-		return parsePicture
-	case o.Raw.Width > 0 && !among(".csv .tsv .xyz .txt"):
-		return o.parseRaw
-	case among(otherFormats):
-		return func(io.Reader, int64) (contents, error) {
-			return contents{}, decode.Refuse("%s is not a format that Tandem reads", extension).Try("Export it as another. " + formatsRemedy)
-		}
-	}
-	return o.parseTable(extension == ".tsv")
-}
+// IsBare reports whether the file is an array that names nothing, so that its last axis may be one of
+// space or may hold components.
+func (h Header) IsBare() bool { return h.Kind == NumPy || h.Kind == Raw || h.Kind == Stored }
 
 // withContents opens and parses the file, and keeps it open while use runs.
 func (a *Array) withContents(use func(contents) error) error {
+	if a.described != nil {
+		return decode.InFile(a.name, use(*a.described))
+	}
 	return withFile(a.name, a.open, func(r io.Reader, size int64) error {
 		c, err := a.parse(r, size)
 		if err != nil {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"tandem/internal/elem"
 )
@@ -22,25 +20,11 @@ type Part struct {
 	Join bool
 }
 
-// OpenPart is like Open, for one part of a mesh file.
-func (o Options) OpenPart(name string, open Opener, part Part) (*Array, error) {
-	extension := strings.ToLower(filepath.Ext(name))
-	switch {
-	case extension == ".stl" && part.Faces:
-		return openWith(name, open, parseSTLFaces)
-	case extension == ".stl" && part.Shared:
-		return openWith(name, open, parseSTLShared)
-	case extension == ".ply" && part.Faces:
-		return openWith(name, open, part.parsePLYFaces)
-	}
-	return openWith(name, open, o.parser(extension))
-}
-
-// readExactly reads a mesh, and keeps all the digits of its positions. The origin is as for ReadMesh.
+// readExactly reads a mesh, and keeps all the digits of its positions. The origin is as for Array.Mesh.
 func readExactly(parse meshParser, r io.Reader, size int64, origin []elem.Number) (*meshBuilder, error) {
 	m := newMeshBuilder(origin, nil)
 	m.keepDoubles = true
-	return m, m.read(parse, r, size)
+	return m, m.checkFaces(parse(m, r, size))
 }
 
 func parseSTLShared(r io.Reader, size int64) (contents, error) {
@@ -121,7 +105,7 @@ func (m *meshBuilder) renumber(numbers []uint32) {
 func (m *meshBuilder) vertexTable() contents {
 	h := Header{
 		Kind: Vertices, Shape: []int{len(m.doubles) / positionBytes, 3}, Scalar: elem.Double,
-		Columns: []string{"x", "y", "z"}, Default: []int{0, 1, 2}, Faces: true,
+		Columns: []string{"x", "y", "z"}, Default: []int{0, 1, 2}, hasFaces: func() bool { return true },
 	}
 	return contents{Header: h, values: func() (io.Reader, error) { return bytes.NewReader(m.doubles), nil }}
 }

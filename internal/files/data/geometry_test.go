@@ -140,7 +140,7 @@ func TestPLYColorsOfAnyType(t *testing.T) {
 
 func TestTriangleStrips(t *testing.T) {
 	file := stored(t, "strips.ply")
-	if a, err := Open("a.ply", inMemory(file)); err != nil || !a.Faces {
+	if a, err := Open("a.ply", inMemory(file)); err != nil || !a.HasFaces() {
 		t.Errorf("got %v, %v", a, err)
 	}
 	file = bytes.Replace(file, []byte("5 0 1 2 3 -1"), []byte("10 0 1 2 3 -1 3 3 1 0 -1"), 1)

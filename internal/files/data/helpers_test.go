@@ -68,5 +68,13 @@ func appendBinary(file []byte, big bool, v any) []byte {
 }
 
 func readMesh(name string, open Opener) (*Mesh, error) {
-	return ReadMesh(name, open, []elem.Number{}, nil)
+	return readMeshFrom(name, open, []elem.Number{})
+}
+
+func readMeshFrom(name string, open Opener, origin []elem.Number) (*Mesh, error) {
+	a, err := Open(name, open)
+	if err != nil {
+		return nil, err
+	}
+	return a.Mesh(origin, nil)
 }

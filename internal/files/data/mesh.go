@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
-	"path/filepath"
-	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -37,26 +35,22 @@ type meshBuilder struct {
 
 type meshParser func(m *meshBuilder, r io.Reader, size int64) error
 
-// ReadMesh reads the file called name, whose extension tells the format. It subtracts origin from
-// the positions or, if that is nil, the first of them. Rounding to floats is an error if it spoils them, and warn,
-// unless nil, is called if it is noticeable. The triangles of an STL file share no vertices.
-func ReadMesh(name string, open Opener, origin []elem.Number, warn func(*fault.Error)) (*Mesh, error) {
-	var parse meshParser
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".ply":
-		parse = parsePLYMesh
-	case ".stl":
-		parse = parseSTL
-	default:
-		return nil, decode.InFile(name, decode.Refuse("cannot tell the format from the extension %q", filepath.Ext(name)).Try("The mesh formats are: .ply, .stl."))
-	}
-	file := &Array{Header: Header{Columns: []string{"x", "y", "z"}}, name: name}
+// meshParser returns that of a PLY or STL file, and otherwise nil.
+func (f format) meshParser() meshParser {
+	return map[string]meshParser{".ply": parsePLYMesh, ".stl": parseSTL}[f.extensions]
+}
+
+// Mesh reads the file as a mesh. It subtracts origin from the positions or, if that is nil, the first
+// of them. Rounding to floats is an error if it spoils them, and warn, unless nil, is called if it is
+// noticeable. The triangles of an STL file share no vertices.
+func (a *Array) Mesh(origin []elem.Number, warn func(*fault.Error)) (*Mesh, error) {
+	file := &Array{Header: Header{Columns: []string{"x", "y", "z"}}, name: a.name}
 	if warn != nil {
 		file.Warn = func(e *fault.Error) { warn(forMesh(e)) }
 	}
 	m := newMeshBuilder(origin, file.warn)
-	if err := withFile(name, open, func(r io.Reader, size int64) error { return m.read(parse, r, size) }); err != nil {
-		return nil, err
+	if err := a.readMesh(m); err != nil {
+		return nil, decode.InFile(a.name, err)
 	}
 	if err := m.rounding.checkRounding(file, nil); err != nil {
 		return nil, forMesh(fault.Locate(err, fault.Pos{}))
@@ -64,19 +58,27 @@ func ReadMesh(name string, open Opener, origin []elem.Number, warn func(*fault.E
 	return &m.Mesh, nil
 }
 
+func (a *Array) readMesh(m *meshBuilder) error {
+	switch {
+	case a.reader != nil:
+		return m.checkFaces(a.reader.parseMesh(m))
+	case a.meshParser != nil:
+		return withFile(a.name, a.open, func(r io.Reader, size int64) error { return m.checkFaces(a.meshParser(m, r, size)) })
+	}
+	return decode.Refuse("this is %s, and no mesh", a.Kind).Try("The mesh formats are STL, PLY, OBJ and those of VTK.")
+}
+
 func newMeshBuilder(origin []elem.Number, warn func(*fault.Error)) *meshBuilder {
 	to := Layout{Type: elem.Type{Scalar: elem.Float, Width: 3}, Columns: []int{0, 1, 2}, Stride: 3, Origin: origin}
 	return &meshBuilder{rounding: newSink(make([]byte, to.Type.Size()), to, warn), originAtFirst: origin == nil}
 }
 
-func (m *meshBuilder) read(parse meshParser, r io.Reader, size int64) error {
-	if err := parse(m, r, size); err != nil {
-		return err
-	}
-	if len(m.Triangles) == 0 {
+// checkFaces returns the error of reading a mesh, or else one for a mesh without triangles.
+func (m *meshBuilder) checkFaces(err error) error {
+	if err == nil && len(m.Triangles) == 0 {
 		return noFaces()
 	}
-	return nil
+	return err
 }
 
 // parseSTLTable takes each triangle's three corners as rows.

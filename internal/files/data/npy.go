@@ -82,8 +82,6 @@ func npyHeader(r io.Reader, size int64) (header string, offset int64, err error)
 		return "", 0, err
 	}
 	switch version := lead[6]; {
-	case string(lead[:2]) == "PK":
-		return "", 0, decode.Refuse("this is a zip archive, such as numpy.savez writes").Try("Unzip it, and name one of the .npy files inside.")
 	case string(lead[:6]) != npyMagic:
 		return "", 0, decode.Refuse("this is not a NumPy file").Try(npyRemedy)
 	case version == 1:

@@ -82,7 +82,7 @@ func (m *meshBuilder) readPLYVertices(rows *plyRows) error {
 	axes, colors := e.find("x", "y", "z"), newPLYColors(e)
 	m.Positions = make([][3]float32, 0, e.rows)
 	err := rows.each(func(row []byte) error {
-		colors.add(row)
+		colors.addRow(row)
 		var p [3]float64
 		for axis, column := range axes {
 			p[axis] = e.record[column].get(row)
@@ -119,7 +119,7 @@ func (m *meshBuilder) readPLYFaces(rows *plyRows, vertices int64) error {
 			m.addPolygon(rows.items)
 		}
 		for range len(m.Triangles) - before {
-			colors.add(row)
+			colors.addRow(row)
 		}
 		return nil
 	})

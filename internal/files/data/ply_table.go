@@ -18,9 +18,12 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 	if vertex == nil || len(vertex.columns) == 0 {
 		return contents{}, decode.Refuse("the file has no vertex properties").Try(`Export it with an "element vertex" that has x, y and z.`)
 	}
+	if err := vertex.checkPacked(); err != nil {
+		return contents{}, err
+	}
 	c := contents{Header: Header{
 		Kind: Vertices, Shape: []int{vertex.rows, len(vertex.columns)}, Scalar: vertex.record[0].scalar,
-		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), Faces: f.faceElements() != nil, arrays: f.arrays,
+		Columns: vertex.columns, Default: vertex.find("x", "y", "z"), hasFaces: func() bool { return f.faceElements() != nil }, arrays: f.arrays,
 	}}
 	if slices.ContainsFunc(vertex.record, func(f field) bool { return f.scalar != c.Scalar }) {
 		c.Scalar = elem.Double
@@ -43,5 +46,5 @@ func parsePLYTable(r io.Reader, size int64) (contents, error) {
 			return rows.checkEnd()
 		}), nil
 	}
-	return c, nil
+	return vertex.withSplatColors(c), nil
 }

@@ -74,13 +74,18 @@ func (a *Array) readOnce(s *sink) error {
 		if c.mixed != nil {
 			r = c.mixed.asDoubles(r, c.Shape[0])
 		}
-		if !s.components[0].mustMeasure && s.verbatim(c.Scalar) {
-			_, err := io.ReadFull(r, s.dst)
-			return err
-		}
-		size := c.Scalar.Size()
-		return s.readRows(r, rows, s.Stride*size, func(column int) field { return field{c.Scalar, column * size} })
+		return s.readStream(r, c.Scalar, rows)
 	})
+}
+
+// readStream takes so many rows of scalars of one type.
+func (s *sink) readStream(r io.Reader, scalar elem.Scalar, rows int) error {
+	if !s.components[0].mustMeasure && s.verbatim(scalar) {
+		_, err := io.ReadFull(r, s.dst)
+		return err
+	}
+	size := scalar.Size()
+	return s.readRows(r, rows, s.Stride*size, func(column int) field { return field{scalar, column * size} })
 }
 
 func fileChanged() error {

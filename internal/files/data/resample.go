@@ -37,7 +37,7 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 	case a.Kind == Picture:
 		source.Type.Scalar = elem.Float
 		source.rawPixels = toIntegers
-	case (a.Kind == NumPy || a.Kind == Raw) && a.Scalar.Size() < elem.Double.Size(): // As doubles, bytes would take eight times the room.
+	case (a.IsBare() || a.Kind == Arrays) && a.Scalar.Size() < elem.Double.Size(): // As doubles, bytes would take eight times the room.
 		source.Type.Scalar = a.Scalar
 		source.Origin = nil
 		origin.At = to.Origin
@@ -150,7 +150,7 @@ func midrange(field grid.Field) float64 {
 
 // Voxelise sets to 1 the cells of dst that are inside the file's mesh.
 func (a *Array) Voxelise(dst []byte, to Layout, f Fitting) error {
-	m, err := ReadMesh(a.name, a.open, nil, nil)
+	m, err := a.Mesh(nil, nil)
 	if err != nil {
 		return err
 	}

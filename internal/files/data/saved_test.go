@@ -47,7 +47,7 @@ func TestPLYFaceColors(t *testing.T) {
 
 func TestTextPLYKeepsItsDigits(t *testing.T) {
 	file := plyOf(plyASCII, plyPoints+plyFaces, []any{"5648349.875 0 0\n5648349.75 1 0\n5648349.625 0 1\n3 0 1 2"})
-	m, err := ReadMesh("a.ply", inMemory(file), []elem.Number{{5648349}}, nil)
+	m, err := readMeshFrom("a.ply", inMemory(file), []elem.Number{{5648349}})
 	if err != nil || !slices.Equal(m.Positions, [][3]float32{{0.875, 0, 0}, {0.75, 1, 0}, {0.625, 0, 1}}) {
 		t.Errorf("got %v, %v", m, err)
 	}

@@ -87,6 +87,16 @@ type Array struct {
 	// Packed is the number of bytes that compressed values take in the file, and 0 for any others.
 	// Before memory is set aside for far more than that, package data unpacks them once to see that they are there.
 	Packed int64
+
+	// Refusal is set by Unreadable.
+	Refusal error
+}
+
+// Unreadable stands for an array that Tandem cannot read, in a file whose other arrays it can.
+// Whoever chooses it gets the error.
+func Unreadable(name string, why error) *Array {
+	open := func() (io.ReadCloser, error) { return nil, why }
+	return &Array{Name: name, Scalar: elem.UChar, Shape: []int{0}, Minor: true, Open: open, Refusal: why}
 }
 
 // Elements is the product of the Shape.
@@ -121,4 +131,26 @@ func Aligned(origin, spacing [3]float64) *Grid {
 type Box struct {
 	Corner [3]float64
 	Edges  [3][3]float64 // These three start at the corner.
+}
+
+// At returns one of the eight corners. Each of the number's three bits stands for one edge.
+func (b *Box) At(corner int) [3]float64 {
+	at := b.Corner
+	for i, edge := range b.Edges {
+		for axis := range at {
+			at[axis] += float64(corner>>i&1) * edge[axis]
+		}
+	}
+	return at
+}
+
+// Bounds are the lower and the upper corner of the upright box that holds this one.
+func (b *Box) Bounds() (low, high [3]float64) {
+	low, high = b.Corner, b.Corner
+	for corner := range 8 {
+		for axis, at := range b.At(corner) {
+			low[axis], high[axis] = min(low[axis], at), max(high[axis], at)
+		}
+	}
+	return low, high
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tandem/internal/engine"
+	"tandem/internal/fault"
 	"tandem/internal/scene"
 	"tandem/internal/scene/starter"
 	"tandem/internal/scene/tomldoc"
@@ -126,6 +127,23 @@ func (d *Document) Edit(edit tomldoc.Edit) {
 
 func (d *Document) unset(superseded func(param string) bool) {
 	d.Job.Set = slices.DeleteFunc(slices.Clone(d.Job.Set), func(s scene.Setting) bool { return superseded(s.Name) })
+}
+
+// Showing is the job that shows another array of a data file. It keeps the edits, but for those that were about the last array's values.
+func (d Document) Showing(array string) (job engine.Job, note string, err error) {
+	job = d.Job
+	if job.Shows == nil {
+		return job, "", fault.Inputf(fault.Pos{}, "this scene was not written for a data file").Try("Set read.array of one of its buffers.")
+	}
+	request := *job.Shows
+	request.Array, request.Color, request.Columns = array, "", nil
+	job.Shows = &request
+	job.Edits = slices.DeleteFunc(slices.Clone(job.Edits), func(e tomldoc.Edit) bool {
+		return slices.ContainsFunc(e.Path, func(key string) bool {
+			return slices.Contains([]string{"color", "transfer", "level", "levels", "label"}, key)
+		})
+	})
+	return job, "", nil
 }
 
 // Restoring is the job that makes the present document what an earlier one was, though it may have been saved since.

@@ -34,7 +34,7 @@ type draftState struct {
 // process carries out the outcome's requests, which stand or fall together, and fills in the rest of it.
 func (d *draft) process(o *Outcome) {
 	if o.Reloaded {
-		d.redraft()
+		_ = d.redraft() // If the file cannot be read, the revision says why. If the scene cannot be written, the old one still shows it.
 	}
 	d.Document = d.Reread()
 	d.before = d.draftState
@@ -57,14 +57,15 @@ func (d *draft) process(o *Outcome) {
 }
 
 // redraft writes the scene of a data file again, so that its ranges follow the data.
-func (d *draft) redraft() {
+func (d *draft) redraft() error {
 	if d.Job.Shows == nil {
-		return
+		return nil
 	}
-	// If the file cannot be read, the revision says why. If the scene cannot be written, the old one still shows it.
-	if draft, err := view.Write(*d.Job.Shows, ""); err == nil && draft.Text != d.Text {
-		_ = d.write(d.Job.File.Path, draft.Text)
+	draft, err := view.Write(*d.Job.Shows, "")
+	if err != nil || draft.Text == d.Text {
+		return err
 	}
+	return d.write(d.Job.File.Path, draft.Text)
 }
 
 func (d *draft) carryOut(r Request, o *Outcome) error {
@@ -73,8 +74,15 @@ func (d *draft) carryOut(r Request, o *Outcome) error {
 		if err != nil {
 			return err
 		}
+		showsOther := job.File == d.Job.File && job.Shows != d.Job.Shows
 		d.Document = ReadDocument(job)
 		o.Note = note
+		if showsOther {
+			if err := d.redraft(); err != nil {
+				return err
+			}
+			d.Document = d.Reread()
+		}
 	}
 	for _, edit := range r.Edits {
 		d.Edit(edit)
@@ -134,6 +142,9 @@ func (d *draft) revise(o *Outcome) {
 
 // revert undoes the latest requests.
 func (d *draft) revert() {
+	if job := d.before.Job; job.Shows != nil && job.File == d.Job.File && d.Job.Shows != job.Shows {
+		_ = d.write(job.File.Path, d.before.Text) // If that fails, the next reload writes the scene anew.
+	}
 	d.draftState = d.before
 	d.watch()
 }

@@ -14,7 +14,7 @@ import (
 type Scope interface {
 	// Value returns what a name stands for.
 	Value(name string) (*Formula, error)
-	// About evaluates a function whose argument is a name, and not a value: len, size, first, lowest or highest.
+	// About evaluates a function whose argument is a name, and not a value, such as len or first.
 	About(function, name string) (*Formula, error)
 	// Element returns value(name, index).
 	Element(name string, index *Formula) (*Formula, error)
@@ -160,7 +160,7 @@ func (c compiler) member(of *node, name string) (*Formula, error) {
 func (c compiler) call(name string, args []*node) (*Formula, error) {
 	op, known := functions[name]
 	switch {
-	case slices.Contains([]string{"len", "size", "first", "lowest", "highest"}, name):
+	case slices.Contains([]string{"len", "size", "frames", "count", "corner", "sides", "spacing", "first", "lowest", "highest"}, name):
 		if len(args) != 1 || args[0].kind != nameNode {
 			return nil, unreadable(c.text, name+" takes one name")
 		}

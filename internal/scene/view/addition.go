@@ -7,7 +7,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/scene"
+	"tandem/internal/files/data"
 	"tandem/internal/scene/tomldoc"
 )
 
@@ -46,12 +46,12 @@ func Add(r Request, host Host) (a Addition, err error) {
 	return a, errs.Err()
 }
 
-// boundsLess is the box of a field whose cells are one unit wide, in a scene with an origin.
+// boundsLess is the box of a field, in a scene with an origin.
 func boundsLess(field string, origin []elem.Number) string {
 	var low, high []string
 	for axis, at := range origin[:min(len(origin), 3)] {
-		low = append(low, fmt.Sprint(-at.Float()))
-		high = append(high, fmt.Sprintf(`"size(%s).%c - (%v)"`, field, "xyz"[axis], at.Float()))
+		low = append(low, fmt.Sprintf(`"corner(%s).%c - (%v)"`, field, "xyz"[axis], at.Float()))
+		high = append(high, fmt.Sprintf(`"corner(%s).%c + sides(%[1]s).%[2]c - (%[3]v)"`, field, "xyz"[axis], at.Float()))
 	}
 	return "[[" + strings.Join(low, ", ") + "], [" + strings.Join(high, ", ") + "]]"
 }
@@ -61,7 +61,7 @@ func (d *drafter) name(buffer string) string {
 	if d.host == nil {
 		return buffer
 	}
-	name := scene.File{Path: d.Path}.Name()
+	name := data.Stem(d.Path)
 	if buffer != "field" && buffer != "pos" {
 		name += "_" + buffer
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,6 +20,44 @@ type cloud struct {
 	middle    mgl64.Vec3   // This is their median on each axis.
 	radii     distribution // These are their distances from the middle.
 }
+
+// surveyCloud describes the points in these columns: their box over all frames, and their shape in one.
+func (d *drafter) surveyCloud(columns []int) (cloud, error) {
+	s, err := d.array.Survey(d.rows(columns), samples)
+	if err != nil {
+		return cloud{}, err
+	}
+	if d.plays() {
+		all, err := d.survey(columns)
+		if err != nil {
+			return cloud{}, err
+		}
+		s.Low, s.High = all.Low, all.High
+	}
+	return d.cloudOf(s)
+}
+
+// boundsThroughout returns the entry of axes that hold all frames, or none if the first is all there is.
+func (d *drafter) boundsThroughout(c cloud) string {
+	if !d.plays() {
+		return ""
+	}
+	low, high := c.low, c.high
+	for axis := range low {
+		if low[axis] == high[axis] && !(axis == 2 && c.isFlat()) { // A box needs some width.
+			room := cmp.Or(c.high.Sub(c.low).Len()/50, 1)
+			low[axis], high[axis] = low[axis]-room, high[axis]+room
+		}
+	}
+	return boundsEntry(low, high)
+}
+
+func boundsEntry(low, high [3]float64) string {
+	return "bounds = [" + floatList(low[:]...) + ", " + floatList(high[:]...) + "]"
+}
+
+// isFlat reports whether it lies in the plane z = 0.
+func (c cloud) isFlat() bool { return c.low[2] == 0 && c.high[2] == 0 }
 
 func (d *drafter) cloudOf(s data.Survey) (c cloud, err error) {
 	var origin mgl64.Vec3
@@ -90,21 +129,53 @@ func (c cloud) clustered() bool {
 			peaked++
 		}
 	}
-	return len(c.points) >= 300 && peaked >= 2 && c.radii.quantile(0.9) > 2*c.radii.quantile(0.25)
+	return len(c.points) >= 300 && peaked >= 2 && c.radii.quantile(0.9) > 2*c.radii.quantile(0.25) && !c.isSurface()
+}
+
+// isSurface reports whether most points lie in a plane with their neighbours, as those of a scan do.
+// A scan too may have a dense core, round the scanner.
+func (c cloud) isSurface() bool {
+	const neighbours = 12
+	var thickness []float64
+	for i := 0; i < len(c.points); i += len(c.points)/60 + 1 {
+		near := c.nearest(c.points[i], neighbours)
+		var spread mgl64.Mat3
+		for _, q := range near {
+			offset := q.Sub(c.points[i]).Mul(1 / near[len(near)-1].Sub(c.points[i]).Len())
+			spread = spread.Add(offset.OuterProd3(offset))
+		}
+		// This is about the ratio of the least to the sum of the eigenvalues: 1/9 for a ball, and 0 for a plane.
+		pairs := (spread.Trace()*spread.Trace() - spread.Mul3(spread).Trace()) / 2
+		thickness = append(thickness, spread.Det()/(pairs*spread.Trace()))
+	}
+	return distributionOf(thickness).quantile(0.5) < 0.025
+}
+
+// nearest returns up to so many of the sampled points that lie nearest to p but not at it, the nearest first.
+func (c cloud) nearest(p mgl64.Vec3, n int) (near []mgl64.Vec3) {
+	reach := math.Inf(1)
+	byDistance := func(q mgl64.Vec3, distance float64) int { return cmp.Compare(q.Sub(p).LenSqr(), distance) }
+	for _, q := range c.points {
+		if distance := q.Sub(p).LenSqr(); distance > 0 && distance < reach {
+			i, _ := slices.BinarySearchFunc(near, distance, byDistance)
+			near = slices.Insert(near, i, q)
+			if len(near) >= n {
+				near = near[:n]
+				reach = near[n-1].Sub(p).LenSqr()
+			}
+		}
+	}
+	return near
 }
 
 // spacing estimates the median distance from a point to its nearest neighbour among all n points.
-// It assumes that they lie on a surface.
-func (c cloud) spacing(n int) float64 {
-	var nearest []float64
+// They fill so many dimensions: two on a surface, and three in a liquid.
+func (c cloud) spacing(n int, dimensions float64) float64 {
+	var distances []float64
 	for i := 0; i < len(c.points); i += len(c.points)/100 + 1 {
-		least := math.Inf(1)
-		for _, q := range c.points {
-			if d := q.Sub(c.points[i]).LenSqr(); d > 0 && d < least {
-				least = d
-			}
+		for _, q := range c.nearest(c.points[i], 1) {
+			distances = append(distances, q.Sub(c.points[i]).Len())
 		}
-		nearest = append(nearest, math.Sqrt(least))
 	}
-	return distributionOf(nearest).quantile(0.5) * math.Sqrt(float64(len(c.points))/float64(n))
+	return distributionOf(distances).quantile(0.5) * math.Pow(float64(len(c.points))/float64(n), 1/dimensions)
 }

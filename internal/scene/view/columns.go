@@ -21,13 +21,6 @@ func (d *drafter) pointColumns() (pointColumns, error) {
 	if len(a.Shape) != 2 || a.Shape[1] < 2 {
 		return r, refuse("points are rows of two numbers or more, and this is %s of the shape %v", a.Kind, a.Shape).Try("Leave out --as and --color.")
 	}
-	if d.Color != "" {
-		value, err := a.Pick([]string{d.Color}, a.Shape[1])
-		if err != nil {
-			return r, err
-		}
-		r.value = value[0]
-	}
 	r.rgb = a.Channels()
 	switch numeric := a.Numeric(); {
 	case d.Columns != nil:
@@ -43,6 +36,8 @@ func (d *drafter) pointColumns() (pointColumns, error) {
 		r.position = a.Default
 	case xyzColumns(a.Columns) != nil:
 		r.position = xyzColumns(a.Columns)
+	case d.hasPlaces: // A list of positions may have a mass after them.
+		r.position = numeric[:min(len(numeric), 3)]
 	case len(numeric) == 2 || len(numeric) == 3:
 		r.position = numeric
 	case a.Columns != nil:
@@ -80,7 +75,7 @@ func xyzColumns(names []string) []int {
 // the rows or are constant, as an id and a mass are. Three columns of bytes after them are a colour,
 // and a single column after them is a value.
 func (d *drafter) guessColumns(r pointColumns, numeric []int) (pointColumns, error) {
-	s, err := d.survey(numeric, d.array.Shape[1])
+	s, err := d.array.Survey(d.rows(numeric), samples)
 	if err != nil {
 		return r, err
 	}
@@ -97,7 +92,7 @@ func (d *drafter) guessColumns(r pointColumns, numeric []int) (pointColumns, err
 			r.rgb = numeric[c : c+3]
 		}
 	}
-	if last := len(numeric) - 1; last == first+3 && r.value < 0 && s.Low[last] < s.High[last] {
+	if last := len(numeric) - 1; last == first+3 && s.Low[last] < s.High[last] {
 		r.value = numeric[last]
 	}
 	return r, nil

@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/files/data"
+	"tandem/internal/scene/tomldoc"
 )
 
 // gridLayout says how a file is taken as a grid.
@@ -29,7 +30,7 @@ func (d *drafter) grid() error {
 		return refuse("%s of the shape %v makes no %s", d.array.Kind, d.array.Shape, cmp.Or(d.Form, "field or volume")).
 			Try("A field has one or two axes and a volume three; a further, last one may hold 2 to 4 components.")
 	}
-	s, err := d.array.Survey(g.layout, samples)
+	s, err := d.surveyThroughout(d.array, d.selection, g.layout)
 	if err != nil {
 		return err
 	}
@@ -43,6 +44,7 @@ func (d *drafter) grid() error {
 		sizes = append(sizes, strconv.Itoa(n))
 	}
 	d.summary = fmt.Sprintf("a %s of %s", kind, strings.Join(sizes, " x "))
+	d.describePlacement()
 	if g.layout.Type.Width > 1 {
 		d.vectors(g, s)
 		return nil
@@ -52,6 +54,47 @@ func (d *drafter) grid() error {
 	}
 	d.scalars(g, s)
 	return nil
+}
+
+// describePlacement adds the size of a cell to the summary, if the file states one.
+func (d *drafter) describePlacement() {
+	p := d.array.Placement
+	if p == nil {
+		return
+	}
+	var sides []string
+	for _, spacing := range p.Spacing {
+		sides = append(sides, fmt.Sprintf("%.4g", spacing))
+	}
+	d.summary += " with a spacing of " + strings.Join(sides, " x ")
+	if p.Tilt >= 0.5 {
+		d.summary += fmt.Sprintf(", along its own axes, which are tilted by %.0f°", p.Tilt)
+	}
+}
+
+// addGridAxes names the axes as the file does.
+func (d *drafter) addGridAxes() {
+	labels := ""
+	if p := d.array.Placement; p != nil {
+		var names []string
+		for _, name := range p.Names {
+			names = append(names, tomldoc.Quote(name))
+		}
+		labels = "labels = [" + strings.Join(names, ", ") + "]"
+	}
+	d.addLayer("axes", labels, d.axesColor())
+}
+
+// longestSide is in the world's units.
+func (d *drafter) longestSide(g gridLayout) (longest float64) {
+	for axis, cells := range g.size {
+		spacing := 1.0
+		if p := d.array.Placement; p != nil {
+			spacing = p.Spacing[axis]
+		}
+		longest = max(longest, float64(cells)*spacing)
+	}
+	return longest
 }
 
 // isLabelImage reports whether the file is a picture with a palette that is all but black. Such a
@@ -67,7 +110,7 @@ func (d *drafter) isLabelImage(s data.Survey) bool {
 // gridLayout works out which of the file's axes are the grid's, and which columns its cells hold.
 func (d *drafter) gridLayout() (gridLayout, error) {
 	a := d.array
-	if a.Kind == data.Vertices {
+	if a.Kind == data.Vertices || d.hasPlaces {
 		return gridLayout{}, refuse("this is %s, which holds no grid", a.Kind).Try("Leave out --as.")
 	}
 	axes, last := a.Shape, len(a.Shape)-1
@@ -97,6 +140,9 @@ func (d *drafter) gridLayout() (gridLayout, error) {
 	case width > 4 || len(axes) == 0 || len(axes) == 1 && width > 1:
 		return gridLayout{}, refuse("these columns make no field").Try("Pick up to four of a grid's components, or one of a list's.")
 	}
+	if a.Kind == data.Arrays && width == len(a.Columns) && d.Columns == nil {
+		g.picks = nil
+	}
 	g.layout.Type.Width = width
 	g.size = slices.Clone(axes)
 	slices.Reverse(g.size)
@@ -114,6 +160,10 @@ func (d *drafter) defaultGridColumns() []int {
 		return a.DefaultColumns(4)
 	case a.Kind == data.Table:
 		return a.Numeric()
+	case a.Kind == data.Arrays && (len(a.Default) > 4 || len(a.Shape) == 2): // Of a tensor, the first component is shown.
+		return a.Default[:1]
+	case a.Kind == data.Arrays:
+		return a.Default
 	}
 	// A short last axis holds the components of vectors, unless the array is a volume that is short on
 	// another axis too.
@@ -130,7 +180,10 @@ func (d *drafter) defaultGridColumns() []int {
 // scalars drafts a grid with one value in each cell.
 func (d *drafter) scalars(g gridLayout, s data.Survey) {
 	values, low, high := distributionOf(s.Samples[0]), s.Low[0], s.High[0]
-	colormap, label := "viridis", "value"
+	colormap, label := "viridis", d.labelOf(d.array.Name)
+	if d.array.Kind == data.Arrays && g.picks != nil {
+		label = d.columnName(g.picks[0])
+	}
 	var bufferType string
 	var origin []elem.Number
 	if d.array.Kind == data.Picture {
@@ -171,7 +224,7 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 		d.addLayer("image", d.naming("source", "field"), fmt.Sprintf(`bounds = [[0, 0], ["len(%s)", "len(%[1]s) / 4"]]`, d.name("field")), scale.entry("", colormap))
 	case 2:
 		d.addLayer("image", d.naming("source", "field"), scale.entry("", colormap))
-		d.addLayer("axes", d.axesColor())
+		d.addGridAxes()
 	default:
 		if levels := slices.Compact(slices.Clone(values)); len(levels) == 2 && !scale.signed {
 			d.maskSurface((levels[0]+levels[1])/2, solidSide(s))
@@ -179,7 +232,7 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 		}
 		d.volume(g, scale, values)
 	}
-	d.addLayer("colorbar", fmt.Sprintf("label = %q", label))
+	d.addColorBar(label)
 }
 
 // solidSide says which of a mask's two values is the body. That is the higher one, unless it is what
@@ -195,7 +248,7 @@ func solidSide(s data.Survey) string {
 // maskSurface shows a volume of only two values as the closed surface between them.
 func (d *drafter) maskSurface(level float64, solid string) {
 	d.addLayer("isosurface", d.naming("source", "field"), fmt.Sprintf("level = %.7g", level), fmt.Sprintf("solid = %q", solid), `color = "#d9b38c"`)
-	d.addLayer("axes", d.axesColor())
+	d.addGridAxes()
 	d.addZUpCamera()
 }
 
@@ -221,9 +274,9 @@ func (d *drafter) volume(g gridLayout, scale colorScale, values distribution) {
 		stops = append(stops, floatList(value, stop.opacity))
 	}
 	longest := slices.Max(g.size)
-	d.addLayer("volume", d.naming("source", "field"), "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/float64(longest)),
+	d.addLayer("volume", d.naming("source", "field"), "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/d.longestSide(g)),
 		fmt.Sprintf("sampling = %d", max(1, 64/longest)), scale.entry("", "plasma"))
-	d.addLayer("axes", d.axesColor())
+	d.addGridAxes()
 	d.addZUpCamera()
 }
 
@@ -245,7 +298,7 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 	width := g.layout.Type.Width
 	isBytes := d.array.Scalar == elem.UChar
 	inUnitRange := slices.Min(s.Low) >= 0 && slices.Max(s.High) <= 1
-	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange) {
+	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange && (d.array.Kind != data.Arrays || data.IsColorName(d.array.Name))) {
 		d.summary += ", as colours"
 		if isBytes {
 			d.addBuffer("field", "uchar4", g.picks, ", fill = 255")
@@ -253,19 +306,29 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 			d.addBuffer("field", "float4", g.picks, ", fill = 1")
 		}
 		d.addLayer("image", d.naming("source", "field"))
-		d.addLayer("axes", d.axesColor())
+		d.addGridAxes()
 		return
 	}
 	d.summary += fmt.Sprintf(", with vectors of %d", width)
 	d.addBuffer("field", fmt.Sprint(vectorType(s), width), g.picks, "")
+	label := "length"
+	if d.array.Name != "" {
+		label += " of " + d.labelOf(d.array.Name)
+	}
+	color := func(colormap string) string {
+		if d.plays() {
+			return lengthScale(s).entry("", colormap)
+		}
+		return fmt.Sprintf("color = { map = %q }", colormap)
+	}
 	if len(g.size) == 2 {
-		d.addLayer("image", d.naming("source", "field"), `filter = "smooth"`, `color = { map = "viridis" }`)
-		d.addLayer("colorbar", `label = "length"`)
+		d.addLayer("image", d.naming("source", "field"), `filter = "smooth"`, color("viridis"))
+		d.addColorBar(label)
 		d.addLayer("streamlines", d.naming("source", "field"), `color = "#ffffff"`, "opacity = 0.55", "width = 1")
 	} else {
-		d.addLayer("streamlines", d.naming("source", "field"), "seeds = 300", `color = { map = "plasma" }`)
-		d.addLayer("colorbar", `label = "length"`)
+		d.addLayer("streamlines", d.naming("source", "field"), "seeds = 300", color("plasma"))
+		d.addColorBar(label)
 		d.addZUpCamera()
 	}
-	d.addLayer("axes", d.axesColor())
+	d.addGridAxes()
 }

@@ -7,40 +7,45 @@ import (
 
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
-	"tandem/internal/scene"
 )
+
+const meshColor = `color = "#d9b38c"`
 
 // mesh drafts a surface of triangles.
 func (d *drafter) mesh() error {
-	m, err := data.ReadMesh(d.Path, scene.File{Path: d.Path}.Open, nil, nil)
+	m, err := d.array.Mesh(nil, nil)
 	if err != nil {
 		return err
 	}
-	s, err := d.survey(d.array.Default, d.array.Shape[1])
-	if err != nil {
-		return err
-	}
-	c, err := d.cloudOf(s)
+	c, err := d.surveyCloud(d.array.Default)
 	if err != nil {
 		return err
 	}
 	d.summary = "a mesh of " + fault.Count(len(m.Triangles), "triangle")
-	keys := []string{"file = " + d.file}
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
-		keys = append(keys, originEntry(c.origin)...)
 	}
-	if m.Colors == nil {
-		keys = append(keys, `color = "#d9b38c"`)
+	isSTL, shading := strings.HasSuffix(strings.ToLower(d.Path), ".stl"), ""
+	if hasSharpEdges(m) || isSTL && d.series.Frames() > 1 {
+		shading = `shading = "flat"`
 	}
-	if hasSharpEdges(m) {
-		keys = append(keys, `shading = "flat"`)
+	if d.frame != nil || d.series.Frames() > 1 {
+		if err := d.surfaceInBuffers(c, shading); err != nil {
+			return err
+		}
+	} else {
+		keys := append([]string{"file = " + d.file}, originEntry(c.origin)...)
+		if m.Colors == nil {
+			keys = append(keys, meshColor)
+		}
+		d.addLayer("mesh", append(keys, shading)...)
 	}
-	d.addLayer("mesh", keys...)
-	d.addLayer("axes", d.axesColor())
+	d.addLayer("axes", d.axesColor(), d.boundsThroughout(c))
 	// CAD programs and maps have z up. The modellers and scanners that write PLY mostly have y up.
-	if c.low[2] < c.high[2] && (c.origin != nil || strings.HasSuffix(strings.ToLower(d.Path), ".stl")) {
+	if c.low[2] < c.high[2] && (c.origin != nil || isSTL) {
 		d.addZUpCamera()
+	} else if c.high[0]-c.low[0] < c.high.Sub(c.low).Len()/50 { // The usual camera would see a cut across x from its edge.
+		d.addTable("[camera]", "adjust = { orbit = [50, -10] }")
 	}
 	return nil
 }

@@ -28,22 +28,20 @@ func (d *drafter) points() error {
 	if err != nil {
 		return err
 	}
-	s, err := d.survey(r.position, d.array.Shape[1])
-	if err != nil {
-		return err
-	}
-	c, err := d.cloudOf(s)
+	c, err := d.surveyCloud(r.position)
 	if err != nil {
 		return err
 	}
 	n := d.array.Shape[0]
-	flat := c.low[2] == 0 && c.high[2] == 0
 	var names, labels []string
 	for axis, column := range r.position {
 		names = append(names, d.columnName(column))
 		labels = append(labels, tomldoc.Quote(d.axisName(axis, column)))
 	}
 	d.summary = fmt.Sprintf("%s from columns %s", fault.Count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", ""))
+	if d.hasPlaces && d.Columns == nil {
+		d.summary = fault.Count(n, "point")
+	}
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
 	}
@@ -53,19 +51,18 @@ func (d *drafter) points() error {
 		return err
 	}
 	axes := []string{"labels = [" + strings.Join(labels, ", ") + "]", d.axesColor()}
+	bounds := d.boundsThroughout(c)
 	switch {
-	case flat:
+	case c.isFlat():
 		d.addLayer("points", d.naming("position", "pos"), fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
 	case c.clustered() && r.rgb == nil && d.host == nil:
 		d.clusteredPoints(c, n, color)
-		axes = append(axes, d.aimAtCore(c))
+		bounds = d.aimAtCore(c)
 	default:
 		d.solidPoints(c, n, color)
 	}
-	d.addLayer("axes", axes...)
-	if bar != "" {
-		d.addLayer("colorbar", "label = "+tomldoc.Quote(bar))
-	}
+	d.addLayer("axes", append(axes, bounds)...)
+	d.addColorBar(bar)
 	return nil
 }
 
@@ -80,6 +77,14 @@ func (d *drafter) axisName(axis, column int) string {
 // color entry and the colour bar's label, and either may be empty.
 func (d *drafter) pointColors(r pointColumns) (color, bar string, err error) {
 	switch {
+	case d.Color != "":
+		column, err := d.array.Pick([]string{d.Color}, d.array.Shape[len(d.array.Shape)-1])
+		if err != nil {
+			return "", "", err
+		}
+		return d.colorByValue(column[0])
+	case d.colorsPoints():
+		return d.colorByArray()
 	case r.value >= 0:
 		return d.colorByValue(r.value)
 	case r.rgb != nil:
@@ -90,7 +95,7 @@ func (d *drafter) pointColors(r pointColumns) (color, bar string, err error) {
 }
 
 func (d *drafter) colorByValue(column int) (color, bar string, err error) {
-	s, err := d.survey([]int{column}, d.array.Shape[1])
+	s, err := d.survey([]int{column})
 	if err != nil {
 		return "", "", err
 	}
@@ -103,26 +108,36 @@ func (d *drafter) colorByValue(column int) (color, bar string, err error) {
 
 // colorByRGB returns no entry if the columns' values cannot be colours.
 func (d *drafter) colorByRGB(columns []int) (color string, err error) {
-	s, err := d.survey(columns, d.array.Shape[1])
+	s, err := d.survey(columns)
 	if err != nil {
 		return "", err
 	}
+	bufferType, white, ok := d.colorType(s)
+	if !ok {
+		return "", nil
+	}
+	d.addBuffer("colours", bufferType, columns[:3], fmt.Sprint(", fill = ", white))
+	return d.naming("color", "colours"), nil
+}
+
+// colorType returns the buffer for surveyed colours, and its value of full brightness. If they can
+// be colours, it also chooses a background that sets them off.
+func (d *drafter) colorType(s data.Survey) (bufferType string, white int, ok bool) {
 	top := slices.Max(s.High)
 	outOfRange := slices.Min(s.Low) < -0.1 || top < 0 || top > 65535 // A filter may leave a colour just below zero.
 	hasFractions := slices.ContainsFunc(s.Samples, func(v []float64) bool { return !distribution(v).allWhole() })
 	if outOfRange || top > 1 && hasFractions {
-		return "", nil
+		return "", 0, false
 	}
-	bufferType, white := "ushort4", 65535
+	bufferType, white = "ushort4", 65535
 	if top <= 1 {
 		bufferType, white = "float4", 1
 	} else if top <= 255 {
 		bufferType, white = "uchar4", 255
 	}
-	d.addBuffer("colours", bufferType, columns[:3], fmt.Sprint(", fill = ", white))
 	d.summary += ", in their own colours"
 	d.lightBackground = distributionOf(slices.Concat(s.Samples[:3]...)).quantile(0.5) < 0.45*float64(white)
-	return d.naming("color", "colours"), nil
+	return bufferType, white, true
 }
 
 // solidPoints shows a scan, or anything else without a core, with light and depth.
@@ -149,7 +164,7 @@ func sphereRadius(c cloud, n int) float64 {
 	diagonal := cmp.Or(c.high.Sub(c.low).Len(), 1)
 	overlap := mgl64.Clamp(math.Log10(float64(n))/2-0.8, 0.7, 1.6)
 	smallest := max(diagonal/1200, diagonal/8/math.Sqrt(float64(n)))
-	return min(max(overlap*c.spacing(n), smallest), diagonal/40)
+	return min(max(overlap*c.spacing(n, 2), smallest), diagonal/40)
 }
 
 // clusteredPoints adds up the points' light, so that their density shows. Points that are coloured by
@@ -163,7 +178,11 @@ func (d *drafter) clusteredPoints(c cloud, n int, color string) {
 	number := realType(c.size())
 	fmt.Fprintf(&d.buffers, "radius = { type = %q, size = \"len(pos)\" }\n", number)
 	d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
-	d.addTable("[[prepare]]", `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), c.reach()))
+	stage := "[[prepare]]"
+	if d.plays() {
+		stage = "[[derive]]"
+	}
+	d.addTable(stage, `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), c.reach()))
 	color = colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
 	d.addLayer("points", d.naming("position", "pos"), `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
 	d.addTable("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
@@ -180,5 +199,5 @@ func (d *drafter) aimAtCore(c cloud) string {
 	low, high := c.middle.Sub(corner), c.middle.Add(corner)
 	eye := c.middle.Add(mgl64.Vec3{0.5, -1, 0.4}.Normalize().Mul(7.4 * reach))
 	d.addTable("[camera]", "eye = "+floatList(eye[:]...), "target = "+floatList(c.middle[:]...), "up = [0, 0, 1]", "fov = 30")
-	return "bounds = [" + floatList(low[:]...) + ", " + floatList(high[:]...) + "]"
+	return boundsEntry(low, high)
 }

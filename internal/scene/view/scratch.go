@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/data"
 	"tandem/internal/files/output"
-	"tandem/internal/scene"
 )
 
 // Save writes the draft to a file.
@@ -38,7 +38,7 @@ func (s *Scratch) Write(r Request) (path string, draft Draft, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.folders = append(s.folders, folder)
-	path = filepath.Join(folder, scene.File{Path: r.Path}.Name()+".toml")
+	path = filepath.Join(folder, data.Stem(r.Path)+".toml")
 	return path, draft, draft.Save(path)
 }
 

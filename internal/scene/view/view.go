@@ -14,6 +14,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
+	"tandem/internal/files/dataset"
 	"tandem/internal/scene"
 	"tandem/internal/scene/tomldoc"
 )
@@ -28,10 +29,14 @@ type Request struct {
 	Columns []string        `json:"columns,omitempty"`
 	Color   string          `json:"color,omitempty"` // This column colours the points.
 	Read    []scene.Setting `json:"read,omitempty"`
+	Array   string          `json:"array,omitempty"` // It comes before any in Read.
 }
 
 // Draft is a scene, and one line on what it shows.
-type Draft struct{ Text, Summary string }
+type Draft struct {
+	Text, Summary string
+	Paths         []string // These are all the files that it shows.
+}
 
 // samples is the most elements of a file that are sampled to choose how to show it.
 const samples = 1 << 17
@@ -39,8 +44,19 @@ const samples = 1 << 17
 // drafter gathers the text of one scene.
 type drafter struct {
 	Request
-	host        *Host // It is nil unless the file joins a scene.
-	array       *data.Array
+	host *Host // It is nil unless the file joins a scene.
+
+	series    *data.Series
+	hasFrame  bool           // The user has chosen one frame.
+	selection data.Selection // This gives the picture its shape.
+	array     *data.Array    // It is the selection's.
+
+	// These are for a file of named arrays.
+	frame     *dataset.Frame
+	hasPlaces bool           // The selection is of positions.
+	values    *dataset.Array // It colours those, unless it is nil.
+	hasTypes  bool           // The atoms' types have a buffer.
+
 	file        string   // This is the data file's path, as the scene writes it in TOML.
 	readEntries []string // Every buffer's read table gets these.
 
@@ -55,50 +71,60 @@ func Write(r Request, folder string) (Draft, error) { return (&drafter{Request: 
 func (d *drafter) write(folder string) (Draft, error) {
 	r := d.Request
 	if err := d.open(folder); err != nil {
-		return Draft{}, err
-	}
-	show := map[string]func() error{"points": d.points, "mesh": d.mesh, "field": d.grid, "volume": d.grid}[cmp.Or(r.Form, d.defaultForm())]
-	if err := show(); err != nil {
 		return Draft{}, fault.Locate(err, fault.Pos{File: r.Path})
+	}
+	if err := d.show(); err != nil {
+		return Draft{}, fault.Locate(err, fault.Pos{File: r.Path})
+	}
+	d.describeFrames()
+	if d.frame != nil {
+		d.listOtherArrays()
 	}
 	background := "#0b0d13"
 	if d.lightBackground {
 		background = "#eef0f4"
 	}
-	text := fmt.Sprintf("title = %s\ndescription = %s\nbackground = %q\n", tomldoc.Quote(filepath.Base(r.Path)), tomldoc.Quote(d.summary), background)
+	text := fmt.Sprintf("title = %s\ndescription = %s\nbackground = %q\n", tomldoc.Quote(data.Title(r.Path)), tomldoc.Quote(d.summary), background)
 	if d.buffers.Len() > 0 {
 		text += "\n[buffers]\n" + d.buffers.String()
 	}
-	return Draft{text + d.layers.String() + d.tables.String(), d.summary}, nil
+	return Draft{text + d.layers.String() + d.tables.String(), d.summary, d.series.Paths}, nil
+}
+
+func (d *drafter) show() error {
+	switch form := cmp.Or(d.Form, d.defaultForm()); {
+	case form == "mesh":
+		return d.mesh()
+	case form != "points":
+		return d.grid()
+	case d.frame != nil && d.frame.Atoms && d.hasPlaces && d.Columns == nil:
+		return d.atoms()
+	case d.Form == "" && d.Columns == nil && d.hasPlaces && d.segments() > 0:
+		return d.lines()
+	}
+	return d.points()
 }
 
 // open reads the data file's header. folder is where the scene will be saved, or empty.
 func (d *drafter) open(folder string) error {
-	var errs fault.List
-	options, err := scene.DataOptions(d.Read)
-	if err != nil {
-		errs.Add(err)
-		return errs.Err()
-	}
-	// An empty cell is drawn as a gap, and is counted in a warning. So is any rounding that may be seen.
-	keys := map[string]string{"missing": "nan", "round": "true"}
-	for _, flag := range d.Read {
-		keys[flag.Name] = tomldoc.ParseValue(flag.Pos.File, flag.Name, flag.Value, &errs).Source()
-	}
-	if !options.Fills {
-		options.Fills = true
-		options.Missing = math.NaN()
-	}
-	d.array, err = options.Open(d.Path, scene.File{Path: d.Path}.Open)
+	flags, err := scene.ParseReadFlags(d.Read)
 	if err != nil {
 		return err
 	}
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		applies := map[string]bool{"missing": d.array.Kind == data.Table, "round": d.array.Kind != data.Picture}
-		if needed, limited := applies[key]; needed || !limited {
-			d.readEntries = append(d.readEntries, key+" = "+keys[key])
-		}
+	if !flags.Fills { // An empty cell is drawn as a gap, and is counted in a warning.
+		flags.Fills = true
+		flags.Missing = math.NaN()
 	}
+	d.series, err = data.OpenSeries(data.Request{Source: dataset.OnDisk(d.Path), Options: flags.Options, CountsColumns: data.CountsColumns(d.Columns)})
+	if err != nil {
+		return err
+	}
+	d.Array = cmp.Or(d.Array, flags.Array)
+	d.selection.Frame, d.hasFrame = flags.Frame, flags.HasFrame
+	if err := d.openArray(); err != nil {
+		return err
+	}
+	d.noteReadEntries()
 	if slices.Contains(d.array.Shape, 0) || len(d.array.Shape) == 0 {
 		return fault.Inputf(fault.Pos{File: d.Path}, "there is nothing to show in the shape %v", d.array.Shape).Try("Name a file with a list or a grid of values.")
 	}
@@ -110,13 +136,60 @@ func (d *drafter) open(folder string) error {
 	return nil
 }
 
+// openArray opens what gives the picture its shape.
+func (d *drafter) openArray() (err error) {
+	d.frame, err = d.series.Describe(d.selection.Frame)
+	switch {
+	case err != nil:
+	case d.frame != nil:
+		err = d.chooseArrays()
+	case d.Array != "":
+		err = refuse("this file has columns, and no arrays to choose from").Try("Pick them with --columns and --color.")
+	}
+	if err != nil {
+		return err
+	}
+	d.selection.Frame, err = d.typicalFrame(d.selection)
+	if err != nil {
+		return err
+	}
+	d.array, err = d.series.Open(d.selection)
+	if err != nil {
+		return err
+	}
+	return d.array.Vouch()
+}
+
+// noteReadEntries passes the user's flags on to the buffers. Any rounding that may be seen is only a warning.
+func (d *drafter) noteReadEntries() {
+	keys := map[string]string{}
+	if d.array.Kind == data.Table {
+		keys["missing"] = "nan"
+	}
+	if d.array.Kind != data.Picture {
+		keys["round"] = "true"
+	}
+	for _, flag := range d.Read {
+		if flag.Name != "array" && (flag.Name != "frame" || d.hasFrame) {
+			keys[flag.Name] = tomldoc.ParseValue(flag.Pos.File, flag.Name, flag.Value, new(fault.List)).Source() // It has been read before.
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		d.readEntries = append(d.readEntries, key+" = "+keys[key])
+	}
+}
+
 // defaultForm goes by the file's shape. A long list of short rows is points, and any other array a grid.
 func (d *drafter) defaultForm() string {
 	a := d.array
 	picked := d.Columns != nil || d.Color != ""
 	switch {
-	case a.Faces && !picked:
+	case a.HasFaces() && (!picked || d.frame != nil && d.Columns == nil):
 		return "mesh"
+	case d.hasPlaces:
+		return "points"
+	case a.Kind == data.Arrays:
+		return "field"
 	case a.Kind == data.Picture || len(a.Shape) != 2:
 		return "field"
 	case a.Kind == data.Table && (len(a.Numeric()) == 1 || len(d.Columns) == 1):
@@ -131,22 +204,35 @@ func (d *drafter) defaultForm() string {
 	return "field"
 }
 
-// addBuffer declares a buffer that reads the file. more holds further entries of the buffer, each
+// addBuffer declares a buffer that reads the selection. more holds further entries of the buffer, each
 // after a comma, and read holds further entries of its read table.
 func (d *drafter) addBuffer(name, bufferType string, columns []int, more string, read ...string) {
-	fmt.Fprintf(&d.buffers, "%s = { type = %q, file = %s", d.name(name), bufferType, d.file)
 	var words []string
 	for _, c := range columns {
 		words = append(words, d.columnSource(c))
 	}
 	if words != nil {
-		fmt.Fprintf(&d.buffers, ", columns = [%s]", strings.Join(words, ", "))
+		more = fmt.Sprintf(", columns = [%s]%s", strings.Join(words, ", "), more)
 	}
-	read = append(read, d.readEntries...)
+	switch {
+	case d.selection.Array != "":
+		read = append(read, "array = "+tomldoc.Quote(d.selection.Array))
+	case d.frame != nil && words == nil: // The buffer's name may be that of another array.
+		read = append(read, `array = "position"`)
+	}
+	if d.selection.Orient {
+		read = append(read, "orient = true")
+	}
+	d.addArrayBuffer(name, bufferType, more, read...)
+}
+
+// addArrayBuffer is addBuffer for anything else that the file holds.
+func (d *drafter) addArrayBuffer(name, bufferType, more string, read ...string) {
+	read = slices.Concat(read, d.frameEntry(name), d.readEntries)
 	if read != nil {
 		more += ", read = { " + strings.Join(read, ", ") + " }"
 	}
-	fmt.Fprintf(&d.buffers, "%s }\n", more)
+	fmt.Fprintf(&d.buffers, "%s = { type = %q, file = %s%s }\n", d.name(name), bufferType, d.file, more)
 }
 
 // naming returns an entry whose value is the name of one of the draft's buffers.
@@ -181,6 +267,12 @@ func (d *drafter) addLayer(kind string, entries ...string) {
 	d.addTable("[[layers]]", append([]string{fmt.Sprintf("type = %q", kind)}, entries...)...)
 }
 
+func (d *drafter) addColorBar(label string) {
+	if label != "" {
+		d.addLayer("colorbar", "label = "+tomldoc.Quote(label))
+	}
+}
+
 func (d *drafter) addZUpCamera() { d.addTable("[camera]", "up = [0, 0, 1]") }
 
 // axesColor returns the color entry of the axes, which should not outshine the data.
@@ -191,9 +283,14 @@ func (d *drafter) axesColor() string {
 	return `color = "#9aa3b5"`
 }
 
-// survey samples these columns of the file, taken as rows of stride values.
-func (d *drafter) survey(columns []int, stride int) (data.Survey, error) {
-	return d.array.Survey(data.Layout{Type: elem.Type{Width: len(columns)}, Columns: columns, Stride: stride}, samples)
+// rows is the layout of some of the selection's columns.
+func (d *drafter) rows(columns []int) data.Layout {
+	return data.Layout{Type: elem.Type{Width: len(columns)}, Columns: columns, Stride: d.array.Shape[len(d.array.Shape)-1]}
+}
+
+// survey samples these columns of the selection, in all its frames.
+func (d *drafter) survey(columns []int) (data.Survey, error) {
+	return d.surveyThroughout(d.array, d.selection, d.rows(columns))
 }
 
 // columnName returns a column's name or number, for a label.

@@ -66,6 +66,7 @@ func (p *Panel) dataTab(page *ui.Rect) {
 		*d = dataState{buffer: buffers[chosen].Name}
 		b = buffers[chosen]
 	}
+	p.readArray(page, b)
 	stored, lengths := columnsOf(b)
 	p.dataHistogram(page, slices.Concat(lengths, stored))
 	p.dataTable(page, b, stored)

@@ -27,6 +27,7 @@ func (p *Panel) sceneTab(page *ui.Rect) {
 	if s.Description != "" {
 		p.Readout("Description", p.Prose(page, s.Description, ui.DimTextColor), s.Description)
 	}
+	p.shownArray(page)
 	if p.model.Paints && p.picture.W < 760 { // The top bar has no room for them.
 		page.CutTop(4)
 		for _, row := range p.mouseActions() {

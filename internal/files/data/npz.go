@@ -1,0 +1,110 @@
+package data
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"strings"
+
+	"tandem/internal/fault"
+	"tandem/internal/files/dataset"
+	"tandem/internal/files/decode"
+)
+
+// greatestDeflateRatio is the most bytes that one byte of a deflated stream unpacks to.
+const greatestDeflateRatio = 1032
+
+// isNPZ reports whether a file is a zip archive that starts with a .npy file.
+func isNPZ(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) && bytes.Contains(head[:min(len(head), 512)], []byte(".npy"))
+}
+
+// readNPZ reads what numpy.savez and numpy.savez_compressed write.
+func readNPZ(source dataset.Source) (*dataset.File, error) {
+	section, err := source.From(0)
+	if err != nil {
+		return nil, err
+	}
+	defer section.Close()
+	archive, err := zip.NewReader(section, section.Size())
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // No member is unpacked to the disk.
+		return nil, decode.Refuse("the list of arrays at the end of the archive is missing or damaged").Try("%s\nA .npz file is written by numpy.savez.", decode.CutShortRemedy)
+	}
+	frame := &dataset.Frame{}
+	file, taken := dataset.Single(frame), map[string]bool{}
+	for i, entry := range archive.File {
+		name, isArray := strings.CutSuffix(entry.Name, ".npy")
+		if !isArray || taken[name] {
+			continue
+		}
+		taken[name] = true
+		member, c, err := openNPZMember(entry, section.Size())
+		if err != nil {
+			// Its other arrays can be read, so this one fails only when it is chosen.
+			frame.Arrays = append(frame.Arrays, dataset.Unreadable(name, npzError(name, err)))
+			continue
+		}
+		_ = member.Close() // Nothing was written.
+		a := &dataset.Array{Name: name, Scalar: c.Scalar, Shape: c.Shape, Open: func() (io.ReadCloser, error) { return streamNPZMember(source, i, name) }}
+		if entry.Method != zip.Store {
+			a.Packed = int64(entry.CompressedSize64)
+		}
+		frame.Arrays = append(frame.Arrays, a)
+	}
+	return file, nil
+}
+
+// openNPZMember reads the header of an array in an archive of so many bytes.
+func openNPZMember(entry *zip.File, archiveBytes int64) (io.Closer, contents, error) {
+	packed, unpacked := entry.CompressedSize64, entry.UncompressedSize64
+	if packed > uint64(archiveBytes) || unpacked > math.MaxInt64 || unpacked/greatestDeflateRatio > packed || entry.Method == zip.Store && unpacked != packed {
+		return nil, contents{}, decode.Refuse("it claims %d bytes, which the %s of the file cannot hold", unpacked, fault.Bytes(archiveBytes)).Try("The file is damaged. Save it again.")
+	}
+	member, err := entry.Open()
+	if err != nil {
+		return nil, contents{}, err
+	}
+	c, err := parseNPY(member, int64(unpacked))
+	return member, c, err
+}
+
+func streamNPZMember(source dataset.Source, index int, name string) (io.ReadCloser, error) {
+	return source.Stream(0, func(section *io.SectionReader) (io.Reader, error) {
+		archive, _ := zip.NewReader(section, section.Size()) // It was read before, so an error means a change.
+		if archive == nil || index >= len(archive.File) || archive.File[index].Name != name+".npy" {
+			return nil, fileChanged()
+		}
+		_, c, err := openNPZMember(archive.File[index], section.Size())
+		if err != nil {
+			return nil, npzError(name, err)
+		}
+		values, err := c.values()
+		if err != nil {
+			return nil, npzError(name, err)
+		}
+		return npzValues{values, name}, nil
+	})
+}
+
+// npzValues words the errors of unpacking an array.
+type npzValues struct {
+	io.Reader
+	name string
+}
+
+func (v npzValues) Read(p []byte) (int, error) {
+	n, err := v.Reader.Read(p)
+	if err != nil && !decode.IsEOF(err) {
+		err = npzError(v.name, err)
+	}
+	return n, err
+}
+
+func npzError(name string, err error) error {
+	if e, forUser := errors.AsType[*fault.Error](err); forUser {
+		return decode.Refuse("the array %.60q: %s", name, e.What).Try("%s", e.Fix)
+	}
+	return decode.Refuse("the array %.60q does not unpack to what the archive says of it: %v", name, err).Try("The file is damaged. Save it again.")
+}

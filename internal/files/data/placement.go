@@ -1,0 +1,124 @@
+package data
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/files/dataset"
+)
+
+// Placement says where the cells of a grid lie. Its axes are the array's, with the fastest first.
+type Placement struct {
+	Corner  []float64 // This is the lower corner of the first cell.
+	Spacing []float64
+	Names   []string
+	// Turned says that the array's axes are not x, y and z, or descend. The corner is then at zero,
+	// since no coordinate would be true.
+	Turned bool
+	// Tilt is the angle in degrees between the array's axes and the nearest of the world's.
+	Tilt float64
+}
+
+// worldAxes returns the axis of the world that each of a grid's steps follows most nearly. They all differ.
+func worldAxes(g *dataset.Grid) [3]int {
+	best, bestSum := [3]int{0, 1, 2}, -1.0
+	for _, axes := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
+		sum := 0.0
+		for i, step := range g.Steps {
+			sum += math.Abs(step[axes[i]]) / cmp.Or(mgl64.Vec3(step).Len(), 1)
+		}
+		if sum > bestSum {
+			best, bestSum = axes, sum
+		}
+	}
+	return best
+}
+
+// placementOf returns nil for an array without a grid, or with one whose cells have no size.
+func placementOf(a *dataset.Array) *Placement {
+	if a.Grid == nil || len(a.Shape) > 3 {
+		return nil
+	}
+	p, world := &Placement{}, worldAxes(a.Grid)
+	for i := range a.Shape {
+		step := mgl64.Vec3(a.Grid.Steps[i])
+		spacing := step.Len()
+		if spacing == 0 && a.Shape[len(a.Shape)-1-i] == 1 {
+			spacing = 1
+		}
+		corner := a.Grid.Origin[world[i]] - spacing/2
+		if !(spacing > 0) || math.IsInf(spacing, 0) || math.IsNaN(corner) || math.IsInf(corner, 0) {
+			return nil
+		}
+		p.Corner = append(p.Corner, corner)
+		p.Spacing = append(p.Spacing, spacing)
+		p.Names = append(p.Names, cmp.Or(a.Grid.Names[i], string("xyz"[world[i]])))
+		p.Turned = p.Turned || step[world[i]] < 0 || i > 0 && world[i] < world[i-1]
+		if step.Len() > 0 {
+			p.Tilt = max(p.Tilt, mgl64.RadToDeg(math.Acos(min(math.Abs(step[world[i]])/spacing, 1))))
+		}
+	}
+	if p.Turned {
+		clear(p.Corner)
+	}
+	return p
+}
+
+// oriented returns a grid's array with its axes in the order of the world's, each ascending.
+// It leaves out the axes of one cell, so that a slice in any plane is a flat field.
+func oriented(a *dataset.Array) *dataset.Array {
+	if len(a.Shape) > 3 {
+		return a
+	}
+	size := [3]int{1, 1, 1}
+	for i, n := range a.Shape {
+		size[len(a.Shape)-1-i] = n
+	}
+	world := worldAxes(a.Grid)
+	order := []int{0, 1, 2} // These are the array's axes, in their new order.
+	slices.SortFunc(order, func(i, j int) int {
+		return cmp.Or(cmp.Compare(min(size[j], 2), min(size[i], 2)), cmp.Compare(world[i], world[j]))
+	})
+	turned, grid := *a, *a.Grid
+	turned.Shape, turned.Grid = nil, &grid
+	var strides [3]int // These lead to the next element along each of the array's own axes.
+	first, stride := 0, 1
+	for i, axis := range order {
+		step := mgl64.Vec3(a.Grid.Steps[axis])
+		strides[axis] = stride
+		if step[world[axis]] < 0 {
+			grid.Origin = mgl64.Vec3(grid.Origin).Add(step.Mul(float64(size[axis] - 1)))
+			step = step.Mul(-1)
+			first += (size[axis] - 1) * stride
+			strides[axis] = -stride
+		}
+		grid.Steps[i], grid.Names[i] = step, a.Grid.Names[axis]
+		if size[axis] != 1 || i == 0 {
+			turned.Shape = slices.Insert(turned.Shape, 0, size[axis])
+		}
+		stride *= size[axis]
+	}
+	keepsOrder := first == 0 && slices.IsSorted(order[:len(turned.Shape)])
+	if keepsOrder {
+		return &turned
+	}
+	turned.Open = nil
+	turned.Scatter = func(put func(element int, values []float64) error) error {
+		var cell [3]int
+		return eachElement(a, func(values []float64) error {
+			element := first + cell[0]*strides[0] + cell[1]*strides[1] + cell[2]*strides[2]
+			for axis := range cell {
+				cell[axis]++
+				if cell[axis] < size[axis] {
+					break
+				}
+				cell[axis] = 0
+			}
+			return put(element, values)
+		})
+	}
+	return &turned
+}

@@ -1,0 +1,76 @@
+package scene
+
+import (
+	"cmp"
+	"slices"
+
+	"tandem/internal/fault"
+	"tandem/internal/scene/formula"
+)
+
+// aboutFile evaluates the functions that tell of a buffer's file: frames, count, corner, sides and spacing.
+func (s scope) aboutFile(function, name string) (*formula.Formula, error) {
+	if sym := s.find(name); function == "frames" && sym != nil && sym.draft != nil {
+		// The buffer is left unresolved, since its own frame may use this.
+		series, err := s.seriesOf(sym.draft)
+		switch {
+		case err != nil:
+			return nil, formula.ErrReported // The buffer reports it.
+		case series == nil:
+			return formula.Int(1), nil
+		}
+		return formula.Int(int64(series.Frames())), nil
+	}
+	length, err := s.aboutBuffer(function, name)
+	if err != nil {
+		return nil, err
+	}
+	b := s.find(name).buffer
+	switch function {
+	case "frames":
+		return formula.Int(1), nil
+	case "count":
+		count := cmp.Or(b.Live(), length)
+		return count, s.checkAllowed("count("+name+")", count.Needs)
+	}
+	return b.geometry(function)
+}
+
+// geometry gives a vector of three: the corner or the sides of the box that b's file states, or its grid's spacing.
+// Where the file states none, a cell is one unit wide.
+func (b *Buffer) geometry(function string) (*formula.Formula, error) {
+	corner, spacing, sides := []float64{0, 0, 0}, []float64{1, 1, 1}, b.Extent()
+	d, spare := cmp.Or(b.Load, b.File), sides.Spare
+	switch {
+	case d != nil && d.array.Box != nil && function == "spacing":
+		return nil, fault.Inputf(fault.Pos{}, "%s holds no grid, and so has no spacing", b.Name).Try("The size of its box is sides(%s).", b.Name)
+	case d != nil && d.array.Box != nil:
+		low, high := d.array.Box.Bounds()
+		corner, spare = low[:], 0
+		sides = formula.Const(high[0]-low[0], high[1]-low[1], high[2]-low[2])
+	case d != nil && d.fitting == nil && d.array.Placement != nil:
+		copy(corner, d.array.Placement.Corner)
+		copy(spacing, d.array.Placement.Spacing)
+		lengths := slices.Clone(spacing)
+		for axis := range d.array.Placement.Spacing {
+			lengths[axis] *= float64(d.array.Shape[len(d.array.Placement.Spacing)-1-axis])
+		}
+		sides = formula.Const(lengths...)
+	}
+	f := map[string]*formula.Formula{"corner": formula.Const(corner...), "spacing": formula.Const(spacing...), "sides": sides}[function]
+	f.Real, f.Spare = true, spare
+	return f, nil
+}
+
+// place gives a buffer the bounds of its file's grid, if it has that grid's axes.
+func (b *Buffer) place(d *Data, start formula.Vars) {
+	p := d.array.Placement
+	if p == nil || d.fitting != nil || len(p.Corner) != len(b.Size) {
+		return
+	}
+	b.Bounds = make([]float64, 6)
+	for axis, corner := range p.Corner {
+		b.Bounds[axis] = corner
+		b.Bounds[3+axis] = corner + p.Spacing[axis]*b.Size[axis].Value(start)
+	}
+}

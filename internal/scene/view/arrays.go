@@ -1,0 +1,175 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"tandem/internal/elem"
+	"tandem/internal/files/data"
+	"tandem/internal/files/dataset"
+	"tandem/internal/scene/tomldoc"
+)
+
+// chooseArrays settles which of a frame's arrays gives the shape of the picture, and which its colours.
+func (d *drafter) chooseArrays() error {
+	shown := defaultArray(d.frame)
+	if d.Array != "" {
+		named, err := data.Named(d.frame, d.Array)
+		if err != nil {
+			return err
+		}
+		shown = named
+	}
+	places := cmp.Or(d.frame.Points, positionsFor(d.frame, shown))
+	switch {
+	case shown == nil && places == nil:
+		return refuse("the file holds no array to show").Try("%s", data.Listing(d.frame))
+	case places == nil || d.Form == "field" || d.Form == "volume" || shown != nil && shown.Place == dataset.Free && places == d.frame.Points && shown != places:
+		d.selection.Array = cmp.Or(shown, places).Name
+		d.selection.Orient = cmp.Or(shown, places).Grid != nil
+		return nil
+	case places != d.frame.Points:
+		d.selection.Array = places.Name
+	}
+	d.hasPlaces = true
+	if shown != places {
+		d.values = shown
+	}
+	return nil
+}
+
+// defaultArray is the one that the file marks, or else a list of positions, or else the largest. It may be nil.
+func defaultArray(f *dataset.Frame) *dataset.Array {
+	all := data.Showable(f)
+	if len(all) == 0 && f.Points == nil {
+		all = slices.DeleteFunc(slices.Clone(f.Arrays), func(a *dataset.Array) bool { return a.Scalars() <= 1 })
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	for _, isBest := range []func(*dataset.Array) bool{func(a *dataset.Array) bool { return a.Active }, isListOfPositions} {
+		if i := slices.IndexFunc(all, isBest); i >= 0 {
+			return all[i]
+		}
+	}
+	if all[0].Place != dataset.Free {
+		return all[0]
+	}
+	return slices.MaxFunc(all, func(a, b *dataset.Array) int { return cmp.Compare(a.Scalars(), b.Scalars()) })
+}
+
+// isListOfPositions goes by the name and the shape of an array in an archive.
+func isListOfPositions(a *dataset.Array) bool {
+	name := strings.ToLower(path.Base(a.Name))
+	return a.Components == 0 && len(a.Shape) == 2 && a.Shape[1] >= 2 && a.Shape[1] <= 4 &&
+		slices.Contains([]string{"pos", "position", "positions", "points", "coordinates", "coords", "xyz", "vertices"}, name)
+}
+
+// positionsFor returns the list of positions in an archive for which an array has a value each, or nil.
+func positionsFor(f *dataset.Frame, values *dataset.Array) *dataset.Array {
+	if values == nil || len(values.Shape) == 0 || len(values.Shape) > 2 || len(values.Shape) == 2 && values.Shape[1] > 16 {
+		return nil
+	}
+	for _, a := range f.Arrays {
+		if isListOfPositions(a) && path.Dir(a.Name) == path.Dir(values.Name) && a.Shape[0] == values.Shape[0] {
+			return a
+		}
+	}
+	return nil
+}
+
+// listOtherArrays ends the summary with the arrays that are not shown.
+func (d *drafter) listOtherArrays() {
+	const most = 12
+	var names []string
+	for _, a := range data.Showable(d.frame) {
+		if a != d.values && a.Name != d.selection.Array && (d.values == nil || a.Name != d.values.Name) {
+			names = append(names, fmt.Sprintf("%.40s", a.Name))
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
+	}
+	if names != nil {
+		d.summary += "; it also has " + strings.Join(names, ", ")
+	}
+}
+
+// labelOf names an array on a colour bar.
+func (d *drafter) labelOf(name string) string {
+	if d.frame == nil || name == "" {
+		return cmp.Or(name, "value")
+	}
+	a, _ := data.Named(d.frame, name) // It was found before.
+	if name == "volume" && len(d.frame.Arrays) == 1 { // A scan's format gives its values no name.
+		name = "value"
+	}
+	if a != nil && a.Unit != "" {
+		return name + " (" + a.Unit + ")"
+	}
+	return name
+}
+
+// colorByArray adds the buffer of the array that colours a frame's points or cells. It returns the
+// layer's color entry and the colour bar's label. read has further entries of the buffer's read table.
+func (d *drafter) colorByArray(read ...string) (color, bar string, err error) {
+	of := data.Selection{Frame: d.selection.Frame, Array: d.values.Name}
+	a, err := d.series.Open(of)
+	if err != nil {
+		return "", "", err
+	}
+	if err := a.Vouch(); err != nil {
+		return "", "", err
+	}
+	width := 1
+	if len(a.Shape) > 1 {
+		width = a.Shape[len(a.Shape)-1]
+	}
+	layout := data.Layout{Type: elem.Type{Width: width}, Stride: width, Columns: []int{0, 1, 2, 3}[:min(width, 4)]}
+	more, bar := "", d.labelOf(d.values.Name)
+	if width > 4 || width == 1 && len(a.Shape) > 1 && a.IsBare() { // Of a tensor, the first component is shown.
+		layout.Type.Width, layout.Columns = 1, []int{0}
+		more = ", columns = [0]"
+	}
+	if width > 4 {
+		bar += ", component 0"
+	}
+	s, err := d.surveyThroughout(a, of, layout)
+	if err != nil {
+		return "", "", err
+	}
+	read = append(read, "array = "+tomldoc.Quote(d.values.Name))
+	if isColor := a.Scalar == elem.UChar || data.IsColorName(d.values.Name); isColor && (width == 3 || width == 4) {
+		if bufferType, white, ok := d.colorType(s); ok {
+			d.addArrayBuffer("colours", bufferType, fmt.Sprint(", columns = [0, 1, 2], fill = ", white), read...)
+			return d.naming("color", "colours"), "", nil
+		}
+	}
+	d.summary += ", coloured by " + d.values.Name
+	if layout.Type.Width > 1 {
+		d.addArrayBuffer("value", fmt.Sprint(vectorType(s), width), "", read...)
+		return lengthScale(s).entry(d.naming("by", "value"), "viridis"), "length of " + bar, nil
+	}
+	values := distributionOf(s.Samples[0])
+	origin, low, high := values.recentre(s.Low[0], s.High[0])
+	d.addArrayBuffer("value", realType(max(-low, high)), more, append(read, originEntry(origin)...)...)
+	return colorScaleOf(values, low, high, origin).entry(d.naming("by", "value"), "viridis"), bar, nil
+}
+
+// lengthScale runs from the shortest to the longest of the sampled vectors.
+func lengthScale(s data.Survey) colorScale {
+	lengths := make([]float64, len(s.Samples[0]))
+	longest := 0.0 // No vector is shorter than one of its components, and those are known beyond the sample.
+	for c, values := range s.Samples[:min(len(s.Samples), 3)] {
+		for i, v := range values {
+			lengths[i] = math.Hypot(lengths[i], v)
+		}
+		longest = max(longest, -s.Low[c], s.High[c])
+	}
+	sorted := distributionOf(lengths)
+	return colorScaleOf(sorted, sorted.quantile(0), max(longest, sorted.quantile(1)), nil)
+}
