@@ -48,7 +48,7 @@ func (a *app) renderCommand() *cobra.Command {
 	f.Float64Var(&outputs.FPS, "fps", 0, "show `N` pictures a second in a video")
 	f.StringVar(&size, "size", "", "draw at `WxH` pixels")
 	f.IntVar(&supersample, "supersample", 1, "draw `N` times as large each way, and average; .svg and .pdf keep every pixel")
-	f.StringArrayVar(&saves, "save", nil, "write buffers as .npy, .csv, .ply, .vti or .vtp: `NAME,...=FILE`; with --every, %04d in FILE makes a series")
+	f.StringArrayVar(&saves, "save", nil, "write buffers as .npy, .npz, .csv, .ply, .vti or .vtp: `NAME,...=FILE`; with --every, %04d in FILE makes a series")
 	f.StringVar(&outputs.Probes, "probes", "", "write the probes' samples to `FILE.csv`")
 	f.IntVar(&test, "test", 0, "")
 	f.Lookup("test").Hidden = true // With it, `tandem test` runs each test in a process of its own.

@@ -43,6 +43,7 @@ func readMesh(r *plan.LayerReader) []drawing {
 		color = r.DirectColor(nil, fileColors)
 	}
 	r.LiesAt(m.position)
+	r.Layer.Triangles, r.Layer.Indices = m.triangles, m.indices
 	if m.indices == nil && len(m.position.Size) == 2 {
 		m.planGridIndices(r)
 	}

@@ -127,6 +127,20 @@ func (w *Window) Read(buffers []*scene.Buffer, use func(contents [][]byte) error
 	})
 }
 
+// Value evaluates one of a layer's numbers as the window's first view would now.
+func (w *Window) Value(f *formula.Formula) (value float64, err error) {
+	v := w.reader()
+	sim := v.session.Sim
+	err = v.read(v.session.Plan.BuffersRead(f.Reads), func() error {
+		if err := sim.Fetch(v.state, f.Reads); err != nil {
+			return err
+		}
+		value = f.Value(sim.VarsIn(v.state))
+		return nil
+	})
+	return value, err
+}
+
 // Copy gives the contents of a buffer, in room if that is large enough. It holds no second copy of them meanwhile.
 func (w *Window) Copy(b *scene.Buffer, room []byte) (contents []byte, err error) {
 	v := w.reader()

@@ -19,6 +19,9 @@ type Layer struct {
 	Pick    Pick
 	// Positions is set if the layer lies where the elements of a buffer say.
 	Positions *scene.Buffer
+	// Triangles is how many a mesh draws, and Indices is its index buffer, if it is given one.
+	Triangles *formula.Formula
+	Indices   *scene.Buffer
 	// Color is set if the layer has a colour map.
 	Color *Color
 	// Describes is the layer whose colour map a colour bar shows.

@@ -33,6 +33,9 @@ type Buffer struct {
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.
 
+	HoldsFaces bool   // It is read with part = "faces".
+	vertices   string // This names the buffer that its faces index, if the scene says.
+
 	// Rim, if set, is the number of cells at each face in which stencils keep the buffer. Elsewhere they see zeros.
 	Rim *formula.Formula
 

@@ -74,12 +74,14 @@ func (l *loader) spreadLoad(loads []Setting, load Setting, mesh []*bufferDraft, 
 	return loads
 }
 
-// noteFaceFiles finds the files from which a buffer may take faces.
+// noteFaceFiles marks the buffers of faces, and finds the files from which they may take them.
 func (l *loader) noteFaceFiles(loads []Setting) {
 	for _, d := range l.drafts() {
 		if !d.wantsFaces() {
 			continue
 		}
+		d.HoldsFaces = true
+		d.vertices, _ = d.read["vertices"].AsText()
 		if d.file != nil {
 			l.faceFiles = append(l.faceFiles, l.path(d.file))
 		}
@@ -89,6 +91,18 @@ func (l *loader) noteFaceFiles(loads []Setting) {
 			}
 		}
 	}
+}
+
+// FacesOf returns the first buffer of faces that index b: it names b as its vertices, or has the same file.
+func (s *Scene) FacesOf(b *Buffer) *Buffer {
+	sameFile := func(x, y *Data) bool { return x != nil && y != nil && x.file.isSame(y.file) }
+	for _, faces := range s.Buffers {
+		sharesFile := sameFile(faces.File, b.File) || sameFile(faces.Load, b.Load)
+		if faces.HoldsFaces && faces != b && (faces.vertices == b.Name || sharesFile) {
+			return faces
+		}
+	}
+	return nil
 }
 
 // partFor returns the part of a file that a buffer reads. Where the scene reads a file's faces, all

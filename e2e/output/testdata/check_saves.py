@@ -42,9 +42,9 @@ def points(data):
 
 
 for name, values in given.items():
-    saved = np.load(f"out/{name}.npy")
-    assert saved.dtype == values.dtype, name
-    equal(saved, values)
+    for saved in np.load(f"out/{name}.npy"), np.load("out/all.npz")[name]:
+        assert saved.dtype == values.dtype, name
+        equal(saved, values)
 
 cloud = read("out/cloud.vtp")
 equal(points(cloud), given["pos"][:, :3])

@@ -94,6 +94,11 @@ const chunkRows = 4096
 
 // writeRows writes the columns side by side, little-endian.
 func writeRows(w io.Writer, count int, columns []column) error {
+	return writeKeptRows(w, count, columns, nil)
+}
+
+// writeKeptRows is writeRows for only those of the count rows that are kept. If kept is nil, all are.
+func writeKeptRows(w io.Writer, count int, columns []column, kept []bool) error {
 	row := rowBytes(columns)
 	chunk := make([]byte, chunkRows*row)
 	for first := 0; first < count; first += chunkRows {
@@ -103,11 +108,25 @@ func writeRows(w io.Writer, count int, columns []column) error {
 			c.scatter(chunk[at:], row, first, rows)
 			at += c.fileType().Size()
 		}
+		if kept != nil {
+			rows = compact(chunk, row, kept[first:][:rows])
+		}
 		if _, err := w.Write(chunk[:rows*row]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// compact moves the kept rows, of size bytes each, to the start of chunk, and counts them.
+func compact(chunk []byte, size int, kept []bool) (rows int) {
+	for i, isKept := range kept {
+		if isKept {
+			copy(chunk[rows*size:], chunk[i*size:][:size])
+			rows++
+		}
+	}
+	return rows
 }
 
 // scatter copies the column's values in so many rows, from first on, to every stride bytes of to.

@@ -25,6 +25,8 @@ type Field struct {
 	Origin data.Origin
 	// Unit is the stored value that stands for 1 in a normalized image. Otherwise it is 0 or 1.
 	Unit float64
+	// Faces is set for the positions of a mesh, in a file that HoldsPoints.
+	Faces *Faces
 
 	// Part sets these, for a field whose elements lie inside the structs of Contents.
 	offset, stride int
@@ -52,7 +54,7 @@ type Format struct {
 	nests bool // It can hold structs. Any other format gets each of their values as a field of its own.
 
 	write func(io.Writer, Set) error
-	check func([]Field) *fault.Error
+	check func([]Field) *fault.Error // It is nil for a format that holds any fields.
 	reach reach
 }
 
@@ -73,6 +75,7 @@ func (f Format) Write(w io.Writer, s Set) error {
 func For(path string, fields []Field) (Format, error) {
 	formats := map[string]Format{
 		".npy": {write: writeNPY, reach: longIntegers, check: checkSingle, nests: true},
+		".npz": {write: writeNPZ, reach: longIntegers, nests: true},
 		".csv": {write: writeCSV, reach: anyDigits, check: checkSameSize},
 		".ply": {write: writePLY, reach: onlyDoubles, check: checkPLY},
 		".vti": {write: writeVTI, reach: longIntegers, check: checkVTI, VTK: true},
@@ -82,10 +85,18 @@ func For(path string, fields []Field) (Format, error) {
 	if !known {
 		return f, refuse("Tandem cannot write this kind of file").Try("End the name in one of %s.", strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
 	}
+	if f.check == nil {
+		return f, nil
+	}
 	if err := f.check(fields); err != nil {
 		return f, err
 	}
 	return f, nil
+}
+
+// HoldsPoints reports whether the first field of such a file holds positions, which may have faces.
+func HoldsPoints(path string) bool {
+	return slices.Contains([]string{".ply", ".vtp"}, strings.ToLower(filepath.Ext(path)))
 }
 
 func refuse(format string, args ...any) *fault.Error {
@@ -94,7 +105,7 @@ func refuse(format string, args ...any) *fault.Error {
 
 func checkSingle(fields []Field) *fault.Error {
 	if len(fields) > 1 {
-		return refuse("a .npy file holds one buffer").Try("Give each a --save of its own.")
+		return refuse("a .npy file holds one buffer").Try("End the name in .npz, which holds several, or give each a --save of its own.")
 	}
 	return nil
 }
@@ -116,7 +127,7 @@ func checkPoints(fields []Field) *fault.Error {
 		return refuse("this file holds points, and %s is no plain buffer of vectors of 2, 3 or 4", f.Name).
 			Try("Name the positions first, as in pos,%s=FILE. A field goes into .vti, .npy or .csv.", f.Name)
 	}
-	return checkSameSize(fields)
+	return checkMeshSizes(fields)
 }
 
 // count is the number of elements in a plane.

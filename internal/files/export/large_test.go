@@ -32,9 +32,10 @@ func TestCountsThatReadersKeepIn32BitsAreRefused(t *testing.T) {
 }
 
 func TestVTKCountsPast32Bits(t *testing.T) {
-	v := newVTK("PolyData", "", Set{Fields: []Field{{Axes: []int{5 << 30}}}})
-	v.addSequence("connectivity", 0)
-	v.addSequence("offsets", 1)
+	const count = 5 << 30
+	v := newVTK("PolyData", "", Set{})
+	v.addSequence("connectivity", indexType(count), count, 0, 1)
+	v.addSequence("offsets", indexType(count), count, 1, 1)
 	for _, want := range []string{`header_type="UInt64"`, `type="Int64" Name="offsets"`, `offset="42949672968"`} {
 		if !strings.Contains(v.xml.String(), want) {
 			t.Errorf("there is no %s in:\n%s", want, &v.xml)

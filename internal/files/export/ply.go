@@ -25,11 +25,17 @@ func checkPLY(fields []Field) *fault.Error {
 	if f := fields[0]; f.count() > math.MaxInt32 {
 		return refuse("%s has %d points, and a .ply file holds at most %d", f.Name, f.count(), math.MaxInt32).Try("Write .npy, which has no such limit.")
 	}
+	if f := fields[0]; f.Faces != nil && f.Faces.Total(f) > math.MaxInt32 {
+		return refuse("%s has %d triangles, and a .ply file holds at most %d", f.Name, f.Faces.Total(f), math.MaxInt32).Try("Write .vtp, which has no such limit.")
+	}
+	if _, cells := splitCells(fields); cells != nil {
+		return refuse("%s has an element for each triangle, and Tandem writes only those of vertices to a .ply file", cells[0].Name).Try("Write .vtp, where it becomes cell data.")
+	}
 	return nil
 }
 
-// writePLY writes points. The first field after the positions that holds three or four bytes becomes
-// their colour. Comments keep the names of those two, whose properties have fixed ones.
+// writePLY writes points, and any faces. The first field after the positions that holds three or four bytes
+// becomes their colour. Comments keep the names of those two, whose properties have fixed ones.
 func writePLY(w io.Writer, s Set) error {
 	fixed := map[int][]string{0: []string{"x", "y", "z", "w"}[:s.Fields[0].Type.Width]}
 	reserved := []string{"x", "y", "z", "w"}[:max(3, s.Fields[0].Type.Width)]
@@ -59,10 +65,18 @@ func writePLY(w io.Writer, s Set) error {
 	for _, c := range columns {
 		fmt.Fprintln(&header, "property", c.fileType(), c.name) // PLY names its types as OpenCL does.
 	}
+	var faces triangles
+	if s.Fields[0].Faces != nil {
+		faces = trianglesOf(s.Fields[0])
+		fmt.Fprintf(&header, "element face %d\nproperty list uchar int vertex_indices\n", faces.count)
+	}
 	if _, err := io.WriteString(w, header.String()+"end_header\n"); err != nil {
 		return err
 	}
-	return writeRows(w, count, columns)
+	if err := writeRows(w, count, columns); err != nil {
+		return err
+	}
+	return faces.write(w, []byte{3}, elem.Int)
 }
 
 func isColor(f Field) bool {

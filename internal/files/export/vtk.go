@@ -15,13 +15,12 @@ import (
 // vtkFile is VTK's XML, with the arrays appended as raw bytes, each after its length.
 type vtkFile struct {
 	xml      strings.Builder
-	count    int // Every array has this many tuples.
 	offset   int // The next array starts at this byte of the appended data.
 	appended []func(io.Writer) error
 }
 
 func newVTK(kind, attributes string, s Set) *vtkFile {
-	v := &vtkFile{count: s.Fields[0].count()}
+	v := &vtkFile{}
 	fmt.Fprintf(&v.xml, `%s<VTKFile type="%s" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <%[2]s%s>
 <FieldData><DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">%v</DataArray></FieldData>
@@ -30,7 +29,7 @@ func newVTK(kind, attributes string, s Set) *vtkFile {
 }
 
 // addArray declares an array, whose contents are written by finish.
-func (v *vtkFile) addArray(name string, scalar elem.Scalar, width int, contents func(io.Writer) error) {
+func (v *vtkFile) addArray(name string, scalar elem.Scalar, width, count int, contents func(io.Writer) error) {
 	kind := "Int"
 	if scalar.Real() {
 		kind = "Float"
@@ -38,27 +37,38 @@ func (v *vtkFile) addArray(name string, scalar elem.Scalar, width int, contents 
 		kind = "UInt"
 	}
 	fmt.Fprintf(&v.xml, `<DataArray type="%s%d" Name="%s" NumberOfComponents="%d" format="appended" offset="%d"/>`+"\n", kind, 8*scalar.Size(), escaped(name), width, v.offset)
-	size := v.count * width * scalar.Size()
+	size := count * width * scalar.Size()
 	v.offset += 8 + size
 	v.appended = append(v.appended, func(w io.Writer) error { return binary.Write(w, binary.LittleEndian, uint64(size)) }, contents)
 }
 
-func (v *vtkFile) addColumns(name string, columns []column) {
-	v.addArray(name, columns[0].fileType(), len(columns), func(w io.Writer) error { return writeRows(w, v.count, columns) })
+// rows are those of a field that an array gets.
+type rows struct {
+	count int
+	kept  []bool // It picks count rows. If it is nil, they are the first.
 }
 
-// addSequence adds the array first, first + 1 and so on.
-func (v *vtkFile) addSequence(name string, first int) {
-	scalar := elem.Int
-	if v.count >= math.MaxInt32 {
-		scalar = elem.Long
+func (v *vtkFile) addColumns(name string, columns []column, r rows) {
+	v.addArray(name, columns[0].fileType(), len(columns), r.count, func(w io.Writer) error {
+		return writeKeptRows(w, max(r.count, len(r.kept)), columns, r.kept)
+	})
+}
+
+// indexType is the type of the arrays that describe cells, given the largest number in them.
+func indexType(largest int) elem.Scalar {
+	if largest >= math.MaxInt32 {
+		return elem.Long
 	}
-	v.addArray(name, scalar, 1, func(w io.Writer) error {
+	return elem.Int
+}
+
+// addSequence adds an array of count numbers: first, first + step and so on.
+func (v *vtkFile) addSequence(name string, scalar elem.Scalar, count, first, step int) {
+	v.addArray(name, scalar, 1, count, func(w io.Writer) error {
 		var chunk []byte
-		for i := range v.count {
-			end := len(chunk) + scalar.Size() // A little-endian int is the start of a long.
-			chunk = binary.LittleEndian.AppendUint64(chunk, uint64(first+i))[:end]
-			if i%chunkRows == chunkRows-1 || i == v.count-1 {
+		for i := range count {
+			chunk = appendIndex(chunk, first+i*step, scalar.Size())
+			if i%chunkRows == chunkRows-1 || i == count-1 {
 				if _, err := w.Write(chunk); err != nil {
 					return err
 				}
@@ -81,14 +91,14 @@ func withVectors(arrays []array) (all []array) {
 	return all
 }
 
-// addPointData adds the arrays, and marks the first scalars and the first vectors as those to show.
-func (v *vtkFile) addPointData(arrays []array) {
+// addData adds the arrays as PointData or CellData, and marks the first scalars and the first vectors as those to show.
+func (v *vtkFile) addData(element string, arrays []array, r rows) {
 	arrays = withVectors(arrays)
 	taken, roles := nameSet{}, map[int]string{1: "Scalars", 3: "Vectors"}
 	for _, a := range arrays { // A buffer's own name comes before one that Tandem has made up.
 		taken[a.field.Name] = taken[a.field.Name] || a.name == a.field.Name
 	}
-	fmt.Fprint(&v.xml, "<PointData")
+	fmt.Fprint(&v.xml, "<", element)
 	for i := range arrays {
 		a := &arrays[i]
 		if a.name != a.field.Name {
@@ -101,9 +111,9 @@ func (v *vtkFile) addPointData(arrays []array) {
 	}
 	fmt.Fprintln(&v.xml, ">")
 	for _, a := range arrays {
-		v.addColumns(a.name, a.columns)
+		v.addColumns(a.name, a.columns, r)
 	}
-	fmt.Fprintln(&v.xml, "</PointData>")
+	fmt.Fprintf(&v.xml, "</%s>\n", element)
 }
 
 // finish closes the XML, and writes it with all the arrays.
@@ -161,25 +171,6 @@ func writeVTI(w io.Writer, s Set) error {
 	whole := strings.Join(extent, " ")
 	v := newVTK("ImageData", fmt.Sprintf(` WholeExtent="%s" Origin="%s" Spacing="%s"`, whole, strings.Join(origin, " "), strings.Join(spacing, " ")), s)
 	fmt.Fprintf(&v.xml, "<Piece Extent=\"%s\">\n", whole)
-	v.addPointData(arraysOf(s.Fields))
+	v.addData("PointData", arraysOf(s.Fields), rows{count: s.Fields[0].count()})
 	return v.finish(w, "ImageData")
-}
-
-// writeVTP gives each point a cell of its own, without which ParaView would neither draw nor clip it.
-func writeVTP(w io.Writer, s Set) error {
-	arrays := arraysOf(s.Fields)
-	position, rest := arrays[0], arrays[1:]
-	if len(position.columns) == 4 {
-		rest = append([]array{{name: position.name + "_w", columns: position.columns[3:]}}, rest...)
-	}
-	v := newVTK("PolyData", "", s)
-	fmt.Fprintf(&v.xml, "<Piece NumberOfPoints=\"%d\" NumberOfVerts=\"%[1]d\">\n", v.count)
-	v.addPointData(rest)
-	fmt.Fprintln(&v.xml, "<Points>")
-	v.addColumns(position.name, asXYZ(position.columns))
-	fmt.Fprintln(&v.xml, "</Points>\n<Verts>")
-	v.addSequence("connectivity", 0)
-	v.addSequence("offsets", 1)
-	fmt.Fprintln(&v.xml, "</Verts>")
-	return v.finish(w, "PolyData")
 }

@@ -20,8 +20,9 @@ import (
 // save is one --save: a file, or a series of them.
 type save struct {
 	pattern output.Pattern
-	buffers []*scene.Buffer // Each is here once, however many of its fields are saved.
+	buffers []*scene.Buffer // Each is here once, however many of its fields are saved. So are a mesh's indices.
 	names   []string        // These are the buffers and fields, as the flag names them.
+	mesh    *mesh           // It is nil unless the file gets triangles.
 	format  export.Format
 	updates []string // These are the .npy files that the buffer came from, which it may replace.
 
@@ -54,6 +55,11 @@ func (s *Set) planSave(p *plan.Plan, flag scene.Setting) (*save, error) {
 		return nil, err
 	}
 	planned := &save{pattern: output.ParsePattern(flag.Value), buffers: buffers, names: names}
+	if export.HoldsPoints(flag.Value) {
+		if err := planned.planMesh(p, flag); err != nil {
+			return nil, err
+		}
+	}
 	fields, err := planned.choose(planned.fields(p, p.TypicalVars()))
 	if err != nil {
 		return nil, err
@@ -121,21 +127,33 @@ func (s *save) fields(p *plan.Plan, vars formula.Vars) (fields []export.Field) {
 // choose returns what the save names, given the fields of its buffers.
 func (s *save) choose(wholes []export.Field) (chosen []export.Field, err error) {
 	for _, name := range s.names {
-		whole, path, isPart := elem.SplitName(name)
-		f := wholes[slices.IndexFunc(wholes, func(f export.Field) bool { return f.Name == whole })]
-		if isPart && f.Type.Struct == nil {
-			return nil, fault.Inputf(fault.Pos{}, "%s holds no structs, so it has no fields", whole).Try("Name all of %s.", whole)
-		}
-		if isPart {
-			part, err := elem.Field{Name: whole, Type: f.Type}.Find(path)
-			if err != nil {
-				return nil, err
-			}
-			f = f.Part(part)
+		f, err := fieldNamed(wholes, name)
+		if err != nil {
+			return nil, err
 		}
 		chosen = append(chosen, f)
 	}
+	if s.mesh != nil {
+		return s.mesh.join(chosen, wholes)
+	}
 	return chosen, nil
+}
+
+// fieldNamed returns one of the wholes, or a field of its structs.
+func fieldNamed(wholes []export.Field, name string) (export.Field, error) {
+	whole, path, isPart := elem.SplitName(name)
+	f := wholes[slices.IndexFunc(wholes, func(f export.Field) bool { return f.Name == whole })]
+	if !isPart {
+		return f, nil
+	}
+	if f.Type.Struct == nil {
+		return f, fault.Inputf(fault.Pos{}, "%s holds no structs, so it has no fields", whole).Try("Name all of %s.", whole)
+	}
+	part, err := elem.Field{Name: whole, Type: f.Type}.Find(path)
+	if err != nil {
+		return f, err
+	}
+	return f.Part(part), nil
 }
 
 // bounds are those of the first layer that shows one of the buffers or, failing that, a field of their size.
@@ -177,7 +195,12 @@ func (s *Set) writeSave(save *save, number int) error {
 }
 
 func (s *Set) export(save *save, number int) error {
-	return s.session.Windows()[0].Read(save.buffers, func(contents [][]byte) error {
+	window := s.session.Windows()[0]
+	triangles, err := save.liveCount(window)
+	if err != nil {
+		return err
+	}
+	return window.Read(save.buffers, func(contents [][]byte) error {
 		vars := s.session.Vars(nil)
 		wholes := save.fields(s.session.Plan, vars)
 		for i := range wholes {
@@ -191,6 +214,9 @@ func (s *Set) export(save *save, number int) error {
 		fields, err := save.choose(wholes)
 		if err != nil {
 			return err
+		}
+		if save.mesh != nil {
+			fields[0].Faces.Count = triangles
 		}
 		set := export.Set{Fields: fields, Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
 		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
