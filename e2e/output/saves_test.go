@@ -95,6 +95,17 @@ func TestSavedMeshesLoadBackAndAreViewedAsMeshes(t *testing.T) {
 	}
 }
 
+func TestScalarsOfThreeAxesLoadBackFromASavedMesh(t *testing.T) {
+	b := newBench(t)
+	b.Write("sheet.toml", `layers = [{ type = "mesh", position = "pos" }]
+		[buffers]
+		pos = { type = "float4", size = [2, 2] }
+		f = { type = "float", size = [2, 2], planes = 2, values = [1, 2, 3, 4, 5, 6, 7, 8] }`)
+	b.must("sheet.toml --save pos,f=sheet.ply --save f=first.npy")
+	b.must("sheet.toml --load f=sheet.ply --save f=second.npy")
+	b.same("first.npy", "second.npy")
+}
+
 func TestSavesThatCannotBeAreRefusedBeforeTheRun(t *testing.T) {
 	b := newBench(t)
 	b.bring("fields.toml")

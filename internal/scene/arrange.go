@@ -72,7 +72,8 @@ func (d *Data) namedArray(b *bufferDraft, statedAxes int) ([][]int, error) {
 		}
 		return planes, nil
 	}
-	isMask := a.Faces && statedAxes == 3
+	isSaved := a.HasSavedNames() && a.FindArray(b.Name, width, hasPlanes) != nil
+	isMask := a.Faces && statedAxes == 3 && !isSaved
 	isMatrix := a.Kind == data.Table && statedAxes == 2 && !hasPlanes && a.CellColumns() == 0
 	if width == 1 && (isMask || isMatrix) {
 		return nil, nil
