@@ -36,7 +36,7 @@ func (a *app) viewCommand() *cobra.Command {
 		Example: "  tandem view scan.ply\n  tandem view flow.pvd --read array=pressure -o flow.mp4\n  tandem view out_*.vtk\n  tandem view stars.csv --columns x,y,z --color mass -o stars.png\n  tandem view head.raw --read raw=ushort --read size=256,256,113",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "it takes a FILE").Try("Name a data file, in quotes if its path has blanks.")
+				return fault.Inputf(fault.Pos{File: cmd.CommandPath()}, "it takes one FILE, or the files of a series").Try("Name a data file, in quotes if its path has blanks.")
 			}
 			return nil
 		},

@@ -73,7 +73,8 @@ func (d *Data) namedArray(b *bufferDraft, statedAxes int) ([][]int, error) {
 		}
 		return planes, nil
 	}
-	isMask := statedAxes == 3 && a.HasFaces()
+	isSaved := a.HasSavedNames() && a.FindArray(b.Name, width, hasPlanes) != nil
+	isMask := statedAxes == 3 && !isSaved && a.HasFaces()
 	isMatrix := a.Kind == data.Table && statedAxes == 2 && !hasPlanes && a.CellColumns() == 0
 	if width == 1 && (isMask || isMatrix) {
 		return nil, nil

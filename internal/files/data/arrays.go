@@ -146,6 +146,23 @@ func (h Header) CellColumns() int {
 	return 0
 }
 
+// FirstOfGrid returns the name and the columns of the array that follows the cells in a saved grid's table.
+func (h Header) FirstOfGrid() (name string, columns []int) {
+	first := h.CellColumns()
+	name = h.Columns[first]
+	for _, suffix := range []string{"_x", ".x", ".value"} {
+		stem, found := strings.CutSuffix(name, suffix)
+		width := 4
+		if suffix == ".value" {
+			width = 1
+		}
+		if planes := h.FindArray(stem, width, false); found && planes != nil {
+			return stem, planes[0]
+		}
+	}
+	return name, []int{first}
+}
+
 // GridAxes reads the first n columns, which number the cells, and returns the grid's axes, slowest first.
 func (a *Array) GridAxes(n int) ([]int, error) {
 	const maxSamples = 1 << 12

@@ -58,7 +58,7 @@ func (r *frameReader) readMesh(m *meshBuilder) (cells []int, err error) {
 		return nil, err
 	}
 	m.recutConcave()
-	return cells, nil
+	return cells, m.checkVertices()
 }
 
 // eachElement gives an array's elements in order.

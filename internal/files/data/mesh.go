@@ -1,9 +1,11 @@
 package data
 
 import (
+	"cmp"
 	"encoding/binary"
 	"io"
 	"math"
+	"slices"
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
@@ -24,6 +26,7 @@ type Mesh struct {
 type meshBuilder struct {
 	Mesh
 	faceColors [][4]uint8 // Each triangle has one, if the file colours its faces.
+	nowhere    []nowhere  // These are in order.
 	fans       []fan      // These are the polygons of more than three corners.
 	// rounding is shown every position, and measures what floats lose of them.
 	rounding      *sink
@@ -78,7 +81,7 @@ func (m *meshBuilder) checkFaces(err error) error {
 	if err == nil && len(m.Triangles) == 0 {
 		return noFaces()
 	}
-	return err
+	return cmp.Or(err, m.checkVertices())
 }
 
 // parseSTLTable takes each triangle's three corners as rows.
@@ -99,24 +102,60 @@ func tooManyVertices(n int64) error {
 	return decode.Refuse("the mesh has %d vertices, and the limit is %d", n, int64(maxVertices)).Try("Simplify it, or split it.")
 }
 
-// addVertex adds a position, unless it is not finite and so would spoil the mesh's bounds.
-// line is 0 in a binary file.
+// addVertex adds a position. One that is not finite would spoil the mesh's bounds, so it is an error
+// if a triangle turns out to use it. line is 0 in a binary file.
 func (m *meshBuilder) addVertex(p [3]float64, line int) error {
-	var position [3]float32
-	for axis, v := range p {
-		if m.originAtFirst && len(m.Positions) == 0 {
-			m.rounding.components[axis].origin = v
-		}
-		err := m.rounding.put(0, axis, v)
-		if err != nil || math.IsNaN(v) || math.Abs(v) > math.MaxFloat32 {
-			return decode.RefuseLine(line, "vertex %d is at %v, which is not finite as a float", len(m.Positions), p).
-				Try("Remove the vertex, or rescale the mesh.")
-		}
-		position[axis] = float32(v - m.rounding.components[axis].origin - m.rounding.components[axis].originRest)
+	for _, v := range p {
 		if m.keepDoubles {
 			m.doubles = binary.LittleEndian.AppendUint64(m.doubles, math.Float64bits(v))
 		}
 	}
+	if !(math.Abs(p[0]) <= math.MaxFloat32 && math.Abs(p[1]) <= math.MaxFloat32 && math.Abs(p[2]) <= math.MaxFloat32) {
+		m.nowhere = append(m.nowhere, nowhere{uint32(len(m.Positions)), p, line})
+		m.Positions = append(m.Positions, [3]float32{})
+		return nil
+	}
+	var position [3]float32
+	for axis, v := range p {
+		c := &m.rounding.components[axis]
+		if m.originAtFirst && len(m.Positions) == len(m.nowhere) {
+			c.origin = v
+		}
+		if err := m.rounding.put(0, axis, v); err != nil {
+			return nowhere{uint32(len(m.Positions)), p, line}.refusal()
+		}
+		position[axis] = float32(v - c.origin - c.originRest)
+	}
 	m.Positions = append(m.Positions, position)
+	return nil
+}
+
+// nowhere is a vertex without a finite position.
+type nowhere struct {
+	vertex uint32
+	at     [3]float64
+	line   int
+}
+
+func (n nowhere) refusal() error {
+	return decode.RefuseLine(n.line, "vertex %d is at %v, which is not finite as a float", n.vertex, n.at).Try("Remove the vertex, or rescale the mesh.")
+}
+
+// checkVertices refuses a triangle with a corner that is nowhere. It moves other such vertices to one of the mesh's own.
+func (m *meshBuilder) checkVertices() error {
+	if m.nowhere == nil || len(m.Triangles) == 0 {
+		return nil
+	}
+	for _, triangle := range m.Triangles {
+		for _, corner := range triangle {
+			if i, found := slices.BinarySearchFunc(m.nowhere, corner, func(n nowhere, v uint32) int { return cmp.Compare(n.vertex, v) }); found {
+				return m.nowhere[i].refusal()
+			}
+		}
+	}
+	for _, n := range m.nowhere {
+		m.Positions[n.vertex] = m.Positions[m.Triangles[0][0]]
+	}
+	m.nowhere = nil
 	return nil
 }

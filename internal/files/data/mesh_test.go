@@ -56,8 +56,8 @@ func checkAnyMesh(t *testing.T, name string, file []byte) {
 }
 
 func TestUnreadableMeshes(t *testing.T) {
-	_, err := readMesh("a.obj", inMemory(nil))
-	wantRefusal(t, err, "mesh formats are: .ply, .stl")
+	_, err := readMesh("a.csv", inMemory([]byte("1,2,3\n")))
+	wantRefusal(t, err, "this is a table, and no mesh")
 	_, err = readMesh("a.stl", func() (fs.File, error) { return nil, fs.ErrNotExist })
 	wantRefusal(t, err, "a.stl: cannot read")
 	wantRefusals(t, "a.stl", map[string]string{"a.stl:2: the line is longer": "solid\n" + strings.Repeat("x", 2*decode.MaxLine)})

@@ -74,7 +74,6 @@ func TestEveryEncodingGivesTheSameValues(t *testing.T) {
 func badFiles() map[string][]byte {
 	return map[string][]byte{
 		"not a NumPy file":   {},
-		"zip archive":        []byte("PK\x03\x04 and so on"),
 		"version 4":          npyFile(4, "{}", nil),
 		"ends too soon":      []byte(npyMagic + "\x02\x00\xff\xff\xff\xff"),
 		"damaged: \"{}":      npyFile(1, "{}", nil),
@@ -102,7 +101,7 @@ func TestBadFilesAreRefusedOnOpening(t *testing.T) {
 		wantRefusal(t, err, words)
 	}
 	_, err := Open("a.xls", inMemory(nil))
-	wantRefusal(t, err, ".npy")
+	wantRefusal(t, err, "this is a spreadsheet")
 }
 
 func FuzzNPY(f *testing.F) {

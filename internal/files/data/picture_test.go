@@ -115,7 +115,7 @@ func TestBadPictures(t *testing.T) {
 	large := bytes.Replace(sound, []byte{8, 0, 16, 0, 24}, []byte{8, 16, 0, 16, 0}, 1)
 	for want, file := range map[string][]byte{
 		"promises 9000 x 9000 pixels": claiming(9000, 0), "promises 4096 x 4096": large, "may have 1 to 268435456": claiming(20000, 1<<19),
-		"neither a PNG nor a JPEG": []byte("GIF89a and so on"), "ends too soon": sound[:60],
+		"another format than PNG or JPEG": []byte("GIF89a and so on"), "ends too soon": sound[:60],
 	} {
 		_, err := Open("a.jpg", inMemory(file))
 		wantRefusal(t, err, want)

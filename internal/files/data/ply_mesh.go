@@ -61,7 +61,7 @@ func parsePLYPolygons(m *meshBuilder, r io.Reader, size int64) error {
 		}
 	}
 	m.recutConcave()
-	return nil
+	return m.checkVertices()
 }
 
 // colorVerticesByFace gives each triangle its own vertices, since a Mesh has colours only for vertices.

@@ -157,13 +157,14 @@ func usualName(name string) string {
 func isLike(a, b *dataset.Array) bool { return a.Place == b.Place && slices.Equal(a.Shape, b.Shape) }
 
 // Showable returns the arrays that are data in their own right: no coordinates, ids or single values,
-// and no copy that Tandem has saved for ParaView's arrows.
+// and nothing that Tandem has split off a vector that it has saved.
 func Showable(f *dataset.Frame) []*dataset.Array {
 	isPlaced := slices.ContainsFunc(f.Arrays, func(a *dataset.Array) bool { return a.Place != dataset.Free }) || f.Points != nil
 	return slices.DeleteFunc(slices.Clone(f.Arrays), func(a *dataset.Array) bool {
 		stem, isCopy := strings.CutSuffix(a.Name, "_xyz")
 		isCopy = isCopy && slices.ContainsFunc(f.Arrays, func(other *dataset.Array) bool { return other.Name == stem })
-		return a.Minor || isCopy || a.Place == dataset.Free && (isPlaced || a.Scalars() <= 1)
+		isW := f.Points != nil && a.Name == f.Points.Name+"_w"
+		return a.Minor || isCopy || isW || a.Place == dataset.Free && (isPlaced || a.Scalars() <= 1)
 	})
 }
 

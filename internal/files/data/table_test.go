@@ -163,8 +163,6 @@ func TestDoubtfulTablesAreRefused(t *testing.T) {
 			wantRefusal(t, err, want)
 		}
 	}
-	_, err := Open("a.OBJ", inMemory([]byte("v 1 2 3\nv 4 5 6\nf 1 2 1")))
-	wantRefusal(t, err, ".obj is not a format")
 }
 
 func TestTableOptionsAndWarnings(t *testing.T) {
@@ -180,7 +178,7 @@ func TestTableOptionsAndWarnings(t *testing.T) {
 		{Options{Skip: 1}, "0,1\n5.5,6", "", []float64{5.5, 6}},
 		{Options{Fills: true, Missing: -1}, "1,,3\n4,5,NA\n6,7,8\n9,9", "3 empty cells became -1", []float64{1, -1, 3, 4, 5, -1, 6, 7, 8, 9, 9, -1}},
 		{Options{}, "inf -Infinity", "", []float64{math.Inf(1), math.Inf(-1)}},
-		{Options{}, "2\nwater\nO 0 0 1\nH 1 0 0", "numbers: column 0", []float64{0, 0, 1, 1, 0, 0}},
+		{Options{Skip: 2}, "2\nwater\nO 0 0 1\nH 1 0 0", "numbers: column 0", []float64{0, 0, 1, 1, 0, 0}},
 		{Options{}, "a,b,c\n1,2 kg,3", "column 1 (b)", []float64{1, 3}},
 		{Options{}, ",a,b\n0,5,6\n1,7,8", "column 0", []float64{5, 6, 7, 8}},
 		{Options{}, "x y\n1 2 3", "a.dat:1: this line names 2 columns and the rows have 3", []float64{1, 2, 3}},

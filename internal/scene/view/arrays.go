@@ -104,7 +104,7 @@ func (d *drafter) labelOf(name string) string {
 	if d.frame == nil || name == "" {
 		return cmp.Or(name, "value")
 	}
-	a, _ := data.Named(d.frame, name) // It was found before.
+	a, _ := data.Named(d.frame, name)                 // It was found before.
 	if name == "volume" && len(d.frame.Arrays) == 1 { // A scan's format gives its values no name.
 		name = "value"
 	}

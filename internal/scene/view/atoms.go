@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
@@ -36,7 +38,11 @@ func (d *drafter) atoms() error {
 	}
 	d.summary = fault.Count(n, "atom")
 	d.addBuffer("pos", c.numberType()+"4", nil, "", originEntry(c.origin)...)
-	radius := d.atomRadius(types, c.spacing(n, 3))
+	spacing := c.spacing(n, 3)
+	if !(spacing > 0) {
+		spacing = 2 // The atom is alone.
+	}
+	radius := d.atomRadius(types, spacing)
 	var color, bar string
 	byType := d.Color == "" && (d.values == nil || d.values.Name == "type") && types != nil
 	if byType {
@@ -51,7 +57,7 @@ func (d *drafter) atoms() error {
 	if byType && d.host == nil {
 		d.addLegend(types)
 	}
-	if err := d.addBox(c); err != nil {
+	if err := d.addBox(c, spacing); err != nil {
 		return err
 	}
 	d.addColorBar(bar)
@@ -99,9 +105,6 @@ func (d *drafter) atomRadius(types []atomType, spacing float64) string {
 			d.addArrayBuffer("radius", "float", "", "array = "+tomldoc.Quote(name))
 			return fmt.Sprintf("radius = { %s, scale = %v }", d.naming("by", "radius"), share)
 		}
-	}
-	if !(spacing > 0) || math.IsInf(spacing, 0) {
-		spacing = 2 // The atom is alone.
 	}
 	areElements := types != nil && !slices.ContainsFunc(types, func(t atomType) bool { return t.radius == 0 })
 	if isInAngstroms := spacing > 0.5 && spacing < 12; !areElements || !isInAngstroms || d.host != nil {
@@ -154,9 +157,11 @@ func (d *drafter) addLegend(types []atomType) {
 }
 
 // addBox draws the file's box. One that is upright and stays as it is becomes the axes.
-func (d *drafter) addBox(c cloud) error {
+// Without one, the axes leave some room round the atoms of all frames.
+func (d *drafter) addBox(c cloud, room float64) error {
 	if d.frame.Box == nil {
-		d.addLayer("axes", d.axesColor(), d.boundsThroughout(c))
+		margin := mgl64.Vec3{room, room, room}
+		d.addLayer("axes", d.axesColor(), boundsEntry(c.low.Sub(margin), c.high.Add(margin)))
 		return nil
 	}
 	low, high := d.frame.Box.Bounds()

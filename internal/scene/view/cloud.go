@@ -151,6 +151,19 @@ func (c cloud) isSurface() bool {
 	return distributionOf(thickness).quantile(0.5) < 0.025
 }
 
+// overlapToClose is the radius, in spacings, at which spheres on a surface leave hardly a hole. Points
+// on a lattice need less than points at random, whose sixth neighbour is far further than their first.
+func (c cloud) overlapToClose() float64 {
+	var first, sixth []float64
+	for i := 0; i < len(c.points); i += len(c.points)/100 + 1 {
+		if near := c.nearest(c.points[i], 6); near != nil {
+			first = append(first, near[0].Sub(c.points[i]).Len())
+			sixth = append(sixth, near[len(near)-1].Sub(c.points[i]).Len())
+		}
+	}
+	return 0.85 * distributionOf(sixth).quantile(0.5) / distributionOf(first).quantile(0.5)
+}
+
 // nearest returns up to so many of the sampled points that lie nearest to p but not at it, the nearest first.
 func (c cloud) nearest(p mgl64.Vec3, n int) (near []mgl64.Vec3) {
 	reach := math.Inf(1)

@@ -113,6 +113,10 @@ func (d *drafter) gridLayout() (gridLayout, error) {
 	if a.Kind == data.Vertices || d.hasPlaces {
 		return gridLayout{}, refuse("this is %s, which holds no grid", a.Kind).Try("Leave out --as.")
 	}
+	if g := d.savedGrid(); g != nil && d.Columns == nil {
+		d.selection.Array, _ = a.FirstOfGrid()
+		return *g, nil
+	}
 	axes, last := a.Shape, len(a.Shape)-1
 	g := gridLayout{layout: data.Layout{Stride: 1, Columns: []int{0}}, picks: d.defaultGridColumns()}
 	if d.Columns != nil {
@@ -149,6 +153,21 @@ func (d *drafter) gridLayout() (gridLayout, error) {
 	return g, nil
 }
 
+// savedGrid returns the layout of a table whose rows are the cells of a grid, as --save writes it, or else nil.
+func (d *drafter) savedGrid() *gridLayout {
+	n := d.array.CellColumns()
+	if n == 0 {
+		return nil
+	}
+	size, err := d.array.GridAxes(n)
+	if err != nil { // The first columns only happen to be called i and j.
+		return nil
+	}
+	slices.Reverse(size)
+	_, columns := d.array.FirstOfGrid()
+	return &gridLayout{size: size, layout: d.rows(columns)}
+}
+
 // defaultGridColumns returns the columns to show if the user picks none, or nil if every axis of the
 // file is one of the grid's.
 func (d *drafter) defaultGridColumns() []int {
@@ -180,7 +199,7 @@ func (d *drafter) defaultGridColumns() []int {
 // scalars drafts a grid with one value in each cell.
 func (d *drafter) scalars(g gridLayout, s data.Survey) {
 	values, low, high := distributionOf(s.Samples[0]), s.Low[0], s.High[0]
-	colormap, label := "viridis", d.labelOf(d.array.Name)
+	colormap, label := "viridis", d.labelOf(d.selection.Array)
 	if d.array.Kind == data.Arrays && g.picks != nil {
 		label = d.columnName(g.picks[0])
 	}
@@ -298,7 +317,7 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 	width := g.layout.Type.Width
 	isBytes := d.array.Scalar == elem.UChar
 	inUnitRange := slices.Min(s.Low) >= 0 && slices.Max(s.High) <= 1
-	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange && (d.array.Kind != data.Arrays || data.IsColorName(d.array.Name))) {
+	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange && (d.selection.Array == "" || d.array.IsBare() || data.IsColorName(d.selection.Array))) {
 		d.summary += ", as colours"
 		if isBytes {
 			d.addBuffer("field", "uchar4", g.picks, ", fill = 255")
@@ -312,8 +331,8 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 	d.summary += fmt.Sprintf(", with vectors of %d", width)
 	d.addBuffer("field", fmt.Sprint(vectorType(s), width), g.picks, "")
 	label := "length"
-	if d.array.Name != "" {
-		label += " of " + d.labelOf(d.array.Name)
+	if d.selection.Array != "" {
+		label += " of " + d.labelOf(d.selection.Array)
 	}
 	color := func(colormap string) string {
 		if d.plays() {

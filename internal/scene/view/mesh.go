@@ -29,7 +29,7 @@ func (d *drafter) mesh() error {
 	if hasSharpEdges(m) || isSTL && d.series.Frames() > 1 {
 		shading = `shading = "flat"`
 	}
-	if d.frame != nil || d.series.Frames() > 1 {
+	if d.frame != nil || d.series.Frames() > 1 || m.Colors == nil && d.savedValue() >= 0 {
 		if err := d.surfaceInBuffers(c, shading); err != nil {
 			return err
 		}

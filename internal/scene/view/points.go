@@ -22,6 +22,9 @@ var distanceKernel string
 // only cost time.
 const maxSpheres = 1 << 20
 
+// maxSurfaceSpheres is the same for a scan, which has no shape without their light.
+const maxSurfaceSpheres = 1 << 24
+
 // points drafts a point cloud.
 func (d *drafter) points() error {
 	r, err := d.pointColumns()
@@ -150,8 +153,9 @@ func (d *drafter) solidPoints(c cloud, n int, color string) {
 			color = `color = "#6cc4ff"`
 		}
 	}
-	if n <= maxSpheres {
-		d.addLayer("spheres", d.naming("position", "pos"), fmt.Sprintf("radius = %.3g", sphereRadius(c, n)), color)
+	isSurface := n >= 1000 && c.isSurface()
+	if n <= maxSpheres || isSurface && n <= maxSurfaceSpheres {
+		d.addLayer("spheres", d.naming("position", "pos"), fmt.Sprintf("radius = %.3g", sphereRadius(c, n, isSurface)), color)
 	} else {
 		d.addLayer("points", d.naming("position", "pos"), `size = 2`, `blend = "opaque"`, color)
 	}
@@ -160,9 +164,12 @@ func (d *drafter) solidPoints(c cloud, n int, color string) {
 
 // sphereRadius lets many spheres close up into a surface, and keeps a few apart. It is bounded, so
 // that they neither vanish nor hide the cloud's shape.
-func sphereRadius(c cloud, n int) float64 {
+func sphereRadius(c cloud, n int, isSurface bool) float64 {
 	diagonal := cmp.Or(c.high.Sub(c.low).Len(), 1)
 	overlap := mgl64.Clamp(math.Log10(float64(n))/2-0.8, 0.7, 1.6)
+	if isSurface {
+		overlap = c.overlapToClose()
+	}
 	smallest := max(diagonal/1200, diagonal/8/math.Sqrt(float64(n)))
 	return min(max(overlap*c.spacing(n, 2), smallest), diagonal/40)
 }

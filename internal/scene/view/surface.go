@@ -23,7 +23,7 @@ func (d *drafter) surfaceInBuffers(c cloud, shading string) error {
 		d.addBuffer("pos", c.numberType()+"4", nil, "", originEntry(c.origin)...)
 		d.addArrayBuffer("triangles", "uint3", "", `part = "faces"`)
 		indices = d.naming("indices", "triangles")
-		color, bar, err = d.pointColors(pointColumns{value: -1, rgb: d.ownChannels()})
+		color, bar, err = d.pointColors(d.ownColors())
 	}
 	if err != nil {
 		return err
@@ -33,12 +33,24 @@ func (d *drafter) surfaceInBuffers(c cloud, shading string) error {
 	return nil
 }
 
-// ownChannels returns the columns of a PLY file's colours. Those of any other mesh are an array.
-func (d *drafter) ownChannels() []int {
-	if d.frame != nil {
-		return nil
+// ownColors are the columns that colour a PLY file's vertices. Those of any other mesh are an array.
+func (d *drafter) ownColors() pointColumns {
+	switch {
+	case d.frame != nil:
+		return pointColumns{value: -1}
+	case d.array.Channels() != nil:
+		return pointColumns{value: -1, rgb: d.array.Channels()}
 	}
-	return d.array.Channels()
+	return pointColumns{value: d.savedValue()}
+}
+
+// savedValue returns the first column after the positions in a PLY file that --save wrote, or -1.
+func (d *drafter) savedValue() int {
+	first := max(d.array.Find("z"), d.array.Find("w")) + 1
+	if !d.array.HasSavedNames() || first >= len(d.array.Columns) {
+		return -1
+	}
+	return first
 }
 
 // segments counts the pieces of the frame's lines.

@@ -190,6 +190,8 @@ func (d *drafter) defaultForm() string {
 		return "points"
 	case a.Kind == data.Arrays:
 		return "field"
+	case !picked && d.savedGrid() != nil:
+		return "field"
 	case a.Kind == data.Picture || len(a.Shape) != 2:
 		return "field"
 	case a.Kind == data.Table && (len(a.Numeric()) == 1 || len(d.Columns) == 1):
