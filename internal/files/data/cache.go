@@ -72,7 +72,7 @@ func (c *Cache) Open(r Request) (*Series, error) {
 func (r Request) withoutUnfinished(members []*member, numbers []float64, lastErr error) *Series {
 	last := len(members) - 1
 	if last > 0 && lastErr == nil {
-		lastErr = r.newSeries(members[last:], nil).checkWhole()
+		lastErr = r.newSeries(members[last-1:], nil).checkWhole()
 	}
 	if lastErr == nil {
 		return r.newSeries(members, numbers)

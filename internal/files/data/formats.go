@@ -14,7 +14,6 @@ import (
 	"tandem/internal/files/dataset/volumes"
 	"tandem/internal/files/dataset/vtklegacy"
 	"tandem/internal/files/dataset/vtkxml"
-	"tandem/internal/files/decode"
 )
 
 const formatsRemedy = "Tandem reads NumPy, VTK, HDF5, NetCDF-4, NRRD, MetaImage, NIfTI, PLY, STL, OBJ, XYZ, LAMMPS dumps, PNG, JPEG, tables of text and raw binary."
@@ -23,8 +22,10 @@ const formatsRemedy = "Tandem reads NumPy, VTK, HDF5, NetCDF-4, NRRD, MetaImage,
 type format struct {
 	extensions string                 // These are in lower case, with blanks between them.
 	is         func(head []byte) bool // It judges by the file's first bytes.
-	parse      parser
-	read       dataset.Reader
+	// confirm, unless nil, must agree with a mark that a table may have by chance.
+	confirm func(source dataset.Source, head []byte) bool
+	parse   parser
+	read    dataset.Reader
 	// tabular says that a frame's rows can be read as a table too, by somebody who knows the format.
 	tabular bool
 }
@@ -43,7 +44,7 @@ func formats() []format {
 	return []format{
 		{extensions: ".npy", is: startsWith(npyMagic), parse: parseNPY},
 		{extensions: ".npz", is: isNPZ, read: readNPZ},
-		{extensions: ".ply", is: startsWith("ply\n", "ply\r"), parse: parsePLYTable},
+		{extensions: ".ply", is: plyMark.Match, parse: parsePLYTable},
 		{extensions: ".png .jpg .jpeg", is: startsWith("\x89PNG", "\xff\xd8\xff"), parse: parsePicture},
 		{extensions: ".h5 .hdf5 .nc .nc4", is: hdf5.Is, read: hdf5.Read},
 		{extensions: ".vtk", is: vtklegacy.Is, read: vtklegacy.Read},
@@ -52,9 +53,9 @@ func formats() []format {
 		{extensions: ".mha .mhd", is: volumes.IsMetaImage, read: volumes.ReadMetaImage},
 		{extensions: ".nii .nii.gz .img.gz", is: volumes.IsNIfTI, read: volumes.ReadNIfTI},
 		{extensions: ".lammpstrj", is: atoms.IsLAMMPS, read: atoms.ReadLAMMPS, tabular: true},
-		{extensions: ".extxyz", is: atoms.IsXYZ, read: atoms.ReadXYZ, tabular: true},
+		{extensions: ".extxyz", is: atoms.IsXYZ, confirm: confirmXYZ, read: atoms.ReadXYZ, tabular: true},
 		{extensions: ".stl", is: isSTLText, parse: parseSTLTable},
-		{extensions: ".obj", is: obj.Is, read: obj.Read},
+		{extensions: ".obj", is: obj.Is, confirm: confirmOBJ, read: obj.Read},
 	}
 }
 
@@ -74,7 +75,9 @@ func (r Request) identify(source dataset.Source) (format, error) {
 	}
 	all := formats()
 	named := slices.IndexFunc(all, func(f format) bool { return hasExtension(source.Name, f.extensions) })
-	marked := slices.IndexFunc(all, func(f format) bool { return f.is(head) })
+	marked := slices.IndexFunc(all, func(f format) bool {
+		return f.is(head) && (f.confirm == nil || hasExtension(source.Name, f.extensions) || f.confirm(source, head))
+	})
 	// Raw values may look like any mark. A file of a known format is raw only if its header is skipped.
 	isKnown := named >= 0 && (all[named].parse != nil || marked >= 0 && r.Skip == 0)
 	if r.Raw.Width > 0 && !isKnown && !hasExtension(source.Name, ".csv .tsv .xyz .txt .npz") {
@@ -83,6 +86,8 @@ func (r Request) identify(source dataset.Source) (format, error) {
 	switch {
 	case named >= 0 && all[named].extensions == ".stl": // A binary one starts with any text at all.
 		return all[named], nil
+	case volumes.IsPair(source): // The voxels may look like any mark, and Analyze has none.
+		return format{read: volumes.ReadNIfTI}, nil
 	case marked >= 0:
 		return all[marked], nil
 	}
@@ -103,11 +108,4 @@ func headOf(source dataset.Source) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, headBytes))
-}
-
-// isSTLText reports whether a file starts as STL in text does.
-func isSTLText(head []byte) bool {
-	text, _ := io.ReadAll(decode.WithoutBOM(bytes.NewReader(head))) // What is no text is no STL either.
-	first, rest, _ := strings.Cut(strings.ToLower(string(text)), "\n")
-	return strings.HasPrefix(first, "solid") && strings.HasPrefix(strings.TrimSpace(rest), "facet ")
 }

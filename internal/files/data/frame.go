@@ -134,10 +134,14 @@ func (r *frameReader) fitWidth(c *contents, arrays []*dataset.Array) error {
 		return nil
 	}
 	// VTK gives flat points and vectors a z of zero.
+	across := 2
+	if first.Grid != nil && r.Orient { // A slice may lie in any plane.
+		across = worldAxes(oriented(first, first.Grid).Grid)[2]
+	}
 	z := &Array{Header: c.Header, described: c}
-	survey, err := z.Survey(Layout{Type: elem.Type{Width: 1}, Columns: []int{2}, Stride: len(c.Columns)}, 1)
+	survey, err := z.Survey(Layout{Type: elem.Type{Width: 1}, Columns: []int{across}, Stride: len(c.Columns)}, 1)
 	if err == nil && survey.Low[0] >= 0 && survey.High[0] <= 0 {
-		c.Default = c.Default[:2]
+		c.Default = slices.Delete(c.Default, across, across+1)
 	}
 	return err
 }
@@ -164,8 +168,8 @@ func (r *frameReader) table(arrays []*dataset.Array) (contents, error) {
 		switch {
 		case r.Rows == Corners:
 			a, err = r.atCorners(a)
-		case a.Grid != nil && r.Orient:
-			a = oriented(a)
+		case first.Grid != nil && r.Orient:
+			a = oriented(a, first.Grid)
 		}
 		if err != nil {
 			return contents{}, err

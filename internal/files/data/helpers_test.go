@@ -1,12 +1,21 @@
 package data
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
 	"testing/fstest"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/dataset/datasettest"
 )
 
 func inMemory(file []byte) Opener {
@@ -77,4 +86,87 @@ func readMeshFrom(name string, open Opener, origin []elem.Number) (*Mesh, error)
 		return nil, err
 	}
 	return a.Mesh(origin, nil)
+}
+
+// seriesOf opens a file that is only in memory.
+func seriesOf(name string, file []byte) (*Series, error) {
+	return OpenSeries(Request{Source: datasettest.InMemory(name, file)})
+}
+
+// valuesOf reads all that a selection means, as doubles.
+func valuesOf(s *Series, of Selection) (*Array, []float64, error) {
+	a, err := s.Open(of)
+	if err == nil {
+		err = a.Vouch()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if !a.IsBare() {
+		return readColumns(a, a.DefaultColumns(3))
+	}
+	dst := make([]byte, 8*count(a.Shape))
+	err = a.Read(dst, whole(elem.Double, 1))
+	return a, numbers(elem.Double, dst), err
+}
+
+// readColumns gives the columns of each row, one row after the other.
+func readColumns(a *Array, columns []int) (_ *Array, values []float64, err error) {
+	to := Layout{Type: elem.Type{Scalar: elem.Double, Width: len(columns)}, Columns: columns, Stride: a.Shape[len(a.Shape)-1]}
+	dst := make([]byte, count(a.Shape)/to.Stride*to.Type.Size())
+	err = a.Read(dst, to)
+	for element := range slices.Chunk(dst, to.Type.Size()) {
+		values = append(values, numbers(elem.Double, element)[:len(columns)]...)
+	}
+	return a, values, err
+}
+
+func loadNamed(name string, file []byte, of Selection) (*Array, []float64, error) {
+	s, err := seriesOf(name, file)
+	if err != nil {
+		return nil, nil, err
+	}
+	return valuesOf(s, of)
+}
+
+// counting returns 0 to n - 1.
+func counting(n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = float64(i)
+	}
+	return values
+}
+
+// folderOf writes files into a new folder, and returns its path with a separator at the end.
+func folderOf(t *testing.T, files map[string]string) string {
+	folder := t.TempDir() + string(filepath.Separator)
+	for name, contents := range files {
+		save(t, folder+name, contents)
+	}
+	return folder
+}
+
+func save(t *testing.T, path, contents string) {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(contents), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// allocatedBy counts the bytes that are allocated while f runs.
+func allocatedBy(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// packed returns what a compressor makes of some bytes.
+func packed[W io.WriteCloser](compressor func(io.Writer) W, raw []byte) []byte {
+	var out bytes.Buffer
+	w := compressor(&out)
+	_, _ = w.Write(raw) // A buffer takes everything.
+	_ = w.Close()
+	return out.Bytes()
 }

@@ -78,10 +78,13 @@ func newMeshBuilder(origin []elem.Number, warn func(*fault.Error)) *meshBuilder 
 
 // checkFaces returns the error of reading a mesh, or else one for a mesh without triangles.
 func (m *meshBuilder) checkFaces(err error) error {
-	if err == nil && len(m.Triangles) == 0 {
+	switch {
+	case err != nil:
+		return err
+	case len(m.Triangles) == 0:
 		return noFaces()
 	}
-	return cmp.Or(err, m.checkVertices())
+	return m.checkVertices()
 }
 
 // parseSTLTable takes each triangle's three corners as rows.

@@ -3,6 +3,7 @@ package data
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -57,15 +58,16 @@ func readNPZ(source dataset.Source) (*dataset.File, error) {
 }
 
 // openNPZMember reads the header of an array in an archive of so many bytes.
-func openNPZMember(entry *zip.File, archiveBytes int64) (io.Closer, contents, error) {
+func openNPZMember(entry *zip.File, archiveBytes int64) (*npzMember, contents, error) {
 	packed, unpacked := entry.CompressedSize64, entry.UncompressedSize64
 	if packed > uint64(archiveBytes) || unpacked > math.MaxInt64 || unpacked/greatestDeflateRatio > packed || entry.Method == zip.Store && unpacked != packed {
 		return nil, contents{}, decode.Refuse("it claims %d bytes, which the %s of the file cannot hold", unpacked, fault.Bytes(archiveBytes)).Try("The file is damaged. Save it again.")
 	}
-	member, err := entry.Open()
+	r, err := entry.Open()
 	if err != nil {
 		return nil, contents{}, err
 	}
+	member := &npzMember{r, entry}
 	c, err := parseNPY(member, int64(unpacked))
 	return member, c, err
 }
@@ -76,7 +78,7 @@ func streamNPZMember(source dataset.Source, index int, name string) (io.ReadClos
 		if archive == nil || index >= len(archive.File) || archive.File[index].Name != name+".npy" {
 			return nil, fileChanged()
 		}
-		_, c, err := openNPZMember(archive.File[index], section.Size())
+		member, c, err := openNPZMember(archive.File[index], section.Size())
 		if err != nil {
 			return nil, npzError(name, err)
 		}
@@ -84,18 +86,46 @@ func streamNPZMember(source dataset.Source, index int, name string) (io.ReadClos
 		if err != nil {
 			return nil, npzError(name, err)
 		}
-		return npzValues{values, name}, nil
+		return npzValues{values, member, name}, nil
 	})
+}
+
+// npzMember is one .npy file in an archive.
+type npzMember struct {
+	io.ReadCloser
+	entry *zip.File
+}
+
+// finish reads what is left, which has the archive check the member's length and checksum.
+func (m *npzMember) finish() error {
+	_, err := io.Copy(io.Discard, m.ReadCloser)
+	return err
+}
+
+// restart first makes sure that the member is whole, since whoever reads it again sets memory aside for it.
+func (m *npzMember) restart() (io.Reader, error) {
+	if err := m.finish(); err != nil {
+		return nil, err
+	}
+	r, err := m.entry.Open()
+	if err == nil {
+		m.ReadCloser = r
+	}
+	return r, err
 }
 
 // npzValues words the errors of unpacking an array.
 type npzValues struct {
 	io.Reader
-	name string
+	member *npzMember
+	name   string
 }
 
 func (v npzValues) Read(p []byte) (int, error) {
 	n, err := v.Reader.Read(p)
+	if errors.Is(err, io.EOF) {
+		err = cmp.Or(v.member.finish(), err)
+	}
 	if err != nil && !decode.IsEOF(err) {
 		err = npzError(v.name, err)
 	}

@@ -2,6 +2,8 @@ package data
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,10 +22,14 @@ var (
 )
 
 // IsPattern reports whether a path names numbered files, as out*.vtk, out%04d.vtk and out{10,20}.vtk
-// do. It does not if a file has that very name.
+// do, and run*/out.vtk too. It does not if a file or a folder has that very name.
 func IsPattern(path string) bool {
-	if !anyNumber.MatchString(filepath.Base(path)) && !listedNumbers.MatchString(path) {
+	if !anyNumber.MatchString(path) && !listedNumbers.MatchString(path) {
 		return false
+	}
+	if !listedNumbers.MatchString(path) { // A folder's own name may have a * or a %d in it.
+		folder, name, _ := splitAtNumber(path)
+		path = folder + name
 	}
 	_, err := os.Stat(path)
 	return err != nil
@@ -72,25 +78,52 @@ func matchesOf(pattern string) (paths []string, err error) {
 		}
 		return paths, nil
 	}
-	folder, base := filepath.Split(pattern)
-	at := anyNumber.FindStringIndex(base)
-	middle := `-?\d+`
-	if base[at[0]] == '*' {
-		middle = `.*\d.*`
-	}
+	folder, name, rest := splitAtNumber(pattern)
+	at := lastPlace(name)
 	// The pattern's own text is quoted, and may be no valid UTF-8.
-	matches, err := regexp.Compile("^" + regexp.QuoteMeta(base[:at[0]]) + middle + regexp.QuoteMeta(base[at[1]:]) + "$")
+	matches, err := regexp.Compile("^" + regexp.QuoteMeta(name[:at[0]]) + numberPattern(name[at[0]:at[1]]) + regexp.QuoteMeta(name[at[1]:]) + "$")
 	if err != nil {
 		return nil, err
 	}
 	entries, err := os.ReadDir(cmp.Or(folder, "."))
 	for _, entry := range entries {
-		isHidden := strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(base, ".")
-		if matches.MatchString(entry.Name()) && !entry.IsDir() && !isHidden {
-			paths = append(paths, folder+entry.Name())
+		isHidden := strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(name, ".")
+		if isHidden || !matches.MatchString(entry.Name()) {
+			continue
+		}
+		path := folder + entry.Name() + rest
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			paths = append(paths, path)
 		}
 	}
 	return paths, err
+}
+
+// lastPlace finds the number's place in a pattern. An earlier one is chance, as in my%20data_*.csv.
+func lastPlace(pattern string) []int {
+	all := anyNumber.FindAllStringIndex(pattern, -1)
+	return all[len(all)-1]
+}
+
+// splitAtNumber cuts a pattern around its last name that has a number's place, which may be a folder's.
+func splitAtNumber(pattern string) (folder, name, rest string) {
+	end := lastPlace(pattern)[1]
+	for end < len(pattern) && !os.IsPathSeparator(pattern[end]) {
+		end++
+	}
+	folder, name = filepath.Split(pattern[:end])
+	return folder, name, pattern[end:]
+}
+
+// numberPattern matches what *, %d or %04d stands for.
+func numberPattern(place string) string {
+	if place == "*" {
+		return `.*\d.*`
+	}
+	if width, err := strconv.Atoi(strings.Trim(place, "%d")); err == nil && place[1] == '0' && width > 1 && width < 100 {
+		return fmt.Sprintf(`(\d{%d}|-\d{%d}|-?[1-9]\d{%[1]d,})`, width, width-1)
+	}
+	return `-?\d+`
 }
 
 // inOrder sorts files whose paths differ only in one number.
@@ -102,7 +135,7 @@ func inOrder(paths []string) ([]numberedFile, error) {
 	files := make([]numberedFile, len(paths))
 	for i, path := range paths {
 		number, err := strconv.ParseFloat(path[len(before):len(path)-len(after)], 64)
-		if err != nil {
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 			other := paths[0]
 			if i == 0 {
 				other = paths[len(paths)-1]
@@ -113,11 +146,17 @@ func inOrder(paths []string) ([]numberedFile, error) {
 		files[i] = numberedFile{path, number}
 	}
 	slices.SortStableFunc(files, func(a, b numberedFile) int { return cmp.Compare(a.number, b.number) })
+	for i, f := range files[1:] {
+		if f.number == files[i].number {
+			return nil, decode.Refuse("%s and %s have the same number, so they are not of one series", files[i].path, f.path).
+				Try("Name the files of one series, as in out_%%04d.vtk.")
+		}
+	}
 	return files, nil
 }
 
 var (
-	startOfNumber = regexp.MustCompile(`\d+(\.\d*([eE][-+]?\d*)?)?$`)
+	startOfNumber = regexp.MustCompile(`\d+(\.\d*([eE][-+]?\d*)?|[eE][-+]\d*)?$`)
 	endOfNumber   = regexp.MustCompile(`^\d*(\.\d+)?([eE][-+]\d+)?`)
 )
 
@@ -137,11 +176,31 @@ func sharedEnds(paths []string) (before, after string) {
 		}
 	}
 	after = strings.TrimPrefix(after, endOfNumber.FindString(after))
-	// In run2.0010.vtk the point starts no fraction. A time has as many decimals in every name, or starts with 0.
-	if whole, _, hasPoint := strings.Cut(shared[len(before):], "."); hasPoint && len(before) > 0 && isLetter(before[len(before)-1]) && whole != "0" {
-		before += whole + "."
+	if whole, _, hasPoint := strings.Cut(shared[len(before):], "."); hasPoint {
+		tails := make([]string, len(paths))
+		for i, path := range paths {
+			_, tails[i], _ = strings.Cut(path[len(before):len(path)-len(after)], ".")
+		}
+		if !isFraction(before, whole, tails) {
+			before += whole + "."
+		}
 	}
 	return before, after
+}
+
+var nameOfTime = regexp.MustCompile(`(?i)(^|\PL)(t|time)$`)
+
+// isFraction reports whether names have decimals after the point that they share, as t1.25 and t1.5 do.
+// In run2.0010.vtk a count starts there.
+func isFraction(before, whole string, tails []string) bool {
+	isRagged := slices.ContainsFunc(tails, func(tail string) bool { return len(tail) != len(tails[0]) })
+	for _, tail := range tails {
+		// Decimals are either as many in every name, or do not end in 0.
+		if strings.Contains(tail, ".") || isRagged && len(tail) > 1 && strings.HasSuffix(tail, "0") && !strings.ContainsAny(tail, "eE") {
+			return false
+		}
+	}
+	return before == "" || !isLetter(before[len(before)-1]) || whole == "0" || nameOfTime.MatchString(before)
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

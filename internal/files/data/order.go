@@ -1,7 +1,9 @@
 package data
 
 import (
+	"bufio"
 	"io"
+	"math"
 	"slices"
 
 	"tandem/internal/files/decode"
@@ -19,21 +21,87 @@ type transposer struct {
 }
 
 // transpose returns a reader, in C order, of a file in Fortran order. r is at offset in the file.
-// Each row is spread over the whole file, so the array is held in memory, unless it has so few
-// columns that each can be read on its own.
+// Each row is spread over the whole file. So few columns are each read on their own, a large file is
+// read once for each part of its rows, and one that can be read only once is held in memory.
 func transpose(r io.Reader, offset int64, shape []int, size int) (io.Reader, error) {
 	if file, ok := r.(io.ReaderAt); ok && len(shape) == 2 && shape[1] <= 256 {
 		return interleave(file, offset, shape[0], shape[1], size), nil
 	}
-	t := &transposer{size: size, shape: shape, index: make([]int, len(shape)), left: count(shape)}
+	switch file := r.(type) {
+	case restarter:
+		return transposeInParts(file.restart, offset, shape, size)
+	case io.ReaderAt:
+		return transposeInParts(func() (io.Reader, error) { return io.NewSectionReader(file, 0, math.MaxInt64), nil }, offset, shape, size)
+	}
+	src := make([]byte, count(shape)*size)
+	_, err := io.ReadFull(r, src)
+	return newTransposer(src, shape, size), err
+}
+
+// restarter is a file that can be read from its start again.
+type restarter interface{ restart() (io.Reader, error) }
+
+// partTransposer reads a file once for each part of its first axis, and holds only that part.
+type partTransposer struct {
+	restart    func() (io.Reader, error)
+	offset     int64
+	shape      []int
+	size       int
+	done, rows int // So many indices of the first axis have been read, and so many make a part.
+	part       *transposer
+}
+
+func transposeInParts(restart func() (io.Reader, error), offset int64, shape []int, size int) (io.Reader, error) {
+	const parts, small = 5, 4 << 20 // A fifth of a file of doubles is less than half a buffer of floats.
+	t := &partTransposer{restart: restart, offset: offset, shape: shape, size: size, rows: shape[0], part: &transposer{}}
+	if count(shape)*size > small {
+		t.rows = (shape[0] + parts - 1) / parts
+	}
+	return t, t.next()
+}
+
+func (t *partTransposer) Read(p []byte) (int, error) {
+	if t.part.left == 0 && t.done < t.shape[0] {
+		if err := t.next(); err != nil {
+			return 0, err
+		}
+	}
+	return t.part.Read(p)
+}
+
+func (t *partTransposer) next() error {
+	file, err := t.restart()
+	if err != nil {
+		return err
+	}
+	r := bufio.NewReaderSize(file, decode.ChunkBytes)
+	shape := slices.Clone(t.shape)
+	shape[0] = min(t.rows, shape[0]-t.done)
+	bytes, run := count(shape)*t.size, shape[0]*t.size
+	src := slices.Grow(t.part.src[:0], bytes)[:bytes]
+	gap := int(t.offset) + t.done*t.size
+	for at := 0; at < bytes; at += run {
+		if _, err := r.Discard(gap); err != nil {
+			return err
+		}
+		if _, err := io.ReadFull(r, src[at:at+run]); err != nil {
+			return err
+		}
+		gap = t.shape[0]*t.size - run
+	}
+	t.part = newTransposer(src, shape, t.size)
+	t.done += t.rows
+	return nil
+}
+
+func newTransposer(src []byte, shape []int, size int) *transposer {
+	t := &transposer{src: src, size: size, shape: shape, index: make([]int, len(shape)), left: count(shape)}
 	step := size
 	for _, n := range shape {
 		t.strides = append(t.strides, step)
 		step *= n
 	}
-	t.src = make([]byte, step)
-	_, err := io.ReadFull(r, t.src)
-	return t, err
+	return t
 }
 
 func (t *transposer) Read(p []byte) (int, error) {

@@ -45,8 +45,8 @@ func placementOf(a *dataset.Array) *Placement {
 	p, world := &Placement{}, worldAxes(a.Grid)
 	for i := range a.Shape {
 		step := mgl64.Vec3(a.Grid.Steps[i])
-		spacing := step.Len()
-		if spacing == 0 && a.Shape[len(a.Shape)-1-i] == 1 {
+		spacing, isThin := step.Len(), a.Shape[len(a.Shape)-1-i] == 1
+		if spacing == 0 && isThin {
 			spacing = 1
 		}
 		corner := a.Grid.Origin[world[i]] - spacing/2
@@ -56,7 +56,7 @@ func placementOf(a *dataset.Array) *Placement {
 		p.Corner = append(p.Corner, corner)
 		p.Spacing = append(p.Spacing, spacing)
 		p.Names = append(p.Names, cmp.Or(a.Grid.Names[i], string("xyz"[world[i]])))
-		p.Turned = p.Turned || step[world[i]] < 0 || i > 0 && world[i] < world[i-1]
+		p.Turned = p.Turned || step[world[i]] < 0 && !isThin || i > 0 && world[i] < world[i-1]
 		if step.Len() > 0 {
 			p.Tilt = max(p.Tilt, mgl64.RadToDeg(math.Acos(min(math.Abs(step[world[i]])/spacing, 1))))
 		}
@@ -69,7 +69,8 @@ func placementOf(a *dataset.Array) *Placement {
 
 // oriented returns a grid's array with its axes in the order of the world's, each ascending.
 // It leaves out the axes of one cell, so that a slice in any plane is a flat field.
-func oriented(a *dataset.Array) *dataset.Array {
+// A vector keeps its components, which files give along the world's axes and not along the grid's.
+func oriented(a *dataset.Array, g *dataset.Grid) *dataset.Array {
 	if len(a.Shape) > 3 {
 		return a
 	}
@@ -77,17 +78,17 @@ func oriented(a *dataset.Array) *dataset.Array {
 	for i, n := range a.Shape {
 		size[len(a.Shape)-1-i] = n
 	}
-	world := worldAxes(a.Grid)
+	world := worldAxes(g)
 	order := []int{0, 1, 2} // These are the array's axes, in their new order.
 	slices.SortFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(min(size[j], 2), min(size[i], 2)), cmp.Compare(world[i], world[j]))
 	})
-	turned, grid := *a, *a.Grid
+	turned, grid := *a, *g
 	turned.Shape, turned.Grid = nil, &grid
 	var strides [3]int // These lead to the next element along each of the array's own axes.
 	first, stride := 0, 1
 	for i, axis := range order {
-		step := mgl64.Vec3(a.Grid.Steps[axis])
+		step := mgl64.Vec3(g.Steps[axis])
 		strides[axis] = stride
 		if step[world[axis]] < 0 {
 			grid.Origin = mgl64.Vec3(grid.Origin).Add(step.Mul(float64(size[axis] - 1)))
@@ -95,30 +96,14 @@ func oriented(a *dataset.Array) *dataset.Array {
 			first += (size[axis] - 1) * stride
 			strides[axis] = -stride
 		}
-		grid.Steps[i], grid.Names[i] = step, a.Grid.Names[axis]
+		grid.Steps[i], grid.Names[i] = step, g.Names[axis]
 		if size[axis] != 1 || i == 0 {
 			turned.Shape = slices.Insert(turned.Shape, 0, size[axis])
 		}
 		stride *= size[axis]
 	}
-	keepsOrder := first == 0 && slices.IsSorted(order[:len(turned.Shape)])
-	if keepsOrder {
-		return &turned
-	}
-	turned.Open = nil
-	turned.Scatter = func(put func(element int, values []float64) error) error {
-		var cell [3]int
-		return eachElement(a, func(values []float64) error {
-			element := first + cell[0]*strides[0] + cell[1]*strides[1] + cell[2]*strides[2]
-			for axis := range cell {
-				cell[axis]++
-				if cell[axis] < size[axis] {
-					break
-				}
-				cell[axis] = 0
-			}
-			return put(element, values)
-		})
+	if first != 0 || !slices.IsSorted(order[:len(turned.Shape)]) {
+		reordering{size, strides, first}.apply(a, &turned)
 	}
 	return &turned
 }

@@ -123,31 +123,6 @@ func (r Request) newSeries(members []*member, numbers []float64) *Series {
 	return s
 }
 
-// checkWhole reads all of a series' last frame, which a simulation may still be writing.
-func (s *Series) checkWhole() error {
-	last := s.Frames() - 1
-	frame, err := s.Describe(last)
-	if err != nil {
-		return err
-	}
-	if frame != nil {
-		return checkFrame(frame)
-	}
-	a, err := s.Open(Selection{Frame: last})
-	if err != nil {
-		return err
-	}
-	layout := Layout{Stride: 1, Columns: []int{0}}
-	layout.Type.Width = 1
-	if !a.IsBare() {
-		layout.Stride = a.Shape[len(a.Shape)-1]
-		layout.Columns = a.DefaultColumns(1)
-		layout.Type.Width = len(layout.Columns)
-	}
-	_, err = a.Survey(layout, 1)
-	return err
-}
-
 // Sizes gives the number of rows of a list in each frame. To count a frame's triangles takes all its
 // cells. So unless exact is set, a long series whose points are always as many is judged by some of
 // its frames, if those agree.

@@ -50,20 +50,26 @@ func areAtoms(comment []byte, rows [][][]byte) bool {
 	if !isAtom(rows[0]) {
 		return false
 	}
-	if !isNumber(rows[0][0]) || parseComment(comment).isFromLAMMPS {
+	words := allWords(comment, nil)
+	if !isNumber(rows[0][0]) { // A table with a count has its first row where the comment would be.
+		return len(words) != len(rows[0]) || !isAtom(words) || isNumber(words[0]) || len(words[0]) != len(rows[0][0])
+	}
+	if parseComment(comment).isFromLAMMPS {
 		return true
 	}
-	// An atomic number could be a whole x, so the comment must not be a row or the names of the columns.
-	words := allWords(comment, nil)
+	// An atomic number could be a whole x or a row's number, so the comment must not be a row or the names of the columns.
 	if len(words) == len(rows[0]) && (leadingNumbers(words) == len(words) || bytes.EqualFold(bytes.TrimLeft(words[0], "#/"), []byte("x"))) {
 		return false
 	}
-	for _, row := range rows {
+	countsRows := len(rows) > 2
+	for i, row := range rows {
 		if _, ok := ElementOf(string(row[0])); !ok && isNumber(row[0]) {
 			return false
 		}
+		number, _ := countOf(row[0])
+		countsRows = countsRows && number == i+1
 	}
-	return true
+	return !countsRows
 }
 
 // isAtom reports whether a row has a name or a whole number, and then three numbers.

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"strconv"
 
 	"tandem/internal/elem"
 	"tandem/internal/files/dataset"
@@ -18,20 +19,39 @@ const (
 )
 
 // Is reports whether a file starts with the statements of an OBJ file, and a vertex or a library of
-// materials among them. It is false if comments fill the head.
+// materials among them. It is false if comments fill the head, or the first face names a vertex that is not there yet.
 func Is(head []byte) bool {
 	s := newStatements(bytes.NewReader(head), int64(len(head)))
-	for s.next() == nil {
+	vertices := 0
+	for s.next() == nil && (s.isWhole || vertices == 0) {
 		switch s.keyword {
 		case "v":
-			return readNumbers(s, make([]float64, 3)) == nil
+			if vertices == 0 && readNumbers(s, make([]float64, 3)) != nil {
+				return false
+			}
+			vertices++
+		case "f":
+			return vertices >= 3 && isFaceOf(s, vertices)
 		case "mtllib":
 			return true
 		case "":
+			if vertices == 0 {
+				return false
+			}
+		}
+	}
+	return vertices > 0
+}
+
+// isFaceOf reports whether all of a statement's words are among so many vertices.
+func isFaceOf(s *statements, vertices int) bool {
+	for _, word := range bytes.Fields(s.words.Rest) {
+		word, _, _ = bytes.Cut(word, []byte("/"))
+		if n, err := strconv.Atoi(string(word)); err != nil || n == 0 || max(n, -n) > vertices {
 			return false
 		}
 	}
-	return false
+	return true
 }
 
 // contents is what one pass over a file finds.

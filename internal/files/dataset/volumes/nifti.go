@@ -23,6 +23,25 @@ func IsNIfTI(head []byte) bool {
 	return hasMagic
 }
 
+// IsPair reports whether a file is the .hdr or the .img of a NIfTI or Analyze pair. Other formats have
+// these names too, so the header must start with its own length.
+func IsPair(src dataset.Source) bool {
+	switch half, _ := pairName(src.Name); half {
+	case "":
+		return false
+	case ".img":
+		src = otherHalf(src, ".hdr")
+	}
+	file, err := src.From(0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _, _ := unpackHead(file) // ReadNIfTI will say what is wrong with the rest.
+	size, _ := niftiSize(head)
+	return size > 0
+}
+
 // ReadNIfTI reads a .nii file, or a pair of .hdr and .img files by the name of either. Each may be gzipped.
 func ReadNIfTI(src dataset.Source) (*dataset.File, error) {
 	headerFile, imageFile := src, src
