@@ -15,6 +15,14 @@ func (r *reader) bringData(page string) {
 		"scan.ply": func(name string) {
 			r.Write(name, "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nend_header\n"+points)
 		},
+		"wake.vti": func(name string) {
+			r.Write("made/wake.toml", "[buffers]\npressure = { type = 'float', size = [8, 8, 8], fill = 1 }\nvelocity = { type = 'float3', size = 'pressure', fill = 2 }\n")
+			r.MustRun("render", "made/wake.toml", "--save", "pressure,velocity="+name)
+		},
+		"flow.pvd": func(string) {
+			r.Write("made/flow.toml", "[buffers]\nu = { type = 'float', size = [8, 8] }\n[[step]]\nfill = { buffer = 'u', value = 'step + 1' }\n")
+			r.MustRun("render", "made/flow.toml", "--steps", "3", "--every", "1", "--save", "u=flow_%04d.vti")
+		},
 		"halo.npy": func(name string) {
 			r.MustRun("render", "nbody", "--set", "n=200", "--save", "pos="+name)
 		},

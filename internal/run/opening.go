@@ -10,7 +10,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
-	datafiles "tandem/internal/files/data"
+	"tandem/internal/files/data"
 	"tandem/internal/files/output"
 	"tandem/internal/run/drafts"
 	"tandem/internal/run/editor"
@@ -70,7 +70,7 @@ func (p opener) scene(ctx context.Context, job engine.Job) *opening {
 
 // paths opens a scene, a checkpoint or a data file, and adds any further data files to it.
 func (p opener) paths(ctx context.Context, paths []string) (*opening, error) {
-	var scenes, checkpoints, data []string
+	var scenes, checkpoints, files []string
 	for _, path := range paths {
 		switch file, err := scene.Find(path); {
 		case err != nil:
@@ -78,7 +78,7 @@ func (p opener) paths(ctx context.Context, paths []string) (*opening, error) {
 		case checkpoint.Is(path):
 			checkpoints = append(checkpoints, path)
 		case file.IsData():
-			data = append(data, path)
+			files = append(files, path)
 		default:
 			scenes = append(scenes, file.Path)
 		}
@@ -95,14 +95,14 @@ func (p opener) paths(ctx context.Context, paths []string) (*opening, error) {
 		file, _ := scene.Find(scenes[0]) // It was found above.
 		o = p.scene(ctx, p.jobFor(file))
 	default:
-		data = asSeries(data)
-		o, err = p.data(view.Request{Path: data[0]})
-		data = data[1:]
+		files = asSeries(files)
+		o, err = p.data(view.Request{Path: files[0]})
+		files = files[1:]
 	}
 	if err != nil {
 		return nil, err
 	}
-	job, note, err := addData(editor.ReadDocument(o.job), data)
+	job, note, err := addData(editor.ReadDocument(o.job), files)
 	o.job = job
 	o.note = strings.TrimSpace(o.note + "\n" + note)
 	return o, err
@@ -110,7 +110,10 @@ func (p opener) paths(ctx context.Context, paths []string) (*opening, error) {
 
 // asSeries makes one series of three or more files whose names differ only in a number. Two are shown side by side.
 func asSeries(paths []string) []string {
-	if pattern, err := datafiles.PatternOf(paths); err == nil && len(paths) > 2 {
+	if len(paths) < 3 {
+		return paths
+	}
+	if pattern, err := data.PatternOf(paths); err == nil {
 		return []string{pattern}
 	}
 	return paths
