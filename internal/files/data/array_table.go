@@ -2,14 +2,18 @@ package data
 
 import (
 	"io"
+	"slices"
 
 	"tandem/internal/files/dataset"
 	"tandem/internal/files/decode"
 )
 
 // plainContents are those of an array that does not say whether its last axis holds components.
-func plainContents(a *dataset.Array) contents {
+func plainContents(a *dataset.Array, orient bool) contents {
 	h := Header{Kind: Stored, Shape: a.Shape, Scalar: a.Scalar, Name: a.Name}
+	if orient && a.Scalars() > 1 { // It has no place in the world, so there are only its axes of one cell to leave out.
+		h.Shape = slices.DeleteFunc(slices.Clone(a.Shape), func(cells int) bool { return cells == 1 })
+	}
 	return contents{Header: h, readInto: func(s *sink) error { return s.readArray(a) }}
 }
 

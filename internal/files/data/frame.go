@@ -85,7 +85,7 @@ func (r *frameReader) contents() (contents, error) {
 		return contents{}, first.Refusal
 	}
 	if first.Components == 0 && first.Grid == nil && r.Rows == "" {
-		return plainContents(first), nil
+		return plainContents(first, r.Orient), nil
 	}
 	arrays := slices.Concat(chosen, r.companions(chosen))
 	c, err := r.table(arrays)

@@ -16,21 +16,18 @@ import (
 
 // chooseArrays settles which of a frame's arrays gives the shape of the picture, and which its colours.
 func (d *drafter) chooseArrays() error {
-	shown := defaultArray(d.frame)
-	if d.Array != "" {
-		named, err := data.Named(d.frame, d.Array)
-		if err != nil {
-			return err
-		}
-		shown = named
+	shown, err := d.shownArray()
+	if err != nil {
+		return err
 	}
 	places := cmp.Or(d.frame.Points, positionsFor(d.frame, shown))
 	switch {
 	case shown == nil && places == nil:
 		return refuse("the file holds no array to show").Try("%s", data.Listing(d.frame))
 	case places == nil || d.Form == "field" || d.Form == "volume" || shown != nil && shown.Place == dataset.Free && places == d.frame.Points && shown != places:
-		d.selection.Array = cmp.Or(shown, places).Name
-		d.selection.Orient = cmp.Or(shown, places).Grid != nil
+		shown = cmp.Or(shown, places)
+		d.selection.Array = shown.Name
+		d.selection.Orient = shown.Grid != nil || slices.Contains(shown.Shape, 1)
 		return nil
 	case places != d.frame.Points:
 		d.selection.Array = places.Name
@@ -42,24 +39,61 @@ func (d *drafter) chooseArrays() error {
 	return nil
 }
 
-// defaultArray is the one that the file marks, or else a list of positions, or else the largest. It may be nil.
-func defaultArray(f *dataset.Frame) *dataset.Array {
+// shownArray is the one that the user has named, or else the most likely one whose values are not all
+// the same. It may be nil.
+func (d *drafter) shownArray() (*dataset.Array, error) {
+	const mostTries = 6
+	if d.Array != "" {
+		return data.Named(d.frame, d.Array)
+	}
+	likely := likelyArrays(d.frame)
+	if len(likely) > 1 || d.frame.Points != nil {
+		if i := slices.IndexFunc(likely[:min(len(likely), mostTries)], d.varies); i >= 0 {
+			return likely[i], nil
+		}
+	}
+	if len(likely) == 0 || d.frame.Points != nil && d.Form != "field" && d.Form != "volume" {
+		return nil, nil
+	}
+	return likely[0], nil
+}
+
+// likelyArrays has first those that the file marks, and lists of positions. In an archive, the largest come next.
+func likelyArrays(f *dataset.Frame) []*dataset.Array {
 	all := data.Showable(f)
 	if len(all) == 0 && f.Points == nil {
 		all = slices.DeleteFunc(slices.Clone(f.Arrays), func(a *dataset.Array) bool { return a.Scalars() <= 1 })
 	}
-	if len(all) == 0 {
-		return nil
-	}
-	for _, isBest := range []func(*dataset.Array) bool{func(a *dataset.Array) bool { return a.Active }, isListOfPositions} {
-		if i := slices.IndexFunc(all, isBest); i >= 0 {
-			return all[i]
+	rank := func(a *dataset.Array) int {
+		switch {
+		case a.Active || isListOfPositions(a):
+			return math.MaxInt
+		case a.Place != dataset.Free:
+			return 1
+		case len(a.Shape) > 3 && a.Shape[0] > 1 && a.Shape[len(a.Shape)-1] > 4: // It has too many axes to be drawn.
+			return 0
 		}
+		return a.Scalars()
 	}
-	if all[0].Place != dataset.Free {
-		return all[0]
+	slices.SortStableFunc(all, func(a, b *dataset.Array) int { return cmp.Compare(rank(b), rank(a)) })
+	return all
+}
+
+// varies reports whether an array has more than one value. Of a series it looks at the last frame, since
+// a simulation often starts from rest. The types of atoms always count, and so does an array that cannot be read.
+func (d *drafter) varies(a *dataset.Array) bool {
+	of := data.Selection{Frame: d.selection.Frame, Array: a.Name}
+	if d.plays() {
+		of.Frame = d.series.Frames() - 1
 	}
-	return slices.MaxFunc(all, func(a, b *dataset.Array) int { return cmp.Compare(a.Scalars(), b.Scalars()) })
+	opened, err := d.series.Open(of)
+	if err != nil || d.frame.Atoms {
+		return true
+	}
+	width := max(a.Components, 1)
+	columns := []int{0, 1, 2}[:min(width, 3)]
+	s, err := opened.Survey(data.Layout{Type: elem.Type{Width: len(columns)}, Columns: columns, Stride: width}, 1)
+	return err != nil || !slices.Equal(s.Low, s.High)
 }
 
 // isListOfPositions goes by the name and the shape of an array in an archive.
@@ -104,8 +138,8 @@ func (d *drafter) labelOf(name string) string {
 	if d.frame == nil || name == "" {
 		return cmp.Or(name, "value")
 	}
-	a, _ := data.Named(d.frame, name)                 // It was found before.
-	if name == "volume" && len(d.frame.Arrays) == 1 { // A scan's format gives its values no name.
+	a, _ := data.Named(d.frame, name)                                          // It was found before.
+	if name == "volume" && d.frame.Points == nil && len(d.frame.Arrays) == 1 { // A scan's format gives its values no name.
 		name = "value"
 	}
 	if a != nil && a.Unit != "" {

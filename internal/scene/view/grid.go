@@ -226,6 +226,7 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 		d.summary += ", after subtracting " + data.List(origin)
 	}
 	scale := colorScaleOf(values, low, high, origin)
+	scale.hasGaps = d.frame != nil && len(g.size) < 3 && len(values) < len(s.Samples[0])
 	if scale.log {
 		colormap = "magma"
 	}
@@ -249,105 +250,11 @@ func (d *drafter) scalars(g gridLayout, s data.Survey) {
 			d.maskSurface((levels[0]+levels[1])/2, solidSide(s))
 			return
 		}
+		if d.array.Placement != nil && isCT(values) {
+			d.scanOfCT(g, high)
+			break
+		}
 		d.volume(g, scale, values)
 	}
 	d.addColorBar(label)
-}
-
-// solidSide says which of a mask's two values is the body. That is the higher one, unless it is what
-// surrounds the other: it then fills most of the grid, and both its first and its last corner.
-func solidSide(s data.Survey) string {
-	cells, high := s.Samples[0], s.High[0]
-	if cells[0] == high && cells[len(cells)-1] == high && distributionOf(cells).quantile(0.5) == high {
-		return "below"
-	}
-	return "above"
-}
-
-// maskSurface shows a volume of only two values as the closed surface between them.
-func (d *drafter) maskSurface(level float64, solid string) {
-	d.addLayer("isosurface", d.naming("source", "field"), fmt.Sprintf("level = %.7g", level), fmt.Sprintf("solid = %q", solid), `color = "#d9b38c"`)
-	d.addGridAxes()
-	d.addZUpCamera()
-}
-
-// volume makes the commonest values transparent, since they surround the thing to be seen.
-func (d *drafter) volume(g gridLayout, scale colorScale, values distribution) {
-	background := min(max(values.quantile(0.5), scale.low), scale.high)
-	if scale.signed {
-		background = 0
-	}
-	// Each stop of the transfer function lies a share of the way from the background to one end of the scale.
-	var stops []string
-	for _, stop := range []struct{ end, share, opacity float64 }{
-		{scale.low, 1, 1}, {scale.low, 0.4, 0.3}, {scale.low, 0.06, 0},
-		{scale.high, 0.06, 0}, {scale.high, 0.4, 0.3}, {scale.high, 1, 1},
-	} {
-		if math.Abs(stop.end-background) <= (scale.high-scale.low)/4 {
-			continue // This end is itself background.
-		}
-		value := background + (stop.end-background)*stop.share
-		if scale.log {
-			value = background * math.Pow(stop.end/background, stop.share)
-		}
-		stops = append(stops, floatList(value, stop.opacity))
-	}
-	longest := slices.Max(g.size)
-	d.addLayer("volume", d.naming("source", "field"), "transfer = ["+strings.Join(stops, ", ")+"]", fmt.Sprintf("density = %.3g", 14/d.longestSide(g)),
-		fmt.Sprintf("sampling = %d", max(1, 64/longest)), scale.entry("", "plasma"))
-	d.addGridAxes()
-	d.addZUpCamera()
-}
-
-// vectorType returns the type of a vector field's components. No origin can be subtracted from vectors,
-// so those that differ only past the digits of a float need doubles.
-func vectorType(s data.Survey) string {
-	size, spread := max(-slices.Min(s.Low), slices.Max(s.High)), 0.0
-	for i := range s.Low {
-		spread = max(spread, s.High[i]-s.Low[i])
-	}
-	if spread > 0 && spread < size/1e5 {
-		return "double"
-	}
-	return realType(size)
-}
-
-// vectors drafts a grid with a vector in each cell. It shows colours as they are, and a flow by its streamlines.
-func (d *drafter) vectors(g gridLayout, s data.Survey) {
-	width := g.layout.Type.Width
-	isBytes := d.array.Scalar == elem.UChar
-	inUnitRange := slices.Min(s.Low) >= 0 && slices.Max(s.High) <= 1
-	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange && (d.selection.Array == "" || d.array.IsBare() || data.IsColorName(d.selection.Array))) {
-		d.summary += ", as colours"
-		if isBytes {
-			d.addBuffer("field", "uchar4", g.picks, ", fill = 255")
-		} else {
-			d.addBuffer("field", "float4", g.picks, ", fill = 1")
-		}
-		d.addLayer("image", d.naming("source", "field"))
-		d.addGridAxes()
-		return
-	}
-	d.summary += fmt.Sprintf(", with vectors of %d", width)
-	d.addBuffer("field", fmt.Sprint(vectorType(s), width), g.picks, "")
-	label := "length"
-	if d.selection.Array != "" {
-		label += " of " + d.labelOf(d.selection.Array)
-	}
-	color := func(colormap string) string {
-		if d.plays() {
-			return lengthScale(s).entry("", colormap)
-		}
-		return fmt.Sprintf("color = { map = %q }", colormap)
-	}
-	if len(g.size) == 2 {
-		d.addLayer("image", d.naming("source", "field"), `filter = "smooth"`, color("viridis"))
-		d.addColorBar(label)
-		d.addLayer("streamlines", d.naming("source", "field"), `color = "#ffffff"`, "opacity = 0.55", "width = 1")
-	} else {
-		d.addLayer("streamlines", d.naming("source", "field"), "seeds = 300", color("plasma"))
-		d.addColorBar(label)
-		d.addZUpCamera()
-	}
-	d.addGridAxes()
 }

@@ -49,6 +49,10 @@ func (d *drafter) points() error {
 		d.summary += ", less " + data.List(c.origin)
 	}
 	d.addBuffer("pos", c.numberType()+"4", r.position, "", originEntry(c.origin)...)
+	isCluster := !c.isFlat() && c.clustered() && r.rgb == nil && d.host == nil
+	if isCluster && d.Array == "" && d.values != nil && !data.IsColorName(d.values.Name) { // Its density says more than an array that nobody has asked for.
+		d.values = nil
+	}
 	color, bar, err := d.pointColors(r)
 	if err != nil {
 		return err
@@ -58,8 +62,8 @@ func (d *drafter) points() error {
 	switch {
 	case c.isFlat():
 		d.addLayer("points", d.naming("position", "pos"), fmt.Sprintf("size = %.2g", mgl64.Clamp(250/math.Sqrt(float64(n)), 1.5, 8)), `blend = "alpha"`, cmp.Or(color, `color = "#6cc4ff"`))
-	case c.clustered() && r.rgb == nil && d.host == nil:
-		d.clusteredPoints(c, n, color)
+	case isCluster:
+		d.clusteredPoints(c, n, color, bar != "")
 		bounds = d.aimAtCore(c)
 	default:
 		d.solidPoints(c, n, color)
@@ -176,23 +180,30 @@ func sphereRadius(c cloud, n int, isSurface bool) float64 {
 
 // clusteredPoints adds up the points' light, so that their density shows. Points that are coloured by
 // a value hide one another instead, since a sum of colours is not on the colour bar.
-func (d *drafter) clusteredPoints(c cloud, n int, color string) {
+func (d *drafter) clusteredPoints(c cloud, n int, color string, hasBar bool) {
 	size := mgl64.Clamp(45/math.Pow(float64(n), 0.28), 1.5, 9)
-	if color != "" {
+	if hasBar {
 		d.addLayer("points", d.naming("position", "pos"), fmt.Sprintf("size = %.2g", max(2, 0.7*size)), `blend = "opaque"`, color)
 		return
 	}
-	number := realType(c.size())
-	fmt.Fprintf(&d.buffers, "radius = { type = %q, size = \"len(pos)\" }\n", number)
-	d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
-	stage := "[[prepare]]"
+	if color == "" {
+		color = d.colorByRadius(c)
+	}
+	d.lightBackground = false
+	d.addLayer("points", d.naming("position", "pos"), `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
+	d.addTable("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
+}
+
+// colorByRadius makes a cluster's core warm and its halo cool, and returns the layer's color entry.
+func (d *drafter) colorByRadius(c cloud) string {
+	number, stage := realType(c.size()), "[[prepare]]"
 	if d.plays() {
 		stage = "[[derive]]"
 	}
+	fmt.Fprintf(&d.buffers, "radius = { type = %q, size = \"len(pos)\" }\n", number)
+	d.addTable("[program]", "code = '''\n"+strings.ReplaceAll(distanceKernel, "float", number)+"'''")
 	d.addTable(stage, `kernel = "measure"`, `over = "pos"`, fmt.Sprintf("args = { middle = %s, reach = %.7g }", floatList(c.middle[:]...), c.reach()))
-	color = colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
-	d.addLayer("points", d.naming("position", "pos"), `shape = "soft"`, fmt.Sprintf("size = %.2g", size), fmt.Sprintf("opacity = %.2g", min(2, 1e5/(float64(n)*size*size))), color)
-	d.addTable("[light]", `tonemap = "filmic"`, "bloom = 0.6", "exposure = 1.5")
+	return colorScale{low: 1, high: -0.25}.entry(`by = "radius"`, "coolwarm")
 }
 
 // reach returns the radius that holds all but the most distant points.

@@ -69,6 +69,7 @@ type colorScale struct {
 	low, high float64
 	signed    bool // The scale is centred on zero.
 	log       bool
+	hasGaps   bool // NaN stands for a value that is missing, and is no alarm.
 }
 
 // colorScaleOf centres values of both signs on zero, and takes logarithms of values that span
@@ -103,6 +104,9 @@ func (c colorScale) entry(by, colormap string) string {
 	text := fmt.Sprintf("color = { %smap = %q, range = %s", by, colormap, floatList(c.low, c.high))
 	if c.log {
 		text += ", log = true"
+	}
+	if c.hasGaps {
+		text += `, nan = "#262b36"`
 	}
 	return text + " }"
 }
