@@ -49,7 +49,7 @@ func TestArchivesThatNumPyWrites(t *testing.T) {
 		wantCounting(s, "", []int{103, 70, 73})
 		a, _ := s.Open(Selection{})
 		dst := make([]byte, 8*count(a.Shape))
-		if spent := allocatedBy(func() { _ = a.Read(dst, whole(a.Scalar, 1)) }); spent > uint64(len(dst))*3/4 {
+		if spent := allocatedBy(func() { _ = a.Read(dst, whole(a.Scalar, 1)) }); spent > uint64(len(dst))/2 {
 			t.Errorf("%s in Fortran order took %d bytes beside a buffer of %d", s.Name, spent, len(dst))
 		}
 	}

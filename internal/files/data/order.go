@@ -49,11 +49,13 @@ type partTransposer struct {
 	size       int
 	done, rows int // So many indices of the first axis have been read, and so many make a part.
 	part       *transposer
+	r          *bufio.Reader
 }
 
 func transposeInParts(restart func() (io.Reader, error), offset int64, shape []int, size int) (io.Reader, error) {
 	const parts, small = 5, 4 << 20 // A fifth of a file of doubles is less than half a buffer of floats.
 	t := &partTransposer{restart: restart, offset: offset, shape: shape, size: size, rows: shape[0], part: &transposer{}}
+	t.r = bufio.NewReaderSize(nil, decode.ChunkBytes)
 	if count(shape)*size > small {
 		t.rows = (shape[0] + parts - 1) / parts
 	}
@@ -74,17 +76,20 @@ func (t *partTransposer) next() error {
 	if err != nil {
 		return err
 	}
-	r := bufio.NewReaderSize(file, decode.ChunkBytes)
+	t.r.Reset(file)
 	shape := slices.Clone(t.shape)
 	shape[0] = min(t.rows, shape[0]-t.done)
 	bytes, run := count(shape)*t.size, shape[0]*t.size
-	src := slices.Grow(t.part.src[:0], bytes)[:bytes]
+	if t.part.src == nil { // No later part is larger.
+		t.part.src = make([]byte, bytes)
+	}
+	src := t.part.src[:bytes]
 	gap := int(t.offset) + t.done*t.size
 	for at := 0; at < bytes; at += run {
-		if _, err := r.Discard(gap); err != nil {
+		if _, err := t.r.Discard(gap); err != nil {
 			return err
 		}
-		if _, err := io.ReadFull(r, src[at:at+run]); err != nil {
+		if _, err := io.ReadFull(t.r, src[at:at+run]); err != nil {
 			return err
 		}
 		gap = t.shape[0]*t.size - run

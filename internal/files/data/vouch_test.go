@@ -26,6 +26,8 @@ func niftiOf(mark string, size [3]int) []byte {
 	return h
 }
 
+const gzipNRRD = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: %d %[1]d %[1]d\nencoding: gzip\n\n%s"
+
 // packedCubes returns compressed files that hold these voxels, and say that they are a cube of this side.
 func packedCubes(side int, voxels []byte) map[string][]byte {
 	n, deflated := side*side*side, packed(zlib.NewWriter, voxels)
@@ -33,19 +35,19 @@ func packedCubes(side int, voxels []byte) map[string][]byte {
 		npy := npyOf("|u1", fortran, []int{side, side, side}, voxels)
 		return archiveOf(npy, true, func(h *zip.FileHeader) { h.UncompressedSize64 = uint64(len(npy) - len(voxels) + n) })
 	}
+	gzipped := packed(gzip.NewWriter, voxels) // A gzip file may have several members, so this serves after a header too.
 	const (
-		nrrd = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: %d %[1]d %[1]d\nencoding: gzip\n\n%s"
-		mha  = "ObjectType = Image\nNDims = 3\nDimSize = %d %[1]d %[1]d\nElementType = MET_UCHAR\nCompressedData = True\nElementDataFile = LOCAL\n%s"
-		vti  = `<VTKFile type="ImageData" byte_order="LittleEndian" header_type="UInt64" compressor="vtkZLibDataCompressor">
+		mha = "ObjectType = Image\nNDims = 3\nDimSize = %d %[1]d %[1]d\nElementType = MET_UCHAR\nCompressedData = True\nElementDataFile = LOCAL\n%s"
+		vti = `<VTKFile type="ImageData" byte_order="LittleEndian" header_type="UInt64" compressor="vtkZLibDataCompressor">
 <ImageData WholeExtent="1 %d 1 %[1]d 1 %[1]d"><Piece Extent="1 %[1]d 1 %[1]d 1 %[1]d">
 <PointData><DataArray type="UInt8" Name="a" format="appended" offset="0"/></PointData></Piece></ImageData>
 <AppendedData encoding="raw">_%s%s</AppendedData></VTKFile>`
 	)
 	return map[string][]byte{
 		"c.npz": npz(false), "fortran.npz": npz(true),
-		"a.nrrd":   fmt.Appendf(nil, nrrd, side, packed(gzip.NewWriter, voxels)),
+		"a.nrrd":   fmt.Appendf(nil, gzipNRRD, side, gzipped),
 		"a.mha":    fmt.Appendf(nil, mha, side, deflated),
-		"a.nii.gz": packed(gzip.NewWriter, slices.Concat(niftiOf("n+1", [3]int{side, side, side}), voxels)),
+		"a.nii.gz": append(packed(gzip.NewWriter, niftiOf("n+1", [3]int{side, side, side})), gzipped...),
 		"a.vti":    fmt.Appendf(nil, vti, side, appendBinary(nil, false, []int64{1, int64(n), 0, int64(len(deflated))}), deflated),
 	}
 }
@@ -91,9 +93,9 @@ func TestPackedFilesThatHoldTooMuch(t *testing.T) {
 		wantCheapRefusal(t, name, file)
 	}
 	// A small array is not unpacked in advance, so reading it must notice.
-	for name, file := range packedCubes(2, make([]byte, 8<<20)) {
+	for name, file := range packedCubes(2, make([]byte, 2<<20)) {
 		var err error
-		if spent := allocatedBy(func() { _, _, err = loadNamed(name, file, Selection{}) }); spent > 4<<20 {
+		if spent := allocatedBy(func() { _, _, err = loadNamed(name, file, Selection{}) }); spent > 2<<20 {
 			t.Errorf("%s: refusing it allocated %d bytes", name, spent)
 		}
 		wantRefusal(t, err, name)
@@ -110,7 +112,8 @@ func TestPackedFilesThatTellTheTruth(t *testing.T) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
-	a, err := Open("a.nrrd", inMemory(packedCubes(260, make([]byte, 260*260*260))["a.nrrd"]))
+	slice := packed(gzip.NewWriter, make([]byte, 260*260))
+	a, err := Open("a.nrrd", inMemory(fmt.Appendf(nil, gzipNRRD, 260, slices.Repeat(slice, 260))))
 	if err == nil {
 		err = a.Vouch()
 	}

@@ -63,7 +63,8 @@ def save(path, values):
             f.write(zlib.compress(values.tobytes(), 1) if 'zlib' in words else values.tobytes())
     elif extension.startswith('nii'):
         import nibabel
-        nibabel.save(nibabel.Nifti1Image(values.T, np.diag([-1 if 'mirrored' in words else 1, 1, -1 if 'upturned' in words else 1, 1])), path)
+        steps = [-1 if 'mirrored' in words else 1, 1, -1 if 'upturned' in words else 1, 1]
+        nibabel.save(nibabel.Nifti1Image(values.T, np.diag(steps)), path)
     else:
         save_vtk(path, values, words)
 
