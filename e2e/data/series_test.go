@@ -16,7 +16,7 @@ import (
 func trajectory() string {
 	var text strings.Builder
 	for frame, atoms := range []int{2, 0, 3, 1} {
-		fmt.Fprintf(&text, "%d\nTime=%v\n", atoms, []float64{0.1, 0.3, 0.7, 2}[frame])
+		fmt.Fprintf(&text, "%d\nTime=%v Lattice=\"%d 0 0 0 1 0 0 0 1\"\n", atoms, []float64{0.1, 0.3, 0.7, 2}[frame], 40+frame)
 		for i := range atoms {
 			fmt.Fprintf(&text, "Ar %d 0 %d\n", 10*frame+i+1, i)
 		}
@@ -35,6 +35,7 @@ pos = { type = "float4", file = "run.xyz", fill = -5, read = { frame = "step" } 
 total = { type = "float", size = 1 }
 [probes]
 atoms = "count(pos)"
+width = "sides(pos).x"
 sum = { of = "pos", reduce = "sum", component = "x" }
 `
 
@@ -43,7 +44,7 @@ func TestASceneFollowsFrames(t *testing.T) {
 	s.Write("run.xyz", trajectory()+"2\nTime=3\nAr 1 2 3\n")
 	s.Write("sum.toml", summing)
 	s.Run("render", "sum.toml", "--probes", "p.csv", "--save", "total=total.npy").Expect(t, 0, "run.xyz.*note.*left out")
-	if got, want := string(s.Read("p.csv")), "step,time,atoms,sum\n0,0.1,2,3\n1,0.3,0,0\n2,0.7,3,66\n3,2,1,31\n"; got != want {
+	if got, want := string(s.Read("p.csv")), "step,time,atoms,width,sum\n0,0.1,2,40,3\n1,0.3,0,41,0\n2,0.7,3,42,66\n3,2,1,43,31\n"; got != want {
 		t.Errorf("the probes are\n%s", got)
 	}
 	const integral = 0.2*3 + 1.3*66
@@ -117,4 +118,20 @@ func TestFramesAreReadOnDemand(t *testing.T) {
 	}
 	s.Run("render", "u.toml", "--steps", "2", "--save", "u=bad.npy").Expect(t, 2, "u2.npy: this is not a NumPy file")
 	s.Run("check", "u.toml").Expect(t, 2, "u2.npy: this is not a NumPy file")
+}
+
+func TestASurfaceMayAppearAndVanish(t *testing.T) {
+	s := withOthersFiles(t)
+	for _, pattern := range []string{"cut*.vtp", "cut*.vtk"} {
+		for _, array := range []string{"along", "stress"} {
+			s.Run("view", pattern, "--read", "array="+array, "-o", "f%d.png", "--size", "200x150").Expect(t, 0, "2 triangles, coloured by "+array+", in 4 frames")
+			const belowTheClock = 4 * 200 * 30
+			empty := s.Picture("f0.png").Pix[belowTheClock:]
+			for frame, isThere := range []bool{false, true, true, false} {
+				if differs := !slices.Equal(s.Picture(fmt.Sprintf("f%d.png", frame)).Pix[belowTheClock:], empty); differs != isThere {
+					t.Errorf("%s by %s: that frame %d shows a surface is %v", pattern, array, frame, differs)
+				}
+			}
+		}
+	}
 }

@@ -104,3 +104,11 @@ func TestSaveChecksEditsThatWereMadeWhileTheFilesHadAnError(t *testing.T) {
 	c.refused(Save{}, "nonsense")
 	c.expectSaved("poison = -1")
 }
+
+func TestOnlyADataFilesSceneSwitchesArrays(t *testing.T) {
+	c := newLab(t, *interop).open(t, Options{})
+	defer c.close()
+	c.refused(ShowArray{Name: "u"}, "not written for a data file")
+	c.do(Step{1})
+	c.expect(startingState().plain(1))
+}

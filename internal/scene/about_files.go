@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 )
@@ -33,7 +35,11 @@ func (s scope) aboutFile(function, name string) (*formula.Formula, error) {
 		count := cmp.Or(b.Live(), length)
 		return count, s.checkAllowed("count("+name+")", count.Needs)
 	}
-	return b.geometry(function)
+	f, err := b.geometry(function)
+	if err != nil {
+		return nil, err
+	}
+	return f, s.checkAllowed(function+"("+name+")", f.Needs)
 }
 
 // geometry gives a vector of three: the corner or the sides of the box that b's file states, or its grid's spacing.
@@ -45,9 +51,7 @@ func (b *Buffer) geometry(function string) (*formula.Formula, error) {
 	case d != nil && d.array.Box != nil && function == "spacing":
 		return nil, fault.Inputf(fault.Pos{}, "%s holds no grid, and so has no spacing", b.Name).Try("The size of its box is sides(%s).", b.Name)
 	case d != nil && d.array.Box != nil:
-		low, high := d.array.Box.Bounds()
-		corner, spare = low[:], 0
-		sides = formula.Const(high[0]-low[0], high[1]-low[1], high[2]-low[2])
+		return d.boxFormula(function == "sides")
 	case d != nil && d.fitting == nil && d.array.Placement != nil:
 		copy(corner, d.array.Placement.Corner)
 		copy(spacing, d.array.Placement.Spacing)
@@ -59,6 +63,35 @@ func (b *Buffer) geometry(function string) (*formula.Formula, error) {
 	}
 	f := map[string]*formula.Formula{"corner": formula.Const(corner...), "spacing": formula.Const(spacing...), "sides": sides}[function]
 	f.Real, f.Spare = true, spare
+	return f, nil
+}
+
+// boxFormula gives the corner or the sides of the box of the frame that the buffer is at.
+func (d *Data) boxFormula(wantsSides bool) (*formula.Formula, error) {
+	frame, first, frames := formula.Const(0), d.selection.Frame, 1
+	if d.follows != nil {
+		frame, first, frames = d.follows.frame, 0, d.Frames()
+	}
+	values := make([][3]float64, frames)
+	for i := range values {
+		described, err := d.series.Describe(first + i)
+		if err != nil {
+			return nil, err
+		}
+		if described == nil || described.Box == nil {
+			return nil, fault.Inputf(fault.Pos{}, "frame %d of %s states no box", first+i, d.file).Try("Give every frame one.")
+		}
+		low, high := described.Box.Bounds()
+		values[i] = low
+		if wantsSides {
+			values[i] = mgl64.Vec3(high).Sub(low)
+		}
+	}
+	along := func(axis int) *formula.Formula {
+		return frame.Map(func(i float64) float64 { return values[clampedIndex(i, frames)][axis] })
+	}
+	f := formula.Join(along(0), along(1), along(2))
+	f.Real = true
 	return f, nil
 }
 

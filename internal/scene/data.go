@@ -134,6 +134,12 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 			Try("For a mask, give it a size such as [128, 64, 64]. For the vertices, make it a float4, or pick a column.%s", f.otherArrays())
 		return false
 	}
+	if f.follows != nil {
+		if err := l.measureFrames(d, f); err != nil {
+			l.report(err, f.pos)
+			return false
+		}
+	}
 	if given := len(f.layout.Columns); given > d.Type.Width && !f.layout.Spread {
 		if f.selection.For.Columns == nil && f.array.DefaultColumns(1) == nil {
 			given = f.layout.Stride
@@ -142,12 +148,6 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 			Try("Pick at most %d, with columns = [0] in the scene or --columns %s=0, or change the type.", d.Type.Width, d.Name)
 		e.Fix += f.otherArrays()
 		return false
-	}
-	if f.follows != nil {
-		if err := l.measureFrames(d, f); err != nil {
-			l.report(err, f.pos)
-			return false
-		}
 	}
 	if d.Size == nil && !l.takeSize(d, f.axes, f.pos) {
 		return false

@@ -89,16 +89,17 @@ func (l *loader) measureFrames(d *bufferDraft, f *Data) error {
 	if err != nil {
 		return err
 	}
-	f.follows.rows = rows
-	f.axes = []int{slices.Max(rows)}
-	if d.Size != nil {
-		f.axes[0] = max(f.axes[0], d.Axes(l.scene.start)[0])
-	}
+	// The longest frame stands for them all, since an empty one says nothing of the columns.
 	longest, err := f.atFrame(slices.Index(rows, slices.Max(rows)))
 	if err != nil {
 		return err
 	}
-	return longest.array.Vouch()
+	f.selection, f.array, f.layout, f.axes = longest.selection, longest.array, longest.layout, longest.axes
+	f.follows.rows = rows
+	if d.Size != nil {
+		f.axes = []int{max(f.axes[0], d.Axes(l.scene.start)[0])}
+	}
+	return f.array.Vouch()
 }
 
 // largestAxes are those of the frame that has the most elements. If the frames cannot be read, matching the buffer says so.
@@ -134,6 +135,8 @@ func (d *Data) ReadFrame(frame int, contents []byte) error {
 	}
 	rows := d.follows.rows
 	switch {
+	case rows != nil && slices.Equal(other.axes, []int{0}):
+		return nil
 	case len(other.layout.Columns) != len(d.layout.Columns):
 		return fault.Inputf(d.pos, "frame %d of %s gives %s, and frame %d gives %d", frame, d.file, fault.Count(len(other.layout.Columns), "component"), d.selection.Frame, len(d.layout.Columns)).
 			Try("Give all frames the same arrays.")

@@ -10,7 +10,8 @@ import nibabel
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkPoints
-from vtkmodules.vtkCommonDataModel import VTK_HEXAHEDRON, vtkImageData, vtkUnstructuredGrid
+from vtkmodules.vtkCommonDataModel import VTK_HEXAHEDRON, vtkImageData, vtkPolyData, vtkUnstructuredGrid
+from vtkmodules.vtkFiltersCore import vtkContourFilter
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkIOGeometry import vtkOBJWriter
 from vtkmodules.vtkIOImage import vtkMetaImageWriter
@@ -85,3 +86,14 @@ outside.SetInputData(cubes)
 outside.Update()
 write(vtkXMLDataSetWriter(), outside.GetOutput(), "cubes.vtp")
 write(vtkOBJWriter(), outside.GetOutput(), "cubes.obj")
+
+# A plane at x = step - 0.5 cuts the cubes. It misses them in the first file and the last, which so have no points and no arrays.
+for step in range(4):
+    cut = vtkContourFilter()
+    cut.SetInputData(cubes)
+    cut.SetInputArrayToProcess(0, 0, 0, 0, "along")
+    cut.SetValue(0, step - 0.5)
+    cut.Update()
+    shown = cut.GetOutput() if cut.GetOutput().GetNumberOfPoints() else vtkPolyData()
+    write(vtkXMLDataSetWriter(), shown, f"cut{step}.vtp")
+    write(vtkDataSetWriter(), shown, f"cut{step}.vtk")

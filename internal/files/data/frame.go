@@ -70,6 +70,8 @@ func (r *frameReader) contents() (contents, error) {
 	switch {
 	case r.Rows == BoxEdges:
 		return r.boxEdges()
+	case r.series.Frames() > 1 && IsEmpty(r.frame):
+		return r.noRows(), nil
 	case r.Rows == Segments:
 		return r.segments()
 	case r.Faces && (r.frame.Points != nil || r.Array == "" && r.find(r.frame, r.For.Name) == nil && len(r.frame.Arrays) != 1):
@@ -102,6 +104,25 @@ func (r *frameReader) contents() (contents, error) {
 		return c, nil
 	}
 	return c, r.fitWidth(&c, arrays)
+}
+
+// IsEmpty reports whether a frame has no points and no grid. A writer may then leave out its arrays too.
+func IsEmpty(f *dataset.Frame) bool {
+	if f.Points != nil {
+		return f.Points.Elements() == 0
+	}
+	return len(f.Arrays) == 0
+}
+
+// noRows is whatever is wanted of an empty frame.
+func (r *frameReader) noRows() contents {
+	columns := r.For.Columns
+	if columns == nil {
+		columns = make([]string, max(r.For.Width, 1))
+	}
+	c := inMemoryTable(nil, elem.Float, columns...)
+	c.Box = r.frame.Box
+	return c
 }
 
 // companions returns the arrays whose columns follow those of the chosen one. A buffer that has not

@@ -87,7 +87,7 @@ func (d *drafter) varies(a *dataset.Array) bool {
 		of.Frame = d.series.Frames() - 1
 	}
 	opened, err := d.series.Open(of)
-	if err != nil || d.frame.Atoms {
+	if err != nil || d.frame.Atoms || slices.Contains(opened.Shape, 0) {
 		return true
 	}
 	width := max(a.Components, 1)

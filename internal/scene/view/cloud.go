@@ -44,7 +44,7 @@ func (d *drafter) boundsThroughout(c cloud) string {
 	}
 	low, high := c.low, c.high
 	for axis := range low {
-		if low[axis] == high[axis] && !(axis == 2 && c.isFlat()) { // A box needs some width.
+		if low[axis] == high[axis] && (axis < 2 || !c.isFlat()) { // A box needs some width.
 			room := cmp.Or(c.high.Sub(c.low).Len()/50, 1)
 			low[axis], high[axis] = low[axis]-room, high[axis]+room
 		}

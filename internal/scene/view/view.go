@@ -139,6 +139,13 @@ func (d *drafter) open(folder string) error {
 // openArray opens what gives the picture its shape.
 func (d *drafter) openArray() (err error) {
 	d.frame, err = d.series.Describe(d.selection.Frame)
+	if d.frame != nil && (d.frame.Points != nil || data.IsEmpty(d.frame)) { // The first frame may be empty, and lack the arrays.
+		d.selection.Frame, err = d.typicalFrame(data.Selection{Frame: d.selection.Frame})
+		if err != nil {
+			return err
+		}
+		d.frame, err = d.series.Describe(d.selection.Frame)
+	}
 	switch {
 	case err != nil:
 	case d.frame != nil:

@@ -25,9 +25,10 @@ func (p *Panel) shownArray(page *ui.Rect) {
 			shown = own
 		}
 	}
-	if len(arrays) == 1 && arrays[0].Name == shown {
+	if len(arrays) == 0 || len(arrays) == 1 && arrays[0].Name == shown {
 		return
 	}
+	page.CutTop(6)
 	if name, chosen := p.arrayChoice(page, "Array", arrays, shown); chosen {
 		p.request(run.ShowArray{Name: name})
 	}
@@ -53,9 +54,6 @@ func isNamed(name string) func(*dataset.Array) bool {
 }
 
 func (p *Panel) arrayChoice(page *ui.Rect, control string, arrays []*dataset.Array, shown string) (name string, chosen bool) {
-	if len(arrays) == 0 {
-		return "", false
-	}
 	i := p.Choice(control, p.row(page, "array", "Any of the arrays in the file."), ui.Value{Shown: cmp.Or(shown, "none")}, func() (items []ui.Item) {
 		for _, a := range arrays {
 			items = append(items, ui.Item{Name: a.Name, Hint: data.Summary(a)})

@@ -35,6 +35,7 @@ func readCollection(d *document, other dataset.Reader) (*dataset.File, error) {
 	}
 	if e, ok := errors.AsType[*fault.Error](err); ok && (e.Fix == decode.CutShortRemedy || e.Fix == missingRemedy) {
 		steps = steps[:len(steps)-1]
+		file.Others = append(file.Others, last.parts...) // The collection changes when they are complete.
 		file.Notes = append(file.Notes, fault.Inputf(e.Pos, "the last frame, at time %v, is left out: %s", last.time, e.What).
 			Try("If it is still being written, read the collection again later."))
 	}
