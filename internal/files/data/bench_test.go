@@ -33,7 +33,7 @@ func BenchmarkLoad(b *testing.B) {
 		benchmarkWritten(b, "plain.npy stored.npz deflate.npz raw.vtp binary.vtk text.vtk contiguous.h5 gzip.h5", 4, 1e6, 1e7)
 	})
 	b.Run("volume", func(b *testing.B) {
-		benchmarkWritten(b, "plain.npy fortran.npy stored.npz deflate.npz fortran.npz raw.vti base64.vti zlib.vti binary.vtk text.vtk "+
+		benchmarkWritten(b, "plain.npy fortran.npy stored.npz deflate.npz fortran.npz fortran-deflate.npz raw.vti base64.vti zlib.vti binary.vtk text.vtk "+
 			"contiguous.h5 gzip.h5 raw.nrrd gzip.nrrd raw.mha zlib.mha raw.nii gzip.nii.gz mirrored.nii upturned.nii", 1, 160, 344)
 	})
 }
