@@ -152,6 +152,9 @@ func (s *sink) readRows(r io.Reader, rows, rowBytes int, locate func(column int)
 			s.copyFloats(first, chunk[:n*rowBytes], rowBytes, from)
 			continue
 		}
+		if s.thinning > 0 && s.surveyRows(first, chunk[:n*rowBytes], rowBytes, from) {
+			continue
+		}
 		for i := range n {
 			row, element := chunk[i*rowBytes:], s.at(first+i, 0)
 			for c, column := range s.Columns {

@@ -88,3 +88,20 @@ func TestFileChangedAfterOpening(t *testing.T) {
 	file = plain("'<i4'", "(1,)", []int32{1})
 	wantRefusal(t, a.Read(make([]byte, 4), whole(elem.Float, 1)), "changed")
 }
+
+func TestASurveyBoundsAllValuesAndSamplesTheLastOfEachRun(t *testing.T) {
+	const rows = 100001 // They fill several chunks, and the last run is short.
+	values := make([]float32, 2*rows)
+	for i := range rows {
+		values[2*i], values[2*i+1] = float32(i), float32(i%7)
+	}
+	values[1], values[3], values[5], values[2*70001+1] = float32(math.NaN()), float32(math.Inf(-1)), float32(math.Inf(1)), -3
+	a, err := Open("a.npy", inMemory(plain("'<f4'", "(100001, 2)", values)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := a.Survey(whole(elem.Float, 2), 4)
+	if err != nil || !slices.Equal(s.Low, []float64{0, -3}) || !slices.Equal(s.High, []float64{100000, 6}) || !slices.Equal(s.Samples[0], []float64{32767, 65535, 98303, 100000}) {
+		t.Errorf("got %v, %v", s, err)
+	}
+}

@@ -1,8 +1,10 @@
 package data
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"tandem/internal/elem"
@@ -51,6 +53,48 @@ func (a *Array) Survey(to Layout, maxSamples int) (Survey, error) {
 		survey.Samples = append(survey.Samples, values)
 	}
 	return survey, nil
+}
+
+// surveyRows is the fast path of a survey that keeps few of its rows: it widens the ranges in one loop,
+// and converts only the samples. It reports false, and does nothing, for rows that it does not suit.
+func (s *sink) surveyRows(first int, rows []byte, rowBytes int, from []field) bool {
+	if !s.components[0].mustMeasure || slices.ContainsFunc(from, func(f field) bool { return f.scalar == elem.Long || f.scalar == elem.ULong }) {
+		return false
+	}
+	last := first + len(rows)/rowBytes - 1
+	for c, f := range from {
+		s.components[c].widen(rows[f.offset:], rowBytes, f.scalar)
+		for row := first; row <= last; row++ {
+			row = min(row|(1<<s.thinning-1), last)
+			binary.LittleEndian.PutUint64(s.at(row, c), math.Float64bits(f.get(rows[(row-first)*rowBytes:])))
+		}
+	}
+	return true
+}
+
+// widen takes the finite ones of some values, which lie a stride apart, into the component's range.
+func (c *component) widen(values []byte, stride int, scalar elem.Scalar) {
+	low, high := c.low, c.high
+	take := func(v float64) {
+		if (v < low || v > high) && !math.IsInf(v, 0) {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	switch scalar {
+	case elem.Float:
+		for at := 0; at < len(values); at += stride {
+			take(float64(math.Float32frombits(binary.LittleEndian.Uint32(values[at:]))))
+		}
+	case elem.Double:
+		for at := 0; at < len(values); at += stride {
+			take(math.Float64frombits(binary.LittleEndian.Uint64(values[at:])))
+		}
+	default:
+		for at := 0; at < len(values); at += stride {
+			take(scalar.Get(values[at:]))
+		}
+	}
+	c.low, c.high = low, high
 }
 
 // ranges returns a Survey, without samples, of what the sink has stored.
