@@ -68,6 +68,14 @@ func TestAFaultOfEveryFileLeavesNoneOut(t *testing.T) {
 	}
 }
 
+func TestALastFrameMayHoldNothing(t *testing.T) {
+	header, _, _ := strings.Cut(square, "POINTS")
+	folder := folderOf(t, map[string]string{"1.vtk": square, "2.vtk": header + "POINTS 0 float\n"})
+	if s := openCached(t, new(Cache), folder+"*.vtk"); s.Frames() != 2 {
+		t.Errorf("the last file is left out: %v", s.Notes)
+	}
+}
+
 func TestADamagedFileAmongOthersIsAnError(t *testing.T) {
 	folder := folderOf(t, map[string]string{"1.vtk": square, "2.vtk": square[:90], "3.vtk": square})
 	_, err := OpenSeries(Request{Source: dataset.OnDisk(folder + "*.vtk")})

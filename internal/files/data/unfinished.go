@@ -59,7 +59,8 @@ func (s *Series) checkValues(number int) error {
 // file that is cut between two arrays shows no other damage.
 func checkArrayNames(frame, earlier *dataset.Frame) error {
 	n := len(frame.Arrays)
-	if len(earlier.Arrays) <= n || !slices.EqualFunc(frame.Arrays, earlier.Arrays[:n], func(a, b *dataset.Array) bool { return a.Name == b.Name }) {
+	isEmpty := frame.Points != nil && frame.Points.Elements() == 0 // VTK writes no arrays for nothing.
+	if isEmpty || len(earlier.Arrays) <= n || !slices.EqualFunc(frame.Arrays, earlier.Arrays[:n], func(a, b *dataset.Array) bool { return a.Name == b.Name }) {
 		return nil
 	}
 	return decode.Refuse("it ends before the array %.60q", earlier.Arrays[n].Name).Try(decode.CutShortRemedy)
