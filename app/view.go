@@ -57,7 +57,7 @@ func (a *app) viewCommand() *cobra.Command {
 		var err error
 		v.Path, err = data.PatternOf(args)
 		if err != nil {
-			return fault.Locate(err, fault.Pos{File: cmd.CommandPath()}).Try("Name one file, in quotes if its path has blanks, or the numbered files of one series.")
+			return fault.Locate(err, fault.Pos{File: cmd.CommandPath()}).Try("Name one file, in quotes if its path has blanks, or the numbered files of one series.\nTo see other files beside it, use Menu, Add data in its window.")
 		}
 		return a.view(cmd, v)
 	}

@@ -67,6 +67,12 @@ func TestGridsOfOtherPrograms(t *testing.T) {
 		}
 	}
 
+	wantProbes(t, "levels.nc", probesOf(t, s, "grid.toml", "--load", "u=levels.nc", "--save", "u=u.npy"), map[string]float64{"x": 9.75, "y": 19, "dx": 0.5, "depth": 3})
+	if got := s.Array("u.npy").Values; !slices.Equal(got[:24], want) {
+		t.Errorf("levels.nc gives %v", got)
+	}
+	s.Run("view", "levels.nc", "--columns", "u,v", "-o", "wind.png", "--size", "200x150").Expect(t, 0, "vectors of 2", `count their cells: level \(cells\)`)
+
 	s.Write("other.toml", "buffers.w = { type = 'float' }\nbuffers.v = { type = 'float4', file = 'grid.vti', read.array = 'flow' }\nprobes.v_y = { of = 'v', at = [3, 2, 1], component = 'y' }\nprobes.last = { of = 'w', at = [3, 2, 1] }\n")
 	s.Run("render", "other.toml", "--load", "w=arrays.h5").Expect(t, 2, "not clear which", `fields/other: float of the shape \(2, 3, 4\)`, "fields/u", "read.array")
 	s.Run("render", "other.toml", "--load", "w=grid.vti", "--read", "w.array=p").Expect(t, 2, `no array "p"`, "flow: double3 on 4 x 3 x 2 points")

@@ -33,8 +33,10 @@ step = [{ kernel = "add", over = 1, args = { n = "count(pos)" } }]
 [buffers]
 pos = { type = "float4", file = "run.xyz", fill = -5, read = { frame = "step" } }
 total = { type = "float", size = 1 }
+ones = { type = "float", size = "len(pos)", fill = 1 }
 [probes]
-atoms = "count(pos)"
+atoms = { of = "ones", reduce = "sum" }
+when = "frame_time(pos)"
 width = "sides(pos).x"
 sum = { of = "pos", reduce = "sum", component = "x" }
 `
@@ -44,7 +46,7 @@ func TestASceneFollowsFrames(t *testing.T) {
 	s.Write("run.xyz", trajectory()+"2\nTime=3\nAr 1 2 3\n")
 	s.Write("sum.toml", summing)
 	s.Run("render", "sum.toml", "--probes", "p.csv", "--save", "total=total.npy").Expect(t, 0, "run.xyz.*note.*left out")
-	if got, want := string(s.Read("p.csv")), "step,time,atoms,width,sum\n0,0.1,2,40,3\n1,0.3,0,41,0\n2,0.7,3,42,66\n3,2,1,43,31\n"; got != want {
+	if got, want := string(s.Read("p.csv")), "step,time,atoms,when,width,sum\n0,0.1,2,0.1,40,3\n1,0.3,0,0.3,41,0\n2,0.7,3,0.7,42,66\n3,2,1,2,43,31\n"; got != want {
 		t.Errorf("the probes are\n%s", got)
 	}
 	const integral = 0.2*3 + 1.3*66
@@ -61,7 +63,7 @@ func TestASceneFollowsFrames(t *testing.T) {
 		t.Errorf("the last frame is %v", got)
 	}
 
-	wantProbes(t, "a loop", probesOf(t, s, "sum.toml", "--steps", "6", "--read", "frame=step % frames(pos)"), map[string]float64{"sum": 66})
+	wantProbes(t, "a loop", probesOf(t, s, "sum.toml", "--steps", "6", "--read", "frame=step % frames(pos)"), map[string]float64{"sum": 66, "when": 0.7})
 	wantProbes(t, "the last", probesOf(t, s, "sum.toml", "--steps", "6", "--read", "frame=frames(pos) - 1"), map[string]float64{"sum": 31, "atoms": 1})
 	s.Run("render", "sum.toml", "--steps", "6", "--read", "frame=2 * step").Expect(t, 2, "no frame 4", `min\(…, frames\(pos\) - 1\)`)
 	s.Write("writes.toml", strings.Replace(summing, "const ", "", 1))

@@ -150,7 +150,10 @@ func (r *LayerReader) matchingBuffer(n *tomldoc.Node, source *scene.Buffer) *sce
 		matches = len(b.Size) == len(source.Size) && scene.Vec3(b.Extent(), vars) == scene.Vec3(source.Extent(), vars)
 	}
 	if !matches || b.PerView() != source.PerView() {
-		n.Errorf("%s, %s, does not go with %s, %s", b.Name, r.describe(b), source.Name, r.describe(source)).Try("Give both the same size.")
+		e := n.Errorf("%s, %s, does not go with %s, %s", b.Name, r.describe(b), source.Name, r.describe(source)).Try("Give both the same size.")
+		if b.File.IsOnCells() {
+			e.Try(`%s has a value for each cell. Read both it and %s with part = "corners", and leave out the layer's indices.`, b.Name, source.Name)
+		}
 		r.failed = true
 		return nil
 	}

@@ -1,6 +1,9 @@
 package run
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // mode says whether a run takes steps by itself.
 type mode int
@@ -27,9 +30,10 @@ type clock struct {
 	// request is set while the steps owed are those of an Advance.
 	request *Advance
 
-	speed  float64 // This is a factor on steps_per_frame.
-	paced  bool    // The speed was chosen for a series, and is not for the next scene.
-	credit float64 // This part of a step is due, and waits for the rest.
+	speed     float64 // This is a factor on steps_per_frame.
+	paced     bool    // The speed was chosen for a series, and is not for the next scene.
+	lastFrame time.Time
+	credit    float64 // This part of a step is due, and waits for the rest.
 
 	waiting []*call // These are answered when the run comes to rest.
 }
@@ -62,10 +66,24 @@ func (c *clock) frame(step, stepsPerFrame int) int {
 	if c.mode != playing {
 		return min(c.owed, 1)
 	}
-	c.credit += float64(stepsPerFrame) * c.speed
+	c.credit += float64(stepsPerFrame) * c.speed * c.refreshes()
 	steps := int(c.credit)
 	c.credit -= float64(steps)
 	return min(steps, c.remaining(step))
+}
+
+// refreshes is how many frames of a usual screen this one stands for. A slowed series keeps its pace
+// on any screen, and skips none of its frames for that. Anything else takes its steps frame by frame.
+func (c *clock) refreshes() float64 {
+	if !c.paced || c.speed >= 1 {
+		return 1
+	}
+	since := time.Since(c.lastFrame)
+	c.lastFrame = time.Now()
+	if since > time.Second { // It has been paused.
+		return 1
+	}
+	return min(since.Seconds()*usualRefresh, 1/c.speed)
 }
 
 // took notes steps that have led to a step, and reports whether the run is now at rest.

@@ -218,7 +218,10 @@ func (r *Run) reportRefusal(err error, passing bool) {
 }
 
 func (r *Run) reportEdit(o editor.Outcome, restart string) {
-	file := r.session.Job().File
+	file := r.session.Job().File.String()
+	if shows := r.session.Job().Shows; shows != nil { // Its scene is a temporary file.
+		file = shows.Path
+	}
 	if o.Reloaded {
 		r.session.PrintWarnings()
 		r.notify(Reloaded{})

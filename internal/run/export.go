@@ -50,6 +50,9 @@ func (d *Driver) Export(ctx context.Context, of *engine.Window, spec ExportSpec)
 	if err := r.arrive(ctx); err != nil {
 		return nil, err
 	}
+	if p := r.session.Plan.Playback; p != nil {
+		spec.To = max(spec.From, min(spec.To, p.Last))
+	}
 	window, err := of.Twin(spec.Size, spec.Scale)
 	if err != nil {
 		return nil, err

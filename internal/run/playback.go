@@ -74,6 +74,11 @@ func (s *Setup) coverSeries() {
 		s.Steps = max(p.Last-s.Start(), 0)
 	}
 	if s.Unstated.FPS && len(s.Plan.Scene.Step) == 0 {
-		spec.FPS = min(spec.FPS, max(slowestVideos, math.Round(float64(p.Last+1)/leastSeconds)))
+		spec.FPS = min(spec.FPS, SeriesRate(p))
 	}
+}
+
+// SeriesRate is the most pictures a second at which a video of a series is not over too soon.
+func SeriesRate(p *scene.Playback) float64 {
+	return max(slowestVideos, math.Round(float64(p.Last+1)/leastSeconds))
 }

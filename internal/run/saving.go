@@ -51,7 +51,7 @@ func (r *Run) saveState(ctx context.Context, hadEdits bool) (wrote bool, err err
 	if output.IsFile(path) && !checkpoint.Is(path) {
 		return false, fault.Inputf(fault.Pos{File: path}, "the scene has been saved, but its state would replace this file, which is not Tandem's").Try("Move the file away, and save again.")
 	}
-	isStart := r.session.Steps() == 0 && r.history.LastStroke() == 0 && !r.history.Resumed() || r.session.Sim.Static()
+	isStart := r.session.Steps() == 0 && r.history.LastStroke() == 0 && !r.history.Resumed() || r.session.Sim.Static() || r.onlyPlays() != nil
 	if isStart && len(job.Set)+len(job.Load) == 0 {
 		err := os.Remove(path)
 		if errors.Is(err, fs.ErrNotExist) {

@@ -10,7 +10,7 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// aboutFile evaluates the functions that tell of a buffer's file: frames, count, corner, sides and spacing.
+// aboutFile evaluates the functions that tell of a buffer's file: frames, frame_time, count, corner, sides and spacing.
 func (s scope) aboutFile(function, name string) (*formula.Formula, error) {
 	if sym := s.find(name); function == "frames" && sym != nil && sym.draft != nil {
 		// The buffer is left unresolved, since its own frame may use this.
@@ -31,6 +31,9 @@ func (s scope) aboutFile(function, name string) (*formula.Formula, error) {
 	switch function {
 	case "frames":
 		return formula.Int(1), nil
+	case "frame_time":
+		time := b.frameTime()
+		return time, s.checkAllowed("frame_time("+name+")", time.Needs)
 	case "count":
 		count := cmp.Or(b.Live(), length)
 		return count, s.checkAllowed("count("+name+")", count.Needs)
@@ -42,12 +45,34 @@ func (s scope) aboutFile(function, name string) (*formula.Formula, error) {
 	return f, s.checkAllowed(function+"("+name+")", f.Needs)
 }
 
+// frameTime is the time of the frame that b is at. Without times in the file, it is the frame's number.
+func (b *Buffer) frameTime() *formula.Formula {
+	d := cmp.Or(b.Load, b.File)
+	if d == nil {
+		return formula.Float(0)
+	}
+	time := formula.Const(float64(d.selection.Frame))
+	if d.follows != nil {
+		time = d.follows.frame
+	}
+	time = time.Map(func(frame float64) float64 {
+		if d.series.Times == nil {
+			return frame
+		}
+		return d.series.Times[clampedIndex(frame, d.Frames())]
+	})
+	time.Real = true
+	return time
+}
+
 // geometry gives a vector of three: the corner or the sides of the box that b's file states, or its grid's spacing.
 // Where the file states none, a cell is one unit wide.
 func (b *Buffer) geometry(function string) (*formula.Formula, error) {
 	corner, spacing, sides := []float64{0, 0, 0}, []float64{1, 1, 1}, b.Extent()
 	d, spare := cmp.Or(b.Load, b.File), sides.Spare
 	switch {
+	case d == nil && b.Bounds != nil:
+		return b.sizedLike.geometry(function)
 	case d != nil && d.array.Box != nil && function == "spacing":
 		return nil, fault.Inputf(fault.Pos{}, "%s holds no grid, and so has no spacing", b.Name).Try("The size of its box is sides(%s).", b.Name)
 	case d != nil && d.array.Box != nil:

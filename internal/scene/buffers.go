@@ -32,6 +32,9 @@ type Buffer struct {
 	// Bounds, unless nil, are the lower and the upper corner of the grid in its file, with three numbers each.
 	Bounds []float64
 
+	// sizedLike, unless nil, is the buffer whose size it has taken. It has that one's live count too.
+	sizedLike *Buffer
+
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.
 
@@ -257,6 +260,9 @@ func readType(n *tomldoc.Node) (elem.Type, bool) {
 // wholeSize matches size(u). As a buffer's size, that means as many axes as u has, and not always three.
 var wholeSize = regexp.MustCompile(`^\s*size\(\s*(\w+)\s*\)\s*$`)
 
+// wholeLength matches len(u).
+var wholeLength = regexp.MustCompile(`^\s*len\(\s*(\w+)\s*\)\s*$`)
+
 // readSize reads the size and the planes, if they are stated. It reports false if either is wrong.
 func (l *loader) readSize(d *bufferDraft) bool {
 	d.Planes, _ = l.fixedInt(d.planes, 1, "the number of planes of "+d.Name)
@@ -265,10 +271,13 @@ func (l *loader) readSize(d *bufferDraft) bool {
 	if other != nil && other.kind == bufferKind {
 		l.resolve(other)
 		if other.buffer != nil {
-			d.Size = other.buffer.Size
+			d.Size, d.Bounds, d.sizedLike = other.buffer.Size, other.buffer.Bounds, other.buffer
 		}
 	} else {
 		d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)
+		if list := l.find(wholeLength.ReplaceAllString(text, "$1")); list != nil {
+			d.sizedLike = list.buffer
+		}
 	}
 	planesOK := d.planes == nil || d.Planes > 0
 	sizeOK := d.size == nil || d.Size != nil

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"tandem/internal/elem"
@@ -161,11 +162,30 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	if d.size == nil || d.file != nil && f.file == l.path(d.file) { // A grid that the scene has laid out keeps its own coordinates.
 		d.place(f, l.scene.start)
 	}
-	if p := f.array.Placement; p != nil && p.Turned && d.read["orient"] == nil {
-		f.remark("note", fault.Inputf(fault.Pos{File: f.file.String()}, "the axes of its grid are mirrored or swapped, and %s keeps the file's order", d.Name).
+	f.notePlacement(d)
+	return true
+}
+
+// notePlacement says where a grid's coordinates are not the file's.
+func (d *Data) notePlacement(b *bufferDraft) {
+	p, pos := d.array.Placement, fault.Pos{File: d.file.String()}
+	if p != nil && p.Turned && b.read["orient"] == nil {
+		d.remark("note", fault.Inputf(pos, "the axes of its grid are mirrored or swapped, and %s keeps the file's order", b.Name).
 			Try("To have it lie as it does in the world, %s.", data.HowTo("orient", "true")))
 	}
-	return true
+	if p != nil && p.Counted != nil {
+		d.remark("note", fault.Inputf(pos, "these axes have no even coordinates, and so count their cells: %s", strings.Join(p.Counted, ", ")).
+			Try("A kernel that needs the coordinates can read their array into a buffer."))
+	}
+}
+
+// IsOnCells reports whether the buffer has one element for each cell of a mesh. d may be nil.
+func (d *Data) IsOnCells() bool {
+	if d == nil || d.array.Frame() == nil || d.array.Frame().Points == nil || d.selection.Rows != "" {
+		return false
+	}
+	a, err := data.Named(d.array.Frame(), d.array.Name)
+	return err == nil && a.Place == dataset.OnCells
 }
 
 // otherArrays is a further remedy for a buffer that has not named one of its file's arrays.

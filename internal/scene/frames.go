@@ -152,9 +152,13 @@ func (d *Data) ReadFrame(frame int, contents []byte) error {
 	return other.Read(contents)
 }
 
-// Live returns how many of b's elements its present frame fills, or nil if that is always all.
+// Live returns how many of b's elements its present frame fills, or that of the list whose size it has.
+// It is nil if that is always all.
 func (b *Buffer) Live() *formula.Formula {
 	d := b.Followed()
+	if d == nil && b.sizedLike != nil && b.Planes == 0 && b.File == nil && b.Values == nil {
+		return b.sizedLike.Live()
+	}
 	if d == nil || d.follows.rows == nil || slices.Min(d.follows.rows) == d.axes[0] {
 		return nil
 	}

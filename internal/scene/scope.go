@@ -80,7 +80,7 @@ func (s scope) About(function, name string) (*formula.Formula, error) {
 	switch function {
 	case "len", "size":
 		return s.aboutBuffer(function, name)
-	case "frames", "count", "corner", "sides", "spacing":
+	case "frames", "frame_time", "count", "corner", "sides", "spacing":
 		return s.aboutFile(function, name)
 	}
 	sym := s.find(name)

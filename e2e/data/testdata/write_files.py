@@ -65,6 +65,14 @@ with netCDF4.Dataset("grid.nc", "w") as f:
         f.createVariable(name, "f8", name)[:] = origin[axis] + spacing[axis] * np.arange(values.shape[2 - axis])
     f.createVariable("u", "f4", ("time", "z", "y", "x"), zlib=True)[:] = [values, -values]
 
+# The levels are uneven, and they and the latitudes descend.
+with netCDF4.Dataset("levels.nc", "w") as f:
+    for name, coordinates in ("lon", [10, 10.5, 11, 11.5]), ("lat", [24, 22.05, 20]), ("level", [1000, 850, 200]):
+        f.createDimension(name, len(coordinates))
+        f.createVariable(name, "f8", name)[:] = coordinates
+    for name in "uv":
+        f.createVariable(name, "f4", ("level", "lat", "lon"))[:] = np.concatenate([values, values[:1] + 200])[::-1, ::-1]
+
 with h5py.File("arrays.h5", "w") as f:
     f["fields/u"], f["fields/other"] = values, -values
 np.savez_compressed("arrays.npz", u=values, other=-values)

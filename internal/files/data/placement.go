@@ -15,6 +15,8 @@ type Placement struct {
 	Corner  []float64 // This is the lower corner of the first cell.
 	Spacing []float64
 	Names   []string
+	// Counted has the names of the axes that count cells, since their coordinates are uneven.
+	Counted []string
 	// Turned says that the array's axes are not x, y and z, or descend. The corner is then at zero,
 	// since no coordinate would be true.
 	Turned bool
@@ -56,6 +58,9 @@ func placementOf(a *dataset.Array) *Placement {
 		p.Corner = append(p.Corner, corner)
 		p.Spacing = append(p.Spacing, spacing)
 		p.Names = append(p.Names, cmp.Or(a.Grid.Names[i], string("xyz"[world[i]])))
+		if a.Grid.Counted[i] {
+			p.Counted = append(p.Counted, p.Names[i])
+		}
 		p.Turned = p.Turned || step[world[i]] < 0 || i > 0 && world[i] < world[i-1]
 		if step.Len() > 0 {
 			p.Tilt = max(p.Tilt, mgl64.RadToDeg(math.Acos(min(math.Abs(step[world[i]])/spacing, 1))))
@@ -95,7 +100,7 @@ func oriented(a *dataset.Array) *dataset.Array {
 			first += (size[axis] - 1) * stride
 			strides[axis] = -stride
 		}
-		grid.Steps[i], grid.Names[i] = step, a.Grid.Names[axis]
+		grid.Steps[i], grid.Names[i], grid.Counted[i] = step, a.Grid.Names[axis], a.Grid.Counted[axis]
 		if size[axis] != 1 || i == 0 {
 			turned.Shape = slices.Insert(turned.Shape, 0, size[axis])
 		}

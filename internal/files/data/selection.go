@@ -1,11 +1,14 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/dataset"
@@ -90,10 +93,18 @@ func Named(f *dataset.Frame, name string) (*dataset.Array, error) {
 
 func (s Selection) findStated(f *dataset.Frame) ([]*dataset.Array, error) {
 	found := s.find(f, s.Array)
-	if found == nil {
-		return nil, decode.Refuse("the file has no array %.60q", s.Array).Try("%s", Listing(f))
+	if found != nil {
+		return found, nil
 	}
-	return found, nil
+	namesakes := slices.DeleteFunc(slices.Clone(f.Arrays), func(a *dataset.Array) bool { return usualName(path.Base(a.Name)) != usualName(s.Array) })
+	if len(namesakes) > 1 {
+		return nil, decode.Refuse("%d of the file's arrays are called %.60q", len(namesakes), s.Array).Try("Give the whole name of one. %s", Listing(&dataset.Frame{Arrays: namesakes}))
+	}
+	nearestFirst := *f // A long list is cut short.
+	nearestFirst.Arrays = slices.SortedStableFunc(slices.Values(f.Arrays), func(a, b *dataset.Array) int {
+		return cmp.Compare(levenshtein.ComputeDistance(a.Name, s.Array), levenshtein.ComputeDistance(b.Name, s.Array))
+	})
+	return nil, decode.Refuse("the file has no array %.60q", s.Array).Try("%s", Listing(&nearestFirst))
 }
 
 // IsColorName reports whether an array's name says that it holds colours.
@@ -198,6 +209,8 @@ func Summary(a *dataset.Array) string {
 	switch {
 	case a.Refusal != nil:
 		return "not readable"
+	case len(a.Shape) == 0:
+		return "one " + kind
 	case a.Components == 0:
 		return kind + " of the shape " + Tuple(a.Shape)
 	case a.Place == dataset.Free:

@@ -22,10 +22,11 @@ type Request struct {
 // Series is all the frames at a path: those of one file, or of numbered ones. Most files are a
 // series of one frame. It does not change, and any thread may use it.
 type Series struct {
-	Name  string
-	Times []float64      // Each frame has one, unless nothing gives them.
-	Paths []string       // These are all the files that it is read from.
-	Notes []*fault.Error // These say what has been left out.
+	Name     string
+	Times    []float64      // Each frame has one, unless nothing gives them.
+	TimeUnit string         // It is empty unless the files state one.
+	Paths    []string       // These are all the files that it is read from.
+	Notes    []*fault.Error // These say what has been left out.
 
 	options Options
 	frames  []frameOf
@@ -99,6 +100,7 @@ func (m *member) paths() []string {
 // newSeries joins the frames of files. numbers are those in their names, or nil for one that has none.
 func (r Request) newSeries(members []*member, numbers []float64) *Series {
 	s := &Series{Name: r.Name, options: r.Options, surfaces: map[int]weak.Pointer[surface]{}}
+	mixesUnits := false // Each file may count from its own start.
 	for _, m := range members {
 		s.Paths = append(s.Paths, m.paths()...)
 		if m.file == nil {
@@ -109,13 +111,15 @@ func (r Request) newSeries(members []*member, numbers []float64) *Series {
 			s.frames = append(s.frames, frameOf{m, number})
 		}
 		s.Times = append(s.Times, m.file.Times...)
+		s.TimeUnit = m.file.TimeUnit
+		mixesUnits = mixesUnits || members[0].file != nil && members[0].file.TimeUnit != s.TimeUnit
 		for _, note := range m.file.Notes {
 			s.Notes = append(s.Notes, fault.Locate(note, fault.Pos{File: m.source.Name, Line: note.Pos.Line}))
 		}
 	}
 	standsStill := len(s.Times) > 1 && slices.Min(s.Times) == slices.Max(s.Times)
-	if len(s.Times) != len(s.frames) || standsStill {
-		s.Times = nil
+	if len(s.Times) != len(s.frames) || standsStill || mixesUnits {
+		s.Times, s.TimeUnit = nil, ""
 		if len(numbers) == len(s.frames) && len(numbers) > 1 {
 			s.Times = numbers
 		}

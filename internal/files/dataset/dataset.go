@@ -18,8 +18,9 @@ type Reader func(Source) (*File, error)
 
 // File is a file whose frames have been counted.
 type File struct {
-	Frames int       // There is one at least.
-	Times  []float64 // Each frame has one, unless the file gives none.
+	Frames   int       // There is one at least.
+	Times    []float64 // Each frame has one, unless the file gives none.
+	TimeUnit string    // It is empty unless the file states one.
 	// Frame describes a frame, counted from 0.
 	Frame func(number int) (*Frame, error)
 
@@ -120,6 +121,8 @@ type Grid struct {
 	Steps [3][3]float64
 	// Names, unless empty, are what the file calls the axes, fastest first, with any unit: "lon (degrees_east)".
 	Names [3]string
+	// Counted says that an axis has no even coordinates, and so counts its cells: upwards, or downwards if its own coordinates descend.
+	Counted [3]bool
 }
 
 // Aligned returns a grid whose axes are x, y and z.

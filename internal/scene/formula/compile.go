@@ -160,7 +160,7 @@ func (c compiler) member(of *node, name string) (*Formula, error) {
 func (c compiler) call(name string, args []*node) (*Formula, error) {
 	op, known := functions[name]
 	switch {
-	case slices.Contains([]string{"len", "size", "frames", "count", "corner", "sides", "spacing", "first", "lowest", "highest"}, name):
+	case slices.Contains([]string{"len", "size", "frames", "frame_time", "count", "corner", "sides", "spacing", "first", "lowest", "highest"}, name):
 		if len(args) != 1 || args[0].kind != nameNode {
 			return nil, unreadable(c.text, name+" takes one name")
 		}

@@ -16,6 +16,13 @@ import (
 
 // chooseArrays settles which of a frame's arrays gives the shape of the picture, and which its colours.
 func (d *drafter) chooseArrays() error {
+	if _, err := data.Named(d.frame, d.Color); err == nil && d.Columns == nil && d.Array == "" {
+		d.Array, d.Color = d.Color, ""
+	}
+	if d.frame.Points == nil && d.Array == "" && d.Columns != nil && !data.CountsColumns(d.Columns) { // They may be of several arrays, as u and v are.
+		d.selection.For.Columns, d.selection.Orient = d.Columns, true
+		return nil
+	}
 	shown, err := d.shownArray()
 	if err != nil {
 		return err
@@ -121,7 +128,7 @@ func (d *drafter) listOtherArrays() {
 	const most = 12
 	var names []string
 	for _, a := range data.Showable(d.frame) {
-		if a != d.values && a.Name != d.selection.Array && (d.values == nil || a.Name != d.values.Name) {
+		if !slices.Contains(d.Columns, a.Name) && a.Name != d.selection.Array && (d.values == nil || a.Name != d.values.Name) {
 			names = append(names, fmt.Sprintf("%.40s", a.Name))
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/elem"
-	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/files/dataset/atoms"
 	"tandem/internal/scene/tomldoc"
@@ -22,6 +21,7 @@ var atomsKernel string
 // atomType is how the atoms of one type look.
 type atomType struct {
 	label, color string
+	isAbsent     bool    // No atom has it.
 	radius       float64 // It is 0 unless the type is an element.
 }
 
@@ -36,7 +36,7 @@ func (d *drafter) atoms() error {
 	if err != nil {
 		return err
 	}
-	d.summary = fault.Count(n, "atom")
+	d.summary = d.count(n, "atom")
 	d.addBuffer("pos", c.numberType()+"4", nil, "", originEntry(c.origin)...)
 	spacing := c.spacing(n, 3)
 	if !(spacing > 0) {
@@ -55,7 +55,7 @@ func (d *drafter) atoms() error {
 	}
 	d.addLayer("spheres", d.naming("position", "pos"), radius, color)
 	if byType && d.host == nil {
-		d.addLegend(types)
+		d.addLegend(presentTypes(types))
 	}
 	if err := d.addBox(c, spacing); err != nil {
 		return err
@@ -84,7 +84,7 @@ func (d *drafter) atomTypes() ([]atomType, error) {
 	}
 	types := make([]atomType, int(s.High[0]))
 	for i := range types {
-		types[i] = atomType{label: fmt.Sprint("type ", i+1), color: palette[i%len(palette)]}
+		types[i] = atomType{label: fmt.Sprint("type ", i+1), color: palette[i%len(palette)], isAbsent: float64(i+1) < s.Low[0]}
 		if i >= len(described.Labels) || described.Labels[i] == "" {
 			continue
 		}
@@ -133,10 +133,11 @@ func (d *drafter) addTypeBuffer() {
 
 // colorByType returns the layer's color entry, which is a map with a stop for each type.
 func (d *drafter) colorByType(types []atomType) string {
-	if len(types) == 1 {
-		return fmt.Sprintf("color = %q", types[0].color)
+	present := presentTypes(types)
+	if len(present) == 1 {
+		return fmt.Sprintf("color = %q", present[0].color)
 	}
-	d.summary += fmt.Sprintf(" of %d types", len(types))
+	d.summary += fmt.Sprintf(" of %d types", len(present))
 	d.addTypeBuffer()
 	var stops []string
 	for _, t := range types {
@@ -145,13 +146,17 @@ func (d *drafter) colorByType(types []atomType) string {
 	return fmt.Sprintf("color = { %s, map = [%s], range = [1, %d] }", d.naming("by", "type"), strings.Join(stops, ", "), len(types))
 }
 
+func presentTypes(types []atomType) []atomType {
+	return slices.DeleteFunc(slices.Clone(types), func(t atomType) bool { return t.isAbsent })
+}
+
 func (d *drafter) addLegend(types []atomType) {
 	const most = 12
 	if len(types) > most || len(types) == 1 && types[0].radius == 0 {
 		return
 	}
 	for _, t := range types {
-		text := "● " + strings.NewReplacer("{", "{{", "}", "}}").Replace(t.label)
+		text := "● " + literal(t.label)
 		d.addLayer("text", "text = "+tomldoc.Quote(text), "size = 16", fmt.Sprintf("color = %q", t.color))
 	}
 }

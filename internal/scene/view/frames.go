@@ -5,11 +5,13 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/files/dataset"
 	"tandem/internal/scene"
+	"tandem/internal/scene/tomldoc"
 )
 
 // IsSeries reports whether a path names numbered files, or a file of several frames.
@@ -48,7 +50,16 @@ func (d *drafter) typicalFrame(of data.Selection) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	d.changesLength = slices.Min(rows) < slices.Max(rows)
 	return slices.Index(rows, slices.Max(rows)), nil
+}
+
+// count words a number of things in the typical frame.
+func (d *drafter) count(n int, thing string) string {
+	if d.changesLength {
+		return "up to " + fault.Count(n, thing)
+	}
+	return fault.Count(n, thing)
 }
 
 // surveyedFrames are all of them, unless that would take too long. They are then evenly spaced.
@@ -113,6 +124,9 @@ func (d *drafter) surveyLike(a *data.Array, of data.Selection, layout data.Layou
 	return other.Survey(layout, samples)
 }
 
+// literal keeps a text layer from taking a file's braces for an expression.
+func literal(text string) string { return strings.NewReplacer("{", "{{", "}", "}}").Replace(text) }
+
 // describeFrames ends the summary of a series, and shows its time.
 func (d *drafter) describeFrames() {
 	frames, times := d.series.Frames(), d.series.Times
@@ -125,13 +139,13 @@ func (d *drafter) describeFrames() {
 	d.summary += fmt.Sprintf(", in %d frames", frames)
 	clock := "frame {step}"
 	if times != nil {
-		d.summary += fmt.Sprintf(" from time %.6g to %.6g", times[0], times[frames-1])
-		clock = "t = {time}"
+		d.summary += fmt.Sprintf(" from time %.8g to %.8g", times[0], times[frames-1])
+		clock = strings.TrimSpace("t = {time} " + literal(d.series.TimeUnit))
 	}
 	if surveyed := len(d.surveyedFrames()); surveyed < frames {
 		d.summary += fmt.Sprintf(", with the ranges of %d of them", surveyed)
 	}
 	if d.host == nil {
-		d.addLayer("text", fmt.Sprintf("text = %q", clock), `at = "top"`, "size = 16", d.axesColor())
+		d.addLayer("text", "text = "+tomldoc.Quote(clock), `at = "top"`, "size = 16", d.axesColor())
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/fault"
 	"tandem/internal/files/data"
 )
 
@@ -21,12 +20,14 @@ func (d *drafter) mesh() error {
 	if err != nil {
 		return err
 	}
-	d.summary = "a mesh of " + fault.Count(len(m.Triangles), "triangle")
+	d.summary = "a mesh of " + d.count(len(m.Triangles), "triangle")
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)
 	}
 	isSTL, shading := strings.HasSuffix(strings.ToLower(d.Path), ".stl"), ""
-	if hasSharpEdges(m) || isSTL && d.series.Frames() > 1 {
+	bends, hasCreases := sharpnessOf(m)
+	// Smooth shading would smear a crease over its neighbours, which on a solver's mesh falsifies the colours.
+	if bends || hasCreases && d.values != nil || isSTL && d.series.Frames() > 1 {
 		shading = `shading = "flat"`
 	}
 	if d.frame != nil || d.series.Frames() > 1 || m.Colors == nil && d.savedValue() >= 0 {
@@ -50,8 +51,9 @@ func (d *drafter) mesh() error {
 	return nil
 }
 
-// hasSharpEdges reports whether smooth shading would bend the light by some 25° on average, and so blur real edges.
-func hasSharpEdges(m *data.Mesh) bool {
+// sharpnessOf reports whether smooth shading would bend the light by some 25° on average, and so blur
+// real edges, and whether it would at more than a few vertices.
+func sharpnessOf(m *data.Mesh) (bends, hasCreases bool) {
 	vertex := func(i uint32) mgl64.Vec3 { // An area may be beyond the range of a float.
 		p := m.Positions[i]
 		return mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])}
@@ -60,18 +62,22 @@ func hasSharpEdges(m *data.Mesh) bool {
 		a := vertex(t[0])
 		return vertex(t[1]).Sub(a).Cross(vertex(t[2]).Sub(a))
 	}
-	sums, area := make([]mgl64.Vec3, len(m.Positions)), 0.0
+	sums, areas := make([]mgl64.Vec3, len(m.Positions)), make([]float64, len(m.Positions))
 	for _, t := range m.Triangles {
 		n := normal(t)
 		for _, corner := range t {
 			sums[corner] = sums[corner].Add(n)
-			area += n.Len()
+			areas[corner] += n.Len()
 		}
 	}
 	// The normals at a vertex add up to their full length only if they agree.
-	agreed := 0.0
-	for _, sum := range sums {
+	var agreed, area, creased float64
+	for i, sum := range sums {
 		agreed += sum.Len()
+		area += areas[i]
+		if sum.Len() < 0.85*areas[i] {
+			creased += areas[i]
+		}
 	}
-	return agreed < 0.9*area
+	return agreed < 0.9*area, creased > area/500
 }

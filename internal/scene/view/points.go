@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/scene/tomldoc"
 )
@@ -41,9 +40,9 @@ func (d *drafter) points() error {
 		names = append(names, d.columnName(column))
 		labels = append(labels, tomldoc.Quote(d.axisName(axis, column)))
 	}
-	d.summary = fmt.Sprintf("%s from columns %s", fault.Count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", ""))
+	d.summary = fmt.Sprintf("%s from columns %s", d.count(n, "point"), strings.ReplaceAll(strings.Join(names, ", "), "column ", ""))
 	if d.hasPlaces && d.Columns == nil {
-		d.summary = fault.Count(n, "point")
+		d.summary = d.count(n, "point")
 	}
 	if c.origin != nil {
 		d.summary += ", less " + data.List(c.origin)

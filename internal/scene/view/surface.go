@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"tandem/internal/fault"
 	"tandem/internal/files/data"
 	"tandem/internal/files/dataset"
 )
@@ -71,7 +70,7 @@ func (d *drafter) lines() error {
 	if err != nil {
 		return err
 	}
-	d.summary = "lines of " + fault.Count(d.segments(), "segment")
+	d.summary = "lines of " + d.count(d.segments(), "segment")
 	d.addBuffer("pos", c.numberType()+"4", nil, "", originEntry(c.origin)...)
 	d.addArrayBuffer("segments", "uint2", "", `part = "lines"`)
 	color, bar, err := d.pointColors(pointColumns{value: -1})

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/files/data"
@@ -26,7 +27,7 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 	width := g.layout.Type.Width
 	isBytes := d.array.Scalar == elem.UChar
 	inUnitRange := slices.Min(s.Low) >= 0 && slices.Max(s.High) <= 1
-	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange && (d.selection.Array == "" || d.array.IsBare() || data.IsColorName(d.selection.Array))) {
+	if len(g.size) == 2 && width > 2 && (d.array.Kind == data.Picture || isBytes || inUnitRange && (d.selection.Array == "" && d.frame == nil || d.array.IsBare() || data.IsColorName(d.selection.Array))) {
 		d.summary += ", as colours"
 		if isBytes {
 			d.addBuffer("field", "uchar4", g.picks, ", fill = 255")
@@ -46,7 +47,9 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 	d.summary += fmt.Sprintf(", with vectors of %d", width)
 	d.addBuffer("field", fmt.Sprint(vectorType(s), width), g.picks, "")
 	label := "length"
-	if d.selection.Array != "" {
+	if d.selection.For.Columns != nil {
+		label += " of " + strings.Join(d.Columns, ", ")
+	} else if d.selection.Array != "" {
 		label += " of " + d.labelOf(d.selection.Array)
 	}
 	color := func(colormap string) string {

@@ -46,10 +46,11 @@ type drafter struct {
 	Request
 	host *Host // It is nil unless the file joins a scene.
 
-	series    *data.Series
-	hasFrame  bool           // The user has chosen one frame.
-	selection data.Selection // This gives the picture its shape.
-	array     *data.Array    // It is the selection's.
+	series        *data.Series
+	hasFrame      bool           // The user has chosen one frame.
+	changesLength bool           // The frames are lists that differ in length.
+	selection     data.Selection // This gives the picture its shape.
+	array         *data.Array    // It is the selection's.
 
 	// These are for a file of named arrays.
 	frame     *dataset.Frame

@@ -29,7 +29,7 @@ func exportFormats() []exportFormat {
 	}
 }
 
-// ShowExport opens the dialog. A video is at first of all the history, in at most twenty seconds.
+// ShowExport opens the dialog. A video is at first of all the history, in at most twenty seconds, or of a whole series.
 func (p *Panel) ShowExport() {
 	f, m := &p.export, p.model
 	if f.fps == 0 {
@@ -37,6 +37,11 @@ func (p *Panel) ShowExport() {
 	}
 	f.from, f.to = float64(m.First), float64(m.Last)
 	f.every = max(1, m.Scene.StepsPerFrame.Value(m.Vars))
+	p.dialog = p.exportDialog
+	if series := m.Scene.Playback; series != nil {
+		f.fps = min(f.fps, run.SeriesRate(series))
+		return
+	}
 	for _, k := range p.view().View.Camera.Keyframes {
 		f.to = max(f.to, float64(k.Step))
 	}
@@ -44,7 +49,6 @@ func (p *Panel) ShowExport() {
 		f.to = f.from + 5*f.every*f.fps
 	}
 	f.every *= math.Ceil((f.to - f.from) / f.every / (20 * f.fps))
-	p.dialog = p.exportDialog
 }
 
 func (p *Panel) exportDialog() {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/dataset"
@@ -62,7 +63,7 @@ func (x *index) read(src dataset.Source, readFrame func() (frame, error)) (*data
 			return nil, decode.RefuseLine(cut.line, "%v", cut).Try("%s", cut.remedy)
 		}
 		note := decode.RefuseLine(cut.line, "the last frame is left out, as it %s", cut.what)
-		x.notes = append(x.notes, note.Try("If the file is still being written, wait for it. %s", cut.remedy))
+		x.notes = append(x.notes, note.Try("%s", strings.Replace("If the file is still being written, wait for it. "+cut.remedy, decode.CutShortRemedy, "Otherwise save or copy it again.", 1)))
 	} else if !errors.Is(err, io.EOF) {
 		return nil, decode.InFile(src.Name, err)
 	}

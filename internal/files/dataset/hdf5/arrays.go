@@ -13,7 +13,7 @@ type describer struct {
 	*conventions
 	src  dataset.Source
 	time *variable               // It is nil for a file of one frame.
-	axes map[*variable]*gridAxis // This has the scales that have been read, with nil for uneven ones.
+	axes map[*variable]*gridAxis // This has the scales that have been read.
 }
 
 // array is a numeric field of a variable, in all its frames.
@@ -57,7 +57,7 @@ func (d *describer) array(v *variable, f field) array {
 	return a
 }
 
-// grid is nil unless each of an array's axes has evenly spaced coordinates.
+// grid is nil unless an array's fastest axis has coordinates. Without them, that may hold components.
 func (d *describer) grid(a array) *dataset.Grid {
 	v, first := a.variable, 0
 	if a.hasFrames {
@@ -70,12 +70,16 @@ func (d *describer) grid(a array) *dataset.Grid {
 	for axis := first; axis < len(v.shape); axis++ {
 		scale := d.dimension(v, axis)
 		if _, isRead := d.axes[scale]; !isRead && scale != nil {
-			d.axes[scale] = evenAxis(scale, d.coordinates(scale))
+			d.axes[scale] = axisOf(scale, d.coordinates(scale))
 		}
-		if d.axes[scale] == nil || d.axes[scale].length < v.shape[axis] {
+		switch known := d.axes[scale]; {
+		case known != nil && known.length >= v.shape[axis]:
+			axes = append(axes, known)
+		case axis == len(v.shape)-1:
 			return nil
+		default:
+			axes = append(axes, &gridAxis{name: "cells", first: 0.5, step: 1, isCounted: true})
 		}
-		axes = append(axes, d.axes[scale])
 	}
 	return gridOf(axes)
 }

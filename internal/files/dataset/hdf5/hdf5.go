@@ -34,7 +34,7 @@ func Read(src dataset.Source) (*dataset.File, error) {
 	d.time, file.Frames = d.timeDimension(found.variables)
 	if d.time != nil {
 		if times := d.coordinates(d.time); len(times) == file.Frames && !slices.ContainsFunc(times, math.IsNaN) {
-			file.Times = times
+			file.Times, file.TimeUnit = times, d.time.attributes["units"].text
 		}
 	}
 	file.Frames = max(file.Frames, 1)

@@ -116,11 +116,25 @@ func (v *variable) isTime() bool {
 		strings.EqualFold(v.attributes["axis"].text, "T") || slices.Contains(strings.Fields(v.attributes["units"].text), "since")
 }
 
-// gridAxis is a dimension with evenly spaced coordinates.
+// gridAxis is a dimension with its coordinates.
 type gridAxis struct {
 	name        string
 	first, step float64
 	length      int
+	isCounted   bool // They are uneven, so first and step count its cells.
+}
+
+// axisOf is nil if there are no coordinates.
+func axisOf(scale *variable, coordinates []float64) *gridAxis {
+	n := len(coordinates)
+	if even := evenAxis(scale, coordinates); even != nil || n == 0 {
+		return even
+	}
+	counted := &gridAxis{name: path.Base(scale.path) + " (cells)", first: 0.5, step: 1, length: n, isCounted: true}
+	if coordinates[n-1] < coordinates[0] {
+		counted.first, counted.step = float64(n)-0.5, -1
+	}
+	return counted
 }
 
 // evenAxis is nil unless the coordinates are evenly spaced.
@@ -133,9 +147,8 @@ func evenAxis(scale *variable, coordinates []float64) *gridAxis {
 	if n > 1 {
 		step = (last - first) / float64(n-1)
 	}
-	// Coordinates have often been rounded to a few decimals, or to floats, even if they are stored as doubles.
-	rounding := max(math.Abs(first), math.Abs(last)) / (1 << 23)
-	tolerance := min(math.Abs(step)/1000+rounding, math.Abs(step)/20)
+	// Coordinates have often been rounded, and Gaussian latitudes are nearly even. No value may move by more than this.
+	tolerance := math.Abs(step) / 20
 	for i, coordinate := range coordinates {
 		if isInPlace := math.Abs(coordinate-first-float64(i)*step) < tolerance; !isInPlace {
 			return nil
@@ -154,6 +167,7 @@ func gridOf(axes []*gridAxis) *dataset.Grid {
 	for i := range axes {
 		axis := axes[len(axes)-1-i]
 		grid.Origin[i], grid.Steps[i][i], grid.Names[i] = axis.first, axis.step, axis.name
+		grid.Counted[i] = axis.isCounted
 	}
 	return grid
 }

@@ -42,7 +42,7 @@ func TestConventions(t *testing.T) {
 		isMinor, hasGrid bool
 	}{
 		"time": {elem.Double, 0, true, false}, "lat": {elem.Float, 1, true, false}, "lat_bounds": {elem.Float, 2, true, false},
-		"area": {elem.Double, 2, true, true}, "tas": {elem.Float, 2, false, true}, "wind": {elem.Double, 3, false, false},
+		"area": {elem.Double, 2, true, true}, "tas": {elem.Float, 2, false, true}, "wind": {elem.Double, 3, false, true},
 		"packed": {elem.Float, 2, false, true}, "packed finely": {elem.Double, 2, false, true}, "unsigned": {elem.Float, 2, false, true},
 		"masked": {elem.Double, 2, false, true}, "whole": {elem.Int, 2, false, true},
 	} {
@@ -77,7 +77,7 @@ func TestValuesThatCannotBeUnpackedAreRefused(t *testing.T) {
 }
 
 func TestOnlyEvenCoordinatesMakeAnAxis(t *testing.T) {
-	for _, uneven := range [][]float64{nil, {1, 1}, {0, 1, 2.01}, {0, math.NaN(), 2}, {0, math.Inf(1)}, {1e9, 1e9 + 1, 1e9 + 3}} {
+	for _, uneven := range [][]float64{nil, {1, 1}, {0, 1, 2.2001, 3}, {0, math.NaN(), 2}, {0, math.Inf(1)}, {1e9, 1e9 + 1, 1e9 + 3}} {
 		if axis := evenAxis(&variable{}, uneven); axis != nil {
 			t.Errorf("%v gives %+v", uneven, axis)
 		}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"strings"
 
 	"tandem/internal/elem"
 	"tandem/internal/files/dataset"
@@ -39,7 +40,8 @@ type contents struct {
 	src                    dataset.Source
 	vertices, faces, lines int
 	hasColor               bool
-	freeFormLine           int // The first curve or surface is here, unless it is 0.
+	endsInVertex           bool // The last line is a vertex without a line end.
+	freeFormLine           int  // The first curve or surface is here, unless it is 0.
 }
 
 // Read counts the vertices of an OBJ file. Each array, and each walk over the faces or lines, reads the file again.
@@ -73,10 +75,14 @@ func Read(src dataset.Source) (*dataset.File, error) {
 		note := decode.RefuseLine(c.freeFormLine, "the free-form curves and surfaces are left out")
 		file.Notes = append(file.Notes, note.Try(meshRemedy))
 	}
+	if c.endsInVertex && c.faces+c.lines == 0 {
+		file.Notes = append(file.Notes, decode.Refuse("it has no faces, and ends within the line of a vertex").Try("If it is a mesh, the file is cut short. Save or copy it again."))
+	}
 	return file, nil
 }
 
 func (c *contents) count(s *statements) error {
+	c.endsInVertex = strings.HasPrefix(s.keyword, "v") && !s.isWhole
 	switch s.keyword {
 	case "v":
 		c.vertices++
