@@ -139,8 +139,12 @@ func (d *drafter) describeFrames() {
 	d.summary += fmt.Sprintf(", in %d frames", frames)
 	clock := "frame {step}"
 	if times != nil {
-		d.summary += fmt.Sprintf(" from time %.8g to %.8g", times[0], times[frames-1])
-		clock = strings.TrimSpace("t = {time} " + literal(d.series.TimeUnit))
+		d.summary += fmt.Sprintf(" from time %.10g to %.10g", times[0], times[frames-1])
+		clock = "t = {time} "
+		if gap := math.Abs(times[frames-1]-times[0]) / float64(frames); math.Abs(times[frames-1]) > 1000*gap { // Four digits would not tell the frames apart.
+			clock = "t = {time:.10g} "
+		}
+		clock = strings.TrimSpace(clock + literal(d.series.TimeUnit))
 	}
 	if surveyed := len(d.surveyedFrames()); surveyed < frames {
 		d.summary += fmt.Sprintf(", with the ranges of %d of them", surveyed)

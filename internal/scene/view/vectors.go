@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,8 +54,10 @@ func (d *drafter) vectors(g gridLayout, s data.Survey) {
 		label += " of " + d.labelOf(d.selection.Array)
 	}
 	color := func(colormap string) string {
-		if d.plays() {
-			return lengthScale(s).entry("", colormap)
+		if d.plays() || d.frame != nil {
+			scale := lengthScale(s)
+			scale.hasGaps = slices.ContainsFunc(s.Samples[0], math.IsNaN)
+			return scale.entry("", colormap)
 		}
 		return fmt.Sprintf("color = { map = %q }", colormap)
 	}
