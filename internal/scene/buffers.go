@@ -153,7 +153,6 @@ type bufferDraft struct {
 
 	// These are for a buffer of structs.
 	structKey *tomldoc.Node // This names the type, which is known only after loader.settle.
-	loadPos   *fault.Pos    // If set, this is where a file is loaded into it.
 	settled   bool
 	isOld     bool // It belongs to a [[migrate]] entry.
 }
@@ -206,7 +205,7 @@ func (l *loader) readBuffer(sym *symbol) {
 		return
 	}
 	if d.structKey != nil {
-		if l.readSize(d) && d.Size != nil {
+		if l.readSize(d) && l.sizeStructs(d) {
 			l.publish(sym)
 		}
 		return

@@ -1,10 +1,12 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"tandem/internal/elem"
@@ -46,11 +48,20 @@ type Data struct {
 	// fitting is nil if each element of the file is one element of the buffer.
 	fitting *data.Fitting
 
+	// For a buffer of structs, this Data gives only the size. Each of its fields has one that reads its values.
+	holdsStructs bool
+	fields       []*Data
+	// A field's elements lie at this offset, in structs of so many bytes.
+	offset, structBytes int
+
 	remark remarks
 }
 
 // Read writes the components that the file gives into contents, and leaves the others as they are.
 func (d *Data) Read(contents []byte) error {
+	if d.holdsStructs {
+		return d.eachField(func(field *Data) error { return field.Read(contents) })
+	}
 	layout := d.layout
 	var err error
 	layout.Origin, err = d.subtracted()
@@ -63,17 +74,20 @@ func (d *Data) Read(contents []byte) error {
 	case d.fitting != nil:
 		return d.array.Resample(contents, layout, d.axes, *d.fitting)
 	case d.planes == nil:
-		return d.array.Read(contents, layout)
+		return d.array.ReadField(contents, layout, d.offset, d.elementBytes())
 	}
 	planeBytes := len(contents) / len(d.planes)
 	for i, columns := range d.planes {
 		layout.Columns = columns
-		if err := d.array.Read(contents[i*planeBytes:][:planeBytes], layout); err != nil {
+		if err := d.array.ReadField(contents[i*planeBytes:][:planeBytes], layout, d.offset, d.elementBytes()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// elementBytes is the size of one of the buffer's elements.
+func (d *Data) elementBytes() int { return cmp.Or(d.structBytes, d.layout.Type.Size()) }
 
 // File returns the file that the data comes from.
 func (d *Data) File() File { return d.file }
@@ -83,6 +97,9 @@ func (d *Data) Digest() string { return d.digest }
 
 // TakesAll reports whether the buffer gets every element and every column of the file.
 func (d *Data) TakesAll() bool {
+	if frame := d.array.Frame(); frame != nil && len(frame.Arrays) > max(len(d.fields), 1) {
+		return false
+	}
 	return d.fitting == nil && d.series.Frames() == 1 && len(d.layout.Columns) >= d.layout.Stride
 }
 
@@ -91,7 +108,11 @@ func (d *Data) Stamp() string {
 	if d == nil {
 		return ""
 	}
-	return fmt.Sprint(d.file, d.version, d.layout, d.recentre, d.fitting)
+	stamp := []string{fmt.Sprint(d.file, d.version, d.layout, d.recentre, d.fitting)}
+	for _, field := range d.fields {
+		stamp = append(stamp, fmt.Sprint(field.selection.Array, field.layout))
+	}
+	return strings.Join(stamp, " ")
 }
 
 // remarks writes a note or a warning about a data file. Any thread may call it.
@@ -221,7 +242,7 @@ func (l *loader) placeData(d *bufferDraft, f *Data) bool {
 
 // Arrays lists those of the file's named arrays that are data in their own right, and gives the name of the buffer's own.
 func (d *Data) Arrays() (all []*dataset.Array, own string) {
-	if d == nil || d.array.Frame() == nil {
+	if d == nil || d.holdsStructs || d.array.Frame() == nil {
 		return nil, ""
 	}
 	return data.Showable(d.array.Frame()), d.array.Name

@@ -12,6 +12,14 @@ func (d *bufferDraft) part() string {
 	return d.read["part"].Choice("vertices", "faces", string(data.Corners), string(data.Segments), string(data.BoxEdges))
 }
 
+// rows is the part, unless that is the vertices or the faces.
+func (d *bufferDraft) rows() data.Rows {
+	if part := d.part(); part != "vertices" && part != "faces" {
+		return data.Rows(part)
+	}
+	return ""
+}
+
 // wantsFaces reports whether the buffer takes a mesh file's triangles, and not its vertices.
 func (d *bufferDraft) wantsFaces() bool { return d.part() == "faces" }
 

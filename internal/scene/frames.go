@@ -50,6 +50,8 @@ func (l *loader) readFrame(d *bufferDraft, f *Data) error {
 	}
 	if frame.Needs != 0 {
 		f.follows = &following{frame: frame}
+	} else if d.loaded != nil && *d.loaded == f.file && n.Pos.Line != 0 && f.Frames() == 1 {
+		return nil // The scene's number is meant for the buffer's own file.
 	}
 	var err error
 	f.selection.Frame, err = f.frameOf(frame, l.scene.start)
@@ -128,6 +130,9 @@ func (d *Data) atFrame(frame int) (*Data, error) {
 
 // ReadFrame is Read for any frame of a followed file. Any thread may call it.
 func (d *Data) ReadFrame(frame int, contents []byte) error {
+	if d.holdsStructs {
+		return d.eachField(func(field *Data) error { return field.ReadFrame(frame, contents) })
+	}
 	other, err := d.atFrame(frame)
 	if err != nil {
 		return err
@@ -138,7 +143,7 @@ func (d *Data) ReadFrame(frame int, contents []byte) error {
 		return fault.Inputf(d.pos, "frame %d of %s gives %s, and frame %d gives %d", frame, d.file, fault.Count(len(other.layout.Columns), "component"), d.selection.Frame, len(d.layout.Columns)).
 			Try("Give all frames the same arrays.")
 	case rows != nil && len(other.axes) == 1 && other.axes[0] <= rows[frame]:
-		contents = contents[:other.axes[0]*d.layout.Type.Size()]
+		contents = contents[:other.axes[0]*d.elementBytes()]
 	case rows != nil:
 		return fault.Inputf(d.pos, "frame %d of %s has the size %s, and %d was expected", frame, d.file, fault.Size(other.axes), rows[frame]).
 			Try("If the file has changed, open it again. Otherwise give %s a size that holds its largest frame.", d.selection.For.Name)
@@ -196,6 +201,9 @@ func (l *loader) playback() *Playback {
 func (l *loader) seriesOf(d *bufferDraft) (*data.Series, error) {
 	if _, hasFile := d.file.AsText(); d.loaded == nil && !hasFile {
 		return nil, nil
+	}
+	if d.Load != nil {
+		return d.Load.series, nil
 	}
 	if d.loaded != nil {
 		return l.openSeries(*d.loaded, l.dataOptions(d.read), l.loadedColumns(d))

@@ -50,18 +50,22 @@ func (l *loader) applyLoads() {
 			continue
 		}
 		d := sym.draft
-		if d.structKey != nil {
-			d.loadPos = &load.Pos
-			continue
-		}
-		d.Load = l.openSaved(d, l.loadedFile(load), load.Pos)
-		if d.Load == nil {
-			d.Load = l.openData(d, l.loadedFile(load), load.Pos, l.loadedColumns(d))
-		}
+		d.Load = l.openLoad(d, l.loadedFile(load), load.Pos)
 		if d.Load != nil {
 			l.setSizeParams(d)
 		}
 	}
+}
+
+// openLoad returns nil after an error.
+func (l *loader) openLoad(d *bufferDraft, file File, pos fault.Pos) *Data {
+	if d.structKey != nil {
+		return l.openStructs(d, file, pos)
+	}
+	if saved := l.openSaved(d, file, pos); saved != nil {
+		return saved
+	}
+	return l.openData(d, file, pos, l.loadedColumns(d))
 }
 
 // openSaved opens a file that --save wrote of the buffer, if the scene's columns or its keys for a
@@ -74,35 +78,51 @@ func (l *loader) openSaved(d *bufferDraft, file File, pos fault.Pos) *Data {
 		}
 		hasKeys = hasKeys || d.read[key] != nil
 	}
-	extension := strings.ToLower(filepath.Ext(file.Path))
-	if !hasKeys || hasSetting(l.options.Columns, d.Name) || !slices.Contains([]string{".npy", ".csv", ".ply"}, extension) {
+	if !hasKeys || hasSetting(l.options.Columns, d.Name) || !maySave(file) {
 		return nil
 	}
-	options := l.dataOptions(d.read)
-	options.Skip, options.Separator, options.Decimal = 0, 0, 0
-	f, err := l.newData(d, file, options, data.Selection{})
-	if err != nil || f.array.Name != "" || !l.isSaveOf(d, f.array) {
+	f, err := l.newData(d, file, l.savedOptions(d), data.Selection{For: data.Buffer{Name: d.Name, Width: d.Type.Width, HasPlanes: d.planes != nil}})
+	if err != nil || !l.isSaveOf(d, f) {
 		return nil
 	}
-	f.pos = pos
 	f.saved = true
-	l.noteSeries(f.series)
 	l.scene.Files = append(l.scene.Files, file)
+	l.noteOpened(d, f, pos)
 	d.read.checkKind(file, f.array.Kind)
 	l.report(f.arrange(d, len(d.sizeEntries())), pos)
 	return f
 }
 
+// maySave reports whether --save writes files of this name.
+func maySave(file File) bool {
+	return slices.Contains([]string{".npy", ".npz", ".csv", ".ply", ".vti", ".vtp", ".pvd"}, strings.ToLower(filepath.Ext(file.Path)))
+}
+
+// savedOptions leaves out those of the scene's keys that no file from --save needs.
+func (l *loader) savedOptions(d *bufferDraft) data.Options {
+	options := l.dataOptions(d.read)
+	options.Skip, options.Separator, options.Decimal = 0, 0, 0
+	return options
+}
+
 // isSaveOf reports whether a file is in the form in which --save writes a buffer, and not in that
 // which the scene's columns are for.
-func (l *loader) isSaveOf(b *bufferDraft, a *data.Array) bool {
-	columns := l.readColumns(b.columns)
+func (l *loader) isSaveOf(b *bufferDraft, f *Data) bool {
+	a, columns := f.array, l.readColumns(b.columns)
+	if a.Frame() != nil {
+		return l.isNamedSaveOf(b, f)
+	}
+	// A bare array or matrix has no names and no parts that the keys could choose among.
+	isBare := a.Kind == data.NumPy || a.Kind == data.Table && a.Columns == nil && b.read["skip"] == nil && b.read["separator"] == nil && b.read["decimal"] == nil
+	if isBare && columns == nil {
+		return b.read["array"] != nil && a.Kind == data.Table || b.rows() != ""
+	}
 	if a.Kind != data.NumPy {
 		own := a.FindArray(b.Name, b.Type.Width, b.planes != nil)
 		pickedByName := len(columns) > 0 && !slices.ContainsFunc(columns, func(name string) bool { return a.Find(name) < 0 })
 		return own != nil && len(own[0]) == b.Type.Width && (!pickedByName || a.HasSavedNames())
 	}
-	if len(a.Shape) == 0 || columns == nil {
+	if len(a.Shape) == 0 {
 		return false
 	}
 	if b.Type.Width == 1 { // The scene's columns would need one more axis.
@@ -122,6 +142,25 @@ func (l *loader) isSaveOf(b *bufferDraft, a *data.Array) bool {
 	file := l.path(b.file)
 	own, err := l.dataOptions(b.read).Open(file.String(), file.Open)
 	return err == nil && (own.Kind != data.NumPy || own.Scalar != a.Scalar || !slices.Equal(own.Shape[min(1, len(own.Shape)):], a.Shape[1:]))
+}
+
+// isNamedSaveOf is isSaveOf for a file of named arrays. The array must have the buffer's very name and its width.
+func (l *loader) isNamedSaveOf(b *bufferDraft, f *Data) bool {
+	if own, hasFile := b.file.AsText(); hasFile && own != "" && f.file.isSame(l.path(b.file)) {
+		return false
+	}
+	a, width := f.array, b.Type.Width
+	switch {
+	case a.Planes != nil:
+		return (a.Name == b.Name+"_0" || a.Name == b.Name+".0") && len(a.Planes[0]) == width
+	case a.Name != b.Name:
+		return false
+	case !a.IsBare():
+		return len(a.Default) == width
+	case width == 1:
+		return b.columns == nil || len(a.Shape) == max(len(b.sizeEntries()), 1)
+	}
+	return len(a.Shape) > 0 && a.Shape[len(a.Shape)-1] == width
 }
 
 func hasSetting(settings []Setting, name string) bool {
@@ -157,6 +196,9 @@ func (l *loader) loadedColumns(d *bufferDraft) []string {
 // that axis. It leaves alone a param that is set already, and a buffer whose file is resampled.
 func (l *loader) setSizeParams(d *bufferDraft) {
 	entries := d.sizeEntries()
+	if d.structKey != nil && d.planes != nil && entries != nil { // Only the fields tell how many planes the file has.
+		entries = entries[1:]
+	}
 	if len(entries) != len(d.Load.axes) || d.read.resamples() {
 		return
 	}

@@ -18,9 +18,7 @@ func (f File) Source() dataset.Source { return dataset.Source{Name: f.String(), 
 
 // openData reads a file's header, and makes a first guess at its axes. It returns nil after an error.
 func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []string) *Data {
-	l.scene.Files = append(l.scene.Files, file)
-	if !file.Exists() && !data.IsPattern(file.Path) {
-		l.errs.Inputf(pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
+	if !l.needFile(file, pos) {
 		return nil
 	}
 	f, err := l.newData(d, file, l.dataOptions(d.read), l.selectionFor(d, file, columns))
@@ -32,13 +30,28 @@ func (l *loader) openData(d *bufferDraft, file File, pos fault.Pos, columns []st
 		l.report(err, pos)
 		return nil
 	}
+	l.noteOpened(d, f, pos)
+	return f
+}
+
+// needFile counts a file among the scene's, and reports whether it exists.
+func (l *loader) needFile(file File, pos fault.Pos) bool {
+	l.scene.Files = append(l.scene.Files, file)
+	if !file.Exists() && !data.IsPattern(file.Path) {
+		l.errs.Inputf(pos, "there is no file %s", file).Try("Check the path. In a scene, paths are relative to the scene file.")
+		return false
+	}
+	return true
+}
+
+// noteOpened records where a buffer has been given its file, and says what it leaves out of a series.
+func (l *loader) noteOpened(d *bufferDraft, f *Data, pos fault.Pos) {
 	f.pos = pos
 	l.noteSeries(f.series)
 	if d.read["frame"] == nil && f.series.Frames() > 1 {
-		f.remark("note", fault.Inputf(fault.Pos{File: file.String()}, "%s gets the first of %d frames", d.Name, f.series.Frames()).
+		f.remark("note", fault.Inputf(fault.Pos{File: f.file.String()}, "%s gets the first of %d frames", d.Name, f.series.Frames()).
 			Try("To choose one, %s. To play them, make it \"step\".", data.HowTo("frame", "0")))
 	}
-	return f
 }
 
 // openSeries counts the frames of a file, or of numbered files.
@@ -74,14 +87,10 @@ func (l *loader) noteSeries(series *data.Series) {
 
 // selectionFor says what a buffer takes of a file, but for the frame.
 func (l *loader) selectionFor(d *bufferDraft, file File, columns []string) data.Selection {
-	s := data.Selection{
-		Part: l.partFor(d, file), Array: d.read["array"].Text(""), Orient: d.read["orient"].Bool(false),
+	return data.Selection{
+		Part: l.partFor(d, file), Rows: d.rows(), Array: d.read["array"].Text(""), Orient: d.read["orient"].Bool(false),
 		For: data.Buffer{Name: d.Name, Width: d.Type.Width, HasPlanes: d.planes != nil, Columns: columns},
 	}
-	if part := d.part(); part != "vertices" && part != "faces" {
-		s.Rows = data.Rows(part)
-	}
-	return s
 }
 
 // newData reads the header of the frame that the buffer starts with.
@@ -93,6 +102,11 @@ func (l *loader) newData(d *bufferDraft, file File, options data.Options, of dat
 	f := &Data{file: file, series: series, selection: of, remark: l.remark, rounds: d.read["round"].Bool(false)}
 	if err := l.readFrame(d, f); err != nil {
 		return nil, err
+	}
+	if d.structKey != nil {
+		if err := f.selectAnyField(d); err != nil {
+			return nil, err
+		}
 	}
 	if err := f.openArray(); err != nil {
 		return nil, err

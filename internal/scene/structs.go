@@ -65,6 +65,7 @@ func (l *loader) settle(sym *symbol) {
 		return
 	}
 	l.readStartingFill(d)
+	l.matchFields(d)
 	if !d.isOld {
 		l.scene.Buffers = append(l.scene.Buffers, d.Buffer)
 	}
@@ -113,18 +114,19 @@ func refuseType(n *tomldoc.Node, structs []string) {
 
 // checkStructKeys reports whether a buffer of structs has a size, and none of the keys that need numbers.
 func (l *loader) checkStructKeys(d *bufferDraft) bool {
-	const remedy = "Give plain buffers those contents, and put them into the structs in an [[init]] pass."
 	errorsBefore := l.errs.Len()
-	for _, n := range []*tomldoc.Node{d.values, d.file, d.columns, d.rim} {
+	refused := []*tomldoc.Node{d.values, d.columns, d.rim}
+	for _, key := range []string{"fit", "place", "align", "turn", "mask", "threshold", "origin", "part", "join", "vertices", "raw"} {
+		refused = append(refused, d.read[key])
+	}
+	for _, n := range refused {
 		if n != nil {
-			n.Errorf("%s is %s, which cannot have the key %s", d.Name, fault.A(d.Kind()), n.Key).Try(remedy)
+			n.Errorf("%s is %s, which cannot have the key %s", d.Name, fault.A(d.Kind()), n.Key).
+				Try("Give plain buffers those contents, and put them into the structs in an [[init]] pass.")
 		}
 	}
-	if d.loadPos != nil {
-		l.errs.Inputf(*d.loadPos, "%s is %s, into which no file can be loaded", d.Name, fault.A(d.Kind())).Try(remedy)
-	}
-	if d.size == nil && l.errs.Len() == errorsBefore {
-		l.errs.Inputf(d.Pos, "%s has no size", d.Name).Try(`Add one, as in size = "n".`)
+	if d.size == nil && d.file == nil && d.loaded == nil && l.errs.Len() == errorsBefore {
+		l.errs.Inputf(d.Pos, "%s has no size", d.Name).Try(`Add one, as in size = "n"; or give it a file.`)
 	}
 	return l.errs.Len() == errorsBefore
 }

@@ -2,6 +2,8 @@ package data
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,9 +58,12 @@ func (h Header) FindArray(name string, width int, hasPlanes bool) [][]int {
 	return nil
 }
 
+// indexed matches the name of an element of a struct's array, whose brackets hold no unit.
+var indexed = regexp.MustCompile(`\w\[\d+\]`)
+
 // plainSpelling returns a column's name in lower case, with _ between its words and without its unit.
 func plainSpelling(name string) string {
-	if unit := strings.IndexAny(name, "([/"); unit > 0 {
+	if unit := strings.IndexAny(name, "([/"); unit > 0 && !indexed.MatchString(name) {
 		name = name[:unit]
 	}
 	return strings.ToLower(strings.Join(strings.Fields(name), "_"))
@@ -134,6 +139,9 @@ func (h Header) standardArray(name string) []int {
 
 // HasSavedNames reports whether the file is a PLY file that Tandem wrote.
 func (h Header) HasSavedNames() bool { return len(h.arrays) > 0 }
+
+// SavedNames are those of the arrays whose properties have fixed names in such a file.
+func (h Header) SavedNames() []string { return slices.Collect(maps.Keys(h.arrays)) }
 
 // CellColumns counts the columns i, j and k with which the rows of a saved grid start. It is 0 if
 // the file is no such grid.

@@ -41,6 +41,7 @@ func startsWith(marks ...string) func([]byte) bool {
 // formats lists those with a sure mark first.
 func formats() []format {
 	return []format{
+		{is: isStructuredNPY, read: readStructuredNPY},
 		{extensions: ".npy", is: startsWith(npyMagic), parse: parseNPY},
 		{extensions: ".npz", is: isNPZ, read: readNPZ},
 		{extensions: ".ply", is: startsWith("ply\n", "ply\r"), parse: parsePLYTable},

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"tandem/internal/elem"
@@ -97,7 +96,7 @@ func (r *frameReader) contents() (contents, error) {
 		c.Columns[0], c.Columns[1], c.Columns[2] = "x", "y", "z"
 		c.hasFaces = sync.OnceValue(r.hasFaces)
 	}
-	if r.For.HasPlanes && strings.HasSuffix(first.Name, "_0") {
+	if r.isPlane(chosen) {
 		c.Planes = slices.Collect(slices.Chunk(firstNumbers(len(chosen)*len(c.Default)), len(c.Default)))
 		return c, nil
 	}
@@ -124,8 +123,8 @@ func (r *frameReader) fitWidth(c *contents, arrays []*dataset.Array) error {
 	}
 	if first == r.frame.Points && r.For.Width > 3 {
 		// --save writes the w of positions as an array of its own. A plain XYZ file may have one further number.
-		if w := c.Find(first.Name + "_w"); w >= 0 {
-			c.Default = append(c.Default, w)
+		if w := slices.IndexFunc(arrays[1:], func(a *dataset.Array) bool { return isW(r.frame, a) }); w >= 0 {
+			c.Default = append(c.Default, c.Find(arrays[1+w].Name))
 		} else if extra := c.Find("column4"); extra >= 0 && c.Find("column5") < 0 {
 			c.Default = append(c.Default, extra)
 		}

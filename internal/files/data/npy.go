@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,50 +30,96 @@ func npyCode(s elem.Scalar) string {
 	return kind + strconv.Itoa(s.Size())
 }
 
-func parseNPY(r io.Reader, size int64) (contents, error) {
+// npyArray is what a header says.
+type npyArray struct {
+	descr   string // It is as the header has it: a name in quotes, or a list of fields.
+	shape   []int
+	fortran bool
+	offset  int64 // The values start here.
+}
+
+func readNPYArray(r io.Reader, size int64) (npyArray, error) {
 	header, offset, err := npyHeader(r, size)
+	if err != nil {
+		return npyArray{}, err
+	}
+	descr := npyField(header, "descr", `(['"][^'"]+['"]|\[.*\])`)
+	rest := strings.Replace(header, descr, "", 1) // A struct's fields may have the names of the header's keys.
+	shape, fortran, ok := npyLayout(rest)
+	if descr == "" || !ok {
+		return npyArray{}, damagedNPYHeader(header)
+	}
+	return npyArray{descr, shape, fortran, offset}, nil
+}
+
+func (a npyArray) isStructured() bool { return a.descr[0] == '[' }
+
+func (a npyArray) equals(b npyArray) bool {
+	return a.descr == b.descr && a.fortran == b.fortran && slices.Equal(a.shape, b.shape)
+}
+
+// checkSize refuses a file of size bytes that does not hold just the array, whose values have width bytes each.
+func (a npyArray) checkSize(size int64, width int, what string) error {
+	if !decode.HasRoomFor(size-a.offset, a.shape, width) {
+		return decode.Refuse("the header promises %s %s, but only %s follow", Tuple(a.shape), what, fault.Bytes(size-a.offset)).
+			Try(decode.CutShortRemedy)
+	}
+	if spare := size - a.offset - int64(count(a.shape)*width); spare >= 64 { // Fewer bytes may be padding.
+		return decode.Refuse("%s follow the %s %s that the header counts", fault.Bytes(spare), Tuple(a.shape), what).
+			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
+	}
+	return nil
+}
+
+// inCOrder gives the values of width bytes that follow the header in r.
+func (a npyArray) inCOrder(r io.Reader, width int) (io.Reader, error) {
+	if !a.fortran || len(a.shape) < 2 {
+		return r, nil
+	}
+	return transpose(r, a.offset, a.shape, width)
+}
+
+func parseNPY(r io.Reader, size int64) (contents, error) {
+	a, err := readNPYArray(r, size)
 	if err != nil {
 		return contents{}, err
 	}
-	if npyField(header, "descr", `(\[)`) != "" {
-		return contents{}, decode.Refuse("this is a structured array, whose fields have names").
-			Try("Save a plain one: numpy.lib.recfunctions.structured_to_unstructured(a).")
-	}
-	descr := npyField(header, "descr", `['"]([^'"]+)['"]`)
-	shape, fortran, ok := npyLayout(header)
-	if descr == "" || !ok {
-		return contents{}, damagedNPYHeader(header)
-	}
+	return a.plain(r, size)
+}
+
+// plain gives the contents of an array of numbers, whose header has been read from r.
+func (a npyArray) plain(r io.Reader, size int64) (contents, error) {
+	descr := a.descr[1 : len(a.descr)-1]
 	scalar, width, err := npyScalar(descr)
 	if err != nil {
 		return contents{}, err
 	}
-	if !decode.HasRoomFor(size-offset, shape, width) {
-		return contents{}, decode.Refuse("the header promises %s values of %s, but only %s follow", Tuple(shape), scalar, fault.Bytes(size-offset)).
-			Try(decode.CutShortRemedy)
-	}
-	if spare := size - offset - int64(count(shape)*width); spare >= 64 { // Fewer bytes may be padding.
-		return contents{}, decode.Refuse("%s follow the %s values of %s that the header counts", fault.Bytes(spare), Tuple(shape), scalar).
-			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
+	if err := a.checkSize(size, width, "values of "+string(scalar)); err != nil {
+		return contents{}, err
 	}
 	values := func() (io.Reader, error) {
-		stream := r
-		if fortran && len(shape) > 1 {
-			transposed, err := transpose(r, offset, shape, width)
-			if err != nil {
-				return nil, err
-			}
-			stream = transposed
+		stream, err := a.inCOrder(r, width)
+		if err != nil {
+			return nil, err
 		}
-		if descr[0] == '>' {
-			stream = decode.Swapped(stream, width)
-		}
-		if width > scalar.Size() {
-			return narrowLongDoubles(stream, count(shape), width)
-		}
-		return stream, nil
+		return npyScalars(stream, descr, count(a.shape))
 	}
-	return contents{Header: Header{Kind: NumPy, Shape: shape, Scalar: scalar}, values: values}, nil
+	return contents{Header: Header{Kind: NumPy, Shape: a.shape, Scalar: scalar}, values: values}, nil
+}
+
+// npyScalars turns so many numbers of one of NumPy's types into little-endian scalars.
+func npyScalars(r io.Reader, descr string, n int) (io.Reader, error) {
+	scalar, width, err := npyScalar(descr)
+	if err != nil {
+		return nil, err
+	}
+	if descr[0] == '>' {
+		r = decode.Swapped(r, width)
+	}
+	if width > scalar.Size() {
+		return narrowLongDoubles(r, n, width)
+	}
+	return r, nil
 }
 
 // npyHeader returns the header's Python dictionary, and where the values start.

@@ -3,7 +3,6 @@ package data
 import (
 	"io"
 	"math"
-	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/decode"
@@ -14,31 +13,22 @@ type NPYStream struct {
 	Type  string // It is as the header has it: a name in quotes, or a list of fields.
 	Shape []int
 
-	r       io.Reader
-	fortran bool
+	r     io.Reader
+	array npyArray
 }
 
 // OpenNPYStream reads the header. Its errors have no place.
 func OpenNPYStream(r io.Reader) (*NPYStream, error) {
-	header, _, err := npyHeader(r, math.MaxInt64)
+	a, err := readNPYArray(r, math.MaxInt64)
 	if err != nil {
 		return nil, StreamError(err)
 	}
-	descr := npyField(header, "descr", `(['"][^'"]+['"]|\[.*\])`)
-	rest := strings.Replace(header, descr, "", 1) // A struct's fields may have the names of the header's keys.
-	shape, fortran, ok := npyLayout(rest)
-	if descr == "" || !ok {
-		return nil, damagedNPYHeader(header)
-	}
-	return &NPYStream{Type: descr, Shape: shape, r: r, fortran: fortran}, nil
+	return &NPYStream{Type: a.descr, Shape: a.shape, r: r, array: a}, nil
 }
 
 // Values gives them in C order. Each has so many bytes. The caller has checked that the shape fits in memory.
 func (s *NPYStream) Values(size int) (io.Reader, error) {
-	if !s.fortran || len(s.Shape) < 2 {
-		return s.r, nil
-	}
-	values, err := transpose(struct{ io.Reader }{s.r}, 0, s.Shape, size)
+	values, err := s.array.inCOrder(struct{ io.Reader }{s.r}, size)
 	return values, StreamError(err)
 }
 

@@ -81,7 +81,7 @@ func badFiles() map[string][]byte {
 		"complex":            plain("'<c8'", "(0,)", []byte{}),
 		"objects":            plain("'|O'", "(0,)", []byte{}),
 		"not a number":       plain("'<U3'", "(0,)", []byte{}),
-		"structured":         plain("[('x', '<f4'), ('y', '<f4', (2,))]", "(0,)", []byte{}),
+		"several arrays":     plain("[('x', '<f4'), ('y', '<f4', (2,))]", "(0,)", []byte{}),
 		"only 7 B":           plain("'<f4'", "(2,)", make([]byte, 7)),
 		"promises (42949672": plain("'<f4'", "(4294967296, 4294967296)", make([]byte, 8)),
 	}

@@ -36,51 +36,83 @@ func readNPZ(source dataset.Source) (*dataset.File, error) {
 	file, taken := dataset.Single(frame), map[string]bool{}
 	for i, entry := range archive.File {
 		name, isArray := strings.CutSuffix(entry.Name, ".npy")
-		if !isArray || taken[name] {
+		if !isArray {
 			continue
 		}
-		taken[name] = true
-		member, c, err := openNPZMember(entry, section.Size())
+		arrays, err := describeNPZMember(source, i, entry, section.Size())
 		if err != nil {
 			// Its other arrays can be read, so this one fails only when it is chosen.
-			frame.Arrays = append(frame.Arrays, dataset.Unreadable(name, npzError(name, err)))
-			continue
+			arrays = []*dataset.Array{dataset.Unreadable(name, npzError(name, err))}
 		}
-		_ = member.Close() // Nothing was written.
-		a := &dataset.Array{Name: name, Scalar: c.Scalar, Shape: c.Shape, Open: func() (io.ReadCloser, error) { return streamNPZMember(source, i, name) }}
-		if entry.Method != zip.Store {
-			a.Packed = int64(entry.CompressedSize64)
+		for _, a := range arrays {
+			if entry.Method != zip.Store && a.Refusal == nil {
+				a.Packed = int64(entry.CompressedSize64)
+			}
+			if !taken[a.Name] {
+				frame.Arrays = append(frame.Arrays, a)
+			}
+			taken[a.Name] = true
 		}
-		frame.Arrays = append(frame.Arrays, a)
 	}
 	return file, nil
 }
 
+// describeNPZMember gives the array of an archive's member, or one for each field of a structured array.
+func describeNPZMember(source dataset.Source, index int, entry *zip.File, archiveBytes int64) ([]*dataset.Array, error) {
+	member, array, err := openNPZMember(entry, archiveBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer member.Close()
+	name, size := strings.TrimSuffix(entry.Name, ".npy"), int64(entry.UncompressedSize64)
+	open := func(values npyDecoder) (io.ReadCloser, error) {
+		return streamNPZMember(source, index, name, array, values)
+	}
+	if array.isStructured() {
+		return array.fields(name+".", size, open)
+	}
+	c, err := array.plain(member, size)
+	if err != nil {
+		return nil, err
+	}
+	values := func(r io.Reader) (io.Reader, error) {
+		c, err := array.plain(r, size)
+		if err != nil {
+			return nil, err
+		}
+		return c.values()
+	}
+	return []*dataset.Array{{Name: name, Scalar: c.Scalar, Shape: c.Shape, Open: func() (io.ReadCloser, error) { return open(values) }}}, nil
+}
+
 // openNPZMember reads the header of an array in an archive of so many bytes.
-func openNPZMember(entry *zip.File, archiveBytes int64) (io.Closer, contents, error) {
+func openNPZMember(entry *zip.File, archiveBytes int64) (io.ReadCloser, npyArray, error) {
 	packed, unpacked := entry.CompressedSize64, entry.UncompressedSize64
 	if packed > uint64(archiveBytes) || unpacked > math.MaxInt64 || unpacked/greatestDeflateRatio > packed || entry.Method == zip.Store && unpacked != packed {
-		return nil, contents{}, decode.Refuse("it claims %d bytes, which the %s of the file cannot hold", unpacked, fault.Bytes(archiveBytes)).Try("The file is damaged. Save it again.")
+		return nil, npyArray{}, decode.Refuse("it claims %d bytes, which the %s of the file cannot hold", unpacked, fault.Bytes(archiveBytes)).Try("The file is damaged. Save it again.")
 	}
 	member, err := entry.Open()
 	if err != nil {
-		return nil, contents{}, err
+		return nil, npyArray{}, err
 	}
-	c, err := parseNPY(member, int64(unpacked))
-	return member, c, err
+	array, err := readNPYArray(member, int64(unpacked))
+	return member, array, err
 }
 
-func streamNPZMember(source dataset.Source, index int, name string) (io.ReadCloser, error) {
+func streamNPZMember(source dataset.Source, index int, name string, array npyArray, decoder npyDecoder) (io.ReadCloser, error) {
 	return source.Stream(0, func(section *io.SectionReader) (io.Reader, error) {
 		archive, _ := zip.NewReader(section, section.Size()) // It was read before, so an error means a change.
 		if archive == nil || index >= len(archive.File) || archive.File[index].Name != name+".npy" {
 			return nil, fileChanged()
 		}
-		_, c, err := openNPZMember(archive.File[index], section.Size())
+		member, again, err := openNPZMember(archive.File[index], section.Size())
 		if err != nil {
 			return nil, npzError(name, err)
 		}
-		values, err := c.values()
+		if !again.equals(array) {
+			return nil, fileChanged()
+		}
+		values, err := decoder(member)
 		if err != nil {
 			return nil, npzError(name, err)
 		}

@@ -29,11 +29,15 @@ type Layout struct {
 // Read puts row i of the file in element i of dst, which has one element for each row.
 // A fraction bound for an integer, or an overflow, is an error that names the element. So is
 // rounding that spoils the values.
-func (a *Array) Read(dst []byte, to Layout) error {
-	if err := to.check(count(a.Shape), len(dst)); err != nil {
+func (a *Array) Read(dst []byte, to Layout) error { return a.ReadField(dst, to, 0, to.Type.Size()) }
+
+// ReadField is Read for elements that lie at an offset in structs of so many bytes.
+func (a *Array) ReadField(dst []byte, to Layout, offset, structBytes int) error {
+	if err := to.check(count(a.Shape), len(dst)/structBytes*to.Type.Size()+len(dst)%structBytes); err != nil {
 		return decode.InFile(a.name, err)
 	}
-	s := newSink(dst, to, a.warn)
+	s := newSink(dst[min(offset, len(dst)):], to, a.warn)
+	s.elementBytes = structBytes
 	if err := a.readInto(s); err != nil {
 		return err
 	}
@@ -80,7 +84,7 @@ func (a *Array) readOnce(s *sink) error {
 
 // readStream takes so many rows of scalars of one type.
 func (s *sink) readStream(r io.Reader, scalar elem.Scalar, rows int) error {
-	if !s.components[0].mustMeasure && s.verbatim(scalar) {
+	if !s.components[0].mustMeasure && s.elementBytes == s.Type.Size() && s.verbatim(scalar) {
 		_, err := io.ReadFull(r, s.dst)
 		return err
 	}

@@ -119,21 +119,57 @@ func (s Selection) find(f *dataset.Frame, name string) []*dataset.Array {
 		}
 		return nil
 	}
-	var planes []*dataset.Array
-	for s.For.HasPlanes {
-		plane := named(ColumnName(name, len(planes), 0, 1, false))
+	whole := named(name)
+	// A NumPy array has its planes as an axis. Other files have an array for each.
+	if s.For.HasPlanes && (whole == nil || whole.Place != dataset.Free) {
+		for _, dotted := range []bool{true, false} {
+			if planes := planesOf(name, dotted, named); planes != nil {
+				return planes
+			}
+		}
+	}
+	if whole != nil {
+		return []*dataset.Array{whole}
+	}
+	if f.Points != nil && s.Array != "" && usualName(name) == "position" {
+		return []*dataset.Array{f.Points}
+	}
+	return nil
+}
+
+// planesOf returns the arrays f_0, f_1 and so on, or f.0 and f.1.
+func planesOf(name string, dotted bool, named func(string) *dataset.Array) (planes []*dataset.Array) {
+	for {
+		plane := named(ColumnName(name, len(planes), 0, 1, dotted))
 		if plane == nil || plane.Components == 0 || planes != nil && !isLike(plane, planes[0]) {
-			break
+			return planes
 		}
 		planes = append(planes, plane)
 	}
-	if a := named(name); planes == nil && a != nil {
-		return []*dataset.Array{a}
+}
+
+// isPlane reports whether an array that has been chosen is the first of its planes.
+func (s Selection) isPlane(chosen []*dataset.Array) bool {
+	first := chosen[0]
+	isNumbered := strings.HasSuffix(first.Name, "_0") || strings.HasSuffix(first.Name, ".0")
+	return s.For.HasPlanes && isNumbered && (first.Place != dataset.Free || len(chosen) > 1)
+}
+
+// Holds reports whether the file has an array of this name for a buffer, or its columns.
+func (a *Array) Holds(name string, b Buffer) bool {
+	if frame := a.Frame(); frame != nil {
+		return Selection{Array: name, For: b}.find(frame, name) != nil
 	}
-	if planes == nil && f.Points != nil && s.Array != "" && usualName(name) == "position" {
-		return []*dataset.Array{f.Points}
+	return a.FindArray(name, b.Width, b.HasPlanes) != nil
+}
+
+// isW reports whether an array has the name that --save makes up for the w of a frame's points. If
+// another array has that name, it gets a _ more.
+func isW(f *dataset.Frame, a *dataset.Array) bool {
+	isNamed := func(a *dataset.Array) bool {
+		return a.Place == dataset.OnPoints && strings.TrimRight(a.Name, "_") == f.Points.Name+"_w"
 	}
-	return planes
+	return f.Points != nil && isNamed(a) && f.Arrays[slices.IndexFunc(f.Arrays, isNamed)] == a
 }
 
 // usualName returns a name in lower case, and one spelling for what programs call by several.
@@ -163,8 +199,7 @@ func Showable(f *dataset.Frame) []*dataset.Array {
 	return slices.DeleteFunc(slices.Clone(f.Arrays), func(a *dataset.Array) bool {
 		stem, isCopy := strings.CutSuffix(a.Name, "_xyz")
 		isCopy = isCopy && slices.ContainsFunc(f.Arrays, func(other *dataset.Array) bool { return other.Name == stem })
-		isW := f.Points != nil && a.Name == f.Points.Name+"_w"
-		return a.Minor || isCopy || isW || a.Place == dataset.Free && (isPlaced || a.Scalars() <= 1)
+		return a.Minor || isCopy || isW(f, a) || a.Place == dataset.Free && (isPlaced || a.Scalars() <= 1)
 	})
 }
 

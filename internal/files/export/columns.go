@@ -38,7 +38,7 @@ func arraysOf(fields []Field, reserved ...string) (arrays []array) {
 	dotted := dottedFields(fields, reserved...)
 	for i, f := range fields {
 		for _, plane := range f.planes() {
-			a := array{name: data.ColumnName(f.Name, plane, 0, 1, false), field: f}
+			a := array{name: data.ColumnName(f.Name, plane, 0, 1, f.planesClash(fields)), field: f}
 			contents := f.Contents[max(plane, 0)*f.count()*f.elementStride()+f.offset:]
 			for component := range f.Type.Width {
 				c := column{scalar: f.Type.Scalar, from: contents[component*f.Type.Scalar.Size():], stride: f.elementStride()}

@@ -17,10 +17,11 @@ import (
 const maxMatrixWidth = 1 << 15
 
 // isMatrix reports whether the fields are written as a bare matrix, as spreadsheets take it. A
-// normalized image is not, since its integers would be read as the values from 0 to 1.
+// normalized image is not, since its integers would be read as the values from 0 to 1. Nor is a
+// struct of one value, which is read back by its name.
 func isMatrix(fields []Field) bool {
 	f := fields[0]
-	return len(fields) == 1 && f.Type.Width == 1 && f.Planes == 0 && len(f.Axes) == 2 && f.Axes[1] <= maxMatrixWidth && f.Unit <= 1
+	return len(fields) == 1 && f.Type.Width == 1 && f.Planes == 0 && len(f.Axes) == 2 && f.Axes[1] <= maxMatrixWidth && f.Unit <= 1 && !f.isMember
 }
 
 // writeCSV writes a row for each element, under a header, or else a matrix.

@@ -31,6 +31,7 @@ type Field struct {
 	// Part sets these, for a field whose elements lie inside the structs of Contents.
 	offset, stride int
 	lengths        []int // An element is an array with these axes.
+	isMember       bool  // It is written as one of all the values in a struct or an array.
 
 	// withOrigins sets these. They say how the values are written once the origin is added back.
 	shiftedType elem.Scalar

@@ -2,6 +2,7 @@ package export
 
 import (
 	"slices"
+	"strings"
 
 	"tandem/internal/files/data"
 )
@@ -31,6 +32,14 @@ func (f Field) claims() (names []string) {
 		}
 	}
 	return names
+}
+
+// planesClash reports whether a reader would take another of the fields for one of f's planes.
+func (f Field) planesClash(fields []Field) bool {
+	return f.Planes > 0 && slices.ContainsFunc(append(f.planes(), f.Planes), func(plane int) bool {
+		name := data.ColumnName(f.Name, plane, 0, 1, false)
+		return slices.ContainsFunc(fields, func(other Field) bool { return strings.EqualFold(other.Name, name) })
+	})
 }
 
 // dottedFields says of each field whether its columns need the dotted names, because the usual ones

@@ -49,7 +49,9 @@ func flattened(fields []Field) (flat []Field) {
 			}
 			named[value.Name] = true
 			if f.isComposite() {
-				flat = append(flat, f.Part(value))
+				member := f.Part(value)
+				member.isMember = true
+				flat = append(flat, member)
 			} else {
 				flat = append(flat, f)
 			}

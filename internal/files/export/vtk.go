@@ -17,10 +17,14 @@ type vtkFile struct {
 	xml      strings.Builder
 	offset   int // The next array starts at this byte of the appended data.
 	appended []func(io.Writer) error
+	taken    nameSet
 }
 
 func newVTK(kind, attributes string, s Set) *vtkFile {
-	v := &vtkFile{}
+	v := &vtkFile{taken: nameSet{}}
+	for _, f := range s.Fields { // A buffer's own name comes before one that Tandem has made up.
+		v.taken[f.Name] = f.Planes == 0
+	}
 	fmt.Fprintf(&v.xml, `%s<VTKFile type="%s" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <%[2]s%s>
 <FieldData><DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">%v</DataArray></FieldData>
@@ -94,15 +98,12 @@ func withVectors(arrays []array) (all []array) {
 // addData adds the arrays as PointData or CellData, and marks the first scalars and the first vectors as those to show.
 func (v *vtkFile) addData(element string, arrays []array, r rows) {
 	arrays = withVectors(arrays)
-	taken, roles := nameSet{}, map[int]string{1: "Scalars", 3: "Vectors"}
-	for _, a := range arrays { // A buffer's own name comes before one that Tandem has made up.
-		taken[a.field.Name] = taken[a.field.Name] || a.name == a.field.Name
-	}
+	roles := map[int]string{1: "Scalars", 3: "Vectors"}
 	fmt.Fprint(&v.xml, "<", element)
 	for i := range arrays {
 		a := &arrays[i]
 		if a.name != a.field.Name {
-			a.name = taken.unique(a.name)
+			a.name = v.taken.unique(a.name)
 		}
 		if roles[len(a.columns)] != "" {
 			fmt.Fprintf(&v.xml, ` %s="%s"`, roles[len(a.columns)], escaped(a.name))

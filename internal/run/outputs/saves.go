@@ -156,7 +156,8 @@ func fieldNamed(wholes []export.Field, name string) (export.Field, error) {
 	return f.Part(part), nil
 }
 
-// bounds are those of the first layer that shows one of the buffers or, failing that, a field of their size.
+// bounds are those of the first layer that shows one of the buffers or, failing that, those of a
+// buffer's own file, or of a layer that shows a field of their size.
 func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 	first := s.buffers[0]
 	var best *plan.Layer
@@ -166,17 +167,25 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 			continue
 		}
 		if slices.Contains(s.buffers, field.Whole()) {
-			best = layer
-			break
+			return boundsOf(layer, vars)
 		}
 		best = cmp.Or(best, layer)
+	}
+	for _, b := range s.buffers {
+		if b.Bounds != nil {
+			return b.Bounds
+		}
 	}
 	if best == nil {
 		return nil
 	}
+	return boundsOf(best, vars)
+}
+
+func boundsOf(layer *plan.Layer, vars formula.Vars) []float64 {
 	bounds := make([]float64, 6)
 	for i := range bounds {
-		bounds[i] = best.Extent.Box.At(vars, i)
+		bounds[i] = layer.Extent.Box.At(vars, i)
 	}
 	return bounds
 }
