@@ -13,12 +13,12 @@ func TestAGridKeepsItsPlace(t *testing.T) {
 	s := sandbox(t)
 	s.Write("first.toml", `
 		buffers.u = { type = "float", size = [7, 3], fill = 2 }
-		buffers.w = { type = "float", size = [3, 1, 5], fill = 3 }
-		layers = [{ type = "image", source = "u", bounds = [[0.1, -2], [0.8, 4.3]] }, { type = "volume", source = "w", bounds = [[1, 2, 3], [2, 4, 5.5]] }]`)
+		buffers.w = { type = "float", size = [3, 5, 1], fill = 3 }
+		layers = [{ type = "image", source = "u", bounds = [[100.1, -2, 7], [100.8, 4.3, 7]] }, { type = "volume", source = "w", bounds = [[1, 2, 3], [2, 4, 5.5]] }]`)
 	s.MustRun("render", "first.toml", "--save", "u=u.vti", "--save", "w=w.vti")
 	const files = `
 		buffers.u = { type = "float", file = "u.vti" }
-		buffers.w = { type = "float", file = "w.vti" }
+		buffers.w = { type = "float", file = "w.vti", size = [3, 5, 1] }
 		buffers.other = { type = "float", size = [7, 3] }
 		`
 	for _, layers := range []string{`[]`, `[{ type = "image", source = "other" }]`, `[{ type = "image", source = "u" }, { type = "volume", source = "w" }]`} {

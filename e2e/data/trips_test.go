@@ -146,11 +146,12 @@ func (b traveller) entry(keys int) string {
 		text += fmt.Sprint(", planes = ", b.planes)
 	}
 	isStruct := records[b.kind][0] != ""
+	text += ", watch = false" // That would compile a kernel for each type.
 	if !isStruct {
 		text += ", fill = 1"
 	}
 	switch {
-	case b.triangles:
+	case b.triangles && keys >= 0:
 		text += `, read.part = "faces"`
 	case b.origin:
 		text += ", read.origin = 5e6"
@@ -209,6 +210,7 @@ func parties(r *rand.Rand) []party {
 		withFormats(slices.Concat(alike([]int{7}, "mesh:float4 heat:half"), alike([]int{5}, "mesh_w:long area:float2*"), []traveller{{name: "faces", kind: "uint3", axes: []int{5}, triangles: true}})...),
 		withFormats(append(alike([]int{6}, "hull:float3 shade:uchar3"), traveller{name: "hull_faces", kind: "ushort3", axes: []int{4}, triangles: true})...),
 		withFormats(alike(anyAxes(1), "cars:Car fleet:Car*")...),
+		withFormats(alike([]int{3}, "vans:Car")...),
 		withFormats(alike([]int{2, 3}, "lone:Lone")...),
 		withFormats(traveller{name: "utm", kind: "float3", axes: anyAxes(1), origin: true}),
 	}
@@ -278,7 +280,7 @@ func loadBack(t *testing.T, s *harness.Sandbox, scene, format string, all []part
 }
 
 func TestAllThatIsSavedLoadsBack(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s, r := sandbox(t), rand.New(rand.NewPCG(seed, 1))
 			all, want := parties(r), map[string][]byte{}

@@ -197,6 +197,20 @@ tests = [{ expect = { mass = "len(cars) * 24.75" } }]`
 	b.fails(2, "test scene.toml", `cars has no field "mas"`)
 }
 
+func TestStructsLoadBack(t *testing.T) {
+	b := newBox(t)
+	b.Write("scene.toml", garage)
+	// The fields of a Car depend on the number of cars, which here only the file gives.
+	b.Write("empty.toml", strings.NewReplacer("n = 50", "n = 7", "init =", "# init =").Replace(garage))
+	b.MustRun(strings.Fields("render scene.toml --save cars,tight,roomy=want.npz --save cars,roomy=c.csv --save tight=t.csv --save cars,roomy=c.vti --save tight=t.vti")...)
+	for _, files := range [][2]string{{"want.npz", "want.npz"}, {"c.csv", "t.csv"}, {"c.vti", "t.vti"}} {
+		b.MustRun("render", "empty.toml", "--load", "cars="+files[0], "--load", "roomy="+files[0], "--load", "tight="+files[1], "--save", "cars,tight,roomy=got.npz")
+		if !bytes.Equal(b.Read("got.npz"), b.Read("want.npz")) {
+			t.Errorf("%s give other structs", files)
+		}
+	}
+}
+
 func TestMistakesWithStructs(t *testing.T) {
 	b := newBox(t)
 	mistakes := [][]string{

@@ -65,10 +65,18 @@ func (b *Buffer) geometry(function string) (*formula.Formula, error) {
 // place gives a buffer the bounds of its file's grid, if it has that grid's axes.
 func (b *Buffer) place(d *Data, start formula.Vars) {
 	p := d.array.Placement
-	if p == nil || d.fitting != nil || len(p.Corner) != len(b.Size) {
+	if p == nil || d.fitting != nil || len(p.Corner) > len(b.Size) {
 		return
 	}
-	b.Bounds = make([]float64, 6)
+	bounds := make([]float64, 6)
+	for axis := len(p.Corner); axis < len(b.Size); axis++ { // A file leaves out its last axes of one cell.
+		if p.Grid == nil || b.Size[axis].Value(start) != 1 {
+			return
+		}
+		half := p.Grid.Steps[axis][axis] / 2
+		bounds[axis], bounds[3+axis] = p.Grid.Origin[axis]-half, p.Grid.Origin[axis]+half
+	}
+	b.Bounds, b.Grid = bounds, p.Grid
 	for axis, corner := range p.Corner {
 		b.Bounds[axis] = corner
 		b.Bounds[3+axis] = corner + p.Spacing[axis]*b.Size[axis].Value(start)

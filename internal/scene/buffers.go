@@ -8,6 +8,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/dataset"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -31,6 +32,8 @@ type Buffer struct {
 	ValuesOrigin []elem.Number
 	// Bounds, unless nil, are the lower and the upper corner of the grid in its file, with three numbers each.
 	Bounds []float64
+	// Grid, unless nil, gives those Bounds in the file's own numbers, which a save repeats without rounding.
+	Grid *dataset.Grid
 
 	Scratch   bool // No step reads what an earlier step left in it.
 	Unwatched bool // NaN or infinity in it is no blow-up.

@@ -97,7 +97,7 @@ func (d *Data) Digest() string { return d.digest }
 
 // TakesAll reports whether the buffer gets every element and every column of the file.
 func (d *Data) TakesAll() bool {
-	if frame := d.array.Frame(); frame != nil && len(frame.Arrays) > max(len(d.fields), 1) {
+	if frame := d.array.Frame(); frame != nil && len(arraysOf(frame)) > max(len(d.fields), 1) {
 		return false
 	}
 	return d.fitting == nil && d.series.Frames() == 1 && len(d.layout.Columns) >= d.layout.Stride

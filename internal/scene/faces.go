@@ -125,7 +125,28 @@ func (l *loader) partFor(d *bufferDraft, file File) data.Part {
 	if d.wantsFaces() {
 		return data.Part{Faces: true, Join: join}
 	}
+	if l.takesSavedFaces(d, file) {
+		return data.Part{Faces: true}
+	}
 	return data.Part{Shared: slices.ContainsFunc(l.faceFiles, file.isSame)}
+}
+
+// takesSavedFaces reports whether a buffer of three integers, which picks nothing itself, is given a mesh
+// in a format of --save that has no array for it. A mesh's indices are saved as its faces, without their name.
+func (l *loader) takesSavedFaces(d *bufferDraft, file File) bool {
+	picks := d.read["part"] != nil || d.read["array"] != nil || l.loadedColumns(d) != nil
+	if picks || d.Type.Width != 3 || d.ReadsAsReal() || d.planes != nil || !maySave(file) {
+		return false
+	}
+	series, err := l.openSeries(file, l.dataOptions(d.read), nil)
+	if err != nil {
+		return false
+	}
+	a, err := series.Open(data.Selection{})
+	if err != nil || a.Frame() == nil && !a.HasSavedNames() || a.Frame() != nil && !a.Scalar.Real() {
+		return false
+	}
+	return !a.Holds(d.Name, data.Buffer{Width: 3}) && a.HasFaces()
 }
 
 // checkFaces refuses a buffer that is to hold triangles and cannot.

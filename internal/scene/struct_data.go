@@ -228,7 +228,7 @@ func (l *loader) matchField(d *bufferDraft, whole *Data, value elem.Field, name 
 		return nil
 	}
 	if d.Bounds == nil {
-		d.Bounds = plain.Bounds
+		d.Bounds, d.Grid = plain.Bounds, plain.Grid
 	}
 	return &f
 }

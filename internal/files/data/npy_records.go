@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"tandem/internal/fault"
 	"tandem/internal/files/dataset"
@@ -47,7 +48,22 @@ func readStructuredNPY(source dataset.Source) (*dataset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return dataset.Single(&dataset.Frame{Arrays: arrays}), nil
+	return dataset.Single(frameOfRecords(arrays)), nil
+}
+
+// frameOfRecords holds the fields of one structured array. A list of records with a position is a cloud of points.
+func frameOfRecords(fields []*dataset.Array) *dataset.Frame {
+	i := slices.IndexFunc(fields, func(a *dataset.Array) bool {
+		name := a.Name[strings.LastIndex(a.Name, ".")+1:]
+		return usualName(name) == "position" && a.Components == 3 && len(a.Shape) == 1
+	})
+	if i < 0 {
+		return &dataset.Frame{Arrays: fields}
+	}
+	for _, a := range fields {
+		a.Place = dataset.OnPoints
+	}
+	return &dataset.Frame{Points: fields[i], Arrays: slices.Concat(fields[:i], fields[i+1:])}
 }
 
 // fields describes those of a structured array in a file of size bytes. Their names get a prefix.

@@ -33,7 +33,7 @@ func readNPZ(source dataset.Source) (*dataset.File, error) {
 		return nil, decode.Refuse("the list of arrays at the end of the archive is missing or damaged").Try("%s\nA .npz file is written by numpy.savez.", decode.CutShortRemedy)
 	}
 	frame := &dataset.Frame{}
-	file, taken := dataset.Single(frame), map[string]bool{}
+	taken := map[string]bool{}
 	for i, entry := range archive.File {
 		name, isArray := strings.CutSuffix(entry.Name, ".npy")
 		if !isArray {
@@ -54,7 +54,10 @@ func readNPZ(source dataset.Source) (*dataset.File, error) {
 			taken[a.Name] = true
 		}
 	}
-	return file, nil
+	if len(archive.File) == 1 {
+		frame = frameOfRecords(frame.Arrays)
+	}
+	return dataset.Single(frame), nil
 }
 
 // describeNPZMember gives the array of an archive's member, or one for each field of a structured array.

@@ -20,6 +20,8 @@ type Placement struct {
 	Turned bool
 	// Tilt is the angle in degrees between the array's axes and the nearest of the world's.
 	Tilt float64
+	// Grid is the file's own, with the axes of one cell that the array lacks. It is nil unless its axes are x, y and z, and ascend.
+	Grid *dataset.Grid
 }
 
 // worldAxes returns the axis of the world that each of a grid's steps follows most nearly. They all differ.
@@ -63,6 +65,10 @@ func placementOf(a *dataset.Array) *Placement {
 	}
 	if p.Turned {
 		clear(p.Corner)
+	}
+	spacing := [3]float64{a.Grid.Steps[0][0], a.Grid.Steps[1][1], a.Grid.Steps[2][2]}
+	if dataset.Aligned(a.Grid.Origin, spacing).Steps == a.Grid.Steps && slices.Min(spacing[:]) > 0 {
+		p.Grid = a.Grid
 	}
 	return p
 }

@@ -11,6 +11,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
+	"tandem/internal/files/dataset"
 )
 
 // Field is a buffer, an image, or one part of each of a buffer's structs.
@@ -46,6 +47,8 @@ type Set struct {
 	Fields []Field   // In a file of points, the first holds their positions.
 	Bounds []float64 // These are a grid's lower and upper corner, or nil if a cell is one unit wide.
 	Time   float64
+	// Grid, unless nil, replaces the Bounds. Its axes are x, y and z.
+	Grid *dataset.Grid
 }
 
 // Format is a kind of file.

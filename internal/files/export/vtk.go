@@ -165,6 +165,9 @@ func writeVTI(w io.Writer, s Set) error {
 			}
 			low += step / 2
 		}
+		if s.Grid != nil {
+			low, step = s.Grid.Origin[i], s.Grid.Steps[i][i]
+		}
 		extent = append(extent, fmt.Sprint("0 ", cells-1))
 		origin = append(origin, fmt.Sprint(low))
 		spacing = append(spacing, fmt.Sprint(step))

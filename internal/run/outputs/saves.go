@@ -10,6 +10,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/files/dataset"
 	"tandem/internal/files/export"
 	"tandem/internal/files/output"
 	"tandem/internal/plan"
@@ -182,6 +183,16 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 	return boundsOf(best, vars)
 }
 
+// gridAt returns the grid of a buffer's own file, if that has these bounds.
+func (s *save) gridAt(bounds []float64) *dataset.Grid {
+	for _, b := range s.buffers {
+		if b.Grid != nil && slices.Equal(b.Bounds, bounds) {
+			return b.Grid
+		}
+	}
+	return nil
+}
+
 func boundsOf(layer *plan.Layer, vars formula.Vars) []float64 {
 	bounds := make([]float64, 6)
 	for i := range bounds {
@@ -228,6 +239,7 @@ func (s *Set) export(save *save, number int) error {
 			fields[0].Faces.Count = triangles
 		}
 		set := export.Set{Fields: fields, Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
+		set.Grid = save.gridAt(set.Bounds)
 		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
 	})
 }
