@@ -249,7 +249,7 @@ func TestMistakesWithStructs(t *testing.T) {
 	b.Write("scene.toml", garage)
 	b.fails(2, "render scene.toml --save cars.poss=a.npy --save plain.x=b.npy --save cars=c.vtp --save cars.pos,cars=d.ply",
 		`cars has no field "poss"`, "plain holds no structs", "as in cars.pos,cars=FILE", "cars.odometer holds 64-bit integers")
-	b.WriteArray("a.npy", "(50,)", counting(50)...)
+	b.WriteArray("a.npy", "50", counting(50)...)
 	b.fails(2, "render scene.toml --load cars=a.npy --load cars.mass=a.npy", "a.npy is a NumPy array without names, and cars holds structs", "cars.mass is a field")
 }
 
