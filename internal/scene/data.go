@@ -155,6 +155,12 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 			Try("For a mask, give it a size such as [128, 64, 64]. For the vertices, make it a float4, or pick a column.%s", f.otherArrays())
 		return false
 	}
+	if f.follows != nil {
+		if err := l.measureFrames(d, f); err != nil {
+			l.report(err, f.pos)
+			return false
+		}
+	}
 	if given := len(f.layout.Columns); given > d.Type.Width && !f.layout.Spread {
 		if f.selection.For.Columns == nil && f.array.DefaultColumns(1) == nil {
 			given = f.layout.Stride
@@ -163,12 +169,6 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 			Try("Pick at most %d, with columns = [0] in the scene or --columns %s=0, or change the type.", d.Type.Width, d.Name)
 		e.Fix += f.otherArrays()
 		return false
-	}
-	if f.follows != nil {
-		if err := l.measureFrames(d, f); err != nil {
-			l.report(err, f.pos)
-			return false
-		}
 	}
 	if d.Size == nil && !l.takeSize(d, f.axes, f.pos) {
 		return false
@@ -182,11 +182,30 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	if d.size == nil || d.file != nil && f.file == l.path(d.file) { // A grid that the scene has laid out keeps its own coordinates.
 		d.place(f, l.scene.start)
 	}
-	if p := f.array.Placement; p != nil && p.Turned && d.read["orient"] == nil {
-		f.remark("note", fault.Inputf(fault.Pos{File: f.file.String()}, "the axes of its grid are mirrored or swapped, and %s keeps the file's order", d.Name).
+	f.notePlacement(d)
+	return true
+}
+
+// notePlacement says where a grid's coordinates are not the file's.
+func (d *Data) notePlacement(b *bufferDraft) {
+	p, pos := d.array.Placement, fault.Pos{File: d.file.String()}
+	if p != nil && p.Turned && b.read["orient"] == nil {
+		d.remark("note", fault.Inputf(pos, "the axes of its grid are mirrored or swapped, and %s keeps the file's order", b.Name).
 			Try("To have it lie as it does in the world, %s.", data.HowTo("orient", "true")))
 	}
-	return true
+	if p != nil && p.Counted != nil {
+		d.remark("note", fault.Inputf(pos, "these axes have no even coordinates, and so count their cells: %s", strings.Join(p.Counted, ", ")).
+			Try("A kernel that needs the coordinates can read their array into a buffer."))
+	}
+}
+
+// IsOnCells reports whether the buffer has one element for each cell of a mesh. d may be nil.
+func (d *Data) IsOnCells() bool {
+	if d == nil || d.array.Frame() == nil || d.array.Frame().Points == nil || d.selection.Rows != "" {
+		return false
+	}
+	a, err := data.Named(d.array.Frame(), d.array.Name)
+	return err == nil && a.Place == dataset.OnCells
 }
 
 // otherArrays is a further remedy for a buffer that has not named one of its file's arrays.

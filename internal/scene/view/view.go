@@ -46,10 +46,11 @@ type drafter struct {
 	Request
 	host *Host // It is nil unless the file joins a scene.
 
-	series    *data.Series
-	hasFrame  bool           // The user has chosen one frame.
-	selection data.Selection // This gives the picture its shape.
-	array     *data.Array    // It is the selection's.
+	series        *data.Series
+	hasFrame      bool           // The user has chosen one frame.
+	changesLength bool           // The frames are lists that differ in length.
+	selection     data.Selection // This gives the picture its shape.
+	array         *data.Array    // It is the selection's.
 
 	// These are for a file of named arrays.
 	frame     *dataset.Frame
@@ -139,6 +140,13 @@ func (d *drafter) open(folder string) error {
 // openArray opens what gives the picture its shape.
 func (d *drafter) openArray() (err error) {
 	d.frame, err = d.series.Describe(d.selection.Frame)
+	if d.frame != nil && (d.frame.Points != nil || data.IsEmpty(d.frame)) { // The first frame may be empty, and lack the arrays.
+		d.selection.Frame, err = d.typicalFrame(data.Selection{Frame: d.selection.Frame})
+		if err != nil {
+			return err
+		}
+		d.frame, err = d.series.Describe(d.selection.Frame)
+	}
 	switch {
 	case err != nil:
 	case d.frame != nil:
