@@ -274,6 +274,7 @@ func (l *loader) readSize(d *bufferDraft) bool {
 		l.resolve(other)
 		if other.buffer != nil {
 			d.Size, d.Bounds, d.sizedLike = other.buffer.Size, other.buffer.Bounds, other.buffer
+			d.Grid = other.buffer.Grid
 		}
 	} else {
 		d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)
