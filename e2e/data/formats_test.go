@@ -81,6 +81,13 @@ func TestGridsOfOtherPrograms(t *testing.T) {
 	s.Run("render", "other.toml", "--load", "w=grid.nc", "--read", "w.frame=2").Expect(t, 2, "has 2 frames, and so no frame 2")
 	s.Run("render", "other.toml", "--load", "w=turned.nii").Expect(t, 2) // It has another size, in the file's order.
 
+	s.Write("stated.toml", "buffers.u = { type = 'float', read.array = 'other' }\nprobes.last = { of = 'u', at = [3, 2, 1] }\n")
+	wantProbes(t, "the scene's array", probesOf(t, s, "stated.toml", "--load", "u=arrays.npz"), map[string]float64{"last": -123})
+	// A buffer that has the size of another lies where that does, and so does its saved file.
+	s.Write("mask.toml", "buffers.u = { type = 'float', file = 'grid.nrrd' }\nbuffers.mask = { type = 'uchar', size = 'u' }\n")
+	s.MustRun("render", "mask.toml", "--save", "mask=mask.vti")
+	wantProbes(t, "mask.vti", probesOf(t, s, "grid.toml", "--load", "u=mask.vti"), placed)
+
 	s.Setenv("TANDEM_HDF5_LIBRARY", "/no/such/library")
 	s.Run("view", "arrays.h5", "-o", "out.png").Expect(t, 3, "libhdf5")
 }

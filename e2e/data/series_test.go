@@ -59,8 +59,18 @@ func TestASceneFollowsFrames(t *testing.T) {
 	if got := s.Array("resumed.npy").Values[0]; !harness.Near(got, integral, 1e-4) {
 		t.Errorf("the resumed steps sum up to %v", got)
 	}
-	if got := s.Array("last.npy").Values; !slices.Equal(got[:5], []float64{31, 0, 0, -5, -5}) || len(got) != 12 {
+	if got := s.Array("last.npy").Values; !slices.Equal(got, []float64{31, 0, 0, -5}) {
 		t.Errorf("the last frame is %v", got)
+	}
+
+	for _, format := range []string{"vtp", "ply", "csv", "npz", "vti"} { // The second frame is empty.
+		s.MustRun("render", "sum.toml", "--save", "pos,ones=copy%d."+format)
+	}
+	s.Write("copy.toml", strings.Replace(summing, "run.xyz", "copy.pvd", 1))
+	s.MustRun("render", "sum.toml", "--save", "pos,ones=copy%d.vtp")
+	s.MustRun("render", "copy.toml", "--probes", "copy.csv")
+	if got := string(s.Read("copy.csv")); !strings.HasSuffix(got, "\n1,0.3,0,0.3,3,0\n2,0.7,3,0.7,3,66\n3,2,1,2,3,31\n") {
+		t.Errorf("the saved series gives\n%s", got)
 	}
 
 	wantProbes(t, "a loop", probesOf(t, s, "sum.toml", "--steps", "6", "--read", "frame=step % frames(pos)"), map[string]float64{"sum": 66, "when": 0.7})

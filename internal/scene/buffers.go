@@ -8,6 +8,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/dataset"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -31,6 +32,8 @@ type Buffer struct {
 	ValuesOrigin []elem.Number
 	// Bounds, unless nil, are the lower and the upper corner of the grid in its file, with three numbers each.
 	Bounds []float64
+	// Grid, unless nil, gives those Bounds in the file's own numbers, which a save repeats without rounding.
+	Grid *dataset.Grid
 
 	// sizedLike, unless nil, is the buffer whose size it has taken. It has that one's live count too.
 	sizedLike *Buffer
@@ -156,7 +159,6 @@ type bufferDraft struct {
 
 	// These are for a buffer of structs.
 	structKey *tomldoc.Node // This names the type, which is known only after loader.settle.
-	loadPos   *fault.Pos    // If set, this is where a file is loaded into it.
 	settled   bool
 	isOld     bool // It belongs to a [[migrate]] entry.
 }
@@ -209,7 +211,7 @@ func (l *loader) readBuffer(sym *symbol) {
 		return
 	}
 	if d.structKey != nil {
-		if l.readSize(d) && d.Size != nil {
+		if l.readSize(d) && l.sizeStructs(d) {
 			l.publish(sym)
 		}
 		return
@@ -272,6 +274,7 @@ func (l *loader) readSize(d *bufferDraft) bool {
 		l.resolve(other)
 		if other.buffer != nil {
 			d.Size, d.Bounds, d.sizedLike = other.buffer.Size, other.buffer.Bounds, other.buffer
+			d.Grid = other.buffer.Grid
 		}
 	} else {
 		d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)

@@ -93,12 +93,18 @@ func TestEveryTurnOfAGridIsOrientedAlike(t *testing.T) {
 				if err != nil || !slices.Equal(got, want) {
 					t.Fatalf("%+v: got %v, %v", g, got, err)
 				}
-				if !slices.Equal(a.Shape[:len(a.Shape)-1], shape) || fmt.Sprint(*a.Placement) != fmt.Sprint(place) {
+				if !slices.Equal(a.Shape[:len(a.Shape)-1], shape) || !liesAt(a.Placement, place) {
 					t.Fatalf("%+v: the shape %v lies at %+v", g, a.Shape, a.Placement)
 				}
 			})
 		}
 	}
+}
+
+// liesAt compares what a placement says of the cells, and not the file's own grid that it keeps.
+func liesAt(got *Placement, want Placement) bool {
+	want.Grid = got.Grid
+	return fmt.Sprint(*got) == fmt.Sprint(want)
 }
 
 func TestAGridThatIsLeftTurnedClaimsNoCoordinates(t *testing.T) {
@@ -112,7 +118,7 @@ func TestAGridThatIsLeftTurnedClaimsNoCoordinates(t *testing.T) {
 			if want.Turned {
 				clear(want.Corner)
 			}
-			if got := placementOf(g.array(1)); fmt.Sprint(*got) != fmt.Sprint(want) {
+			if got := placementOf(g.array(1)); !liesAt(got, want) {
 				t.Errorf("%+v lies at %+v", g, got)
 			}
 		})

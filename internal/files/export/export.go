@@ -11,6 +11,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
+	"tandem/internal/files/dataset"
 )
 
 // Field is a buffer, an image, or one part of each of a buffer's structs.
@@ -31,6 +32,7 @@ type Field struct {
 	// Part sets these, for a field whose elements lie inside the structs of Contents.
 	offset, stride int
 	lengths        []int // An element is an array with these axes.
+	isMember       bool  // It is written as one of all the values in a struct or an array.
 
 	// withOrigins sets these. They say how the values are written once the origin is added back.
 	shiftedType elem.Scalar
@@ -45,6 +47,8 @@ type Set struct {
 	Fields []Field   // In a file of points, the first holds their positions.
 	Bounds []float64 // These are a grid's lower and upper corner, or nil if a cell is one unit wide.
 	Time   float64
+	// Grid, unless nil, replaces the Bounds. Its axes are x, y and z.
+	Grid *dataset.Grid
 }
 
 // Format is a kind of file.

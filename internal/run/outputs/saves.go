@@ -10,6 +10,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/engine"
 	"tandem/internal/fault"
+	"tandem/internal/files/dataset"
 	"tandem/internal/files/export"
 	"tandem/internal/files/output"
 	"tandem/internal/plan"
@@ -156,7 +157,8 @@ func fieldNamed(wholes []export.Field, name string) (export.Field, error) {
 	return f.Part(part), nil
 }
 
-// bounds are those of the first layer that shows one of the buffers or, failing that, a field of their size.
+// bounds are those of the first layer that shows one of the buffers or, failing that, those of a
+// buffer's own file, or of a layer that shows a field of their size.
 func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 	first := s.buffers[0]
 	var best *plan.Layer
@@ -166,17 +168,35 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 			continue
 		}
 		if slices.Contains(s.buffers, field.Whole()) {
-			best = layer
-			break
+			return boundsOf(layer, vars)
 		}
 		best = cmp.Or(best, layer)
+	}
+	for _, b := range s.buffers {
+		if b.Bounds != nil {
+			return b.Bounds
+		}
 	}
 	if best == nil {
 		return nil
 	}
+	return boundsOf(best, vars)
+}
+
+// gridAt returns the grid of a buffer's own file, if that has these bounds.
+func (s *save) gridAt(bounds []float64) *dataset.Grid {
+	for _, b := range s.buffers {
+		if b.Grid != nil && slices.Equal(b.Bounds, bounds) {
+			return b.Grid
+		}
+	}
+	return nil
+}
+
+func boundsOf(layer *plan.Layer, vars formula.Vars) []float64 {
 	bounds := make([]float64, 6)
 	for i := range bounds {
-		bounds[i] = best.Extent.Box.At(vars, i)
+		bounds[i] = layer.Extent.Box.At(vars, i)
 	}
 	return bounds
 }
@@ -192,6 +212,24 @@ func (s *Set) writeSave(save *save, number int) error {
 		}
 	}
 	return s.list(save, number)
+}
+
+// keepLiveRows leaves out the elements past the end of a list's present frame, which are no data. Any
+// other list that is as long goes with it, since they may share the rows of a file.
+func (s *save) keepLiveRows(wholes []export.Field, vars formula.Vars) {
+	for _, b := range s.buffers {
+		live := b.Live()
+		if live == nil {
+			continue
+		}
+		all, rows := b.Axes(vars), int(live.Value(vars))
+		for i, f := range wholes {
+			if f.Planes == 0 && slices.Equal(f.Axes, all) {
+				wholes[i].Axes = []int{rows}
+				wholes[i].Contents = f.Contents[:len(f.Contents)/all[0]*rows]
+			}
+		}
+	}
 }
 
 func (s *Set) export(save *save, number int) error {
@@ -211,6 +249,7 @@ func (s *Set) export(save *save, number int) error {
 			wholes[i].Origin = origin
 			wholes[i].Contents = contents[i]
 		}
+		save.keepLiveRows(wholes, vars)
 		fields, err := save.choose(wholes)
 		if err != nil {
 			return err
@@ -219,6 +258,7 @@ func (s *Set) export(save *save, number int) error {
 			fields[0].Faces.Count = triangles
 		}
 		set := export.Set{Fields: fields, Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
+		set.Grid = save.gridAt(set.Bounds)
 		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
 	})
 }
