@@ -129,6 +129,7 @@ func TestViewFollowsASavedFile(t *testing.T) {
 	s.Write("heat.txt", grid("9")[:len(grid("9"))-3]+"O\n")
 	harness.Eventually(t, "the slip's place", func() bool { return strings.Contains(p.Stderr(), `heat.txt:4: column 3 holds "O"`) })
 	s.Write("heat.txt", grid("9.0"))
+	harness.Eventually(t, "the reload", func() bool { return strings.Contains(p.Stderr(), "the error is mended") }) // Until then, Esc would only close the error.
 	harness.Eventually(t, "the top of viridis", shows(color.NRGBA{253, 231, 37, 255}))
 	w.Key("Escape")
 	p.Wait().Expect(t, 0)
