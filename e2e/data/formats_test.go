@@ -81,6 +81,11 @@ func TestGridsOfOtherPrograms(t *testing.T) {
 	s.Run("render", "other.toml", "--load", "w=grid.nc", "--read", "w.frame=2").Expect(t, 2, "has 2 frames, and so no frame 2")
 	s.Run("render", "other.toml", "--load", "w=turned.nii").Expect(t, 2) // It has another size, in the file's order.
 
+	s.Run("view", "lists.npz", "--color", "m", "--scene", "lists.toml").Expect(t, 0, "3 points from columns x, y, z, coloured by m")
+	s.MustRun("render", "lists.toml", "--save", "pos,value=lists.csv")
+	if got := string(s.Read("lists.csv")); got != "pos_x,pos_y,pos_z,pos_w,value\n0,1,0.5,0,5\n0,0,1,0,6\n3,0,2,0,7\n" {
+		t.Errorf("lists.npz gives\n%s", got)
+	}
 	s.Write("stated.toml", "buffers.u = { type = 'float', read.array = 'other' }\nprobes.last = { of = 'u', at = [3, 2, 1] }\n")
 	wantProbes(t, "the scene's array", probesOf(t, s, "stated.toml", "--load", "u=arrays.npz"), map[string]float64{"last": -123})
 	// A buffer that has the size of another lies where that does, and so does its saved file.

@@ -75,6 +75,7 @@ with netCDF4.Dataset("levels.nc", "w") as f:
 
 with h5py.File("arrays.h5", "w") as f:
     f["fields/u"], f["fields/other"] = values, -values
+np.savez("lists.npz", m=[5, 6, 7], z=[0.5, 1, 2], y=[1, 0, 0], x=np.float32([0, 0, 3]))
 np.savez_compressed("arrays.npz", u=values, other=-values)
 
 # Two unit cubes lie side by side along x. Each point holds its x, and the cells hold 5 and 7.

@@ -85,7 +85,8 @@ func (r *frameReader) contents() (contents, error) {
 	if first.Refusal != nil {
 		return contents{}, first.Refusal
 	}
-	if first.Components == 0 && first.Grid == nil && r.Rows == "" {
+	namesArrays := r.For.Columns != nil && !CountsColumns(r.For.Columns) // Each is then one column.
+	if first.Components == 0 && first.Grid == nil && r.Rows == "" && !namesArrays {
 		return plainContents(first, r.Orient), nil
 	}
 	arrays := slices.Concat(chosen, r.companions(chosen))

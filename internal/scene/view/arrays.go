@@ -19,9 +19,13 @@ func (d *drafter) chooseArrays() error {
 	if _, err := data.Named(d.frame, d.Color); err == nil && d.Columns == nil && d.Array == "" {
 		d.Array, d.Color = d.Color, ""
 	}
-	if d.frame.Points == nil && d.Array == "" && d.Columns != nil && !data.CountsColumns(d.Columns) { // They may be of several arrays, as u and v are.
-		d.selection.For.Columns, d.selection.Orient = d.Columns, true
-		return nil
+	if d.Columns == nil && d.Form != "field" && d.Form != "volume" {
+		d.Columns = coordinateLists(d.frame)
+	}
+	if d.frame.Points == nil && d.Columns != nil && !data.CountsColumns(d.Columns) {
+		if first, err := data.Named(d.frame, d.Columns[0]); err == nil {
+			return d.joinArrays(first)
+		}
 	}
 	shown, err := d.shownArray()
 	if err != nil {
@@ -44,6 +48,38 @@ func (d *drafter) chooseArrays() error {
 		d.values = shown
 	}
 	return nil
+}
+
+// joinArrays takes the columns from several arrays: the coordinates of points if those are lists, and
+// otherwise the components of a grid's vectors, as u and v are.
+func (d *drafter) joinArrays(first *dataset.Array) (err error) {
+	d.selection.For.Columns = d.Columns
+	d.hasPlaces = len(first.Shape) == 1 && len(d.Columns) > 1
+	d.selection.Orient = !d.hasPlaces && first.Grid != nil
+	if d.hasPlaces && d.Array != "" {
+		d.values, err = data.Named(d.frame, d.Array)
+	}
+	return err
+}
+
+// coordinateLists names the arrays x, y and perhaps z of an archive in which all arrays are as long. It returns
+// nil for any other, such as one in which they are the axes of a grid.
+func coordinateLists(f *dataset.Frame) (names []string) {
+	all := data.Showable(f)
+	if f.Points != nil || slices.ContainsFunc(all, func(a *dataset.Array) bool { return len(a.Shape) != 1 || a.Shape[0] != all[0].Shape[0] }) {
+		return nil
+	}
+	for _, axis := range []string{"x", "y", "z"} {
+		a, err := data.Named(f, axis)
+		if err != nil {
+			break
+		}
+		names = append(names, a.Name)
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return names
 }
 
 // shownArray is the one that the user has named, or else the most likely one whose values are not all
