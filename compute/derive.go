@@ -123,7 +123,7 @@ func (s *Simulation) Refresh(view *View, buffers ...*scene.Buffer) error {
 		}
 	}
 	s.chooseDerivePasses(buffers)
-	isNeeded := func(p *player) bool { return slices.Contains(buffers, p.buffer) || s.derived.wanted[p.buffer.Index] }
+	isNeeded := func(p *follower) bool { return slices.Contains(buffers, p.buffer) || s.derived.wanted[p.buffer.Index] }
 	if err := s.loadFrames(isNeeded); err != nil {
 		return err
 	}

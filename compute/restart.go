@@ -18,7 +18,7 @@ func (s *Simulation) MustRestart(old *Simulation) string {
 			continue
 		}
 		switch o := old.plan.Buffers[i]; {
-		case b.Followed() != nil && o.Followed() != nil && !s.stepsFollow(b): // A series that grows keeps its place.
+		case b.Followed() != nil && o.Followed() != nil && !s.stateDependsOn(b): // A series that grows keeps its place.
 		case b.Kind() != o.Kind() || b.PerView() != o.PerView() || !b.PerView() && !slices.Equal(b.Axes(s.Vars), o.Axes(old.Vars)):
 			return "the shape of " + b.Name + " changed"
 		case b.Form() != o.Form():

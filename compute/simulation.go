@@ -76,7 +76,7 @@ type Simulation struct {
 	traces    traceState
 	fetching  fetching
 	watched   []watched
-	players   []*player
+	followers []*follower
 
 	failed bool // A kernel has flagged one of the plan's Failures.
 	guards guards
@@ -107,7 +107,7 @@ func Compile(context *cl.Context, cache *Cache, s *plan.Plan, observer Observer,
 	sim.step = sim.compile(s.Step, &errs)
 	sim.derive = sim.compile(s.Derive, &errs)
 	sim.planDerivation(&errs)
-	sim.planPlayers(&errs)
+	sim.planFollowers(&errs)
 	sim.planWatch(&errs)
 	sim.planGuards()
 	sim.planProbes()
@@ -174,7 +174,7 @@ func (s *Simulation) Start() error {
 			}
 		}
 	}
-	if err := s.loadFrames(func(p *player) bool { return s.stepsFollow(p.buffer) }); err != nil {
+	if err := s.loadFrames(func(p *follower) bool { return p.inTrails || s.stateDependsOn(p.buffer) }); err != nil {
 		return err
 	}
 	if err := s.run(s.init); err != nil {
@@ -215,7 +215,7 @@ func (s *Simulation) Step() error {
 		return err
 	}
 	s.fetching.stepping = true
-	err = s.run(s.step)
+	err = s.runStep(dt)
 	s.fetching.stepping = false
 	if err != nil {
 		return err

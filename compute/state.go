@@ -38,7 +38,7 @@ func (s *Simulation) digestCode(textOf func(*program) string) string {
 // kept are the buffers that a checkpoint or a snapshot holds.
 func (s *Simulation) kept() (buffers []*scene.Buffer) {
 	for _, b := range s.plan.Buffers {
-		// A derive pass may write only part of a buffer, over what was there from the start.
+		// A derive pass may write only part of a buffer, over what was there from the start. A followed file is no start.
 		begun := b.Load != nil && b.Followed() == nil || writesTo(s.init, b)
 		if s.Stateful(b) || b.Lasting || begun && !b.Private && !b.PerView() {
 			buffers = append(buffers, b)

@@ -37,7 +37,7 @@ func (s *Simulation) checkTiming(errs *fault.List) {
 
 // StepsPerFrame is how far a frame advances. If it reads the device, the shared memory must be acquired.
 func (s *Simulation) StepsPerFrame() (int, error) {
-	if err := s.loadFrames(func(p *player) bool { return p.inStep && s.plan.StepsPerFrame.Reads != nil }); err != nil {
+	if err := s.loadFrames(func(p *follower) bool { return p.inStep && s.plan.StepsPerFrame.Reads != nil }); err != nil {
 		return 0, err
 	}
 	if err := s.fetch(s.plan.StepsPerFrame.Reads); err != nil {

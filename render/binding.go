@@ -26,6 +26,7 @@ type binding struct {
 	// scalar is empty for a type that takes no numbers, such as a sampler or an array.
 	scalar string
 	width  int
+	live   *formula.Formula // Unless it is nil, a vertex input has only so many elements in the present frame.
 }
 
 func newBinding(r *plan.LayerReader, d declaration) binding {

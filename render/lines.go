@@ -96,12 +96,12 @@ func (l *lines) readCount(r *plan.LayerReader, position *scene.Buffer) {
 	case position == nil:
 		l.segments = r.DrawnCount(formula.Const(0))
 	case l.indices != nil:
-		l.segments = r.DrawnCount(r.Len(l.indices).Map(func(n float64) float64 { return float64(int(n) * l.indices.Type.Width / 2) }))
-		if position.Live() != nil {
-			r.ShowsFirst(r.Len(position))
+		l.segments = r.DrawnCount(r.CountLive(l.indices).Map(func(n float64) float64 { return float64(int(n) * l.indices.Type.Width / 2) }))
+		if position.LiveCount() != nil {
+			r.ShowsFirst(r.CountLive(position))
 		}
 	default:
-		l.segments = r.DrawnCount(r.Len(position).Map(l.segmentsAmong))
+		l.segments = r.DrawnCount(r.CountLive(position).Map(l.segmentsAmong))
 		r.ShowsFirst(l.segments.Map(l.positionsOf))
 	}
 }

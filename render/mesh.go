@@ -98,14 +98,14 @@ func (m *mesh) readCount(r *plan.LayerReader) {
 	case m.position == nil:
 		m.triangles = r.DrawnCount(formula.Const(0))
 	case m.indices != nil:
-		m.triangles = r.DrawnCount(r.Len(m.indices).Map(m.trianglesIn))
-		if m.position.Live() != nil {
-			r.ShowsFirst(r.Len(m.position))
+		m.triangles = r.DrawnCount(r.CountLive(m.indices).Map(m.trianglesIn))
+		if m.position.LiveCount() != nil {
+			r.ShowsFirst(r.CountLive(m.position))
 		}
 	case len(m.position.Size) == 2:
 		m.triangles = r.DrawnCount(m.gridSquares().Map(func(n float64) float64 { return 2 * n }))
 	default:
-		m.triangles = r.DrawnCount(r.Len(m.position).Map(func(n float64) float64 { return math.Floor(n / 3) }))
+		m.triangles = r.DrawnCount(r.CountLive(m.position).Map(func(n float64) float64 { return math.Floor(n / 3) }))
 		r.ShowsFirst(m.triangles.Map(func(n float64) float64 { return 3 * n }))
 	}
 }

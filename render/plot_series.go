@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -167,9 +168,9 @@ func (r seriesSource) readBuffer(y *tomldoc.Node, component string) {
 		return
 	}
 	samples.Cells = samples.Y.Len()
-	samples.Count = samples.Cells
+	samples.Count = cmp.Or(samples.Y.LiveCount(), samples.Cells)
 	if count := r.Vector(r.key("count"), 1, 1); count != nil {
-		samples.Count = formula.AtMost(count, samples.Cells)
+		samples.Count = formula.AtMost(count, samples.Count)
 	}
 	switch {
 	case r.IsBuffer(r.x):

@@ -86,7 +86,7 @@ func readParticleCount(r *plan.LayerReader, position *scene.Buffer) *formula.For
 	if position == nil {
 		return r.DrawnCount(formula.Const(0))
 	}
-	count := r.DrawnCount(r.Len(position))
+	count := r.DrawnCount(r.CountLive(position))
 	r.ShowsFirst(count)
 	return count
 }

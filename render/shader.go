@@ -138,6 +138,7 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 		if s.inputs == nil && r.Layer.Extent.Box == nil && b.buffer.Type.Width > 1 {
 			r.LiesAt(b.buffer) // The first input is most often the position.
 		}
+		b.live = b.buffer.LiveCount()
 		b.buffer = r.DrawsForShader(b.buffer, d.pos)
 		r.FetchesOnlyWhen(b.buffer, formula.Const(0))
 		s.inputs = append(s.inputs, b)
@@ -195,6 +196,9 @@ func (s *userShader) drawVertices(c *canvas) {
 	}
 	for _, b := range s.inputs {
 		count = min(count, c.count(b.buffer)) // OpenGL must never read past a buffer's end.
+		if b.live != nil {
+			count = min(count, int(b.live.Value(c.Vars)))
+		}
 		if location := gl.GetAttribLocation(c.program.id, gl.Str(b.name+"\x00")); location >= 0 {
 			c.bindAttribute(uint32(location), b.buffer, b.buffer.Type.Width, b.scalar != "float")
 			defer gl.DisableVertexAttribArray(uint32(location))

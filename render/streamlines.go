@@ -2,6 +2,7 @@ package render
 
 import (
 	"tandem/internal/elem"
+	"tandem/internal/fault"
 	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
 )
@@ -46,6 +47,10 @@ func readSeeds(r *plan.LayerReader, call plan.Call) float64 {
 	}
 	positions := r.BufferAt(n, plan.Positions())
 	if positions == nil {
+		return 0
+	}
+	if positions.LiveCount() != nil {
+		r.Fail(fault.Inputf(n.Pos, "the frames of %s differ in length, and streamlines have a fixed number of seeds", positions.Name).Try("Take the seeds from one frame, as with frame = 0."), n.Pos)
 		return 0
 	}
 	call.ReadsPositions("seeds", positions)

@@ -48,6 +48,11 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, p
 			Try("Leave the trails out. Or do without compact: let each particle keep its index, and hide the dead with a position of NaN.")
 		return nil
 	}
+	if position.LiveCount() != nil {
+		n.Errorf("a trail follows an index, and the frames of %s differ in length, so an index may stand for another particle in each", position.Name).
+			Try("Leave the trails out.")
+		return nil
+	}
 	t.blend = blendAlpha
 	if particleBlend == blendAdd {
 		t.blend = blendAdd

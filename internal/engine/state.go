@@ -64,6 +64,9 @@ func (s *Session) CheckWrite(name string, size int64) error {
 	if err != nil {
 		return err
 	}
+	if file := b.Followed(); file != nil {
+		return fault.Inputf(b.Pos, "%s follows the frames of %s, so what is written to it would not last", name, file.File()).Try("Write a buffer that the steps change.")
+	}
 	if !s.Sim.Stateful(b) {
 		return fault.Inputf(b.Pos, "%s is derived, window-sized or scratch, so what is written to it would not last", name).Try("Write a buffer that the steps use.")
 	}

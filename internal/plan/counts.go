@@ -19,10 +19,10 @@ func (r *LayerReader) DrawnCount(all *formula.Formula) *formula.Formula {
 	return formula.AtMost(stated, all)
 }
 
-// Len is the number of b's elements that there are to draw. Where b follows frames that differ in
-// length, those are the first ones.
-func (r *LayerReader) Len(b *scene.Buffer) *formula.Formula {
-	live := b.Live()
+// CountLive returns the number of b's elements that there are to draw. Where b follows frames that
+// differ in length, those are the first ones, and it marks the layer as Counted.
+func (r *LayerReader) CountLive(b *scene.Buffer) *formula.Formula {
+	live := b.LiveCount()
 	if live == nil {
 		return b.Len()
 	}

@@ -114,8 +114,8 @@ func defaultCorners(field *scene.Buffer) (corners [2]*formula.Formula, dims int)
 		return [2]*formula.Formula{formula.Const(-1, -1), formula.Const(1, 1)}, 2
 	}
 	dims = len(field.Size)
-	if b := field.Bounds; b != nil {
-		return [2]*formula.Formula{formula.Const(b[:dims]...), formula.Const(b[3:][:dims]...)}, dims
+	if field.Place != nil {
+		return field.Place.Corners(dims), dims
 	}
 	return [2]*formula.Formula{formula.Const(make([]float64, dims)...), formula.Join(field.Size...)}, dims
 }

@@ -167,10 +167,17 @@ func (r *Run) startDigest() uint64 {
 	return digest.Sum64()
 }
 
+// followedLoad stands for the digest of a loaded series whose frames a buffer follows. A checkpoint
+// has none of them, and the series may grow.
+const followedLoad = "frames"
+
 func loadsOf(p *plan.Plan) map[string]string {
 	loads := map[string]string{}
 	for _, b := range p.Buffers {
-		if b.Load != nil {
+		switch {
+		case b.Load != nil && b.Followed() != nil:
+			loads[b.Name] = followedLoad
+		case b.Load != nil:
 			loads[b.Name] = b.Load.Digest()
 		}
 	}

@@ -52,8 +52,11 @@ func (r *Run) MissedGoal() error {
 	case goal == nil || r.ended == goal:
 		return nil
 	case r.ended != nil:
-		return fault.Failedf("%s did not hold by step %d, where the scene ends, since %s", goal.Text, step, r.ended.Text).At(goal.Pos).
-			Try("Let the scene run longer: its until is at %s.", r.ended.Pos)
+		e := fault.Failedf("%s did not hold by step %d, where the scene ends, since %s", goal.Text, step, r.ended.Text).At(goal.Pos)
+		if p := r.session.Plan.Playback; p != nil && step == p.Last {
+			return e.Try("The series has no further frames. Choose a condition that holds in one of them.")
+		}
+		return e.Try("Let the scene run longer: its until is at %s.", r.ended.Pos)
 	}
 	if goal.FollowsClock() && goal.Formula.Value(r.session.Sim.Vars) != 0 { // It held from the start, and no step was asked for.
 		return nil

@@ -11,10 +11,10 @@ import (
 
 // These say how a series is played where the user has not.
 const (
-	leastSeconds  = 4  // A short series is slowed down, to last about this long.
-	usualRefresh  = 60 // A window draws so many frames in a second.
-	slowestSpeed  = 1.0 / 16
-	slowestVideos = 2 // A video has at least so many pictures in a second.
+	leastSeconds = 4  // A short series is slowed down, to last about this long.
+	usualRefresh = 60 // A window draws so many frames in a second.
+	slowestSpeed = 1.0 / 16
+	leastFPS     = 2 // A video has at least so many pictures in a second.
 )
 
 // Span gives the first and the last step that GoTo can reach. If there is none, first is the greater.
@@ -57,8 +57,8 @@ func (r *Run) rewindSeries(ctx context.Context) error {
 	return r.arrive(ctx)
 }
 
-// coverSeries gives the outputs of a scene that plays a series all its frames, unless the user has said otherwise.
-func (s *Setup) coverSeries() {
+// defaultToWholeSeries gives the outputs of a scene that plays a series all its frames, unless the user has said otherwise.
+func (s *Setup) defaultToWholeSeries() {
 	p, spec := s.Plan.Playback, &s.Outputs
 	if p == nil {
 		return
@@ -80,5 +80,5 @@ func (s *Setup) coverSeries() {
 
 // SeriesRate is the most pictures a second at which a video of a series is not over too soon.
 func SeriesRate(p *scene.Playback) float64 {
-	return max(slowestVideos, math.Round(float64(p.Last+1)/leastSeconds))
+	return max(leastFPS, math.Round(float64(p.Last+1)/leastSeconds))
 }

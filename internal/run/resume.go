@@ -40,6 +40,9 @@ func (o *opening) resume(ctx context.Context, machine *engine.Machine, path stri
 		if !o.saved && o.header.Title != checkpoint.Name(p.Title) {
 			return ofAnotherScene(path, o.header, p).Try("Resume it with that scene. If this is the same one, give it title = %q again.", o.header.Title)
 		}
+		if err := checkFollowedLoads(path, o.header, p); err != nil {
+			return err
+		}
 		stated := scene.StatedParams(p.Text)
 		for _, param := range p.Params {
 			source, kept := o.header.Params[param.Name]
@@ -66,6 +69,17 @@ func ofAnotherScene(path string, from *checkpoint.Header, p *plan.Plan) *fault.E
 	return fault.Inputf(fault.Pos{File: path}, "this is a checkpoint of another scene: %q in %s, not %q in %s", from.Title, from.Scene, p.Title, filepath.Base(p.File.Path))
 }
 
+// checkFollowedLoads refuses to go on without a series that the run began with, and that the checkpoint does not hold.
+func checkFollowedLoads(path string, from *checkpoint.Header, p *plan.Plan) error {
+	for _, b := range p.Scene.Buffers {
+		if from.Loads[b.Name] == followedLoad && (b.Load == nil || b.Followed() == nil) {
+			return fault.Inputf(fault.Pos{File: path}, "its run followed the frames of a series that was loaded into %s, and it holds none of them", b.Name).
+				Try("Give the same --load %s=FILE again, with any --read.", b.Name)
+		}
+	}
+	return nil
+}
+
 // checkLoads refuses a --load that a resumed run would ignore. It lets pass the file that the run
 // began with, since a script that restarts a job gives the same flags each time.
 func (s *Setup) checkLoads() error {
@@ -74,12 +88,12 @@ func (s *Setup) checkLoads() error {
 	}
 	var errs fault.List
 	for _, b := range s.Plan.Buffers {
-		if b.Load == nil {
+		if b.Load == nil || b.Followed() != nil {
 			continue
 		}
 		path := b.Load.File().Path
 		began, loaded := s.from.Loads[b.Name]
-		if loaded && (began == s.machine.Digest(path) || s.outputs.Updates(b, path)) {
+		if loaded && (began == b.Load.DigestBy(s.machine.Digest) || s.outputs.Updates(b, path)) {
 			continue
 		}
 		errs.Inputf(fault.Pos{File: fmt.Sprintf("--load %s=%s", b.Name, path)}, "%s has its own contents for %s, and its run did not begin with this file", s.Resume, b.Name).

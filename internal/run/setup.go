@@ -95,7 +95,7 @@ func Prepare(ctx context.Context, machine *engine.Machine, options Options) (s *
 		return nil, err
 	}
 	s.Files.Reads(output.SceneFiles, scene.OnDisk(engine.FilesOf(s.Plan))...)
-	s.coverSeries()
+	s.defaultToWholeSeries()
 	s.outputs = outputs.New(s.Outputs, machine, s.Files, s.from)
 	var errs fault.List
 	errs.Add(s.outputs.Declare(s.Job, s.Plan, s.End()))

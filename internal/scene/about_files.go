@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -35,7 +34,7 @@ func (s scope) aboutFile(function, name string) (*formula.Formula, error) {
 		time := b.frameTime()
 		return time, s.checkAllowed("frame_time("+name+")", time.Needs)
 	case "count":
-		count := cmp.Or(b.Live(), length)
+		count := cmp.Or(b.LiveCount(), length)
 		return count, s.checkAllowed("count("+name+")", count.Needs)
 	}
 	f, err := b.geometry(function)
@@ -66,28 +65,20 @@ func (b *Buffer) frameTime() *formula.Formula {
 }
 
 // geometry gives a vector of three: the corner or the sides of the box that b's file states, or its grid's spacing.
-// Where the file states none, a cell is one unit wide.
+// A buffer whose file states none has that of the one whose size it has taken, or else its cells are one unit wide.
 func (b *Buffer) geometry(function string) (*formula.Formula, error) {
-	corner, spacing, sides := []float64{0, 0, 0}, []float64{1, 1, 1}, b.Extent()
-	d, spare := cmp.Or(b.Load, b.File), sides.Spare
-	switch {
-	case d == nil && b.Bounds != nil:
-		return b.sizedLike.geometry(function)
-	case d != nil && d.array.Box != nil && function == "spacing":
-		return nil, fault.Inputf(fault.Pos{}, "%s holds no grid, and so has no spacing", b.Name).Try("The size of its box is sides(%s).", b.Name)
-	case d != nil && d.array.Box != nil:
-		return d.boxFormula(function == "sides")
-	case d != nil && d.fitting == nil && d.array.Placement != nil:
-		copy(corner, d.array.Placement.Corner)
-		copy(spacing, d.array.Placement.Spacing)
-		lengths := slices.Clone(spacing)
-		for axis := range d.array.Placement.Spacing {
-			lengths[axis] *= float64(d.array.Shape[len(d.array.Placement.Spacing)-1-axis])
+	d := cmp.Or(b.Load, b.File)
+	if d != nil && d.array.Box != nil {
+		if function == "spacing" {
+			return nil, fault.Inputf(fault.Pos{}, "%s holds no grid, and so has no spacing", b.Name).Try("The size of its box is sides(%s).", b.Name)
 		}
-		sides = formula.Const(lengths...)
+		return d.boxFormula(function == "sides")
 	}
-	f := map[string]*formula.Formula{"corner": formula.Const(corner...), "spacing": formula.Const(spacing...), "sides": sides}[function]
-	f.Real, f.Spare = true, spare
+	f := map[string]*formula.Formula{"corner": formula.Const(0, 0, 0), "spacing": formula.Const(1, 1, 1), "sides": b.Extent()}[function]
+	if place := cmp.Or(b.filePlace, b.Place); place != nil {
+		f = place.vector(function)
+	}
+	f.Real, f.Spare = true, b.Extent().Spare
 	return f, nil
 }
 
@@ -118,25 +109,4 @@ func (d *Data) boxFormula(wantsSides bool) (*formula.Formula, error) {
 	f := formula.Join(along(0), along(1), along(2))
 	f.Real = true
 	return f, nil
-}
-
-// place gives a buffer the bounds of its file's grid, if it has that grid's axes.
-func (b *Buffer) place(d *Data, start formula.Vars) {
-	p := d.array.Placement
-	if p == nil || d.fitting != nil || len(p.Corner) > len(b.Size) {
-		return
-	}
-	bounds := make([]float64, 6)
-	for axis := len(p.Corner); axis < len(b.Size); axis++ { // A file leaves out its last axes of one cell.
-		if p.Grid == nil || b.Size[axis].Value(start) != 1 {
-			return
-		}
-		half := p.Grid.Steps[axis][axis] / 2
-		bounds[axis], bounds[3+axis] = p.Grid.Origin[axis]-half, p.Grid.Origin[axis]+half
-	}
-	b.Bounds, b.Grid = bounds, p.Grid
-	for axis, corner := range p.Corner {
-		b.Bounds[axis] = corner
-		b.Bounds[3+axis] = corner + p.Spacing[axis]*b.Size[axis].Value(start)
-	}
 }

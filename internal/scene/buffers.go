@@ -8,7 +8,6 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
-	"tandem/internal/files/dataset"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -30,10 +29,9 @@ type Buffer struct {
 	Load   *Data // It replaces the contents after [[init]].
 	// ValuesOrigin was subtracted from Values, if those are the vertices of a mesh file.
 	ValuesOrigin []elem.Number
-	// Bounds, unless nil, are the lower and the upper corner of the grid in its file, with three numbers each.
-	Bounds []float64
-	// Grid, unless nil, gives those Bounds in the file's own numbers, which a save repeats without rounding.
-	Grid *dataset.Grid
+	// Place, unless nil, is where its layers and its saved files put it. filePlace is that of the file that it
+	// reads, which differs if that is loaded into a grid that the scene has laid out.
+	Place, filePlace *Place
 
 	// sizedLike, unless nil, is the buffer whose size it has taken. It has that one's live count too.
 	sizedLike *Buffer
@@ -273,8 +271,7 @@ func (l *loader) readSize(d *bufferDraft) bool {
 	if other != nil && other.kind == bufferKind {
 		l.resolve(other)
 		if other.buffer != nil {
-			d.Size, d.Bounds, d.sizedLike = other.buffer.Size, other.buffer.Bounds, other.buffer
-			d.Grid = other.buffer.Grid
+			d.Size, d.Place, d.sizedLike = other.buffer.Size, other.buffer.Place, other.buffer
 		}
 	} else {
 		d.Size = scope{loader: l, allow: formula.View}.counts(d.size, 3, 1, "the size of "+d.Name)

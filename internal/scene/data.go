@@ -179,8 +179,14 @@ func (l *loader) matchData(d *bufferDraft, f *Data) bool {
 	if !l.placeData(d, f) {
 		return false
 	}
-	if d.size == nil || d.file != nil && f.file == l.path(d.file) { // A grid that the scene has laid out keeps its own coordinates.
-		d.place(f, l.scene.start)
+	var err error
+	d.filePlace, err = d.placeOf(f, l.scene.start)
+	if err != nil {
+		l.report(err, f.pos)
+		return false
+	}
+	if d.filePlace != nil && (d.size == nil || d.file != nil && f.file == l.path(d.file)) { // A grid that the scene has laid out keeps its own coordinates.
+		d.Place = d.filePlace
 	}
 	f.notePlacement(d)
 	return true

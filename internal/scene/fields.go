@@ -39,7 +39,7 @@ func (b *Buffer) AsField() elem.Field { return elem.Field{Name: b.Name, Type: b.
 func (b *Buffer) FieldBuffer(f elem.Field) *Buffer {
 	t, _ := f.Value()
 	return &Buffer{
-		Name: f.Name, Pos: b.Pos, Type: t, Size: b.Size, Planes: b.Planes, Fill: make([]byte, t.Size()), Bounds: b.Bounds, sizedLike: b,
+		Name: f.Name, Pos: b.Pos, Type: t, Size: b.Size, Planes: b.Planes, Fill: make([]byte, t.Size()), Place: b.Place, sizedLike: b,
 		Private: true, Unwatched: true, Field: &StructField{Of: b, Field: f},
 	}
 }

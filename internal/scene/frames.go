@@ -18,15 +18,17 @@ type following struct {
 	frame *formula.Formula
 	// rows has the length of a list in each frame. It is nil for a grid, which keeps its size.
 	rows []int
+	// placements has that of a grid in each frame, or one for all.
+	placements []*data.Placement
 	// arrange finds the columns in another frame, which may have them in another order. Any thread may call it.
 	arrange func(*Data) error
 }
 
 // Playback is the series that a scene plays: one frame in each step, up to the last.
 type Playback struct {
-	Last  int       // This step has the last frame.
-	Times []float64 // Unless this is nil, the time is that of the step's frame.
-	of    string    // This buffer has the fewest frames.
+	Last     int       // This step has the last frame.
+	Times    []float64 // Unless this is nil, the time is that of the step's frame.
+	shortest string    // It names the buffer that has the fewest frames.
 }
 
 // Followed returns the file whose frame b holds, if that changes during the run. Such a buffer is no
@@ -152,17 +154,20 @@ func (d *Data) ReadFrame(frame int, contents []byte) error {
 			Try("If the file has changed, open it again. Otherwise give %s a size that holds its largest frame.", d.selection.For.Name)
 	case !slices.Equal(other.axes, d.axes) && d.fitting == nil:
 		return fault.Inputf(d.pos, "frame %d of %s has the size %s, and frame %d has %s", frame, d.file, fault.Size(other.axes), d.selection.Frame, fault.Size(d.axes)).
-			Try("Only a list may change its length. To resample each frame, give the buffer a size, and %s.", data.HowTo("fit", `"stretch"`))
+			Try(`Only a list may change its length. A buffer with a size and read.fit = "stretch" resamples each frame.`)
+	case len(d.follows.placements) == 1 && !d.follows.placements[0].Equals(other.array.Placement):
+		return fault.Inputf(d.pos, "the grid of frame %d of %s lies elsewhere than those of its first, middle and last frames", frame, d.file).
+			Try(`Play the parts of the series one by one. Or give the buffer a size and read.fit = "stretch", which ignores the grids' places.`)
 	}
 	return other.Read(contents)
 }
 
-// Live returns how many of b's elements its present frame fills, or that of the list whose size it has.
+// LiveCount returns how many of b's elements its present frame fills, or that of the list whose size it has.
 // It is nil if that is always all.
-func (b *Buffer) Live() *formula.Formula {
+func (b *Buffer) LiveCount() *formula.Formula {
 	d := b.Followed()
 	if d == nil && b.sizedLike != nil && b.Planes == 0 && b.File == nil && b.Values == nil {
-		return b.sizedLike.Live()
+		return b.sizedLike.LiveCount()
 	}
 	if d == nil || d.follows.rows == nil || slices.Min(d.follows.rows) == d.axes[0] {
 		return nil
@@ -171,7 +176,7 @@ func (b *Buffer) Live() *formula.Formula {
 	return d.follows.frame.Map(func(frame float64) float64 { return float64(rows[clampedIndex(frame, len(rows))]) }).Integers()
 }
 
-// clampedIndex is for a value that is only shown. A frame that is out of range is an error when it is read.
+// clampedIndex lets a formula look up any frame. One that is out of range is an error when it is read.
 func clampedIndex(i float64, n int) int {
 	if i > 0 {
 		return int(min(i, float64(n-1)))
@@ -192,10 +197,10 @@ func (l *loader) playback() *Playback {
 			continue
 		}
 		if p == nil {
-			p = &Playback{Last: series.Frames() - 1, of: d.Name}
+			p = &Playback{Last: series.Frames() - 1, shortest: d.Name}
 		}
 		if series.Frames()-1 < p.Last {
-			p.Last, p.of = series.Frames()-1, d.Name
+			p.Last, p.shortest = series.Frames()-1, d.Name
 		}
 		if p.Times == nil {
 			p.Times = series.Times
@@ -241,7 +246,7 @@ func (l *loader) readPlayback(root *tomldoc.Node) {
 // ending is the condition at which a scene that plays a series is complete, given its own until, which may be nil.
 func (p *Playback) ending(l *loader, own *Condition) *Condition {
 	text := fmt.Sprint("step >= ", p.Last)
-	pos, why := l.find(p.of).pos, p.of+" is at its last frame"
+	pos, why := l.find(p.shortest).pos, p.shortest+" is at its last frame"
 	if own != nil {
 		text = "(" + own.Text + ") || " + text
 		pos, why = own.Pos, own.Text+", or "+why

@@ -22,9 +22,8 @@ func (d *bufferDraft) sizeEntries() []*tomldoc.Node {
 	return entries
 }
 
-// applyLoads opens the files of --load and of a test's load. It must run before any param is
-// evaluated, since a param that is a buffer's size takes its value from the file.
-func (l *loader) applyLoads() {
+// findLoads gathers those of --load and of a test's load, and notes which buffer gets which file.
+func (l *loader) findLoads() []Setting {
 	// The first load of a buffer in this list wins: the last flag, as with --set, and then the test's.
 	loads := slices.Clone(l.options.Load)
 	slices.Reverse(loads)
@@ -44,6 +43,12 @@ func (l *loader) applyLoads() {
 			sym.draft.loaded = new(l.loadedFile(load))
 		}
 	}
+	return loads
+}
+
+// applyLoads opens their files. It must run before any param is evaluated, since a param that is a
+// buffer's size takes its value from the file.
+func (l *loader) applyLoads(loads []Setting) {
 	for _, load := range loads {
 		sym := l.findKind(load.Name, bufferKind, load.Pos)
 		if sym == nil || sym.draft.broken || sym.draft.Load != nil {

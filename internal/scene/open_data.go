@@ -116,14 +116,17 @@ func (l *loader) newData(d *bufferDraft, file File, options data.Options, of dat
 	}
 	f.centre = sync.OnceValues(f.findCentre)
 	if !file.Builtin {
-		f.digest = l.digestOf(series, f.array.Kind)
+		f.digest = f.DigestBy(l.options.Digest)
 		f.version = fmt.Sprint(f.digest, options)
 		// Stored checkpoints know the files of earlier releases by a version without these.
 		if of.Part != (data.Part{}) {
 			f.version += fmt.Sprint(of.Part)
 		}
 		if f.array.Name != "" || series.Frames() > 1 || of.Rows != "" {
-			f.version += fmt.Sprint(f.array.Name, of.Rows, of.Orient, f.selection.Frame, d.read["frame"].Source())
+			f.version += fmt.Sprint(f.array.Name, of.Rows, of.Orient, d.read["frame"].Source())
+		}
+		if f.follows == nil && f.selection.Frame > 0 {
+			f.version += fmt.Sprint(" ", f.selection.Frame)
 		}
 	}
 	return f, nil
@@ -140,9 +143,10 @@ func (d *Data) openArray() (err error) {
 	return nil
 }
 
-// digestOf tells the contents of a series' files from other contents. Where a buffer may take only a
+// DigestBy tells the contents of its files from other contents, by a function that may be nil. Where a buffer may take only a
 // small part of them, large files are known by their sizes and times, and are not read for that.
-func (l *loader) digestOf(series *data.Series, kind data.Kind) string {
+func (d *Data) DigestBy(digest func(path string) string) string {
+	series, kind := d.series, d.array.Kind
 	const large = 1 << 30
 	digests, total := make([]string, len(series.Paths)), int64(0)
 	for i, path := range series.Paths {
@@ -152,9 +156,9 @@ func (l *loader) digestOf(series *data.Series, kind data.Kind) string {
 		}
 	}
 	takesPart := series.Frames() > 1 || kind == data.Arrays || kind == data.Stored
-	if l.options.Digest != nil && (total < large || !takesPart) {
+	if digest != nil && (total < large || !takesPart) {
 		for i, path := range series.Paths {
-			digests[i] = l.options.Digest(path)
+			digests[i] = digest(path)
 		}
 	}
 	if len(digests) == 1 {

@@ -277,7 +277,7 @@ func (s scope) firstOf(table *tomldoc.Node, b *Buffer) *formula.Formula {
 		return nil
 	}
 	if count == nil {
-		return b.Live()
+		return b.LiveCount()
 	}
 	if count.Needs == 0 && !(count.Value(s.scene.start) >= 0) {
 		table.Get("count").Errorf("count is %v", count.Value(s.scene.start)).Try("Give how many elements to take, from 0 on.")

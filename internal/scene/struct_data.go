@@ -227,8 +227,8 @@ func (l *loader) matchField(d *bufferDraft, whole *Data, value elem.Field, name 
 	if !l.matchData(&plain, &f) {
 		return nil
 	}
-	if d.Bounds == nil {
-		d.Bounds, d.Grid = plain.Bounds, plain.Grid
+	if d.Place == nil {
+		d.Place, d.filePlace = plain.Place, plain.filePlace
 	}
 	return &f
 }

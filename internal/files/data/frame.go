@@ -3,6 +3,7 @@ package data
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -19,6 +20,10 @@ func (s *Series) Open(of Selection) (*Array, error) {
 		return nil, err
 	}
 	m := s.frames[of.Frame].member
+	if frame == nil && s.Frames() > 1 && m.isOnlyHeader() {
+		c := of.noRows()
+		return &Array{Header: c.Header, name: m.source.Name, described: &c}, nil
+	}
 	if frame == nil {
 		return m.openArray(s.options, of)
 	}
@@ -70,7 +75,9 @@ func (r *frameReader) contents() (contents, error) {
 	case r.Rows == BoxEdges:
 		return r.boxEdges()
 	case r.series.Frames() > 1 && IsEmpty(r.frame):
-		return r.noRows(), nil
+		c := r.noRows()
+		c.Box = r.frame.Box
+		return c, nil
 	case r.Rows == Segments:
 		return r.segments()
 	case r.Faces && (r.frame.Points != nil || r.Array == "" && r.find(r.frame, r.For.Name) == nil && len(r.frame.Arrays) != 1):
@@ -115,14 +122,27 @@ func IsEmpty(f *dataset.Frame) bool {
 }
 
 // noRows is whatever is wanted of an empty frame.
-func (r *frameReader) noRows() contents {
-	columns := r.For.Columns
+func (s Selection) noRows() contents {
+	columns := s.For.Columns
 	if columns == nil {
-		columns = make([]string, max(r.For.Width, 1))
+		columns = make([]string, max(s.For.Width, 1))
 	}
-	c := inMemoryTable(nil, elem.Float, columns...)
-	c.Box = r.frame.Box
-	return c
+	return inMemoryTable(nil, elem.Float, columns...)
+}
+
+// onlyNames matches a table of just its header line, as --save writes one for an empty list.
+var onlyNames = regexp.MustCompile(`^[A-Za-z_][^\n]*\n$`)
+
+func (m *member) isOnlyHeader() bool {
+	if m.format.parse != nil {
+		return false
+	}
+	head, _ := headOf(m.source) // Reading the table gives any error.
+	if !onlyNames.Match(head) {
+		return false
+	}
+	_, err := m.openArray(Options{}, Selection{}) // The one line may be a row that starts with a label.
+	return err != nil
 }
 
 // companions returns the arrays whose columns follow those of the chosen one. A buffer that has not

@@ -24,21 +24,21 @@ var (
 // IsPattern reports whether a path names numbered files, as out*.vtk, out%04d.vtk and out{10,20}.vtk
 // do, and run*/out.vtk too. It does not if a file or a folder has that very name.
 func IsPattern(path string) bool {
-	if !anyNumber.MatchString(path) && !listedNumbers.MatchString(path) {
+	if listedPlace(path) != nil {
+		return true
+	}
+	if !anyNumber.MatchString(path) {
 		return false
 	}
-	if !listedNumbers.MatchString(path) { // A folder's own name may have a * or a %d in it.
-		folder, name, _ := splitAtNumber(path)
-		path = folder + name
-	}
-	_, err := os.Stat(path)
+	folder, name, _ := splitAtNumber(path) // A folder's own name may have a * or a %d in it.
+	_, err := os.Stat(folder + name)
 	return err != nil
 }
 
 // Title is the name of a file without its folder. In a pattern, * stands for the numbers.
 func Title(path string) string {
-	if IsPattern(path) {
-		path = listedNumbers.ReplaceAllString(path, "*")
+	if at := listedPlace(path); at != nil {
+		path = path[:at[0]] + "*" + path[at[1]:]
 	}
 	return filepath.Base(path)
 }
@@ -51,6 +51,35 @@ func Stem(path string) string {
 		name = cmp.Or(strings.Trim(anyNumber.ReplaceAllString(name, ""), "-_. "), "series")
 	}
 	return name
+}
+
+// WouldJoin reports whether a new file would become one of those that a pattern names.
+func WouldJoin(path, pattern string) bool {
+	if !IsPattern(pattern) || listedPlace(pattern) != nil {
+		return false
+	}
+	path, _ = filepath.Abs(path) // Without a working folder, nothing matches.
+	pattern, _ = filepath.Abs(pattern)
+	at := lastPlace(pattern)
+	if len(path) < at[0]+len(pattern)-at[1] || !strings.HasPrefix(path, pattern[:at[0]]) || !strings.HasSuffix(path, pattern[at[1]:]) {
+		return false
+	}
+	number := path[at[0] : len(path)-len(pattern)+at[1]]
+	return filepath.Base(number) == number && regexp.MustCompile("^"+numberPattern(pattern[at[0]:at[1]])+"$").MatchString(number)
+}
+
+// listedPlace finds the list of numbers in a pattern, or returns nil. Braces in the name of a folder or a file that exists are none.
+func listedPlace(path string) []int {
+	for _, at := range listedNumbers.FindAllStringIndex(path, -1) {
+		end := at[1]
+		for end < len(path) && !os.IsPathSeparator(path[end]) {
+			end++
+		}
+		if _, err := os.Stat(path[:end]); err != nil {
+			return at
+		}
+	}
+	return nil
 }
 
 // numberedFile is one of a series.
@@ -72,7 +101,7 @@ func filesOf(pattern string) ([]numberedFile, error) {
 }
 
 func matchesOf(pattern string) (paths []string, err error) {
-	if at := listedNumbers.FindStringIndex(pattern); at != nil {
+	if at := listedPlace(pattern); at != nil {
 		for number := range strings.SplitSeq(pattern[at[0]+1:at[1]-1], ",") {
 			paths = append(paths, pattern[:at[0]]+number+pattern[at[1]:])
 		}

@@ -2,12 +2,14 @@ package data
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/internal/files/dataset"
+	"tandem/internal/files/decode"
 )
 
 // Placement says where the cells of a grid lie. Its axes are the array's, with the fastest first.
@@ -24,6 +26,44 @@ type Placement struct {
 	Tilt float64
 	// Grid is the file's own, with the axes of one cell that the array lacks. It is nil unless its axes are x, y and z, and ascend.
 	Grid *dataset.Grid
+}
+
+// Equals reports whether two grids lie alike. The other may be nil.
+func (p *Placement) Equals(other *Placement) bool {
+	return other != nil && slices.Equal(p.Corner, other.Corner) && slices.Equal(p.Spacing, other.Spacing)
+}
+
+// Placements gives that of a grid in each frame. If the first, the middle and the last frame agree, it
+// gives just one, and spares a long series the reading of all its headers.
+func (s *Series) Placements(of Selection) ([]*Placement, error) {
+	of.Frame = 0
+	key := fmt.Sprint(of)
+	if known, found := s.placements.Load(key); found {
+		return known.([]*Placement), nil
+	}
+	placementIn := func(frame int) (*Placement, error) {
+		of.Frame = frame
+		a, err := s.Open(of)
+		if err != nil {
+			return nil, err
+		}
+		if a.Placement == nil {
+			return nil, decode.Refuse("frame %d of %s has no even grid, as others have", frame, s.Name).Try("Name the files of one series.")
+		}
+		return a.Placement, nil
+	}
+	last := s.Frames() - 1
+	all, err := collect(3, func(i int) (*Placement, error) { return placementIn(i * last / 2) })
+	if err == nil && all[0].Equals(all[1]) && all[0].Equals(all[2]) {
+		all = all[:1]
+	} else if err == nil {
+		all, err = collect(s.Frames(), placementIn)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.placements.Store(key, all)
+	return all, nil
 }
 
 // worldAxes returns the axis of the world that each of a grid's steps follows most nearly. They all differ.

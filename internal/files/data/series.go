@@ -31,8 +31,9 @@ type Series struct {
 	options Options
 	frames  []frameOf
 
-	sizes   sync.Map // It has what Sizes has found.
-	vouched sync.Map // It has the packed arrays that are known to be whole.
+	sizes      sync.Map // It has what Sizes has found.
+	placements sync.Map // It has what Placements has found.
+	vouched    sync.Map // It has the packed arrays that are known to be whole.
 
 	cutting  sync.Mutex                    // It guards surfaces.
 	surfaces map[int]weak.Pointer[surface] // A frame's triangles last while any Array has them.
@@ -174,11 +175,11 @@ func (s *Series) hasSteadyPoints() bool {
 	return err == nil && slices.Min(counts) == slices.Max(counts)
 }
 
-// collect gives so many numbers. After an error the others are 0.
-func collect(n int, number func(i int) (int, error)) (all []int, err error) {
-	all = make([]int, n)
+// collect gives so many results. After an error the others are zero.
+func collect[T any](n int, result func(i int) (T, error)) (all []T, err error) {
+	all = make([]T, n)
 	for i := 0; i < n && err == nil; i++ {
-		all[i], err = number(i)
+		all[i], err = result(i)
 	}
 	return all, err
 }

@@ -62,6 +62,9 @@ type Format struct {
 	reach reach
 }
 
+// SharesRows reports whether the fields of a file lie side by side, and so must be equally long.
+func (f Format) SharesRows() bool { return !f.nests }
+
 // Write writes a file. It refuses to lose digits of a recentred field.
 func (f Format) Write(w io.Writer, s Set) error {
 	if !f.nests {

@@ -8,6 +8,7 @@ import (
 	"tandem/internal/engine"
 	"tandem/internal/fault"
 	"tandem/internal/files/checkpoint"
+	"tandem/internal/files/data"
 	"tandem/internal/files/figure"
 	"tandem/internal/files/output"
 	"tandem/internal/files/video"
@@ -28,6 +29,7 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 	var errs fault.List
 	declare := func(pattern output.Pattern, updates ...string) {
 		errs.Add(s.files.Declare(output.Claim{Pattern: pattern, First: s.stops.first, Last: s.stops.lastNumber(end), Updates: updates}))
+		errs.Add(checkJoining(p, pattern.Path(s.stops.first)))
 	}
 	errs.Add(s.checkPictureName())
 	if dt := p.DT.Value(p.NewVars()); s.EveryTime > 0 && p.DT.Needs == 0 && dt <= 0 {
@@ -68,6 +70,16 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 		fmt.Fprintf(s.machine.Log, "%s is written at the end alone; for a series, put %%04d in its name\n", s.saves[0].pattern)
 	}
 	return s.checkVideos(videos)
+}
+
+// checkJoining refuses a new file that the next run would take for a frame of one of the scene's series.
+func checkJoining(p *plan.Plan, path string) error {
+	for _, file := range p.Files {
+		if data.WouldJoin(path, file.Path) && !output.IsFile(path) { // Replacing a frame has its own error.
+			return fault.Inputf(fault.Pos{File: path}, "this output would become a frame of %s, which the scene reads", file).Try("Choose another name, or another folder.")
+		}
+	}
+	return nil
 }
 
 func (s *Set) windows(job engine.Job, p *plan.Plan) []engine.WindowSpec {

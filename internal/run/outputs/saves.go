@@ -173,8 +173,9 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 		best = cmp.Or(best, layer)
 	}
 	for _, b := range s.buffers {
-		if b.Bounds != nil {
-			return b.Bounds
+		if b.Place != nil {
+			bounds, _ := b.Place.At(vars)
+			return bounds
 		}
 	}
 	if best == nil {
@@ -184,10 +185,13 @@ func (s *save) bounds(p *plan.Plan, vars formula.Vars) []float64 {
 }
 
 // gridAt returns the grid of a buffer's own file, if that has these bounds.
-func (s *save) gridAt(bounds []float64) *dataset.Grid {
+func (s *save) gridAt(bounds []float64, vars formula.Vars) *dataset.Grid {
 	for _, b := range s.buffers {
-		if b.Grid != nil && slices.Equal(b.Bounds, bounds) {
-			return b.Grid
+		if b.Place == nil {
+			continue
+		}
+		if own, grid := b.Place.At(vars); grid != nil && slices.Equal(own, bounds) {
+			return grid
 		}
 	}
 	return nil
@@ -214,21 +218,25 @@ func (s *Set) writeSave(save *save, number int) error {
 	return s.list(save, number)
 }
 
-// keepLiveRows leaves out the elements past the end of a list's present frame, which are no data. Any
-// other list that is as long goes with it, since they may share the rows of a file.
+// keepLiveRows leaves out the elements past the end of a list's present frame, which are no data.
+// Lists that share the rows of a file keep as many as the longest of them needs.
 func (s *save) keepLiveRows(wholes []export.Field, vars formula.Vars) {
-	for _, b := range s.buffers {
-		live := b.Live()
-		if live == nil {
+	rows := make([]int, len(wholes))
+	for i, b := range s.buffers {
+		rows[i] = int(cmp.Or(b.LiveCount(), b.Len()).Value(vars))
+	}
+	for i, f := range wholes {
+		if s.buffers[i].LiveCount() == nil {
 			continue
 		}
-		all, rows := b.Axes(vars), int(live.Value(vars))
-		for i, f := range wholes {
-			if f.Planes == 0 && slices.Equal(f.Axes, all) {
-				wholes[i].Axes = []int{rows}
-				wholes[i].Contents = f.Contents[:len(f.Contents)/all[0]*rows]
+		keep := rows[i]
+		for other := range wholes {
+			if s.format.SharesRows() && slices.Equal(s.buffers[other].Axes(vars), s.buffers[i].Axes(vars)) {
+				keep = max(keep, rows[other])
 			}
 		}
+		wholes[i].Contents = f.Contents[:len(f.Contents)/f.Axes[0]*keep]
+		wholes[i].Axes = []int{keep}
 	}
 }
 
@@ -258,7 +266,7 @@ func (s *Set) export(save *save, number int) error {
 			fields[0].Faces.Count = triangles
 		}
 		set := export.Set{Fields: fields, Bounds: save.bounds(s.session.Plan, vars), Time: s.timestep()}
-		set.Grid = save.gridAt(set.Bounds)
+		set.Grid = save.gridAt(set.Bounds, vars)
 		return s.noteWritten(writeFile(save.pattern, number, func(w io.Writer) error { return save.format.Write(w, set) }))
 	})
 }

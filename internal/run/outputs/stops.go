@@ -33,6 +33,7 @@ type stops struct {
 func newStops(spec Spec, from *checkpoint.Header) stops {
 	s := stops{every: max(spec.Every, 1), everyTime: spec.EveryTime, sameNumbers: true}
 	if from == nil {
+		s.nextMultiple = math.Inf(-1) // The start is a stop, and a series may start at any time.
 		return s
 	}
 	s.resumed = true

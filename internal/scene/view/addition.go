@@ -49,7 +49,8 @@ func Add(r Request, host Host) (a Addition, err error) {
 // boundsLess is the box of a field, in a scene with an origin.
 func boundsLess(field string, origin []elem.Number) string {
 	var low, high []string
-	for axis, at := range origin[:min(len(origin), 3)] {
+	for axis := range 3 {
+		at := data.Origin{At: origin}.Of(axis)
 		low = append(low, fmt.Sprintf(`"corner(%s).%c - (%v)"`, field, "xyz"[axis], at.Float()))
 		high = append(high, fmt.Sprintf(`"corner(%s).%c + sides(%[1]s).%[2]c - (%[3]v)"`, field, "xyz"[axis], at.Float()))
 	}

@@ -82,7 +82,29 @@ func (d *drafter) addGridAxes() {
 		}
 		labels = "labels = [" + strings.Join(names, ", ") + "]"
 	}
-	d.addLayer("axes", labels, d.axesColor())
+	d.addLayer("axes", labels, d.axesColor(), d.boundsOfMovingGrid())
+}
+
+// boundsOfMovingGrid returns the entry of axes that hold all frames, or none for a grid that stays in its place.
+func (d *drafter) boundsOfMovingGrid() string {
+	if !d.plays() || d.array.Placement == nil {
+		return ""
+	}
+	all, _ := d.series.Placements(d.selection) // The scene reports any error.
+	if len(all) < 2 {
+		return ""
+	}
+	var low, high [3]float64
+	for i, p := range all {
+		for axis, corner := range p.Corner {
+			end := corner + p.Spacing[axis]*float64(d.array.Shape[len(p.Corner)-1-axis])
+			if i == 0 {
+				low[axis], high[axis] = corner, end
+			}
+			low[axis], high[axis] = min(low[axis], corner), max(high[axis], end)
+		}
+	}
+	return boundsEntry(low, high)
 }
 
 // longestSide is in the world's units.
