@@ -88,7 +88,7 @@ async function show(frame, link) {
 function failed(reason, error) {
 	pointer.releaseAll();
 	field.setTyping(false);
-	if (ending && reason === "lost") {
+	if (ending && (reason === "lost" || reason === "unavailable")) { // A server that is closing may still answer.
 		notice.show("ended", ending);
 	} else {
 		notice.show(reason, error);
