@@ -13,6 +13,7 @@ import (
 	"tandem/internal/files/output"
 	"tandem/internal/files/video"
 	"tandem/internal/plan"
+	"tandem/internal/scene"
 )
 
 // New makes the outputs of a run that starts at step 0, or else from a checkpoint.
@@ -31,6 +32,7 @@ func (s *Set) Declare(job engine.Job, p *plan.Plan, end int) (err error) {
 		errs.Add(s.files.Declare(output.Claim{Pattern: pattern, First: s.stops.first, Last: s.stops.lastNumber(end), Updates: updates}))
 		errs.Add(checkJoining(p, pattern.Path(s.stops.first)))
 	}
+	s.stops.startAt(p.NewVars()[scene.TimeSlot])
 	errs.Add(s.checkPictureName())
 	if dt := p.DT.Value(p.NewVars()); s.EveryTime > 0 && p.DT.Needs == 0 && dt <= 0 {
 		errs.Inputf(fault.Pos{File: fmt.Sprint("--every-time ", s.EveryTime)}, "dt is %v, so the time does not go forwards", dt).Try("Use --every K, which counts steps.")

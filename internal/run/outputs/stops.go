@@ -33,7 +33,6 @@ type stops struct {
 func newStops(spec Spec, from *checkpoint.Header) stops {
 	s := stops{every: max(spec.Every, 1), everyTime: spec.EveryTime, sameNumbers: true}
 	if from == nil {
-		s.nextMultiple = math.Inf(-1) // The start is a stop, and a series may start at any time.
 		return s
 	}
 	s.resumed = true
@@ -63,6 +62,13 @@ func newStops(spec Spec, from *checkpoint.Header) stops {
 // multiples is how many whole times everyTime has passed.
 func (s *stops) multiples(time float64) float64 {
 	return math.Floor(time / s.everyTime * (1 + formula.TimeSlack))
+}
+
+// startAt makes the start of a fresh run its first stop. A series may start at any time.
+func (s *stops) startAt(time float64) {
+	if !s.resumed && s.everyTime > 0 {
+		s.nextMultiple = s.multiples(time)
+	}
 }
 
 func (s *stops) resumeByTime(time float64, last *checkpoint.Stop) {
