@@ -7,6 +7,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/files/data"
+	"tandem/internal/files/decode"
 )
 
 // Origin returns what is subtracted from the first components of the buffer's file. It may have to read the file.
@@ -53,7 +54,7 @@ func (d *Data) findCentre() ([]elem.Number, error) {
 // centreOfReplaced returns the centre of the buffer's own file if this file seems to be a later state of
 // that: it has as many elements, and lies near it. A saved buffer then comes back to where it was.
 func (d *Data) centreOfReplaced(loaded data.Survey) []elem.Number {
-	if d.replaced == nil || elementsIn(d.replaced.axes) != elementsIn(d.axes) {
+	if d.replaced == nil || decode.Count(d.replaced.axes) != decode.Count(d.axes) {
 		return nil
 	}
 	own, err := d.replaced.array.Survey(d.replaced.layout, 1)
@@ -70,14 +71,6 @@ func (d *Data) centreOfReplaced(loaded data.Survey) []elem.Number {
 		return nil
 	}
 	return ownCentre
-}
-
-func elementsIn(axes []int) int {
-	n := 1
-	for _, axis := range axes {
-		n *= axis
-	}
-	return n
 }
 
 // openReplaced opens the buffer's own file, which a load replaces. It returns nil if that fails,

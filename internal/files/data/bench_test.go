@@ -21,6 +21,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/files/dataset"
 	"tandem/internal/files/dataset/datasettest"
+	"tandem/internal/files/decode"
 )
 
 // BenchmarkLoad opens a file of random values, allocates a buffer and reads the one into the other:
@@ -168,7 +169,7 @@ func loadBuffer(b *testing.B, path string, width int) int {
 	if err := a.Vouch(); err != nil {
 		b.Fatal(err)
 	}
-	buffer := make([]byte, count(a.Shape)/to.Stride*to.Type.Size())
+	buffer := make([]byte, decode.Count(a.Shape)/to.Stride*to.Type.Size())
 	if err := a.Read(buffer, to); err != nil {
 		b.Fatal(err)
 	}

@@ -110,16 +110,11 @@ func Open(name string, open Opener) (*Array, error) { return Options{}.Open(name
 
 // Open reads the header of the first frame of the file called name.
 func (o Options) Open(name string, open Opener) (*Array, error) {
-	return o.OpenPart(name, open, Part{})
-}
-
-// OpenPart is like Open, for one part of a mesh file.
-func (o Options) OpenPart(name string, open Opener, part Part) (*Array, error) {
 	series, err := OpenSeries(Request{Source: dataset.Source{Name: name, Open: open}, Options: o})
 	if err != nil {
 		return nil, err
 	}
-	return series.Open(Selection{Part: part})
+	return series.Open(Selection{})
 }
 
 // HasFaces reports whether the rows are the vertices of a mesh, as which the file can be read too.
@@ -147,13 +142,4 @@ func (a *Array) warn(e *fault.Error) {
 	if a.Warn != nil {
 		a.Warn(e.At(fault.Pos{File: a.name, Line: e.Pos.Line}))
 	}
-}
-
-// count returns the number of scalars in an array of this shape.
-func count(shape []int) int {
-	n := 1
-	for _, axis := range shape {
-		n *= axis
-	}
-	return n
 }

@@ -10,6 +10,7 @@ import (
 	"tandem/internal/elem"
 	"tandem/internal/files/dataset"
 	"tandem/internal/files/dataset/datasettest"
+	"tandem/internal/files/decode"
 )
 
 // foreignSamples has the start of a file of each format that has a mark.
@@ -161,7 +162,7 @@ func TestRawBinaryMayLookLikeAnything(t *testing.T) {
 	}
 	wantRaw := func(name, file string, skip int) {
 		a, err := Options{Raw: elem.Type{Scalar: elem.UChar, Width: 1}, Skip: skip}.Open(name, inMemory([]byte(file)))
-		if err != nil || a.Kind != Raw || count(a.Shape) != len(file)-skip {
+		if err != nil || a.Kind != Raw || decode.Count(a.Shape) != len(file)-skip {
 			t.Errorf("%s with %.20q is not raw: %v", name, file, err)
 		}
 	}

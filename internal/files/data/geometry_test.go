@@ -11,6 +11,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 	"tandem/internal/files/grid"
 )
 
@@ -32,7 +33,7 @@ func voxelised(t *testing.T, name string, open Opener, f Fitting) (cells []byte,
 	}
 	a.Warn = func(e *fault.Error) { said += e.What }
 	f.Fit, f.Align = grid.Contain, [3]float64{0.5, 0.5, 0.5}
-	cells = make([]byte, count(f.Size[:]))
+	cells = make([]byte, decode.Count(f.Size[:]))
 	if err := a.Voxelise(cells, whole(elem.UChar, 1), f); err != nil {
 		t.Fatal(err)
 	}

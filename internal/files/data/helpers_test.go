@@ -16,6 +16,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/files/dataset/datasettest"
+	"tandem/internal/files/decode"
 )
 
 func inMemory(file []byte) Opener {
@@ -52,7 +53,7 @@ func load(file []byte, to Layout) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dst := make([]byte, count(a.Shape)/to.Stride*to.Type.Size())
+	dst := make([]byte, decode.Count(a.Shape)/to.Stride*to.Type.Size())
 	return dst, a.Read(dst, to)
 }
 
@@ -105,7 +106,7 @@ func valuesOf(s *Series, of Selection) (*Array, []float64, error) {
 	if !a.IsBare() {
 		return readColumns(a, a.DefaultColumns(3))
 	}
-	dst := make([]byte, 8*count(a.Shape))
+	dst := make([]byte, 8*decode.Count(a.Shape))
 	err = a.Read(dst, whole(elem.Double, 1))
 	return a, numbers(elem.Double, dst), err
 }
@@ -113,7 +114,7 @@ func valuesOf(s *Series, of Selection) (*Array, []float64, error) {
 // readColumns gives the columns of each row, one row after the other.
 func readColumns(a *Array, columns []int) (_ *Array, values []float64, err error) {
 	to := Layout{Type: elem.Type{Scalar: elem.Double, Width: len(columns)}, Columns: columns, Stride: a.Shape[len(a.Shape)-1]}
-	dst := make([]byte, count(a.Shape)/to.Stride*to.Type.Size())
+	dst := make([]byte, decode.Count(a.Shape)/to.Stride*to.Type.Size())
 	err = a.Read(dst, to)
 	for element := range slices.Chunk(dst, to.Type.Size()) {
 		values = append(values, numbers(elem.Double, element)[:len(columns)]...)

@@ -64,7 +64,7 @@ func (a npyArray) checkSize(size int64, width int, what string) error {
 		return decode.Refuse("the header promises %s %s, but only %s follow", Tuple(a.shape), what, fault.Bytes(size-a.offset)).
 			Try(decode.CutShortRemedy)
 	}
-	if spare := size - a.offset - int64(count(a.shape)*width); spare >= 64 { // Fewer bytes may be padding.
+	if spare := size - a.offset - int64(decode.Count(a.shape)*width); spare >= 64 { // Fewer bytes may be padding.
 		return decode.Refuse("%s follow the %s %s that the header counts", fault.Bytes(spare), Tuple(a.shape), what).
 			Try("Save one array to a file. If it was appended to, its header must count the new rows.")
 	}
@@ -102,7 +102,7 @@ func (a npyArray) plain(r io.Reader, size int64) (contents, error) {
 		if err != nil {
 			return nil, err
 		}
-		return npyScalars(stream, descr, count(a.shape))
+		return npyScalars(stream, descr, decode.Count(a.shape))
 	}
 	return contents{Header: Header{Kind: NumPy, Shape: a.shape, Scalar: scalar}, values: values}, nil
 }

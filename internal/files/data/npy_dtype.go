@@ -181,7 +181,7 @@ func (p *dtypeParser) addField(record *dtype, depth int) {
 		return
 	}
 	f.name, f.offset = name, record.size
-	record.size += count(f.shape) * f.size
+	record.size += decode.Count(f.shape) * f.size
 	if name != "" { // NumPy lists padding as a field without a name.
 		record.fields = append(record.fields, f)
 	}
@@ -223,7 +223,7 @@ func (t dtype) leaves() (leaves []dtype, err error) {
 			for i := 0; ok && i < f.shape[0]; i++ {
 				element := f
 				element.name, element.shape = fmt.Sprintf("%s[%d]", f.name, i), f.shape[1:]
-				element.offset += i * count(element.shape) * f.size
+				element.offset += i * decode.Count(element.shape) * f.size
 				ok = visit(element)
 			}
 		default:

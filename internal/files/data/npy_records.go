@@ -96,7 +96,7 @@ func (a npyArray) fields(prefix string, size int64, open func(npyDecoder) (io.Re
 		}
 		values := func(r io.Reader) (io.Reader, error) { return a.fieldValues(r, record.size, leaf) }
 		arrays = append(arrays, &dataset.Array{
-			Name: name, Scalar: scalar, Shape: a.shape, Components: count(leaf.shape),
+			Name: name, Scalar: scalar, Shape: a.shape, Components: decode.Count(leaf.shape),
 			Open: func() (io.ReadCloser, error) { return open(values) },
 		})
 	}
@@ -109,7 +109,7 @@ func (a npyArray) fieldValues(r io.Reader, recordBytes int, leaf dtype) (io.Read
 	if err != nil {
 		return nil, err
 	}
-	left, width := count(a.shape), count(leaf.shape)*leaf.size
+	left, width := decode.Count(a.shape), decode.Count(leaf.shape)*leaf.size
 	perChunk := max(1, min(left, decode.ChunkBytes/recordBytes))
 	var chunk []byte
 	picked := decode.NewBatches(left, width, func(batch []byte) error {
@@ -130,5 +130,5 @@ func (a npyArray) fieldValues(r io.Reader, recordBytes int, leaf dtype) (io.Read
 		_, err := io.Copy(io.Discard, r) // An archive looks at its checksum at a member's end.
 		return err
 	})
-	return npyScalars(picked, leaf.code, left*count(leaf.shape))
+	return npyScalars(picked, leaf.code, left*decode.Count(leaf.shape))
 }

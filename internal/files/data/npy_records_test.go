@@ -8,6 +8,7 @@ import (
 
 	"tandem/internal/files/dataset"
 	"tandem/internal/files/dataset/datasettest"
+	"tandem/internal/files/decode"
 )
 
 func TestNumPysStructuredArrays(t *testing.T) {
@@ -73,7 +74,7 @@ func FuzzDType(f *testing.F) {
 		}
 		leaves, _ := record.leaves()
 		for _, leaf := range leaves {
-			if leaf.offset < 0 || leaf.offset+count(leaf.shape)*leaf.size > record.size {
+			if leaf.offset < 0 || leaf.offset+decode.Count(leaf.shape)*leaf.size > record.size {
 				t.Fatalf("%+v lies outside %d bytes", leaf, record.size)
 			}
 		}

@@ -12,13 +12,14 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		typ := rapid.SampledFrom(elem.Types()).Draw(t, "type")
 		shape := rapid.SliceOfN(rapid.IntRange(0, 3), 0, 3).Draw(t, "shape")
-		n := count(shape) * typ.Size()
+		n := decode.Count(shape) * typ.Size()
 		src := rapid.SliceOfN(rapid.Byte(), n, n).Draw(t, "bytes")
 		var file bytes.Buffer
 		if err := WriteNPY(&file, typ, shape, src); err != nil {
@@ -47,7 +48,7 @@ func TestEveryEncodingGivesTheSameValues(t *testing.T) {
 		shape := rapid.SliceOfN(rapid.IntRange(1, 5), 3, 3).Draw(t, "shape")
 		endian := rapid.SampledFrom([]string{"<", ">"}).Draw(t, "endian")
 		fortran := rapid.SampledFrom([]string{"True", "False"}).Draw(t, "fortran")
-		want := make([]float64, count(shape))
+		want := make([]float64, decode.Count(shape))
 		raw := make([]byte, len(want)*from.Size())
 		for i := range want {
 			at := i
@@ -116,7 +117,7 @@ func FuzzNPY(f *testing.F) {
 			wantRefusal(t, err, "a.npy")
 			return
 		}
-		if n := count(a.Shape); n < 0 || n*a.Scalar.Size() > len(file) {
+		if n := decode.Count(a.Shape); n < 0 || n*a.Scalar.Size() > len(file) {
 			t.Fatalf("accepted shape %v in %d bytes", a.Shape, len(file))
 		}
 		if _, err := load(file, whole(elem.Double, 1)); err != nil && !strings.Contains(err.Error(), "long doubles") {

@@ -15,7 +15,7 @@ import (
 // WriteNPY writes the elements in src as a NumPy file. shape has their axes, slowest first.
 // A vector adds an axis for its components, without the padding of a vector of 3.
 func WriteNPY(w io.Writer, t elem.Type, shape []int, src []byte) error {
-	if count(shape)*t.Size() != len(src) {
+	if decode.Count(shape)*t.Size() != len(src) {
 		return fmt.Errorf("data: %d bytes are not %s elements of %s", len(src), Tuple(shape), t)
 	}
 	if err := WriteNPYHeader(w, t, shape); err != nil {

@@ -14,9 +14,6 @@ import (
 	"tandem/internal/files/decode"
 )
 
-// greatestDeflateRatio is the most bytes that one byte of a deflated stream unpacks to.
-const greatestDeflateRatio = 1032
-
 // isNPZ reports whether a file is a zip archive that starts with a .npy file.
 func isNPZ(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("PK\x03\x04")) && bytes.Contains(head[:min(len(head), 512)], []byte(".npy"))
@@ -92,7 +89,7 @@ func describeNPZMember(source dataset.Source, index int, entry *zip.File, archiv
 // openNPZMember reads the header of an array in an archive of so many bytes.
 func openNPZMember(entry *zip.File, archiveBytes int64) (*npzMember, npyArray, error) {
 	packed, unpacked := entry.CompressedSize64, entry.UncompressedSize64
-	if packed > uint64(archiveBytes) || unpacked > math.MaxInt64 || unpacked/greatestDeflateRatio > packed || entry.Method == zip.Store && unpacked != packed {
+	if packed > uint64(archiveBytes) || unpacked > math.MaxInt64 || unpacked/decode.MaxDeflateRatio > packed || entry.Method == zip.Store && unpacked != packed {
 		return nil, npyArray{}, decode.Refuse("it claims %d bytes, which the %s of the file cannot hold", unpacked, fault.Bytes(archiveBytes)).Try("The file is damaged. Save it again.")
 	}
 	r, err := entry.Open()

@@ -14,6 +14,7 @@ import (
 
 	"tandem/internal/files/dataset"
 	"tandem/internal/files/dataset/datasettest"
+	"tandem/internal/files/decode"
 )
 
 func TestArchivesThatNumPyWrites(t *testing.T) {
@@ -28,7 +29,7 @@ func TestArchivesThatNumPyWrites(t *testing.T) {
 	}
 	wantCounting := func(s *Series, array string, shape []int) {
 		a, got, err := valuesOf(s, Selection{Array: array})
-		if err != nil || !slices.Equal(a.Shape, shape) || !slices.Equal(got, counting(count(shape))) {
+		if err != nil || !slices.Equal(a.Shape, shape) || !slices.Equal(got, counting(decode.Count(shape))) {
 			t.Errorf("%s, %s: got %v, %v", s.Name, array, got[:min(len(got), 30)], err)
 		}
 	}
@@ -48,7 +49,7 @@ func TestArchivesThatNumPyWrites(t *testing.T) {
 	for _, s := range []*Series{open("large.npz"), open("large.npy")} {
 		wantCounting(s, "", []int{103, 70, 73})
 		a, _ := s.Open(Selection{})
-		dst := make([]byte, 8*count(a.Shape))
+		dst := make([]byte, 8*decode.Count(a.Shape))
 		if spent := allocatedBy(func() { _ = a.Read(dst, whole(a.Scalar, 1)) }); spent > uint64(len(dst))/2 {
 			t.Errorf("%s in Fortran order took %d bytes beside a buffer of %d", s.Name, spent, len(dst))
 		}
@@ -86,13 +87,13 @@ func TestNPZRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shape := rapid.SliceOfN(rapid.IntRange(0, 4), 0, 4).Draw(t, "shape")
 		fortran, big := rapid.Bool().Draw(t, "fortran"), rapid.Bool().Draw(t, "big")
-		stored, want := make([]int32, count(shape)), make([]float64, count(shape))
+		stored, want := make([]int32, decode.Count(shape)), make([]float64, decode.Count(shape))
 		for i := range stored {
 			at := i
 			if fortran {
 				at = 0
 				for axis, rest := len(shape)-1, i; axis >= 0; axis, rest = axis-1, rest/shape[axis] {
-					at += rest % shape[axis] * count(shape[:axis])
+					at += rest % shape[axis] * decode.Count(shape[:axis])
 				}
 			}
 			stored[at] = rapid.Int32().Draw(t, "value")

@@ -33,7 +33,7 @@ func transpose(r io.Reader, offset int64, shape []int, size int) (io.Reader, err
 	case io.ReaderAt:
 		return transposeInParts(func() (io.Reader, error) { return io.NewSectionReader(file, 0, math.MaxInt64), nil }, offset, shape, size)
 	}
-	src := make([]byte, count(shape)*size)
+	src := make([]byte, decode.Count(shape)*size)
 	_, err := io.ReadFull(r, src)
 	return newTransposer(src, shape, size), err
 }
@@ -56,7 +56,7 @@ func transposeInParts(restart func() (io.Reader, error), offset int64, shape []i
 	const parts, small = 5, 4 << 20 // A fifth of a file of doubles is less than half a buffer of floats.
 	t := &partTransposer{restart: restart, offset: offset, shape: shape, size: size, rows: shape[0], part: &transposer{}}
 	t.r = bufio.NewReaderSize(nil, decode.ChunkBytes)
-	if count(shape)*size > small {
+	if decode.Count(shape)*size > small {
 		t.rows = (shape[0] + parts - 1) / parts
 	}
 	return t, t.next()
@@ -79,7 +79,7 @@ func (t *partTransposer) next() error {
 	t.r.Reset(file)
 	shape := slices.Clone(t.shape)
 	shape[0] = min(t.rows, shape[0]-t.done)
-	bytes, run := count(shape)*t.size, shape[0]*t.size
+	bytes, run := decode.Count(shape)*t.size, shape[0]*t.size
 	if t.part.src == nil { // No later part is larger.
 		t.part.src = make([]byte, bytes)
 	}
@@ -100,7 +100,7 @@ func (t *partTransposer) next() error {
 }
 
 func newTransposer(src []byte, shape []int, size int) *transposer {
-	t := &transposer{src: src, size: size, shape: shape, index: make([]int, len(shape)), left: count(shape)}
+	t := &transposer{src: src, size: size, shape: shape, index: make([]int, len(shape)), left: decode.Count(shape)}
 	step := size
 	for _, n := range shape {
 		t.strides = append(t.strides, step)

@@ -15,6 +15,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 	"tandem/internal/files/grid"
 )
 
@@ -26,7 +27,7 @@ func loadPicture(file []byte, t elem.Type, columns ...int) ([]byte, *Array, erro
 	if columns == nil {
 		columns = a.DefaultColumns(t.Width)
 	}
-	dst := make([]byte, count(a.Shape[:2])*t.Size())
+	dst := make([]byte, decode.Count(a.Shape[:2])*t.Size())
 	return dst, a, a.Read(dst, Layout{Type: t, Columns: columns, Stride: a.Shape[2]})
 }
 

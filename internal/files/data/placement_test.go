@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/files/dataset"
+	"tandem/internal/files/decode"
 )
 
 // turnedGrid has axis i of the file along axis world[i], backwards if bit i of flips is set.
@@ -32,7 +33,7 @@ func (g turnedGrid) array(components int) *dataset.Array {
 		}
 	}
 	var values []float32
-	for n := range count(size[:]) {
+	for n := range decode.Count(size[:]) {
 		at := grid.Origin
 		for i, index := range [3]int{n % size[0], n / size[0] % size[1], n / size[0] / size[1]} {
 			at[g.world[i]] += float64(index) * grid.Steps[i][g.world[i]]
@@ -76,7 +77,7 @@ func TestEveryTurnOfAGridIsOrientedAlike(t *testing.T) {
 		var shape []int
 		var place Placement
 		for w, n := range size {
-			if n > 1 || w == 0 && count(size[:]) == 1 {
+			if n > 1 || w == 0 && decode.Count(size[:]) == 1 {
 				shape = slices.Insert(shape, 0, n)
 				place.Corner = append(place.Corner, lowestNode[w]-nodeSpacing[w]/2)
 				place.Spacing = append(place.Spacing, nodeSpacing[w])
@@ -85,7 +86,7 @@ func TestEveryTurnOfAGridIsOrientedAlike(t *testing.T) {
 		}
 		for _, components := range []int{1, 3} {
 			var want []float64
-			for n := range count(size[:]) {
+			for n := range decode.Count(size[:]) {
 				want = append(want, valueAt([3]float64{float64(10 + n%size[0]), float64(20 + n/size[0]%size[1]*2), float64(30 + n/size[0]/size[1]*4)}, components)...)
 			}
 			eachTurn(size, func(g turnedGrid) {

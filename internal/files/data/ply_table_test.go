@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // pointCloud has rows of 13 bytes, which straddle any chunk.
@@ -31,7 +32,7 @@ func openTable(tb testing.TB, file []byte) *Array {
 
 func readTable(t *testing.T, a *Array, to Layout) []byte {
 	t.Helper()
-	dst := make([]byte, count(a.Shape)/to.Stride*to.Type.Size())
+	dst := make([]byte, decode.Count(a.Shape)/to.Stride*to.Type.Size())
 	if err := a.Read(dst, to); err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 func plyFormats() []string { return []string{plyASCII, plyLittle, plyBig} }
@@ -162,10 +163,10 @@ func FuzzPLY(f *testing.F) {
 			wantRefusal(t, err, "a.ply")
 			return
 		}
-		if n := count(a.Shape); n < 0 || n > len(file) || slices.Contains(a.Columns, "") {
+		if n := decode.Count(a.Shape); n < 0 || n > len(file) || slices.Contains(a.Columns, "") {
 			t.Fatalf("accepted shape %v and columns %q in %d bytes", a.Shape, a.Columns, len(file))
 		}
-		if err := a.Read(make([]byte, 8*count(a.Shape)), whole(elem.Double, 1)); err != nil {
+		if err := a.Read(make([]byte, 8*decode.Count(a.Shape)), whole(elem.Double, 1)); err != nil {
 			wantRefusal(t, err, "a.ply")
 		}
 	})

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // TestMain gives the properties the same cases each time. -rapid.seed=0 draws new ones.
@@ -118,7 +119,7 @@ func TestRawRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		o := Options{Raw: rapid.SampledFrom(elem.Types()).Draw(t, "type"), BigEndian: rapid.Bool().Draw(t, "big"), Skip: rapid.IntRange(0, 9).Draw(t, "skip")}
 		o.RawShape = rapid.SliceOfN(rapid.IntRange(1, 2), 1, 3).Draw(t, "shape")
-		n := count(o.RawShape) * o.Raw.Width * o.Raw.Scalar.Size()
+		n := decode.Count(o.RawShape) * o.Raw.Width * o.Raw.Scalar.Size()
 		want := rapid.SliceOfN(rapid.Byte(), n, n).Draw(t, "bytes")
 		file := append(make([]byte, o.Skip), want...)
 		for scalar := range slices.Chunk(file[o.Skip:], o.Raw.Scalar.Size()) {

@@ -25,7 +25,7 @@ func (o Options) parseRaw(r io.Reader, size int64) (contents, error) {
 	if !decode.HasRoomFor(body, shape, int(element)) {
 		return contents{}, decode.Refuse("its %d bytes are too few for %s of %s", body, asked, o.Raw).Try("Check read.raw and read.size, and that the file is whole.")
 	}
-	if spare := body - int64(count(shape))*element; spare > 0 {
+	if spare := body - int64(decode.Count(shape))*element; spare > 0 {
 		return contents{}, decode.Refuse("%s of %s leave %d of its bytes over", asked, o.Raw, spare).
 			Try("Check read.raw and read.size. If the file starts with a header, %s.", HowTo("skip", fmt.Sprint(int64(o.Skip)+spare)))
 	}

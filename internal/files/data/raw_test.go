@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 func TestRawSizeMustBeExact(t *testing.T) {
@@ -34,11 +35,11 @@ func FuzzRaw(f *testing.F) {
 		}
 		a, err := o.Open("a.raw", inMemory(file))
 		if err == nil {
-			if o.Skip+count(a.Shape)*a.Scalar.Size() != len(file) {
+			if o.Skip+decode.Count(a.Shape)*a.Scalar.Size() != len(file) {
 				t.Fatalf("accepted %v of %s in %d bytes", a.Shape, a.Scalar, len(file))
 			}
 			layout := whole(types[int(to)%len(types)].Scalar, o.Raw.Width)
-			err = a.Read(make([]byte, count(a.Shape)/o.Raw.Width*layout.Type.Size()), layout)
+			err = a.Read(make([]byte, decode.Count(a.Shape)/o.Raw.Width*layout.Type.Size()), layout)
 		}
 		if err != nil {
 			wantRefusal(t, err, "a.raw")

@@ -33,7 +33,7 @@ func (a *Array) Read(dst []byte, to Layout) error { return a.ReadField(dst, to, 
 
 // ReadField is Read for elements that lie at an offset in structs of so many bytes.
 func (a *Array) ReadField(dst []byte, to Layout, offset, structBytes int) error {
-	if err := to.check(count(a.Shape), len(dst)/structBytes*to.Type.Size()+len(dst)%structBytes); err != nil {
+	if err := to.check(decode.Count(a.Shape), len(dst)/structBytes*to.Type.Size()+len(dst)%structBytes); err != nil {
 		return decode.InFile(a.name, err)
 	}
 	s := newSink(dst[min(offset, len(dst)):], to, a.warn)
@@ -61,7 +61,7 @@ func (a *Array) readOnce(s *sink) error {
 		if c.Scalar != a.Scalar || !slices.Equal(c.Shape, a.Shape) || !slices.Equal(c.Columns, a.Columns) {
 			return fileChanged()
 		}
-		if count(c.Shape) == 0 {
+		if decode.Count(c.Shape) == 0 {
 			return nil
 		}
 		if c.readInto != nil {
@@ -71,7 +71,7 @@ func (a *Array) readOnce(s *sink) error {
 		if err != nil {
 			return err
 		}
-		rows := count(c.Shape) / s.Stride
+		rows := decode.Count(c.Shape) / s.Stride
 		if c.mixed != nil && s.Stride == len(c.mixed) {
 			return s.readRows(r, rows, c.mixed.size(), func(column int) field { return c.mixed[column] })
 		}

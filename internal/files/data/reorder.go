@@ -19,10 +19,10 @@ type reordering struct {
 func (o reordering) apply(from, to *dataset.Array) {
 	// Mostly the elements move only within a row or a slice, which can be held while the others stream.
 	block := o.size
-	for axis := 2; axis > 0 && (block[axis] == 1 || o.strides[axis] == count(block[:axis])); axis-- {
+	for axis := 2; axis > 0 && (block[axis] == 1 || o.strides[axis] == decode.Count(block[:axis])); axis-- {
 		block[axis] = 1
 	}
-	isSmall := 8*count(block[:]) <= from.Elements()
+	isSmall := 8*decode.Count(block[:]) <= from.Elements()
 	isWide := from.Scalar == elem.Long || from.Scalar == elem.ULong // Scatter would round them to doubles.
 	if from.Open != nil && (isSmall || isWide) {
 		o.size = block
@@ -52,7 +52,7 @@ func (o reordering) stream(a *dataset.Array) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	elements, size := max(count(o.size[:]), 1), max(a.Components, 1)*a.Scalar.Size()
+	elements, size := max(decode.Count(o.size[:]), 1), max(a.Components, 1)*a.Scalar.Size()
 	var held []byte
 	blocks := decode.NewBatches(a.Elements()/elements, elements*size, func(batch []byte) error {
 		held = slices.Grow(held[:0], len(batch))[:len(batch)]

@@ -49,7 +49,7 @@ func (a *Array) Resample(dst []byte, to Layout, axes []int, f Fitting) error {
 		source.Columns = []int{to.Columns[0], alpha}
 		source.rawPixels = false
 	}
-	values := make([]byte, count(axes)*source.Type.Size())
+	values := make([]byte, decode.Count(axes)*source.Type.Size())
 	if err := a.Read(values, source); err != nil {
 		return err
 	}
@@ -138,7 +138,7 @@ func (a *Array) mask(s *sink, brightness, opacity grid.Field, f Fitting) error {
 // midrange is halfway between the extremes of a field from 0 to 1, or 0.5 if the field is uniform.
 func midrange(field grid.Field) float64 {
 	low, high := 1.0, 0.0
-	for i := range count(field.Size[:]) {
+	for i := range decode.Count(field.Size[:]) {
 		v := field.At(i)
 		low, high = min(low, v), max(high, v)
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // Files from other people's programs. They are not ours to distribute, so they lie beside the checkout.
@@ -56,7 +57,7 @@ func checkSample(t *testing.T, name string, facts []byte) {
 	if !slices.Equal(a.Shape, want.Shape) || npyCode(a.Scalar) != want.Dtype[1:] {
 		t.Fatalf("got %v of %s, want %v of %s", a.Shape, a.Scalar, want.Shape, want.Dtype)
 	}
-	dst := make([]byte, 8*count(a.Shape))
+	dst := make([]byte, 8*decode.Count(a.Shape))
 	if err := a.Read(dst, whole(elem.Double, 1)); err != nil {
 		t.Fatal(err)
 	}

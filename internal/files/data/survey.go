@@ -9,6 +9,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // Survey holds the range and a sample of each component of a file's elements.
@@ -29,7 +30,7 @@ func (a *Array) Survey(to Layout, maxSamples int) (Survey, error) {
 	to.Type.Scalar = elem.Double
 	to.Scale = 0
 	to.Origin = nil
-	elements := count(a.Shape) / to.Stride
+	elements := decode.Count(a.Shape) / to.Stride
 	if to.Spread {
 		elements *= len(to.Columns)
 	}

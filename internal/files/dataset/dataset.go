@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/elem"
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 // Reader reads the headers of a file of one format. It allocates nothing whose size only a header vouches
@@ -101,13 +102,7 @@ func Unreadable(name string, why error) *Array {
 }
 
 // Elements is the product of the Shape.
-func (a *Array) Elements() int {
-	n := 1
-	for _, axis := range a.Shape {
-		n *= axis
-	}
-	return n
-}
+func (a *Array) Elements() int { return decode.Count(a.Shape) }
 
 // Scalars is the number of values in the stream.
 func (a *Array) Scalars() int { return a.Elements() * max(a.Components, 1) }

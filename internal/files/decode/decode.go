@@ -15,6 +15,9 @@ import (
 // CutShortRemedy is the remedy for a file that ends too soon.
 const CutShortRemedy = "The file is cut short. Save or copy it again."
 
+// MaxDeflateRatio is the most bytes that one byte of a deflated stream unpacks to.
+const MaxDeflateRatio = 1032
+
 // Refuse reports bad input. InFile adds the file's name later.
 func Refuse(format string, args ...any) *fault.Error {
 	return RefuseLine(0, format, args...)
@@ -44,6 +47,16 @@ func InFile(name string, err error) error {
 
 // IsEOF reports whether err says that the input has ended, too soon or not.
 func IsEOF(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+// Count returns the number of elements in an array of this shape. A shape from a header must pass
+// HasRoomFor first, since the product may overflow.
+func Count(shape []int) int {
+	n := 1
+	for _, axis := range shape {
+		n *= axis
+	}
+	return n
+}
 
 // HasRoomFor reports whether an array of this shape fits in so many bytes. It divides, since a
 // product may overflow.

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"tandem/internal/fault"
+	"tandem/internal/files/decode"
 )
 
 const (
@@ -68,10 +69,7 @@ func maxPixelsPerByte(format string, head []byte) int64 {
 	if format == "jpeg" {
 		return 8 * 64 // JPEG spends at least a bit on a block of 64 pixels.
 	}
-	const (
-		bitDepthAt, colorTypeAt = 24, 25
-		deflateRatio            = 1032
-	)
+	const bitDepthAt, colorTypeAt = 24, 25
 	channels := int64(1)
 	switch head[colorTypeAt] {
 	case 4: // grey and alpha
@@ -82,7 +80,7 @@ func maxPixelsPerByte(format string, head []byte) int64 {
 		channels = 4
 	}
 	bitsPerPixel := max(1, channels*int64(head[bitDepthAt]))
-	return deflateRatio*8/bitsPerPixel + 1
+	return decode.MaxDeflateRatio*8/bitsPerPixel + 1
 }
 
 // Decode reads the pixels as they are stored: see Stored. It may be called only once.

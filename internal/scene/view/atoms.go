@@ -100,11 +100,13 @@ func (d *drafter) atomTypes() ([]atomType, error) {
 // atomRadius returns the layer's radius entry: the file's own radii, or those of the elements, or else
 // one at which neighbours, which are so far apart, nearly touch.
 func (d *drafter) atomRadius(types []atomType, spacing float64) string {
-	for name, share := range map[string]float64{"radius": 1, "diameter": 0.5} {
-		if d.array.Find(name) >= 0 && (name == "radius" || d.array.Find("radius") < 0) {
-			d.addArrayBuffer("radius", "float", "", "array = "+tomldoc.Quote(name))
-			return fmt.Sprintf("radius = { %s, scale = %v }", d.naming("by", "radius"), share)
-		}
+	name, share := "radius", 1.0
+	if d.array.Find(name) < 0 {
+		name, share = "diameter", 0.5
+	}
+	if d.array.Find(name) >= 0 {
+		d.addArrayBuffer("radius", "float", "", "array = "+tomldoc.Quote(name))
+		return fmt.Sprintf("radius = { %s, scale = %v }", d.naming("by", "radius"), share)
 	}
 	areElements := types != nil && !slices.ContainsFunc(types, func(t atomType) bool { return t.radius == 0 })
 	if isInAngstroms := spacing > 0.5 && spacing < 12; !areElements || !isInAngstroms || d.host != nil {

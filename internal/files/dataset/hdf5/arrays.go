@@ -144,5 +144,5 @@ func (a array) openUnpacked() (io.ReadCloser, error) {
 		return stored, err
 	}
 	_, shape := a.box()
-	return readCloser{a.unpacking.reader(stored, product(shape)*product(a.field.axes), a.name()), stored}, nil
+	return readCloser{a.unpacking.reader(stored, decode.Count(shape)*decode.Count(a.field.axes), a.name()), stored}, nil
 }

@@ -40,7 +40,7 @@ func TestSlabsCoverTheBoxInOrderAndSpareItsChunks(t *testing.T) {
 		eachElement(first, shape, nil, func(at []int) { want = append(want, at...) })
 		unpacked, cached := map[string]int{}, ""
 		for start, count := plan.next(); count != nil; start, count = plan.next() {
-			if n := product(count); n > plan.largest() || n > max(large, product(shape)/4) {
+			if n := decode.Count(count); n > plan.largest() || n > max(large, decode.Count(shape)/4) {
 				t.Fatalf("a slab has the shape %v", count)
 			}
 			touched := map[string]bool{cached: true}

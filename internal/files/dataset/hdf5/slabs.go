@@ -1,6 +1,10 @@
 package hdf5
 
-import "slices"
+import (
+	"slices"
+
+	"tandem/internal/files/decode"
+)
 
 const (
 	smallSlab = 1 << 20 // So many bytes make the cost of a call negligible.
@@ -20,12 +24,12 @@ type slabs struct {
 // planSlabs takes a box with one axis at least, and no empty ones. Where it can, it makes slabs of whole bands of chunks,
 // which are the least that can be streamed without unpacking a chunk twice. The chunk is nil if the dataset has none.
 func planSlabs(first, shape, chunk []int, elementSize, small, large int) *slabs {
-	rowBytes := func(axis int) int { return product(shape[axis+1:]) * elementSize }
+	rowBytes := func(axis int) int { return decode.Count(shape[axis+1:]) * elementSize }
 	limit := small
 	if chunk == nil {
 		chunk = slices.Repeat([]int{1}, len(shape))
 	} else {
-		limit = min(small, min(product(chunk)*elementSize, small)*chunksInSmallSlab)
+		limit = min(small, min(decode.Count(chunk)*elementSize, small)*chunksInSmallSlab)
 	}
 	for axis := range shape {
 		depth := min(chunk[axis], shape[axis])
@@ -59,15 +63,15 @@ func covers(chunk, shape []int) bool {
 }
 
 // largest is the most elements that a slab has.
-func (s *slabs) largest() int { return s.step * product(s.shape[s.axis+1:]) }
+func (s *slabs) largest() int { return s.step * decode.Count(s.shape[s.axis+1:]) }
 
 // next returns the following slab, or nils after the last.
 func (s *slabs) next() (start, count []int) {
-	if s.done == product(s.shape) {
+	if s.done == decode.Count(s.shape) {
 		return nil, nil
 	}
 	start, count = slices.Clone(s.first), slices.Clone(s.shape)
-	rest := s.done / product(s.shape[s.axis+1:])
+	rest := s.done / decode.Count(s.shape[s.axis+1:])
 	along := rest % s.shape[s.axis]
 	for axis := s.axis; axis >= 0; axis-- {
 		start[axis] += rest % s.shape[axis]
@@ -78,6 +82,6 @@ func (s *slabs) next() (start, count []int) {
 	if s.step < s.chunk {
 		count[s.axis] = min(count[s.axis], s.chunk-along%s.chunk)
 	}
-	s.done += product(count)
+	s.done += decode.Count(count)
 	return start, count
 }

@@ -37,7 +37,7 @@ func (s selection) box() (first, shape []int) {
 // open returns the values as they are stored, but little-endian.
 func (s selection) open() (io.ReadCloser, error) {
 	_, shape := s.box()
-	claim := int64(product(shape) * s.variable.elementSize)
+	claim := int64(decode.Count(shape) * s.variable.elementSize)
 	if claim == 0 {
 		return io.NopCloser(strings.NewReader("")), nil
 	}
@@ -89,7 +89,7 @@ func (s selection) stream(c *caller) (io.ReadCloser, error) {
 		c.name("H5Fget_name", object) == c.name("H5Fget_name", file) &&
 		c.call("H5Tequal", datatype, c.memoryType(datatype, s.field.members)) > 0
 	if isPlain {
-		offset, size := c.call64("H5Dget_offset", object), int64(product(shape)*v.elementSize)
+		offset, size := c.call64("H5Dget_offset", object), int64(decode.Count(shape)*v.elementSize)
 		if c.err == nil {
 			return s.section(offset+int64(max(s.frame, 0))*size, size)
 		}
@@ -101,7 +101,7 @@ func (s selection) stream(c *caller) (io.ReadCloser, error) {
 		c.call("H5Pget_chunk", creation, len(chunk), chunk)
 		// The cache, which must hold a chunk at least, can only be sized before the dataset is opened.
 		c.closeFrom(beforeDataset)
-		object = c.open("H5Dopen2", file, v.path, c.chunkCache(product(chunk)*v.elementSize))
+		object = c.open("H5Dopen2", file, v.path, c.chunkCache(decode.Count(chunk)*v.elementSize))
 		datatype = c.open("H5Dget_type", object)
 	}
 	r := &slabReader{caller: c, selection: s, object: object, space: c.open("H5Dget_space", object), memory: c.memoryType(datatype, s.field.members)}
@@ -113,7 +113,7 @@ func (s selection) stream(c *caller) (io.ReadCloser, error) {
 	}
 	small := smallSlab
 	if layout == virtualLayout { // Its sources may have chunks of any shape.
-		small = max(largeSlab, product(shape)*s.field.size()/4)
+		small = max(largeSlab, decode.Count(shape)*s.field.size()/4)
 	}
 	r.slabs = planSlabs(first, shape, chunk, s.field.size(), small, largeSlab)
 	return r, nil
@@ -160,7 +160,7 @@ func (r *slabReader) readSlab() error {
 	if r.buffer == nil {
 		r.buffer = make([]byte, r.slabs.largest()*size)
 	}
-	slab := r.buffer[:product(count)*size]
+	slab := r.buffer[:decode.Count(count)*size]
 	clear(slab) // The library skips what was never written, if the dataset has no fill value.
 
 	c.lock()

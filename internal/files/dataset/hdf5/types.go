@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tandem/internal/elem"
+	"tandem/internal/files/decode"
 )
 
 // These are the library's classes of types.
@@ -33,15 +34,7 @@ type field struct {
 }
 
 // size is the number of bytes that the field has in each element.
-func (f field) size() int { return f.scalar.Size() * product(f.axes) }
-
-func product(axes []int) int {
-	n := 1
-	for _, axis := range axes {
-		n *= axis
-	}
-	return n
-}
+func (f field) size() int { return f.scalar.Size() * decode.Count(f.axes) }
 
 // fields lists the parts of a type, which lies within the part outer.
 func (c *caller) fields(datatype id, outer field) []field {

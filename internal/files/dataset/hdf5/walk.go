@@ -24,7 +24,7 @@ type variable struct {
 }
 
 // bytes is the size of all the values when they are unpacked.
-func (v *variable) bytes() int64 { return int64(product(v.shape) * v.elementSize) }
+func (v *variable) bytes() int64 { return int64(decode.Count(v.shape) * v.elementSize) }
 
 // contents is what a walk through a file's groups finds.
 type contents struct {

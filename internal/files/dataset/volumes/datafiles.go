@@ -90,7 +90,7 @@ func (d dataFiles) checkCount(f field, sizes []int, axes int) error {
 		return f.refuse("for files of at most %d axes", len(sizes))
 	case axes == len(sizes) && d.count > 0 && sizes[axes-1]%d.count == 0:
 		return nil
-	case axes < len(sizes) && decode.HasRoomFor(int64(d.count), sizes[axes:], 1) && product(sizes[axes:]) == d.count:
+	case axes < len(sizes) && decode.HasRoomFor(int64(d.count), sizes[axes:], 1) && decode.Count(sizes[axes:]) == d.count:
 		return nil
 	}
 	return decode.RefuseLine(f.line, "%s names %d files of %d axes, which do not make up the sizes %v", f.name, d.count, axes, sizes).Try(headerRemedy)

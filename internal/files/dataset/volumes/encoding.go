@@ -8,6 +8,8 @@ import (
 	"compress/zlib"
 	"encoding/hex"
 	"io"
+
+	"tandem/internal/files/decode"
 )
 
 // encoding is how scalars are written in a file, by the name that messages use.
@@ -23,10 +25,9 @@ const (
 )
 
 const (
-	// These are the most bytes that one compressed byte can stand for. A block of bzip2 takes more
+	// maxBzip2Ratio is the most bytes that one compressed byte can stand for. A block takes more
 	// than 20 bytes, and unpacks to less than 46 MB.
-	maxDeflateRatio = 1032
-	maxBzip2Ratio   = 46_000_000 / 20
+	maxBzip2Ratio = 46_000_000 / 20
 
 	gzipMagic = "\x1f\x8b"
 )
@@ -44,7 +45,7 @@ func (e encoding) leastBytes(count, size int) int64 {
 	case hexEncoding:
 		return 2 * plain
 	case gzipEncoding, zlibEncoding:
-		return plain/maxDeflateRatio + 1
+		return plain/decode.MaxDeflateRatio + 1
 	case bzip2Encoding:
 		return plain/maxBzip2Ratio + 1
 	}

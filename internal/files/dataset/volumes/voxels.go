@@ -52,7 +52,7 @@ func (v *voxels) locate(sizes []int, files int, file func(int) dataset.Source, a
 	if !decode.HasRoomFor(math.MaxInt/16, sizes, v.scalar.Size()) {
 		return decode.Refuse("the header gives the sizes %v, which no file can hold", sizes).Try(headerRemedy)
 	}
-	v.share = product(sizes) / files
+	v.share = decode.Count(sizes) / files
 	for i := range files {
 		src := file(i)
 		p, err := v.locatePart(src, at)
@@ -65,14 +65,6 @@ func (v *voxels) locate(sizes []int, files int, file func(int) dataset.Source, a
 		v.parts = append(v.parts, p)
 	}
 	return nil
-}
-
-func product(sizes []int) int {
-	n := 1
-	for _, size := range sizes {
-		n *= size
-	}
-	return n
 }
 
 func (v *voxels) shareBytes() int64 { return int64(v.share) * int64(v.scalar.Size()) }

@@ -29,7 +29,7 @@ func codecNamed(name string) (c *codec, known bool) {
 	case "":
 		return nil, true
 	case "vtkZLibDataCompressor":
-		return &codec{maxRatio: 1032, maxBlock: maxBytes, newUnpacker: newZlibUnpacker}, true
+		return &codec{maxRatio: decode.MaxDeflateRatio, maxBlock: maxBytes, newUnpacker: newZlibUnpacker}, true
 	case "vtkLZ4DataCompressor": // Its blocks are unpacked whole. VTK's have 32 KiB.
 		return &codec{maxRatio: 255, maxBlock: 64 << 20, newUnpacker: newLZ4Unpacker}, true
 	case "vtkLZMADataCompressor":
