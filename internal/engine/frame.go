@@ -4,26 +4,10 @@ import (
 	"tandem/internal/scene"
 )
 
-// Draw is a frame of each view in turn. The steps, which may be nil, are run in the first one's.
-//
-// Each view is drawn before the next one's kernels run, since a buffer that views have in common may
-// be derived from the camera.
-func (w *Window) Draw(steps func() error) error {
-	for _, v := range w.Views {
-		if err := v.draw(steps); err != nil {
-			return err
-		}
-		steps = nil
-	}
-	return nil
-}
-
-// draw is the frame: acquire, run the steps and the view's kernels, release, draw. The steps may
+// drawLayers is the frame: acquire, run the steps and the view's kernels, release, draw. The steps may
 // be nil. A view with both opaque layers and translucent kernels acquires again, between drawing
 // the two.
-func (v *View) draw(steps func() error) error {
-	before := v.session.context.HostBytes()
-	defer func() { v.window.hostBytes += v.session.context.HostBytes() - before }()
+func (v *View) drawLayers(steps func() error) error {
 	var depths *scene.Buffer
 	err := v.With(func() (err error) {
 		if steps != nil {
