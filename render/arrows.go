@@ -50,7 +50,11 @@ func readArrows(r *plan.LayerReader) []drawing {
 	return []drawing{&arrows{stroke: f.stroke, vertices: vertices.Buffer, color: color}}
 }
 
-func (a *arrows) traits() traits { return traits{opaque: a.stroke.opaque(), edges: true} }
+func (a *arrows) traits() traits {
+	t := a.stroke.traits(a.color)
+	t.edges = true
+	return t
+}
 
 func (a *arrows) draw(c *canvas) {
 	a.stroke.use(c, "arrows.glsl", "", a.color.defines)

@@ -63,7 +63,9 @@ func (b *boundingBox) at(pose camera.Pose, vars formula.Vars) camera.Box {
 	return pose.Data
 }
 
-func (b *boundingBox) traits() traits { return traits{sparse: true, field: true} }
+func (b *boundingBox) traits() traits {
+	return traits{sparse: true, field: true, inOrder: true, faint: true}
+}
 
 func (b *boundingBox) draw(c *canvas) {
 	if c.Pose.Flat {

@@ -18,13 +18,14 @@ type canvas struct {
 	scene    *plan.Plan
 	layers   []*plan.Layer // These and the surfaces are the view's.
 	surfaces []*surface
+	view     *viewPlan
 	err      error
 
 	programs       map[programKey]*program
 	colorMaps      map[string]uint32 // These are textures, by the map's name.
 	vertexArray    uint32
 	linearSampler  uint32
-	bufferTextures [maxUnits]uint32 // Each texture unit has one, through which it reads a buffer.
+	bufferTextures [profileUnit + 1]uint32 // Each texture unit has one, through which it reads a buffer.
 	overlay        overlay
 	plots          plotCanvas
 
@@ -36,7 +37,12 @@ type canvas struct {
 	// These belong to the frame, the layer and the program that are in use.
 	world        plan.World
 	matrix, lens [16]float32 // They are in the units of world.
-	field        bool        // The layer draws into the plane of fields.
+	depthScale   [3]float64
+	darkness     [2]float64 // These are the strengths of the shadows and of the occlusion.
+	pass         pass
+	clip         *plan.Clip
+	opaque       bool
+	field        bool // The layer draws into the plane of fields.
 	program      *program
 	unit         uint32 // This is the next free texture unit.
 }
@@ -71,8 +77,8 @@ func (c *canvas) create() {
 	gl.GenVertexArrays(1, &array)
 	c.vertexArray = array
 
-	var textures [maxUnits]uint32
-	gl.GenTextures(maxUnits, &textures[0])
+	textures := c.bufferTextures
+	gl.GenTextures(int32(len(textures)), &textures[0])
 	c.bufferTextures = textures
 }
 
@@ -88,20 +94,29 @@ func (c *canvas) release() {
 	sampler, array, textures := c.linearSampler, c.vertexArray, c.bufferTextures
 	gl.DeleteSamplers(1, &sampler)
 	gl.DeleteVertexArrays(1, &array)
-	gl.DeleteTextures(maxUnits, &textures[0])
+	gl.DeleteTextures(int32(len(textures)), &textures[0])
 }
 
 func (c *canvas) begin(frame *Frame) {
-	c.Frame = frame
 	c.err = nil
-	world, pose := frame.Pose.InUnits()
-	c.world = world
+	c.world, _ = frame.Pose.InUnits()
+	c.lookThrough(frame)
+	if l := c.view.lighting; l != nil {
+		c.darkness = l.strengths(frame.Vars)
+	}
+	gl.DepthFunc(gl.LEQUAL)
+	gl.Enable(gl.PROGRAM_POINT_SIZE)
+}
+
+// lookThrough has layers drawn as a frame sees them, in the units of the frame that was begun.
+func (c *canvas) lookThrough(frame *Frame) {
+	c.Frame = frame
+	pose := frame.Pose.In(c.world)
+	c.depthScale = pose.DepthScale()
 	matrix, lens := pose.Matrix(), pose.Lens()
 	for i := range 16 {
 		c.matrix[i], c.lens[i] = float32(matrix[i]), float32(lens[i])
 	}
-	gl.DepthFunc(gl.LEQUAL)
-	gl.Enable(gl.PROGRAM_POINT_SIZE)
 }
 
 // These are the ways in which a layer blends, as the macros that select them in a shader.
@@ -118,15 +133,16 @@ func enableBlending() {
 	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 }
 
-func (c *canvas) beginLayer(testDepth, writeDepth, field bool) {
+func (c *canvas) beginLayer(layer *plan.Layer, opaque, field bool) {
+	c.opaque = opaque
 	c.field = field
-	enableBlending()
-	if testDepth {
+	c.clip = layer.Clip
+	if !c.Pose.Flat || c.pass == surveying {
 		gl.Enable(gl.DEPTH_TEST)
 	} else {
 		gl.Disable(gl.DEPTH_TEST)
 	}
-	gl.DepthMask(writeDepth)
+	gl.DepthMask(opaque)
 	gl.Disable(gl.DEPTH_CLAMP)
 }
 
@@ -155,11 +171,13 @@ func (c *canvas) finish(action string) error {
 
 // use selects the program of a file in shaders/, and compiles it the first time.
 // Each of defines is lines of "NAME" or "NAME TEXT".
-func (c *canvas) use(file string, defines ...string) {
+func (c *canvas) use(file string, defines ...string) { c.useVariant(file, variant{}, defines) }
+
+func (c *canvas) useVariant(file string, v variant, defines []string) {
 	if c.err != nil {
 		return
 	}
-	key := programKey{file: file}
+	key := programKey{file: file, variant: v}
 	copy(key.defines[:], defines)
 	if c.programs[key] == nil {
 		p, err := buildProgram(key)
@@ -186,7 +204,7 @@ func (c *canvas) useCompiled(key programKey) {
 // useForLayer is like use, and also sets the uniforms of layer.glsl. In perspective, the near and far
 // planes then cut nothing off.
 func (c *canvas) useForLayer(file string, defines ...string) {
-	c.use(file, defines...)
+	c.useVariant(file, c.variant(), defines)
 	if !c.Pose.Orthographic {
 		gl.Enable(gl.DEPTH_CLAMP)
 	}
@@ -195,6 +213,12 @@ func (c *canvas) useForLayer(file string, defines ...string) {
 	c.setMatrix("lens", c.lens)
 	c.setFloats("window", float64(c.Size[0]), float64(c.Size[1]))
 	c.setBool("is_field", c.field)
+	c.setFloats("depth_scale", c.depthScale[:]...)
+	c.setFloats("sun", c.Sun.Towards[:]...)
+	c.setFloats("darkness", c.darkness[:]...)
+	if c.clip != nil {
+		c.setList("clip_region", c.clip.Value)
+	}
 }
 
 // defineIf returns name if on is set, and otherwise the empty define.

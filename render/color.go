@@ -18,6 +18,8 @@ import (
 var (
 	uint1  = elem.Type{Scalar: elem.UInt, Width: 1}
 	uint2  = elem.Type{Scalar: elem.UInt, Width: 2}
+	uint4  = elem.Type{Scalar: elem.UInt, Width: 4}
+	float2 = elem.Type{Scalar: elem.Float, Width: 2}
 	float4 = elem.Type{Scalar: elem.Float, Width: 4}
 )
 

@@ -39,7 +39,9 @@ func readContours(r *plan.LayerReader) []drawing {
 	return []drawing{k}
 }
 
-func (k *contours) traits() traits { return traits{sparse: true, field: true} }
+func (k *contours) traits() traits {
+	return traits{sparse: true, field: true, inOrder: true, unplaced: k.field.source.PerView()}
+}
 
 func (k *contours) draw(c *canvas) {
 	k.field.use(c, "contours.glsl", defineIf("LISTED", k.levels != nil))

@@ -21,10 +21,10 @@ type hdrFormat struct {
 func formatFor(o drawOrder, light exposure, flat bool, size [2]int, samples int) hdrFormat {
 	f := hdrFormat{size: size, samples: 1, depth: o.opaque != nil}
 	accumulates, piles := false, false
-	for _, parts := range [2][]part{o.opaque, o.translucent} {
+	for _, parts := range o.drawn() {
 		for _, p := range parts {
 			t := p.traits()
-			if t.edges || (t.opaque && !t.kernelDrawn && !flat) {
+			if t.edges || (t.opaque && !t.kernelDrawn && !t.floor && !flat) {
 				f.samples = samples
 			}
 			if t.field && !light.neutral() {
@@ -78,8 +78,8 @@ type hdrBuffer struct {
 	borrowed uint32
 }
 
-// begin starts a frame. It clears and binds the buffer, unless borrowed stands in for it.
-func (h *hdrBuffer) begin(format hdrFormat, borrowed uint32) error {
+// prepare starts a frame.
+func (h *hdrBuffer) prepare(format hdrFormat) error {
 	if h.format != format {
 		h.release()
 		h.drawn = newTarget(format.size, format.samples, format.depth, format.planes()...)
@@ -91,13 +91,23 @@ func (h *hdrBuffer) begin(format hdrFormat, borrowed uint32) error {
 		}
 		h.format = format
 	}
-	h.borrowed = borrowed
-	if borrowed == 0 {
-		h.drawn.bind()
-		gl.DepthMask(true)
-		gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
-	}
+	h.borrowed = 0
 	return nil
+}
+
+// clear binds the buffer, and empties it.
+func (h *hdrBuffer) clear() {
+	h.drawn.bind()
+	gl.DepthMask(true)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+}
+
+// fill sets each texel of a texture of floats.
+func (h *hdrBuffer) fill(texture uint32, value float32) {
+	h.attach(texture)
+	defer h.detach()
+	texel := [4]float32{value}
+	gl.ClearBufferfv(gl.COLOR, 0, &texel[0])
 }
 
 // copyBorrowed copies the borrowed texture, if there is one, so that its owner may free it.
@@ -131,16 +141,16 @@ func (h *hdrBuffer) attach(texture uint32) {
 // detach empties the spare framebuffer, which must still be bound for reading.
 func (h *hdrBuffer) detach() { gl.FramebufferTexture(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, 0, 0) }
 
-// copyDepth writes the depth of what has been drawn into a texture of floats.
-func (h *hdrBuffer) copyDepth(c *canvas, texture uint32) {
+// copyDepth writes the depth of a target, which has so many samples, into a texture of floats.
+func (h *hdrBuffer) copyDepth(c *canvas, from *target, samples int, texture uint32) {
 	h.attach(texture)
 	defer h.detach()
-	if h.format.samples > 1 {
+	if samples > 1 {
 		c.use("depth.glsl", "DEPTHS sampler2DMS")
-		c.bindTexture("depths", gl.TEXTURE_2D_MULTISAMPLE, h.drawn.depth)
+		c.bindTexture("depths", gl.TEXTURE_2D_MULTISAMPLE, from.depth)
 	} else {
 		c.use("depth.glsl", "DEPTHS sampler2D")
-		c.bindTexture("depths", gl.TEXTURE_2D, h.drawn.depth)
+		c.bindTexture("depths", gl.TEXTURE_2D, from.depth)
 	}
 	c.drawFullScreen()
 }

@@ -29,7 +29,9 @@ func readImage(r *plan.LayerReader) []drawing {
 	return []drawing{l}
 }
 
-func (l *imageLayer) traits() traits { return traits{opaque: l.opaque, sparse: true, field: true} }
+func (l *imageLayer) traits() traits {
+	return traits{opaque: l.opaque, sparse: true, field: true, inOrder: true, unplaced: l.field.source.PerView()}
+}
 
 func (l *imageLayer) draw(c *canvas) {
 	l.field.use(c, "image.glsl", defineIf("SMOOTH", l.smooth))

@@ -21,22 +21,28 @@ func readIsosurface(r *plan.LayerReader) []drawing {
 	r.Number("sampling", 1) // Scenes may have this key, but a ray visits every cell.
 	solid := r.Node.Get("solid").Choice("neither", "above", "below")
 	rays := readResolution(r)
+	opacity := r.Number("opacity", 1)
 	if r.Failed() {
 		return nil
 	}
 	r.Layer.Pick = plan.Pick{Of: source}
 	value, level := r.AtLevels(shown, level)
-	call := plan.NewCall("isosurface.cl").WithField(source, bounds).ReadsValue("source", value).With("level", level)
+	call := plan.NewCall("isosurface.cl").WithField(source, bounds).ReadsValue("source", value).With("level", level).With("opacity", opacity)
 	if solid != "neither" {
 		call.Define("SOLID", strings.ToUpper(solid))
 	}
 	addColor(r, color, call)
 	call.With("bricks", planBricks(r, call, value, level))
-	return planRaycast(r, call, rays, false)
+	if r.Node.Get("opacity") == nil {
+		return planRaycast(r, call, rays, false)
+	}
+	call.Define("TRANSLUCENT", 1).With("hits", rayHits(r))
+	planKernels := func(image *viewImage) { image.march(rays, "cast", "smooth") }
+	return []drawing{&translucentKernels{call: call, format: "rgba16f", inOrder: true, box: bounds, plan: planKernels}}
 }
 
 // planBricks plans a coarse grid that says where the surface is not, so that rays pass quickly there.
-// Its kernel is in the program of call, but does not depend on the view.
+// It does not depend on the view.
 func planBricks(r *plan.LayerReader, call plan.Call, value plan.Value, level *formula.Formula) *scene.Buffer {
 	const side = 4
 	var size []*formula.Formula
@@ -44,8 +50,8 @@ func planBricks(r *plan.LayerReader, call plan.Call, value plan.Value, level *fo
 		size = append(size, cells.Map(func(n float64) float64 { return math.Floor(n/side) + 1 }))
 	}
 	bricks := r.Scratch("bricks", elem.Type{Scalar: elem.UChar, Width: 1}, size...)
-	survey := call.Define("BRICK", side)
-	survey.Args = map[string]any{}
+	call.Define("BRICK", side)
+	survey := plan.NewCall("bricks.cl").Define("BRICK", side).Define("DIMS", 3)
 	survey.ReadsValue("source", value).With("cells", value.Extent()).With("level", level).With("bricks", bricks)
 	r.Compute([]*scene.Buffer{bricks}, survey.ForKernel("survey", size, 16, 4))
 	return bricks

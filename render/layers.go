@@ -4,32 +4,31 @@ import (
 	"slices"
 
 	"tandem/internal/plan"
-	"tandem/internal/scene"
 )
 
 // LayerTypes returns the types of layer that a scene may have. A new type is one file in this
 // package, with a function that reads its keys and plans its kernels, and one line here.
-func LayerTypes() map[string]plan.LayerType {
-	return map[string]plan.LayerType{
-		"points":      layerType(readPoints),
-		"spheres":     layerType(readSpheres),
-		"lines":       layerType(readLines),
-		"mesh":        layerType(readMesh),
-		"image":       layerType(readImage),
-		"contours":    layerType(readContours),
-		"surface":     layerType(readSurface),
-		"arrows":      layerType(readArrows),
-		"streamlines": layerType(readStreamlines),
-		"slice":       layerType(readSlice),
-		"volume":      layerType(readVolume),
-		"isosurface":  layerType(readIsosurface),
+func LayerTypes() plan.LayerTypes {
+	return plan.LayerTypes{View: planView, ByName: map[string]plan.LayerType{
+		"points":      layerType(clippable(readPoints)),
+		"spheres":     layerType(clippable(readSpheres)),
+		"lines":       layerType(clippable(readLines)),
+		"mesh":        layerType(clippable(readMesh)),
+		"image":       layerType(clippable(readImage)),
+		"contours":    layerType(clippable(readContours)),
+		"surface":     layerType(clippable(readSurface)),
+		"arrows":      layerType(clippable(readArrows)),
+		"streamlines": layerType(clippable(readStreamlines)),
+		"slice":       layerType(clippable(readSlice)),
+		"volume":      layerType(clippable(readVolume)),
+		"isosurface":  layerType(clippable(readIsosurface)),
 		"shader":      layerType(readShader),
 		"colorbar":    layerType(readColorbar),
 		"axes":        layerType(readAxes),
 		"text":        layerType(readText),
 		"ruler":       layerType(readRuler),
 		"plot":        layerType(readPlot),
-	}
+	}}
 }
 
 // layerType wraps a function that returns a layer's drawings, or nil after an error.
@@ -63,6 +62,12 @@ type traits struct {
 	piles       bool // It may draw on a pixel thousands of times, each very faintly.
 	field       bool // Its colours are data, so exposure, tone mapping and bloom leave them alone.
 	overlay     bool // It goes over the finished picture.
+
+	adds     bool // It only adds light, and hides nothing.
+	unplaced bool // It lies on the picture and not in the scene, so it casts no shadow, and keeps its place in the file's order.
+	inOrder  bool // Its own fragments blend rightly without help: they come by depth, or have one colour.
+	faint    bool // It is a thin line, which is not worth ordering against added light alone.
+	floor    bool // It has no outline, and casts no shadow.
 }
 
 // part is a drawing with its layer.
@@ -79,54 +84,4 @@ func partsOf(layers []*plan.Layer) []part {
 		}
 	}
 	return parts
-}
-
-// drawOrder is the sequence in which a view's parts are drawn.
-type drawOrder struct {
-	opaque, translucent, overlays []part
-}
-
-// newDrawOrder keeps the file's order in a flat view, which has no depth test. In a 3D view, geometry
-// goes before the opaque kernel images, whose antialiased edges blend with whatever is there.
-func newDrawOrder(parts []part, flat bool) drawOrder {
-	var o drawOrder
-	var images []part
-	for _, p := range parts {
-		switch t := p.traits(); {
-		case t.overlay:
-			o.overlays = append(o.overlays, p)
-		case flat || !t.opaque:
-			o.translucent = append(o.translucent, p)
-		case t.kernelDrawn:
-			images = append(images, p)
-		default:
-			o.opaque = append(o.opaque, p)
-		}
-	}
-	if len(images) == 1 {
-		o.opaque = append(o.opaque, images...)
-		return o
-	}
-	// With several images, the edges of each must also wait for the insides of the others.
-	for _, only := range []string{"INSIDE", "EDGES"} {
-		for _, p := range images {
-			half := *p.drawing.(*kernelImage)
-			half.only = only
-			o.opaque = append(o.opaque, part{&half, p.layer})
-		}
-	}
-	return o
-}
-
-// soleImage returns the colours of a kernel image that is all there is to draw, pixel for pixel.
-// If there is anything else, it returns nil.
-func (o drawOrder) soleImage() *scene.Buffer {
-	if len(o.opaque)+len(o.translucent) != 1 {
-		return nil
-	}
-	only := slices.Concat(o.opaque, o.translucent)[0]
-	if image, ok := only.drawing.(*kernelImage); ok && image.filled == nil {
-		return image.color
-	}
-	return nil
 }

@@ -31,6 +31,10 @@ func readBlend(r *plan.LayerReader) string {
 
 func (s *stroke) opaque() bool { return s.blend == blendOpaque }
 
+func (s *stroke) traits(color layerColor) traits {
+	return traits{opaque: s.opaque(), adds: s.blend == blendAdd, inOrder: color.Constant != nil}
+}
+
 // use selects a shader that draws strokes, and sets their width and opacity.
 func (s *stroke) use(c *canvas, file, defines, colorDefines string) {
 	c.useForLayer(file, s.blend, defineIf("SOLID", s.opaque() && !c.Pose.Flat), defines, colorDefines)
@@ -123,7 +127,7 @@ func (l *lines) positionsOf(segments float64) float64 {
 	return segments + float64(divideUp(int(segments), l.strip-1))
 }
 
-func (l *lines) traits() traits { return traits{opaque: l.stroke.opaque()} }
+func (l *lines) traits() traits { return l.stroke.traits(l.color) }
 
 func (l *lines) draw(c *canvas) {
 	l.stroke.use(c, "lines.glsl", l.defines, l.color.defines)

@@ -15,7 +15,7 @@ func ownBytes(t *testing.T, file scene.File, hopper bool, set ...scene.Setting) 
 		t.Fatal(err)
 	}
 	vars, view := s.TypicalVars(), s.Windows[0].Views[0]
-	total := Bytes(s, view, [2]int{1920, 1080}, 4)
+	total := Bytes(s, view, [2]int{1920, 1080}, [2]int{1920, 1080}, 4)
 	for _, b := range s.Buffers {
 		if shape, _ := b.Shape(vars); s.ForLayers(b) && view.Has(b) {
 			total += shape.Bytes

@@ -142,7 +142,9 @@ func (m *mesh) trianglesIn(elements float64) float64 {
 	return float64(int(elements) * m.indices.Type.Lanes() / m.stride())
 }
 
-func (m *mesh) traits() traits { return traits{opaque: m.blend == blendOpaque, edges: true} }
+func (m *mesh) traits() traits {
+	return traits{opaque: m.blend == blendOpaque, adds: m.blend == blendAdd, edges: true}
+}
 
 func (m *mesh) draw(c *canvas) {
 	c.useForLayer("mesh.glsl", m.blend, defineIf("SMOOTH", m.normals != nil), m.defines, m.color.defines)

@@ -92,7 +92,7 @@ func readParticleCount(r *plan.LayerReader, position *scene.Buffer) *formula.For
 }
 
 func (p *points) traits() traits {
-	return traits{opaque: p.blend == blendOpaque, piles: p.blend != blendOpaque}
+	return traits{opaque: p.blend == blendOpaque, piles: p.blend != blendOpaque, adds: p.blend == blendAdd, inOrder: p.color.Constant != nil}
 }
 
 func (p *points) draw(c *canvas) {

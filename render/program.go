@@ -13,6 +13,7 @@ import (
 type programKey struct {
 	file    string
 	defines [8]string
+	variant variant
 }
 
 // program is a linked GL program.
@@ -40,7 +41,7 @@ func buildProgram(key programKey) (*program, error) {
 		return nil, err
 	}
 	var macros strings.Builder
-	for define := range strings.SplitSeq(strings.Join(key.defines[:], "\n"), "\n") {
+	for define := range strings.SplitSeq(strings.Join(key.defines[:], "\n")+"\n"+key.variant.defines(), "\n") {
 		if define != "" {
 			macros.WriteString("#define " + define + "\n")
 		}
@@ -51,6 +52,7 @@ func buildProgram(key programKey) (*program, error) {
 		return nil, fault.Machinef("the OpenGL driver cannot compile Tandem's own %s", key.file).
 			Try("%s\nUpdate the driver.", logs.vertex+logs.fragment+logs.linker)
 	}
+	p.fixUnits("")
 	return p, nil
 }
 

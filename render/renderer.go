@@ -24,6 +24,7 @@ import (
 type Frame struct {
 	Vars formula.Vars
 	Pose camera.Pose
+	Sun  camera.Sun
 	Size [2]int
 
 	// A frame may be one tile of a larger picture. Picture is the size of the whole, and Corner is
@@ -51,14 +52,19 @@ type Renderer struct {
 	Timer func(*plan.Layer, time.Duration)
 
 	light   scene.Light
-	orders  map[bool]drawOrder // The key says whether the view is flat.
+	orders  map[bool]drawOrder // These are the view's.
 	samples int
 
 	canvas    canvas
 	hdr       hdrBuffer
+	surveyor  surveyor
+	veil      veil
 	bloom     bloom
 	offscreen target
-	exposure  exposure // This is that of the last frame.
+
+	// These are those of the last frame. Its sole image, if it has one, is all that there is to show.
+	exposure exposure
+	sole     *scene.Buffer
 }
 
 // New makes a renderer that smooths edges with the given number of samples. It has no layers until Replan.
@@ -74,12 +80,13 @@ func (r *Renderer) Replan(s *plan.Plan, view *plan.View) error {
 	if err := r.Compile(view.Layers); err != nil {
 		return err
 	}
-	parts := partsOf(view.Layers)
+	r.canvas.view = viewPlanOf(view)
+	parts := r.canvas.view.parts
 	r.canvas.scene = s
 	r.canvas.layers = view.Layers
 	r.canvas.surfaces = surfacesAmong(parts)
 	r.light = s.Light
-	r.orders = map[bool]drawOrder{true: newDrawOrder(parts, true), false: newDrawOrder(parts, false)}
+	r.orders = r.canvas.view.orders
 	r.deleteUnusedShaders(parts)
 	return nil
 }
@@ -115,25 +122,32 @@ func (r *Renderer) Compile(layers []*plan.Layer) error {
 // Release frees the renderer's GL objects.
 func (r *Renderer) Release() {
 	r.hdr.release()
+	r.surveyor.release()
+	r.veil.release()
 	r.bloom.release()
 	r.offscreen.release()
 	r.canvas.release()
 }
 
-// Bytes returns the GL memory that a renderer of the view needs at a size.
-func Bytes(s *plan.Plan, view *plan.View, size [2]int, samples int) int64 {
+// Bytes returns the GL memory that a renderer of the view needs for a tile of a picture.
+func Bytes(s *plan.Plan, view *plan.View, size, picture [2]int, samples int) int64 {
 	vars := s.NewVars()
 	light := exposureOf(s.Light, vars)
 	flat := camera.New(view).Pose(vars, [2]float64{1, 1}).Flat
-	bytes := formatFor(newDrawOrder(partsOf(view.Layers), flat), light, flat, size, samples).bytes()
+	planned := viewPlanOf(view)
+	format := formatFor(planned.orders[flat], light, flat, size, samples)
+	bytes := format.bytes() + surveyorBytes(planned.lighting, size, picture)
+	if planned.ordering != nil {
+		bytes += veilBytes(format)
+	}
 	if light.bloom > 0 {
 		bytes += bloomBytes(size)
 	}
 	return bytes
 }
 
-// Begin draws the opaque layers. If depths is not nil, it leaves their depth in that image.
-func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
+// Begin starts a frame, and draws the images that the view hands over to kernels.
+func (r *Renderer) Begin(frame *Frame) error {
 	if limit := r.canvas.maxTextureSide; max(frame.Size[0], frame.Size[1]) > limit {
 		return fault.Machinef("a window of %dx%d is past OpenGL's limit here, %d a side", frame.Size[0], frame.Size[1], limit).Try("Choose a smaller size.")
 	}
@@ -141,30 +155,54 @@ func (r *Renderer) Begin(frame *Frame, depths *scene.Buffer) error {
 	r.exposure = exposureOf(r.light, frame.Vars)
 	format := formatFor(order, r.exposure, frame.Pose.Flat, frame.Size, r.samples)
 	// Tone-mapping a sole image from where it lies saves a clear and a copy of every pixel.
-	var borrowed uint32
-	if image := order.soleImage(); image != nil && !format.fields {
-		borrowed = frame.Objects[image.Index]
+	r.sole = nil
+	if image := order.soleImage(); image != nil && !format.fields && c.view.behind == nil && !c.view.lighting.darkens(frame.Vars) {
+		r.sole = image
 	}
-	if err := r.hdr.begin(format, borrowed); err != nil {
+	if err := r.hdr.prepare(format); err != nil {
 		return err
 	}
 	c.begin(frame)
-	if borrowed != 0 {
-		return nil
+	if l := c.view.lighting; l != nil {
+		r.drawShadowMaps(l)
 	}
-	r.drawAll(order.opaque)
-	if depths != nil && c.err == nil {
-		r.hdr.copyDepth(c, frame.Objects[depths.Index])
+	if o := c.view.ordering; o != nil {
+		r.drawProfiles(o, order.absorbing)
+	}
+	if r.sole == nil {
+		r.drawDepths(order)
 	}
 	return c.err
 }
 
-// End draws the translucent layers. After it, the renderer still needs the frame's window-sized
+// drawDepths draws the opaque layers, or surveys them if they must wait for their shade. It gives their depth to the kernels that need it.
+func (r *Renderer) drawDepths(order drawOrder) {
+	c := &r.canvas
+	r.hdr.clear()
+	depths, samples := &r.hdr.drawn, r.hdr.format.samples
+	if l := c.view.lighting; l.darkens(c.Vars) {
+		depths, samples = &r.surveyor.picture, 1
+		r.survey(depths, l.survey, l.surveyed)
+	} else {
+		r.drawAll(order.opaque, plain)
+	}
+	switch behind := c.view.behind; {
+	case behind == nil || c.err != nil:
+	case c.Pose.Flat:
+		r.hdr.fill(c.Objects[behind.Index], 1)
+	default:
+		r.hdr.copyDepth(c, depths, samples, c.Objects[behind.Index])
+	}
+}
+
+// End draws the rest. After it, the renderer still needs the frame's window-sized
 // objects to show the frame, unless Keep is called. It needs no others.
 func (r *Renderer) End() error {
 	c := &r.canvas
-	if r.hdr.borrowed == 0 {
-		r.drawTranslucent(r.orders[c.Pose.Flat].translucent)
+	if r.sole != nil {
+		r.hdr.borrowed = c.Objects[r.sole.Index]
+	} else {
+		r.drawPicture(r.orders[c.Pose.Flat])
 	}
 	if r.exposure.bloom > 0 && c.Size == c.Picture {
 		r.bloom.spread(c, r.hdr.light(), c.Size)
@@ -175,28 +213,40 @@ func (r *Renderer) End() error {
 // Keep lets the last frame be shown after its objects are gone.
 func (r *Renderer) Keep() { r.hdr.copyBorrowed() }
 
-func (r *Renderer) drawTranslucent(parts []part) {
+func (r *Renderer) drawPicture(order drawOrder) {
+	c := &r.canvas
+	r.hdr.drawn.bind()
+	last := plain
+	if c.view.lighting.darkens(c.Vars) {
+		r.drawAll(order.opaque, darkening)
+		last = darkening // A flat view has its opaque layers among the rest.
+	}
+	r.drawAll(order.under, plain)
+	if order.absorbing != nil {
+		r.drawVeil(order.absorbing)
+		r.drawAll(order.glowing, dimming)
+	}
 	// Kernel images need neither depth nor samples, so those at the end are drawn after the resolve.
-	beforeResolve := len(parts)
-	for beforeResolve > 0 && parts[beforeResolve-1].traits().kernelDrawn {
+	beforeResolve := len(order.over)
+	for beforeResolve > 0 && order.over[beforeResolve-1].traits().kernelDrawn {
 		beforeResolve--
 	}
-	r.hdr.drawn.bind()
-	r.drawAll(parts[:beforeResolve])
+	r.drawAll(order.over[:beforeResolve], last)
 	r.hdr.resolve()
-	r.drawAll(parts[beforeResolve:])
+	r.drawAll(order.over[beforeResolve:], last)
 }
 
-func (r *Renderer) drawAll(parts []part) {
+func (r *Renderer) drawAll(parts []part, purpose pass) {
 	c := &r.canvas
-	defer c.endLayers()
+	c.beginPass(purpose)
+	defer c.endPass()
 	for _, p := range parts {
 		if c.err != nil {
 			return
 		}
 		start := time.Now()
 		t := p.traits()
-		c.beginLayer(!c.Pose.Flat, t.opaque, t.field && r.hdr.format.fields)
+		c.beginLayer(p.layer, t.opaque, t.field && r.hdr.format.fields)
 		p.draw(c)
 		if c.err != nil {
 			c.err = fault.Locate(c.err, p.layer.Pos)

@@ -7,6 +7,7 @@ import (
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
+	"tandem/internal/scene/tomldoc"
 )
 
 // readSlice plans a plane through a 3D field. It lies at the distance `at` from the origin, along its normal.
@@ -16,7 +17,7 @@ func readSlice(r *plan.LayerReader) []drawing {
 	color := r.Color(source, plan.Own)
 	at := r.Vector(r.Node.Get("at"), 1, 1)
 	nearest := r.Node.Get("filter").Choice("smooth", "nearest") == "nearest"
-	normal := readNormal(r)
+	normal := readNormal(r, r.Node.Get("normal"))
 	if r.Failed() {
 		return nil
 	}
@@ -43,11 +44,13 @@ func unitVector(f *formula.Formula) *formula.Formula {
 }
 
 // readNormal reads the name of an axis, or a vector. The default is z.
-func readNormal(r *plan.LayerReader) *formula.Formula {
-	n := r.Node.Get("normal")
-	axes := map[string]*formula.Formula{"x": formula.Const(1, 0, 0), "y": formula.Const(0, 1, 0), "z": formula.Const(0, 0, 1)}
+func readNormal(r *plan.LayerReader, n *tomldoc.Node) *formula.Formula {
+	axes := map[string]*formula.Formula{
+		"x": formula.Const(1, 0, 0), "y": formula.Const(0, 1, 0), "z": formula.Const(0, 0, 1),
+		"-x": formula.Const(-1, 0, 0), "-y": formula.Const(0, -1, 0), "-z": formula.Const(0, 0, -1),
+	}
 	if !n.IsArray() {
-		return axes[n.Choice("z", "x", "y")]
+		return axes[n.Choice("z", "x", "y", "-x", "-y", "-z")]
 	}
 	normal := r.Vector(n, 3, 3)
 	if normal == nil {

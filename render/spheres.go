@@ -1,10 +1,10 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"tandem/internal/plan"
-	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
 
@@ -21,7 +21,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	r.Node.Need("radius", "0.01")
 	radius := r.ParticleSize("radius", 1, position)
 	color := r.Color(position, "#9db8d9")
-	occlusion := r.Number("occlusion", 0.7)
+	occlusion := cmp.Or(r.Vector(r.Node.Get("occlusion"), 1, 1), r.Light().Occlusion, formula.Const(0.7))
 	antialias := r.Number("antialias", 1)
 	trails := readTrails(r, position, color, blendAlpha)
 	if r.Failed() {
@@ -41,33 +41,35 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	if r.AtStart(antialias) != 0 && (stated || r.AtStart(position.Len()) <= 1<<20) {
 		samplesPerSide, samplesName = 2, "sphere samples"
 	}
-	var samplesSize []*formula.Formula
-	for _, pixels := range plan.WindowSize() {
-		samplesSize = append(samplesSize, pixels.Map(func(n float64) float64 { return n * samplesPerSide }))
-	}
+	samplesSize := timesEach(plan.WindowSize(), samplesPerSide)
 	samples := r.Shared(samplesName, uint2, samplesSize...)
 	large := r.Shared("large spheres", uint1, formula.Const(maxLargeSpheres+1))
 
 	call := plan.NewCall("spheres.cl").Define("SIDE", samplesPerSide).ReadsPositions("position", position).WithSize(radius.InWorld()).
-		With("count", count).With("occlusion", occlusion).With("samples", samples).With("list", large).With("room", maxLargeSpheres)
+		With("count", count).With("samples", samples).With("list", large).With("room", maxLargeSpheres)
 	addColor(r, color, call)
 	image := newOpaqueImage(r, call)
+	image.occlusion = occlusion
+	image.takeShade(r, call)
+	image.outline = func(r *plan.LayerReader, m shadowMap) []plan.Call {
+		pixels := formula.Join(timesEach(m.size(), 1/samplesPerSide)...) // Each texel is one sample.
+		return coverSamples(r, m.viewIn(call).With("window", pixels), count, false)
+	}
 
 	calls := []plan.Call{call.ForKernel("clear", samplesSize)}
-	calls = append(calls, coverSamples(r, call, position, false)...)
-	calls = append(calls, coverSamples(r, call, position, true)...)
-	calls = append(calls, lightSpheres(r, call, position, samplesPerSide)...)
+	calls = append(calls, coverSamples(r, call, count, false)...)
+	calls = append(calls, coverSamples(r, call, count, true)...)
+	calls = append(calls, forPixels(call, "light", plan.WindowSize()))
 	return append(trails, image.compute(r, calls...)...)
 }
 
 // coverSamples returns one round of contest.h: it empties the list of large spheres, draws the small
 // ones while it lists the large ones, and then draws those.
-func coverSamples(r *plan.LayerReader, call plan.Call, position *scene.Buffer, claiming bool) []plan.Call {
+func coverSamples(r *plan.LayerReader, call plan.Call, count *formula.Formula, claiming bool) []plan.Call {
 	groupSize := 128
 	if r.CPU { // A CPU has few cores, and gains nothing from sharing one sphere among a group.
 		groupSize = 1
 	}
-	count := r.Shown(position)
 	items := count.Map(func(n float64) float64 { return math.Min(n, largeSphereGroups) * float64(groupSize) })
 	return []plan.Call{
 		call.ForKernel("forget", plan.Items(1)),

@@ -3,7 +3,6 @@ package render
 import (
 	"math"
 
-	"tandem/internal/elem"
 	"tandem/internal/files/picture"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
@@ -18,14 +17,8 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 	addColor(r, color, call)
 	// Every layer leaves the sums and carries at zero, so all layers share them.
 	call.With("sums", r.Shared("splat sums", uint2, plan.WindowSize()...))
-	eachPoint := []*formula.Formula{p.count, p.itemsPerPoint()}
-	resolve := call.ForKernel("resolve", plan.WindowSize(), 32, 4)
 	if p.blend == blendOpaque {
-		r.CheckOpaqueCount(position)
-		return newOpaqueImage(r, call).compute(r,
-			call.ForRound(false).ForKernel("cover", eachPoint, 256, 1),
-			call.ForRound(true).ForKernel("cover", eachPoint, 256, 1),
-			resolve)
+		return p.splatOpaque(r, call, position)
 	}
 	// Halves hold all the light that can be seen, unless the exposure is far from 1.
 	format, brightest := "rgba16f", "60000.0f"
@@ -33,13 +26,49 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 		format, brightest = "rgba32f", "1e30f"
 	}
 	call.Define("BRIGHTEST", brightest).With("gain", p.splatGain(color, r.Exposure())).
-		With("carries", r.Shared("splat carries", elem.Type{Scalar: elem.UInt, Width: 4}, plan.WindowSize()...))
-	image := newKernelImage(r, call, format)
-	direct := call.ForKernel("splat", eachPoint, 256, 1)
-	if p.mayBin(r, position) {
-		return image.compute(r, append(p.binOr(r, direct, position, color), resolve)...)
+		With("carries", r.Shared("splat carries", uint4, plan.WindowSize()...))
+	mayBin := p.mayBin(r, position)
+	planKernels := func(image *viewImage) {
+		direct := p.forPoints(image.call, "splat")
+		image.picture = []plan.Call{direct}
+		if mayBin && image.view.ordering == nil {
+			image.picture = p.binOr(image.reader, direct, position, color)
+		}
+		image.picture = append(image.picture, forSums(image.call, "resolve"))
+		if image.weighted != nil {
+			p.orderSplat(image)
+		}
 	}
-	return image.compute(r, direct, resolve)
+	return []drawing{&translucentKernels{call: call, format: format, adds: p.blend == blendAdd, inOrder: color.Constant != nil, plan: planKernels}}
+}
+
+func (p *points) splatOpaque(r *plan.LayerReader, call plan.Call, position *scene.Buffer) []drawing {
+	r.CheckOpaqueCount(position)
+	image := newOpaqueImage(r, call)
+	image.outline = func(_ *plan.LayerReader, m shadowMap) []plan.Call {
+		size := p.size
+		size.Scale = plan.Computed(func(v formula.Vars) float64 { return p.size.Scale.Value(v) * m.scale.Value(v) }, p.size.Scale, m.scale)
+		return []plan.Call{p.forPoints(m.viewIn(call).WithSize(size), "outline")}
+	}
+	return image.compute(r, p.forPoints(call.ForRound(false), "cover"), p.forPoints(call.ForRound(true), "cover"), forSums(call, "resolve"))
+}
+
+// orderSplat plans the kernels of splat_order.h.
+func (p *points) orderSplat(image *viewImage) {
+	r, call := image.reader, image.call
+	image.spreads = r.Draws(r.WindowImage("range of depths", "rgba32f"))
+	call.With("spreads", image.spreads)
+	r.Compute([]*scene.Buffer{image.spreads}, p.forPoints(call, "spread"), forSums(call, "resolve_spread"))
+	image.enter = []plan.Call{p.forPoints(call, "enter")}
+	image.picture = append(image.picture, p.forPoints(call, "weigh"), forSums(call, "resolve_weights"))
+}
+
+func (p *points) forPoints(call plan.Call, kernel string) plan.Call {
+	return call.ForKernel(kernel, []*formula.Formula{p.count, p.itemsPerPoint()}, 256, 1)
+}
+
+func forSums(call plan.Call, kernel string) plan.Call {
+	return call.ForKernel(kernel, plan.WindowSize(), 32, 4)
 }
 
 // itemsPerPoint returns how many work-items share the rows of each point. One alone would be slow to

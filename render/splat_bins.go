@@ -3,7 +3,6 @@ package render
 import (
 	"math"
 
-	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -23,7 +22,7 @@ const (
 // mayBin reports whether the points are of a kind and a number that gain from being sorted into bins.
 // Binning moves nearly twice the bytes, so it is only for a device whose memory has time to spare.
 func (p *points) mayBin(r *plan.LayerReader, position *scene.Buffer) bool {
-	plain := p.blend == blendAdd && p.shape == "DISC" && p.size.By.Buffer == nil && !r.Layer.Counted
+	plain := p.blend == blendAdd && p.shape == "DISC" && p.size.By.Buffer == nil && !r.Layer.Counted && r.Layer.Clip == nil
 	return plain && r.Hopper(binGroup) && !position.PerView() && r.AtStart(position.Len()) >= roundPoints
 }
 
@@ -48,9 +47,8 @@ func (p *points) binOr(r *plan.LayerReader, direct plan.Call, position *scene.Bu
 		Define("PAGE_POINTS", pagePoints).Define("ROUND_PAGES", pagesPerRound)
 	call.Flag("FLOAT4_POSITIONS", position.Type == float4)
 	call.Flag("COLOR_IN_POSITION", position.Type == float4 && color.Map != "" && color.By.Buffer == position)
-	uint4 := elem.Type{Scalar: elem.UInt, Width: 4}
 	call.With("pages", r.Shared("splat pages", uint4, formula.Const(float64(pagesPerRound*binCount*binBytes/uint4.Size()))))
-	call.With("kept", r.Scratch("points kept in bins", elem.Type{Scalar: elem.UInt, Width: 1}, formula.Const(rounds)))
+	call.With("kept", r.Scratch("points kept in bins", uint1, formula.Const(rounds)))
 
 	calls := []plan.Call{direct, call.ForKernel("survey", plan.Items(rounds*binGroup), binGroup)}
 	for round := range int(rounds) {

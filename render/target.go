@@ -41,10 +41,34 @@ func newTarget(size [2]int, samples int, depth bool, formats ...uint32) target {
 }
 
 func (t *target) bind() {
-	attachments := [2]uint32{gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1}
+	t.bindFirst(len(t.colors))
+}
+
+// bindFirst binds the target, to draw into so many of its attachments.
+func (t *target) bindFirst(count int) {
+	var attachments [profileImages]uint32
+	for i := range attachments {
+		attachments[i] = gl.COLOR_ATTACHMENT0 + uint32(i)
+	}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
-	gl.DrawBuffers(int32(len(t.colors)), &attachments[0])
+	gl.DrawBuffers(int32(count), &attachments[0])
 	gl.Viewport(0, 0, int32(t.size[0]), int32(t.size[1]))
+}
+
+// bindWith binds a target that has no colours of its own, to draw into shared textures. The caller must
+// detach them before OpenCL acquires them.
+func (t *target) bindWith(textures ...uint32) {
+	t.bindFirst(len(textures))
+	for i, texture := range textures {
+		gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0+uint32(i), texture, 0)
+	}
+}
+
+// detach takes so many textures from a target that is bound.
+func (t *target) detach(count uint32) {
+	for i := range count {
+		gl.FramebufferTexture(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0+i, 0, 0)
+	}
 }
 
 func (t *target) release() {

@@ -99,7 +99,9 @@ func readTrailKeys(r *plan.LayerReader, n *tomldoc.Node) *trails {
 
 func divideUp(n, by int) int { return (n + by - 1) / by }
 
-func (t *trails) traits() traits { return traits{} }
+func (t *trails) traits() traits {
+	return traits{adds: t.blend == blendAdd, inOrder: t.color.Constant != nil}
+}
 
 func (t *trails) draw(c *canvas) {
 	c.useForLayer("trails.glsl", t.blend, defineIf("POSITIONS_IN_UNITS", t.ring.InUnits), t.color.defines)

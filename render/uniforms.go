@@ -96,15 +96,23 @@ func (c *canvas) bindTexture(name string, target, texture uint32) {
 
 // bindBuffer gives an image, or a buffer that is seen as elements of type t, to a sampler.
 func (c *canvas) bindBuffer(name string, b *scene.Buffer, t elem.Type) {
+	c.bindObject(c.unit, b, t)
+	c.setInt(name, int(c.unit))
+	c.unit++
+}
+
+// bindObject is like bindBuffer for a given unit, and sets no sampler.
+func (c *canvas) bindObject(unit uint32, b *scene.Buffer, t elem.Type) {
 	object := c.Objects[b.Index]
+	gl.ActiveTexture(gl.TEXTURE0 + unit)
 	switch {
 	case b.Format != nil && len(b.Size) == 3:
-		c.bindTexture(name, gl.TEXTURE_3D, object)
+		gl.BindTexture(gl.TEXTURE_3D, object)
 	case b.Format != nil:
-		c.bindTexture(name, gl.TEXTURE_2D, object)
+		gl.BindTexture(gl.TEXTURE_2D, object)
 	default:
 		c.fail(plan.CheckTexels(b, c.count(b)/max(b.Planes, 1), b.Type.Size()/t.Size(), c.maxBufferTexels))
-		c.bindTexture(name, gl.TEXTURE_BUFFER, c.bufferTextures[c.unit])
+		gl.BindTexture(gl.TEXTURE_BUFFER, c.bufferTextures[unit])
 		format := ogl.FormatOf(t, false).Internal
 		if c.bufferRanges { // The guard after a shared buffer is no part of it.
 			gl.TexBufferRange(gl.TEXTURE_BUFFER, format, object, 0, c.count(b)*b.Type.Size())

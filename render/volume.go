@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tandem/internal/plan"
+	"tandem/internal/scene"
 	"tandem/internal/scene/colormap"
 	"tandem/internal/scene/formula"
 )
@@ -49,7 +50,27 @@ func readVolume(r *plan.LayerReader) []drawing {
 	}
 	call.WithField(source, bounds).With("density", perUnit).With("transfer", formula.Join(transfer...))
 	addColor(r, color, call)
-	return newKernelImage(r, call, "rgba16f").castRays(r, call, rays, "volume")
+	planKernels := func(image *viewImage) {
+		if l := image.view.lighting; l != nil && l.shadows != nil {
+			lightVolume(image, l, source)
+		}
+		image.march(rays, "volume")
+	}
+	return []drawing{&translucentKernels{call: call, format: "rgba16f", inOrder: true, box: bounds, plan: planKernels}}
+}
+
+// lightVolume plans the grid of kernels/engine/volume_light.h, with which a volume shades itself and the opaque layers.
+func lightVolume(image *viewImage, l *lighting, source *scene.Buffer) {
+	const mostNodes = 128
+	r, call := image.reader, image.call
+	var nodes []*formula.Formula
+	for _, cells := range source.Size {
+		nodes = append(nodes, cells.Map(func(n float64) float64 { return min(max(n, 32)+1, mostNodes) }))
+	}
+	sunlight := r.Scratch("light", float2, nodes...)
+	l.withMaps(call).Define("SHADOWS", 1).With("sunlight", sunlight).With("nodes", formula.Join(nodes...)).With("shadows", l.shadows)
+	r.Compute([]*scene.Buffer{sunlight}, onlyWhen(l.shadows, call.ForKernel("light_nodes", nodes, 8, 4))...)
+	image.dim = onlyWhen(l.shadows, forPixels(call, "dim", plan.WindowSize()))
 }
 
 // maxTransferPairs is the number of pairs that one float16 holds.

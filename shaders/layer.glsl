@@ -23,6 +23,27 @@ vec3 to_view(vec3 point) { return (vec4(point, 1.0) * lens).xyz; }
 
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * window; }
 
+// The origin is at the camera's z = 0, and z grows by 1 along the direction.
+struct Ray {
+    vec3 origin, direction;
+};
+
+// Returns the ray through a place in the picture, in the world.
+Ray ray_through(vec2 pixel) {
+    vec2 p = (2.0 * pixel / window - 1.0) * lens[3].xy + lens[3].zw;
+    vec3 origin = vec3(orthographic() ? p : vec2(0.0), 0.0), direction = vec3(orthographic() ? vec2(0.0) : p, 1.0);
+    return Ray(mat3(lens) * (origin - vec3(lens[0].w, lens[1].w, lens[2].w)), mat3(lens) * direction);
+}
+
+vec3 point_on(Ray ray, float z) { return ray.origin + z * ray.direction; }
+
+// Returns the part of a ray that is in a box and ahead of the camera. It is empty unless x < y.
+vec2 through_box(Ray ray, vec3 lower, vec3 upper) {
+    vec3 per_unit = 1.0 / mix(ray.direction, vec3(1e-20), equal(ray.direction, vec3(0.0)));
+    vec3 a = (lower - ray.origin) * per_unit, b = (upper - ray.origin) * per_unit, first = min(a, b), last = max(a, b);
+    return vec2(max(max(first.x, first.y), max(first.z, 0.0)), min(min(last.x, last.y), last.z));
+}
+
 // Brings a point nearer by the width of some pixels. A line has one depth across its width, so
 // without this a slanting surface in which it lies would hide half of it.
 vec4 lifted(vec4 clip, float pixels) {
@@ -31,16 +52,29 @@ vec4 lifted(vec4 clip, float pixels) {
     return vec4(clip.xy, max(z, -1.0) * clip.w, clip.w);
 }
 
-#ifdef FRAGMENT
-uniform bool is_field;
-layout(location = 0) out vec4 out_light;
-layout(location = 1) out vec4 out_field;
+#include "clip.glsl"
 
-// Writes a premultiplied linear colour. It covers what is behind it in both of the render target's
-// attachments: the light, which is tone-mapped, and the fields, which are not.
+#ifdef FRAGMENT
+layout(location = 0) out vec4 first_output;
+#define PLACED(number) layout(location = number)
+#include "fragment.glsl"
+
+// These describe the fragment. A shader may replace them before it calls emit.
+float own_depth = -1.0;     // It is negative for the depth of the primitive.
+vec4 surface = NOT_SURFACE; // See lit.
+
+void set_depth(float depth) { own_depth = depth; }
+
+// Writes a premultiplied linear colour. With OWN_DEPTH, the shader has called set_depth.
 void emit(vec4 color) {
-    out_light = is_field ? vec4(0.0, 0.0, 0.0, color.a) : color;
-    out_field = is_field ? color : vec4(0.0, 0.0, 0.0, color.a);
+#ifdef OWN_DEPTH
+    gl_FragDepth = own_depth;
+#endif
+    float z = z_of_depth(own_depth < 0.0 ? gl_FragCoord.z : own_depth);
+#if defined(CLIP) && !defined(CLIPS_ITSELF)
+    if (is_clipped(point_on(ray_through(gl_FragCoord.xy), z))) discard;
+#endif
+    first_output = store_fragment(color, z, surface);
 }
 
 // Writes a colour with straight alpha, for a layer that defines one of ADD, ALPHA and OPAQUE.

@@ -1,39 +1,78 @@
 // Lays a picture that kernels drew over the view.
 
+#define CLIPS_ITSELF
+#ifdef DEPTH
+#define OWN_DEPTH
+#endif
 #include "layer.glsl"
 #include "screen.glsl"
 
 #ifdef FRAGMENT
-uniform sampler2D colors, depths;
+#include "light.glsl"
+
+uniform sampler2D colors, depths, surfaces, weighted;
 
 #ifdef STRETCH
 uniform vec2 drawn; // The kernels filled so many pixels, from the corner.
 
 // Unlike mix, this is exact where the ends are equal, so that what is opaque stays so.
 vec4 between(vec4 a, vec4 b, float part) { return a + (b - a) * part; }
+
+vec2 stretched() { return clamp(gl_FragCoord.xy * (drawn / vec2(textureSize(colors, 0))) - 0.5, vec2(0.0), drawn - 1.0); }
+
+mat4 corners_in(sampler2D image) {
+    ivec4 p = ivec4(stretched(), ceil(stretched()));
+    return mat4(texelFetch(image, p.xy, 0), texelFetch(image, p.zy, 0), texelFetch(image, p.xw, 0), texelFetch(image, p.zw, 0));
+}
+
+vec4 interpolated(mat4 c) {
+    vec2 part = fract(stretched());
+    return between(between(c[0], c[1], part.x), between(c[2], c[3], part.x), part.y);
+}
+
+vec4 own_color() { return interpolated(corners_in(colors)); }
+
+float nearest_depth() {
+    mat4 c = corners_in(depths);
+    return min(min(c[0].r, c[1].r), min(c[2].r, c[3].r));
+}
+
+// Surfaces are interpolated, except across an edge, where the nearest stands for all.
+vec4 own_surface() {
+    mat4 c = corners_in(surfaces);
+    vec4 nearest = vec4(1e30);
+    for (int i = 0; i < 4; i++)
+        if (c[i].x > 0.0 && c[i].x < nearest.x) nearest = c[i];
+    for (int i = 0; i < 4; i++)
+        if (c[i].x <= 0.0 || c[i].x > 1.03 * nearest.x) c[i] = nearest;
+    return interpolated(c);
+}
+#else
+vec4 own_color() { return texelFetch(colors, ivec2(gl_FragCoord.xy), 0); }
+float nearest_depth() { return texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r; }
+vec4 own_surface() { return texelFetch(surfaces, ivec2(gl_FragCoord.xy), 0); }
 #endif
 
 void main() {
-#ifdef STRETCH
-    vec2 at = clamp(gl_FragCoord.xy * (drawn / vec2(textureSize(colors, 0))) - 0.5, vec2(0.0), drawn - 1.0), part = fract(at);
-    ivec4 p = ivec4(at, ceil(at));
-    vec4 color = between(between(texelFetch(colors, p.xy, 0), texelFetch(colors, p.zy, 0), part.x),
-                         between(texelFetch(colors, p.xw, 0), texelFetch(colors, p.zw, 0), part.x), part.y);
-#else
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec4 color = texelFetch(colors, pixel, 0);
-#endif
+    vec4 color = own_color();
 #if defined(INSIDE)
     if (color.a < 1.0) discard;
 #elif defined(EDGES)
     if (color.a == 1.0) discard;
 #endif
     if (color == vec4(0.0)) discard;
+#ifdef DEPTH
+    set_depth(nearest_depth());
+#endif
+#ifdef SURFACES
+    surface = own_surface();
+    color.rgb *= unshaded(surface);
+#endif
+#ifdef WEIGHING // The kernels have weighted their own fragments.
+    vec4 visible = texelFetch(weighted, ivec2(gl_FragCoord.xy), 0);
+    first_output = store_color(WEIGHT_UNIT * (visible.a < 0.0 ? color : visible + LEAST_SHARE * color), color.a);
+#else
     emit(color);
-#if defined(DEPTH) && defined(STRETCH)
-    gl_FragDepth = min(min(texelFetch(depths, p.xy, 0).r, texelFetch(depths, p.zy, 0).r), min(texelFetch(depths, p.xw, 0).r, texelFetch(depths, p.zw, 0).r));
-#elif defined(DEPTH)
-    gl_FragDepth = texelFetch(depths, pixel, 0).r;
 #endif
 }
 #endif

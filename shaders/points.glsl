@@ -1,6 +1,7 @@
 // Draws points with OpenGL's rasteriser. kernels/engine/splat.cl covers the same pixels by the same rules.
 // With SQUARES each is two triangles, since a driver's own points have a largest size.
 
+#define CLIPS_ITSELF // A point is kept or dropped whole.
 #include "layer.glsl"
 
 uniform float size, opacity, pixel_scale;
@@ -45,7 +46,7 @@ void main() {
     // The sprite is a square of whole pixels, which every driver rasterises alike. Its middle stays
     // in the picture, or some drivers would drop it whole.
     vec2 middle = clamp(floor(sprite.xy), vec2(0.0), window - 1.0);
-    bool seen = finite(place) && finite(diameter) && diameter > 0.0 && ahead(clip) > 0.0 && all(lessThan(abs(sprite.xy), vec2(FAR))) &&
+    bool seen = finite(place) && !is_clipped(place) && finite(diameter) && diameter > 0.0 && ahead(clip) > 0.0 && all(lessThan(abs(sprite.xy), vec2(FAR))) &&
                 all(lessThanEqual(abs(middle - floor(sprite.xy)), vec2(reach)));
     vec2 pixel = middle + 0.5;
 #ifdef SQUARES

@@ -67,6 +67,9 @@ func (v *View) aim() error {
 		world, inUnits := f.Pose.InUnits()
 		v.state.SetWorld(world)
 		v.state.SetCamera(inUnits.Matrix(), inUnits.Lens())
+		f.Sun = v.Camera.Sun(s.Plan.Light, whole, f.Picture, s.Sim.VarsIn(v.state), v.start)
+		lighting := camera.LightingSlots(whole, f.Sun, world)
+		v.state.SetLighting(lighting[:])
 	}
 	if err := v.fetchValues(); err != nil {
 		return err

@@ -5,66 +5,73 @@ import (
 )
 
 // drawLayers is the frame: acquire, run the steps and the view's kernels, release, draw. The steps may
-// be nil. A view with both opaque layers and translucent kernels acquires again, between drawing
-// the two.
+// be nil. A view whose kernels read what OpenGL draws acquires again, half way through the drawing.
 func (v *View) drawLayers(steps func() error) error {
-	var depths *scene.Buffer
-	err := v.With(func() (err error) {
+	err := v.With(func() error {
 		if steps != nil {
 			if err := steps(); err != nil {
 				return err
 			}
 		}
-		depths, err = v.compute()
-		return err
+		return v.compute()
 	})
 	if err != nil || v.renderer == nil {
 		return err
 	}
-	if err := v.inGL(func() error { return v.renderer.Begin(&v.frame, depths) }); err != nil {
+	if err := v.inGL(func() error { return v.renderer.Begin(&v.frame) }); err != nil {
 		return err
 	}
-	if depths != nil {
-		if err := v.With(func() error { return v.computeBehind(depths) }); err != nil {
+	if len(v.handed) > 0 {
+		if err := v.With(v.computeLate); err != nil {
 			return err
 		}
 	}
 	return v.inGL(v.renderer.End)
 }
 
-// compute runs the view's kernels. If some must wait for the depth of the opaque layers, it gives
-// the image for that.
-func (v *View) compute() (depths *scene.Buffer, err error) {
+// compute runs the view's kernels, but for those that must wait for OpenGL.
+func (v *View) compute() error {
 	before := v.session.context.HostBytes()
 	if err := v.aim(); err != nil {
-		return nil, err
+		return err
 	}
 	v.window.hostBytes -= v.session.context.HostBytes() - before // What the one fit of the camera reads is no frame's cost.
 	v.fitted = !v.awaitsData
-	if v.renderer != nil && !v.frame.Pose.Flat {
-		depths = v.Plan.Occlusion()
-	}
 	if err := v.prepare(v.early); err != nil {
-		return nil, err
+		return err
 	}
-	if depths == nil {
+	v.findHanded()
+	if len(v.handed) == 0 {
 		if err := v.prepare(v.late); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := v.hintAtAlpha(); err != nil {
-		return nil, err
+		return err
 	}
 	if err := v.checkFloatCopies(); err != nil {
-		return nil, err
+		return err
 	}
-	return depths, v.readNumbers()
+	return v.readNumbers()
 }
 
-func (v *View) computeBehind(depths *scene.Buffer) error {
-	mem, _ := v.session.Sim.Memory(v.state, depths)
-	if err := v.session.link.Collect(mem); err != nil {
-		return err
+// findHanded lists the images that OpenGL draws for kernels in this frame.
+func (v *View) findHanded() {
+	v.handed = v.handed[:0]
+	vars := v.session.Sim.VarsIn(v.state)
+	for _, h := range v.Plan.Handovers {
+		if v.renderer != nil && (h.When == nil || h.When.Value(vars) != 0) {
+			v.handed = append(v.handed, h.Image)
+		}
+	}
+}
+
+func (v *View) computeLate() error {
+	for _, image := range v.handed {
+		mem, _ := v.session.Sim.Memory(v.state, image)
+		if err := v.session.link.Collect(mem); err != nil {
+			return err
+		}
 	}
 	return v.prepare(v.late)
 }

@@ -119,7 +119,7 @@ func (s *Session) suffixFor(window *plan.Window, view int) string {
 
 // pictureBytes is the GL memory into which a view of a window is drawn.
 func (s *Session) pictureBytes(w WindowSpec, o Viewport) int64 {
-	bytes := render.Bytes(s.Plan, o.Plan, o.Tile(), s.machine.Config.Samples)
+	bytes := render.Bytes(s.Plan, o.Plan, o.Tile(), o.Drawn(), s.machine.Config.Samples)
 	if o.Tile() != o.Drawn() {
 		bytes += render.TiledBloomBytes(s.Plan, o.Size())
 	}

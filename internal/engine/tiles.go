@@ -1,12 +1,16 @@
 package engine
 
-import "image"
+import (
+	"image"
+
+	"tandem/internal/plan"
+)
 
 const (
 	// Any driver can hold a frame within these limits. A larger picture is drawn in tiles.
 	longestSide, mostPixels = 8192, 4096 * 4096
 
-	tileSide = 2048 // No tile is larger.
+	tileSide = 2048 // No tile is larger, unless its margin is wide.
 	// Tiles overlap, and this much at their inner edges is thrown away. So whatever reads the pixels
 	// round it, as the smoothing of a raycast's edges does, finds them at a seam too.
 	tileMargin = 64
@@ -22,13 +26,26 @@ type tile struct {
 // be sure of holding.
 func (o Viewport) Tile() [2]int {
 	size := o.Drawn()
-	if o.Supersample == 0 || max(size[0], size[1]) <= longestSide && size[0]*size[1] <= mostPixels {
+	side, most := min(max(tileSide, 4*o.margin()), 2*tileSide), mostPixels
+	if o.Plan.Heavy {
+		most = side * side
+	}
+	if o.Supersample == 0 || max(size[0], size[1]) <= longestSide && size[0]*size[1] <= most {
 		return size
 	}
 	for axis, whole := range size {
-		size[axis] = whole - roundUp(max(whole-tileSide, 0), o.tileGrid())
+		size[axis] = whole - roundUp(max(whole-side, 0), o.tileGrid())
 	}
 	return size
+}
+
+// margin is how much is thrown away at a tile's inner edges.
+func (o Viewport) margin() int {
+	margin := tileMargin
+	if o.Plan.Reaches {
+		margin += int(plan.Reach(float64(o.Drawn()[1])))
+	}
+	return roundUp(margin, o.tileGrid())
 }
 
 // tileGrid divides the corner of every tile. A seam then cuts no pixel of the finished picture, and
@@ -39,8 +56,8 @@ func (o Viewport) tileGrid() int { return 4 * max(o.Supersample, 1) }
 // edge for kernels too.
 func (o Viewport) tiles() (all []tile) {
 	whole, size := o.Drawn(), o.Tile()
-	for _, y := range cut(whole[1], size[1], o.tileGrid()) {
-		for _, x := range cut(whole[0], size[0], o.tileGrid()) {
+	for _, y := range cut(whole[1], size[1], o.tileGrid(), o.margin()) {
+		for _, x := range cut(whole[0], size[0], o.tileGrid(), o.margin()) {
 			all = append(all, tile{[2]int{x.corner, y.corner}, image.Rect(x.from, y.from, x.to, y.to)})
 		}
 	}
@@ -50,8 +67,7 @@ func (o Viewport) tiles() (all []tile) {
 // span is a tile along one axis. Its core goes from one pixel to just before another.
 type span struct{ corner, from, to int }
 
-func cut(whole, size, grid int) (spans []span) {
-	margin := roundUp(tileMargin, grid)
+func cut(whole, size, grid, margin int) (spans []span) {
 	for from := 0; from < whole; {
 		s := span{corner: min(max(from-margin, 0), whole-size), from: from, to: whole}
 		if s.corner+size < whole {

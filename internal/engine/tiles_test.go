@@ -3,12 +3,14 @@ package engine
 import (
 	"image"
 	"testing"
+
+	"tandem/internal/plan"
 )
 
 func TestTilesCoverThePictureOnce(t *testing.T) {
 	for supersample := 1; supersample <= 8; supersample++ {
 		for width := 8193/supersample + 1; width < 14000; width += 37 {
-			o := Viewport{Rect: image.Rect(0, 0, width, 3), Supersample: supersample}
+			o := Viewport{Plan: &plan.View{}, Rect: image.Rect(0, 0, width, 3), Supersample: supersample}
 			whole, size, next := o.Drawn()[0], o.Tile()[0], 0
 			for _, tile := range o.tiles() {
 				left, right := tile.corner[0], tile.corner[0]+size

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"tandem/compute"
@@ -10,6 +12,7 @@ import (
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
+	"tandem/internal/scene/formula"
 	"tandem/render"
 )
 
@@ -31,8 +34,10 @@ type View struct {
 	awaitsData bool // A layer's count was 0 at the last fit, so the next frame fits again.
 	otherScene bool // The session has another scene than the one that the camera was moved in.
 
-	// These are the buffers that are drawn. The late ones wait for the depth of the opaque layers.
+	// These are the buffers that are drawn. The late ones wait for OpenGL to draw the handed ones.
 	early, late []*scene.Buffer
+	handed      []*scene.Buffer
+	start       formula.Vars // These are the variables as they are when the run starts.
 	ranges      []*scene.Buffer
 	series      []*plan.Series
 	warnedAxes  []fault.Pos
@@ -67,6 +72,7 @@ func (v *View) findNeeds() {
 		copy(vars[scene.WindowSlot:][:scene.ViewSlots], v.frame.Vars[scene.WindowSlot:])
 	}
 	v.frame.Vars = vars
+	v.start = s.Plan.TypicalVars()
 	v.frame.Objects = make([]uint32, buffers)
 	v.frame.Ranges = make([][2]float64, buffers)
 	v.frame.Series = map[*plan.Series][]curve.Point{}
@@ -75,13 +81,9 @@ func (v *View) findNeeds() {
 	v.showsProbes = false
 	v.soundFrames = 0
 	v.alphaHints = newAlphaHints(v.Plan.Layers)
-	for _, layer := range v.Plan.Layers {
-		if layer.Behind != nil {
-			v.early = append(v.early, layer.Behind)
-			v.late = append(v.late, layer.Draws...)
-		} else {
-			v.early = append(v.early, layer.Draws...)
-		}
+	for _, layer := range slices.Concat(v.Plan.Layers, v.Plan.Work) {
+		v.early = append(v.early, layer.Draws...)
+		v.late = append(v.late, layer.Late...)
 		v.series = append(v.series, layer.Series...)
 		if s.gl != nil {
 			v.ranges = append(v.ranges, layer.Ranges...)

@@ -68,6 +68,13 @@ func (c Call) WithOwn(name string, value any) Call {
 	return c.With(name, value)
 }
 
+// Clone returns a call with defines and arguments of its own.
+func (c Call) Clone() Call {
+	c.Defines = maps.Clone(c.Defines)
+	c.Args = maps.Clone(c.Args)
+	return c
+}
+
 // With adds an argument.
 func (c Call) With(name string, value any) Call {
 	c.Args[name] = value

@@ -77,8 +77,7 @@ func (r *LayerReader) Bounds(field *scene.Buffer) *formula.Formula {
 	r.checkCells(field)
 	corners, dims := defaultCorners(field)
 	n := r.Node.Get("bounds")
-	if n != nil && len(n.List()) != 2 {
-		n.Errorf("bounds takes two corners").Try("As in: bounds = [[0, 0, 0], [2, 1, 1]]")
+	if n != nil && !hasTwoCorners(n) {
 		n = nil
 	}
 	for i := range corners {
@@ -103,6 +102,29 @@ func (r *LayerReader) Bounds(field *scene.Buffer) *formula.Formula {
 	e.Box, e.Field = box, field
 	e.Deep = dims == 3 || lowZ != 0 || (field == nil && highZ != 0)
 	return box
+}
+
+// Box reads two corners in space, as six components. It returns nil if n is absent or wrong.
+func (r *LayerReader) Box(n *tomldoc.Node) *formula.Formula {
+	if n == nil || !hasTwoCorners(n) {
+		return nil
+	}
+	low, high := r.Vector(n.Items[0], 3, 3), r.Vector(n.Items[1], 3, 3)
+	if low == nil || high == nil {
+		return nil
+	}
+	box := formula.Join(low, high)
+	if box.Needs == 0 {
+		r.checkCorners(n, box, 3)
+	}
+	return box
+}
+
+func hasTwoCorners(n *tomldoc.Node) bool {
+	if len(n.List()) != 2 {
+		n.Errorf("bounds takes two corners").Try("As in: bounds = [[0, 0, 0], [2, 1, 1]]")
+	}
+	return len(n.Items) == 2
 }
 
 // defaultCorners returns the box of a field that has no stated bounds, and its number of axes.

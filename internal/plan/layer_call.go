@@ -19,7 +19,8 @@ func (c Call) WithSize(size ParticleSize) Call {
 
 // WithView adds the arguments of view.h, which are in the view's units.
 func (c Call) WithView() Call {
-	return c.With("camera", TileValue(scene.TileCameraSlot, 16)).With("window", TileValue(scene.TileSlot, 2)).With("lens", TileValue(scene.LensSlot, 16))
+	return c.With("camera", TileValue(scene.TileCameraSlot, 16)).With("window", TileValue(scene.TileSlot, 2)).With("lens", TileValue(scene.LensSlot, 16)).
+		With("sun", formula.Slots(scene.SunSlot, 3, formula.View))
 }
 
 // WithField adds the arguments of field.h, for fields of b's size that fill a box of the scene.

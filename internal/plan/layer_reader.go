@@ -26,9 +26,8 @@ type LayerReader struct {
 	failed  bool
 
 	// shown is what Scalar read, which a colour map shows too unless it is told otherwise.
-	shown       *scene.Scalar
-	shownLen    *formula.Formula // See ShowsFirst.
-	afterOpaque func(depth *scene.Buffer)
+	shown    *scene.Scalar
+	shownLen *formula.Formula // See ShowsFirst.
 }
 
 // title names the layer, as in "layer 2, volume".
@@ -49,6 +48,9 @@ func (r *LayerReader) SceneHas(layerType string) bool {
 
 // Exposure returns the scene's factor on the brightness of light.
 func (r *LayerReader) Exposure() *formula.Formula { return r.planner.plan.Light.Exposure }
+
+// Light returns the scene's light.
+func (r *LayerReader) Light() scene.Light { return r.planner.plan.Light }
 
 // Failed reports whether something that the layer needs was missing or wrong.
 func (r *LayerReader) Failed() bool { return r.failed }

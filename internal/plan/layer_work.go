@@ -56,12 +56,13 @@ func (r *LayerReader) ConstantBuffer(name string, t elem.Type, contents []byte) 
 
 // WindowImage returns a window-sized image for the layer's kernels to draw in.
 func (r *LayerReader) WindowImage(name, format string) *scene.Buffer {
-	return r.sharedImage(r.label+" "+name, format)
+	return r.Image(name, format, WindowSize()...)
 }
 
-func (r *LayerReader) sharedImage(name, format string) *scene.Buffer {
+// Image is like Scratch for an image.
+func (r *LayerReader) Image(name, format string, size ...*formula.Formula) *scene.Buffer {
 	f, _ := elem.ParseFormat(format) // The name comes from Tandem's own code.
-	b := r.Shared(name, f.Type, WindowSize()...)
+	b := r.Scratch(name, f.Type, size...)
 	b.Format = &f
 	return b
 }
@@ -89,10 +90,6 @@ func (r *LayerReader) ComputeInSteps(start, step Call) {
 	p.plan.Prepare = append(p.plan.Prepare, passes[0])
 	p.plan.Step = append(p.plan.Step, passes[1])
 }
-
-// AfterOpaque has planRest called once all layers have been read. It is given the image that will
-// hold the depth of the opaque layers, or nil if there are none.
-func (r *LayerReader) AfterOpaque(planRest func(depth *scene.Buffer)) { r.afterOpaque = planRest }
 
 // Draws declares that OpenGL reads b, and returns the buffer to read. That is b itself, or a copy in
 // floats if b holds 64-bit numbers, which OpenGL cannot read. For nil it returns nil.

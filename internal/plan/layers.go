@@ -38,10 +38,11 @@ type Layer struct {
 
 	// Opaque says that it hides what is behind it, so a 3D view draws it first.
 	Opaque bool
-	// Behind is the depth of the opaque layers, if this layer's kernels read that.
-	Behind *scene.Buffer
+	// Clip is nil unless the layer is cut.
+	Clip *Clip
 
 	Draws   []*scene.Buffer // OpenGL reads these.
+	Late    []*scene.Buffer // It reads these too. Their kernels wait for the view's Handovers.
 	Fetches []Fetch         // These are the buffers among them that shaders read by index.
 	Ranges  []*scene.Buffer // The host reads these automatic ranges.
 	Reads   []formula.Read  // Its numbers need these from the device.
@@ -63,8 +64,14 @@ type Transfer struct {
 // Its result is never drawn if the reader has Failed.
 type LayerType func(*LayerReader) any
 
+// LayerTypes are all that a renderer adds to a plan.
+type LayerTypes struct {
+	ByName map[string]LayerType
+	// View plans what the layers of one view do together, once all layers have been read.
+	View func(*ViewReader) any
+}
+
 func (p *planner) planLayers() {
-	var readers []*LayerReader
 	for i, declared := range p.plan.Scene.Layers {
 		layer := &Layer{Layer: *declared}
 		p.plan.Layers = append(p.plan.Layers, layer)
@@ -77,40 +84,15 @@ func (p *planner) planLayers() {
 		layer.Drawing = read(r)
 		layer.Reads = p.reader.TakeReads()
 		declared.Node.Done()
-		readers = append(readers, r)
-	}
-	// Only when all layers have been read is it known whether any is opaque.
-	for _, r := range readers {
-		if r.afterOpaque == nil {
-			continue
-		}
-		p.purpose = r.title()
-		if anyOpaque(p.plan.Layers) {
-			r.Layer.Behind = r.opaqueDepth()
-		}
-		r.afterOpaque(r.Layer.Behind)
 	}
 }
 
 // layerType returns what reads the layer, or nil after an error.
 func (p *planner) layerType(layer *scene.Layer) LayerType {
-	read := p.options.Layers[layer.Type]
+	read := p.options.Layers.ByName[layer.Type]
 	key := layer.Node.Get("type")
 	if _, isText := key.AsText(); isText && read == nil {
-		key.Errorf("unknown layer type %q", layer.Type).Suggest(layer.Type, "types", slices.Sorted(maps.Keys(p.options.Layers)))
+		key.Errorf("unknown layer type %q", layer.Type).Suggest(layer.Type, "types", slices.Sorted(maps.Keys(p.options.Layers.ByName)))
 	}
 	return read
-}
-
-func anyOpaque(layers []*Layer) bool {
-	return slices.ContainsFunc(layers, func(layer *Layer) bool { return layer.Opaque })
-}
-
-// opaqueDepth returns the image into which OpenGL copies the depth of the opaque layers.
-// It starts at 1, the far plane.
-func (r *LayerReader) opaqueDepth() *scene.Buffer {
-	depth := r.Draws(r.sharedImage("depth of the opaque layers", "r32f"))
-	err := depth.Encode(depth.Fill, formula.Const(1), nil)
-	r.planner.reader.Report(err, r.Layer.Pos)
-	return depth
 }

@@ -43,7 +43,7 @@ func (r *LayerReader) PickParticles(positions *scene.Buffer, radius ParticleSize
 		return
 	}
 	found := r.Scratch("pick", uint2, positions.Len().Map(spansIn))
-	call := NewCall("pick.cl").Define("SPAN", Span).WithView().ReadsPositions("position", positions).WithSize(radius.InWorld()).With("count", r.Shown(positions)).
+	call := NewCall("pick.cl").Define("SPAN", Span).WithView().WithClip(r.Layer.Clip).ReadsPositions("position", positions).WithSize(radius.InWorld()).With("count", r.Shown(positions)).
 		With("picked", found).With("cursor", formula.Slots(scene.CursorSlot, 2, formula.View)).With("reach", InPixels(formula.Const(8)))
 	r.Compute([]*scene.Buffer{found},
 		call.ForKernel("forget", found.Size),

@@ -59,8 +59,8 @@ type Plan struct {
 type Options struct {
 	scene.Options
 
-	// Layers are the types of layer that a scene may use, by name.
-	Layers map[string]LayerType
+	// Layers are the types of layer that a scene may use.
+	Layers LayerTypes
 	// Blind says that nothing will be drawn. Layers are then checked, but add no work.
 	Blind bool
 	// Checkpoints says that the state will be saved, so even a blind run records the past that layers show.
@@ -90,6 +90,8 @@ type planner struct {
 	purpose string
 	// shownFields has, for a field of structs, the copy that layers and probes read.
 	shownFields map[*scene.Buffer]*scene.Buffer
+	// views counts the views that have been planned.
+	views int
 }
 
 // Load reads, checks and plans a scene. Beside errors it still gives a plan of the parts that are
@@ -140,8 +142,14 @@ func newPlan(s *scene.Scene, options Options) *Plan {
 // Drawn reports, for each buffer by index, whether OpenGL reads it, or may do so after a swap.
 func (p *Plan) Drawn() []bool {
 	drawn := make([]bool, len(p.Buffers))
-	for _, layer := range p.Layers {
-		for _, b := range layer.Draws {
+	layers := slices.Clone(p.Layers)
+	for _, window := range p.Windows {
+		for _, view := range window.Views {
+			layers = append(layers, view.Work...)
+		}
+	}
+	for _, layer := range layers {
+		for _, b := range slices.Concat(layer.Draws, layer.Late) {
 			drawn[b.Index] = true
 		}
 	}

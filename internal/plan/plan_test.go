@@ -56,7 +56,7 @@ func TestErrorsOfTheSceneAndItsLayersComeTogether(t *testing.T) {
 layers = [{ type = "dots", position = "absent" }]
 probes.bad = "absent"
 buffers.u = { type = "float", size = 4 }
-probes.good = { of = "u", reduce = "sum" }`, Options{Layers: map[string]LayerType{"dots": dots}})
+probes.good = { of = "u", reduce = "sum" }`, Options{Layers: LayerTypes{ByName: map[string]LayerType{"dots": dots}}})
 	if err == nil || p == nil {
 		t.Fatalf("got %v and %v, want both a plan and errors", p, err)
 	}

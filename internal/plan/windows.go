@@ -21,6 +21,16 @@ type View struct {
 	Layers []*Layer // These are drawn.
 	Listed []*Layer // These include the hidden layers.
 
+	// Drawing is the result of LayerTypes.View. Only package render looks inside.
+	Drawing any
+	// Work holds the buffers that this view adds to those of its layers.
+	Work      []*Layer
+	Handovers []Handover
+
+	FindsFloor bool // Its floor lies under the data, which must therefore be measured.
+	Reaches    bool // Its pixels depend on others as far away as Reach says.
+	Heavy      bool // It needs hundreds of bytes for each pixel.
+
 	users map[*scene.Buffer][]*Layer // This is the plan's map.
 }
 
@@ -43,6 +53,7 @@ func (p *planner) planView(declared *scene.View) *View {
 			v.Layers = append(v.Layers, layer)
 		}
 	}
+	p.planViewWork(v)
 	return v
 }
 
@@ -55,25 +66,11 @@ func (w *Window) add(v *View) {
 	}
 }
 
-// Occlusion returns the image through which the view's translucent kernels learn the depth of its
-// opaque layers. It is nil unless the view has both.
-func (v *View) Occlusion() *scene.Buffer {
-	if !anyOpaque(v.Layers) {
-		return nil
-	}
-	for _, layer := range v.Layers {
-		if layer.Behind != nil {
-			return layer.Behind
-		}
-	}
-	return nil
-}
-
 // Has reports whether the view needs b. It needs all buffers but those that serve only layers that it does not draw.
 func (v *View) Has(b *scene.Buffer) bool {
 	users := v.users[b]
 	uses := func(layer *Layer) bool {
 		return slices.Contains(users, layer) || slices.Contains(layer.Ranges, b) // A colour bar shows another layer's range.
 	}
-	return users == nil || slices.ContainsFunc(v.Layers, uses)
+	return users == nil || slices.ContainsFunc(v.Layers, uses) || slices.ContainsFunc(v.Work, uses)
 }

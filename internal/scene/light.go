@@ -1,18 +1,29 @@
 package scene
 
 import (
+	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
 
-// Light says how the layers' light becomes a picture.
+// Light says how layers are lit, and how the light that they add up becomes the picture.
 type Light struct {
+	Pos             fault.Pos
 	Background      *formula.Formula // This is sRGB and alpha.
 	Exposure, Bloom *formula.Formula
 	Filmic          bool
 
+	Direction *formula.Formula // It points towards the light, in the world. It is nil unless the scene states it.
+	// These are strengths from 0 to 1. Each is nil unless the scene states it.
+	Shadows, Occlusion *formula.Formula
+	Softness           *formula.Formula // This is the light's angular radius, in degrees.
+	Floor              *Floor
+
 	Reads []formula.Read // Its values need these from the device.
 }
+
+// Floor is a plane under the data that catches shadows. A part that is nil is chosen by the renderer.
+type Floor struct{ Height, Color *formula.Formula }
 
 // IsLight reports whether the background is so bright that text on it must be dark.
 func (l Light) IsLight(vars formula.Vars) bool {
@@ -22,17 +33,74 @@ func (l Light) IsLight(vars formula.Vars) bool {
 
 func (l *loader) readLight(root *tomldoc.Node) {
 	s := l.perFrame()
+	var reads []formula.Read
+	s.reads = &reads
 	n := root.Get("light").Table()
 	defer n.Done()
 	light := Light{
+		Pos:        fault.Pos{File: l.scene.File.String()},
 		Background: s.color(root.Get("background")),
 		Exposure:   s.number(n.Get("exposure"), 1),
 		Bloom:      s.number(n.Get("bloom"), 0),
 		Filmic:     n.Get("tonemap").Choice("none", "filmic") == "filmic",
+		Direction:  s.direction(n.Get("direction")),
+		Shadows:    s.bounded(n.Get("shadows"), 1, "true, false, or a strength from 0 to 1"),
+		Occlusion:  s.bounded(n.Get("occlusion"), 1, "true, false, or a strength from 0 to 1"),
+		Softness:   s.bounded(n.Get("softness"), 10, "the light's angular radius, from 0 to 10 degrees"),
+		Floor:      s.floor(n.Get("floor")),
+	}
+	if n != nil {
+		light.Pos = n.Pos
 	}
 	if light.Background == nil {
 		light.Background = formula.Const(0, 0, 0, 1)
 	}
-	light.Reads = formula.Following(light.Background, light.Exposure, light.Bloom).Reads
+	if light.Softness == nil {
+		light.Softness = formula.Const(2)
+	}
+	if light.Floor != nil && light.Shadows == nil { // A floor is there to catch them.
+		light.Shadows = formula.Const(1)
+	}
+	light.Reads = reads
 	l.scene.Light = light
+}
+
+// bounded reads a scalar from 0 to most. A fixed one outside that is an error, and one that varies is clamped.
+func (s scope) bounded(n *tomldoc.Node, most float64, wanted string) *formula.Formula {
+	f := s.vector(n, 1, 1)
+	if f == nil {
+		return nil
+	}
+	if v := f.Value(s.scene.start); f.Needs == 0 && !(v >= 0 && v <= most) {
+		n.Errorf("%s is %v", n.Key, v).Try("Give %s.", wanted)
+	}
+	return f.Map(func(v float64) float64 {
+		if v > 0 {
+			return min(v, most)
+		}
+		return 0
+	})
+}
+
+// direction reads a vector of three, which must not be zero.
+func (s scope) direction(n *tomldoc.Node) *formula.Formula {
+	f := s.vector(n, 3, 3)
+	if f != nil && f.Needs == 0 && Vec3(f, s.scene.start) == [3]float64{} {
+		n.Errorf("direction is zero").Try("Give a vector towards the light, as in: direction = [-1, 2, 1]")
+	}
+	return f
+}
+
+// floor reads true, false, a height, or a table.
+func (s scope) floor(n *tomldoc.Node) *Floor {
+	switch {
+	case n == nil || n.Value == any(false):
+		return nil
+	case n.Value == any(true):
+		return &Floor{}
+	case !n.IsTable():
+		return &Floor{Height: s.vector(n, 1, 1)}
+	}
+	defer n.Done()
+	return &Floor{Height: s.vector(n.Get("height"), 1, 1), Color: s.color(n.Get("color"))}
 }

@@ -98,7 +98,14 @@ const (
 
 	PictureLensSlot = 72 // It holds the built-in value lens, which starts with eye; see kernels/tandem/camera.h.
 
-	builtinSlots = 88
+	DeepSlot = 88 // It holds 1, or 0 in a flat view.
+	SunSlot  = 89 // It holds the direction towards the light, in the camera's space.
+	// Each shadow map has ShadowSlots from here on: the light's camera and lens, and its texels in a device pixel.
+	ShadowSlot  = 92
+	ShadowSlots = 33
+	ShadowMaps  = 2
+
+	builtinSlots = ShadowSlot + ShadowMaps*ShadowSlots
 
 	// ViewSlots is the number of slots, from WindowSlot on, of which each view has its own.
 	ViewSlots = builtinSlots - WindowSlot

@@ -1,165 +1,13 @@
-// Where a 3D field crosses a level. A ray visits every cube that it passes through, whose corners are the
-// middles of eight cells. Within one, the field along the ray is a cubic, so no crossing is missed.
-// It passes in one step through a brick of BRICK³ cubes that is all on one side of the level.
-// With SOLID, the side of the level that it names is a body, which the faces of the box close.
+// The surface on which a 3D field has a level. With SOLID, the side of the level that it names is a body,
+// which the faces of the box close. A clip's cut is closed too.
 
+#include "clip.h"
 #include "color.h"
-#include "view.h"
+#include "crossing.h"
+#include "light.h"
 
-#define PARAMS FIELD_PARAMS, COLOR_PARAMS, SOURCE_PARAMS, float level, global const uchar *bricks
-#define ARGS FIELD_ARGS, COLOR_ARGS, SOURCE_ARGS, level, bricks
-
-// The sides of the level.
-#define ABOVE 0
-#define BELOW 1
-#define UNKNOWN 2
-
-// A cube has the number of the cell at its upper corner, so there is one more of them each way than
-// there are cells. The outer ones reach past the field, which is clamped.
-int3 brick_count(int3 cells) { return cells / BRICK + 1; }
-
-// Notes the side that each brick is on. It is UNKNOWN for one that the surface may pass through.
-kernel void survey(SOURCE_PARAMS, int3 cells, float level, global uchar *bricks) {
-    int3 count = brick_count(cells), brick = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
-    if (brick.x >= count.x || brick.y >= count.y) return;
-    int below = 1, above = 1;
-    for (int z = -1; z < BRICK; z++)
-        for (int y = -1; y < BRICK; y++)
-            for (int x = -1; x < BRICK; x++) {
-                float sample = SAMPLE_CELL(SOURCE, clamp(brick * BRICK + (int3)(x, y, z), (int3)0, cells - 1));
-                below &= sample < level;
-                above &= sample >= level;
-            }
-    bricks[((size_t)brick.z * count.y + brick.y) * count.x + brick.x] = below ? BELOW : above ? ABOVE : UNKNOWN;
-}
-
-// Interpolates two polynomials in s at the place from + s * by. Their coefficients start with the constant.
-float4 blend(float4 a, float4 b, float from, float by) { return a + (b - a) * from + (float4)(0, (b - a).xyz) * by; }
-
-float evaluate(float4 f, float s) { return ((f.w * s + f.z) * s + f.y) * s + f.x; }
-
-// The first s from 0 to 1 at which a cubic leaves the side that it starts on, or -1.
-float first_crossing(float4 f) {
-    // It is monotonic between its extremes. One that it lacks is NaN or infinite, and so goes to an end.
-    float k = -(f.z + copysign(sqrt(f.z * f.z - 3 * f.w * f.y), f.z));
-    float2 turns = fmin(fmax((float2)(k / (3 * f.w), f.y / k), 0.0f), 1.0f);
-    bool below = f.x < 0;
-    float near = 0, far = fmin(turns.x, turns.y);
-    if ((evaluate(f, far) < 0) == below) near = far, far = fmax(turns.x, turns.y);
-    if ((evaluate(f, far) < 0) == below) near = far, far = 1;
-    if ((evaluate(f, far) < 0) == below) return -1;
-    for (int i = 0; i < 5; i++) {
-        float middle = (near + far) / 2;
-        if ((evaluate(f, middle) < 0) == below) {
-            near = middle;
-        } else {
-            far = middle;
-        }
-    }
-    float before = evaluate(f, near), after = evaluate(f, far);
-    return mix(near, far, fmin(fmax(before / (before - after), 0.0f), 1.0f));
-}
-
-// Looks for a crossing in the cube from a to b, on the path from + s * by, and gives its s or -1. `side`
-// is the side that the ray is on. `plain` is set if all of the cube is on that side.
-float cross_cube(int3 a, int3 b, float3 from, float3 by, int *side, bool *plain, SOURCE_PARAMS, int3 cells, float level) {
-    CORNERS(float, SAMPLE_CELL, SOURCE, a, b);
-    float8 v = (float8)(v000, v100, v010, v110, v001, v101, v011, v111) - level;
-    int came_from = *side;
-    if (any(isnan(v))) {
-        *side = UNKNOWN;
-        return -1;
-    }
-    float4 f = v.s0;
-    *plain = all(v < 0) || all(v >= 0);
-    if (!*plain) {
-        v = clamp(v, -1e37f, 1e37f);
-        float4 size = fmax(fabs(v.lo), fabs(v.hi));
-        v *= 1 / fmax(fmax(fmax(size.x, size.y), fmax(size.z, size.w)), FLT_MIN); // so that its squares are floats too
-        float4 at = mix(v.even, v.odd, from.x), rate = (v.odd - v.even) * by.x;
-        f = blend(blend((float4)(at.x, rate.x, 0, 0), (float4)(at.y, rate.y, 0, 0), from.y, by.y),
-                  blend((float4)(at.z, rate.z, 0, 0), (float4)(at.w, rate.w, 0, 0), from.y, by.y), from.z, by.z);
-    }
-    *side = f.x < 0 ? BELOW : ABOVE;
-    if (came_from != UNKNOWN && came_from != *side) return 0; // the crossing is on the face between two cubes
-    return *plain ? -1 : first_crossing(f);
-}
-
-// A walk along start + t * way, through a grid of boxes that are 1 wide.
-typedef struct {
-    int3 box, count, backwards; // backwards is -1 on the axes along which it goes down
-    float3 ahead, inverse;
-    float next; // the t at which it leaves the box
-    int3 axis;  // -1 on the axis along which it does
-} Walk;
-
-void find_exit(Walk *w) {
-    float3 leave = (convert_float3(w->box) + w->ahead) * w->inverse;
-    int x = leave.x <= leave.y && leave.x <= leave.z, y = !x && leave.y <= leave.z;
-    w->next = x ? leave.x : y ? leave.y : leave.z;
-    w->axis = -(int3)(x, y, !x && !y);
-}
-
-Walk begin_walk(float3 start, float3 way, float t, int3 count) {
-    Walk w;
-    w.box = clamp(convert_int3(start + t * way), (int3)0, count - 1);
-    w.count = count;
-    w.backwards = way < 0;
-    w.ahead = convert_float3(1 + w.backwards) - start;
-    w.inverse = convert_float3(w.backwards | 1) / fmax(fabs(way), 1e-20f);
-    find_exit(&w);
-    return w;
-}
-
-// Goes on to the next box. It is false if that is past `end`, or outside the grid.
-bool walk_on(Walk *w, float end) {
-    w->box += (w->backwards | 1) & w->axis;
-    if (!(w->next < end) || any(w->box < 0 | w->box >= w->count)) return false;
-    find_exit(w);
-    return true;
-}
-
-// The first t up to `end` at which start + t * way crosses the level, or -1. Places are in cubes.
-float cross_cubes(float3 start, float3 way, float t, float end, int *side, SOURCE_PARAMS, int3 cells, float level) {
-    Walk w = begin_walk(start, way, t, cells + 1);
-    for (bool plain = false;;) {
-        float next = fmax(fmin(w.next, end), t);
-        if (!plain) {
-            float s = cross_cube(max(w.box - 1, (int3)0), min(w.box, cells - 1), start + t * way - convert_float3(w.box), (next - t) * way,
-                                 side, &plain, SOURCE_ARGS, cells, level);
-            if (s >= 0) return mix(t, next, s);
-        }
-        int3 axis = w.axis;
-        if (!walk_on(&w, end)) return -1;
-        t = next;
-        // This cube shares a face with the last, so only its opposite face is new. The box from a to b is
-        // flattened to that face, and these four corners are then the face's, whichever the axis.
-        int3 a = clamp(w.box - 1 - (axis & ~w.backwards), (int3)0, cells - 1), b = clamp(w.box + (axis & w.backwards), (int3)0, cells - 1);
-        float4 face = (float4)(SAMPLE_CELL(SOURCE, a), SAMPLE_CELL(SOURCE, ((int3)(b.x, b.y, a.z))),
-                               SAMPLE_CELL(SOURCE, ((int3)(b.x, a.y, b.z))), SAMPLE_CELL(SOURCE, ((int3)(a.x, b.y, b.z))));
-        plain = plain && all(*side == BELOW ? face < level : face >= level);
-    }
-}
-
-// Like cross_cubes from t = 0, but it looks only into the bricks that the surface may pass through.
-float cross_bricks(float3 start, float3 way, float end, SOURCE_PARAMS, int3 cells, float level, global const uchar *bricks) {
-    Walk w = begin_walk(start / BRICK, way / BRICK, 0, brick_count(cells));
-    int side = UNKNOWN;
-    for (float t = 0;;) {
-        float next = w.next < end ? w.next : end;
-        int brick = bricks[((size_t)w.box.z * w.count.y + w.box.y) * w.count.x + w.box.x];
-        if (brick == UNKNOWN) {
-            float hit = cross_cubes(start, way, t, next, &side, SOURCE_ARGS, cells, level);
-            if (hit >= 0) return hit;
-        } else if (side != UNKNOWN && side != brick) {
-            return t;
-        } else {
-            side = brick;
-        }
-        if (!walk_on(&w, end)) return -1;
-        t = next;
-    }
-}
+#define PARAMS FIELD_PARAMS, COLOR_PARAMS, SOURCE_PARAMS, float level, global const uchar *bricks, float16 clip, float3 sun, float opacity
+#define ARGS FIELD_ARGS, COLOR_ARGS, SOURCE_ARGS, level, bricks, clip, sun, opacity
 
 float3 gradient_at(float3 p, SOURCE_PARAMS, int3 cells) {
     float3 gradient = 0;
@@ -171,28 +19,122 @@ float3 gradient_at(float3 p, SOURCE_PARAMS, int3 cells) {
     return gradient * tamer(gradient);
 }
 
-float4 trace(Ray ray, VIEW_PARAMS, PARAMS) {
-    float2 span = through_box(ray, low, high);
-    if (!(span.x < span.y)) return MISS;
-    float3 density = cell_density(FIELD_ARGS), normal;
-    float3 p = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS), way = ray.direction * density;
-    float t = 0;
-    bool closed = false;
+// Whether a place, in cells, is in the body. Without SOLID, the body is the side that most corners of the box are not on.
+bool in_body(float3 p, SOURCE_PARAMS, int3 cells, float level) {
 #ifdef SOLID
-    float entry = scalar_at(SOURCE_ARGS, cells, p);
-    closed = span.x > 0 && (SOLID == BELOW ? entry < level : entry >= level);
+    int body = SOLID;
+#else
+    int corners_above = 0;
+    for (int i = 0; i < 8; i++) corners_above += SAMPLE_CELL(SOURCE, ((int3)(i & 1, i >> 1 & 1, i >> 2) * (cells - 1))) >= level;
+    int body = corners_above > 4 ? BELOW : ABOVE;
 #endif
-    if (closed) { // the ray came in through the face that it is nearest to
+    float sample = scalar_at(SOURCE_ARGS, cells, p);
+    return body == BELOW ? sample < level : sample >= level;
+}
+
+// The normal of the flat face that closes the body where a ray's span ends, at z. It is zero if there is none.
+float3 cap_at(Ray ray, float z, VIEW_PARAMS, PARAMS) {
+    float3 point = ray.origin + z * ray.direction, p = to_cells(point, FIELD_ARGS), normal = 0;
+    float2 box = through_box(ray, low, high);
+    float slack = 1e-6f * z;
+    if (z > box.x + slack && z < box.y - slack) {
+#if defined(CLIP) && CAPS
+        normal = cut_normal(point, clip);
+#endif
+    } else {
+#ifdef SOLID
         float3 inside = fmin(p, convert_float3(cells) - p);
         normal = inside.x <= fmin(inside.y, inside.z) ? (float3)(1, 0, 0) : inside.y <= inside.z ? (float3)(0, 1, 0) : (float3)(0, 0, 1);
-    } else {
-        t = cross_bricks(p + 0.5f, way, span.y - span.x, SOURCE_ARGS, cells, level, bricks);
-        if (t < 0) return MISS;
-        p += t * way;
-        normal = gradient_at(p, SOURCE_ARGS, cells) * density;
+#endif
     }
-    float3 color = color_at(p, cells, COLOR_ARGS).xyz;
-    return (float4)(lit(color, turn_to_view(lens, normal), turn_to_view(lens, ray.direction)), span.x + t);
+    return z > 0 && any(normal != 0) && in_body(p, SOURCE_ARGS, cells, level) ? normal : (float3)0;
+}
+
+// The z of the first crossing in a span of a ray, or -1. It sets the normal there.
+float next_crossing(Ray ray, float2 span, float3 *normal, PARAMS) {
+    float3 density = cell_density(FIELD_ARGS), way = ray.direction * density;
+    float3 p = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS);
+    float t = cross_bricks(p + 0.5f, way, span.y - span.x, SOURCE_ARGS, cells, level, bricks);
+    if (t < 0) return -1;
+    *normal = gradient_at(p + t * way, SOURCE_ARGS, cells) * density;
+    return span.x + t;
+}
+
+// The lit surface at z. It sets the alpha of the colour there.
+Hit hit_at(Ray ray, float z, float3 normal, float *alpha, VIEW_PARAMS, PARAMS) {
+    float4 color = color_at(to_cells(ray.origin + z * ray.direction, FIELD_ARGS), cells, COLOR_ARGS);
+    *alpha = color.w * opacity;
+    return lit(color.xyz, z, turn_to_view(lens, normal), turn_to_view(lens, ray.direction), sun);
+}
+
+#ifndef TRANSLUCENT
+
+Hit trace(Ray ray, VIEW_PARAMS, PARAMS) {
+    float2 span = through_kept_box(ray, low, high, clip);
+    if (!(span.x < span.y)) return MISS;
+    float3 normal = cap_at(ray, span.x, VIEW_ARGS, ARGS);
+    float z = any(normal != 0) ? span.x : next_crossing(ray, span, &normal, ARGS), alpha;
+    return z < 0 ? MISS : hit_at(ray, z, normal, &alpha, VIEW_ARGS, ARGS);
 }
 
 #include "raycast.h"
+
+#else
+
+#include "blend.h"
+
+// Beyond so many sheets, even a faint surface hides the rest.
+#define MOST_CROSSINGS 128
+
+void add_sheet(Blend *b, Ray ray, float z, float3 normal, VIEW_PARAMS, PARAMS) {
+    float alpha;
+    Hit hit = hit_at(ray, z, normal, &alpha, VIEW_ARGS, ARGS);
+    add_matter(b, hit.color, thickness_of(alpha), z, 0);
+}
+
+void march(Blend *b, float2 pixel, float end, VIEW_PARAMS, PARAMS) {
+    Ray ray = world_ray(pixel, VIEW_ARGS);
+    float2 whole = through_kept_box(ray, low, high, clip), span = (float2)(whole.x, fmin(whole.y, end));
+    if (!(span.x < span.y)) return;
+    float3 normal = cap_at(ray, whole.x, VIEW_ARGS, ARGS);
+    if (any(normal != 0)) add_sheet(b, ray, whole.x, normal, VIEW_ARGS, ARGS);
+    // The search goes on a little past each crossing, by more than the error in its place.
+    float past = 0.07f / length(ray.direction * cell_density(FIELD_ARGS));
+    for (int i = 0; i < MOST_CROSSINGS && span.x < span.y && !is_opaque(b); i++) {
+        float z = next_crossing(ray, span, &normal, ARGS);
+        if (z < 0) break;
+        add_sheet(b, ray, z, normal, VIEW_ARGS, ARGS);
+        span.x = z + past;
+    }
+    normal = cap_at(ray, whole.y, VIEW_ARGS, ARGS);
+    if (whole.y < end && any(normal != 0)) add_sheet(b, ray, whole.y, normal, VIEW_ARGS, ARGS);
+}
+
+#include "march.h"
+
+kernel void cast(VIEW_PARAMS, PARAMS, global float4 *hits BEHIND_PARAM) {
+    PIXEL;
+    Blend b = plain_blend();
+    march(&b, convert_float2(p) + 0.5f, opaque_z(p, VIEW_ARGS BEHIND_ARG), VIEW_ARGS, ARGS);
+    hits[p.y * window.x + p.x] = b.sum;
+}
+
+// A pixel whose neighbours have another number of sheets gets four more rays.
+kernel void smooth(VIEW_PARAMS, PARAMS, global const float4 *hits, write_only image2d_t picture BEHIND_PARAM) {
+    PIXEL;
+    float4 sum = hits[p.y * window.x + p.x];
+    bool edge = false;
+    for (int i = 0; i < 4; i++) {
+        int2 beside = clamp(p + (int2)(i == 0 ? -1 : i == 1, i == 2 ? -1 : i == 3), (int2)0, window - 1);
+        edge |= fabs(hits[beside.y * window.x + beside.x].w - sum.w) > 0.01f;
+    }
+    if (edge) sum = 0;
+    for (int i = 0; i < 4 && edge; i++) {
+        Blend b = plain_blend();
+        march(&b, convert_float2(p) + subpixel(i), opaque_z(p, VIEW_ARGS BEHIND_ARG), VIEW_ARGS, ARGS);
+        sum += b.sum / 4;
+    }
+    write_imagef(picture, p, sum);
+}
+
+#endif

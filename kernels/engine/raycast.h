@@ -1,11 +1,14 @@
 // Draws an opaque thing by rays: one for each pixel, and four more where there is an edge.
-// The includer defines PARAMS, ARGS and
-//     float4 trace(Ray ray, VIEW_PARAMS, PARAMS)
-// which gives the linear colour and the camera's z of the hit, or MISS.
+// The includer includes light.h, and defines PARAMS, ARGS and
+//     Hit trace(Ray ray, VIEW_PARAMS, PARAMS)
 
-kernel void cast(VIEW_PARAMS, PARAMS, global float4 *hits) {
+#include "contest.h"
+
+kernel void cast(VIEW_PARAMS, PARAMS, global float4 *hits SURFACES_PARAM) {
     PIXEL;
-    hits[p.y * window.x + p.x] = trace(world_ray(convert_float2(p) + 0.5f, VIEW_ARGS), VIEW_ARGS, ARGS);
+    Hit hit = trace(world_ray(convert_float2(p) + 0.5f, VIEW_ARGS), VIEW_ARGS, ARGS);
+    hits[p.y * window.x + p.x] = (float4)(hit.color, hit.z);
+    WRITE_SURFACE(p, hit);
 }
 
 float z_at(global const float4 *hits, int2 window, int2 p) {
@@ -13,7 +16,7 @@ float z_at(global const float4 *hits, int2 window, int2 p) {
     return fmin(hits[p.y * window.x + p.x].w, 1e30f);
 }
 
-kernel void smooth(VIEW_PARAMS, PARAMS, global const float4 *hits, write_only image2d_t picture, write_only image2d_t depths) {
+kernel void smooth(VIEW_PARAMS, PARAMS, global const float4 *hits, write_only image2d_t picture, write_only image2d_t depths SURFACES_PARAM) {
     PIXEL;
     float4 hit = hits[p.y * window.x + p.x], sum = hit.w < INFINITY ? (float4)(hit.xyz, 1) : (float4)0;
     // An edge is where z bends by more than a few pixels' width.
@@ -26,13 +29,22 @@ kernel void smooth(VIEW_PARAMS, PARAMS, global const float4 *hits, write_only im
     }
     if (bend > 4 * lens.sd / window.y * (orthographic(camera) ? 1 : nearest)) {
         sum = 0;
+        Hit front = MISS;
         for (int i = 0; i < 4; i++) {
-            float2 offset = (float2)(2 * i + 1, i == 0 ? 5 : i == 1 ? 1 : i == 2 ? 7 : 3) / 8; // a rotated grid
-            float4 part = trace(world_ray(convert_float2(p) + offset, VIEW_ARGS), VIEW_ARGS, ARGS);
-            if (part.w < INFINITY) sum += (float4)(part.xyz, 1) / 4;
-            hit.w = fmin(hit.w, part.w);
+            Hit part = trace(world_ray(convert_float2(p) + subpixel(i), VIEW_ARGS), VIEW_ARGS, ARGS);
+            if (part.z < INFINITY) sum += (float4)(part.color, 1) / 4;
+            if (part.z < front.z) front = part;
         }
+        if (hit.w == INFINITY) WRITE_SURFACE(p, front);
+        hit.w = fmin(hit.w, front.z);
     }
     write_imagef(picture, p, sum);
     write_imagef(depths, p, (float4)(sum.w > 0 ? to_depth(hit.w, camera, lens) : 1));
+}
+
+// Enters the thing in a shadow map, given the light's view.
+kernel void outline(VIEW_PARAMS, PARAMS, global uint2 *samples) {
+    PIXEL;
+    float z = trace(world_ray(convert_float2(p) + 0.5f, VIEW_ARGS), VIEW_ARGS, ARGS).z;
+    if (z < INFINITY) contest(samples + p.y * window.x + p.x, z, 0, false);
 }

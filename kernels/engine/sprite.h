@@ -1,10 +1,10 @@
 // Which pixels a point covers, and where their sums are. shaders/points.glsl covers the same pixels by the same rules.
 
 #pragma once
+#include "clip.h"
 #include "measure.h"
-#include "view.h"
 
-#define POINT_PARAMS POSITION_TYPE position, float8 world, ulong count, float16 camera, int2 window, SIZE_PARAMS, float pixel_scale
+#define POINT_PARAMS POSITION_TYPE position, float8 world, ulong count, float16 camera, int2 window, SIZE_PARAMS, float pixel_scale, float16 clip
 
 // Places and sizes, in pixels, stay within a few times this, so that an int holds them.
 #define FAR 1e8f
@@ -23,12 +23,12 @@ float depth_of(float3 unit) { return unit.z > 1 ? 1 : unit.z > 0 ? unit.z : 0; }
 
 // False for a point that is past the end, out of view, or no number. It is static so that a CPU inlines it.
 static bool place(Sprite *s, ulong i, POINT_PARAMS) {
-    if (i >= count) return false;
-    float4 clip = camera_clip(camera, PLACE(POSITION, i));
-    float3 unit = to_unit(clip);
+    if (i >= count || is_clipped(PLACE(POSITION, i), clip)) return false;
+    float4 seen = camera_clip(camera, PLACE(POSITION, i));
+    float3 unit = to_unit(seen);
     float diameter = size_of(i, SIZE_ARGS);
     s->at = unit.xy * convert_float2(window);
-    if (!(in_front(clip, camera) && fabs(s->at.x) < FAR && fabs(s->at.y) < FAR && diameter > 0 && diameter < INFINITY)) return false;
+    if (!(in_front(seen, camera) && fabs(s->at.x) < FAR && fabs(s->at.y) < FAR && diameter > 0 && diameter < INFINITY)) return false;
     s->depth = depth_of(unit);
     s->diameter = diameter < 4 * FAR ? diameter : 4 * FAR;
     // A square pixel of the scene stays as bright where it is drawn as a disc of several.
@@ -57,7 +57,7 @@ float coverage(const Sprite *s, int x, int y) {
 #endif
 }
 
-#define POINT_ARGS position, world, count, camera, window, SIZE_ARGS, pixel_scale
+#define POINT_ARGS position, world, count, camera, window, SIZE_ARGS, pixel_scale, clip
 
 // Where a pixel's sum is. A GPU's atomics queue for neighbouring memory, so where points crowd, each run of
 // 1,024 pixels is stored as the transpose of 8 rows of 128. Fewer points than pixels would not repay that.

@@ -14,8 +14,6 @@
     int2 p = (int2)(get_global_id(0), get_global_id(1)); \
     if (p.x >= window.x || p.y >= window.y) return
 
-#define MISS (float4)(0, 0, 0, INFINITY)
-
 // The origin is at z = 0, and z grows by 1 along the direction.
 typedef struct {
     float3 origin, direction;
@@ -44,6 +42,12 @@ Ray world_ray(float2 pixel, VIEW_PARAMS) {
     ray.direction = turn_to_world(lens, ray.direction);
     return ray;
 }
+
+// One of four places in a pixel, on a rotated grid.
+float2 subpixel(int i) { return (float2)(2 * i + 1, i == 0 ? 5 : i == 1 ? 1 : i == 2 ? 7 : 3) / 8; }
+
+// The width of a pixel at the camera's z.
+float pixel_width(float z, VIEW_PARAMS) { return 2 * lens.sd / window.y * (orthographic(camera) ? 1 : z); }
 
 // OpenGL's clip z and w are linear in the camera's z: .xy + z * .zw.
 float4 depth_line(float16 camera, float16 lens) {
@@ -74,27 +78,14 @@ float from_depth(float depth, float16 camera, float16 lens) {
 #define OPAQUE_DEPTH(pixel) 1.0f
 #endif
 
+// The camera's z of the opaque layers, for one of `window` rays, which may be fewer than the pixels.
+float opaque_z(int2 ray, VIEW_PARAMS BEHIND_PARAM) {
+    return from_depth(OPAQUE_DEPTH((2 * ray + 1) * get_image_dim(behind) / (2 * window)), camera, lens);
+}
+
 // The part of a ray that is in a box and ahead of the camera; empty unless x < y.
 float2 through_box(Ray ray, float3 low, float3 high) {
     float3 inverse = 1 / select(ray.direction, (float3)1e-20f, ray.direction == 0);
     float3 a = (low - ray.origin) * inverse, b = (high - ray.origin) * inverse, in = fmin(a, b), out = fmax(a, b);
     return (float2)(fmax(fmax(in.x, in.y), fmax(in.z, 0.0f)), fmin(fmin(out.x, out.y), out.z));
-}
-
-// x to the 60th. On a CPU, pown costs more than all the rest of a pixel. Below 0.5 nothing shows, and the products would be denormal.
-float sharpen(float x) {
-    float x2 = x > 0.5f ? x * x : 0, x4 = x2 * x2, x12 = x4 * x4 * x4, x24 = x12 * x12;
-    return x24 * x24 * x12;
-}
-
-// Lights that move with the camera. The normal is in its space, and either side may be seen.
-// shaders/light.glsl is the same.
-float3 lit(float3 color, float3 normal, float3 sight) {
-    sight = normalize(sight);
-    normal = dot(normal, normal) > 0 ? normalize(normal) : -sight;
-    if (dot(normal, sight) > 0) normal = -normal;
-    const float3 key = (float3)(-0.42f, 0.62f, -0.663f);
-    float facing = -dot(normal, sight), gloss = sharpen(dot(normal, normalize(key - sight))), rim = (1 - facing) * (1 - facing);
-    float diffuse = 0.16f + 0.07f * normal.y + 0.64f * fmax(dot(normal, key), 0.0f) + 0.2f * facing;
-    return color * diffuse + 0.13f * gloss + 0.05f * rim * rim;
 }

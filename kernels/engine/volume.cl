@@ -1,9 +1,10 @@
 // A 3D field as a glowing, absorbing fog, integrated from front to back by Beer and Lambert's law.
 
+#include "blend.h"
+#include "clip.h"
 #include "color.h"
 #include "range.h"
 #include "stagger.h"
-#include "view.h"
 
 #ifdef TRANSFER // that many pairs of a sample and its opacity
 float transferred(float value, float16 transfer) {
@@ -32,65 +33,111 @@ float2 opacity_line(global const Range *range) {
 }
 #endif
 
-kernel void volume(VIEW_PARAMS, FIELD_PARAMS, COLOR_PARAMS, float16 transfer, float density, float sampling,
 #ifdef SOURCE_PARAMS
-                   SOURCE_PARAMS,
+#define FOG_PARAMS FIELD_PARAMS, COLOR_PARAMS, float16 transfer, float density, float16 clip, SOURCE_PARAMS
+#define FOG_ARGS FIELD_ARGS, COLOR_ARGS, transfer, density, clip, SOURCE_ARGS
+#else
+#define FOG_PARAMS FIELD_PARAMS, COLOR_PARAMS, float16 transfer, float density, float16 clip
+#define FOG_ARGS FIELD_ARGS, COLOR_ARGS, transfer, density, clip
 #endif
-                   write_only image2d_t picture BEHIND_PARAM) {
+
+// What fog_at needs of an automatic range. It is the same along a ray.
+float2 fog_line(FOG_PARAMS) {
+#ifdef RANGED
+    return opacity_line((global const Range *)source_units);
+#else
+    return 0;
+#endif
+}
+
+// The fog's colour at a place in cells, and in w its opacity, which is never negative or NaN.
+float4 fog_at(float3 at, float2 line, FOG_PARAMS) {
+#if defined(TRANSFER)
+    float opacity = transferred(scalar_at(SOURCE_ARGS, cells, at), transfer);
+    if (!(opacity > 0)) return 0;
+    float4 color = color_at(at, cells, COLOR_ARGS);
+#elif defined(MAP)
+    float4 element = element_at(at, cells, COLOR_ARGS);
+    float opacity = map_position(element.x, COLOR_ARGS);
+#ifdef DIVERGING
+    opacity = fabs(2 * opacity - 1);
+#endif
+    if (!on_map(element.x, COLOR_ARGS)) opacity = !(LOG && element.x == -BY_UNITS.offset); // zero is empty space
+    if (!(opacity > 0)) return 0;
+    float4 color = shade(element, COLOR_ARGS);
+#elif defined(BY_TYPE)
+    float opacity = 1;
+    float4 color = color_at(at, cells, COLOR_ARGS);
+#elif defined(RANGED)
+    float opacity = scalar_at(SOURCE_ARGS, cells, at) * line.x + line.y;
+    float4 color = constant_color;
+#else
+    float opacity = share_of(scalar_at(SOURCE_ARGS, cells, at), SOURCE_UNITS);
+    float4 color = constant_color;
+#endif
+    return (float4)(color.xyz, fmax(opacity * color.w, 0.0f));
+}
+
+#include "volume_light.h"
+
+#define PARAMS FOG_PARAMS, float sampling SUNLIGHT_PARAMS
+#define ARGS FOG_ARGS, sampling SUNLIGHT_ARGS
+
+// A ray's way through the fog, in steps that each add dz to the camera's z. `start` and `way` are in cells.
+typedef struct {
+    float3 start, way;
+    float z, dz, steps, thickness, jitter;
+} Path;
+
+Path path_at(float2 pixel, float end, VIEW_PARAMS, PARAMS) {
+    Ray ray = world_ray(pixel, VIEW_ARGS);
+    float2 span = through_kept_box(ray, low, high, clip);
+    span.y = fmin(span.y, end);
+    Path path;
+    path.start = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS);
+    path.way = ray.direction * cell_density(FIELD_ARGS);
+    path.z = span.x;
+    path.dz = fmax(1 / (length(path.way) * clamp(sampling, 0.01f, 64.0f)), (span.y - span.x) / 65536);
+    path.steps = (span.y - span.x) / path.dz;
+    path.thickness = density * path.dz * length(ray.direction);
+    // Neighbouring pixels sample at different places within a step, which turns bands into fine grain.
+    int2 p = convert_int2(pixel);
+    path.jitter = (((p.x & 1) << 1 ^ (p.y & 1) * 3) + 0.5f) / 4;
+    return path;
+}
+
+// Adds the fog on a path, after it has waited for some steps; see stagger.h.
+static void follow(Blend *b, Path path, int wait, PARAMS) {
+    float2 line = fog_line(FOG_ARGS);
+    for (int i = -wait; i < path.steps && !is_opaque(b); i++) {
+        if (i < 0) continue;
+        float part = fmin(path.steps - i, 1.0f);
+        float3 at = path.start + (i + path.jitter * part) * path.dz * path.way;
+        float4 fog = fog_at(at, line, FOG_ARGS);
+        if (fog.w == 0) continue;
+        add_matter(b, fog.xyz * BRIGHTNESS(at), fmax(fog.w * path.thickness * part, 0.0f), path.z + (i + part / 2) * path.dz, part / 2 * path.dz);
+    }
+}
+
+void march(Blend *b, float2 pixel, float end, VIEW_PARAMS, PARAMS) { follow(b, path_at(pixel, end, VIEW_ARGS, ARGS), 0, ARGS); }
+
+#include "march.h"
+
+kernel void volume(VIEW_PARAMS, PARAMS, write_only image2d_t picture BEHIND_PARAM) {
 #ifdef CPU
     PIXEL;
 #else // A work-item beyond the picture must reach the barriers too, so it repeats the ray at the edge.
     int2 p = min((int2)(get_global_id(0), get_global_id(1)), window - 1);
 #endif
-    Ray ray = world_ray(convert_float2(p) + 0.5f, VIEW_ARGS);
-    float2 span = through_box(ray, low, high);
-    span.y = fmin(span.y, from_depth(OPAQUE_DEPTH((2 * p + 1) * get_image_dim(picture) / (2 * window)), camera, lens));
-    float3 light = 0, way = ray.direction * cell_density(FIELD_ARGS);
-    float clear = 1, dz = fmax(1 / (length(way) * clamp(sampling, 0.01f, 64.0f)), (span.y - span.x) / 65536);
-    float steps = (span.y - span.x) / dz, thickness = density * dz * length(ray.direction);
-    float3 start = to_cells(ray.origin + span.x * ray.direction, FIELD_ARGS);
-    // Neighbouring pixels sample at different places within a step, which turns bands into fine grain.
-    float jitter = (((p.x & 1) << 1 ^ (p.y & 1) * 3) + 0.5f) / 4;
-#ifdef RANGED
-    float2 line = opacity_line((global const Range *)source_units);
-#endif
+    Path path = path_at(convert_float2(p) + 0.5f, opaque_z(p, VIEW_ARGS BEHIND_ARG), VIEW_ARGS, ARGS);
 #ifdef CPU
     int wait = 0;
 #else
     local int farthest;
-    int wait = steps_to_wait(steps > 0, start, way, dz, &farthest, VIEW_ARGS, FIELD_ARGS);
+    int wait = steps_to_wait(path.steps > 0, path.start, path.way, path.dz, &farthest, VIEW_ARGS, FIELD_ARGS);
     if (get_global_id(0) >= window.x || get_global_id(1) >= window.y) return;
 #endif
-    for (int i = -wait; i < steps && clear > 0.002f; i++) {
-        if (i < 0) continue;
-        float part = fmin(steps - i, 1.0f);
-        float3 at = start + (i + jitter * part) * dz * way;
-#if defined(TRANSFER)
-        float opacity = transferred(scalar_at(SOURCE_ARGS, cells, at), transfer);
-        if (!(opacity > 0)) continue;
-        float4 color = color_at(at, cells, COLOR_ARGS);
-#elif defined(MAP)
-        float4 element = element_at(at, cells, COLOR_ARGS);
-        float opacity = map_position(element.x, COLOR_ARGS);
-#ifdef DIVERGING
-        opacity = fabs(2 * opacity - 1);
-#endif
-        if (!on_map(element.x, COLOR_ARGS)) opacity = !(LOG && element.x == -BY_UNITS.offset); // zero is empty space
-        if (!(opacity > 0)) continue;
-        float4 color = shade(element, COLOR_ARGS);
-#elif defined(BY_TYPE)
-        float opacity = 1;
-        float4 color = color_at(at, cells, COLOR_ARGS);
-#elif defined(RANGED)
-        float opacity = fmax(scalar_at(SOURCE_ARGS, cells, at) * line.x + line.y, 0.0f);
-        float4 color = constant_color;
-#else
-        float opacity = fmax(share_of(scalar_at(SOURCE_ARGS, cells, at), SOURCE_UNITS), 0.0f);
-        float4 color = constant_color;
-#endif
-        float absorbed = clear * (1 - native_exp(-fmax(opacity * color.w * thickness * part, 0.0f)));
-        light += absorbed * color.xyz;
-        clear -= absorbed;
-    }
-    write_imagef(picture, p, (float4)(light, 1 - clear));
+    Blend b = plain_blend();
+    follow(&b, path, wait, ARGS);
+    write_imagef(picture, p, (float4)(b.sum.xyz, 1 - b.clear));
 }

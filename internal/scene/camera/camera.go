@@ -26,6 +26,7 @@ type Camera struct {
 	up         mgl64.Vec3
 	hasDepth   bool // Some layer is not flat.
 	drawsBox   bool // Some layer draws a box round the data.
+	findsFloor bool // The floor lies under the data.
 	missesData bool // The stated camera misses the data, so the view is fitted after all.
 
 	// user is what the user has done on top of the scene's camera, which may itself be moving.
@@ -37,7 +38,7 @@ type Margins = [4]float64
 
 // New makes the camera of a view.
 func New(view *plan.View) *Camera {
-	c := &Camera{stated: view.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}, user: view.Camera.Adjust}
+	c := &Camera{stated: view.Camera, margin: 1, up: mgl64.Vec3{0, 1, 0}, user: view.Camera.Adjust, findsFloor: view.FindsFloor}
 	for _, layer := range view.Layers {
 		e := layer.Extent
 		c.hasDepth = c.hasDepth || e.Deep
@@ -64,7 +65,15 @@ func (c *Camera) Inherit(old *Camera) {
 func (c *Camera) Moved() bool { return c.user != c.stated.Adjust }
 
 // WantsFit reports whether the view depends on where the data is.
-func (c *Camera) WantsFit() bool { return c.stated.Eye == nil || c.stated.Target == nil || c.drawsBox }
+func (c *Camera) WantsFit() bool {
+	return c.stated.Eye == nil || c.stated.Target == nil || c.drawsBox || c.findsFloor
+}
+
+// StaysFlat reports whether the view is flat in every frame, wherever the data is.
+func (c *Camera) StaysFlat(start formula.Vars) bool {
+	looksAtData := c.stated.Eye != nil && c.stated.Target == nil
+	return !c.stated.Animated() && !looksAtData && c.StartPose(start, mgl64.Vec2{1, 1}).Flat
+}
 
 // DrawsBox reports whether the fitted box is drawn, as that of axes.
 func (c *Camera) DrawsBox() bool { return c.drawsBox }

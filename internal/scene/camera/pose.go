@@ -17,6 +17,8 @@ type Pose struct {
 	// point v of the view is at scale × v + offset in the picture.
 	aspect        float64
 	scale, offset mgl64.Vec2
+	// tight says that depths end at twice the target's distance, which makes them finer.
+	tight bool
 }
 
 // setViewport puts the view inside the picture's insets, which leave it at least a sixth of the picture.
@@ -51,6 +53,9 @@ func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 const near = 1.0 / 1000
 
 func (p Pose) far() float64 {
+	if p.tight {
+		return 2 * p.Eye.Sub(p.Target).Len()
+	}
 	return 1000 * max(p.Eye.Sub(p.Target).Len(), p.Data.High.Sub(p.Data.Low).Len())
 }
 
@@ -114,6 +119,15 @@ func (p Pose) Project(point mgl64.Vec3) (at mgl64.Vec2, ahead bool) {
 	}
 	x, y := from.Dot(right)/(half*p.aspect), from.Dot(up)/half
 	return mgl64.Vec2{x*p.scale[0] + p.offset[0], y*p.scale[1] + p.offset[1]}, depth > 0
+}
+
+// DepthScale returns the numbers with which shaders/fragment.glsl turns a depth into the camera's z.
+func (p Pose) DepthScale() [3]float64 {
+	if p.Orthographic {
+		return [3]float64{0, 1, p.far()}
+	}
+	nearest, far := near*p.Eye.Sub(p.Target).Len(), p.far()
+	return [3]float64{nearest * far / (far - nearest), nearest / (far - nearest), 0}
 }
 
 // Along converts a value of the depth buffer, from 0 to 1, to a multiple of a Ray's direction.

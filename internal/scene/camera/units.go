@@ -18,9 +18,14 @@ func (p Pose) InUnits() (plan.World, Pose) {
 	for axis, at := range p.Target {
 		w.Origin[axis] = math.Round(at/step) * step
 	}
+	return w, p.In(w)
+}
+
+// In returns the pose in some units.
+func (p Pose) In(w plan.World) Pose {
 	p.Eye = w.Point(p.Eye)
 	p.Target = w.Point(p.Target)
 	p.Half = w.Length(p.Half)
 	p.Data = Box{w.Point(p.Data.Low), w.Point(p.Data.High)}
-	return w, p
+	return p
 }

@@ -47,7 +47,7 @@ func TestEveryTypeOfLayerCanBeAdded(t *testing.T) {
 	file := write(t, t.TempDir(), "s.toml", "layers = [{ type = 'slice', source = 'cube', color.map = 'grey', bounds = [[0, 0, 0], [1, 2, 3]] }]\n"+buffers)
 	p := load(t, file, nil)
 	data := edits.Data{Box: camera.Box{High: mgl64.Vec3{1, 2, 3}}, Range: func(*scene.Buffer) (float64, float64) { return 2, 4 }}
-	if len(schema.Layers()) != len(render.LayerTypes()) {
+	if len(schema.Layers()) != len(render.LayerTypes().ByName) {
 		t.Errorf("the schema has %d types", len(schema.Layers()))
 	}
 	for _, form := range schema.Layers() {

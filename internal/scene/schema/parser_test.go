@@ -156,7 +156,7 @@ func TestSchemaAndParserKnowTheSame(t *testing.T) {
 			agree(t, pointer+"/properties/"+key, choices(property), offered)
 		}
 	}
-	known := slices.Collect(maps.Keys(render.LayerTypes()))
+	known := slices.Collect(maps.Keys(render.LayerTypes().ByName))
 	agree(t, "the tables of layers", layerTypes, known)
 	agree(t, "a layer's type", choices(schema.Properties["layers"].Then.Ref.Properties["type"]), known)
 	for pointer, object := range unseen {

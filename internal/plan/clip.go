@@ -1,0 +1,55 @@
+package plan
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"tandem/internal/scene"
+	"tandem/internal/scene/formula"
+)
+
+// Clip is the part of space in which a layer is drawn: that inside a box, and behind a plane.
+type Clip struct {
+	// Value is in the view's units. It holds the box's corners in its components 0 to 2 and 4 to 6, the
+	// plane's unit normal in 8 to 10, and the plane's distance from the origin in 11.
+	Value *formula.Formula
+	// Caps says that a cut through a body shows a face.
+	Caps bool
+}
+
+// unbounded is far out of sight in any view's units, and its products with slopes are still floats.
+const unbounded = 1e15
+
+// NewClip makes the clip of a box of six components, and of a plane with a unit normal. Either may be nil.
+func NewClip(box, normal, at *formula.Formula, caps bool) *Clip {
+	var inputs []*formula.Formula
+	for _, f := range []*formula.Formula{box, normal, at} {
+		if f != nil {
+			inputs = append(inputs, f)
+		}
+	}
+	component := func(w World, v formula.Vars, i int) float64 {
+		part, axis := i/4, i%4
+		switch {
+		case part < 2 && axis < 3 && box != nil:
+			return mgl64.Clamp(w.Length(box.At(v, 3*part+axis)-w.Origin[axis]), -unbounded, unbounded)
+		case part < 2:
+			return float64(2*part-1) * unbounded
+		case part == 2 && axis < 3 && normal != nil:
+			return normal.At(v, axis)
+		case part == 2 && normal != nil:
+			return w.Length(at.Value(v) - mgl64.Vec3(w.Origin).Dot(scene.Vec3(normal, v)))
+		case part == 2 && axis == 3:
+			return unbounded
+		}
+		return 0
+	}
+	return &Clip{Value: perView(16, component, inputs...), Caps: caps}
+}
+
+// WithClip adds the argument of clip.h. The clip may be nil.
+func (c Call) WithClip(clip *Clip) Call {
+	if clip == nil {
+		return c.With("clip", formula.Const(make([]float64, 16)...))
+	}
+	return c.Define("CLIP", 1).Flag("CAPS", clip.Caps).With("clip", clip.Value)
+}

@@ -1,0 +1,41 @@
+// Sums what a ray meets in one translucent layer, from front to back.
+
+#pragma once
+#include "depth_profile.h"
+
+typedef struct {
+    float4 sum;  // It is a premultiplied colour.
+    float clear; // This share of the light from further on gets through what has been added.
+#ifdef ORDERED
+    // Without `own`, the blend knows nothing of other layers. With it but without `bins`, it notes its
+    // own moments there. With both, it dims what it adds by the rest of the profile.
+    float4 *own;
+    global const uint4 *bins;
+    float4 range;
+#endif
+} Blend;
+
+Blend plain_blend(void) {
+    Blend b = {(float4)0, 1};
+    return b;
+}
+
+bool is_opaque(const Blend *b) { return b->clear <= 0.002f; }
+
+// Adds matter of an optical depth, which extends by `reach` to either side of z.
+void add_matter(Blend *b, float3 color, float thickness, float z, float reach) {
+    float absorbed = b->clear * (1 - native_exp(-thickness));
+    b->clear -= absorbed;
+#ifdef ORDERED
+    if (b->own) {
+        thickness = fmin(thickness, THICKEST);
+        Slot slot = slot_of(z, reach, b->range);
+        if (b->bins) {
+            absorbed *= visible_share(as_float4(b->bins[slot.bin]) - b->own[slot.bin], slot, thickness);
+        } else if (!slot.hidden) {
+            b->own[slot.bin].xyz += moments_of(thickness, slot);
+        }
+    }
+#endif
+    b->sum += (float4)(color, 1) * absorbed;
+}

@@ -1,0 +1,66 @@
+package render
+
+import (
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"tandem/internal/plan"
+	"tandem/internal/scene"
+)
+
+// floor is the plane under the data that catches its shadows. It is at right angles to the camera's up.
+type floor struct{ light scene.Light }
+
+func planFloor(v *plan.ViewReader) part {
+	v.View.FindsFloor = v.Light().Floor.Height == nil
+	return part{&floor{v.Light()}, v.ForAll("the floor").Layer}
+}
+
+func (f *floor) traits() traits { return traits{opaque: true, floor: true} }
+
+// height is that of the scene, or else that of the lowest corner of the fitted data.
+func (f *floor) height(c *canvas) float64 {
+	if stated := f.light.Floor.Height; stated != nil {
+		return stated.Value(c.Vars)
+	}
+	lowest := math.Inf(1)
+	for i := range 8 {
+		lowest = min(lowest, c.Pose.Data.Corner(i).Dot(c.Pose.Up))
+	}
+	return lowest
+}
+
+// color is that of the scene. By default, a light or transparent background shows the shadows by itself,
+// and a dark one gets a lighter floor of its own hue.
+func (f *floor) color(c *canvas) color4 {
+	if stated := f.light.Floor.Color; stated != nil {
+		return rgba(stated, c.Vars)
+	}
+	background := rgba(f.light.Background, c.Vars)
+	if f.light.IsLight(c.Vars) || background[3] < 1 {
+		return color4{}
+	}
+	return color4{background[0] + 0.26, background[1] + 0.27, background[2] + 0.29, 1}
+}
+
+func (f *floor) draw(c *canvas) {
+	pose, height := c.Pose, f.height(c)
+	if pose.Eye.Dot(pose.Up) <= height { // From below, it would hide everything.
+		return
+	}
+	right, _, _ := pose.Axes()
+	middle := c.world.Point(pose.Target.Add(pose.Up.Mul(height - pose.Target.Dot(pose.Up))))
+	across := right.Mul(c.world.Length(3.2 * pose.Half))
+	color := f.color(c)
+	c.useForLayer("floor.glsl")
+	c.setFloats("middle", middle[:]...)
+	c.setFloats("across", across[:]...)
+	c.setFloats("up", pose.Up[:]...)
+	c.setFloats("constant_color", color[:]...)
+	// The offset puts it behind whatever lies on it, even an image.
+	gl.Enable(gl.POLYGON_OFFSET_FILL)
+	gl.PolygonOffset(4*float32(c.Vars[scene.ScaleSlot]), 16)
+	c.drawArrays(gl.TRIANGLE_STRIP, 4)
+	gl.Disable(gl.POLYGON_OFFSET_FILL)
+}

@@ -1,0 +1,30 @@
+// Draws the floor. It has its own colour round the camera's target, and fades into the background further out.
+// Its shadows darken both.
+
+#include "layer.glsl"
+
+uniform vec3 middle, across, up; // `across` lies in the floor, and is as long as the pool of its colour is wide.
+
+#ifdef VERTEX
+void main() {
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
+    gl_Position = camera * vec4(middle + 16.0 * (corner.x * across + corner.y * cross(up, across)), 1.0);
+}
+#else
+#include "light.glsl"
+
+uniform vec4 constant_color;
+
+void main() {
+    Ray ray = ray_through(gl_FragCoord.xy);
+    float z = dot(middle - ray.origin, up) / dot(ray.direction, up);
+    vec3 apart = point_on(ray, z) - middle, normal = up * mat3(lens);
+    set_surface(z, normal, 0.8 * smoothstep(0.0, 0.1, dot(normal, sun)));
+    vec4 color = to_linear(constant_color);
+    // Ordered dithering hides the steps of so gentle a gradient.
+    ivec2 p = ivec2(gl_FragCoord.xy) & 1;
+    float grain = 1.0 + 0.03 * (float((p.x ^ p.y) * 2 + p.y) / 3.0 - 0.5);
+    float own = color.a * exp(-2.5 * dot(apart, apart) / dot(across, across)), left = unshaded(surface);
+    emit(vec4(color.rgb * own * left * grain, 1.0 - (1.0 - own) * left));
+}
+#endif
