@@ -157,7 +157,7 @@ func (l *lighting) planShade(v *plan.ViewReader, images []*viewImage) {
 	r, pixels := v.ForAll("the shadows and the occlusion"), plan.WindowSize()
 	l.survey = r.Draws(r.WindowImage("survey", "rgba32f"))
 	v.HandOver(l.survey, l.shades)
-	l.shade = r.DrawsLate(r.WindowImage("shade", "rgba32f"))
+	l.shade = r.DrawsLate(r.WindowImage("shade", "rgba8"))
 	seen, exposed := r.Shared("surveyed surfaces", float4, pixels...), r.Shared("exposure to the light", float2, pixels...)
 
 	spread := v.Light().Softness.Map(func(degrees float64) float64 { return math.Tan(degrees * math.Pi / 180) })

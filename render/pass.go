@@ -22,6 +22,7 @@ const (
 // What a pass reads is on the texture units after those of a layer's own.
 const (
 	shadeUnit = maxUnits + iota
+	surveyUnit
 	rangesUnit
 	profileUnit
 )
@@ -32,7 +33,10 @@ func samplerUnits() map[string][]int32 {
 	for i := range drawn {
 		drawn[i] = profileUnit + int32(i)
 	}
-	return map[string][]int32{"shade_image": {shadeUnit}, "depth_ranges": {rangesUnit}, "joined_profile": {profileUnit}, "drawn_profile": drawn}
+	return map[string][]int32{
+		"shade_image": {shadeUnit}, "survey_image": {surveyUnit},
+		"depth_ranges": {rangesUnit}, "joined_profile": {profileUnit}, "drawn_profile": drawn,
+	}
 }
 
 // fixUnits points a new program's samplers at the units of the passes. The prefix starts their names.
@@ -73,6 +77,7 @@ func (c *canvas) beginPass(p pass) {
 		gl.Disable(gl.BLEND)
 	case darkening:
 		c.bindOn(shadeUnit, c.view.lighting.shade)
+		c.bindOn(surveyUnit, c.view.lighting.survey)
 	case ranging:
 		gl.BlendEquation(gl.MAX)
 	case profiling:

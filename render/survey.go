@@ -56,7 +56,8 @@ func (r *Renderer) drawShadowMaps(l *lighting) {
 
 // seeFromLight makes the frame of a shadow map. Lengths in pixels keep the size that they have at the camera's target.
 func (s *surveyor) seeFromLight(own *Frame, m camera.ShadowMap) {
-	vars := append(s.frame.Vars[:0], own.Vars...)
+	vars := s.frame.Vars[:0]
+	vars = append(vars, own.Vars...)
 	vars[scene.ScaleSlot] *= m.Scale
 	matrix := m.Pose.Matrix()
 	copy(vars[scene.CameraSlot:], matrix[:])

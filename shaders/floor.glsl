@@ -19,7 +19,7 @@ void main() {
     Ray ray = ray_through(gl_FragCoord.xy);
     float z = dot(middle - ray.origin, up) / dot(ray.direction, up);
     vec3 apart = point_on(ray, z) - middle, normal = up * mat3(lens);
-    set_surface(z, normal, 0.8 * smoothstep(0.0, 0.1, dot(normal, sun)));
+    set_surface(z, normal, 9.0 / 13.0); // A full shadow then leaves a fifth of the light.
     vec4 color = to_linear(constant_color);
     // Ordered dithering hides the steps of so gentle a gradient.
     ivec2 p = ivec2(gl_FragCoord.xy) & 1;

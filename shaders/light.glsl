@@ -3,22 +3,30 @@
 uniform vec3 sun; // It points towards the light, in the camera's space.
 
 #ifdef DARKENING
-uniform sampler2D shade_image; // kernels/engine/shade.cl writes it.
-uniform vec2 darkness;         // It holds the strengths of the shadows and of the occlusion.
+uniform sampler2D survey_image, shade_image; // kernels/engine/shade.cl makes the second from the first.
+uniform vec2 darkness;                       // It holds the strengths of the shadows and of the occlusion.
 
-// Returns the share of its light that is left to a surface of the survey.
+// Returns the share of its light that is left to a surface of the survey, given its shade. Some of the light from
+// all round is that of the lit things nearby, so it too is lost in a shadow, and twice over in a hollow.
+float left_by(vec2 shade, vec4 seen) {
+    vec2 left = max(1.0 - darkness * (1.0 - shade), 0.0);
+    return seen.w < 0.0 ? 1.0 : left.y * mix((0.65 + 0.35 * left.x) * left.y, left.x, seen.w);
+}
+
+// The same for this fragment.
 float unshaded(vec4 seen) {
-    ivec2 pixel = ivec2(gl_FragCoord.xy), last = textureSize(shade_image, 0) - 1;
-    vec3 best = texelFetch(shade_image, pixel, 0).xyz;
+    ivec2 pixel = ivec2(gl_FragCoord.xy), best = pixel, last = textureSize(survey_image, 0) - 1;
+    float least = abs(texelFetch(survey_image, pixel, 0).x - seen.x);
     // At an edge, the pixel's shade is that of another surface, and a neighbour has this one's.
-    if (abs(best.z - seen.x) > 0.004 * seen.x) {
+    if (least > 0.004 * seen.x) {
         for (int i = 0; i < 9; i++) {
-            vec3 other = texelFetch(shade_image, clamp(pixel + ivec2(i % 3, i / 3) - 1, ivec2(0), last), 0).xyz;
-            if (abs(other.z - seen.x) < abs(best.z - seen.x)) best = other;
+            ivec2 other = clamp(pixel + ivec2(i % 3, i / 3) - 1, ivec2(0), last);
+            float apart = abs(texelFetch(survey_image, other, 0).x - seen.x);
+            if (apart < least) best = other;
+            least = min(least, apart);
         }
     }
-    vec2 lost = darkness * (1.0 - best.xy);
-    return seen.w < 0.0 ? 1.0 : (1.0 - seen.w * lost.x) * max(1.0 - lost.y, 0.0);
+    return left_by(texelFetch(shade_image, best, 0).xy, seen);
 }
 #else
 float unshaded(vec4 seen) { return 1.0; }

@@ -53,6 +53,24 @@ float nearest_depth() { return texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r; 
 vec4 own_surface() { return texelFetch(surfaces, ivec2(gl_FragCoord.xy), 0); }
 #endif
 
+#if defined(DARKENING) && !defined(STRETCH)
+// Where one part of the layer lies before another, a pixel's colour is a mixture of both, and so must its shade be.
+float unshaded_mixture(float coverage) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    float own = unshaded(surface), sum = 0.0;
+    if (coverage < 1.0 || texelFetch(shade_image, pixel, 0).z == 0.0) return own;
+    for (int i = 0; i < 4; i++) {
+        ivec2 beside = clamp(pixel + ivec2[](ivec2(-1, 0), ivec2(1, 0), ivec2(0, -1), ivec2(0, 1))[i], ivec2(0), textureSize(surfaces, 0) - 1);
+        vec4 other = texelFetch(surfaces, beside, 0);
+        bool is_seen = other.x > 0.0 && other.x == texelFetch(survey_image, beside, 0).x;
+        sum += is_seen ? left_by(texelFetch(shade_image, beside, 0).xy, other) : own;
+    }
+    return 0.4 * own + 0.15 * sum;
+}
+#else
+float unshaded_mixture(float coverage) { return unshaded(surface); }
+#endif
+
 void main() {
     vec4 color = own_color();
 #if defined(INSIDE)
@@ -66,7 +84,7 @@ void main() {
 #endif
 #ifdef SURFACES
     surface = own_surface();
-    color.rgb *= unshaded(surface);
+    color.rgb *= unshaded_mixture(color.a);
 #endif
 #ifdef WEIGHING // The kernels have weighted their own fragments.
     vec4 visible = texelFetch(weighted, ivec2(gl_FragCoord.xy), 0);

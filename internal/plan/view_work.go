@@ -17,7 +17,7 @@ type Handover struct {
 
 // Reach returns how many pixels away the kernels and shaders of a view that Reaches may read, in a
 // picture of that height. Its tiles overlap by more.
-func Reach(height float64) float64 { return min(0.08*height, 1000) }
+func Reach(height float64) float64 { return min(0.15*height, 1000) }
 
 // ViewReader plans the work that depends on which layers are seen together, such as their shadows.
 type ViewReader struct {

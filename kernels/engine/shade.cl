@@ -5,7 +5,7 @@
 #include "shadow_map.h"
 
 #define DIRECTIONS 4
-#define STEPS 6
+#define STEPS 7
 
 // Copies OpenGL's survey to a buffer, which a CPU reads far faster: the normal, or zero for what is not lit, and z.
 kernel void unpack(int2 window, read_only image2d_t survey, global float4 *seen) {
@@ -60,17 +60,18 @@ kernel void expose(VIEW_PARAMS, SHADOW_PARAMS, float3 sun, float shadows, float 
     float2 share = 1;
     if (is_lit(own)) {
         float3 point = point_at(p, own.w, VIEW_ARGS);
-        if (shadows > 0 && dot(own.xyz, sun) <= 0) {
-            share.x = 0;
-        } else if (shadows > 0) {
-            share.x = lit_share(to_world(lens, point), turn_to_world(lens, own.xyz), pixel_width(own.w, VIEW_ARGS), spread, pattern(p.x, p.y), SHADOW_ARGS);
+        // A surface passes into its own shadow gently, as it turns away from the light.
+        if (shadows > 0) share.x = smoothstep(0.0f, 0.25f, dot(own.xyz, sun));
+        if (shadows > 0 && share.x > 0) {
+            share.x *= lit_share(to_world(lens, point), turn_to_world(lens, own.xyz), pixel_width(own.w, VIEW_ARGS), spread, pattern(p.x, p.y), SHADOW_ARGS);
         }
         if (occlusion > 0) share.y = sky_share(p, point, own.xyz, reach, VIEW_ARGS, seen);
     }
     exposed[p.y * window.x + p.x] = share;
 }
 
-// Averages over one period of the pattern, among pixels of the same surface. It writes the two shares, and z.
+// Averages over one period of the pattern, among pixels of the same surface. It writes the two shares, and
+// 1 at the edge of a surface.
 kernel void blur(VIEW_PARAMS, global const float4 *seen, global const float2 *exposed, write_only image2d_t shade) {
     PIXEL;
     float4 own = seen[p.y * window.x + p.x];
@@ -80,14 +81,16 @@ kernel void blur(VIEW_PARAMS, global const float4 *seen, global const float2 *ex
     }
     float3 point = point_at(p, own.w, VIEW_ARGS), sum = 0;
     float per_width = 1 / pixel_width(own.w, VIEW_ARGS);
+    bool edge = false;
     for (int y = max(p.y - 2, 0); y <= min(p.y + 2, window.y - 1); y++)
         for (int x = max(p.x - 2, 0); x <= min(p.x + 2, window.x - 1); x++) {
             float4 other = seen[y * window.x + x];
             float off_plane = fabs(dot(point_at((int2)(x, y), other.w, VIEW_ARGS) - point, own.xyz)) * per_width;
             float weight = clamp(2 - off_plane, 0.0f, 1.0f) * clamp(2 * dot(own.xyz, other.xyz) - 0.6f, 0.0f, 1.0f);
+            edge |= off_plane > 2 && abs(x - p.x) + abs(y - p.y) == 1;
             if (abs(x - p.x) == 2) weight /= 2;
             if (abs(y - p.y) == 2) weight /= 2;
             sum += (float3)(exposed[y * window.x + x], 1) * weight;
         }
-    write_imagef(shade, p, (float4)(sum.xy / sum.z, own.w, 0));
+    write_imagef(shade, p, (float4)(sum.xy / sum.z, edge, 0));
 }

@@ -144,6 +144,7 @@ func (c *Camera) turn(vars formula.Vars) float64 {
 // StartPose is the pose before the turntable and the user have moved it.
 func (c *Camera) StartPose(vars formula.Vars, picture mgl64.Vec2) Pose {
 	p := Pose{Target: c.data.Middle(), Up: c.up, Orthographic: c.stated.Orthographic, Data: c.data, Covered: c.Covered}
+	p.fitted = c.WantsFit() || c.missesData
 	if c.stated.Target != nil {
 		p.Target = scene.Vec3(c.stated.Target, vars)
 	}

@@ -17,6 +17,8 @@ type Pose struct {
 	// point v of the view is at scale × v + offset in the picture.
 	aspect        float64
 	scale, offset mgl64.Vec2
+	// fitted says that Data has been measured, and is no stand-in.
+	fitted bool
 	// tight says that depths end at twice the target's distance, which makes them finer.
 	tight bool
 }
@@ -53,10 +55,14 @@ func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 const near = 1.0 / 1000
 
 func (p Pose) far() float64 {
-	if p.tight {
-		return 2 * p.Eye.Sub(p.Target).Len()
+	distance := p.Eye.Sub(p.Target).Len()
+	switch {
+	case p.tight:
+		return 2 * distance
+	case p.fitted:
+		return 1000 * max(distance, p.Data.High.Sub(p.Data.Low).Len())
 	}
-	return 1000 * max(p.Eye.Sub(p.Target).Len(), p.Data.High.Sub(p.Data.Low).Len())
+	return 1000 * distance
 }
 
 // Matrix is the view-projection matrix. In perspective its near plane only limits the range of depths:
