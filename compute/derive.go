@@ -18,15 +18,20 @@ type derivation struct {
 	contents []stamp // This says what the buffer's contents were derived from.
 	starts   starts
 
+	// afterFrame is not nil for a buffer that comes from the drawn frame of a post layer; see following.
+	afterFrame []*scene.Buffer
+
 	// Refresh reuses these, so that a frame allocates nothing.
 	wanted, written, chosen []bool
 }
 
-// stamp identifies a state of the simulation and, where that matters, a view at one size and camera.
+// stamp identifies a state of the simulation and, where that matters, a view at one size and camera,
+// and one of its drawn frames.
 type stamp struct {
 	state   uint64
 	view    *View
 	version uint64
+	frame   uint64
 }
 
 // planDerivation finds the derived buffers. It refuses a step that uses one, since the step's
@@ -60,6 +65,7 @@ func (s *Simulation) planDerivation(errs *fault.List) {
 		}
 	}
 	s.derived = d
+	s.planPosts(errs)
 	if s.checkDeriveOrder(errs) {
 		s.planStarts(errs)
 	}
@@ -102,11 +108,13 @@ func (s *Simulation) FollowsView(b *scene.Buffer) bool { return s.derived.perVie
 
 // stampOf returns the stamp that b has when it is up to date.
 func (s *Simulation) stampOf(b *scene.Buffer) stamp {
-	if s.derived.perTile[b.Index] {
-		return stamp{s.state, s.view, s.view.version}
-	}
-	if s.derived.perView[b.Index] {
-		return stamp{s.state, s.view, s.view.pictureVersion}
+	switch d := &s.derived; {
+	case d.perTile[b.Index]:
+		return stamp{state: s.state, view: s.view, version: s.view.version}
+	case d.afterFrame[b.Index] != nil:
+		return stamp{state: s.state, view: s.view, version: s.view.pictureVersion, frame: s.view.frames}
+	case d.perView[b.Index]:
+		return stamp{state: s.state, view: s.view, version: s.view.pictureVersion}
 	}
 	return stamp{state: s.state}
 }

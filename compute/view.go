@@ -19,6 +19,8 @@ type View struct {
 
 	// version changes whenever any of vars does, and pictureVersion unless that belongs to the tile.
 	version, pictureVersion uint64
+	// frames counts the frames that OpenGL has put into the images of a post layer.
+	frames uint64
 }
 
 // NewView adds a view. Call Resize before any other use of it.

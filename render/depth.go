@@ -16,9 +16,9 @@ func (r *Renderer) DepthAt(at mgl64.Vec2) float64 {
 		pixel[axis] = int32(max(0, min(int((at[axis]+1)/2*float64(size)), size-1)))
 	}
 	depth := float32(1)
-	if h.borrowed != 0 { // The frame is one kernel's images, and nothing was drawn.
-		image, _ := r.orders[r.canvas.Pose.Flat].opaque[0].drawing.(*kernelImage)
-		h.attach(r.canvas.Objects[image.depth.Index])
+	if h.borrowed != 0 {
+		texture, _ := r.depthTexture()
+		h.attach(texture)
 		defer h.detach()
 		gl.ReadPixels(pixel[0], pixel[1], 1, 1, gl.RED, gl.FLOAT, gl.Ptr(&depth))
 		return float64(depth)
@@ -31,4 +31,18 @@ func (r *Renderer) DepthAt(at mgl64.Vec2) float64 {
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, single.framebuffer)
 	gl.ReadPixels(0, 0, 1, 1, gl.DEPTH_COMPONENT, gl.FLOAT, gl.Ptr(&depth))
 	return float64(depth)
+}
+
+// depthTexture returns the texture with the depth of the last frame's opaque layers, and its number of
+// samples. The texture is 0 if there are no such layers, as in a flat view.
+func (r *Renderer) depthTexture() (texture uint32, samples int) {
+	h := &r.hdr
+	switch {
+	case !h.format.depth:
+		return 0, 0
+	case h.borrowed != 0: // The frame is one kernel's images, and nothing was drawn.
+		image, _ := r.orders[r.canvas.Pose.Flat].opaque[0].drawing.(*kernelImage)
+		return r.canvas.Objects[image.depth.Index], 1
+	}
+	return h.drawn.depth, h.format.samples
 }

@@ -6,6 +6,7 @@
 uniform sampler2D light, fields, glow;
 uniform vec4 background, blank; // Both are the premultiplied background: in linear light, and in sRGB.
 uniform vec4 tile; // It holds the corner and the size of this part of the picture, as shares of the whole.
+uniform vec2 corner; // This is where the frame lies in the image that is drawn to.
 uniform float exposure, bloom;
 out vec4 color;
 
@@ -24,7 +25,7 @@ vec3 filmic(vec3 c) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = ivec2(gl_FragCoord.xy - corner);
     vec4 c = min(texelFetch(light, pixel, 0), 1e30);
 #ifdef BLOOM
     c.rgb += bloom * textureLod(glow, tile.xy + uv * tile.zw, 0.0).rgb;

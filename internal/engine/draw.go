@@ -16,7 +16,20 @@ func (w *Window) Draw(steps func() error) error {
 
 // draw makes a frame of the view. The steps may be nil.
 func (v *View) draw(steps func() error) error {
+	return v.countTraffic(func() error { return v.drawPicture(steps) })
+}
+
+// drawPicture draws the layers, and leaves the renderer with the picture that is to be shown.
+func (v *View) drawPicture(steps func() error) error {
+	if err := v.drawLayers(steps); err != nil {
+		return err
+	}
+	return v.postProcess()
+}
+
+// countTraffic adds the bytes that some of a frame's work moves through the host to those of the window.
+func (v *View) countTraffic(work func() error) error {
 	before := v.session.context.HostBytes()
 	defer func() { v.window.hostBytes += v.session.context.HostBytes() - before }()
-	return v.drawLayers(steps)
+	return work()
 }

@@ -123,6 +123,9 @@ func (s *Session) pictureBytes(w WindowSpec, o Viewport) int64 {
 	if o.Tile() != o.Drawn() {
 		bytes += render.TiledBloomBytes(s.Plan, o.Size())
 	}
+	if s.Plan.PostOf(o.Plan) != nil {
+		bytes += render.PostBytes(o.Tile())
+	}
 	if w.Supersample == 0 && o.Size() != w.Size {
 		bytes += render.PlacedBytes(o.Size())
 	}

@@ -51,23 +51,25 @@ func (w *Window) compose(paint func(v *View, into *image.NRGBA) error) (*image.N
 // device pixels each way are averaged into one. It says how long the drawing took, without the reading.
 func (v *View) screenshot(ctx context.Context, into *image.NRGBA, factor int) (took time.Duration, err error) {
 	tiles := v.tiles()
-	draw := func(t tile) error {
+	inTile := func(t tile, work func() error) error {
 		if err := v.session.Interrupted(ctx); err != nil {
 			return err
 		}
 		start := time.Now()
 		v.moveTile(t.corner)
-		if err := v.draw(nil); err != nil {
+		if err := v.countTraffic(work); err != nil {
 			return err
 		}
 		v.renderer.Finish()
 		took += time.Since(start)
 		return nil
 	}
+	drawLayers := func() error { return v.drawLayers(nil) }
+
 	// Light spreads across the whole picture, so all of it must be known before any tile is finished.
 	if len(tiles) > 1 && v.session.Plan.Light.Bloom.Value(v.session.Sim.VarsIn(v.state)) > 0 {
 		for i, t := range tiles {
-			if err := draw(t); err != nil {
+			if err := inTile(t, drawLayers); err != nil {
 				return 0, err
 			}
 			if err := v.inGL(func() error { return v.renderer.GatherBloom(t.core, i == len(tiles)-1) }); err != nil {
@@ -75,8 +77,26 @@ func (v *View) screenshot(ctx context.Context, into *image.NRGBA, factor int) (t
 			}
 		}
 	}
+
+	finish := func() error { return v.drawPicture(nil) }
+	// The kernels of a post layer see the whole frame, so they run once, when all tiles have given their parts.
+	if post := v.post(); post != nil && len(tiles) > 1 {
+		for _, t := range tiles {
+			if err := inTile(t, drawLayers); err != nil {
+				return 0, err
+			}
+			if err := v.fillPost(post, t.core); err != nil {
+				return 0, err
+			}
+		}
+		if err := inTile(tiles[0], func() error { return v.derivePost(post) }); err != nil {
+			return 0, err
+		}
+		finish = func() error { return v.showPostTile(post) }
+	}
+
 	for _, t := range tiles {
-		if err := draw(t); err != nil {
+		if err := inTile(t, finish); err != nil {
 			return 0, err
 		}
 		part, err := v.renderer.Picture()

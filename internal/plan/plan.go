@@ -31,6 +31,7 @@ type Plan struct {
 	Migrations []Migration
 
 	Layers  []*Layer
+	Posts   []*Post   // These are the layers of type post.
 	Windows []*Window // There is at least one.
 
 	// Traces are recorded after the steps, for the layers' plots over time.
@@ -122,6 +123,7 @@ func New(s *scene.Scene, options Options) (*Plan, error) {
 	p.planProbes()
 	p.planLayers()
 	p.planWindows()
+	p.checkPosts()
 	p.planChains()
 	p.planMigrations()
 	return plan, p.reader.Err()
@@ -139,7 +141,7 @@ func newPlan(s *scene.Scene, options Options) *Plan {
 	}
 }
 
-// Drawn reports, for each buffer by index, whether OpenGL reads it, or may do so after a swap.
+// Drawn reports, for each buffer by index, whether OpenGL reads or fills it, or may do so after a swap.
 func (p *Plan) Drawn() []bool {
 	drawn := make([]bool, len(p.Buffers))
 	layers := slices.Clone(p.Layers)
@@ -150,6 +152,11 @@ func (p *Plan) Drawn() []bool {
 	}
 	for _, layer := range layers {
 		for _, b := range slices.Concat(layer.Draws, layer.Late) {
+			drawn[b.Index] = true
+		}
+	}
+	for _, post := range p.Posts {
+		for _, b := range append(post.Filled(), post.Picture) {
 			drawn[b.Index] = true
 		}
 	}

@@ -218,6 +218,9 @@ func (l *Link) Publish(mem *cl.Mem, version uint64) (uint32, error) {
 	return p.object.name, nil
 }
 
+// Object gives the GL object of mem, which must be Drawable, for OpenGL to draw into. Collect then takes the result.
+func (l *Link) Object(mem *cl.Mem) uint32 { return l.pairs[mem].object.name }
+
 // Collect copies what OpenGL drew into mem, unless the two are shared. Call it inside With.
 func (l *Link) Collect(mem *cl.Mem) error {
 	if !l.Copied(mem) {
