@@ -68,11 +68,8 @@ func overwrites(p *pass) bool {
 }
 
 // CheckRepeatable refuses to take numbers from a buffer whose contents depend on how many pictures
-// have been drawn, or on the last of them. Its error has the given place.
+// have been drawn. Its error has the given place.
 func (s *Simulation) CheckRepeatable(b *scene.Buffer, pos fault.Pos) error {
-	if err := s.checkBeforeFrame("a probe, a condition or a saved file", pos, b); err != nil {
-		return err
-	}
 	keeper := s.derived.starts.feedback[b]
 	if keeper == nil {
 		return nil

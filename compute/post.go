@@ -33,8 +33,15 @@ func (s *Simulation) planPosts(errs *fault.List) {
 		s.checkPost(post, filled, errs)
 	}
 	s.checkDrawing(errs)
+	for _, probe := range s.plan.Probes {
+		needs := s.plan.BuffersRead(probe.Reads())
+		if probe.Of.Buffer != nil {
+			needs = append(needs, probe.Of.Whole())
+		}
+		errs.Add(s.CheckBeforeFrame("this probe", probe.Pos, needs...))
+	}
 	for _, param := range s.plan.Params {
-		errs.Add(s.checkBeforeFrame("this parameter", param.Pos, s.plan.BuffersRead(readsOf(param.Value))...))
+		errs.Add(s.CheckBeforeFrame("this parameter", param.Pos, s.plan.BuffersRead(readsOf(param.Value))...))
 	}
 }
 
@@ -95,11 +102,11 @@ func (s *Simulation) checkDrawing(errs *fault.List) {
 				needs = append(needs, series.Picked)
 			}
 		}
-		errs.Add(s.checkBeforeFrame("this layer", layer.Pos, needs...))
+		errs.Add(s.CheckBeforeFrame("this layer", layer.Pos, needs...))
 	}
 	checkValues := func(what string, reads []formula.Read) {
 		for i, read := range reads {
-			errs.Add(s.checkBeforeFrame(what, s.plan.DeviceValues[read.Source].Pos, s.plan.BuffersRead(reads[i:i+1])...))
+			errs.Add(s.CheckBeforeFrame(what, s.plan.DeviceValues[read.Source].Pos, s.plan.BuffersRead(reads[i:i+1])...))
 		}
 	}
 	checkValues("the light", s.plan.Light.Reads)
@@ -110,8 +117,8 @@ func (s *Simulation) checkDrawing(errs *fault.List) {
 	}
 }
 
-// checkBeforeFrame refuses something that needs buffers at a time when no frame has been drawn for them.
-func (s *Simulation) checkBeforeFrame(what string, pos fault.Pos, needs ...*scene.Buffer) error {
+// CheckBeforeFrame refuses something that needs buffers at a time when no frame has been drawn for them.
+func (s *Simulation) CheckBeforeFrame(what string, pos fault.Pos, needs ...*scene.Buffer) error {
 	for _, b := range needs {
 		if through := s.derived.afterFrame[b.Index]; through != nil {
 			return fault.Inputf(pos, "%s needs %s, which comes from the drawn frame of a post layer", what, through.Name).

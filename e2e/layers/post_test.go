@@ -337,8 +337,8 @@ func TestMisusesOfAPostLayerAreRefused(t *testing.T) {
 		{head: "light.exposure = 'value(middle)'", want: `the light needs middle`},
 		{head: "views = [{ camera.fov = 'value(middle)' }]", want: `the camera needs middle`},
 		{head: "params.far = 'value(middle)'", want: `this parameter needs middle`},
-		{head: "probes.nearest = { of = 'depth', reduce = 'min' }", want: `a probe.* needs depth`},
-		{head: "until = 'value(middle) < 1'", want: `a condition.* needs middle`},
+		{head: "probes.nearest = { of = 'depth', reduce = 'min' }", want: `this probe needs depth`},
+		{head: "until = 'value(middle) < 1'", want: `until depends on a window's size or camera`},
 		{head: "step = [{ kernel = 'same', over = [1, 1] }]", want: `"frame" belongs to a view`},
 		{head: "step = [{ fill = { buffer = 'p', value = 'value(middle)' } }]", want: `this pass uses middle`},
 	} {

@@ -51,6 +51,9 @@ func (read Read) execute(ctx context.Context, d *Driver, c *call) error {
 		return err
 	}
 	b, _ := d.run.session.Plan.BufferNamed(read.Buffer, fault.Pos{}) // It has just been found.
+	if err := d.run.session.Sim.CheckBeforeFrame("this request", b.Pos, b); err != nil {
+		return c.refuse(d.run, err)
+	}
 	if err := d.run.checkLook([]*scene.Buffer{b}); err != nil {
 		return c.refuse(d.run, err)
 	}

@@ -80,9 +80,12 @@ func (s *Set) Open(session *engine.Session) (err error) {
 	return s.openSamples()
 }
 
-// checkRepeatable refuses to save a buffer whose contents depend on how often it is derived.
+// checkRepeatable refuses to save a buffer whose contents depend on how often it is derived, or on a drawn frame.
 func (s *Set) checkRepeatable(save *save) error {
 	for _, b := range save.buffers {
+		if err := s.session.Sim.CheckBeforeFrame("a saved file", b.Pos, b); err != nil {
+			return err
+		}
 		if err := s.session.Sim.CheckRepeatable(b, b.Pos); err != nil {
 			return err
 		}
