@@ -96,13 +96,7 @@ func (s *Simulation) checkPost(post *plan.Post, filled []*scene.Buffer, errs *fa
 // checkDrawing refuses a layer, a camera or a light that depends on the frame that it helps to draw.
 func (s *Simulation) checkDrawing(errs *fault.List) {
 	for _, layer := range s.plan.Layers {
-		needs := slices.Concat(layer.Draws, layer.Ranges, s.plan.BuffersRead(layer.Reads))
-		for _, series := range layer.Series {
-			if series.Picked != nil {
-				needs = append(needs, series.Picked)
-			}
-		}
-		errs.Add(s.CheckBeforeFrame("this layer", layer.Pos, needs...))
+		errs.Add(s.checkLayer(layer))
 	}
 	checkValues := func(what string, reads []formula.Read) {
 		for i, read := range reads {
@@ -113,8 +107,23 @@ func (s *Simulation) checkDrawing(errs *fault.List) {
 	for _, w := range s.plan.Windows {
 		for _, view := range w.Views {
 			checkValues("the camera", view.Camera.Reads)
+			for _, work := range view.Work {
+				if work.Type != "light" { // What serves all layers reads only what they do, and they are told.
+					errs.Add(s.checkLayer(work))
+				}
+			}
 		}
 	}
+}
+
+func (s *Simulation) checkLayer(layer *plan.Layer) error {
+	needs := slices.Concat(layer.Draws, layer.Late, layer.Ranges, s.plan.BuffersRead(layer.Reads))
+	for _, series := range layer.Series {
+		if series.Picked != nil {
+			needs = append(needs, series.Picked)
+		}
+	}
+	return s.CheckBeforeFrame("this layer", layer.Pos, needs...)
 }
 
 // CheckBeforeFrame refuses something that needs buffers at a time when no frame has been drawn for them.

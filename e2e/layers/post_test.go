@@ -102,7 +102,7 @@ func variety(b box) (head string, views []view) {
 	const glow = "type = 'points'; position = 'dot'; size = 9; opacity = 6; color = '#ff8040'"
 	return head, []view{
 		see(oblique, all[0].layer+"; color = '#4080ff'", all[3].layer, glow, "type = 'text'; text = 'Hi'"),
-		see(parallel, all[1].layer+"; color = '#ff0000'"),
+		see(parallel, all[2].layer+"; color = '#ff0000'"),
 		see(fitted{200, 120}, "type = 'image'; source = 'flat'", "type = 'colorbar'", "type = 'axes'"),
 	}
 }
@@ -119,7 +119,7 @@ func TestAPostKernelThatCopiesChangesNothing(t *testing.T) {
 		}{
 			{"rgba8", "background = '#203040'\nlight = { tonemap = 'filmic', bloom = 1, exposure = 1.5 }\n", 0},
 			{"rgba8", "background = '#80402040'\n", 0},
-			{"rgba16f", "", rounding},
+			{"rgba16f", "light = { shadows = true, occlusion = true, floor = -1 }\n", rounding},
 		} {
 			shots := b.draw(c.light+head+posting(c.format, samePass), flags, withAndWithout(postOfFrame, views...)...)
 			for pair := range slices.Chunk(shots, 2) {
@@ -156,7 +156,7 @@ func TestAPostKernelGetsTheDistanceAlongEachRay(t *testing.T) {
 		for _, c := range []pinhole{oblique, parallel} {
 			var all []solid
 			head, all = solids(b, c)
-			for _, s := range all[:2] {
+			for _, s := range []solid{all[0], all[1], all[3]} {
 				views, hits = append(views, see(c, s.layer, postOfDepth)), append(hits, s.hit)
 			}
 			// Fog has no depth, and does not hide that of what lies in it.
@@ -164,11 +164,13 @@ func TestAPostKernelGetsTheDistanceAlongEachRay(t *testing.T) {
 			hits = append(hits, func(x, y float64) float64 { return min(all[1].hit(x, y), all[3].hit(x, y)) })
 		}
 		views = append(views, see(above, "type = 'points'; position = 'dot'; size = 9", postOfDepth))
-		shots := b.draw(head+posting("rgba8", measurePass(1)), flags, views...)
-		for i, hit := range hits {
-			shots[i].distances(views[i].camera.(pinhole), hit)
+		for _, light := range []string{"", "light.shadows = true\n"} { // Layers that are shaded are drawn in another order.
+			shots := b.draw(light+head+posting("rgba8", measurePass(1)), flags, views...)
+			for i, hit := range hits {
+				shots[i].distances(views[i].camera.(pinhole), hit)
+			}
+			shots[len(hits)].colors(0, func(_, _ float64) (rgb, bool) { return rgb{0, 0, 255}, true })
 		}
-		shots[len(hits)].colors(0, func(_, _ float64) (rgb, bool) { return rgb{0, 0, 255}, true })
 	})
 }
 
@@ -332,6 +334,11 @@ func TestMisusesOfAPostLayerAreRefused(t *testing.T) {
 		{layers: postOfBoth + "|type = 'image'; source = 'frame'", want: `this layer needs frame, which comes from the drawn frame`},
 		{layers: postOfBoth + "|type = 'contours'; source = 'shown'", want: `this layer needs shown`},
 		{layers: postOfBoth + "|type = 'spheres'; position = 'p'; radius = 'middle'", want: `this layer needs middle`},
+		{layers: postOfBoth + "|type = 'points'; position = 'p'; size = 'middle'; blend = 'alpha'; method = 'splat'", want: `this layer needs middle`},
+		{
+			head: "buffers.fog = { type = 'float', size = [2, 2, 2] }\nlight.shadows = true", pass: "{ fill = { buffer = 'fog', value = 'value(middle)' } }",
+			layers: postOfBoth + "|type = 'volume'; source = 'fog'", want: `this layer needs fog`,
+		},
 		{layers: postOfBoth + "|type = 'plot'; series = [{ y = 'middle' }]", want: `this layer needs middle`},
 		{layers: postOfBoth + "|type = 'text'; text = '{value(middle)}'", want: `this layer needs middle`},
 		{head: "light.exposure = 'value(middle)'", want: `the light needs middle`},
