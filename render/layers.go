@@ -28,6 +28,7 @@ func LayerTypes() plan.LayerTypes {
 		"text":        layerType(readText),
 		"ruler":       layerType(readRuler),
 		"plot":        layerType(readPlot),
+		"post":        plan.ReadPost,
 	}}
 }
 

@@ -61,6 +61,7 @@ type Renderer struct {
 	veil      veil
 	bloom     bloom
 	offscreen target
+	posted    target // It holds the picture of a post layer, if the view has one.
 
 	// These are those of the last frame. Its sole image, if it has one, is all that there is to show.
 	exposure exposure
@@ -126,6 +127,7 @@ func (r *Renderer) Release() {
 	r.veil.release()
 	r.bloom.release()
 	r.offscreen.release()
+	r.posted.release()
 	r.canvas.release()
 }
 

@@ -51,7 +51,7 @@ func TestEveryTypeOfLayerCanBeAdded(t *testing.T) {
 		t.Errorf("the schema has %d types", len(schema.Layers()))
 	}
 	for _, form := range schema.Layers() {
-		if lack := edits.Lacks(p, form); (lack != "") != (form.Name == "shader") {
+		if lack := edits.Lacks(p, form); (lack != "") != (form.Name == "shader" || form.Name == "post") {
 			t.Errorf("for %s: %q", form.Name, lack)
 		} else if lack == "" {
 			added := load(t, file, edits.AddLayers(p, p.Windows[0].Views[0], edits.NewLayer(p, form, data))).Layers[1]

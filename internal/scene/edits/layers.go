@@ -149,6 +149,9 @@ func Suiting(p *plan.Plan, key schema.Key) (buffers []*scene.Buffer) {
 
 // Lacks says why a scene cannot get a layer of a type from a window. It is empty if it can.
 func Lacks(p *plan.Plan, form schema.Form) string {
+	if form.Name == "post" {
+		return "It needs images and a derive pass, which the scene's text must name."
+	}
 	for _, key := range form.Keys {
 		switch {
 		case !key.Required || key.Name == "type":
