@@ -41,7 +41,7 @@ func (f *floor) color(c *canvas) color4 {
 	if f.light.IsLight(c.Vars) || background[3] < 1 {
 		return color4{}
 	}
-	return color4{background[0] + 0.26, background[1] + 0.27, background[2] + 0.29, 1}
+	return color4{background[0] + 0.24, background[1] + 0.25, background[2] + 0.27, 1}
 }
 
 func (f *floor) draw(c *canvas) {
@@ -58,6 +58,7 @@ func (f *floor) draw(c *canvas) {
 	c.setFloats("across", across[:]...)
 	c.setFloats("up", pose.Up[:]...)
 	c.setFloats("constant_color", color[:]...)
+	c.setFloats("exposure", f.light.Exposure.Value(c.Vars))
 	// The offset puts it behind whatever lies on it, even an image.
 	gl.Enable(gl.POLYGON_OFFSET_FILL)
 	gl.PolygonOffset(4*float32(c.Vars[scene.ScaleSlot]), 16)

@@ -42,7 +42,7 @@ void main() {
 #endif
     float apart = abs(value - nearest_level(value)) / length_of(vec3(slope, 0.0));
     float covered = clamp(width / 2.0 + 0.5 - apart, 0.0, min(width, 1.0));
-    if (!finite(apart) || covered <= 0.0) discard;
+    if (!finite(apart) || covered <= 0.0 || is_cut_away()) discard;
 #ifdef PROJECTED
     emit(PROJECTED_AT(projected_colors) * clamp(opacity * covered, 0.0, 1.0));
 #else

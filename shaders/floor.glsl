@@ -14,6 +14,7 @@ void main() {
 #include "light.glsl"
 
 uniform vec4 constant_color;
+uniform float exposure; // The floor undoes it, since it must go with the background.
 
 void main() {
     Ray ray = ray_through(gl_FragCoord.xy);
@@ -25,6 +26,6 @@ void main() {
     ivec2 p = ivec2(gl_FragCoord.xy) & 1;
     float grain = 1.0 + 0.03 * (float((p.x ^ p.y) * 2 + p.y) / 3.0 - 0.5);
     float own = color.a * exp(-2.5 * dot(apart, apart) / dot(across, across)), left = unshaded(surface);
-    emit(vec4(color.rgb * own * left * grain, 1.0 - (1.0 - own) * left));
+    emit(vec4(color.rgb * own * left * grain / max(exposure, 1e-3), 1.0 - (1.0 - own) * left));
 }
 #endif

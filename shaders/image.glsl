@@ -28,7 +28,7 @@ void main() {
         color += color_at(at + offset.x * dx + offset.y * dy) / float(taps * taps);
     }
 #endif
-    if (color.a <= 0.0) discard;
+    if (color.a <= 0.0 || is_cut_away()) discard;
     emit(color * clamp(opacity, 0.0, 1.0));
 }
 #endif

@@ -7,10 +7,11 @@ uniform sampler2D survey_image, shade_image; // kernels/engine/shade.cl makes th
 uniform vec2 darkness;                       // It holds the strengths of the shadows and of the occlusion.
 
 // Returns the share of its light that is left to a surface of the survey, given its shade. Some of the light from
-// all round is that of the lit things nearby, so it too is lost in a shadow, and twice over in a hollow.
+// all round is that of the lit things nearby, so it too is lost in a shadow, and twice over in a hollow. The direct
+// light feels half of the occlusion, which gives depth even without shadows.
 float left_by(vec2 shade, vec4 seen) {
     vec2 left = max(1.0 - darkness * (1.0 - shade), 0.0);
-    return seen.w < 0.0 ? 1.0 : left.y * mix((0.65 + 0.35 * left.x) * left.y, left.x, seen.w);
+    return seen.w < 0.0 ? 1.0 : mix((0.65 + 0.35 * left.x) * left.y * left.y, left.x * (0.5 + 0.5 * left.y), seen.w);
 }
 
 // The same for this fragment.

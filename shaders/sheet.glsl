@@ -1,5 +1,6 @@
 // This is the vertex stage of a field's rectangle, which is a strip of four vertices.
 
+#define CLIPS_ITSELF // An image's depth is set back a little, which would move the cut.
 #include "layer.glsl"
 #include "field.glsl"
 
@@ -19,6 +20,8 @@ void main() {
 }
 #else
 in vec2 at;
+
+bool is_cut_away() { return is_clipped(vec3(mix(low.xy, high.xy, at / cells), low.z)); }
 
 #ifdef PROJECTED
 // kernels/engine/project.cl has looked the field up for each pixel. Its values are in `source`.

@@ -239,7 +239,8 @@ func TestAWallHidesHalfTheSkyFromTheFloorAtItsFoot(t *testing.T) {
 	c := pinhole{eye: vec{0, 4, 4}, fov: 30, w: 128, h: 512}
 	views := []view{see(c, "type = 'mesh'; position = 'wall'"), see(c, "type = 'isosurface'; source = 'u'; level = 0; bounds = [[-9, 0, -1], [9, 4, 1]]")}
 	for _, s := range b.draw(head, "", views...) {
-		b.near(s.name+": the light at the foot", s.light(64, 253), 0.5, 0.15)
+		// With half of the sky, the direct light keeps 3/4, and the rest 1/4. The last pixels feel a little less.
+		b.near(s.name+": the light at the foot", s.light(64, 253), 9.0/13*0.75+4.0/13*0.25, 0.08)
 		s.colors(rounding, func(_, y float64) (rgb, bool) { return rgb{255, 255, 255}, y < 256-0.15*512-4 })
 	}
 }
@@ -268,8 +269,13 @@ func TestAVolumeShadesItselfAndTheFloorByBeersLaw(t *testing.T) {
 			in, out := ray{point, sunward}.cube()
 			return math.Exp(-density * max(out-in, 0))
 		}
-		// The grid of light blurs the kinks of the shadow by a cell.
+		inShadow := func(x, y float64) bool {
+			r := fromAbove.ray(x, y)
+			return through(r.at(r.plane(upward, floorHeight))) < 1
+		}
+		// The grid of light and the blur of the shade round off the shadow's kinks, above all its outline.
 		s.colors(4, func(x, y float64) (rgb, bool) {
+			_, sure := steady(x, y, 2, inShadow)
 			r := fromAbove.ray(x, y)
 			in, out := r.cube()
 			const steps = 100
@@ -280,7 +286,7 @@ func TestAVolumeShadesItselfAndTheFloorByBeersLaw(t *testing.T) {
 				left -= absorbed
 			}
 			light += left * (umbra + (1-umbra)*through(r.at(r.plane(upward, floorHeight))))
-			return levels(vec{light, light, light}), true
+			return levels(vec{light, light, light}), sure
 		})
 	})
 }

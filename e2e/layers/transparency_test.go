@@ -161,24 +161,25 @@ func TestThePointsOfOneBufferBlendByDepth(t *testing.T) {
 		{"two", 2, 0.5, rounding, anywhere, anyPrimary},
 		{"three", 3, 0.5, rounding, anywhere, anyPrimary},
 		{"nine evenly spaced", 9, 0.4, rounding, evenly, anyPrimary},
-		{"twenty that hide all", 20, 1, 2 * rounding, anywhere, anyPrimary},
-		{"six anywhere", 6, 0.5, 0, anywhere, anyPrimary},
-		{"twenty anywhere", 20, 0.3, 0, anywhere, anyPrimary},
+		{"twenty that hide all", 20, 1, 2 * rounding, evenly, anyPrimary},
 		{"a cloud", 300, 0.01, 2 * rounding, anywhere, redInFront},
-		{"a dense cloud", 300, 0.5, 0, anywhere, anyPrimary},
+		{"a dense cloud", 300, 0.5, 2 * rounding, anywhere, redInFront},
+		// Where several share a bin, their order is estimated. The manual gives these bounds.
+		{"six anywhere", 6, 0.5, 5, anywhere, anyPrimary},
+		{"twenty anywhere", 20, 0.3, 15, anywhere, anyPrimary},
+		{"three hundred anywhere", 300, 0.5, 60, anywhere, anyPrimary},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b := newBox(t)
 			head, piles := stacks(b, c.height, c.alpha, c.depthOf, c.colorOf)
 			layer := fmt.Sprint("type = 'points'; position = 'p'; color = 'tint'; size = 5; blend = 'alpha'; opacity = ", c.alpha)
 			for _, s := range b.draw(head, "", see(headOn, layer+methods[0]), see(headOn, layer+methods[1])) {
-				worst, sum := 0.0, 0.0
+				worst := 0.0
 				for i, pile := range piles {
 					d := s.rgb(i%6*8+4, i/6*8+4).Sub(blended(pile...))
-					off := max(math.Abs(d[0]), math.Abs(d[1]), math.Abs(d[2]))
-					worst, sum = max(worst, off), sum+off
+					worst = max(worst, math.Abs(d[0]), math.Abs(d[1]), math.Abs(d[2]))
 				}
-				b.near(fmt.Sprintf("%s: the worst error (mean %.2f)", s.name[:6], sum/36), worst, 0, c.tolerance)
+				b.near(s.name+": the worst error", worst, 0, c.tolerance)
 			}
 		})
 	}
@@ -239,7 +240,7 @@ func TestATranslucentIsosurfaceShowsEachOfItsSheets(t *testing.T) {
 	b := newBox(t)
 	head := b.field("u", "float", []int{48, 48, 48}, func(p vec) []float64 { return is(p.Len()) }) +
 		b.field("side", "float", []int{48, 48, 48}, func(p vec) []float64 { return is(p[2]) })
-	const ball = "type = 'isosurface'; source = 'u'; level = 0.8; color = { by = 'side', map = ['#0000ff', '#ff0000'], range = [-0.1, 0.1] }" + inCube
+	const ball = "type = 'isosurface'; source = 'u'; level = 0.8; color = { by = 'side', map = ['#0000c0', '#c00000'], range = [-0.1, 0.1] }" + inCube
 	shots := b.draw(head, "", see(headOn, ball+"; opacity = 0.5"), see(headOn, ball), see(headOn, ball+"; clip = { normal = 'z', at = 0, caps = false }"))
 	shots[0].colors(2*rounding, func(x, y float64) (rgb, bool) {
 		apart := headOn.point(x, y, 5).Len()

@@ -4,7 +4,7 @@
 #include "light.h"
 #include "shadow_map.h"
 
-#define DIRECTIONS 4
+#define SLICES 2
 #define STEPS 7
 
 // Copies OpenGL's survey to a buffer, which a CPU reads far faster: the normal, or zero for what is not lit, and z.
@@ -25,31 +25,48 @@ float3 point_at(int2 pixel, float z, VIEW_PARAMS) {
 // A number from 0 to 1 that is far from those of the neighbouring pixels: Bayer's pattern of 4 × 4.
 float pattern(int x, int y) { return (((x ^ y) & 1) * 8 + (y & 1) * 4 + ((x ^ y) & 2) + (y >> 1 & 1) + 0.5f) / 16; }
 
-// The share of the sky that a surface sees, weighted by the cosine. In each direction along the surface, the horizon is
-// the highest of the points in the picture, up to `reach` pixels away. A horizon at the angle a hides sin² a of that sky.
-float sky_share(int2 p, float3 point, float3 normal, float reach, VIEW_PARAMS, global const float4 *seen) {
-    float3 across = normalize(cross(normal, fabs(normal.y) < 0.9f ? (float3)(0, 1, 0) : (float3)(1, 0, 0))), along = cross(normal, across);
-    float angle = pattern(p.x, p.y) * 2 * M_PI_F / DIRECTIONS, width = pixel_width(point.z, VIEW_ARGS);
-    float2 arm = (float2)(native_cos(angle), native_sin(angle));
-    float octaves = native_log2(reach / 1.5f) / STEPS, growth = native_exp2(octaves), hidden = 0;
-    for (int k = 0; k < DIRECTIONS; k++, arm = (float2)(-arm.y, arm.x)) {
-        float3 tangent = arm.x * across + arm.y * along;
-        float2 way = tangent.xy - (orthographic(camera) ? (float2)0 : point.xy / point.z * tangent.z);
-        way *= native_rsqrt(fmax(dot(way, way), 1e-12f));
-        float apart = 1.5f * native_exp2(octaves * pattern(p.y + k, p.x + (k >> 1))), sine = 0;
-        for (int i = 0; i < STEPS; i++, apart *= growth) {
-            int2 tap = convert_int2(floor(way * apart + 0.5f)) + p;
-            if (tap.x < 0 || tap.y < 0 || tap.x >= window.x || tap.y >= window.y) break;
-            float z = seen[tap.y * window.x + tap.x].w;
-            float3 to = point_at(tap, z, VIEW_ARGS) - point;
-            float distance = native_sqrt(dot(to, to));
-            // What lies far before the surface only stands in the way of the eye.
-            float nearness = clamp(2 - distance / (1.5f * reach * width), 0.0f, 1.0f);
-            if (z > 0) sine = fmax(sine, nearness * (dot(to, normal) - 0.5f * width) / distance);
-        }
-        hidden += sine * sine;
+// A surface at a pixel, and how far round it things may hide its sky.
+typedef struct {
+    int2 pixel;
+    float3 point, normal, to_eye;
+    float width, reach; // These are a pixel's width there, and the reach in pixels.
+} Site;
+
+// The cosine of the angle from the eye to the horizon, along a direction of the picture. It is at least `lowest`.
+// The taps lie ever further apart, and `phase`, from 0 to 1, moves them.
+float horizon(const Site *s, float2 way, float lowest, float phase, VIEW_PARAMS, global const float4 *seen) {
+    float octaves = native_log2(s->reach / 1.5f) / STEPS, growth = native_exp2(octaves), apart = 1.5f * native_exp2(octaves * phase);
+    float cosine = lowest;
+    for (int i = 0; i < STEPS; i++, apart *= growth) {
+        int2 tap = convert_int2(floor(way * apart + 0.5f)) + s->pixel;
+        if (tap.x < 0 || tap.y < 0 || tap.x >= window.x || tap.y >= window.y) break;
+        float z = seen[tap.y * window.x + tap.x].w;
+        float3 to = point_at(tap, z, VIEW_ARGS) - s->point - 0.5f * s->width * s->normal;
+        if (!(z > 0 && dot(to, s->normal) > 0)) continue;
+        // What lies far before the surface only stands in the way of the eye.
+        float distance = native_sqrt(dot(to, to)), nearness = clamp(2 - distance / (s->reach * s->width), 0.0f, 1.0f);
+        cosine = fmax(cosine, mix(lowest, dot(to, s->to_eye) / distance, nearness));
     }
-    return 1 - hidden / DIRECTIONS;
+    return cosine;
+}
+
+// The sky in a slice from the eye's direction to the angle h, weighted by the cosine to a normal at the angle n.
+float sky_up_to(float h, float n) { return (native_cos(n) + 2 * h * native_sin(n) - native_cos(2 * h - n)) / 4; }
+
+// The share of the sky that a surface sees, by the method of Jimenez, Wu, Pesce and Jarabo (2016).
+float sky_share(const Site *s, VIEW_PARAMS, global const float4 *seen) {
+    float angle = pattern(s->pixel.x, s->pixel.y) * M_PI_F / SLICES, hidden = 0;
+    for (int k = 0; k < SLICES; k++, angle += M_PI_F / SLICES) {
+        float2 way = (float2)(native_cos(angle), native_sin(angle));
+        float3 sideways = normalize((float3)(way, 0) - s->to_eye * dot(way, s->to_eye.xy));
+        float2 normal = (float2)(dot(s->normal, s->to_eye), dot(s->normal, sideways));
+        float size = fmax(length(normal), 1e-6f), n = asin(clamp(normal.y / size, -1.0f, 1.0f));
+        for (int side = 0; side < 2; side++, way = -way, n = -n) {
+            float lowest = -native_sin(n), cosine = horizon(s, way, lowest, pattern(s->pixel.y + k, s->pixel.x + side), VIEW_ARGS, seen);
+            if (cosine > lowest) hidden += size * (sky_up_to(n + M_PI_2_F, n) - sky_up_to(acos(fmin(cosine, 1.0f)), n));
+        }
+    }
+    return 1 - hidden / SLICES;
 }
 
 // `shadows` and `occlusion` are 0 in a frame that needs none.
@@ -65,7 +82,8 @@ kernel void expose(VIEW_PARAMS, SHADOW_PARAMS, float3 sun, float shadows, float 
         if (shadows > 0 && share.x > 0) {
             share.x *= lit_share(to_world(lens, point), turn_to_world(lens, own.xyz), pixel_width(own.w, VIEW_ARGS), spread, pattern(p.x, p.y), SHADOW_ARGS);
         }
-        if (occlusion > 0) share.y = sky_share(p, point, own.xyz, reach, VIEW_ARGS, seen);
+        Site site = {p, point, own.xyz, -normalize(view_ray(convert_float2(p) + 0.5f, VIEW_ARGS).direction), pixel_width(own.w, VIEW_ARGS), reach};
+        if (occlusion > 0) share.y = sky_share(&site, VIEW_ARGS, seen);
     }
     exposed[p.y * window.x + p.x] = share;
 }

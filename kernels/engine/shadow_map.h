@@ -55,10 +55,12 @@ float filter(const Receiver *r, float radius, float turn) {
 
 // Percentage-closer soft shadows (Fernando, 2005): the penumbra is as wide as the things that cast it are high.
 float soft_shadow(global const uint2 *map, int side, float16 lens, float3 point, float3 normal, float pixel, float spread, float widest, float turn) {
-    // The point is lifted off its surface by more than a texel or a pixel can misplace that.
-    Receiver r = receiver_in(map, side, lens, point + normal * (2 * lens.sc / side + 0.7f * pixel));
+    Receiver r = receiver_in(map, side, lens, point);
     float3 tilt = turn_to_view(lens, normal);
-    r.slope = tilt.xy / fmax(-tilt.z, 0.15f);
+    float cosine = fmax(-tilt.z, 0.1f);
+    r.slope = tilt.xy / cosine;
+    // The plane is raised by more than a texel or a pixel can misplace it. Moving it towards the light leaves the shadow where it is.
+    r.at.z -= (0.5f + 0.7f * pixel * r.per_unit) / cosine;
     widest = fmax(widest * r.per_unit, 1.0f);
     float heights = 0, found = 0;
     float2 arm = (float2)(native_sin(40 * turn), native_cos(40 * turn));
