@@ -263,20 +263,22 @@ func TestOnATransparentBackgroundTheFloorLeavesOnlyItsShadows(t *testing.T) {
 func TestAVolumeShadesItselfAndTheFloorByBeersLaw(t *testing.T) {
 	inBothModes(t, func(b box, flags string) {
 		const density = 0.7
+		c := fromAbove
+		c.w, c.h = 384, 256
 		head := onWhite + sunlit("") + "buffers.fog = { type = 'float', size = [64, 64, 64], fill = 1 }\n"
-		s := b.draw(head, flags, see(fromAbove, fmt.Sprint("type = 'volume'; source = 'fog'; color = '#ffffff'; density = ", density, inCube)))[0]
+		s := b.draw(head, flags, see(c, fmt.Sprint("type = 'volume'; source = 'fog'; color = '#ffffff'; density = ", density, inCube)))[0]
 		through := func(point vec) float64 {
 			in, out := ray{point, sunward}.cube()
 			return math.Exp(-density * max(out-in, 0))
 		}
 		inShadow := func(x, y float64) bool {
-			r := fromAbove.ray(x, y)
+			r := c.ray(x, y)
 			return through(r.at(r.plane(upward, floorHeight))) < 1
 		}
 		// The grid of light and the blur of the shade round off the shadow's kinks, above all its outline.
 		s.colors(4, func(x, y float64) (rgb, bool) {
 			_, sure := steady(x, y, 2, inShadow)
-			r := fromAbove.ray(x, y)
+			r := c.ray(x, y)
 			in, out := r.cube()
 			const steps = 100
 			light, left, step := 0.0, 1.0, max(out-in, 0)/steps
