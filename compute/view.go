@@ -98,6 +98,9 @@ func (v *View) SetCamera(matrix, lens [16]float64) {
 // SetCursor sets the position to pick at, from -1 to 1 along each axis of the view.
 func (v *View) SetCursor(at [2]float64) { v.set(scene.CursorSlot, at[:]...) }
 
+// SetPointer sets what a Shadertoy shader reads as iMouse.
+func (v *View) SetPointer(mouse [4]float64) { v.set(scene.PointerSlot, mouse[:]...) }
+
 func (v *View) set(slot int, values ...float64) {
 	before := v.version
 	v.setForTile(slot, values...)

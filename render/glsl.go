@@ -15,7 +15,7 @@ import (
 type shaderFile struct {
 	file scene.File
 	text string
-	code string // This is text with blanks in place of its comments.
+	code string // This is text with blanks in place of its comments. For a mainImage, withMain replaces it.
 }
 
 // declaration is a uniform, an input or an output of a shader.
@@ -163,7 +163,7 @@ func (s *shaderFile) errors(log, prefix string) error {
 		}
 		line, _ := strconv.Atoi(match[1] + match[2] + match[3]) // One of the three matched digits, and the others are empty.
 		line = min(max(line, 1), len(lines))
-		message := strings.ReplaceAll(match[4], prefix+"main", "main")
+		message := strings.NewReplacer(prefix+"main", "main", prefix+esInfix, "").Replace(match[4])
 		errs.Inputf(fault.Pos{File: s.file.String(), Line: line}, "%s", message).Try("| %s", strings.TrimSpace(lines[line-1]))
 	}
 	if errs.Len() == 0 && log != "" {

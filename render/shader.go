@@ -21,6 +21,7 @@ type userShader struct {
 	output   declaration // This is the fragment shader's one output.
 	prefix   string      // It starts Tandem's own names in the program.
 	topDown  bool        // The rows of its gl_FragCoord count from the top.
+	toy      *shadertoy  // It is nil unless the fragment shader is a mainImage.
 
 	usesCamera    bool   // The vertex shader reads the camera.
 	lastStatement string // It runs after the vertex shader, and may be empty.
@@ -48,6 +49,7 @@ func readShader(r *plan.LayerReader) []drawing {
 	s.smooth = r.Node.Get("filter").Choice("nearest", "smooth") == "smooth"
 	s.count = r.Vector(r.Node.Get("count"), 1, 1)
 	s.primitive = readPrimitive(r.Node.Get("primitive"))
+	channels := r.Node.Get("channels")
 	bounds := r.Bounds(nil)
 	if s.fragment == nil || r.Failed() {
 		return nil
@@ -58,7 +60,14 @@ func readShader(r *plan.LayerReader) []drawing {
 	_, s.topDown = s.fragment.firstUse("origin_upper_left")
 	s.usesCamera = s.vertexReads("camera")
 	s.lastStatement = s.pointSizeStatement()
-	s.readOutput(r)
+	if s.fragment.isShadertoy() {
+		s.readShadertoy(r)
+	} else {
+		s.readOutput(r)
+	}
+	if channels != nil && s.toy == nil {
+		channels.Errorf("only a shader with mainImage, and without main, has channels").Try("Read an image by its name, as in: uniform sampler2D NAME;")
+	}
 	if s.vertex != nil {
 		if bounds == nil { // Nothing says that the vertices lie in a plane.
 			r.Layer.Extent.Deep = true
@@ -93,7 +102,7 @@ func (s *userShader) readOutput(r *plan.LayerReader) {
 	outputs := s.fragment.declared("out")
 	if len(outputs) != 1 || outputs[0].glslType != "vec4" {
 		pos := fault.Pos{File: s.fragment.file.String()}
-		r.Fail(fault.Inputf(pos, "a fragment shader needs exactly one output, a vec4").Try("Declare it as: out vec4 color;"), pos)
+		r.Fail(fault.Inputf(pos, "a fragment shader needs exactly one output, a vec4").Try("Declare it as: out vec4 color;\nOr, in place of main, write: void mainImage(out vec4 fragColor, in vec2 fragCoord)"), pos)
 		return
 	}
 	s.output = outputs[0]
@@ -105,6 +114,9 @@ func (s *userShader) readUniforms(r *plan.LayerReader) {
 		declared = append(s.vertex.declared("uniform"), declared...)
 	}
 	samplers := 0
+	if s.toy != nil {
+		samplers = len(s.toy.channels)
+	}
 	for _, d := range declared {
 		if slices.ContainsFunc(s.uniforms, func(b binding) bool { return b.name == d.name }) {
 			continue // Both shaders declare it.
@@ -162,6 +174,10 @@ func (s *userShader) draw(c *canvas) {
 	c.useCompiled(s.key())
 	c.setBool(s.isField, c.field)
 	s.cropToTile(c)
+	if s.toy != nil {
+		release := s.toy.bind(c)
+		defer release()
+	}
 	for _, b := range s.uniforms {
 		if b.buffer == nil {
 			b.setValue(c, c.Vars)

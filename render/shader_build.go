@@ -14,7 +14,11 @@ import (
 // key names the program by its text, so that a reload which leaves the text alone compiles nothing.
 // Unlike the keys of Tandem's own programs, it has no file.
 func (s *userShader) key() programKey {
-	return programKey{defines: [8]string{s.vertexText(), s.fragment.text, s.blend, s.lastStatement}}
+	key := programKey{defines: [8]string{s.vertexText(), s.fragment.text, s.blend, s.lastStatement}}
+	if s.toy != nil {
+		key.defines[4] = s.toy.defines
+	}
+	return key
 }
 
 func (s *userShader) vertexText() string {
@@ -29,7 +33,8 @@ func (s *userShader) compile(c *canvas) error {
 	screen, screenErr := readOwnShader("screen.glsl")
 	beforeVertex, vertexErr := readOwnShader("crop.glsl")
 	beforeFragment, fragmentErr := readOwnShader("user.glsl")
-	if err := errors.Join(screenErr, vertexErr, fragmentErr); err != nil {
+	toy, toyErr := s.toy.prelude()
+	if err := errors.Join(screenErr, vertexErr, fragmentErr, toyErr); err != nil {
 		return err
 	}
 	vertex := s.vertex
@@ -42,7 +47,7 @@ func (s *userShader) compile(c *canvas) error {
 	}
 	p, logs := link(
 		vertex.source(beforeVertex, s.prefix, declaration{name: "gl_Position"}, s.lastStatement),
-		s.fragment.source("#define "+ownPrefix+s.blend+"\n"+beforeFragment, s.prefix, s.output, ""),
+		s.fragment.source("#define "+ownPrefix+s.blend+"\n"+beforeFragment+toy, s.prefix, s.output, ""),
 		s.output.name, s.prefix+"field")
 	if p == nil {
 		return s.buildError(logs)
@@ -74,7 +79,7 @@ func (s *userShader) checkAllBound(p *program) error {
 			found = append(found, file.declared(qualifier)...)
 		}
 		for _, name := range names {
-			notUsers := strings.HasPrefix(name, s.prefix) || strings.HasPrefix(name, "gl_")
+			notUsers := strings.HasPrefix(name, s.prefix) || strings.HasPrefix(name, "gl_") || s.toy != nil && toyUniform.MatchString(name)
 			if notUsers || slices.ContainsFunc(found, func(d declaration) bool { return d.name == name }) {
 				continue
 			}

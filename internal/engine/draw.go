@@ -9,6 +9,7 @@ func (w *Window) Draw(steps func() error) error {
 		if err := v.draw(steps); err != nil {
 			return err
 		}
+		v.Camera.Pointer.EndFrame()
 		steps = nil
 	}
 	return nil
@@ -21,6 +22,7 @@ func (v *View) draw(steps func() error) error {
 
 // drawPicture draws the layers, and leaves the renderer with the picture that is to be shown.
 func (v *View) drawPicture(steps func() error) error {
+	v.setPointer()
 	if err := v.drawLayers(steps); err != nil {
 		return err
 	}

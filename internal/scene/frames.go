@@ -227,6 +227,7 @@ func (l *loader) seriesOf(d *bufferDraft) (*data.Series, error) {
 func (l *loader) readPlayback(root *tomldoc.Node) {
 	p, dt := l.playback(), l.find("dt")
 	l.scene.Playback = p
+	l.scene.StatesDT = root.Peek("dt") != nil || dt.setting != nil || p != nil && p.Times != nil
 	if p == nil {
 		return
 	}

@@ -23,6 +23,12 @@ func (r Reader) Err() error { return r.l.errs.Err() }
 // Report records err, unless it is nil. An error without a place gets pos.
 func (r Reader) Report(err error, pos fault.Pos) { r.l.report(err, pos) }
 
+// Warn tells the user of something that does not stop the scene.
+func (r Reader) Warn(e *fault.Error) { r.l.remark("warning", e) }
+
+// Clock returns the built-in value step or time, even if the scene uses the name for something else.
+func (r Reader) Clock(name string) *formula.Formula { return r.l.builtin(name) }
+
 // scope returns the scope of a layer's values. In it, `window` is the size of the whole picture in the
 // scene's pixels, however the picture is cut into tiles and however many device pixels make one.
 func (r Reader) scope() scope {

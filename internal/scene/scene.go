@@ -44,6 +44,8 @@ type Scene struct {
 	Mouse [3]string
 	// NamesClock says that an expression of the scene names step or time.
 	NamesClock bool
+	// StatesDT says that the file, a setting or the times of a series give dt. Otherwise time only counts the steps.
+	StatesDT bool
 
 	// Text is the file as it was read, with what it inherits and without Options.Edits.
 	Text string
@@ -105,7 +107,9 @@ const (
 	ShadowSlots = 33
 	ShadowMaps  = 2
 
-	builtinSlots = ShadowSlot + ShadowMaps*ShadowSlots
+	PointerSlot = ShadowSlot + ShadowMaps*ShadowSlots // It holds Shadertoy's iMouse; see camera.Pointer.
+
+	builtinSlots = PointerSlot + 4
 
 	// ViewSlots is the number of slots, from WindowSlot on, of which each view has its own.
 	ViewSlots = builtinSlots - WindowSlot

@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"tandem/internal/curve"
@@ -136,7 +137,7 @@ func (w *window) readStatus() {
 	}
 	m.Status = status
 	m.Scene, m.Window = r.Session().Plan, w.content.Plan
-	m.Static, m.Paints = r.Session().Sim.Static(), w.readsMouse()
+	m.Static, m.Paints = r.Session().Sim.Static(), w.readsMouse() || slices.ContainsFunc(w.content.Views, (*engine.View).ReadsPointer)
 	m.Note, m.Warning, m.Offer = note, w.shownWarning(), w.group.offer
 	m.Log, g.logged = log, logged
 	m.Recording = w.recorder.recording()

@@ -56,6 +56,7 @@ func (w *window) point(at mgl64.Vec2) {
 		return
 	}
 	from, to := view.FromWindow(last), view.FromWindow(at)
+	view.Camera.Pointer.Move(to)
 	switch {
 	case in.grab.drag == orbiting:
 		view.Camera.Orbit(view.Aim(), to.Sub(from))
@@ -65,7 +66,7 @@ func (w *window) point(at mgl64.Vec2) {
 		const dabSpacing = 2 // These are the scene's pixels.
 		point, way := view.Mouse(to), mgl64.Vec2(w.surface.pixelAt(at)).Sub(w.surface.pixelAt(last))
 		w.group.run.Send(run.MoveMouse{At: point, By: mgl64.Vec3(point).Sub(view.Mouse(from)), Dabs: int(math.Ceil(way.Len() / dabSpacing))})
-	default:
+	case !view.Camera.Pointer.Down():
 		return
 	}
 	w.frame.outdated = true
@@ -76,6 +77,9 @@ func (w *window) click(e clicked) {
 	in, button := &w.input, 1<<e.button
 	w.frame.outdated = w.frame.outdated || w.readsMouse()
 	if !e.down {
+		if e.button == glfw.MouseButtonLeft {
+			w.releasePointers()
+		}
 		in.grab.buttons &^= button
 		in.grab.drag = notDragging
 		w.group.run.Send(run.PressMouse{Buttons: button})
@@ -87,6 +91,11 @@ func (w *window) click(e clicked) {
 	if view != nil {
 		w.overlay.gauges.model.Active = slices.Index(w.content.Views, view)
 	}
+	points := view != nil && view.ReadsPointer() && e.button == glfw.MouseButtonLeft && e.mods&glfw.ModAlt == 0
+	if points {
+		view.Camera.Pointer.Press(view.FromWindow(in.cursor))
+		w.frame.outdated = true
+	}
 	switch {
 	case view == nil:
 	case w.readsMouse() && e.mods&glfw.ModAlt == 0:
@@ -95,10 +104,21 @@ func (w *window) click(e clicked) {
 		}
 		w.group.run.Send(run.ByHand{})
 		w.group.run.Send(run.PressMouse{Buttons: button, Down: true})
+	case points: // The shader has the drag, and the camera stays.
 	case e.button == glfw.MouseButtonLeft && e.mods&glfw.ModShift == 0 && !view.Aim().Flat:
 		in.grab.drag = orbiting
 	default:
 		in.grab.drag = panning
+	}
+}
+
+// releasePointers tells the shaders that the left button is up.
+func (w *window) releasePointers() {
+	for _, view := range w.content.Views {
+		if view.Camera.Pointer.Down() {
+			view.Camera.Pointer.Release()
+			w.frame.outdated = true
+		}
 	}
 }
 

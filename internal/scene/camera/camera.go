@@ -19,6 +19,8 @@ type Camera struct {
 	Covered Margins
 	// Inset is what axes and legends take of the rest. A fitted view lies inside them.
 	Inset Margins
+	// Pointer moves no camera of Tandem's, but stays with the view as the user's moves do.
+	Pointer Pointer
 
 	stated     scene.Camera // This is what the scene says. Whatever it leaves out is fitted to the data.
 	data       Box
@@ -59,6 +61,7 @@ func (c *Camera) Inherit(old *Camera) {
 	c.data = old.data
 	c.missesData = old.missesData
 	c.user = old.user
+	c.Pointer = old.Pointer
 }
 
 // Moved reports whether the user has moved the camera from where the scene puts it.
@@ -109,7 +112,10 @@ func (c *Camera) SetFitted(data Box, missesData bool) {
 }
 
 // Reset undoes the user's moves.
-func (c *Camera) Reset() { c.user = c.stated.Adjust }
+func (c *Camera) Reset() {
+	c.user = c.stated.Adjust
+	c.Pointer = Pointer{}
+}
 
 // Pose places the camera for a picture of that size, in the scene's pixels.
 func (c *Camera) Pose(vars formula.Vars, picture mgl64.Vec2) Pose {
