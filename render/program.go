@@ -40,13 +40,7 @@ func buildProgram(key programKey) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	var macros strings.Builder
-	for define := range strings.SplitSeq(strings.Join(key.defines[:], "\n")+"\n"+key.variant.defines(), "\n") {
-		if define != "" {
-			macros.WriteString("#define " + define + "\n")
-		}
-	}
-	text = macros.String() + text
+	text = macroLines(append(key.defines[:], key.variant.defines())...) + text
 	p, logs := link(glslVersion+"#define VERTEX\n"+text, glslVersion+"#define FRAGMENT\n"+text)
 	if p == nil {
 		return nil, fault.Machinef("the OpenGL driver cannot compile Tandem's own %s", key.file).
@@ -54,6 +48,17 @@ func buildProgram(key programKey) (*program, error) {
 	}
 	p.fixUnits("")
 	return p, nil
+}
+
+// macroLines returns the directives for defines, each of which is lines of "NAME" or "NAME TEXT".
+func macroLines(defines ...string) string {
+	var macros strings.Builder
+	for define := range strings.SplitSeq(strings.Join(defines, "\n"), "\n") {
+		if define != "" {
+			macros.WriteString("#define " + define + "\n")
+		}
+	}
+	return macros.String()
 }
 
 // buildLogs are the driver's messages about the steps that failed.

@@ -98,11 +98,13 @@ func (r *Renderer) deleteUnusedShaders(parts []part) {
 	used := map[programKey]bool{}
 	for _, p := range parts {
 		if shader, ok := p.drawing.(*userShader); ok {
-			used[shader.key()] = true
+			used[shader.key(variant{})] = true
 		}
 	}
 	for key, p := range r.canvas.programs {
-		if isUsers := key.file == ""; isUsers && !used[key] {
+		plainKey := key
+		plainKey.variant = variant{}
+		if isUsers := key.file == ""; isUsers && !used[plainKey] {
 			gl.DeleteProgram(p.id)
 			delete(r.canvas.programs, key)
 		}
@@ -113,8 +115,8 @@ func (r *Renderer) deleteUnusedShaders(parts []part) {
 func (r *Renderer) Compile(layers []*plan.Layer) error {
 	var errs fault.List
 	for _, p := range partsOf(layers) {
-		if s, ok := p.drawing.(*userShader); ok && r.canvas.programs[s.key()] == nil {
-			errs.Add(s.compile(&r.canvas))
+		if s, ok := p.drawing.(*userShader); ok {
+			errs.Add(s.compile(&r.canvas, variant{}))
 		}
 	}
 	return errs.Err()

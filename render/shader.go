@@ -24,6 +24,8 @@ type userShader struct {
 	toy      *shadertoy  // It is nil unless the fragment shader is a mainImage.
 
 	usesCamera    bool   // The vertex shader reads the camera.
+	writesDepth   bool   // The fragment shader sets gl_FragDepth.
+	placed        bool   // It draws things in the scene, as the camera sees them.
 	lastStatement string // It runs after the vertex shader, and may be empty.
 
 	blend     string
@@ -33,7 +35,7 @@ type userShader struct {
 
 	uniforms, inputs []binding
 	// These name Tandem's own uniforms, so that a frame need not join strings.
-	isField, crop, corner, depth, pointScale string
+	isField, depthScale, crop, corner, rows, depth, pointScale string
 }
 
 // HasShaders reports whether a scene has GLSL of its own, which only OpenGL can check.
@@ -56,7 +58,9 @@ func readShader(r *plan.LayerReader) []drawing {
 	}
 	s.prefix = unusedPrefix(s.vertexText(), s.fragment.text)
 	s.isField, s.crop, s.corner = s.prefix+"is_field", s.prefix+"crop", s.prefix+"corner"
-	s.depth, s.pointScale = s.prefix+"depth", s.prefix+"point_scale"
+	s.depth, s.depthScale, s.pointScale = s.prefix+"depth", s.prefix+"depth_scale", s.prefix+"point_scale"
+	_, s.writesDepth = s.fragment.firstUse("gl_FragDepth")
+	s.rows = s.prefix + "rows"
 	_, s.topDown = s.fragment.firstUse("origin_upper_left")
 	s.usesCamera = s.vertexReads("camera")
 	s.lastStatement = s.pointSizeStatement()
@@ -75,6 +79,8 @@ func readShader(r *plan.LayerReader) []drawing {
 		s.readInputs(r)
 	}
 	s.readUniforms(r)
+	followsCamera := slices.ContainsFunc(s.uniforms, func(b binding) bool { return b.name == "camera" || b.name == "lens" })
+	s.placed = followsCamera && (s.vertex != nil || s.writesDepth)
 	return []drawing{s}
 }
 
@@ -167,11 +173,17 @@ func (s *userShader) readInputs(r *plan.LayerReader) {
 
 // traits treats a shader that adds as light, which the exposure scales. Any other keeps its colours.
 func (s *userShader) traits() traits {
-	return traits{opaque: s.blend == blendOpaque, edges: s.vertex != nil, field: s.blend != blendAdd}
+	return traits{opaque: s.blend == blendOpaque, edges: s.vertex != nil, field: s.blend != blendAdd, adds: s.blend == blendAdd, unplaced: !s.placed}
 }
 
 func (s *userShader) draw(c *canvas) {
-	c.useCompiled(s.key())
+	v := c.variant()
+	if v.pass == darkening { // Its colours are its own.
+		v.pass = plain
+	}
+	c.fail(s.compile(c, v))
+	c.useCompiled(s.key(v))
+	c.setFloats(s.depthScale, c.depthScale[:]...)
 	c.setBool(s.isField, c.field)
 	s.cropToTile(c)
 	if s.toy != nil {
@@ -272,7 +284,9 @@ func (s *userShader) cropToTile(c *canvas) {
 	}
 	c.setFloats(s.crop, zoom[0], zoom[1], shift[0], shift[1])
 	firstRow := c.Corner[1]
+	c.setFloats(s.rows, 1, 0)
 	if s.topDown {
+		c.setFloats(s.rows, -1, float64(c.Size[1]))
 		firstRow = c.Picture[1] - c.Size[1] - c.Corner[1]
 	}
 	c.setFloats(s.corner, float64(c.Corner[0]), float64(firstRow), 0, 0)

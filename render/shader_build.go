@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 
 // key names the program by its text, so that a reload which leaves the text alone compiles nothing.
 // Unlike the keys of Tandem's own programs, it has no file.
-func (s *userShader) key() programKey {
-	key := programKey{defines: [8]string{s.vertexText(), s.fragment.text, s.blend, s.lastStatement}}
+func (s *userShader) key(v variant) programKey {
+	key := programKey{defines: [8]string{s.vertexText(), s.fragment.text, s.blend, s.lastStatement}, variant: v}
 	if s.toy != nil {
 		key.defines[4] = s.toy.defines
 	}
@@ -28,13 +29,39 @@ func (s *userShader) vertexText() string {
 	return s.vertex.text
 }
 
-// compile adds the shader's program to the canvas.
-func (s *userShader) compile(c *canvas) error {
+// ownName matches the names that Tandem's shaders declare outside functions, and gl_ names. No other word of GLSL has a capital first or an underscore.
+var ownName = regexp.MustCompile(`\b(?:[A-Z]\w*|[a-z]+_\w+)`)
+
+// fragmentPrelude returns what goes before the user's fragment shader.
+func (s *userShader) fragmentPrelude(v variant) (string, error) {
+	srgb, srgbErr := readOwnShader("srgb.glsl")
+	store, storeErr := readOwnShader("fragment.glsl")
+	finish, finishErr := readOwnShader("user.glsl")
+	toy, toyErr := s.toy.prelude()
+	depth := "DEPTH gl_FragCoord[2]" // The user may have a macro named z.
+	if s.writesDepth {
+		depth = "DEPTH gl_FragDepth"
+	}
+	// An old version of GLSL cannot place its outputs, so link does.
+	shared := macroLines(s.blend, depth, v.defines(), "PLACED(number)") + srgb + store
+	shared = ownName.ReplaceAllStringFunc(shared, func(name string) string {
+		if strings.HasPrefix(name, "gl_") {
+			return name
+		}
+		return ownPrefix + name
+	})
+	return shared + finish + toy, errors.Join(srgbErr, storeErr, finishErr, toyErr)
+}
+
+// compile adds a variant of the shader's program to the canvas, unless that has it.
+func (s *userShader) compile(c *canvas, v variant) error {
+	if c.programs[s.key(v)] != nil {
+		return nil
+	}
 	screen, screenErr := readOwnShader("screen.glsl")
 	beforeVertex, vertexErr := readOwnShader("crop.glsl")
-	beforeFragment, fragmentErr := readOwnShader("user.glsl")
-	toy, toyErr := s.toy.prelude()
-	if err := errors.Join(screenErr, vertexErr, fragmentErr, toyErr); err != nil {
+	beforeFragment, fragmentErr := s.fragmentPrelude(v)
+	if err := errors.Join(screenErr, vertexErr, fragmentErr); err != nil {
 		return err
 	}
 	vertex := s.vertex
@@ -47,8 +74,8 @@ func (s *userShader) compile(c *canvas) error {
 	}
 	p, logs := link(
 		vertex.source(beforeVertex, s.prefix, declaration{name: "gl_Position"}, s.lastStatement),
-		s.fragment.source("#define "+ownPrefix+s.blend+"\n"+beforeFragment+toy, s.prefix, s.output, ""),
-		s.output.name, s.prefix+"field")
+		s.fragment.source(beforeFragment, s.prefix, s.output, ""),
+		s.output.name, s.prefix+"other_outputs")
 	if p == nil {
 		return s.buildError(logs)
 	}
@@ -56,7 +83,8 @@ func (s *userShader) compile(c *canvas) error {
 		gl.DeleteProgram(p.id)
 		return err
 	}
-	c.programs[s.key()] = p
+	p.fixUnits(s.prefix)
+	c.programs[s.key(v)] = p
 	return nil
 }
 

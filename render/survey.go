@@ -59,8 +59,11 @@ func (s *surveyor) seeFromLight(own *Frame, m camera.ShadowMap) {
 	vars := s.frame.Vars[:0]
 	vars = append(vars, own.Vars...)
 	vars[scene.ScaleSlot] *= m.Scale
-	matrix := m.Pose.Matrix()
+	// These are for the user's own shaders.
+	matrix, lens := m.Pose.Matrix(), m.Pose.PictureLens()
 	copy(vars[scene.CameraSlot:], matrix[:])
+	copy(vars[scene.PictureLensSlot:], lens[:])
+	vars[scene.WindowSlot], vars[scene.WindowSlot+1] = float64(m.Side), float64(m.Side)
 	size := [2]int{m.Side, m.Side}
 	s.frame = *own
 	s.frame.Vars, s.frame.Pose = vars, m.Pose

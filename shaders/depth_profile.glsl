@@ -20,7 +20,7 @@ float thickness_of(float alpha) {
     return alpha < 1e-3 ? alpha : -log(1.0 - alpha);
 }
 
-vec4 own_range() { return texelFetch(depth_ranges, ivec2(gl_FragCoord.xy), 0); }
+vec4 range_at(ivec2 pixel) { return texelFetch(depth_ranges, pixel, 0); }
 
 Slot slot_of(float z, vec4 range) {
     float nearest = -range.x, slack = DEPTH_SLACK * z, depth = max(min(range.y, -range.z) - nearest, 128.0 * DEPTH_SLACK * nearest + 1e-20);
@@ -30,19 +30,17 @@ Slot slot_of(float z, vec4 range) {
 
 vec3 moments_of(float thickness, Slot slot) { return thickness * vec3(1.0, slot.at, slot.at * slot.at); }
 
-// own_bin returns a bin's moments, and the optical depth before it. With JOINED, kernels have added their layers to OpenGL's.
+// bin_at returns a bin's moments, and the optical depth before it. With JOINED, kernels have added their layers to OpenGL's.
 #ifdef JOINED
 uniform samplerBuffer joined_profile;
 
-vec4 own_bin(int bin) {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+vec4 bin_at(ivec2 pixel, int bin) {
     return texelFetch(joined_profile, (pixel.y * textureSize(depth_ranges, 0).x + pixel.x) * 8 + bin);
 }
 #else
 uniform sampler2D drawn_profile[6];
 
-vec4 own_bin(int bin) {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+vec4 bin_at(ivec2 pixel, int bin) {
     vec4 front = texelFetch(drawn_profile[0], pixel, 0), earlier = vec4(lessThan(ivec4(0, 1, 2, 3), ivec4(bin & 3)));
     if (bin < 4) return vec4(front[bin & 3], texelFetch(drawn_profile[2], pixel, 0)[bin & 3], texelFetch(drawn_profile[4], pixel, 0)[bin & 3], dot(front, earlier));
     vec4 back = texelFetch(drawn_profile[1], pixel, 0);
@@ -54,11 +52,11 @@ vec4 own_bin(int bin) {
 float mean_transmittance(float thickness) { return thickness < 1e-2 ? 1.0 - thickness / 2.0 : (1.0 - exp(-thickness)) / thickness; }
 
 // Returns the share of a fragment's light that reaches the eye. Light that only adds has no thickness.
-float fragment_share(float z, float thickness) {
-    vec4 range = own_range();
+float fragment_share(ivec2 pixel, float z, float thickness) {
+    vec4 range = range_at(pixel);
     if (!(range.w > 0.0) || z * (1.0 + DEPTH_SLACK) < -range.x) return 1.0;
     Slot slot = slot_of(z, range);
-    vec4 others = own_bin(slot.bin) - vec4(moments_of(thickness, slot), 0.0);
+    vec4 others = bin_at(pixel, slot.bin) - vec4(moments_of(thickness, slot), 0.0);
     float through = slot.hidden ? 0.0 : exp(-others.w);
     if (others.x < 1e-3) return through;
     float mean = others.y / others.x, width = sqrt(12.0 * max(others.z / others.x - mean * mean, 1e-12));

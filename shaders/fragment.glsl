@@ -26,13 +26,13 @@ vec4 store_color(vec4 color, float coverage) {
 }
 
 // Returns the first output for a premultiplied colour, and writes the others.
-vec4 store_fragment(vec4 color, float z, vec4 surface) {
+vec4 store_fragment(vec4 color, ivec2 pixel, float z, vec4 surface) {
 #if defined(SURVEYING)
     return surface.w < 0.0 ? vec4(z, surface.yzw) : surface;
 #elif defined(RANGING)
     return color.a > 0.0 ? vec4(-z, z, color.a > 0.9995 ? -z : NO_RANGE, 1.0) : vec4(NO_RANGE);
 #elif defined(PROFILING)
-    Slot slot = slot_of(z, own_range());
+    Slot slot = slot_of(z, range_at(pixel));
     vec3 moments = slot.hidden ? vec3(0.0) : moments_of(thickness_of(color.a), slot);
     vec4 front = vec4(equal(ivec4(slot.bin), ivec4(0, 1, 2, 3))), back = vec4(equal(ivec4(slot.bin), ivec4(4, 5, 6, 7)));
     other_outputs[0] = moments.x * back;
@@ -42,9 +42,9 @@ vec4 store_fragment(vec4 color, float z, vec4 surface) {
     other_outputs[4] = moments.z * back;
     return moments.x * front;
 #elif defined(WEIGHING)
-    return store_color(color * (WEIGHT_UNIT * max(fragment_share(z, thickness_of(color.a)), LEAST_SHARE)), color.a);
+    return store_color(color * (WEIGHT_UNIT * max(fragment_share(pixel, z, thickness_of(color.a)), LEAST_SHARE)), color.a);
 #elif defined(DIMMING)
-    return store_color(color * fragment_share(z, 0.0), 0.0);
+    return store_color(color * fragment_share(pixel, z, 0.0), 0.0);
 #else
     return store_color(color, color.a);
 #endif

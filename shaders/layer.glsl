@@ -74,7 +74,7 @@ void emit(vec4 color) {
 #if defined(CLIP) && !defined(CLIPS_ITSELF)
     if (is_clipped(point_on(ray_through(gl_FragCoord.xy), z))) discard;
 #endif
-    first_output = store_fragment(color, z, surface);
+    first_output = store_fragment(color, ivec2(gl_FragCoord.xy), z, surface);
 }
 
 // Writes a colour with straight alpha, for a layer that defines one of ADD, ALPHA and OPAQUE.

@@ -1,17 +1,15 @@
 // This goes before a user's fragment shader, so that none of the user's names or macros can reach it.
 // Each name that it leaves behind starts with tandem_, which becomes a prefix that the user's text lacks.
+// Before it come srgb.glsl and fragment.glsl, whose names render/shader_build.go has given that prefix.
 
-#define to_linear tandem_to_linear
-#include "srgb.glsl"
-#undef to_linear
-
-uniform bool tandem_is_field;
 uniform vec4 tandem_corner; // This is where the tile lies in the picture.
-out vec4 tandem_field;
+uniform vec2 tandem_rows;   // This factor and this offset make gl_FragCoord's rows count from the bottom.
 
-// Converts the user's output, which is sRGB with straight alpha, to the premultiplied linear colour
-// that the render target holds.
-void tandem_finish(inout vec4 color) {
+// The user's code may redeclare gl_FragCoord, so nothing before that may name it.
+#define tandem_finish(color) tandem_store(color, gl_FragCoord, tandem_DEPTH)
+
+// Converts the user's output, which is sRGB with straight alpha, to what the pass stores.
+void tandem_store(inout vec4 color, vec4 place, float depth) {
     vec4 c = tandem_to_linear(max(color, 0.0));
 #if defined(tandem_ADD)
     c = vec4(c.rgb * c.a, 0.0);
@@ -20,6 +18,5 @@ void tandem_finish(inout vec4 color) {
 #else
     c.a = 1.0;
 #endif
-    color = tandem_is_field ? vec4(0.0, 0.0, 0.0, c.a) : c;
-    tandem_field = tandem_is_field ? c : vec4(0.0, 0.0, 0.0, c.a);
+    color = tandem_store_fragment(c, ivec2(place.x, place.y * tandem_rows.x + tandem_rows.y), tandem_z_of_depth(depth), tandem_NOT_SURFACE);
 }

@@ -47,6 +47,8 @@ func casters(b box) (head string, all []caster) {
 	head = b.positions("ball", vec{0, 0, 0}) +
 		b.field("square", "float4", []int{2, 2}, func(p vec) []float64 { return is(1.6*p[0], 1.6*p[1], 0, 1) }) +
 		b.field("u", "float", []int{48, 48, 48}, func(p vec) []float64 { return is(p.Len()) })
+	b.Write("square.vert", "uniform mat4 camera; void main() { gl_Position = camera * vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, 0, 1); }")
+	b.Write("red.frag", "out vec4 c; void main() { c = vec4(1, 0, 0, 1); }")
 	ball := func(r ray) float64 { return r.sphere(vec{}, 0.8) }
 	return head, []caster{
 		{"type = 'spheres'; position = 'ball'; radius = 0.8", ball},
@@ -54,6 +56,7 @@ func casters(b box) (head string, all []caster) {
 		{"type = 'mesh'; position = 'square'", func(r ray) float64 { return r.square(0, 0.8) }},
 		{"type = 'slice'; source = 'u'" + inCube, func(r ray) float64 { return r.square(0, 1) }},
 		{"type = 'image'; source = 'square'; bounds = [[-1, -1], [1, 1]]; color = '#ff0000'", func(r ray) float64 { return r.square(0, 1) }},
+		{"type = 'shader'; vertex = 'square.vert'; fragment = 'red.frag'; primitive = 'triangle_strip'; count = 4; blend = 'opaque'", func(r ray) float64 { return r.square(0, 1) }},
 	}
 }
 

@@ -63,6 +63,12 @@ func panes(b box) []pane {
 		func(z float64, color string) (string, string) {
 			return b.positions(name("l", z), vec{-1, 0, z}, vec{1, 0, z}), fmt.Sprintf("type = 'lines'; position = '%s'; width = 6; opacity = 0.6; color = '%s'", name("l", z), color)
 		},
+		func(z float64, color string) (string, string) {
+			file := name("pane", z)
+			b.Write(file+".vert", fmt.Sprintf("uniform mat4 camera; void main() { gl_Position = camera * vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, %v, 1); }", z))
+			b.Write(file+".frag", fmt.Sprintf("out vec4 c; void main() { c = vec4((ivec3(0x%s) >> ivec3(16, 8, 0) & 255) / 255.0, 0.6); }", color[1:]))
+			return "", fmt.Sprintf("type = 'shader'; vertex = '%s.vert'; fragment = '%[1]s.frag'; primitive = 'triangle_strip'; count = 4", file)
+		},
 	}
 }
 

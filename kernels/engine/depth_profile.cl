@@ -5,7 +5,7 @@
 kernel void clear(int2 window, ORDER_PARAMS) {
     PIXEL;
     if (!(read_imagef(ranges, exact, p).w > 0)) return;
-    for (int i = 0; i < BINS; i++) bins_at(p, window, profile)[i] = 0;
+    for (int i = 0; i < PROFILE_BINS; i++) bins_at(p, window, profile)[i] = 0;
 }
 
 // With DRAWN, OpenGL has summed its own layers: each moment in two images, of four bins each.
@@ -22,12 +22,12 @@ kernel void clear(int2 window, ORDER_PARAMS) {
 kernel void finish(int2 window, ORDER_PARAMS DRAWN_PARAMS) {
     PIXEL;
     if (!(read_imagef(ranges, exact, p).w > 0)) return;
-    float drawn[3][BINS], before = 0;
+    float drawn[3][PROFILE_BINS], before = 0;
     vstore8(DRAWN_BINS(drawn0, drawn1), 0, drawn[0]);
     vstore8(DRAWN_BINS(drawn2, drawn3), 0, drawn[1]);
     vstore8(DRAWN_BINS(drawn4, drawn5), 0, drawn[2]);
     global uint4 *bins = bins_at(p, window, profile);
-    for (int i = 0; i < BINS; i++) {
+    for (int i = 0; i < PROFILE_BINS; i++) {
         // What has overflowed is taken as spread evenly.
         float3 moments = bins[i].w ? (float3)(1, 0.5f, 1.0f / 3) * (0x1p32f / PROFILE_UNIT) : convert_float3(bins[i].xyz) / PROFILE_UNIT;
         moments += (float3)(drawn[0][i], drawn[1][i], drawn[2][i]);

@@ -1,7 +1,7 @@
 // Orders translucent fragments by depth, whichever layers they belong to and in whatever order they come.
 // shaders/depth_profile.glsl does the same for shaders.
 //
-// A pixel's range of depths is cut into BINS, which are thinner at the front. Each sums the optical depth of
+// A pixel's range of depths is cut into PROFILE_BINS, which are thinner at the front. Each sums the optical depth of
 // its fragments, and two moments of their places in it. That is the pixel's profile. A fragment then takes its
 // own part out of its bin, and judges by the mean and the spread of the rest how much of that lies before it.
 // This is exact if the rest is one fragment, and nearly so if it is spread evenly.
@@ -9,7 +9,7 @@
 #pragma once
 #include "view.h"
 
-#define BINS 8
+#define PROFILE_BINS 8
 
 // A fragment with alpha 1 has this optical depth.
 #define THICKEST 7.824f
@@ -43,15 +43,15 @@ typedef struct {
 Slot slot_of(float z, float reach, float4 range) {
     float near = -range.x, slack = DEPTH_SLACK * z, depth = fmax(fmin(range.y, -range.z) - near, 128 * DEPTH_SLACK * near + 1e-20f);
     float share = fmin(fmax((z - near) / depth, 0.0f), 1.0f);
-    int bin = min((int)(sqrt(share) * BINS), BINS - 1);
-    float from = (float)(bin * bin) / (BINS * BINS), width = (2.0f * bin + 1) / (BINS * BINS);
+    int bin = min((int)(sqrt(share) * PROFILE_BINS), PROFILE_BINS - 1);
+    float from = (float)(bin * bin) / (PROFILE_BINS * PROFILE_BINS), width = (2.0f * bin + 1) / (PROFILE_BINS * PROFILE_BINS);
     Slot slot = {bin, (share - from) / width, fmax(slack, reach) / (depth * width), z - slack > -range.z};
     return slot;
 }
 
 float3 moments_of(float thickness, Slot slot) { return thickness * (float3)(1, slot.at, slot.at * slot.at); }
 
-global uint4 *bins_at(int2 pixel, int2 window, global uint4 *profile) { return profile + ((size_t)pixel.y * window.x + pixel.x) * BINS; }
+global uint4 *bins_at(int2 pixel, int2 window, global uint4 *profile) { return profile + ((size_t)pixel.y * window.x + pixel.x) * PROFILE_BINS; }
 
 // Adds moments to a bin, in any order. Its fourth word notes an overflow.
 void add_to_bin(global uint4 *bin, float3 moments, float dither) {
