@@ -3,6 +3,7 @@
 
 #include "bare-math.h"
 #include "dam-break-neighbours.h"
+#include "dam-break-obstacle.h"
 #include "tandem/random.h"
 
 // The column against the back wall: `across` particles wide and twice as high.
@@ -58,11 +59,12 @@ float weight(float squared, float h) {
     return (rest * rest) * (rest * rest) * (5 - 4 * rest);
 }
 
-// Notes each particle's neighbours. state gets the density, and the pressure over its square. Water does not pull.
+// Notes each particle's neighbours. state gets the density, and the pressure over its square. Water pulls only
+// up to `tension`, which holds a splash together in sheets and drops.
 // sorted_vel gets that second number too, in w, so that `flow` reads it along with the velocity.
 kernel void weigh(global const float4 *restrict sorted_pos, global const float4 *restrict vel, global const uint *restrict grid,
                   global int2 *restrict notes, global float2 *restrict state, global float4 *restrict sorted_vel,
-                  int n, float3 tank, float h, float spacing, float sound) {
+                  OBSTACLE_PARAMS, int n, float3 tank, float h, float spacing, float sound, float tension) {
     if (get_global_id(0) >= n) return;
     int slot = slot_of_item(get_global_id(0), n);
     float3 p = sorted_pos[slot].xyz, v = vel[grid_particle(grid, slot)].xyz;
@@ -91,14 +93,22 @@ kernel void weigh(global const float4 *restrict sorted_pos, global const float4 
         }
     }
     float share = spacing / h, density = sum * WENDLAND * share * share * share / LATTICE_SUM;
-    float pressure = sound * sound * fmax(density - 1, 0.0f) / (density * density);
+    density += obstacle_density(obstacle_nearness(nearest_surface(OBSTACLE_ARGS, p).distance, h, spacing));
+    float pressure = fmax(sound * sound * (density - 1) / (density * density), -tension);
     state[slot] = (float2)(density, pressure);
     sorted_vel[slot] = (float4)(v, pressure);
 }
 
+// Whatever would enter a wall slides along it.
+void keep_in_tank(float3 *p, float3 *v, float3 tank, float spacing) {
+    float3 inside = clamp(*p, (float3)(0.1f * spacing), (float3)(tank.x, INFINITY, tank.z) - 0.1f * spacing);
+    *v = select((float3)0, *v, inside == *p);
+    *p = inside;
+}
+
 kernel void flow(global const float4 *restrict sorted_pos, global const float4 *restrict sorted_vel, global const int2 *restrict notes,
                  global const uint *restrict grid, global float4 *restrict pos, global float4 *restrict vel,
-                 int n, float3 tank, float4 rock, float h, float spacing, float sound,
+                 OBSTACLE_PARAMS, int n, float3 tank, float h, float spacing, float sound,
                  float viscosity, float gravity, float tilt, float dt, float3 mouse, int buttons) {
     if (get_global_id(0) >= n) return;
     int slot = slot_of_item(get_global_id(0), n);
@@ -111,8 +121,8 @@ kernel void flow(global const float4 *restrict sorted_pos, global const float4 *
             float3 d = at - sorted_pos[other].xyz;
             float4 theirs = sorted_vel[other];
             float squared = dot3(d, d), rest = nearness(squared, h);
-            // Monaghan's artificial viscosity acts between particles that approach.
-            float approach = max(dot3(theirs.xyz - flip * v, d), 0.0f);
+            // Monaghan's artificial viscosity also acts between particles that part, or an impact would scatter them like sand.
+            float approach = dot3(theirs.xyz - flip * v, d);
             float viscous = drag * approach * bare_recip(squared + 0.0025f * h * h);
             sum += d * ((pressure + theirs.w + viscous) * rest * rest * rest);
         }
@@ -122,35 +132,36 @@ kernel void flow(global const float4 *restrict sorted_pos, global const float4 *
     float share = spacing / h;
     float3 a = push * (20 * WENDLAND * share * share * share / (LATTICE_SUM * h * h)) + gravity * (float3)(tilt, -1, 0);
     if (buttons & 1 && distance(p, mouse) < 0.4f) a += 2.5f * gravity * normalize(mouse - p) - 4 * v;
+    // The obstacle answers with the particle's own pressure, as a mirror does. It never pulls, so water does not cling to it.
+    Surface before = nearest_surface(OBSTACLE_ARGS, p);
+    a += before.normal * (2 * fmax(pressure, 0.0f) * obstacle_density_slope(obstacle_nearness(before.distance, h, spacing)) / h);
     v += a * dt;
-    p += v * dt;
+    float3 to = p + v * dt;
+    keep_in_tank(&to, &v, tank, spacing);
 
-    // Whatever would enter the rock or a wall slides along it.
-    float3 out = p - rock.xyz;
-    if (rock.w > 0 && dot(out, out) < rock.w * rock.w) {
-        out = normalize(out);
-        p = rock.xyz + rock.w * out;
-        v -= fmin(dot(v, out), 0.0f) * out;
+    // Spray has no pressure to stop it, so whatever comes within `gap` of the obstacle slides along it.
+    float gap = 0.3f * spacing;
+    if (before.distance < gap + distance(p, to)) {
+        Surface after = nearest_surface(OBSTACLE_ARGS, to);
+        if (after.distance < gap) {
+            to += after.normal * fmin(gap - after.distance, gap);
+            v -= after.normal * fmin(dot(v, after.normal), 0.0f);
+            keep_in_tank(&to, &v, tank, spacing);
+            // In a crevice, the way out of one face leads into another, or into the floor.
+            if (nearest_surface(OBSTACLE_ARGS, to).distance < fmin(gap / 2, before.distance)) {
+                to = p;
+                v = 0;
+            }
+        }
     }
-    float3 inside = clamp(p, (float3)(0.1f * spacing), (float3)(tank.x, INFINITY, tank.z) - 0.1f * spacing);
     uint i = grid_particle(grid, slot);
-    pos[i] = (float4)(inside, 1);
-    vel[i] = (float4)(select((float3)0, v, inside == p), 0);
+    pos[i] = (float4)(to, 1);
+    vel[i] = (float4)(v, 0);
 }
 
-// What is drawn: each particle with its radius, whiter where it is fast, and then the rock.
-kernel void show(global const float4 *pos, global const float4 *vel, global float4 *shown, global float4 *color, int n, float spacing, float4 rock) {
-    int i = get_global_id(0);
-    if (i == n) shown[i] = rock, color[i] = (float4)(0.9f, 0.45f, 0.25f, 1);
-    if (i >= n) return;
-    float pace = length(vel[i].xyz) / 5;
-    float3 tint = mix((float3)(0.05f, 0.3f, 0.7f), (float3)(0.15f, 0.72f, 0.92f), smoothstep(0.0f, 0.55f, pace));
-    shown[i] = (float4)(pos[i].xyz, 0.68f * spacing);
-    color[i] = (float4)(mix(tint, (float3)1, smoothstep(0.45f, 1.0f, pace)), 1);
-}
-
-// The twelve edges of the tank.
-kernel void outline(global float4 *edges, float3 tank) {
-    int i = get_global_id(0), axis = i / 8, corner = (i % 8 << axis | i % 8 >> (3 - axis)) & 7;
-    edges[i] = (float4)(tank * (float3)(corner & 1, corner >> 1 & 1, corner >> 2), 1);
+// A checkpoint from before the obstacle was a mesh has a ball in its place.
+kernel void carve_ball(global half *obstacle, int3 box_size, float cells) {
+    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    float distance = length((float3)(x, y, z) + 0.5f - convert_float3(box_size) / 2) - cells;
+    vstore_half(clamp(distance, (float)-OBSTACLE_REACH, (float)OBSTACLE_REACH), (z * box_size.y + y) * box_size.x + x, obstacle);
 }

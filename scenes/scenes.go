@@ -1,9 +1,9 @@
-// Package scenes embeds the built-in scenes, their reference pictures, the loads of `tandem bench`, and the frame of `tandem doctor`.
+// Package scenes embeds the built-in scenes, their meshes and reference pictures, the loads of `tandem bench`, and the frame of `tandem doctor`.
 package scenes
 
 import "embed"
 
 // FS holds the scenes.
 //
-//go:embed *.toml references bench doctor
+//go:embed *.toml meshes references bench doctor
 var FS embed.FS

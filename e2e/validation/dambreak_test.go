@@ -22,7 +22,7 @@ func TestDamBreak(t *testing.T) {
 	spacing := width / float64(across)
 	got := l.run(run{
 		scene: "dam-break", steps: 53 * across,
-		set: map[string]any{"across": across, "depth": sized(5*spacing, 1), "steps_per_frame": 5},
+		set: map[string]any{"across": across, "depth": sized(5*spacing, 1), "rock_radius": 0, "steps_per_frame": 5},
 	})
 	ours := validation.Curve{Label: "Tandem, with T + 0.175"}
 	for i, time := range got.probes["time"] {
@@ -93,7 +93,8 @@ func (w water) neighbours() [][]image {
 
 // accelerations sums pressure and viscosity over all pairs, and adds gravity.
 func (w water) accelerations() []mgl64.Vec3 {
-	const sound, viscosity, gravity = 30, 0.06, 9.81
+	const sound, viscosity, gravity = 30, 0.05, 9.81
+	const tension = 0.25 * gravity * 0.5
 	const scale = 21 / (2 * math.Pi) / 8 / 1.0338 // This is Wendland's constant, times a particle's mass over h³.
 	neighbours := w.neighbours()
 	pressures := make([]float64, len(neighbours))
@@ -103,14 +104,14 @@ func (w water) accelerations() []mgl64.Vec3 {
 			q := xyz(w.pos, i).Sub(other.pos).Len() / w.h
 			density += scale * math.Pow(1-q, 4) * (1 + 4*q)
 		}
-		pressures[i] = sound * sound * max(density-1, 0) / (density * density)
+		pressures[i] = max(sound*sound*(density-1)/(density*density), -tension)
 	}
 	all := make([]mgl64.Vec3, len(pressures))
 	for i := range all {
 		all[i] = mgl64.Vec3{0, -gravity, 0}
 		for _, other := range neighbours[i] {
 			offset, relativeVelocity := xyz(w.pos, i).Sub(other.pos), xyz(w.vel, i).Sub(other.vel)
-			viscous := viscosity * sound * w.h / 2 * max(-relativeVelocity.Dot(offset), 0) / (offset.LenSqr() + 0.0025*w.h*w.h)
+			viscous := viscosity * sound * w.h / 2 * -relativeVelocity.Dot(offset) / (offset.LenSqr() + 0.0025*w.h*w.h)
 			slope := 20 * scale * math.Pow(1-offset.Len()/w.h, 3) / (w.h * w.h)
 			all[i] = all[i].Add(offset.Mul((pressures[i] + pressures[other.particle] + viscous) * slope))
 		}
