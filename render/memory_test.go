@@ -10,10 +10,18 @@ import (
 
 // ownBytes returns what a scene's first view needs at 1080p, besides the scene's buffers and its passes' scratch space.
 func ownBytes(t *testing.T, file scene.File, hopper bool, set ...scene.Setting) int64 {
+	return viewBytes(planned(t, file, hopper, set...))
+}
+
+func planned(t *testing.T, file scene.File, hopper bool, set ...scene.Setting) *plan.Plan {
 	s, err := plan.Load(file, plan.Options{Layers: LayerTypes(), Hopper: hopper, Options: scene.Options{Set: set}})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return s
+}
+
+func viewBytes(s *plan.Plan) int64 {
 	vars, view := s.TypicalVars(), s.Windows[0].Views[0]
 	total := Bytes(s, view, [2]int{1920, 1080}, [2]int{1920, 1080}, 4)
 	for _, b := range s.Buffers {
@@ -24,6 +32,7 @@ func ownBytes(t *testing.T, file scene.File, hopper bool, set ...scene.Setting) 
 	return total
 }
 
+// The manual allows more to a view that has shadows or occlusion, and to one that orders translucent layers.
 func TestAViewNeedsUnder256MB(t *testing.T) {
 	var files []scene.File
 	for _, name := range scene.Builtins() {
@@ -34,7 +43,15 @@ func TestAViewNeedsUnder256MB(t *testing.T) {
 		files = append(files, scene.File{Path: path})
 	}
 	for _, file := range files {
-		if bytes := ownBytes(t, file, true); bytes > 256e6 {
+		s := planned(t, file, true)
+		view, limit := viewPlanOf(s.Windows[0].Views[0]), int64(256e6)
+		if view.lighting != nil {
+			limit += 256e6
+		}
+		if view.ordering != nil {
+			limit += 512e6
+		}
+		if bytes := viewBytes(s); bytes > limit {
 			t.Errorf("%s needs %d MB", file, bytes/1e6)
 		} else {
 			t.Log(file, bytes/1e6, "MB")
