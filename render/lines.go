@@ -14,6 +14,7 @@ import (
 type stroke struct {
 	width, opacity *formula.Formula
 	blend          string
+	radius         *radius // Unless it is nil, they are lit tubes, and have no width.
 }
 
 func readStroke(r *plan.LayerReader, defaultWidth float64) stroke {
@@ -31,12 +32,18 @@ func readBlend(r *plan.LayerReader) string {
 
 func (s *stroke) opaque() bool { return s.blend == blendOpaque }
 
+// Strokes of one colour blend alike in any order, but tubes are lit.
 func (s *stroke) traits(color layerColor) traits {
-	return traits{opaque: s.opaque(), adds: s.blend == blendAdd, inOrder: color.Constant != nil}
+	return traits{opaque: s.opaque(), adds: s.blend == blendAdd, inOrder: color.Constant != nil && s.radius == nil}
 }
 
-// use selects a shader that draws strokes, and sets their width and opacity.
+// use selects a shader that draws strokes or tubes, and sets their thickness and opacity.
 func (s *stroke) use(c *canvas, file, defines, colorDefines string) {
+	if s.radius != nil {
+		useTubes(c, file, s.blend, s.radius, defines, colorDefines)
+		c.setValue("opacity", s.opacity)
+		return
+	}
 	c.useForLayer(file, s.blend, defineIf("SOLID", s.opaque() && !c.Pose.Flat), defines, colorDefines)
 	c.setValue("width", s.width)
 	c.setValue("opacity", s.opacity)
@@ -70,11 +77,21 @@ func readLines(r *plan.LayerReader) []drawing {
 		}
 	}
 	l.readCount(r, position)
-	color := r.Color(position, plan.Ink)
+	tubes, ink := asksForTubes(r), plan.Ink
+	var size plan.ParticleSize
+	if tubes {
+		size, ink = r.ParticleSize("radius", 1, position), tubeColor
+		checkTubeRadius(r, size)
+	}
+	color := r.Color(position, ink)
 	if r.Failed() {
 		return nil
 	}
 	r.LiesAt(position)
+	if tubes {
+		l.stroke.radius = newRadius(r, size)
+		padExtent(r, size)
+	}
 	l.position = r.DrawsPositions(position)
 	r.DrawsIndices(l.indices)
 	l.color = newLayerColor(r, color)
@@ -138,5 +155,7 @@ func (l *lines) draw(c *canvas) {
 		strip = max(c.count(l.position.Buffer), 2)
 	}
 	c.setInt("strip", strip)
-	c.drawArrays(gl.TRIANGLES, 6*int(l.segments.Value(c.Vars)))
+	segments := int(l.segments.Value(c.Vars))
+	c.setInt("segments", segments)
+	c.drawArrays(gl.TRIANGLES, 6*segments)
 }

@@ -10,6 +10,7 @@ import (
 // readStreamlines plans the curves that follow a vector field through a set of seeds.
 func readStreamlines(r *plan.LayerReader) []drawing {
 	f := readFlow(r, 1.25)
+	f.stroke.radius = readTubeRadius(r)
 	call := plan.NewCall("flow.cl")
 	seeds := readSeeds(r, call)
 	// Each curve is traced in both directions from its seed, with half of the segments each way.

@@ -23,13 +23,13 @@ type trails struct {
 	places    int              // The ring has this many positions for each particle.
 	every     int              // This is the number of steps from one position to the next.
 
-	width, opacity, longest *formula.Formula
-	blend                   string
-	color                   layerColor
+	stroke  stroke
+	longest *formula.Formula
+	color   layerColor
 }
 
 // readTrails reads a particle layer's key trails: a number of steps, or a table. The trails have the
-// particles' colour, and add their light if the particles do.
+// particles' colour, and add their light if the particles do, unless they are opaque tubes.
 func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, particleBlend string) []drawing {
 	n := r.Node.Get("trails")
 	if n == nil {
@@ -53,9 +53,8 @@ func readTrails(r *plan.LayerReader, position *scene.Buffer, color plan.Color, p
 			Try("Leave the trails out.")
 		return nil
 	}
-	t.blend = blendAlpha
-	if particleBlend == blendAdd {
-		t.blend = blendAdd
+	if particleBlend == blendAdd && !t.stroke.opaque() {
+		t.stroke.blend = blendAdd
 	}
 	t.particles = min(t.particles, int(r.AtStart(position.Len())))
 	t.shown = r.Shown(position)
@@ -90,8 +89,11 @@ func readTrailKeys(r *plan.LayerReader, n *tomldoc.Node) *trails {
 	t.every = r.Count(n.Get("every"), divideUp(steps, defaultPlaces), 1)
 	t.places = divideUp(steps, t.every) + 1
 	t.particles = r.Count(n.Get("count"), defaultParticles, 1)
-	t.width = r.Pixels("width", 1)
-	t.opacity = r.Number("opacity", 0.6)
+	t.stroke = stroke{width: r.Pixels("width", 1), opacity: r.Number("opacity", 0.6), blend: blendAlpha}
+	t.stroke.radius = readTubeRadius(r)
+	if t.stroke.radius != nil && n.Get("opacity") == nil {
+		t.stroke.blend = blendOpaque
+	}
 	t.longest = plan.InWorld(r.Number("longest", math.Inf(1)))
 	n.Done()
 	return t
@@ -99,16 +101,12 @@ func readTrailKeys(r *plan.LayerReader, n *tomldoc.Node) *trails {
 
 func divideUp(n, by int) int { return (n + by - 1) / by }
 
-func (t *trails) traits() traits {
-	return traits{adds: t.blend == blendAdd, inOrder: t.color.Constant != nil}
-}
+func (t *trails) traits() traits { return t.stroke.traits(t.color) }
 
 func (t *trails) draw(c *canvas) {
-	c.useForLayer("trails.glsl", t.blend, defineIf("POSITIONS_IN_UNITS", t.ring.InUnits), t.color.defines)
+	t.stroke.use(c, "trails.glsl", defineIf("POSITIONS_IN_UNITS", t.ring.InUnits), t.color.defines)
 	t.color.bind(c)
 	c.bindBuffer("ring", t.ring.Buffer, float4)
-	c.setValue("width", t.width)
-	c.setValue("opacity", t.opacity)
 	c.setValue("longest", t.longest)
 	c.setInt("places", t.places)
 	c.setInt("newest", divideUp(int(c.Vars[scene.StepSlot]), t.every)%t.places)
