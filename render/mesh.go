@@ -23,6 +23,7 @@ type mesh struct {
 	blend                      string
 	color                      layerColor
 	defines                    string
+	instances                  *instances // It is nil for a mesh that is drawn once, where it lies.
 }
 
 func readMesh(r *plan.LayerReader) []drawing {
@@ -34,16 +35,24 @@ func readMesh(r *plan.LayerReader) []drawing {
 		m.readBuffers(r)
 	}
 	m.readCount(r)
-	color := r.Color(m.position, "#c8ccd4")
+	m.instances = readInstances(r, m.position)
+	colored := m.position
+	if m.instances != nil {
+		colored = m.instances.position
+	}
+	color := r.Color(colored, "#c8ccd4")
 	smooth := r.Node.Get("shading").Choice("smooth", "flat") == "smooth"
 	if r.Failed() || m.position == nil {
 		return nil
 	}
-	if fileColors != nil && r.Node.Get("color") == nil {
+	hasFileColors := fileColors != nil && r.Node.Get("color") == nil
+	if hasFileColors {
 		color = r.DirectColor(nil, fileColors)
 	}
-	r.LiesAt(m.position)
-	r.Layer.Triangles, r.Layer.Indices = m.triangles, m.indices
+	if m.instances == nil {
+		r.LiesAt(m.position)
+		r.Layer.Triangles, r.Layer.Indices = m.triangles, m.indices
+	}
 	if m.indices == nil && len(m.position.Size) == 2 {
 		m.planGridIndices(r)
 	}
@@ -53,7 +62,12 @@ func readMesh(r *plan.LayerReader) []drawing {
 			m.planNormals(r)
 		}
 	}
-	m.places = r.DrawsPositions(m.position)
+	if m.instances == nil {
+		m.places = r.DrawsPositions(m.position)
+	} else {
+		m.places = m.instances.plan(r, m.position)
+		m.defines += "INSTANCES\n" + defineIf("INSTANCE_COLORS\n", !hasFileColors)
+	}
 	r.DrawsIndices(m.indices)
 	m.normals = r.Draws(m.normals)
 	m.color = newLayerColor(r, color)
@@ -154,5 +168,10 @@ func (m *mesh) draw(c *canvas) {
 	if m.normals != nil {
 		c.bindBuffer("normals", m.normals, m.normals.Type)
 	}
-	c.drawArrays(gl.TRIANGLES, 3*int(m.triangles.Value(c.Vars)))
+	vertices := 3 * int(m.triangles.Value(c.Vars))
+	if m.instances != nil {
+		m.instances.draw(c, vertices)
+		return
+	}
+	c.drawArrays(gl.TRIANGLES, vertices)
 }

@@ -13,6 +13,9 @@ uniform INDICES indices;
 #ifdef SMOOTH
 uniform isamplerBuffer normals;
 #endif
+#ifdef INSTANCES
+#include "instance.glsl"
+#endif
 
 centroid out vec3 point, normal;
 centroid out vec4 element;
@@ -36,9 +39,17 @@ void main() {
     vec3 sum = vec3(texelFetch(normals, at[own]).xyz);
     if (length(sum) > 0.02 * exp2(20.0)) normal = normalize(sum);
 #endif
-    point = to_view(p[own]);
+    vec3 place = p[own];
+#ifdef INSTANCES
+    if (!to_instance(place, normal)) return;
+#endif
+#ifdef INSTANCE_COLORS
+    element = color_sample(gl_InstanceID, ivec2(0));
+#else
     element = color_sample(at[own], ivec2(0));
-    gl_Position = camera * vec4(p[own], 1.0);
+#endif
+    point = to_view(place);
+    gl_Position = camera * vec4(place, 1.0);
 }
 #else
 #include "light.glsl"

@@ -44,6 +44,7 @@ func (u units) scene(b box) (head string, views []view) {
 		b.field("tint", u.number, []int{3, 3}, func(p vec) []float64 { return is(value(bump(p))) }) +
 		b.field("radii", u.number, []int{3, 3}, func(p vec) []float64 { return is(size * math.Round(5+3*p[0])) }) +
 		b.field("flow", u.number+"4", []int{7, 6, 5}, swirl) +
+		b.field("shape", u.number+"4", []int{2, 2}, func(p vec) []float64 { return is(size*20*p[0], size*12*p[1], size*8*p[0], 7) }) +
 		b.cells("p", u.number+"4", []int{3, 3}, func(c vec) []float64 { return is(at(9+20*c[0]), at(7+19*c[1]+3*c[0]), at(8+2*c[0]*c[1]+5*c[0]), 7) })
 	square := fmt.Sprintf("; bounds = [[%s], [%s]]", exactly(at(0), at(0)), exactly(at(61), at(53)))
 	cube := fmt.Sprintf("; bounds = [[%s], [%s]]", exactly(at(0), at(0), at(0)), exactly(at(61), at(53), at(57)))
@@ -53,7 +54,11 @@ func (u units) scene(b box) (head string, views []view) {
 		"type = 'points'; position = 'p'; method = 'splat'; size = { by = 'radii', scale = " + exactly(1/size) + " }" + automatic,
 		"type = 'spheres'; position = 'p'; radius = 'radii'" + stated,
 		"type = 'lines'; position = 'p'; strip = true; width = 3" + automatic,
+		"type = 'lines'; position = 'p'; strip = true; radius = 'radii'" + automatic,
+		"type = 'spheres'; position = 'p'; radius = 'radii'; opacity = 0.5" + stated,
 		"type = 'mesh'; position = 'p'" + automatic,
+		"type = 'mesh'; file = 'square.ply'; instances = { position = 'p', scale = 'radii' }" + automatic,
+		"type = 'mesh'; position = 'shape'; instances = { position = 'p', scale = 0.5 }" + stated,
 		"type = 'image'; source = 'sheet'; filter = 'smooth'" + square,
 		"type = 'contours'; source = 'sheet'; levels = 4" + square,
 		"type = 'contours'; source = 'sheet'; levels = [" + exactly(value(20.5), value(33.5)) + "]" + square,
