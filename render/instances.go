@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
@@ -125,13 +123,5 @@ func (in *instances) addScale(call plan.Call) {
 		call.Define("SCALE_AXES", "xyy")
 	case in.scale.EachAxis:
 		call.Define("SCALE_AXES", "xyz")
-	}
-}
-
-// draw draws so many vertices at each particle, with a shader that includes instance.glsl.
-func (in *instances) draw(c *canvas, vertices int) {
-	c.bindBuffer("poses", in.poses, float4)
-	if c.err == nil {
-		gl.DrawArraysInstanced(gl.TRIANGLES, 0, int32(vertices), int32(in.count.Value(c.Vars)))
 	}
 }

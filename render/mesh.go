@@ -161,17 +161,49 @@ func (m *mesh) traits() traits {
 }
 
 func (m *mesh) draw(c *canvas) {
-	c.useForLayer("mesh.glsl", m.blend, defineIf("SMOOTH", m.normals != nil), m.defines, m.color.defines)
+	m.use(c, "")
+	if c.clip == nil {
+		m.drawTriangles(c)
+		return
+	}
+	m.drawWithin(c, allCuts)
+	if c.clip.Caps && !c.Pose.Flat {
+		m.drawCaps(c)
+	}
+}
+
+// use selects the mesh's shader, and binds its buffers. The purpose is a macro of mesh.glsl, or empty.
+func (m *mesh) use(c *canvas, purpose string) {
+	c.useForLayer("mesh.glsl", m.blend, purpose, defineIf("SMOOTH", m.normals != nil), m.defines, m.color.defines)
 	m.color.bind(c)
 	c.setValue("opacity", m.opacity)
 	c.bindVertices(m.places, m.indices)
 	if m.normals != nil {
 		c.bindBuffer("normals", m.normals, m.normals.Type)
 	}
-	vertices := 3 * int(m.triangles.Value(c.Vars))
 	if m.instances != nil {
-		m.instances.draw(c, vertices)
-		return
+		c.bindBuffer("poses", m.instances.poses, float4)
 	}
-	c.drawArrays(gl.TRIANGLES, vertices)
+}
+
+func (m *mesh) drawTriangles(c *canvas) {
+	vertices := 3 * int(m.triangles.Value(c.Vars))
+	if m.instances == nil {
+		c.drawArrays(gl.TRIANGLES, vertices)
+	} else if c.err == nil {
+		gl.DrawArraysInstanced(gl.TRIANGLES, 0, int32(vertices), int32(m.instances.count.Value(c.Vars)))
+	}
+}
+
+// drawWithin draws what some of the clip's planes keep of the triangles. The shader chooses among the planes,
+// since Mesa's software drivers apply them all if none is enabled.
+func (m *mesh) drawWithin(c *canvas, planes cuts) {
+	c.setInt("cuts", int(planes))
+	for i := range uint32(clipPlanes) {
+		gl.Enable(gl.CLIP_DISTANCE0 + i)
+	}
+	m.drawTriangles(c)
+	for i := range uint32(clipPlanes) {
+		gl.Disable(gl.CLIP_DISTANCE0 + i)
+	}
 }

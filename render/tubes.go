@@ -75,8 +75,8 @@ func checkTubeRadius(r *plan.LayerReader, size plan.ParticleSize) {
 // useTubes selects a shader that includes tube.glsl, and sets the radius.
 func useTubes(c *canvas, file, blend string, d *radius, defines, colorDefines string) {
 	solid := blend == blendOpaque && !c.Pose.Flat
-	c.useForLayer(file, blend, "TUBES", defineIf("SOLID", solid), d.defines, defines, colorDefines)
-	gl.Disable(gl.DEPTH_CLAMP) // The shader clamps depths itself, and drops a segment by giving it one out of range.
+	c.useForLayer(file, blend, "TUBES\nOWN_DEPTH\nCLIPS_ITSELF", defineIf("SOLID", solid), d.defines, defines, colorDefines)
+	c.setBool("capped", c.clip != nil && c.clip.Caps)
 	d.bind(c)
 	if solid {
 		setSampleOffsets(c)

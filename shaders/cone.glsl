@@ -1,9 +1,6 @@
 // The geometry of a round cone: the solid that a ball sweeps on its way to another, while its radius changes evenly.
 // A ball is its centre in the camera's space, and its radius. A share says how far along the way it is, from 0 to 1.
-
-struct Ray {
-    vec3 origin, direction; // The direction has length 1.
-};
+// A ray is in that space too, and its direction has length 1.
 
 // A cone as one ray sees it. Each vector is split into its parts across the ray and along it. That keeps a thin,
 // far cone exact, where a quadratic in the ray's own length would cancel.

@@ -1,6 +1,7 @@
 // Draws lit triangles. Each vertex reads all three corners, so that one bad index or position drops
-// the whole triangle.
+// the whole triangle. With COUNTING or COLORING it draws the images from which cap.glsl closes a cut.
 
+#define CLIPS_ITSELF
 #include "layer.glsl"
 #include "color.glsl"
 
@@ -19,6 +20,14 @@ uniform isamplerBuffer normals;
 
 centroid out vec3 point, normal;
 centroid out vec4 element;
+#ifdef COUNTING
+uniform float looking; // It is -1 to draw what lies behind the eye, on the same lines of sight.
+flat out vec2 mark;
+#endif
+#ifdef CLIP
+uniform int cuts; // It has a bit for each plane that applies; see render/cut.go.
+out float gl_ClipDistance[7];
+#endif
 
 void main() {
     int triangle = gl_VertexID / 3, own = gl_VertexID % 3;
@@ -50,7 +59,28 @@ void main() {
 #endif
     point = to_view(place);
     gl_Position = camera * vec4(place, 1.0);
+#ifdef COUNTING
+    // Each instance has its own 16 bits, so that the crossings of two never cancel.
+    uint bits = max(uint(gl_InstanceID + 1) * 2654435761u >> 16, 1u);
+    mark = vec2(bits & 255u, bits >> 8) / 255.0;
+    gl_Position = looking * vec4(gl_Position.xy, 0.0, gl_Position.w);
+#endif
+#ifdef CLIP
+    // OpenGL's own planes cut between a pixel's samples.
+    vec3 above = place - clip_region[0].xyz, below = clip_region[1].xyz - place;
+    float room[7] = float[](above.x, above.y, above.z, below.x, below.y, below.z, clip_region[2].w - dot(place, clip_region[2].xyz));
+    for (int k = 0; k < 7; k++) gl_ClipDistance[k] = (cuts >> k & 1) == 0 ? 1.0 : room[k];
+#endif
 }
+#elif defined(COUNTING)
+uniform vec2 tallies; // Each is 1 if the fragment counts in that pair of channels.
+flat in vec2 mark;
+
+void main() { first_output = vec4(mark * tallies.x, mark * tallies.y); }
+#elif defined(COLORING)
+centroid in vec4 element;
+
+void main() { first_output = shade(element); }
 #else
 #include "light.glsl"
 
