@@ -135,6 +135,16 @@ void smooth_joints(vec3 point, inout vec3 normal, inout float share) {
     normal = around * sqrt((1.0 - here.w * here.w) / max(dot(around, around), 1e-30)) + here.w * along;
 }
 
+// Turns a normal at the outline to what it is a little further in. The rim is lit brightly, and is much thinner
+// than the pixel that would get its light.
+vec3 off_the_rim(vec3 normal, Cone c, float share, Ray ray) {
+    float inset = min(0.4 * pixel_at(c, share, ray) / max(radius_at(c, share), 1e-30), 0.5);
+    float way = length(vec4(c.across_change, c.along_change)), broadside = way > 0.0 ? length(c.across_change) / way : 1.0;
+    float least_facing = max(broadside * sqrt(inset * (2.0 - inset)), 0.02);
+    vec3 sideways = across_ray(normal, ray);
+    return sideways - max(-dot(normal, ray.direction), length(sideways) * least_facing * inversesqrt(1.0 - least_facing * least_facing)) * ray.direction;
+}
+
 // Finds the ball in which the ray meets the segment's surface, how far along the ray that is, and whether it
 // enters there (a side of 1) or leaves. It returns the share of the pixel to draw.
 float meet(Cone cone, Ray ray, out float share, out float reach, out float side) {
@@ -167,10 +177,7 @@ void main() {
     if (covered == 0.0) discard;
     vec3 point = ray.origin + reach * ray.direction, normal = point - mix(balls[1].xyz, balls[2].xyz, share);
     smooth_joints(point, normal, share);
-    // At the outline the normal may face away, and lit would turn it round.
-    normal *= side;
-    normal -= max(dot(normal, ray.direction) + 0.02 * length(normal), 0.0) * ray.direction;
-    normal = turn_to_world(normal);
+    normal = turn_to_world(off_the_rim(side * normal, cone, share, ray));
 #ifdef CLIP
     vec2 kept = kept_stretch(ray);
     if (capped && reach < kept.x) {

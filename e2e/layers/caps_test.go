@@ -136,3 +136,28 @@ func TestCutTubesAndTranslucentSpheresAreSolid(t *testing.T) {
 		}
 	}
 }
+
+// The light falls along -z on a wall. A cut cube casts the shadow of its cap, since both its open ends would let light through.
+func TestTubesInstancesAndCapsCastShadows(t *testing.T) {
+	b := newBox(t)
+	head := "light = { shadows = 1, softness = 0, direction = [0, 0, 1] }\n" + cubeMesh + b.positions("ends", vec{-1.5, -0.5, 2}, vec{-1.5, 0.5, 2}) + b.positions("p", vec{-1.5, 0, 2}) +
+		b.field("wall", "float3", []int{2, 2}, func(p vec) []float64 { return is(8*p[0], 8*p[1], 0) })
+	c := pinhole{eye: vec{2, 0, 3}, target: vec{-1.5, 0, 0}, fov: 30, w: 96, h: 64, orthographic: true}
+	const wall = "type = 'mesh'; position = 'wall'"
+	shots := b.draw(head, "", see(c, wall), see(c, wall, "type = 'lines'; position = 'ends'; radius = 0.4"),
+		see(c, wall, cubeLayer+"instances = { position = 'p', scale = 0.6 }; clip = { bounds = [[-9, -9, 1.9], [9, 9, 2.1]] }"))
+	outside := []func(p vec) float64{
+		func(p vec) float64 { return math.Hypot(p[0]+1.5, max(math.Abs(p[1])-0.5, 0)) - 0.4 },
+		func(p vec) float64 { return max(math.Abs(p[0]+1.5), math.Abs(p[1])) - 0.6 },
+	}
+	for i, s := range shots[1:] {
+		for x, y := range s.pixels {
+			r := c.ray(float64(x)+0.5, float64(y)+0.5)
+			p := r.at(r.plane(vec{0, 0, 1}, 0))
+			gap, dark := outside[i](p), s.light(x, y) < 0.6*shots[0].light(x, y)
+			if p[0] > -2.5 && math.Abs(gap) > 0.12 && dark != (gap < 0) {
+				t.Fatalf("%s: pixel %d, %d is %v, and lies %.2f outside the shadow", s.name, x, y, s.rgb(x, y), gap)
+			}
+		}
+	}
+}

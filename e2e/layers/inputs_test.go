@@ -67,6 +67,7 @@ func TestEveryLayerPassesCheckAndRunsWithoutAPicture(t *testing.T) {
 	b.compose(assorted+shaderInputs, see(fitted{32, 32},
 		"type = 'points'; position = 'p'; trails = 4", "type = 'points'; position = 'p'; method = 'splat'", "type = 'spheres'; position = 'p'; radius = 1",
 		"type = 'lines'; position = 'p'", "type = 'mesh'; position = 'flow'", "type = 'mesh'; file = 'square.ply'",
+		"type = 'lines'; position = 'p'; radius = 'row'", "type = 'mesh'; position = 'flow'; instances = { position = 'p', scale = 'longs' }",
 		"type = 'image'; source = 'flow'; color = { quantity = 'vorticity' }", "type = 'contours'; source = 'sheet'", "type = 'surface'; source = 'sheet'; height = 1",
 		"type = 'arrows'; source = 'flow'", "type = 'streamlines'; source = 'flow'", "type = 'slice'; source = 'u'", "type = 'volume'; source = 'u'",
 		"type = 'isosurface'; source = 'u'; level = 1", "type = 'shader'; fragment = 'inputs.glsl'", "type = 'colorbar'", "type = 'axes'", "type = 'text'; text = '{time}'"))

@@ -48,7 +48,7 @@ func (s shot) resembles(other shot, tolerance float64) {
 
 func TestEveryLayerIsTheSameInTiles(t *testing.T) {
 	b := newBox(t)
-	head := b.positions("p", vec{-1, -1, 0}, vec{1, -0.6, 0.3}, vec{-0.05, 0.9, 0}, vec{0.02, 0.01, 0.5}) +
+	head := cubeMesh + b.positions("p", vec{-1, -1, 0}, vec{1, -0.6, 0.3}, vec{-0.05, 0.9, 0}, vec{0.02, 0.01, 0.5}) +
 		b.positions("comets", vec{-0.3, -0.2, 0}, vec{0.1, 0.6, 0}) + moving("comets", "[0.1, 0.05, 0, 0]") +
 		"buffers.channel = { type = 'uchar', size = 4, fill = 1 }\n" +
 		b.field("flat", "float2", []int{8, 8}, func(p vec) []float64 { return is(p[1]+0.3, -p[0]) }) +
@@ -68,6 +68,9 @@ func TestEveryLayerIsTheSameInTiles(t *testing.T) {
 		{"type = 'slice'" + cube, "type = 'volume'" + cube},
 		{"type = 'isosurface'; level = 0.8" + cube, "type = 'volume'; resolution = 0.5" + cube},
 		{"type = 'shader'; vertex = 'corners.glsl'; fragment = 'tinted.glsl'; primitive = 'triangle_strip'"},
+		{"type = 'lines'; position = 'p'; strip = true; radius = 0.2", "type = 'spheres'; position = 'p'; radius = 0.5; opacity = 0.5"},
+		{"type = 'mesh'; file = 'square.ply'; instances = { position = 'p', direction = 'p', scale = 0.5 }"},
+		{cubeLayer + "color = { component = 'x' }" + cutAtHalf},
 		{"type = 'axes'; ticks = false; bounds = [[-1, -1, -1], [1, 1, 1]]", "type = 'text'; text = 'a seam'; at = 'centre'"},
 	} {
 		views = append(views, see(small, layers...), see(small.widened(seamed, small.h), layers...))

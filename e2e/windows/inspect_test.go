@@ -113,3 +113,11 @@ func TestInspectNamesWhatIsSeen(t *testing.T) {
 func TestInspectFindsAnIsosurfaceThatIsAlone(t *testing.T) {
 	expectReadouts(t, drawnWindow(t, "hover-alone.toml"), map[mgl64.Vec2][]string{{0.17, 0.25}: {"u[2, 2, 2] = 2.5"}, {-0.55, 0}: nil})
 }
+
+func TestInspectFindsAnInstanceAsFarAsItsMeshReaches(t *testing.T) {
+	expectReadouts(t, drawnWindow(t, "hover-instances.toml"), map[mgl64.Vec2][]string{
+		{-0.5, 0}:  {"pos[0] = (-1.5, 0)", "size[0] = 0.01"},
+		{-0.17, 0}: nil,
+		{0.83, 0}:  {"pos[1] = (1.5, 0)", "size[1] = 0.1"},
+	})
+}
