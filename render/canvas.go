@@ -28,6 +28,7 @@ type canvas struct {
 	bufferTextures [profileUnit + 1]uint32 // Each texture unit has one, through which it reads a buffer.
 	overlay        overlay
 	plots          plotCanvas
+	caps           capTargets
 
 	// These are the driver's limits.
 	maxTextureSide, maxBufferTexels int
@@ -85,6 +86,7 @@ func (c *canvas) create() {
 func (c *canvas) release() {
 	gl.UseProgram(0)
 	c.overlay.release()
+	c.caps.release()
 	for _, p := range c.programs {
 		gl.DeleteProgram(p.id)
 	}

@@ -140,7 +140,7 @@ func Bytes(s *plan.Plan, view *plan.View, size, picture [2]int, samples int) int
 	flat := camera.New(view).Pose(vars, [2]float64{1, 1}).Flat
 	planned := viewPlanOf(view)
 	format := formatFor(planned.orders[flat], light, flat, size, samples)
-	bytes := format.bytes() + surveyorBytes(planned.lighting, size, picture)
+	bytes := format.bytes() + surveyorBytes(planned.lighting, size, picture) + capBytes(planned, format, picture)
 	if planned.ordering != nil {
 		bytes += veilBytes(format)
 	}

@@ -21,6 +21,9 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	r.Node.Need("radius", "0.01")
 	radius := r.ParticleSize("radius", 1, position)
 	color := r.Color(position, "#9db8d9")
+	if r.Node.Get("opacity") != nil {
+		return readTranslucentSpheres(r, position, count, radius, color)
+	}
 	occlusion := cmp.Or(r.Vector(r.Node.Get("occlusion"), 1, 1), r.Light().Occlusion, formula.Const(0.7))
 	antialias := r.Number("antialias", 1)
 	trails := readTrails(r, position, color, blendAlpha)
@@ -30,10 +33,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	r.CheckOpaqueCount(position)
 	r.LiesAt(position)
 	r.PickParticles(position, radius)
-	r.Layer.Extent.Pad = radius.Scale
-	if radius.By.Buffer != nil {
-		r.Layer.Extent.Pads = r.Summary(radius.By)
-	}
+	padExtent(r, radius)
 
 	// Antialiasing takes 2 x 2 samples in each pixel. Above a million spheres the scene must ask for it.
 	samplesPerSide, samplesName := 1.0, "sphere pixels"

@@ -55,3 +55,12 @@ kernel void shell(global float4 *pos, global float *growth, float time) {
     pos[i] = (float4)(out * cospi(8 * s - 0.2f), out * sinpi(8 * s - 0.2f), r * sinpi(turn) - 0.5f * size, 1);
     growth[i] = s;
 }
+
+// Darts that swirl round a ring.
+kernel void shoal(global float4 *pos, global float4 *vel) {
+    int i = get_global_id(0);
+    float4 u = random_uniform(4, i, 0, 0);
+    float t = 2.0f * i / get_global_size(0), turn = 0.763932f * i, radius = 0.25f + 0.35f * u.x;
+    pos[i] = (float4)(tube(t, turn, radius), 1);
+    vel[i] = (float4)(tube(t + 0.01f, turn + 0.03f, radius) - pos[i].xyz, 0) * 10;
+}

@@ -44,6 +44,8 @@ var homes = map[string]string{
 	"blend":         "layers.md#points",
 	"measure":       "layers.md#points layers.md#colour",
 	"trails":        "layers.md#trails",
+	"instances":     "layers.md#instances",
+	"axisScale":     "layers.md#instances layers.md#colour",
 	"color":         "layers.md#colour",
 	"component":     "layers.md#colour",
 	"quantity":      "layers.md#colour",
