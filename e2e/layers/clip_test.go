@@ -158,7 +158,7 @@ func TestAClippedLayerCastsTheShadowOfWhatIsLeft(t *testing.T) {
 		return miss
 	}
 	slice := "type = 'slice'; source = 'u'; bounds = [[-0.8, -0.8, -1], [0.8, 0.8, 1]]"
-	for _, s := range b.draw(onWhite+sunlit("")+head, "", see(fromAbove, all[2].layer+clip), see(fromAbove, slice+clip)) {
+	for _, s := range b.draw(onWhite+sunlit()+head, "", see(fromAbove, all[2].layer+clip), see(fromAbove, slice+clip)) {
 		s.hasShadowOf(fromAbove, half)
 	}
 }

@@ -22,8 +22,8 @@ var (
 )
 
 // sunlit is a [light] with a floor, a point of light, and no occlusion.
-func sunlit(more string) string {
-	return fmt.Sprintf("light = { direction = %s, floor = %v, occlusion = 0, softness = 0%s }\n", list(sunward[:]), floorHeight, more)
+func sunlit() string {
+	return fmt.Sprintf("light = { direction = %s, floor = %v, occlusion = 0, softness = 0 }\n", list(sunward[:]), floorHeight)
 }
 
 // steady returns the value that f has all round a place. It reports false near an edge.
@@ -94,7 +94,7 @@ func TestEachOpaqueLayerCastsItsShadowOnTheFloor(t *testing.T) {
 		for _, c := range all {
 			views = append(views, see(fromAbove, c.layer), see(flat, c.layer))
 		}
-		for i, s := range b.draw(onWhite+sunlit("")+head, flags, views...) {
+		for i, s := range b.draw(onWhite+sunlit()+head, flags, views...) {
 			s.hasShadowOf(views[i].camera.(pinhole), all[i/2].hit)
 		}
 	})
@@ -106,7 +106,7 @@ func TestPointsCastShadowsAsLargeAsTheyLook(t *testing.T) {
 	c.orthographic = true
 	const size = 36
 	layer := fmt.Sprint("type = 'points'; position = 'p'; blend = 'opaque'; size = ", size)
-	for _, s := range b.draw(onWhite+sunlit("")+b.positions("p", vec{}), "", see(c, layer+methods[0]), see(c, layer+methods[1])) {
+	for _, s := range b.draw(onWhite+sunlit()+b.positions("p", vec{}), "", see(c, layer+methods[0]), see(c, layer+methods[1])) {
 		s.hasShadowOf(c, func(r ray) float64 { return r.sphere(vec{}, size/2*c.pixel(0)) })
 	}
 }
@@ -116,7 +116,7 @@ func TestAShadowFallsFromOutsideThePictureAndFarFromItsTarget(t *testing.T) {
 	b := newBox(t)
 	c := pinhole{eye: vec{0, 1.5, 4}, target: vec{0, 0.4, 2}, fov: 40, w: 768, h: 512}
 	centre := vec{0, floorHeight, -2.5}.Add(sunward.Mul(9))
-	b.draw(onWhite+sunlit("")+b.positions("p", centre), "", see(c, "type = 'spheres'; position = 'p'; radius = 1"))[0].
+	b.draw(onWhite+sunlit()+b.positions("p", centre), "", see(c, "type = 'spheres'; position = 'p'; radius = 1"))[0].
 		colors(rounding, func(x, y float64) (rgb, bool) {
 			r := c.ray(x, y)
 			ground := ray{r.at(r.plane(upward, floorHeight)), sunward}
@@ -257,7 +257,7 @@ func TestTheFloorLiesUnderTheDataByDefault(t *testing.T) {
 
 func TestOnATransparentBackgroundTheFloorLeavesOnlyItsShadows(t *testing.T) {
 	b := newBox(t)
-	s := b.draw("background = '#00000000'\n"+sunlit("")+b.positions("p", vec{}), "", see(fromAbove, "type = 'spheres'; position = 'p'; radius = 0.8"))[0]
+	s := b.draw("background = '#00000000'\n"+sunlit()+b.positions("p", vec{}), "", see(fromAbove, "type = 'spheres'; position = 'p'; radius = 0.8"))[0]
 	x, y := fromAbove.project(sunward.Mul(floorHeight / sunward[1]))
 	b.near("the shadow's alpha", float64(s.NRGBAAt(int(x), fromAbove.h-1-int(y)).A), 255*(1-umbra), rounding)
 	b.near("the open floor's alpha", float64(s.NRGBAAt(5, 120).A), 0, 0)
@@ -268,7 +268,7 @@ func TestAVolumeShadesItselfAndTheFloorByBeersLaw(t *testing.T) {
 		const density = 0.7
 		c := fromAbove
 		c.w, c.h = 384, 256
-		head := onWhite + sunlit("") + "buffers.fog = { type = 'float', size = [64, 64, 64], fill = 1 }\n"
+		head := onWhite + sunlit() + "buffers.fog = { type = 'float', size = [64, 64, 64], fill = 1 }\n"
 		s := b.draw(head, flags, see(c, fmt.Sprint("type = 'volume'; source = 'fog'; color = '#ffffff'; density = ", density, inCube)))[0]
 		through := func(point vec) float64 {
 			in, out := ray{point, sunward}.cube()
