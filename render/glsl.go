@@ -158,12 +158,12 @@ func (s *shaderFile) errors(log, prefix string) error {
 	lines := strings.Split(strings.TrimRight(s.text, "\n"), "\n")
 	for entry := range strings.Lines(log) {
 		match := glslError.FindStringSubmatch(strings.TrimSpace(entry))
-		if match == nil {
+		if match == nil || strings.HasPrefix(match[4], " ") { // Mesa indents each of the many overloads that a call does not fit.
 			continue
 		}
 		line, _ := strconv.Atoi(match[1] + match[2] + match[3]) // One of the three matched digits, and the others are empty.
 		line = min(max(line, 1), len(lines))
-		message := strings.NewReplacer(prefix+"main", "main", prefix+esInfix, "").Replace(match[4])
+		message := strings.NewReplacer(prefix+"main", "main", prefix+esInfix, "", "; candidates are:", "").Replace(match[4])
 		errs.Inputf(fault.Pos{File: s.file.String(), Line: line}, "%s", message).Try("| %s", strings.TrimSpace(lines[line-1]))
 	}
 	if errs.Len() == 0 && log != "" {

@@ -28,6 +28,7 @@ func fromES(code, prefix string) string {
 	code = continuedLines.ReplaceAllStringFunc(code, func(lines string) string {
 		return strings.ReplaceAll(lines, "\\\n", "") + strings.Repeat("\n", strings.Count(lines, "\n"))
 	})
+	code = strings.ReplaceAll(code, "\ufeff", "") // Joining two files, as for a Common tab, may leave a byte order mark inside.
 	code = versionLine.ReplaceAllStringFunc(code, blank)
 	return startAtZero(renameForDesktop(code, prefix), prefix)
 }
