@@ -130,7 +130,8 @@ func (s *userShader) readUniforms(r *plan.LayerReader) {
 		if d.initialised && !r.ReplacesDefault(d.name) {
 			continue // It keeps the value that the shader gives it.
 		}
-		if s.toy != nil && !r.ReplacesDefault(d.name) { // Shadertoy lets it pass, so many files have such leftovers.
+		// Shadertoy lets a uniform without a value pass, so many files have such leftovers.
+		if s.toy != nil && !r.ReplacesDefault(d.name) && scene.BuiltinValue(d.name) == nil {
 			r.Warn(fault.Inputf(d.pos, "the scene has nothing named %q, so that uniform is 0", d.name).Try("Add a param of that name, or remove the uniform."))
 			continue
 		}
