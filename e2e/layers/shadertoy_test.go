@@ -97,7 +97,7 @@ func TestAMainImageMayHaveABrowsersHabits(t *testing.T) {
 	b.Write("wrapped.glsl", "void inner(out vec4, vec2);\nvoid mainImage(out vec4 O, vec2 U) { inner(O, U); O = O.grba; }\n"+
 		"#define mainImage inner\nvoid mainImage(out vec4 O, vec2 U) { O.r = 1.; }")
 	b.Write("own-main.glsl", "out vec4 o; void mainImage(out vec4 O) { O = vec4(1, 0, 0, 1); } void main() { mainImage(o); o = o.grba; }")
-	b.Write("own-uniform.glsl", "uniform float gain; uniform vec3 eye; void mainImage(out vec4 O, vec2 U) { O.g = gain * sign(eye.z); }")
+	b.Write("own-uniform.glsl", "float tandem_color, tandem_pixel; uniform float gain; uniform vec3 eye; void mainImage(out vec4 O, vec2 U) { O.g = gain * sign(eye.z); }")
 	var views []view
 	for _, file := range []string{"habits", "macro", "wrapped", "own-main", "own-uniform"} {
 		views = append(views, see(fitted{4, 4}, "type = 'shader'; fragment = '"+file+".glsl'"))

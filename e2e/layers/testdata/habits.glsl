@@ -14,7 +14,7 @@ uniform highp sampler2D iChannel1;
 const int THREE = 3;
 struct Ray { V origin, direction; };
 struct Hit { Ray Ray; mediump int steps[TWO]; };
-float count, color, tandem_color;
+float count, color;
 vec2 uv;
 mat2 turn;
 
