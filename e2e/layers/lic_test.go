@@ -39,11 +39,11 @@ func correlation(pair func(u, v float64) (a, b float64)) float64 {
 	return (n*ab - sumA*sumB) / math.Sqrt((n*aa-sumA*sumA)*(n*bb-sumB*sumB))
 }
 
-// deviation is the standard deviation of the pixels in a rectangle.
-func (s shot) deviation(x0, y0, x1, y1 int) float64 {
+// deviation is the standard deviation of the pixels in the columns from x0 to just before x1.
+func (s shot) deviation(x0, x1 int) float64 {
 	var n, sum, squares float64
 	for x, y := range s.pixels {
-		if g := s.rgb(x, y)[1]; x >= x0 && x < x1 && y >= y0 && y < y1 {
+		if g := s.rgb(x, y)[1]; x >= x0 && x < x1 {
 			n, sum, squares = n+1, sum+g, squares+g*g
 		}
 	}
@@ -106,8 +106,8 @@ func TestStreaksHaveOneWidthAndContrastAtAnyZoom(t *testing.T) {
 		views = append(views, see(zoomedOn(0.03, 0.04, height), greyLIC+inSquare))
 	}
 	shots := b.draw(head, "", append(views, see(views[0].camera, greyLIC+inSquare+"; contrast = 0.3"))...)
-	usual := shots[0].deviation(0, 0, 192, 192)
-	b.near("the deviation at half the contrast", shots[len(views)].deviation(0, 0, 192, 192)/usual, 0.5, 0.03)
+	usual := shots[0].deviation(0, 192)
+	b.near("the deviation at half the contrast", shots[len(views)].deviation(0, 192)/usual, 0.5, 0.03)
 	for _, s := range shots[:len(views)] {
 		crossings := 0
 		for x, y := range s.pixels {
@@ -117,7 +117,7 @@ func TestStreaksHaveOneWidthAndContrastAtAnyZoom(t *testing.T) {
 		}
 		// The nearest power of two is within half an octave.
 		b.near(s.name+": the octaves from the grain to a streak's width", math.Log2(191*192/float64(crossings)/3), 0, 0.5)
-		b.near(s.name+": the deviation", s.deviation(0, 0, 192, 192), usual, 0.1*usual)
+		b.near(s.name+": the deviation", s.deviation(0, 192), usual, 0.1*usual)
 	}
 }
 
@@ -174,9 +174,9 @@ func TestStreaksKeepTheirContrastUpToWallsAndLeaveStillPlacesPlain(t *testing.T)
 		see(zoomedOn(0, 0, 1), "type = 'lic'; source = 'deep'; color = '#808080'; normal = [1, 2, 4]; clip = { normal = 'x', at = 0 }"+inCube))
 	isNaN := func(x float64) bool { return x > 92 && x < 132 }
 	shots[0].colors(rounding, func(x, _ float64) (rgb, bool) { return rgb{128, 128, 128}, x > 36 && x < 60 || isNaN(x) })
-	open := shots[0].deviation(150, 0, 170, 600)
+	open := shots[0].deviation(150, 170)
 	for _, x := range []int{0, 34, 60, 90, 132, 190} {
-		b.near(fmt.Sprint("the deviation at x = ", x), shots[0].deviation(x, 0, x+2, 600), open, 0.15*open)
+		b.near(fmt.Sprint("the deviation at x = ", x), shots[0].deviation(x, x+2), open, 0.15*open)
 	}
 	shots[1].colors(rounding, func(x, _ float64) (rgb, bool) {
 		if isNaN(x) {
