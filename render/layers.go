@@ -19,6 +19,7 @@ func LayerTypes() plan.LayerTypes {
 		"surface":     layerType(clippable(readSurface)),
 		"arrows":      layerType(clippable(readArrows)),
 		"streamlines": layerType(clippable(readStreamlines)),
+		"lic":         layerType(clippable(readLIC)),
 		"slice":       layerType(clippable(readSlice)),
 		"volume":      layerType(clippable(readVolume)),
 		"isosurface":  layerType(clippable(readIsosurface)),

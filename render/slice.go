@@ -5,7 +5,6 @@ import (
 
 	"tandem/internal/plan"
 	"tandem/internal/scene"
-	"tandem/internal/scene/camera"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
 )
@@ -21,15 +20,8 @@ func readSlice(r *plan.LayerReader) []drawing {
 	if r.Failed() {
 		return nil
 	}
-	normal = unitVector(normal)
-	if at == nil { // The plane then goes through the middle of the field.
-		at = plan.Computed(func(v formula.Vars) float64 { return camera.BoxOf(bounds, v).Middle().Dot(scene.Vec3(normal, v)) }, normal, bounds)
-	}
-	r.Layer.Pick = plan.Pick{Of: source, Normal: normal, At: at}
-	inView := plan.InView(func(w plan.World, v formula.Vars) float64 {
-		return w.Length(at.Value(v) - mgl64.Vec3(w.Origin).Dot(scene.Vec3(normal, v)))
-	}, at, normal)
-	call := plan.NewCall("slice.cl").WithField(source, bounds).With("normal", normal).With("at", inView).With("blocky", nearest)
+	call := plan.NewCall("slice.cl").With("blocky", nearest)
+	addPlane(r, call, source, bounds, unitVector(normal), at)
 	addColor(r, color, call)
 	return planRaycast(r, call, nil, true)
 }

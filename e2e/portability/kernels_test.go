@@ -272,6 +272,7 @@ layers = [
   { type = "arrows", source = "flat", color = { quantity = "vorticity" } },
   { type = "streamlines", source = "deep", color = { quantity = "gradient", log = true } },
   { type = "slice", source = "deep" },
+  { type = "lic", source = "deep", travel = "step" },
   { type = "isosurface", source = "deep", quantity = "q", level = 1, solid = "above" },
   { type = "volume", source = "deep", component = "x", color = { map = "coolwarm" } },
   { type = "volume", source = "deep", component = "x", color = "#ffffff" },

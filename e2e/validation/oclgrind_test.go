@@ -66,7 +66,7 @@ func TestOclgrindScenes(t *testing.T) {
 
 func TestOclgrindEngine(t *testing.T) {
 	paths := []string{"testdata/engine.toml"}
-	for _, layer := range sized(nil, []string{"points", "trails", "spheres", "mesh", "instances", "streamlines", "slice", "volume", "isosurface", "together"}) {
+	for _, layer := range sized(nil, []string{"points", "trails", "spheres", "mesh", "instances", "streamlines", "lic", "slice", "volume", "isosurface", "together"}) {
 		paths = append(paths, "../../docs/layers/"+layer+".toml")
 	}
 	for _, path := range paths {

@@ -17,7 +17,7 @@ type alphaHints struct {
 func newAlphaHints(layers []*plan.Layer) (h alphaHints) {
 	for _, layer := range layers {
 		// Of the opaque layers, only those of fields leave out what is transparent.
-		if layer.Alpha != nil && (!layer.Opaque || layer.Type == "image" || layer.Type == "slice") {
+		if layer.Alpha != nil && (!layer.Opaque || layer.Type == "image" || layer.Type == "slice" || layer.Type == "lic") {
 			h.pending = append(h.pending, layer)
 		}
 	}
