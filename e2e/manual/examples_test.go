@@ -131,9 +131,9 @@ func TestExamplesRun(t *testing.T) {
 
 // The scenes themselves are run by make test.
 func TestLayersQuoteTheirScenes(t *testing.T) {
-	quotes := regexp.MustCompile("(?s)\\]\\((layers/[\\w-]+\\.toml)\\)\n\n```toml\n(.*?)```").FindAllStringSubmatch(read(t, "docs/layers.md"), -1)
+	quotes := regexp.MustCompile("(?s)\\]\\((layers/[\\w-]+\\.toml)\\)\n\n```toml\n(.*?)```").FindAllStringSubmatch(read(t, "docs/layers.md")+read(t, "docs/light.md"), -1)
 	if scenes := files(t, "docs/layers/*.toml"); len(quotes) != len(scenes) {
-		t.Errorf("docs/layers.md quotes %d of the %d scenes", len(quotes), len(scenes))
+		t.Errorf("docs/layers.md and docs/light.md quote %d of the %d scenes", len(quotes), len(scenes))
 	}
 	for _, quote := range quotes {
 		for table := range strings.SplitSeq(quote[2], "\n\n") {

@@ -52,7 +52,7 @@ var homes = map[string]string{
 	"plotLayer":     "plots.md#the-layer layers.md#layers layers.md#text",
 	"plotAxis":      "plots.md#axes",
 	"plotSeries":    "plots.md#series",
-	"light":         "layers.md#light",
+	"light":         "light.md#light",
 	"camera":        "layers.md#camera",
 	"keyframe":      "layers.md#camera",
 	"window":        "windows.md#several-windows-on-one-simulation",
