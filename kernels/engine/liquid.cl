@@ -13,8 +13,8 @@
 #define MATTER_PARAMS float4 constant_color, float thickness, float refraction, float murk, float foam
 #define MATTER_ARGS constant_color, thickness, refraction, murk, foam
 #define PARAMS \
-    VIEW_PARAMS, GRID_PARAMS, MATTER_PARAMS, float3 up, float3 sun, float4 background, float shadows, float reach, int2 corner, int2 whole, global const float *depths
-#define ARGS VIEW_ARGS, GRID_ARGS, MATTER_ARGS, up, sun, background, shadows, reach, corner, whole, depths
+    VIEW_PARAMS, GRID_PARAMS, MATTER_PARAMS, float3 up, float3 sun, float4 background, float shadows, float reach, float4 picture_box, global const float *depths
+#define ARGS VIEW_ARGS, GRID_ARGS, MATTER_ARGS, up, sun, background, shadows, reach, picture_box, depths
 
 // What a ray finds, or the mean for a pixel.
 typedef struct {
@@ -33,11 +33,11 @@ float fresnel(float ratio, float before, float beyond) {
 }
 
 // Bends a direction by Snell's law, at a surface whose normal faces it, and returns the share that is reflected.
-// Beyond the critical angle, the direction runs along the surface.
+// Near and beyond the critical angle, the direction still leaves the surface, at a small angle.
 float refract(float3 *direction, float3 normal, float ratio) {
     float before = max(-dot3(*direction, normal), 1e-4f);
     float beyond = native_sqrt(max(1 - ratio * ratio * (1 - before * before), 1e-8f));
-    *direction = unit(ratio * *direction + (ratio * before - beyond) * normal);
+    *direction = unit(ratio * *direction + (ratio * before - max(beyond, min(before, 0.2f))) * normal);
     return fresnel(ratio, before, beyond);
 }
 
@@ -58,26 +58,38 @@ void absorb(float3 *light, float3 *through, Ray ray, float length, float brightn
     }
 }
 
-// The factor by which the liquid's shadow dims a point. The light is not bent.
+// The factor by which the surface at a point gathers or spreads the light that has gone on for a distance. It acts as a thin lens.
+float focusing(float3 point, float distance, GRID_PARAMS, MATTER_PARAMS) {
+    float3 normal = -unit(density_at(point, GRID_ARGS).xyz);
+    float3 tangent = unit(cross(normal, fabs(normal.x) < 0.7f ? (float3)(1, 0, 0) : (float3)(0, 1, 0)));
+    const float step = 0.1f;
+    float curvature = 0;
+    for (int k = 0; k < 2; k++, tangent = cross(normal, tangent)) curvature -= dot3(unit(density_at(point + step * tangent, GRID_ARGS).xyz), tangent) / (2 * step);
+    // A beam's width is 0 at the focus. The sun has a size, so its light stays finite there.
+    float width = 1 - distance * (1 - 1 / refraction) * curvature;
+    return 0.3f + 0.7f * 1.6f / (width * width + 0.6f);
+}
+
+// The factor on the light of a point, by the liquid's shadow and caustics. The ray towards the sun is not bent.
 float3 shadow_at(float3 point, float3 sun, float shadows, GRID_PARAMS, MATTER_PARAMS) {
     Ray ray = {point, sun};
     float2 span = through_bricks(ray, census);
     if (!(shadows > 0 && span.x < span.y)) return 1;
     bool inside = density_at(along(ray, span.x), GRID_ARGS).w > SURFACE;
     float3 unused = 0, through = 1;
-    float length = 0;
+    float first_exit = 0;
     for (int leg = 0; leg < 2 * MOST_BODIES && span.x < span.y; leg++, inside = !inside) {
         float end = min(next_crossing(ray, span, inside, GRID_ARGS), span.y);
         if (inside) {
             Ray wet = {along(ray, span.x), sun};
             absorb(&unused, &through, wet, end - span.x, 0, GRID_ARGS, MATTER_ARGS);
-            length += end - span.x;
+            if (first_exit == 0) first_exit = end;
         }
         span.x = end + 0.05f;
     }
-    // Even clear liquid turns some light aside. Most of what lights a surface comes from the sun.
-    const float turned_aside = 0.3f, direct = 0.7f;
-    return 1 - direct * shadows * (1 - through * (1 - turned_aside * ramp(0, 1.5f, length)));
+    if (first_exit > 0) through *= focusing(along(ray, first_exit), first_exit, GRID_ARGS, MATTER_ARGS);
+    const float direct = 0.65f; // About this much of a surface's light comes from the sun.
+    return 1 - direct * shadows * (1 - through);
 }
 
 float3 view_point(float3 point, float16 lens, global const float4 *frame) { return to_view(lens, from_grid(point, *frame)); }
@@ -85,8 +97,7 @@ float3 view_point(float3 point, float16 lens, global const float4 *frame) { retu
 // Starts a search at a place in the picture, for a surface at the camera's z. Where the opaque layers hide that
 // only in part of a pixel, the search starts from the neighbour in which they do not.
 Search start_search(float2 pixel, float z, PARAMS) {
-    float2 in_picture = pixel + convert_float2(corner);
-    Search s = {depths, pixel, (float4)(in_picture, convert_float2(whole) - in_picture), reach, frame->w, (float2)0, depth_at(pixel, depths, window), false};
+    Search s = {depths, pixel, fabs(picture_box - pixel.xyxy), reach, frame->w, (float2)0, depth_at(pixel, depths, window), false};
     for (int k = 0; k < 4 && s.z < z; k++) {
         s.shift = (float2)((k == 0) - (k == 1), (k == 2) - (k == 3));
         s.z = depth_at(pixel + s.shift, depths, window);
@@ -129,7 +140,7 @@ Sample trace(float2 pixel, PARAMS) {
             if (ended) length *= share;
             end = along(ray, length);
             if (inside) absorb(&light, &through, ray, length, brightness, GRID_ARGS, MATTER_ARGS);
-            if (ended || last) break;
+            if (ended || last || through.x + through.y + through.z < 0.005f) break;
         }
 
         float3 point = along(ray, length);
@@ -157,6 +168,12 @@ Sample trace(float2 pixel, PARAMS) {
         span = through_bricks(ray, census);
     }
 
+    if (z < INFINITY && !ended && !inside) {
+        // A ray that has been turned far aside ends in the sky, which the background only stands for straight ahead.
+        float share = 0.7f * ramp(0.97f, 0.6f, dot3(ray.direction, unit(sight.direction)));
+        light += through * share * min(sky_light(&sky, ray.direction), 1.5f);
+        through *= 1 - share;
+    }
     float3 shade = ended ? shadow_at(end, sky.sun, shadows, GRID_ARGS, MATTER_ARGS) : 1;
     bool met = z < INFINITY;
     Sample sample = {(float4)(light, 1 - max(through.x, max(through.y, through.z))), (float4)(through * shade, met), (float4)(met ? search.shift : 0, z, 0)};
@@ -173,7 +190,7 @@ kernel void begin(VIEW_PARAMS, global float *depths, global int *edges BEHIND_PA
     PIXEL;
     if (p.x == 0 && p.y == 0) edges[0] = 0;
 #ifdef BEHIND
-    depths[p.y * window.x + p.x] = from_depth(OPAQUE_DEPTH(p), camera, lens);
+    depths[p.y * window.x + p.x] = opaque_z(p, VIEW_ARGS BEHIND_ARG);
 #endif
 }
 
@@ -216,10 +233,30 @@ kernel void find_edges(int2 window, global const float4 *samples, global int *ed
     if (max(bend.x, max(bend.y, max(bend.z, bend.w))) > 0.15f) edges[1 + atomic_inc(edges)] = p.y * window.x + p.x;
 }
 
-// The surface's opacity dims the opaque layers too, so the tint is only what is left to do.
-kernel void develop(VIEW_PARAMS, global const float4 *samples, write_only image2d_t picture, write_only image2d_t tints, write_only image2d_t places) {
+// Interpolates between the four rays round a pixel, where there are fewer rays than pixels.
+Sample stretched(int2 p, int2 window, int2 rays, global const float4 *samples) {
+    float2 scale = convert_float2(rays) / convert_float2(window);
+    float2 at = clamp((convert_float2(p) + 0.5f) * scale - 0.5f, (float2)0, convert_float2(rays - 1));
+    int2 first = convert_int2(at);
+    float2 part = at - convert_float2(first);
+    Sample mean = {(float4)0, (float4)0, (float4)(0, 0, INFINITY, 0)};
+    for (int k = 0; k < 4; k++) {
+        int2 ray = min(first + (int2)(k % 2, k / 2), rays - 1);
+        float weight = (k % 2 ? part.x : 1 - part.x) * (k / 2 ? part.y : 1 - part.y);
+        Sample one = load(samples, ray.y * rays.x + ray.x);
+        mean.light += weight * one.light;
+        mean.through += weight * one.through;
+        mean.place.xy += weight * one.through.w * one.place.xy;
+        mean.place.z = min(mean.place.z, one.place.z);
+    }
+    mean.place.xy /= scale * max(mean.through.w, 1e-6f);
+    return mean;
+}
+
+// Writes the images. The surface's opacity dims the opaque layers too, so the tint is only what is left to do.
+kernel void develop(VIEW_PARAMS, int2 rays, global const float4 *samples, write_only image2d_t picture, write_only image2d_t tints, write_only image2d_t places) {
     PIXEL;
-    Sample sample = load(samples, p.y * window.x + p.x);
+    Sample sample = rays.x == window.x && rays.y == window.y ? load(samples, p.y * window.x + p.x) : stretched(p, window, rays, samples);
     write_imagef(picture, p, sample.light);
     write_imagef(tints, p, (float4)(sample.through.xyz / max(1 - sample.light.w, 1e-4f), sample.through.w));
     write_imagef(places, p, (float4)(sample.place.xy, sample.through.w > 0 ? to_depth(sample.place.z, camera, lens) : 0, 0));

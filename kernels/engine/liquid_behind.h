@@ -53,6 +53,16 @@ float look(Search *s, float3 point, VIEW_PARAMS) {
     return z - point.z;
 }
 
+// The ray has gone behind an outline, on its way to a shift. The pixels at that outline have some of the nearer thing's colour.
+void keep_off_outline(Search *s, float2 heading, int2 window) {
+    float2 back = s->shift - heading;
+    float2 shift = s->shift + back * (2.5f * native_rsqrt(back.x * back.x + back.y * back.y + 1e-12f));
+    float z = depth_at(s->start + shift, s->depths, window);
+    if (z < s->z - 4 * s->slack) return;
+    s->shift = shift;
+    s->z = z;
+}
+
 // Returns the share of the way from one point to another at which the ray ends, or infinity if it goes on.
 float search_leg(Search *s, float3 from, float3 to, VIEW_PARAMS) {
 #ifndef BEHIND
@@ -79,6 +89,7 @@ float search_leg(Search *s, float3 from, float3 to, VIEW_PARAMS) {
                 return share;
             }
             s->hidden = true;
+            keep_off_outline(s, shift_to(from + end * leg, s, VIEW_ARGS), window);
         }
         // Nothing is known of what lies behind a nearer thing. It is taken to be like the last that was seen.
         if (from.z + end * leg.z > s->z) return clamp((s->z - from.z) / leg.z, 0.0f, end);

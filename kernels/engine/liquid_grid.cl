@@ -232,7 +232,7 @@ kernel void classify(global const int *census, int room, global const float *nod
             int3 cell = (int3)(k, k / BRICK, k / (BRICK * BRICK)) % BRICK;
             Patch patch = patch_at(nodes, brick, cell);
             int kind = kind_of(&patch);
-            kinds[index_in(brick, cell, BRICK)] = kind;
+            kinds[kind_index(brick, cell)] = kind;
             summary |= kind << 3 * index_in(0, cell / (BRICK / 2), 2);
         }
         atomic_or(summaries + brick, summary);

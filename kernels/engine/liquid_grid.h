@@ -74,6 +74,9 @@ uint level_bit(int3 cell, int level) { return level * LEVEL_WORDS * 32 + first_s
 // The place of a cell or a node among all of its kind, of which a brick has `side` along a side.
 size_t index_in(uint brick, int3 at, int side) { return (size_t)brick * CUBED(side) + ((at.z * side + at.y) * side + at.x); }
 
+// The place of a cell's kind. Those of two by two by two cells lie together, so that one load compares them.
+size_t kind_index(uint brick, int3 cell) { return 8 * index_in(brick, cell >> 1, BRICK / 2) + index_in(0, cell & 1, 2); }
+
 // The weights of a cell's four nodes along an axis, at a share t of the way through it.
 float4 spline(float t) {
     const float4 cubic = (float4)(-1, 3, -3, 1) / 6, square = (float4)(3, -6, 3, 0) / 6;

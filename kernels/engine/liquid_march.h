@@ -11,6 +11,7 @@
 
 // A ray gives up after so many boxes.
 #define MOST_BOXES 2000
+#define UNKNOWN INFINITY
 
 float3 along(Ray ray, float distance) { return ray.origin + distance * ray.direction; }
 
@@ -52,9 +53,12 @@ float excess(const Patch *patch, Ray ray, float distance, bool inside) {
 }
 
 // Where a ray first crosses the surface within a length, or infinity. It starts in the cell, and is measured from its corner.
-float cross_cell(const Patch *patch, Ray ray, float length, bool inside) {
-    float start = excess(patch, ray, 0, inside), middle = excess(patch, ray, length / 2, inside), end = excess(patch, ray, length, inside);
+// `last_excess` is that at its start, if the cell before has found it, and becomes that at its end.
+float cross_cell(const Patch *patch, Ray ray, float length, bool inside, float *last_excess) {
+    float start = *last_excess == UNKNOWN ? excess(patch, ray, 0, inside) : *last_excess;
     if (start > 0) return 0;
+    float middle = excess(patch, ray, length / 2, inside), end = excess(patch, ray, length, inside);
+    *last_excess = end;
     // Each of these is a distance and its excess. The crossing will lie between them.
     float2 before = (float2)(0, start), after = (float2)(length / 2, middle);
     if (middle <= 0 && end > 0) {
@@ -98,43 +102,64 @@ Box box_round(int3 cell, uint brick, GRID_PARAMS) {
     int3 within = cell & (BRICK - 1);
     box.kind = summary >> 3 * index_in(0, within >> (BRICK_SHIFT - 1), 2) & 7;
     if (box.kind != DRY && box.kind != WET) {
-        box.kind = kinds[index_in(brick, within, BRICK)];
-        box.shift = 0;
+        size_t index = kind_index(brick, within);
+        box.kind = kinds[index];
+        box.shift = box.kind != MIXED && ((global const ulong *)kinds)[index / 8] == box.kind * 0x0101010101010101ul;
     } else if (summary != box.kind * EACH_OCTANT) {
         box.shift = BRICK_SHIFT - 1;
     }
     return box;
 }
 
+// A ray's way from box to box.
+typedef struct {
+    int3 forward;  // It is true on the axes along which the ray rises.
+    float3 inverse; // This is one over its direction.
+    int3 cell;     // The ray is in this cell, at `distance`.
+    uint brick;
+    float distance;
+} Walk;
+
+// Takes a walk out of the box that it is in. The next cell is found in whole numbers, so that rounding can neither stall it nor turn it back.
+void leave_box(Walk *w, int shift, Ray ray, global const uint2 *table, uint slots) {
+    int3 cell = w->cell, low = cell & -(1 << shift), high = low + (1 << shift);
+    float3 exits = (convert_float3(select(low, high, w->forward)) - ray.origin) * w->inverse;
+    float exit = min(exits.x, min(exits.y, exits.z));
+    w->distance = max(w->distance, exit);
+    int3 reached = cell;
+    if (shift > 0) reached = clamp(cell_of(along(ray, exit)), select(low, cell, w->forward), select(cell, high - 1, w->forward));
+    w->cell = select(reached, select(low - 1, high, w->forward), exits == exit);
+    int3 moved = (w->cell ^ cell) >> BRICK_SHIFT;
+    if (moved.x | moved.y | moved.z) w->brick = find_brick(w->cell >> BRICK_SHIFT, table, slots);
+}
+
 // Where a ray next enters the liquid, or leaves it if it is inside, within a span. It is infinity if it does not.
 float next_crossing(Ray ray, float2 span, bool inside, GRID_PARAMS) {
     if (!(span.x < span.y)) return INFINITY;
-    int3 forward = ray.direction >= 0;
-    float3 inverse = 1 / select(min(ray.direction, -1e-20f), max(ray.direction, 1e-20f), forward);
-    float distance = span.x;
-    int3 cell = cell_of(along(ray, distance)), block = cell >> BRICK_SHIFT;
-    uint brick = find_brick(block, table, slots);
-    for (int boxes = 0; boxes < MOST_BOXES && distance < span.y; boxes++) {
-        Box box = box_round(cell, brick, GRID_ARGS);
-        if (box.kind == (inside ? DRY : WET)) return distance;
-        int3 low = cell & -(1 << box.shift), high = low + (1 << box.shift);
-        float3 exits = (convert_float3(select(low, high, forward)) - ray.origin) * inverse;
-        float exit = min(exits.x, min(exits.y, exits.z));
-        if (box.kind == MIXED && exit > distance) {
-            Patch patch = patch_at(nodes, brick, cell);
-            Ray in_cell = {along(ray, distance) - convert_float3(cell), ray.direction};
-            float crossing = distance + cross_cell(&patch, in_cell, exit - distance, inside);
-            if (crossing < INFINITY) return crossing < span.y ? crossing : INFINITY;
+    Walk w;
+    w.forward = ray.direction >= 0;
+    w.inverse = 1 / select(min(ray.direction, -1e-20f), max(ray.direction, 1e-20f), w.forward);
+    w.cell = cell_of(along(ray, span.x));
+    w.brick = find_brick(w.cell >> BRICK_SHIFT, table, slots);
+    w.distance = span.x;
+    int boxes = 0, own_kind = inside ? WET : DRY;
+    float last_excess = UNKNOWN;
+    // The quick steps have a loop of their own, so that the rays of a GPU's group do the slow ones together.
+    while (true) {
+        Box box = box_round(w.cell, w.brick, GRID_ARGS);
+        while (box.kind == own_kind && w.distance < span.y && boxes++ < MOST_BOXES) {
+            leave_box(&w, box.shift, ray, table, slots);
+            box = box_round(w.cell, w.brick, GRID_ARGS);
+            last_excess = UNKNOWN;
         }
-        // The next cell is found in whole numbers, so that rounding can neither stall the ray nor turn it back.
-        distance = max(distance, exit);
-        int3 reached = clamp(cell_of(along(ray, distance)), select(low, cell, forward), select(cell, high - 1, forward));
-        cell = select(reached, select(low - 1, high, forward), exits == exit);
-        int3 moved = (cell >> BRICK_SHIFT) ^ block;
-        if (moved.x | moved.y | moved.z) {
-            block = cell >> BRICK_SHIFT;
-            brick = find_brick(block, table, slots);
-        }
+        if (!(w.distance < span.y) || boxes++ >= MOST_BOXES) return INFINITY;
+        if (box.kind != MIXED) return w.distance;
+
+        Patch patch = patch_at(nodes, w.brick, w.cell);
+        Ray in_cell = {along(ray, w.distance) - convert_float3(w.cell), ray.direction};
+        float entry = w.distance;
+        leave_box(&w, 0, ray, table, slots);
+        float crossing = entry + cross_cell(&patch, in_cell, w.distance - entry, inside, &last_excess);
+        if (crossing < INFINITY) return crossing < span.y ? crossing : INFINITY;
     }
-    return INFINITY;
 }

@@ -25,18 +25,21 @@ float ramp(float from, float to, float value) {
 // over the unit vector `bearing`, between two heights, and reaches so far to each side.
 float lamp(float3 way, float2 bearing, float low, float high, float half_width) {
     float ahead = way.x * bearing.x + way.y * bearing.y, aside = fabs(way.x * bearing.y - way.y * bearing.x);
-    const float blur = 0.07f;
+    const float blur = 0.1f;
     return ahead > 0 ? ramp(low - blur, low + blur, way.z) * ramp(high + blur, high - blur, way.z) * ramp(half_width + blur, half_width - blur, aside) : 0;
 }
 
-// The light from a direction, without the sun's. Below the horizon lies the scene's background.
+// The light from a direction, without the sun's. The ground takes its colour from the scene's background.
 float3 sky_light(const Sky *sky, float3 direction) {
     float3 way = (float3)(dot3(direction, sky->east), dot3(direction, sky->north), dot3(direction, sky->up));
-    const float3 haze = (float3)(0.62f, 0.74f, 0.9f), zenith = (float3)(0.16f, 0.3f, 0.62f);
-    float3 air = mix(haze, zenith, ramp(-0.2f, 0.8f, way.z)) + 0.35f * sky->background;
-    float lamps = lamp(way, (float2)(0.6f, 0.8f), 0.55f, 0.8f, 0.3f) + lamp(way, (float2)(-0.96f, 0.28f), 0.45f, 0.7f, 0.25f) +
-                  lamp(way, (float2)(0.28f, -0.96f), 0.6f, 0.85f, 0.3f);
-    return mix(0.55f * sky->background + 0.02f * haze, air + 4 * lamps, ramp(-0.1f, 0.12f, way.z));
+    const float3 haze = (float3)(0.8f, 0.98f, 1.2f), zenith = (float3)(0.25f, 0.48f, 0.9f);
+    float3 air = mix(haze, zenith, ramp(-0.2f, 0.9f, way.z)) + 0.3f * sky->background;
+    float lamps = lamp(way, (float2)(0.6f, 0.8f), 0.6f, 0.74f, 0.2f) + lamp(way, (float2)(-0.96f, 0.28f), 0.42f, 0.56f, 0.22f) +
+                  lamp(way, (float2)(0.28f, -0.96f), 0.56f, 0.68f, 0.25f) + lamp(way, (float2)(-0.6f, -0.8f), 0.72f, 0.84f, 0.15f) +
+                  lamp(way, (float2)(0.96f, -0.28f), 0.36f, 0.48f, 0.2f);
+    // The ground is darkest near the horizon, which outlines drops on a light background.
+    float3 ground = sky->background * (0.12f + 0.6f * ramp(-0.2f, -1, way.z)) + 0.03f * haze;
+    return mix(ground, air + lamps * lamps * (float3)(9, 11, 13), ramp(-0.1f, 0.12f, way.z));
 }
 
 // The sun's light from a direction. It has a small bright core, and a halo.
