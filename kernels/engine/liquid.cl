@@ -1,20 +1,18 @@
 // Draws a liquid by rays through the grid of liquid_grid.h. Lengths are in cells, unless they are the camera's z.
-// shaders/liquid.glsl lays the result over the opaque layers.
+// The shaders liquid_refraction.glsl and liquid.glsl lay the result over the other layers.
 
 #include "liquid_behind.h"
-#include "liquid_march.h"
+#include "liquid_optics.h"
 #include "liquid_sky.h"
+#include "shadow_map.h"
 
-// A ray passes through at most so many bodies of liquid.
-#define MOST_BODIES 3
 // After a surface, a ray starts this far beyond it.
 #define CLEARANCE 0.004f
 
-#define MATTER_PARAMS float4 constant_color, float thickness, float refraction, float murk, float foam
-#define MATTER_ARGS constant_color, thickness, refraction, murk, foam
-#define PARAMS \
-    VIEW_PARAMS, GRID_PARAMS, MATTER_PARAMS, float3 up, float3 sun, float4 background, float shadows, float reach, float4 picture_box, global const float *depths
-#define ARGS VIEW_ARGS, GRID_ARGS, MATTER_ARGS, up, sun, background, shadows, reach, picture_box, depths
+#define PARAMS                                                                                                      \
+    VIEW_PARAMS, GRID_PARAMS, MATTER_PARAMS, SHADOW_PARAMS, float shadows, float3 up, float3 sun, float4 background, \
+        float reach, float4 picture_box, global const float *depths
+#define ARGS VIEW_ARGS, GRID_ARGS, MATTER_ARGS, SHADOW_ARGS, shadows, up, sun, background, reach, picture_box, depths
 
 // What a ray finds, or the mean for a pixel.
 typedef struct {
@@ -23,160 +21,102 @@ typedef struct {
     float4 place;   // Their light comes from xy pixels away. The surface is at the camera's z.
 } Sample;
 
-float3 color_at(float3 point, GRID_PARAMS, MATTER_PARAMS) { return DYED ? dye_at(point, GRID_ARGS) : constant_color.xyz; }
-
-// The share of unpolarised light that a surface reflects, by Fresnel's equations. `ratio` is the index
-// before the surface over that beyond it, and the cosines are those of the two angles to its normal.
-float fresnel(float ratio, float before, float beyond) {
-    float s = (ratio * before - beyond) / (ratio * before + beyond), p = (before - ratio * beyond) / (before + ratio * beyond);
-    return (s * s + p * p) / 2;
-}
-
-// Bends a direction by Snell's law, at a surface whose normal faces it, and returns the share that is reflected.
-// Near and beyond the critical angle, the direction still leaves the surface, at a small angle.
-float refract(float3 *direction, float3 normal, float ratio) {
-    float before = max(-dot3(*direction, normal), 1e-4f);
-    float beyond = native_sqrt(max(1 - ratio * ratio * (1 - before * before), 1e-8f));
-    *direction = unit(ratio * *direction + (ratio * before - max(beyond, min(before, 0.2f))) * normal);
-    return fresnel(ratio, before, beyond);
-}
-
-float3 reflect(float3 direction, float3 normal) { return direction - 2 * dot3(direction, normal) * normal; }
-
-// Takes a ray's light along a length inside the liquid, by Beer and Lambert's law. What the murk scatters is lit by `brightness`.
-void absorb(float3 *light, float3 *through, Ray ray, float length, float brightness, GRID_PARAMS, MATTER_PARAMS) {
-    const int steps = DYED ? 5 : 1;
-    float per_cell = frame->w / thickness, scattering = -native_log(max(1 - murk, 1e-30f));
-    for (int k = 0; k < steps; k++) {
-        // The steps grow, since the nearest colours matter most.
-        float from = length * (k * k) / (steps * steps), to = length * ((k + 1) * (k + 1)) / (steps * steps);
-        float3 color = color_at(along(ray, (from + to) / 2), GRID_ARGS, MATTER_ARGS);
-        float3 extinction = scattering - native_log(clamp(color, 1e-4f, 1.0f));
-        float3 passed = native_exp(-min(extinction * ((to - from) * per_cell), 30.0f));
-        *light += *through * (1 - passed) * color * (brightness * scattering) / max(extinction, 1e-20f);
-        *through *= passed;
-    }
-}
-
-// The factor by which the surface at a point gathers or spreads the light that has gone on for a distance. It acts as a thin lens.
-float focusing(float3 point, float distance, GRID_PARAMS, MATTER_PARAMS) {
-    float3 normal = -unit(density_at(point, GRID_ARGS).xyz);
-    float3 tangent = unit(cross(normal, fabs(normal.x) < 0.7f ? (float3)(1, 0, 0) : (float3)(0, 1, 0)));
-    const float step = 0.1f;
-    float curvature = 0;
-    for (int k = 0; k < 2; k++, tangent = cross(normal, tangent)) curvature -= dot3(unit(density_at(point + step * tangent, GRID_ARGS).xyz), tangent) / (2 * step);
-    // A beam's width is 0 at the focus. The sun has a size, so its light stays finite there.
-    float width = 1 - distance * (1 - 1 / refraction) * curvature;
-    return 0.3f + 0.7f * 1.6f / (width * width + 0.6f);
-}
-
-// The factor on the light of a point, by the liquid's shadow and caustics. The ray towards the sun is not bent.
-float3 shadow_at(float3 point, float3 sun, float shadows, GRID_PARAMS, MATTER_PARAMS) {
-    Ray ray = {point, sun};
-    float2 span = through_bricks(ray, census);
-    if (!(shadows > 0 && span.x < span.y)) return 1;
-    bool inside = density_at(along(ray, span.x), GRID_ARGS).w > SURFACE;
-    float3 unused = 0, through = 1;
-    float first_exit = 0;
-    for (int leg = 0; leg < 2 * MOST_BODIES && span.x < span.y; leg++, inside = !inside) {
-        float end = min(next_crossing(ray, span, inside, GRID_ARGS), span.y);
-        if (inside) {
-            Ray wet = {along(ray, span.x), sun};
-            absorb(&unused, &through, wet, end - span.x, 0, GRID_ARGS, MATTER_ARGS);
-            if (first_exit == 0) first_exit = end;
-        }
-        span.x = end + 0.05f;
-    }
-    if (first_exit > 0) through *= focusing(along(ray, first_exit), first_exit, GRID_ARGS, MATTER_ARGS);
-    const float direct = 0.65f; // About this much of a surface's light comes from the sun.
-    return 1 - direct * shadows * (1 - through);
-}
+// A ray from the camera, on its way from surface to surface.
+typedef struct {
+    Ray ray;
+    bool inside;
+    float3 light;     // This much has been sent back along it so far.
+    float3 through;   // This share of what lies further on reaches the camera.
+    float sunlit;     // This share of the sun reaches the place where it first met the liquid.
+    float brightness; // This light falls on the liquid that it is in.
+} Path;
 
 float3 view_point(float3 point, float16 lens, global const float4 *frame) { return to_view(lens, from_grid(point, *frame)); }
 
-// Starts a search at a place in the picture, for a surface at the camera's z. Where the opaque layers hide that
-// only in part of a pixel, the search starts from the neighbour in which they do not.
-Search start_search(float2 pixel, float z, PARAMS) {
-    Search s = {depths, pixel, fabs(picture_box - pixel.xyxy), reach, frame->w, (float2)0, depth_at(pixel, depths, window), false};
-    for (int k = 0; k < 4 && s.z < z; k++) {
-        s.shift = (float2)((k == 0) - (k == 1), (k == 2) - (k == 3));
-        s.z = depth_at(pixel + s.shift, depths, window);
-        s.hidden = true;
+// Takes a path through the surface at a point. The opaque layers lie `gap` behind that.
+void pass_surface(Path *path, float3 point, float3 normal, float index, float gap, const Sky *sky, GRID_PARAMS, MATTER_PARAMS) {
+    float3 mirrored = reflect(path->ray.direction, normal), mirror = sky_light(sky, mirrored);
+    float reflected = refract(&path->ray.direction, normal, path->inside ? index : 1 / index);
+    if (path->inside) {
+        // The reflection is not followed, so it never takes all the light. Nor is there one where the liquid lies on something.
+        reflected = min(reflected, 0.3f) * ramp(0.5f, 3, gap);
+        path->light += path->through * reflected * min(mirror, BRIGHTEST_SKY);
+    } else {
+        // A glint is limited, or one of a pixel's four rays would make all of it white.
+        path->light += path->through * min(reflected * (mirror + path->sunlit * sun_light(sky, mirrored)), 2.5f);
+        path->brightness = matte_light(sky, normal, path->sunlit);
     }
-    return s;
+    path->through *= 1 - reflected;
+    if (!path->inside && foam > 0) {
+        float3 color = color_at(point, GRID_ARGS, MATTER_ARGS);
+        float cover = foam * ramp(0.15f, 1, min(color.x, min(color.y, color.z)));
+        path->light += path->through * cover * color * path->brightness;
+        path->through *= 1 - cover;
+    }
+    path->ray.origin = point - CLEARANCE * normal;
+    path->inside = !path->inside;
+}
+
+// A path that has been turned far aside ends in the sky. The background only stands for what lies straight ahead.
+void end_in_sky(Path *path, float3 first_direction, const Sky *sky) {
+    float share = 0.7f * ramp(0.97f, 0.6f, dot3(path->ray.direction, first_direction));
+    path->light += path->through * share * min(sky_light(sky, path->ray.direction), BRIGHTEST_SKY);
+    path->through *= 1 - share;
 }
 
 Sample trace(float2 pixel, PARAMS) {
     Ray sight = world_ray(pixel, VIEW_ARGS);
-    Ray ray = {to_grid(sight.origin, *frame), unit(sight.direction)};
-    float z_per_cell = frame->w / dot3(sight.direction, ray.direction);
+    float3 first_direction = unit(sight.direction);
+    float z_per_cell = frame->w / dot3(sight.direction, first_direction);
     Sky sky = sky_round(up, turn_to_world(lens, sun), background.xyz);
+    Path path = {{to_grid(sight.origin, *frame), first_direction}, false, (float3)0, (float3)1, 1, matte_light(&sky, up, 1)};
+    Search search = start_search(pixel, picture_box, reach, frame->w, depths, window);
 
-    // This is the point of the opaque layers that the ray ends on, if `ended`.
-    float own_z = depth_at(pixel, depths, window);
-    bool ended = own_z < INFINITY;
-    float3 end = along(ray, ended ? own_z / z_per_cell : 0);
+    // The path ends at the point `end` of the opaque layers, if `ended`. It first meets the liquid at the camera's z.
+    bool ended = search.z < INFINITY;
+    float3 end = along(path.ray, ended ? search.z / z_per_cell : 0);
+    float z = INFINITY;
+    float2 span = through_liquid(path.ray, GRID_ARGS);
+    if (span.x == 0 && span.y > 0 && density_at(path.ray.origin, GRID_ARGS).w > SURFACE) {
+        path.inside = true;
+        z = 0;
+    }
 
-    float3 light = 0, through = 1;
-    float z = INFINITY, brightness = matte_light(&sky, up);
-    float2 span = through_bricks(ray, census);
-    bool inside = span.x == 0 && span.y > 0 && density_at(ray.origin, GRID_ARGS).w > SURFACE;
-    Search search = start_search(pixel, 0, ARGS);
-    if (inside) z = 0;
-
-    for (int leg = 0; leg <= 2 * MOST_BODIES; leg++, inside = !inside) {
-        float length = leg < 2 * MOST_BODIES ? next_crossing(ray, span, inside, GRID_ARGS) : INFINITY;
-        bool first = z == INFINITY, last = length == INFINITY;
-        if (first) {
-            if (last) break;
-            search = start_search(pixel, length * z_per_cell, ARGS);
-            if (search.z < length * z_per_cell) break;
+    for (int leg = 0; leg <= 2 * MOST_BODIES; leg++) {
+        float length = leg < 2 * MOST_BODIES ? next_crossing(path.ray, span, path.inside, GRID_ARGS) : INFINITY;
+        bool at_cut = length == (path.inside ? INFINITY : span.x) && CUTS;
+        if (path.inside) length = min(length, max(span.y, 0.0f));
+        if (z == INFINITY) {
+            if (length == INFINITY || !is_seen(&search, length * z_per_cell, window)) break;
             z = length * z_per_cell;
+            if (shadows > 0) path.sunlit = 1 - shadows * (1 - lit_share_round(from_grid(along(path.ray, length), *frame), frame->w, SHADOW_ARGS));
         } else {
             // The view's unit is about half the picture's height, so a last leg goes well beyond what is in sight.
-            if (last) length = inside ? max(span.y, 0.0f) : 8 / frame->w;
-            float share = search_leg(&search, view_point(ray.origin, lens, frame), view_point(along(ray, length), lens, frame), VIEW_ARGS);
+            bool last = length == INFINITY;
+            if (last) length = 8 / frame->w;
+            float share = search_leg(&search, view_point(path.ray.origin, lens, frame), view_point(along(path.ray, length), lens, frame), VIEW_ARGS);
             ended = share < INFINITY;
             if (ended) length *= share;
-            end = along(ray, length);
-            if (inside) absorb(&light, &through, ray, length, brightness, GRID_ARGS, MATTER_ARGS);
-            if (ended || last || through.x + through.y + through.z < 0.005f) break;
+            end = along(path.ray, length);
+            if (path.inside) absorb(&path.light, &path.through, path.ray, length, path.brightness, GRID_ARGS, MATTER_ARGS);
+            if (last && !ended) end_in_sky(&path, first_direction, &sky);
+            if (last || ended || path.through.x + path.through.y + path.through.z < 0.002f) break;
         }
 
-        float3 point = along(ray, length);
-        float4 density = density_at(point, GRID_ARGS);
-        float3 outwards = -unit(density.xyz), normal = inside ? -outwards : outwards;
-        float3 mirrored = reflect(ray.direction, normal);
-        float reflected = refract(&ray.direction, normal, inside ? refraction : 1 / refraction);
-        if (inside) {
-            // The reflection is not followed, so it never takes all the light. Nor is there one where the liquid lies on something.
-            float gap = (search.z - view_point(point, lens, frame).z) / frame->w;
-            reflected = min(reflected, 0.3f) * ramp(0.5f, 3, gap);
-            light += through * reflected * min(sky_light(&sky, mirrored), 1.5f);
-        } else {
-            brightness = matte_light(&sky, outwards);
-            light += through * min(reflected * (sky_light(&sky, mirrored) + sun_light(&sky, mirrored)), 2.5f);
-        }
-        through *= 1 - reflected;
-        if (!inside && foam > 0) {
-            float3 color = color_at(point, GRID_ARGS, MATTER_ARGS);
-            float whiteness = min(color.x, min(color.y, color.z)), cover = foam * ramp(0.15f, 1, whiteness);
-            light += through * cover * color * brightness;
-            through *= 1 - cover;
-        }
-        ray.origin = point - CLEARANCE * normal;
-        span = through_bricks(ray, census);
+        float3 point = along(path.ray, length);
+        float3 normal = at_cut ? facing_cut(point, path.ray.direction, GRID_ARGS) : unit(density_at(point, GRID_ARGS).xyz) * (path.inside ? 1 : -1);
+        float gap = (search.z - view_point(point, lens, frame).z) / frame->w;
+        pass_surface(&path, point, normal, at_cut && !CAPS ? 1 : refraction, gap, &sky, GRID_ARGS, MATTER_ARGS);
+        span = through_liquid(path.ray, GRID_ARGS);
     }
 
-    if (z < INFINITY && !ended && !inside) {
-        // A ray that has been turned far aside ends in the sky, which the background only stands for straight ahead.
-        float share = 0.7f * ramp(0.97f, 0.6f, dot3(ray.direction, unit(sight.direction)));
-        light += through * share * min(sky_light(&sky, ray.direction), 1.5f);
-        through *= 1 - share;
-    }
-    float3 shade = ended ? shadow_at(end, sky.sun, shadows, GRID_ARGS, MATTER_ARGS) : 1;
+    float3 shade = 1;
+#if defined(SHADOWS) && defined(BEHIND)
+    if (ended) shade = shadow_at(end, sky.sun, shadows, GRID_ARGS, MATTER_ARGS);
+#endif
     bool met = z < INFINITY;
-    Sample sample = {(float4)(light, 1 - max(through.x, max(through.y, through.z))), (float4)(through * shade, met), (float4)(met ? search.shift : 0, z, 0)};
+    float opacity = 1 - max(path.through.x, max(path.through.y, path.through.z));
+    Sample sample = {(float4)(path.light, opacity), (float4)(path.through * shade, met), (float4)(met ? search.shift : 0, z, 0)};
     return sample;
 }
 

@@ -42,6 +42,23 @@ float depth_at(float2 place, global const float *depths, int2 window) {
 #endif
 }
 
+// Starts a search at a place in the picture, whose whole has the corners `picture_box`.
+Search start_search(float2 place, float4 picture_box, float reach, float slack, global const float *depths, int2 window) {
+    Search s = {depths, place, fabs(picture_box - place.xyxy), reach, slack, (float2)0, depth_at(place, depths, window), false};
+    return s;
+}
+
+// Whether a surface at the camera's z is seen at the search's start. At an outline, the opaque layers may hide only
+// a part of the pixel, which OpenGL's depth test decides. The search then starts from a neighbour.
+bool is_seen(Search *s, float z, int2 window) {
+    for (int k = 0; k < 4 && s->z < z; k++) {
+        s->shift = (float2)((k == 0) - (k == 1), (k == 2) - (k == 3));
+        s->z = depth_at(s->start + s->shift, s->depths, window);
+        s->hidden = true;
+    }
+    return s->z >= z;
+}
+
 // Looks at one point of the ray, and returns how far it lies before the opaque layers. If it does, the search remembers it.
 float look(Search *s, float3 point, VIEW_PARAMS) {
     float2 shift = shift_to(point, s, VIEW_ARGS);

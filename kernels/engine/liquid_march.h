@@ -1,13 +1,13 @@
 // Follows rays through the grid of liquid_grid.h to the liquid's surface. Their directions have length 1.
 
 #pragma once
+#include "clip.h"
 #include "liquid_grid.h"
-#include "view.h"
 
 #define GRID_PARAMS                                                                                                   \
     global const float4 *frame, global const int *census, global const uint2 *table, uint slots, global const uint *levels, \
-        global const uint *summaries, global const uchar *kinds, global const float *nodes, global const uint4 *dyes
-#define GRID_ARGS frame, census, table, slots, levels, summaries, kinds, nodes, dyes
+        global const uint *summaries, global const uchar *kinds, global const float *nodes, global const uint4 *dyes, float16 clip
+#define GRID_ARGS frame, census, table, slots, levels, summaries, kinds, nodes, dyes, clip
 
 // A ray gives up after so many boxes.
 #define MOST_BOXES 2000
@@ -40,11 +40,27 @@ float3 dye_at(float3 point, GRID_PARAMS) {
     return sum.w > 0 ? sum.xyz / sum.w : 1;
 }
 
-// The part of a ray that is within the bounds of the bricks. It is empty unless x < y.
-float2 through_bricks(Ray ray, global const int *census) {
+// The part of a ray that is within the bounds of the bricks, and not clipped. It is empty unless x < y.
+float2 through_liquid(Ray ray, GRID_PARAMS) {
     if (census[LOW] > census[HIGH]) return 0;
-    return through_box(ray, convert_float3(vload3(0, census + LOW)), convert_float3(vload3(0, census + HIGH)));
+    float2 span = through_box(ray, convert_float3(vload3(0, census + LOW)), convert_float3(vload3(0, census + HIGH)));
+    Ray in_world = {from_grid(ray.origin, *frame), ray.direction * frame->w};
+    float2 kept = kept_span(in_world, clip);
+    return (float2)(max(span.x, kept.x), min(span.y, kept.y));
 }
+
+// The normal of the cut that a point lies on, turned to face a direction.
+#ifdef CLIP
+#define CUTS 1
+float3 facing_cut(float3 point, float3 direction, GRID_PARAMS) {
+    float3 normal = cut_normal(from_grid(point, *frame), clip);
+    return dot3(normal, direction) > 0 ? -normal : normal;
+}
+#else
+#define CUTS 0
+#define CAPS 1
+float3 facing_cut(float3 point, float3 direction, GRID_PARAMS) { return -direction; }
+#endif
 
 // How far the density is past the surface's, for a ray that is inside the liquid or outside it.
 float excess(const Patch *patch, Ray ray, float distance, bool inside) {

@@ -3,6 +3,9 @@
 #pragma once
 #include "liquid_grid.h"
 
+// Seen through the liquid, the lamps count only this much, since their images there are too fine for the pixels.
+#define BRIGHTEST_SKY 1.5f
+
 typedef struct {
     float3 up, east, north, sun; // These are unit vectors in the world.
     float3 background;           // It is linear.
@@ -49,7 +52,7 @@ float sun_light(const Sky *sky, float3 direction) {
     return 160 / (spread * spread * spread);
 }
 
-// The light that falls on a matte surface.
-float matte_light(const Sky *sky, float3 normal) {
-    return 0.36f + 0.12f * dot3(normal, sky->up) + 0.55f * max(0.75f * dot3(normal, sky->sun) + 0.25f, 0.0f);
+// The light that falls on a matte surface, which a share of the sun reaches.
+float matte_light(const Sky *sky, float3 normal, float sunlit) {
+    return 0.36f + 0.12f * dot3(normal, sky->up) + 0.55f * sunlit * max(0.75f * dot3(normal, sky->sun) + 0.25f, 0.0f);
 }

@@ -1,0 +1,50 @@
+package render
+
+import (
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"tandem/internal/gpu/ogl"
+)
+
+// backdrop is a copy of the HDR buffer's planes, for a drawing that reads the picture while it replaces it.
+type backdrop struct {
+	copied target
+	format hdrFormat
+}
+
+func backdropFormat(hdr hdrFormat) hdrFormat {
+	hdr.samples, hdr.depth = 1, false
+	return hdr
+}
+
+// backdropBytes returns the memory that a view's backdrop needs beside an HDR buffer.
+func backdropBytes(parts []part, hdr hdrFormat) int64 {
+	if !hasPart(parts, func(p part) bool { return p.traits().refracts }) {
+		return 0
+	}
+	return backdropFormat(hdr).bytes()
+}
+
+// take copies what has been drawn so far, and leaves the HDR buffer bound.
+func (b *backdrop) take(h *hdrBuffer) (err error) {
+	if format := backdropFormat(h.format); b.format != format {
+		b.release()
+		b.copied = newTarget(format.size, 1, false, format.planes()...)
+		b.format = format
+		err = ogl.Check("making room for what is behind a liquid")
+	}
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, h.drawn.framebuffer)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, b.copied.framebuffer)
+	for i := range b.copied.colors {
+		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
+		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
+		h.blit()
+	}
+	h.drawn.bind()
+	return err
+}
+
+func (b *backdrop) release() {
+	b.copied.release()
+	*b = backdrop{}
+}
