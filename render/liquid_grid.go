@@ -29,7 +29,7 @@ type liquidParticles struct {
 // bricksFor returns the number of bricks that there is room for. A body of liquid has some hundreds of
 // particles in a brick, but a lone drop may need eight bricks.
 func bricksFor(particles float64) float64 {
-	return max(min(8*particles, 4096+math.Floor(particles/40)), 1)
+	return max(min(8*particles, 4096+math.Floor(particles/64)), 1)
 }
 
 // planGrid returns the kernels that build the grid, and gives its buffers to reader.
@@ -37,6 +37,7 @@ func (l liquidParticles) planGrid(r *plan.LayerReader, reader plan.Call) []plan.
 	// Each attempt has cells that are so many times the size of the first's.
 	attempts := []float64{1, 1.4, 2, 4, 16, 256}
 
+	float1 := elem.Type{Scalar: elem.Float, Width: 1}
 	room := l.position.Len().Map(bricksFor)
 	perBrick := func(name string, t elem.Type, n float64) *scene.Buffer {
 		return r.Scratch(name, t, room.Map(func(bricks float64) float64 { return bricks * n }))
@@ -53,7 +54,8 @@ func (l liquidParticles) planGrid(r *plan.LayerReader, reader plan.Call) []plan.
 		"frame":     r.Scratch("frame of the grid", float4, formula.Const(1)),
 		"census":    r.Scratch("census of the grid", elem.Type{Scalar: elem.Int, Width: 1}, formula.Const(float64(censusWords+len(attempts)))),
 		"levels":    r.Scratch("levels of the grid", uint1, formula.Const(levelWords)),
-		"nodes":     plan.Cast{Buffer: sums, As: elem.Type{Scalar: elem.Float, Width: 1}},
+		"nodes":     plan.Cast{Buffer: sums, As: float1},
+		"blurred":   perBrick("blurred densities", float1, brickNodes),
 		"summaries": perBrick("summaries of bricks", uint1, 1),
 		"kinds":     perBrick("kinds of cells", elem.Type{Scalar: elem.UChar, Width: 1}, brickCells),
 		"dyes":      perBrick("dyes", elem.Type{Scalar: elem.UInt, Width: 4}, dyeNodes),
@@ -94,5 +96,8 @@ func (l liquidParticles) planGrid(r *plan.LayerReader, reader plan.Call) []plan.
 	if dyed {
 		calls = append(calls, call.ForKernel("dye", fourEach, 128))
 	}
-	return append(calls, call.ForKernel("finish", eachBrick, lanes, 1), call.ForKernel("classify", eachBrick, lanes, 1))
+	for _, kernel := range []string{"finish", "classify", "blur"} {
+		calls = append(calls, call.ForKernel(kernel, eachBrick, lanes, 1))
+	}
+	return calls
 }

@@ -12,8 +12,19 @@ import (
 	"tandem/internal/scene/formula"
 )
 
-// planLiquids returns a view's parts, with each liquid replaced by its two drawings.
-func planLiquids(v *plan.ViewReader, view *viewPlan) (parts []part) {
+// viewLiquid is a liquid in one view, while that is planned.
+type viewLiquid struct {
+	*liquid
+	images liquidImages
+	reader *plan.LayerReader
+}
+
+// liquidImages are what the kernel develop of liquid.cl writes.
+type liquidImages struct{ colors, tints, places *scene.Buffer }
+
+// splitLiquids replaces each liquid among the view's parts by its two drawings, and returns the liquids.
+func (view *viewPlan) splitLiquids(v *plan.ViewReader) (liquids []viewLiquid) {
+	var parts []part
 	for _, p := range view.parts {
 		l, ok := p.drawing.(*liquid)
 		if !ok {
@@ -22,21 +33,23 @@ func planLiquids(v *plan.ViewReader, view *viewPlan) (parts []part) {
 		}
 		v.View.Reaches = true
 		v.View.Heavy = true
-		images := l.planIn(view, v.For(p.layer))
+		r := v.For(p.layer)
+		images := liquidImages{
+			colors: r.DrawsLate(r.WindowImage("picture", "rgba16f")),
+			tints:  r.DrawsLate(r.WindowImage("tints", "rgba16f")),
+			places: r.DrawsLate(r.WindowImage("places", "rgba32f")),
+		}
 		parts = append(parts, part{&liquidRefraction{images}, p.layer}, part{&liquidSurface{images}, p.layer})
+		liquids = append(liquids, viewLiquid{l, images, r})
 	}
-	return parts
+	view.parts = parts
+	return liquids
 }
 
-// liquidImages are what the kernel develop of liquid.cl writes.
-type liquidImages struct{ colors, tints, places *scene.Buffer }
-
-func (l *liquid) planIn(view *viewPlan, r *plan.LayerReader) liquidImages {
-	images := liquidImages{
-		colors: r.DrawsLate(r.WindowImage("picture", "rgba16f")),
-		tints:  r.DrawsLate(r.WindowImage("tints", "rgba16f")),
-		places: r.DrawsLate(r.WindowImage("places", "rgba32f")),
-	}
+// planPicture plans the liquid's kernels, which come after those of the view's lighting.
+func (l viewLiquid) planPicture(view *viewPlan) {
+	r, images := l.reader, l.images
+	float1 := elem.Type{Scalar: elem.Float, Width: 1}
 	pixels, rays := plan.WindowSize(), l.rays
 	if rays == nil {
 		rays = formula.Join(pixels...)
@@ -46,17 +59,19 @@ func (l *liquid) planIn(view *viewPlan, r *plan.LayerReader) liquidImages {
 		With("picture", images.colors).With("tints", images.tints).With("places", images.places).
 		With("samples", r.Shared("liquid samples", float4, count.Map(func(n float64) float64 { return 3 * n }))).
 		With("edges", r.Shared("liquid edges", elem.Type{Scalar: elem.Int, Width: 1}, count.Map(func(n float64) float64 { return n + 1 }))).
-		With("depths", r.Shared("liquid depths", elem.Type{Scalar: elem.Float, Width: 1}, pixels...))
+		With("depths", r.Shared("liquid depths", float1, pixels...)).With("directs", r.Shared("liquid directs", float1, pixels...))
 	withLimits(call, rays)
-	withSurroundings(call, view, r.Light())
+	castsShadow := withSurroundings(call, view, r.Light())
 
 	eachRay, size := call.WithOwn("window", rays), []*formula.Formula{rays.Component(0), rays.Component(1)}
-	calls := slices.Concat(l.grid,
-		[]plan.Call{forPixels(eachRay, "begin", size), forPixels(eachRay.WithOwn("listed", false), "cast", size)},
-		onlyWhen(l.antialias, forPixels(eachRay, "find_edges", size), forPixels(eachRay.WithOwn("listed", true), "cast", size)),
-		[]plan.Call{forPixels(call, "develop", pixels)})
+	calls := append(slices.Clone(l.grid), forPixels(eachRay, "begin", size))
+	if castsShadow {
+		calls = append(calls, onlyWhen(view.lighting.shadows, forPixels(eachRay, "find_directs", size))...)
+	}
+	calls = append(calls, forPixels(eachRay.WithOwn("listed", false), "cast", size))
+	calls = append(calls, onlyWhen(l.antialias, forPixels(eachRay, "find_edges", size), forPixels(eachRay.WithOwn("listed", true), "cast", size))...)
+	calls = append(calls, forPixels(call, "develop", pixels))
 	r.Compute([]*scene.Buffer{images.colors, images.tints, images.places}, calls...)
-	return images
 }
 
 // withLimits adds how far a ray may look aside, and the corners of the whole picture. They count the tile's rays.
@@ -74,17 +89,22 @@ func withLimits(call plan.Call, rays *formula.Formula) {
 	call.With("reach", inRays(1, func(v formula.Vars) float64 { return plan.Reach(whole.At(v, 1)) }))
 }
 
-// withSurroundings adds the sky, the opaque layers and their shadows.
-func withSurroundings(call plan.Call, view *viewPlan, light scene.Light) {
+// withSurroundings adds the sky, the opaque layers and their shadows. It reports whether the liquid may cast one on them.
+func withSurroundings(call plan.Call, view *viewPlan, light scene.Light) (castsShadow bool) {
 	call.With("up", formula.Slots(scene.UpSlot, 3, formula.View)).With("background", linearColor(light.Background))
 	if view.behind != nil {
 		call.Define("BEHIND", 1).With("behind", view.behind)
 	}
 	if view.lighting == nil || view.lighting.shadows == nil {
 		call.With("shadows", 0.0).With("fine_lens", shadowMapAt(0).lens)
-		return
+		return false
 	}
-	view.lighting.withMaps(call).Define("SHADOWS", 1).With("shadows", view.lighting.shadows)
+	view.lighting.withMaps(call).With("shadows", view.lighting.shadows)
+	if view.behind == nil {
+		return false
+	}
+	call.Define("CASTS_SHADOW", 1).With("survey", view.lighting.survey).With("shade", view.lighting.shade)
+	return true
 }
 
 // liquidRefraction replaces the picture of the opaque layers by what is seen of it through a liquid.

@@ -21,7 +21,8 @@ void main() {
     vec3 place = texelFetch(places, ivec2(gl_FragCoord.xy), 0).xyz;
     vec4 behind = refracted(light, place.xy, tint.a);
     // Tone mapping adds the background, in the same share for all channels. What a channel lets through beyond that is added here.
-    float open = 1.0 - behind.a, left_open = open * min(min(tint.r, tint.g), min(tint.b, 1.0));
+    // All of an opaque background is, since an alpha near 1 has few digits left.
+    float open = 1.0 - behind.a, left_open = background.a < 1.0 ? open * min(min(tint.r, tint.g), min(tint.b, 1.0)) : 0.0;
     vec3 unexposed = background.rgb * (open * tint.rgb - left_open);
 #ifdef FIELDS
     out_light = vec4(behind.rgb * tint.rgb, 1.0 - left_open);

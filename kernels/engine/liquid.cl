@@ -7,12 +7,12 @@
 #include "shadow_map.h"
 
 // After a surface, a ray starts this far beyond it.
-#define CLEARANCE 0.004f
+#define CLEARANCE 0.003f
 
 #define PARAMS                                                                                                      \
     VIEW_PARAMS, GRID_PARAMS, MATTER_PARAMS, SHADOW_PARAMS, float shadows, float3 up, float3 sun, float4 background, \
-        float reach, float4 picture_box, global const float *depths
-#define ARGS VIEW_ARGS, GRID_ARGS, MATTER_ARGS, SHADOW_ARGS, shadows, up, sun, background, reach, picture_box, depths
+        float reach, float4 picture_box, global const float *depths, global const float *directs
+#define ARGS VIEW_ARGS, GRID_ARGS, MATTER_ARGS, SHADOW_ARGS, shadows, up, sun, background, reach, picture_box, depths, directs
 
 // What a ray finds, or the mean for a pixel.
 typedef struct {
@@ -35,6 +35,9 @@ float3 view_point(float3 point, float16 lens, global const float4 *frame) { retu
 
 // Takes a path through the surface at a point. The opaque layers lie `gap` behind that.
 void pass_surface(Path *path, float3 point, float3 normal, float index, float gap, const Sky *sky, GRID_PARAMS, MATTER_PARAMS) {
+    // The normals are smoother than the surface, so at an outline one may face away.
+    normal = unit(normal - path->ray.direction * max(dot3(normal, path->ray.direction) + 0.03f, 0.0f));
+    path->ray.origin = point + CLEARANCE * (path->ray.direction - normal);
     float3 mirrored = reflect(path->ray.direction, normal), mirror = sky_light(sky, mirrored);
     float reflected = refract(&path->ray.direction, normal, path->inside ? index : 1 / index);
     if (path->inside) {
@@ -53,7 +56,6 @@ void pass_surface(Path *path, float3 point, float3 normal, float index, float ga
         path->light += path->through * cover * color * path->brightness;
         path->through *= 1 - cover;
     }
-    path->ray.origin = point - CLEARANCE * normal;
     path->inside = !path->inside;
 }
 
@@ -77,7 +79,7 @@ Sample trace(float2 pixel, PARAMS) {
     float3 end = along(path.ray, ended ? search.z / z_per_cell : 0);
     float z = INFINITY;
     float2 span = through_liquid(path.ray, GRID_ARGS);
-    if (span.x == 0 && span.y > 0 && density_at(path.ray.origin, GRID_ARGS).w > SURFACE) {
+    if (span.x == 0 && span.y > 0 && is_wet(path.ray.origin, GRID_ARGS)) {
         path.inside = true;
         z = 0;
     }
@@ -85,7 +87,7 @@ Sample trace(float2 pixel, PARAMS) {
     for (int leg = 0; leg <= 2 * MOST_BODIES; leg++) {
         float length = leg < 2 * MOST_BODIES ? next_crossing(path.ray, span, path.inside, GRID_ARGS) : INFINITY;
         bool at_cut = length == (path.inside ? INFINITY : span.x) && CUTS;
-        if (path.inside) length = min(length, max(span.y, 0.0f));
+        if (path.inside) length = fmin(length, max(span.y, 0.0f));
         if (z == INFINITY) {
             if (length == INFINITY || !is_seen(&search, length * z_per_cell, window)) break;
             z = length * z_per_cell;
@@ -104,19 +106,20 @@ Sample trace(float2 pixel, PARAMS) {
         }
 
         float3 point = along(path.ray, length);
-        float3 normal = at_cut ? facing_cut(point, path.ray.direction, GRID_ARGS) : unit(density_at(point, GRID_ARGS).xyz) * (path.inside ? 1 : -1);
+        float3 normal = at_cut ? facing_cut(point, path.ray.direction, GRID_ARGS) : normal_at(point, GRID_ARGS) * (path.inside ? -1 : 1);
         float gap = (search.z - view_point(point, lens, frame).z) / frame->w;
         pass_surface(&path, point, normal, at_cut && !CAPS ? 1 : refraction, gap, &sky, GRID_ARGS, MATTER_ARGS);
         span = through_liquid(path.ray, GRID_ARGS);
     }
 
     float3 shade = 1;
-#if defined(SHADOWS) && defined(BEHIND)
-    if (ended) shade = shadow_at(end, sky.sun, shadows, GRID_ARGS, MATTER_ARGS);
+#ifdef CASTS_SHADOW
+    float direct = ended && shadows > 0 ? shadows * directs[pixel_at(pixel + search.shift, window)] : 0;
+    if (direct > 0) shade -= direct * (1 - shadow_at(end, sky.sun, GRID_ARGS, MATTER_ARGS));
 #endif
     bool met = z < INFINITY;
     float opacity = 1 - max(path.through.x, max(path.through.y, path.through.z));
-    Sample sample = {(float4)(path.light, opacity), (float4)(path.through * shade, met), (float4)(met ? search.shift : 0, z, 0)};
+    Sample sample = {(float4)(path.light, opacity), (float4)(path.through * shade, met), (float4)(search.shift, z, 0)};
     return sample;
 }
 
@@ -133,6 +136,16 @@ kernel void begin(VIEW_PARAMS, global float *depths, global int *edges BEHIND_PA
     depths[p.y * window.x + p.x] = opaque_z(p, VIEW_ARGS BEHIND_ARG);
 #endif
 }
+
+#ifdef CASTS_SHADOW
+// Finds the share of each pixel's light that comes from the sun, in the shadows of the opaque layers. It is 0 for what is not lit.
+kernel void find_directs(int2 window, float shadows, read_only image2d_t survey, read_only image2d_t shade, global float *directs) {
+    PIXEL;
+    int2 pixel = (2 * p + 1) * get_image_dim(survey) / (2 * window);
+    float direct = max(read_imagef(survey, exact, pixel).w, 0.0f), lost = shadows * (1 - read_imagef(shade, exact, pixel).x);
+    directs[p.y * window.x + p.x] = direct * (1 - lost) / max(1 - direct * lost, 1e-6f);
+}
+#endif
 
 // Casts one ray for each pixel or, if `listed`, four for each of the pixels in `edges`, whose first element counts them.
 // A list keeps all the work-items of a GPU's group busy.
@@ -187,7 +200,7 @@ Sample stretched(int2 p, int2 window, int2 rays, global const float4 *samples) {
         mean.light += weight * one.light;
         mean.through += weight * one.through;
         mean.place.xy += weight * one.through.w * one.place.xy;
-        mean.place.z = min(mean.place.z, one.place.z);
+        mean.place.z = fmin(mean.place.z, one.place.z);
     }
     mean.place.xy /= scale * max(mean.through.w, 1e-6f);
     return mean;

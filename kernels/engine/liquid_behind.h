@@ -33,10 +33,15 @@ float2 shift_to(float3 point, const Search *s, VIEW_PARAMS) {
                     shift.y < 0 ? -limited(-shift.y, s->room.y) : limited(shift.y, s->room.w));
 }
 
+// The index of the pixel at a place.
+int pixel_at(float2 place, int2 window) {
+    int2 pixel = clamp(convert_int2(place), (int2)0, window - 1);
+    return pixel.y * window.x + pixel.x;
+}
+
 float depth_at(float2 place, global const float *depths, int2 window) {
 #ifdef BEHIND
-    int2 pixel = clamp(convert_int2(place), (int2)0, window - 1);
-    return depths[pixel.y * window.x + pixel.x];
+    return depths[pixel_at(place, window)];
 #else
     return INFINITY;
 #endif
@@ -51,12 +56,17 @@ Search start_search(float2 place, float4 picture_box, float reach, float slack, 
 // Whether a surface at the camera's z is seen at the search's start. At an outline, the opaque layers may hide only
 // a part of the pixel, which OpenGL's depth test decides. The search then starts from a neighbour.
 bool is_seen(Search *s, float z, int2 window) {
-    for (int k = 0; k < 4 && s->z < z; k++) {
-        s->shift = (float2)((k == 0) - (k == 1), (k == 2) - (k == 3));
-        s->z = depth_at(s->start + s->shift, s->depths, window);
+    if (s->z >= z) return true;
+    for (int k = 0; k < 4; k++) {
+        float2 shift = (float2)((k == 0) - (k == 1), (k == 2) - (k == 3));
+        float beside = depth_at(s->start + shift, s->depths, window);
+        if (beside < z) continue;
+        s->shift = shift;
+        s->z = beside;
         s->hidden = true;
+        return true;
     }
-    return s->z >= z;
+    return false;
 }
 
 // Looks at one point of the ray, and returns how far it lies before the opaque layers. If it does, the search remembers it.
@@ -78,6 +88,13 @@ void keep_off_outline(Search *s, float2 heading, int2 window) {
     if (z < s->z - 4 * s->slack) return;
     s->shift = shift;
     s->z = z;
+}
+
+// The ray ends at a shift that is hidden. It takes the pixel that lies as far on the other side of the outline, unless that is
+// nearer than the camera's z `nearest`. The outline's own pixels would be drawn out into streaks.
+void mirror_at_outline(Search *s, float2 hidden, float nearest, int2 window) {
+    float2 shift = clamp(2 * s->shift - hidden, min(s->shift, 0.0f), max(s->shift, 0.0f));
+    if (depth_at(s->start + shift, s->depths, window) > nearest) s->shift = shift;
 }
 
 // Returns the share of the way from one point to another at which the ray ends, or infinity if it goes on.
@@ -108,8 +125,12 @@ float search_leg(Search *s, float3 from, float3 to, VIEW_PARAMS) {
             s->hidden = true;
             keep_off_outline(s, shift_to(from + end * leg, s, VIEW_ARGS), window);
         }
-        // Nothing is known of what lies behind a nearer thing. It is taken to be like the last that was seen.
-        if (from.z + end * leg.z > s->z) return clamp((s->z - from.z) / leg.z, 0.0f, end);
+        // Nothing is known of what lies behind a nearer thing. It is taken to be as far away as the last that was seen.
+        if (from.z + end * leg.z > s->z) {
+            float share = clamp((s->z - from.z) / leg.z, 0.0f, end);
+            mirror_at_outline(s, shift_to(from + share * leg, s, VIEW_ARGS), from.z, window);
+            return share;
+        }
     }
 #endif
     return INFINITY;

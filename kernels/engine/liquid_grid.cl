@@ -212,7 +212,7 @@ float4 bezier(int point) { return (point == 0 ? (float4)(1, 4, 1, 0) : point == 
 
 // The density in a cell lies between the least and the greatest of its Bézier points.
 int kind_of(const Patch *patch) {
-    float4 least = INFINITY, greatest = 0;
+    float4 least = DENSEST, greatest = 0;
     for (int z = 0; z < 4; z++) {
         float16 plane = blend_planes(patch, bezier(z));
         for (int y = 0; y < 4; y++) {
@@ -236,5 +236,28 @@ kernel void classify(global const int *census, int room, global const float *nod
             summary |= kind << 3 * index_in(0, cell / (BRICK / 2), 2);
         }
         atomic_or(summaries + brick, summary);
+    }
+}
+
+// The density at a node that is counted from a brick's first, and may lie one beyond its last or first.
+float node_near(uint brick, int3 node, global const int4 *blocks, global const uint2 *table, uint slots, global const float *nodes) {
+    int3 step = (node < 0) - (node >= NODES);
+    if (step.x | step.y | step.z) brick = find_brick(blocks[brick].xyz + step, table, slots);
+    return brick == NO_BRICK ? 0 : nodes[index_in(brick, node - step * BRICK, NODES)];
+}
+
+// Blurs the density by 1, 2, 1 along each axis, for the normals. That takes out the grid's own steps, which would
+// ripple a slanting surface, while the outlines of drops stay as sharp as they are.
+kernel void blur(global const int *census, int room, global const int4 *blocks, global const uint2 *table, uint slots,
+                 global const float *nodes, global float *blurred) {
+    EACH_BRICK(brick) {
+        EACH_OF(k, CUBED(NODES)) {
+            int3 node = (int3)(k, k / NODES, k / (NODES * NODES)) % NODES;
+            float sum = 0;
+            for (int z = -1; z <= 1; z++)
+                for (int y = -1; y <= 1; y++)
+                    for (int x = -1; x <= 1; x++) sum += node_near(brick, node + (int3)(x, y, z), blocks, table, slots, nodes) * (2 - x * x) * (2 - y * y) * (2 - z * z);
+            blurred[index_in(brick, node, NODES)] = sum / 64;
+        }
     }
 }

@@ -36,7 +36,7 @@ enum { LOW = 0, HIGH = 3, LARGEST_RADIUS = 6, COUNTS = 7 };
 float3 to_grid(float3 point, float4 frame) { return (point + frame.xyz) / frame.w; }
 float3 from_grid(float3 point, float4 frame) { return point * frame.w - frame.xyz; }
 
-// On a CPU, floor and the geometric functions are calls, which cost more than the arithmetic.
+// These are plain arithmetic, without the care that a CPU's floor, dot and normalize take over special values.
 int3 cell_of(float3 p) {
     int3 truncated = convert_int3(p);
     return truncated + (convert_float3(truncated) > p);

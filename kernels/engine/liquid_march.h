@@ -6,8 +6,9 @@
 
 #define GRID_PARAMS                                                                                                   \
     global const float4 *frame, global const int *census, global const uint2 *table, uint slots, global const uint *levels, \
-        global const uint *summaries, global const uchar *kinds, global const float *nodes, global const uint4 *dyes, float16 clip
-#define GRID_ARGS frame, census, table, slots, levels, summaries, kinds, nodes, dyes, clip
+        global const uint *summaries, global const uchar *kinds, global const float *nodes, global const float *blurred, \
+        global const uint4 *dyes, float16 clip
+#define GRID_ARGS frame, census, table, slots, levels, summaries, kinds, nodes, blurred, dyes, clip
 
 // A ray gives up after so many boxes.
 #define MOST_BOXES 2000
@@ -15,14 +16,21 @@
 
 float3 along(Ray ray, float distance) { return ray.origin + distance * ray.direction; }
 
-// The density at a point, in w, and its gradient.
-float4 density_at(float3 point, GRID_PARAMS) {
+bool is_wet(float3 point, GRID_PARAMS) {
+    int3 cell = cell_of(point);
+    uint brick = find_brick(cell >> BRICK_SHIFT, table, slots);
+    if (brick == NO_BRICK) return false;
+    Patch patch = patch_at(nodes, brick, cell);
+    return density_in(&patch, point - convert_float3(cell)) > SURFACE;
+}
+
+// The unit normal that points out of the liquid, at or near its surface.
+float3 normal_at(float3 point, GRID_PARAMS) {
     int3 cell = cell_of(point);
     uint brick = find_brick(cell >> BRICK_SHIFT, table, slots);
     if (brick == NO_BRICK) return 0;
-    Patch patch = patch_at(nodes, brick, cell);
-    float3 within = point - convert_float3(cell);
-    return (float4)(gradient_in(&patch, within), density_in(&patch, within));
+    Patch patch = patch_at(blurred, brick, cell);
+    return -unit(gradient_in(&patch, point - convert_float3(cell)));
 }
 
 // The mean colour of the particles round a point. It is white where there are none.
@@ -46,7 +54,7 @@ float2 through_liquid(Ray ray, GRID_PARAMS) {
     float2 span = through_box(ray, convert_float3(vload3(0, census + LOW)), convert_float3(vload3(0, census + HIGH)));
     Ray in_world = {from_grid(ray.origin, *frame), ray.direction * frame->w};
     float2 kept = kept_span(in_world, clip);
-    return (float2)(max(span.x, kept.x), min(span.y, kept.y));
+    return (float2)(max(span.x, kept.x), fmin(span.y, kept.y));
 }
 
 // The normal of the cut that a point lies on, turned to face a direction.
@@ -129,9 +137,9 @@ Box box_round(int3 cell, uint brick, GRID_PARAMS) {
 
 // A ray's way from box to box.
 typedef struct {
-    int3 forward;  // It is true on the axes along which the ray rises.
+    int3 forward;   // It is true on the axes along which the ray rises.
     float3 inverse; // This is one over its direction.
-    int3 cell;     // The ray is in this cell, at `distance`.
+    int3 cell;      // The ray is in this cell, at `distance`.
     uint brick;
     float distance;
 } Walk;

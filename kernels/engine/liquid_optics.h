@@ -47,28 +47,27 @@ void absorb(float3 *light, float3 *through, Ray ray, float length, float brightn
 
 // The factor by which the surface at a point gathers or spreads the light that has gone on for a distance. It acts as a thin lens.
 float focusing(float3 point, float distance, GRID_PARAMS, MATTER_PARAMS) {
-    float3 normal = -unit(density_at(point, GRID_ARGS).xyz);
+    float3 normal = normal_at(point, GRID_ARGS);
     float3 tangent = unit(cross(normal, fabs(normal.x) < 0.7f ? (float3)(1, 0, 0) : (float3)(0, 1, 0)));
     const float step = 0.1f;
     float curvature = 0;
-    for (int k = 0; k < 2; k++, tangent = cross(normal, tangent)) curvature -= dot3(unit(density_at(point + step * tangent, GRID_ARGS).xyz), tangent) / (2 * step);
-    // A beam's width is 0 at the focus. The sun has a size, so its light stays finite there.
+    for (int k = 0; k < 2; k++, tangent = cross(normal, tangent)) curvature += dot3(normal_at(point + step * tangent, GRID_ARGS), tangent) / (2 * step);
     float width = 1 - distance * (1 - 1 / refraction) * curvature;
-    // For the same reason, the pattern of far drops and ripples fades.
+    // The sun has a size. So the light stays finite at a focus, where a beam's width is 0, and the pattern of far drops fades.
     float contrast = 0.8f / (1 + distance * distance / (20 * 20));
-    return 1 + contrast * (1.6f / (width * width + 0.6f) - 1);
+    return 1 + contrast * (2 / (width * width + 1) - 1);
 }
 
-// The factor on the light of a point, by the liquid's shadow and caustics. The ray towards the sun is not bent.
-float3 shadow_at(float3 point, float3 sun, float shadows, GRID_PARAMS, MATTER_PARAMS) {
+// The factor on the sun's light at a point, by the liquid's shadow and caustics. The ray towards the sun is not bent.
+float3 shadow_at(float3 point, float3 sun, GRID_PARAMS, MATTER_PARAMS) {
     Ray ray = {point, sun};
     float2 span = through_liquid(ray, GRID_ARGS);
-    if (!(shadows > 0 && span.x < span.y)) return 1;
-    bool inside = density_at(along(ray, span.x), GRID_ARGS).w > SURFACE;
+    if (!(span.x < span.y)) return 1;
+    bool inside = is_wet(along(ray, span.x), GRID_ARGS);
     float3 unused = 0, through = 1;
     float first_exit = 0;
     for (int leg = 0; leg < 2 * MOST_BODIES && span.x < span.y; leg++, inside = !inside) {
-        float end = min(next_crossing(ray, span, inside, GRID_ARGS), span.y);
+        float end = fmin(next_crossing(ray, span, inside, GRID_ARGS), span.y);
         if (inside) {
             Ray wet = {along(ray, span.x), sun};
             absorb(&unused, &through, wet, end - span.x, 0, GRID_ARGS, MATTER_ARGS);
@@ -77,6 +76,5 @@ float3 shadow_at(float3 point, float3 sun, float shadows, GRID_PARAMS, MATTER_PA
         span.x = end + 0.05f;
     }
     if (first_exit > 0) through *= focusing(along(ray, first_exit), first_exit, GRID_ARGS, MATTER_ARGS);
-    const float direct = 0.65f; // About this much of a surface's light comes from the sun.
-    return 1 - direct * shadows * (1 - through);
+    return through;
 }

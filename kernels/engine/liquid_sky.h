@@ -36,7 +36,7 @@ float lamp(float3 way, float2 bearing, float low, float high, float half_width) 
 float3 sky_light(const Sky *sky, float3 direction) {
     float3 way = (float3)(dot3(direction, sky->east), dot3(direction, sky->north), dot3(direction, sky->up));
     const float3 haze = (float3)(0.8f, 0.98f, 1.2f), zenith = (float3)(0.25f, 0.48f, 0.9f);
-    float3 air = mix(haze, zenith, ramp(-0.2f, 0.9f, way.z)) + 0.3f * sky->background;
+    float3 air = mix(haze, zenith, ramp(-0.2f, 0.9f, way.z)) * (1 - 0.35f * sky->background); // It must stand out from a light one.
     float lamps = lamp(way, (float2)(0.6f, 0.8f), 0.6f, 0.74f, 0.2f) + lamp(way, (float2)(-0.96f, 0.28f), 0.42f, 0.56f, 0.22f) +
                   lamp(way, (float2)(0.28f, -0.96f), 0.56f, 0.68f, 0.25f) + lamp(way, (float2)(-0.6f, -0.8f), 0.72f, 0.84f, 0.15f) +
                   lamp(way, (float2)(0.96f, -0.28f), 0.36f, 0.48f, 0.2f);
