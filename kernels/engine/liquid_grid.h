@@ -69,7 +69,7 @@ uint find_brick(int3 block, global const uint2 *table, uint slots) {
 }
 
 // The bit of `levels` for the block that holds a cell.
-uint level_bit(int3 cell, int level) { return level * LEVEL_WORDS * 32 + first_slot(key_of(cell >> level_shift(level)), LEVEL_WORDS * 32); }
+uint level_bit(int3 cell, int level) { return first_slot(key_of(cell >> level_shift(level)), LEVEL_WORDS * 32) * LEVELS + level; }
 
 // The place of a cell or a node among all of its kind, of which a brick has `side` along a side.
 size_t index_in(uint brick, int3 at, int side) { return (size_t)brick * CUBED(side) + ((at.z * side + at.y) * side + at.x); }
