@@ -71,11 +71,13 @@ func (l liquidParticles) planGrid(r *plan.LayerReader, reader plan.Call) []plan.
 	reader.Flag("DYED", dyed)
 	addColor(r, l.color, call)
 
-	lanes, rows, spread := 128, 2048.0, plan.Items(1<<15)
-	if r.CPU { // A CPU has few cores, and gains nothing from sharing a brick among a group.
-		lanes, rows, spread = 1, 256, plan.Items(128)
+	// Work is spread widely even on a CPU, since llvmpipe ends a work-item's loops after 65,535 turns.
+	const widest = 1 << 15
+	lanes, spread := 128, plan.Items(widest)
+	if r.CPU {
+		lanes = 16
 	}
-	eachBrick := []*formula.Formula{formula.Const(float64(lanes)), formula.Const(rows)}
+	eachBrick := []*formula.Formula{formula.Const(float64(lanes)), room.Map(func(bricks float64) float64 { return min(bricks, widest) })}
 	eachParticle := []*formula.Formula{l.count}
 	fourEach := []*formula.Formula{l.count.Map(func(n float64) float64 { return 4 * n })}
 

@@ -123,6 +123,15 @@ Sample trace(float2 pixel, PARAMS) {
     return sample;
 }
 
+// Starts a mean. Mesa's rusticl loses the infinity in a constant initializer.
+Sample no_sample(void) {
+    Sample sample;
+    sample.light = 0;
+    sample.through = 0;
+    sample.place = (float4)(0, 0, INFINITY, 0);
+    return sample;
+}
+
 Sample load(global const float4 *samples, int pixel) {
     Sample sample = {samples[3 * pixel], samples[3 * pixel + 1], samples[3 * pixel + 2]};
     return sample;
@@ -142,7 +151,8 @@ kernel void begin(VIEW_PARAMS, global float *depths, global int *edges BEHIND_PA
 kernel void find_directs(int2 window, float shadows, read_only image2d_t survey, read_only image2d_t shade, global float *directs) {
     PIXEL;
     int2 pixel = (2 * p + 1) * get_image_dim(survey) / (2 * window);
-    float direct = max(read_imagef(survey, exact, pixel).w, 0.0f), lost = shadows * (1 - read_imagef(shade, exact, pixel).x);
+    float own = read_imagef(survey, exact, pixel).w, lost = shadows * (1 - read_imagef(shade, exact, pixel).x);
+    float direct = own < 0 ? 0 : own + 0.35f * (1 - own); // As in shaders/light.glsl, some of the light from all round is the sun's too.
     directs[p.y * window.x + p.x] = direct * (1 - lost) / max(1 - direct * lost, 1e-6f);
 }
 #endif
@@ -156,7 +166,7 @@ kernel void cast(PARAMS, float thickness_in_radii, int listed, global const int 
     if (listed && pixel >= edges[0]) return;
     if (listed) pixel = edges[1 + pixel];
     float2 low = (float2)(pixel % window.x, pixel / window.x);
-    Sample mean = {(float4)0, (float4)0, (float4)(0, 0, INFINITY, 0)};
+    Sample mean = no_sample();
     for (int i = 0; i < rays; i++) {
         Sample one = trace(low + (listed ? subpixel(i) : 0.5f), ARGS);
         mean.light += one.light / rays;
@@ -192,7 +202,7 @@ Sample stretched(int2 p, int2 window, int2 rays, global const float4 *samples) {
     float2 at = clamp((convert_float2(p) + 0.5f) * scale - 0.5f, (float2)0, convert_float2(rays - 1));
     int2 first = convert_int2(at);
     float2 part = at - convert_float2(first);
-    Sample mean = {(float4)0, (float4)0, (float4)(0, 0, INFINITY, 0)};
+    Sample mean = no_sample();
     for (int k = 0; k < 4; k++) {
         int2 ray = min(first + (int2)(k % 2, k / 2), rays - 1);
         float weight = (k % 2 ? part.x : 1 - part.x) * (k / 2 ? part.y : 1 - part.y);
