@@ -138,6 +138,11 @@ func TestALiquidReflectsByFresnelsEquations(t *testing.T) {
 	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", clear...) {
 		b.near("the opacity", float64(s.NRGBAAt(8, 8).A), 255*(1-math.Pow(1-headOnShare(indices[i]), 2)), rounding)
 	}
+	// A cut is a face like any other, unless it has no caps.
+	const cut = inSlab + "; murk = 0; refraction = 3; color = '#ffffff'; clip = { normal = 'z', at = 0, caps = "
+	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", see(headOn, cut+"false }"), see(headOn, cut+"true }")) {
+		b.near("the opacity", float64(s.NRGBAAt(8, 8).A), 255*(1-math.Pow(1-headOnShare(3), float64(i+1))), rounding)
+	}
 	// Ink shows only what its front reflects, which is the same piece of sky for any index.
 	shots := b.draw(b.slab(), "", ink...)
 	for i, s := range shots[:2] {
