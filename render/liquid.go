@@ -62,20 +62,6 @@ func readThickness(r *plan.LayerReader) *formula.Formula {
 	return thickness
 }
 
-// readWithin reads a number from least to most. A fixed one outside those is an error, and one that varies is clamped.
-func readWithin(r *plan.LayerReader, key string, fallback, least, most float64) *formula.Formula {
-	f := r.Number(key, fallback)
-	if v := r.AtStart(f); f.Needs == 0 && !(v >= least && v <= most) {
-		r.Node.Get(key).Errorf("%s is %v", key, v).Try("Give a number from %v to %v.", least, most)
-	}
-	return f.Map(func(v float64) float64 {
-		if v > least {
-			return min(v, most)
-		}
-		return least
-	})
-}
-
 func (l *liquid) traits() traits { return traits{} }
 
 func (l *liquid) draw(*canvas) { panic("no view has planned this layer") }

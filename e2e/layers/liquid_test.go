@@ -238,7 +238,9 @@ func TestALoneParticleIsADropOfItsRadius(t *testing.T) {
 	for i, s := range b.draw("background = '#ff0000'\n"+b.positions("drops", centres...), "", see(oblique, layer), see(parallel, layer)) {
 		s.regions(0, func(x, y float64) hue {
 			r := cameras[i].ray(x, y)
-			within := func(radius float64) bool { return min(r.sphere(centres[0], radius), r.sphere(centres[1], radius)) < miss }
+			within := func(radius float64) bool {
+				return min(r.sphere(centres[0], radius), r.sphere(centres[1], radius)) < miss
+			}
 			return when(within(0.3*0.75), black, when(within(0.3*1.25), unsure, red))
 		})
 	}
