@@ -31,10 +31,10 @@ func eachMoved(points []vec, move func(vec) vec) (result []vec) {
 	return result
 }
 
-// headOn looks down the z axis at a square from -0.5 to 0.5.
-var headOn = pinhole{eye: vec{0, 0, 5}, fov: 2 * math.Atan(0.1) * 180 / math.Pi, w: 16, h: 16, orthographic: true}
+// ontoSlab looks down the z axis at a square from -0.5 to 0.5.
+var ontoSlab = pinhole{eye: vec{0, 0, 5}, fov: 2 * math.Atan(0.1) * 180 / math.Pi, w: 16, h: 16, orthographic: true}
 
-// slab is 1 thick, and fills the picture of headOn. Its radius is 0.05. It is not in step with the liquid's grid.
+// slab is 1 thick, and fills the picture of ontoSlab. Its radius is 0.05. It is not in step with the liquid's grid.
 func (b box) slab() string {
 	return b.positions("slab", particlesIn(vec{-1.03, -1.01, -0.48}, vec{0.97, 0.99, 0.52}, 0.1)...)
 }
@@ -83,7 +83,7 @@ func TestALiquidAbsorbsByItsThickness(t *testing.T) {
 	}
 	var views []view
 	for _, c := range cases {
-		views = append(views, see(headOn, c.layers...))
+		views = append(views, see(ontoSlab, c.layers...))
 	}
 	// The exposure touches neither the background nor a field, so it does not touch what is left of them.
 	for _, light := range []string{"", "light = { exposure = 3, tonemap = 'filmic' }\n"} {
@@ -102,7 +102,7 @@ func TestALiquidTakesItsParticlesColoursAndRadii(t *testing.T) {
 	b.npy("halves", []int{len(values) / 4, 4}, values)
 	head := "background = '#ffffff'\nbuffers.radii = { type = 'float', size = 4000, fill = 0.05 }\n" + declare("halves", "float4")
 	const layer = "type = 'liquid'; position = 'halves'; radius = 'radii'; thickness = 0.5" + straight + "; color = { by = 'halves', component = 'w', range = [0, 1], map = "
-	shots := b.draw(head, "", see(headOn, layer+"['#e0a060', '#80c0f0'] }"))
+	shots := b.draw(head, "", see(ontoSlab, layer+"['#e0a060', '#80c0f0'] }"))
 	shots[0].colors(rounding, func(x, _ float64) (rgb, bool) {
 		if x < 8 {
 			return levels(tinted(rgb{0xe0, 0xa0, 0x60}, 2)), x < 4
@@ -110,7 +110,7 @@ func TestALiquidTakesItsParticlesColoursAndRadii(t *testing.T) {
 		return levels(tinted(rgb{0x80, 0xc0, 0xf0}, 2)), x > 12
 	})
 	// Foam hides the background where the liquid is white, and nowhere else.
-	shots = b.draw(strings.Replace(head, "#ffffff", "#000000", 1), "", see(headOn, layer+"['#004080', '#ffffff'] }; foam = 1"))
+	shots = b.draw(strings.Replace(head, "#ffffff", "#000000", 1), "", see(ontoSlab, layer+"['#004080', '#ffffff'] }; foam = 1"))
 	if clear, foam := shots[0].rgb(1, 8), shots[0].rgb(14, 8); clear != (rgb{}) || foam[0] < 150 || foam[0] != foam[2] {
 		t.Errorf("the clear half is %v, and the foam %v", clear, foam)
 	}
@@ -119,7 +119,7 @@ func TestALiquidTakesItsParticlesColoursAndRadii(t *testing.T) {
 func TestMurkHidesItsShareOfWhatIsBehind(t *testing.T) {
 	b := newBox(t)
 	const layer = inSlab + "; refraction = 1; color = '#ffffff'; murk = 0.4; thickness = "
-	for i, s := range b.draw("background = [0, 0, 0, 0]\n"+b.slab(), "", see(headOn, layer+"1"), see(headOn, layer+"0.5")) {
+	for i, s := range b.draw("background = [0, 0, 0, 0]\n"+b.slab(), "", see(ontoSlab, layer+"1"), see(ontoSlab, layer+"0.5")) {
 		b.near("the opacity", float64(s.NRGBAAt(8, 8).A), 255*(1-math.Pow(0.6, float64(i+1))), rounding)
 	}
 }
@@ -131,8 +131,8 @@ func TestALiquidReflectsByFresnelsEquations(t *testing.T) {
 	var clear, ink []view
 	for _, index := range indices {
 		layer := fmt.Sprint(inSlab, "; murk = 0; refraction = ", index)
-		clear = append(clear, see(headOn, layer+"; color = '#ffffff'"))
-		ink = append(ink, see(headOn, layer+"; color = '#000000'; thickness = 0.01"))
+		clear = append(clear, see(ontoSlab, layer+"; color = '#ffffff'"))
+		ink = append(ink, see(ontoSlab, layer+"; color = '#000000'; thickness = 0.01"))
 	}
 	// Each of two faces takes its share of the background, which shows in the alpha. For water that is 2%.
 	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", clear...) {
@@ -140,7 +140,7 @@ func TestALiquidReflectsByFresnelsEquations(t *testing.T) {
 	}
 	// A cut is a face like any other, unless it has no caps.
 	const cut = inSlab + "; murk = 0; refraction = 3; color = '#ffffff'; clip = { normal = 'z', at = 0, caps = "
-	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", see(headOn, cut+"false }"), see(headOn, cut+"true }")) {
+	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", see(ontoSlab, cut+"false }"), see(ontoSlab, cut+"true }")) {
 		b.near("the opacity", float64(s.NRGBAAt(8, 8).A), 255*(1-math.Pow(1-headOnShare(3), float64(i+1))), rounding)
 	}
 	// Ink shows only what its front reflects, which is the same piece of sky for any index.
@@ -216,7 +216,7 @@ func TestACalmPoolIsAFlatMirror(t *testing.T) {
 func TestTheSkyFollowsTheCamerasUp(t *testing.T) {
 	b := newBox(t)
 	head := "light.direction = [0, 0, -1]\n" + b.positions("drop", vec{})
-	b.compose(head, see(headOn, "type = 'liquid'; position = 'drop'; radius = 0.45; color = '#000000'; thickness = 0.01; refraction = 4"))
+	b.compose(head, see(ontoSlab, "type = 'liquid'; position = 'drop'; radius = 0.45; color = '#000000'; thickness = 0.01; refraction = 4"))
 	var shots []shot
 	for _, up := range []string{"[0, 1, 0]", "[0, 1, 30]"} { // Both give the camera the same axes.
 		b.Write("turned.toml", strings.Replace(string(b.Read("scene.toml")), "up = [0, 1, 0]", "up = "+up, 1))
@@ -251,7 +251,7 @@ func TestAFlatViewDrawsALiquidInTheFilesOrder(t *testing.T) {
 	head := b.cells("sheet", "float2", []int{20, 20}, func(c vec) []float64 { return is(c[0]/10-0.95, c[1]/10-0.95) }) +
 		"buffers.white = { type = 'float4', size = [2, 2], fill = 1 }\n"
 	const ink, paper = "type = 'liquid'; position = 'sheet'; radius = 0.05" + blackInk, "type = 'image'; source = 'white'" + inSquare
-	shots := b.draw(head, "", see(headOn, paper, ink), see(headOn, ink, paper))
+	shots := b.draw(head, "", see(ontoSlab, paper, ink), see(ontoSlab, ink, paper))
 	shots[0].blank()
 	shots[1].colors(0, func(_, _ float64) (rgb, bool) { return rgb{255, 255, 255}, true })
 }
@@ -303,7 +303,7 @@ func TestScatteredParticlesAreAllDrawn(t *testing.T) {
 		points = append(points, vec{100 + 600*random.Float64(), 600 * random.Float64(), -600 * random.Float64()})
 	}
 	points = append(points, particlesIn(vec{-40, -40, -40}, vec{40, 40, -20}, 2)...)
-	b.draw("background = '#ffffff'\n"+b.positions("p", points...), "", see(headOn, "type = 'liquid'; position = 'p'; radius = 1; color = '#808080'; thickness = 20"+straight))[0].
+	b.draw("background = '#ffffff'\n"+b.positions("p", points...), "", see(ontoSlab, "type = 'liquid'; position = 'p'; radius = 1; color = '#808080'; thickness = 20"+straight))[0].
 		uniform(5, tinted(rgb{128, 128, 128}, 1))
 }
 
@@ -314,7 +314,7 @@ func TestALiquidIsOrderedAmongTranslucentLayers(t *testing.T) {
 		return fmt.Sprintf("type = 'image'; source = 'white'; opacity = 0.5; bounds = [[-9, -9, %d], [9, 9, %[1]d]]", z)
 	}
 	const smoke = inSlab + straight + "; color = '#808080'; thickness = 1"
-	shots := b.draw(head, "", see(headOn, pane(2), smoke), see(headOn, smoke, pane(-2)))
+	shots := b.draw(head, "", see(ontoSlab, pane(2), smoke), see(ontoSlab, smoke, pane(-2)))
 	shots[0].uniform(rounding, vec{0.5, 0.5, 0.5})
 	shots[1].uniform(rounding, tinted(rgb{128, 128, 128}, 1).Mul(0.5))
 }
