@@ -111,8 +111,8 @@ func TestALiquidTakesItsParticlesColoursAndRadii(t *testing.T) {
 	})
 	// Foam hides the background where the liquid is white, and nowhere else.
 	shots = b.draw(strings.Replace(head, "#ffffff", "#000000", 1), "", see(ontoSlab, layer+"['#004080', '#ffffff'] }; foam = 1"))
-	if clear, foam := shots[0].rgb(1, 8), shots[0].rgb(14, 8); clear != (rgb{}) || foam[0] < 150 || foam[0] != foam[2] {
-		t.Errorf("the clear half is %v, and the foam %v", clear, foam)
+	if water, foam := shots[0].rgb(1, 8), shots[0].rgb(14, 8); water != (rgb{}) || foam[0] < 150 || foam[0] != foam[2] {
+		t.Errorf("the clear half is %v, and the foam %v", water, foam)
 	}
 }
 
@@ -126,16 +126,16 @@ func TestMurkHidesItsShareOfWhatIsBehind(t *testing.T) {
 
 func TestALiquidReflectsByFresnelsEquations(t *testing.T) {
 	b := newBox(t)
-	headOnShare := func(index float64) float64 { return math.Pow((index-1)/(index+1), 2) }
+	headOnShare := func(index float64) float64 { return (index - 1) * (index - 1) / ((index + 1) * (index + 1)) }
 	indices := []float64{1.33, 2, 3}
-	var clear, ink []view
+	var glass, ink []view
 	for _, index := range indices {
 		layer := fmt.Sprint(inSlab, "; murk = 0; refraction = ", index)
-		clear = append(clear, see(ontoSlab, layer+"; color = '#ffffff'"))
+		glass = append(glass, see(ontoSlab, layer+"; color = '#ffffff'"))
 		ink = append(ink, see(ontoSlab, layer+"; color = '#000000'; thickness = 0.01"))
 	}
 	// Each of two faces takes its share of the background, which shows in the alpha. For water that is 2%.
-	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", clear...) {
+	for i, s := range b.draw("background = [0, 0, 0, 0]\nlight.exposure = 0\n"+b.slab(), "", glass...) {
 		b.near("the opacity", float64(s.NRGBAAt(8, 8).A), 255*(1-math.Pow(1-headOnShare(indices[i]), 2)), rounding)
 	}
 	// A cut is a face like any other, unless it has no caps.
