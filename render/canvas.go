@@ -27,6 +27,7 @@ type canvas struct {
 	linearSampler  uint32
 	bufferTextures [profileUnit + 1]uint32 // Each texture unit has one, through which it reads a buffer.
 	overlay        overlay
+	backdrop       backdrop
 	plots          plotCanvas
 	caps           capTargets
 
@@ -87,6 +88,7 @@ func (c *canvas) release() {
 	gl.UseProgram(0)
 	c.overlay.release()
 	c.caps.release()
+	c.backdrop.release()
 	for _, p := range c.programs {
 		gl.DeleteProgram(p.id)
 	}

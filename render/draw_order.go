@@ -27,7 +27,7 @@ func newDrawOrder(parts []part, flat, ordered bool) drawOrder {
 			o.opaque = append(o.opaque, p)
 		case flat || !ordered:
 			o.over = append(o.over, p)
-		case t.unplaced && o.absorbing == nil:
+		case t.refracts || t.unplaced && o.absorbing == nil:
 			o.under = append(o.under, p)
 		case t.unplaced || t.adds && t.kernelDrawn: // Kernels dim their own light.
 			o.over = append(o.over, p)

@@ -12,6 +12,7 @@ func LayerTypes() plan.LayerTypes {
 	return plan.LayerTypes{View: planView, ByName: map[string]plan.LayerType{
 		"points":      layerType(clippable(readPoints)),
 		"spheres":     layerType(clippable(readSpheres)),
+		"liquid":      layerType(clippable(readLiquid)),
 		"lines":       layerType(clippable(readLines)),
 		"mesh":        layerType(clippable(readMesh)),
 		"image":       layerType(clippable(readImage)),
@@ -69,6 +70,7 @@ type traits struct {
 	unplaced bool // It lies on the picture and not in the scene, so it casts no shadow, and keeps its place in the file's order.
 	inOrder  bool // Its own fragments blend rightly without help: they come by depth, or have one colour.
 	faint    bool // It is a thin line, which is not worth ordering against added light alone.
+	refracts bool // It replaces the picture, and reads a copy of it in the canvas's backdrop.
 	floor    bool // It has no outline, and casts no shadow.
 }
 

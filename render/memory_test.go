@@ -48,6 +48,9 @@ func TestAViewNeedsUnder256MB(t *testing.T) {
 		if view.lighting != nil {
 			limit += 256e6
 		}
+		if hasPart(view.parts, func(p part) bool { return p.traits().refracts }) {
+			limit += 256e6
+		}
 		if view.ordering != nil {
 			limit += 512e6
 		}

@@ -140,7 +140,7 @@ func Bytes(s *plan.Plan, view *plan.View, size, picture [2]int, samples int) int
 	flat := camera.New(view).Pose(vars, [2]float64{1, 1}).Flat
 	planned := viewPlanOf(view)
 	format := formatFor(planned.orders[flat], light, flat, size, samples)
-	bytes := format.bytes() + surveyorBytes(planned.lighting, size, picture) + capBytes(planned, format, picture)
+	bytes := format.bytes() + surveyorBytes(planned.lighting, size, picture) + capBytes(planned, format, picture) + backdropBytes(planned.parts, format)
 	if planned.ordering != nil {
 		bytes += veilBytes(format)
 	}
@@ -250,6 +250,9 @@ func (r *Renderer) drawAll(parts []part, purpose pass) {
 		}
 		start := time.Now()
 		t := p.traits()
+		if t.refracts {
+			c.fail(c.backdrop.take(&r.hdr))
+		}
 		c.beginLayer(p.layer, t.opaque, t.field && r.hdr.format.fields)
 		p.draw(c)
 		if c.err != nil {

@@ -34,10 +34,11 @@ func planView(v *plan.ViewReader) any {
 	if deep && v.Light().Floor != nil {
 		p.parts = slices.Insert(p.parts, 0, planFloor(v))
 	}
-	if deep && hasPart(p.parts, isOpaque) && hasPart(p.parts, isTranslucentKernels) {
+	if deep && hasPart(p.parts, isOpaque) && (hasPart(p.parts, isTranslucentKernels) || hasPart(p.parts, isLiquid)) {
 		p.behind = planBehind(v)
 	}
 	p.lighting = newLighting(v, p.parts)
+	liquids := p.splitLiquids(v)
 	if deep && needsOrdering(p.parts) {
 		p.ordering = newOrdering(v, p.parts)
 	}
@@ -50,6 +51,9 @@ func planView(v *plan.ViewReader) any {
 		}
 	}
 	p.lighting.planShade(v, images)
+	for _, l := range liquids {
+		l.planPicture(p)
+	}
 	p.ordering.planProfile(v, images)
 	for _, image := range images {
 		image.planPicture()

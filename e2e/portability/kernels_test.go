@@ -303,6 +303,7 @@ layers = [
   { type = "points", position = "pos", method = "splat", blend = "opaque", color = { by = "pos" } },
   { type = "points", position = "pos", method = "splat", blend = "alpha", shape = "soft", size = "pos" },
   { type = "spheres", position = "pos", radius = "pos" },
+  { type = "liquid", position = "pos", radius = "pos", color = { by = "pos" } },
   { type = "mesh", position = "pos" },
   { type = "volume", source = "flat", color = "#ffffff", density = 1 },
 ]`

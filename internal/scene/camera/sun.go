@@ -91,6 +91,7 @@ func LightingSlots(p Pose, sun Sun, w plan.World) (slots [scene.ShadowSlot - sce
 		slots[0] = 1
 	}
 	copy(slots[scene.SunSlot-scene.DeepSlot:], sun.Towards[:])
+	copy(slots[scene.UpSlot-scene.DeepSlot:], p.Up[:])
 	for i, m := range sun.Maps {
 		own := slots[scene.ShadowSlot-scene.DeepSlot+i*scene.ShadowSlots:]
 		matrix, lens := m.Pose.In(w).Matrix(), m.Pose.In(w).Lens()
