@@ -5,9 +5,8 @@ kernel void show(global const float4 *pos, global const float4 *vel, global floa
     int i = get_global_id(0);
     if (i >= n) return;
     float pace = length(vel[i].xyz) / 5;
-    float3 tint = mix((float3)(0.05f, 0.3f, 0.7f), (float3)(0.15f, 0.72f, 0.92f), smoothstep(0.0f, 0.55f, pace));
     shown[i] = (float4)(pos[i].xyz, 0.68f * spacing);
-    color[i] = (float4)(mix(tint, (float3)1, smoothstep(0.45f, 1.0f, pace)), 1);
+    color[i] = (float4)(mix((float3)(0.2f, 0.64f, 0.82f), (float3)1, smoothstep(0.6f, 1.2f, pace)), 1);
 }
 
 // The lighthouse's colour at a height and a distance from its axis, in the units of its mesh.
