@@ -36,5 +36,5 @@ func readClip(r *plan.LayerReader) *plan.Clip {
 	if at == nil {
 		normal = nil
 	}
-	return plan.NewClip(box, normal, at, caps)
+	return r.NewClip(box, normal, at, caps)
 }

@@ -58,6 +58,7 @@ func (f *floor) draw(c *canvas) {
 	c.setFloats("across", across[:]...)
 	c.setFloats("up", pose.Up[:]...)
 	c.setFloats("constant_color", color[:]...)
+	c.setBool("transparent", f.light.Background.At(c.Vars, 3) == 0)
 	c.setFloats("exposure", f.light.Exposure.Value(c.Vars))
 	// The offset puts it behind whatever lies on it, even an image.
 	gl.Enable(gl.POLYGON_OFFSET_FILL)

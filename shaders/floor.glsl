@@ -14,6 +14,7 @@ void main() {
 #include "light.glsl"
 
 uniform vec4 constant_color;
+uniform bool transparent;
 uniform float exposure; // The floor undoes it, since it must go with the background.
 
 void main() {
@@ -26,6 +27,8 @@ void main() {
     ivec2 p = ivec2(gl_FragCoord.xy) & 1;
     float grain = 1.0 + 0.03 * (float((p.x ^ p.y) * 2 + p.y) / 3.0 - 0.5);
     float own = color.a * exp(-2.5 * dot(apart, apart) / dot(across, across)), left = unshaded(surface);
-    emit(vec4(color.rgb * own * left * grain / max(exposure, 1e-3), 1.0 - (1.0 - own) * left));
+    // Viewers lay a transparent picture on its page in sRGB, so there the shadow's alpha must be in those terms.
+    float behind = transparent ? max(1.055 * pow(left, 1.0 / 2.4) - 0.055, 0.0) : left;
+    emit(vec4(color.rgb * own * left * grain / max(exposure, 1e-3), left < 1.0 ? 1.0 - (1.0 - own) * behind : own));
 }
 #endif

@@ -88,8 +88,20 @@ uniform float opacity;
 centroid in vec3 point, normal;
 centroid in vec4 element;
 
+#if defined(SMOOTH) && (defined(SURVEYING) || defined(DARKENING))
+// At an outline, a smoothed normal may turn away from the eye while its triangle does not. Flipped, it would
+// point into the body, where there is neither light nor sky. So it is tilted back instead.
+vec3 seen_normal() {
+    vec3 sight = mat3(lens) * (orthographic() ? vec3(0.0, 0.0, 1.0) : normalize(point)), face = mat3(lens) * cross(dFdx(point), dFdy(point));
+    vec3 outwards = normalize(normal) * (dot(normal, face) * dot(face, sight) > 0.0 ? -1.0 : 1.0);
+    return outwards - sight * max(dot(outwards, sight) + 0.02, 0.0);
+}
+#else
+vec3 seen_normal() { return normal; }
+#endif
+
 void main() {
     vec4 color = shade(element);
-    blend(lit(color.rgb, point, normal), color.a * opacity);
+    blend(lit(color.rgb, point, seen_normal()), color.a * opacity);
 }
 #endif

@@ -3,6 +3,7 @@
 package layers
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -97,6 +98,33 @@ func TestACutThroughABodyIsClosedByAFlatCap(t *testing.T) {
 	}
 }
 
+func TestOfCapsOnOneCutTheFirstLayersIsSeen(t *testing.T) {
+	b := newBox(t)
+	head, _ := casters(b)
+	head += b.positions("rod", vec{0, 0, -0.3}, vec{0, 0, 0.3})
+	const clip = "; clip = { normal = 'z', at = 0 }"
+	bodies := func(radius float64, color string) []string {
+		return []string{
+			fmt.Sprint("type = 'spheres'; position = 'ball'; radius = ", radius, color, clip),
+			fmt.Sprint("type = 'isosurface'; source = 'u'; level = ", radius, color, clip, inCube),
+			fmt.Sprint("type = 'lines'; position = 'rod'; radius = ", radius, color, clip),
+		}
+	}
+	var views []view
+	for _, first := range bodies(0.4, "; color = '#00ff00'") {
+		for _, second := range bodies(0.7, "; color = '#ff0000'") {
+			views = append(views, see(closeUp, first, second))
+		}
+	}
+	for _, s := range b.draw(head, "", views...) {
+		s.regions(1, func(x, y float64) hue {
+			r := closeUp.ray(x, y)
+			apart := r.at(r.plane(vec{0, 0, 1}, 0)).Len()
+			return when(apart < 0.4, green, when(apart < 0.7, red, unsure))
+		})
+	}
+}
+
 // A green ball lies inside the red one, just behind the cut.
 func TestWithoutCapsACutShowsTheInside(t *testing.T) {
 	b := newBox(t)
@@ -173,6 +201,10 @@ func TestAWrongClipOrLightNamesItsLineAndTheRemedy(t *testing.T) {
 		layer + "clip = { bounds = [[1, 0, 0], [0, 1, 1]] }":  "Give the lower corner first",
 		layer + "clip = { normal = [0, 0, 0], at = 1 }":       "scene.toml:5: normal has no direction",
 		"[light]\ndirection = [0, 0, 0]":                      "scene.toml:3: direction is zero",
+		"[light]\nfloor = '#cccccc'":                          `floor = { color = "#cccccc" }`,
+		"background = 'white'":                                `"#ffffff"`,
+		"[camera]\nup = 'z'":                                  "[0, 0, 1]",
+		"[[layers]]\ntype = 'tubes'":                          "give them a radius",
 		"[light]\nshadows = 2":                                "scene.toml:3: shadows is 2",
 		"[light]\nfloor = { height = 0, colour = '#ffffff' }": "color",
 	} {

@@ -137,7 +137,7 @@ func TestAMainImagesErrorsSayWhereAndWhatToDo(t *testing.T) {
 	}{
 		{"", start + "float a, b;\nO = nothing;\n}", 2, `^a.glsl:5: .*nothing.*\n.*O = nothing;`},
 		{"", start + "O = packed;\n}", 2, "^a.glsl:4: .*[`\"']packed"},
-		{"", "\n\nvoid mainImage(out vec3 O) {\n}\n\nfloat a;", 2, `^a.glsl:3: .*mainImage`},
+		{"", "\n\nvoid mainImage(out vec3 O) {\n}\n\nfloat a;", 2, `^a.glsl:3: .*\n.*void mainImage`},
 		{"", start + "O = texture(iChannel2, U); }", 0, `a.glsl:4: .*iChannel2 has no image.*\n.*\[images\]`},
 		{"", "uniform float leftover;\n" + start + "O.r = leftover; }", 0, `a.glsl:1: .*"leftover", so that uniform is 0`},
 		{"", start + "O = texture(iChannel0, U.xyx); }", 2, `a.glsl:4: no matching function.*vec3\).\n.*\n(.*type mismatch.*\n.*\n)?\z`},

@@ -259,7 +259,7 @@ func TestOnATransparentBackgroundTheFloorLeavesOnlyItsShadows(t *testing.T) {
 	b := newBox(t)
 	s := b.draw("background = '#00000000'\n"+sunlit()+b.positions("p", vec{}), "", see(fromAbove, "type = 'spheres'; position = 'p'; radius = 0.8"))[0]
 	x, y := fromAbove.project(sunward.Mul(floorHeight / sunward[1]))
-	b.near("the shadow's alpha", float64(s.NRGBAAt(int(x), fromAbove.h-1-int(y)).A), 255*(1-umbra), rounding)
+	b.near("the shadow on a white page", 255-float64(s.NRGBAAt(int(x), fromAbove.h-1-int(y)).A), level(umbra), rounding)
 	b.near("the open floor's alpha", float64(s.NRGBAAt(5, 120).A), 0, 0)
 }
 

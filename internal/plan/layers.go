@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -92,7 +93,10 @@ func (p *planner) layerType(layer *scene.Layer) LayerType {
 	read := p.options.Layers.ByName[layer.Type]
 	key := layer.Node.Get("type")
 	if _, isText := key.AsText(); isText && read == nil {
-		key.Errorf("unknown layer type %q", layer.Type).Suggest(layer.Type, "types", slices.Sorted(maps.Keys(p.options.Layers.ByName)))
+		e := key.Errorf("unknown layer type %q", layer.Type).Suggest(layer.Type, "types", slices.Sorted(maps.Keys(p.options.Layers.ByName)))
+		if strings.HasPrefix(layer.Type, "tube") {
+			e.Fix += "\nFor tubes, draw lines or streamlines, and give them a radius."
+		}
 	}
 	return read
 }

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"strings"
+
 	"tandem/internal/fault"
 	"tandem/internal/scene/formula"
 	"tandem/internal/scene/tomldoc"
@@ -67,7 +69,10 @@ func (l *loader) readLight(root *tomldoc.Node) {
 
 // bounded reads a scalar from 0 to most. A fixed one outside that is an error, and one that varies is clamped.
 func (s scope) bounded(n *tomldoc.Node, most float64, wanted string) *formula.Formula {
-	f := s.vector(n, 1, 1)
+	if s.refuseWord(n, "Give "+wanted+".") {
+		return nil
+	}
+	f := s.scalar(n)
 	if f == nil {
 		return nil
 	}
@@ -93,14 +98,18 @@ func (s scope) direction(n *tomldoc.Node) *formula.Formula {
 
 // floor reads true, false, a height, or a table.
 func (s scope) floor(n *tomldoc.Node) *Floor {
+	text, _ := n.AsText()
 	switch {
 	case n == nil || n.Value == any(false):
 		return nil
 	case n.Value == any(true):
 		return &Floor{}
+	case strings.HasPrefix(text, "#"):
+		n.Errorf("floor is a colour, and takes a height").Try("Write: floor = { color = %q }", text)
+		return nil
 	case !n.IsTable():
-		return &Floor{Height: s.vector(n, 1, 1)}
+		return &Floor{Height: s.scalar(n)}
 	}
 	defer n.Done()
-	return &Floor{Height: s.vector(n.Get("height"), 1, 1), Color: s.color(n.Get("color"))}
+	return &Floor{Height: s.scalar(n.Get("height")), Color: s.color(n.Get("color"))}
 }

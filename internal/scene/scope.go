@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -211,8 +212,27 @@ func (s scope) compile(n *tomldoc.Node) *formula.Formula {
 	return nil
 }
 
+// refuseWord reports whether n is one word that names nothing here. If so, it records an error that also has the remedy.
+func (s scope) refuseWord(n *tomldoc.Node, remedy string) bool {
+	word, _ := n.AsText()
+	if !identifier.MatchString(word) {
+		return false
+	}
+	_, err := s.compileText(word, n.Pos)
+	var e *fault.Error
+	if s.has(word) || !errors.As(err, &e) {
+		return false
+	}
+	e.Fix += "\n" + remedy
+	s.report(e, n.Pos)
+	return true
+}
+
 // vector reads a value of least to most components.
 func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
+	if text, _ := n.AsText(); least == 3 && slices.Contains([]string{"x", "y", "z"}, text) && s.refuseWord(n, "Give a vector. The z axis is [0, 0, 1].") {
+		return nil
+	}
 	f := s.value(n)
 	if f == nil {
 		return nil
@@ -305,6 +325,9 @@ func (l *loader) fixedInt(n *tomldoc.Node, least int, what string) (int, bool) {
 
 // color reads "#rrggbb", or three or four numbers from 0 to 1. The result always has an alpha.
 func (s scope) color(n *tomldoc.Node) *formula.Formula {
+	if s.refuseWord(n, `A colour is written as "#rrggbb", so white is "#ffffff". "#00000000" is transparent.`) {
+		return nil
+	}
 	f := s.vector(n, 3, 4)
 	if f != nil && f.Width() == 3 {
 		return formula.Join(f, formula.Const(1))

@@ -13,8 +13,10 @@ float lit_share_round(float3 point, float radius, SHADOW_PARAMS) { return 1; }
 #define SHADOW_PARAMS float16 fine_lens, float16 coarse_lens, global const uint2 *fine_map, global const uint2 *coarse_map, int map_side
 #define SHADOW_ARGS fine_lens, coarse_lens, fine_map, coarse_map, map_side
 
-#define SEARCH_TAPS 10
-#define FILTER_TAPS 12
+// A filter takes more taps the wider it is, up to the most.
+#define SEARCH_TAPS 12
+#define LEAST_TAPS 8
+#define MOST_TAPS 48
 
 // A point of a surface in a map. All lengths are in texels.
 typedef struct {
@@ -39,18 +41,24 @@ float height_at(const Receiver *r, float2 offset) {
     return nearness ? r->at.z + dot(r->slope, at + 0.5f - r->at.xy) - as_float(~nearness) * r->per_unit : -1;
 }
 
-float2 turned_by_golden_angle(float2 v) { return -0.7373689f * v + 0.6754903f * (float2)(-v.y, v.x); }
+// The taps of 16 pixels make one Vogel's spiral, in which each is turned from the last by the golden angle. A pixel
+// takes every 16th, from the one that its `turn`, from 0 to 1, names. These give their directions.
+float2 first_arm(float turn) {
+    float turns = 0.381966f * floor(16 * turn), angle = 2 * M_PI_F * (turns - floor(turns) - 0.5f);
+    return (float2)(native_cos(angle), native_sin(angle));
+}
 
-// The share of a disc round the receiver that the light reaches. Things that rise gently from its plane are
-// its own surface. `turn`, from 0 to 1, moves the taps.
+float2 next_arm(float2 arm) { return 0.7646490f * arm + 0.6444470f * (float2)(-arm.y, arm.x); }
+
+// The share of a disc round the receiver that the light reaches. Things that rise gently from its plane are its own surface.
 float filter(const Receiver *r, float radius, float turn) {
-    float2 arm = (float2)(native_cos(40 * turn), native_sin(40 * turn));
-    int lit = 0;
-    for (int k = 0; k < FILTER_TAPS; k++, arm = turned_by_golden_angle(arm)) {
-        float apart = radius * native_sqrt((k + turn) / FILTER_TAPS);
+    int taps = (int)fmin(LEAST_TAPS + 2 * radius, (float)MOST_TAPS), lit = 0;
+    float2 arm = first_arm(turn);
+    for (int k = 0; k < taps; k++, arm = next_arm(arm)) {
+        float apart = radius * native_sqrt((k + turn) / taps);
         lit += height_at(r, apart * arm) <= 0.5f * apart;
     }
-    return (float)lit / FILTER_TAPS;
+    return (float)lit / taps;
 }
 
 // Percentage-closer soft shadows (Fernando, 2005): the penumbra is as wide as the things that cast it are high.
@@ -63,9 +71,9 @@ float soft_shadow(global const uint2 *map, int side, float16 lens, float3 point,
     r.at.z -= (0.5f + 0.7f * pixel * r.per_unit) / cosine;
     widest = fmax(widest * r.per_unit, 1.0f);
     float heights = 0, found = 0;
-    float2 arm = (float2)(native_sin(40 * turn), native_cos(40 * turn));
-    for (int k = 0; k < SEARCH_TAPS; k++, arm = turned_by_golden_angle(arm)) {
-        float share = k ? (k - turn) / (SEARCH_TAPS - 1) : 0, apart = (1 + widest * share) * share;
+    float2 arm = first_arm(turn);
+    for (int k = 0; k < SEARCH_TAPS; k++, arm = next_arm(arm)) {
+        float share = k ? (k - 1 + turn) / (SEARCH_TAPS - 1) : 0, apart = (1 + widest * share) * share;
         float height = height_at(&r, apart * arm);
         if (height > 0.5f * apart && height * spread + 1.5f > 0.7f * apart) heights += height, found++;
     }
