@@ -87,7 +87,7 @@ func (s *Simulation) checkPost(post *plan.Post, filled []*scene.Buffer, errs *fa
 	}
 	// A pass with an error of its own may be the one that was meant to write it.
 	isPartial := func(p *pass) bool { return p.partial }
-	if !s.Derived(post.Picture) && !slices.ContainsFunc(s.derive, isPartial) {
+	if !s.Derived(post.Picture) && !slices.ContainsFunc(s.derive[:len(s.plan.Scene.Derive)], isPartial) {
 		errs.Inputf(pos, "no [[derive]] pass writes %s, the picture of this post layer", post.Picture.Name).
 			Try("Add one whose kernel takes `write_only image2d_t %s`.", post.Picture.Name)
 	}
@@ -108,7 +108,7 @@ func (s *Simulation) checkDrawing(errs *fault.List) {
 		for _, view := range w.Views {
 			checkValues("the camera", view.Camera.Reads)
 			for _, work := range view.Work {
-				if work.Type != "light" { // What serves all layers reads only what they do, and they are told.
+				if !work.ServesAll { // What serves all layers reads only what they do, and they are told.
 					errs.Add(s.checkLayer(work))
 				}
 			}

@@ -58,6 +58,7 @@ const portablePointSize = 64
 // create makes the canvas's GL objects. OpenGL writes their names to local variables, since cgo
 // refuses a pointer into a struct that holds Go pointers.
 func (c *canvas) create() {
+	c.view = &viewPlan{}
 	c.programs = map[programKey]*program{}
 	c.colorMaps = map[string]uint32{}
 	c.maxTextureSide = ogl.Limit(gl.MAX_TEXTURE_SIZE)

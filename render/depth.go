@@ -41,7 +41,7 @@ func (r *Renderer) depthTexture() (texture uint32, samples int) {
 	case !h.format.depth:
 		return 0, 0
 	case h.borrowed != 0: // The frame is one kernel's images, and nothing was drawn.
-		image, _ := r.orders[r.canvas.Pose.Flat].opaque[0].drawing.(*kernelImage)
+		image, _ := r.canvas.view.orders[r.canvas.Pose.Flat].opaque[0].drawing.(*kernelImage)
 		return r.canvas.Objects[image.depth.Index], 1
 	}
 	return h.drawn.depth, h.format.samples

@@ -18,11 +18,14 @@ type drawOrder struct {
 // newDrawOrder keeps the file's order in a flat view, which has no depth test.
 func newDrawOrder(parts []part, flat, ordered bool) drawOrder {
 	var o drawOrder
+	var backdrops []part
 	for _, p := range parts {
 		switch t := p.traits(); {
 		case t.overlay:
 			o.overlays = append(o.overlays, p)
 		case t.floor && flat:
+		case t.opaque && !flat && t.unplaced: // A backdrop must be there before the floor, which may be clear.
+			backdrops = append(backdrops, p)
 		case t.opaque && !flat:
 			o.opaque = append(o.opaque, p)
 		case flat || !ordered:
@@ -37,7 +40,7 @@ func newDrawOrder(parts []part, flat, ordered bool) drawOrder {
 			o.absorbing = append(o.absorbing, p)
 		}
 	}
-	o.opaque = imagesLast(o.opaque)
+	o.opaque = imagesLast(slices.Concat(backdrops, o.opaque))
 	return o
 }
 

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"math"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/plan"
@@ -24,11 +22,7 @@ func (f *floor) height(c *canvas) float64 {
 	if stated := f.light.Floor.Height; stated != nil {
 		return stated.Value(c.Vars)
 	}
-	lowest := math.Inf(1)
-	for i := range 8 {
-		lowest = min(lowest, c.Pose.Data.Corner(i).Dot(c.Pose.Up))
-	}
-	return lowest
+	return c.Vars[scene.LowestSlot]
 }
 
 // color is that of the scene. By default, a light or transparent background shows the shadows by itself,
@@ -46,17 +40,17 @@ func (f *floor) color(c *canvas) color4 {
 
 func (f *floor) draw(c *canvas) {
 	pose, height := c.Pose, f.height(c)
-	if pose.Eye.Dot(pose.Up) <= height { // From below, it would hide everything.
+	if pose.Eye.Dot(pose.Vertical) <= height { // From below, it would hide everything.
 		return
 	}
 	right, _, _ := pose.Axes()
-	middle := c.world.Point(pose.Target.Add(pose.Up.Mul(height - pose.Target.Dot(pose.Up))))
+	middle := c.world.Point(pose.Target.Add(pose.Vertical.Mul(height - pose.Target.Dot(pose.Vertical))))
 	across := right.Mul(c.world.Length(3.2 * pose.Half))
 	color := f.color(c)
 	c.useForLayer("floor.glsl")
 	c.setFloats("middle", middle[:]...)
 	c.setFloats("across", across[:]...)
-	c.setFloats("up", pose.Up[:]...)
+	c.setFloats("up", pose.Vertical[:]...)
 	c.setFloats("constant_color", color[:]...)
 	c.setBool("transparent", f.light.Background.At(c.Vars, 3) == 0)
 	c.setFloats("exposure", f.light.Exposure.Value(c.Vars))

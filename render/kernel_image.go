@@ -150,7 +150,7 @@ func (k *kernelImage) drawRange(c *canvas) {
 	c.useForLayer("range.glsl", defineIf("BOX", k.box != nil))
 	if k.box != nil {
 		c.setBox(camera.BoxOf(k.box, c.Vars))
-		c.setBool("crowded", c.view.ordering.crowded)
+		c.setBool("throughout", c.view.ordering.throughout)
 	} else {
 		c.bindBuffer("spreads", k.spreads, k.spreads.Type)
 	}

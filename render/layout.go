@@ -191,7 +191,7 @@ func (l *layout) plainInset(bars []*colorbar) (inset [4]float64) {
 // MakeRoom tells a camera what the axes, colour bars and captions take of a picture, whose size is in the
 // scene's pixels.
 func (r *Renderer) MakeRoom(view *camera.Camera, vars formula.Vars, picture mgl64.Vec2) {
-	l := newLayout(r.canvas.fonts(), r.orders[true].overlays, vars, picture, view.Covered)
+	l := newLayout(r.canvas.fonts(), r.canvas.view.orders[true].overlays, vars, picture, view.Covered)
 	if len(l.axes) > 0 {
 		l.origins = [2]elem.Number{r.canvas.axisOrigin(0, plannedOrigin), r.canvas.axisOrigin(1, plannedOrigin)}
 	}
@@ -252,7 +252,7 @@ func (l *layout) settle(overlays []part, vars formula.Vars, ends func(*colorbar)
 func (r *Renderer) drawOverlays() {
 	c := &r.canvas
 	c.fonts().Sweep()
-	overlays := r.orders[c.Pose.Flat].overlays
+	overlays := r.canvas.view.orders[c.Pose.Flat].overlays
 	c.overlay.layout = newLayout(c.fonts(), overlays, c.Vars, c.pictureSize(), c.Pose.Covered)
 	for b, place := range c.overlay.layout.bars {
 		place.origin = c.originOf(b.of.By)

@@ -53,9 +53,9 @@ func readLICPlane(r *plan.LayerReader, source *scene.Buffer, bounds *formula.For
 
 // readStreaks gives call the streaks' size, contrast and motion.
 func readStreaks(r *plan.LayerReader, call plan.Call) {
-	grain := readWithin(r, "grain", 2, 0.25, 1000)
-	length := readWithin(r, "length", 30, 1, 10000)
-	call.With("grain", plan.InPixels(grain)).With("contrast", readWithin(r, "contrast", 0.6, 0, 1))
+	grain := r.NumberWithin("grain", 2, 0.25, 1000)
+	length := r.NumberWithin("length", 30, 1, 10000)
+	call.With("grain", plan.InPixels(grain)).With("contrast", r.NumberWithin("contrast", 0.6, 0, 1))
 	call.With("reach", plan.Computed(func(v formula.Vars) float64 { return min(length.Value(v)/grain.Value(v), longestStreak) }, length, grain))
 
 	travel := r.Number("travel", 0)
@@ -67,20 +67,6 @@ func readStreaks(r *plan.LayerReader, call plan.Call) {
 		}
 		return 0
 	}, travel, length, grain))
-}
-
-// readWithin reads a number that has limits. A fixed one beyond them is an error, and one that changes stops at them.
-func readWithin(r *plan.LayerReader, key string, fallback, least, most float64) *formula.Formula {
-	f := r.Number(key, fallback)
-	if f.Needs == 0 && !(r.AtStart(f) >= least && r.AtStart(f) <= most) {
-		r.Node.Get(key).Errorf("%s is %v", key, r.AtStart(f)).Try("Give a number from %v to %v, as in: %s = %v", least, most, key, fallback)
-	}
-	return f.Map(func(value float64) float64 {
-		if value > least {
-			return min(value, most)
-		}
-		return least // NaN comes here too.
-	})
 }
 
 // addNoise gives call the noise, and lays it on the plane.

@@ -53,7 +53,7 @@ func anyOn(strengths ...*formula.Formula) *formula.Formula {
 	}, strengths...)
 }
 
-// onlyWhen returns calls that run only if a condition is not 0.
+// onlyWhen gives calls a condition, in place of any that they had, and returns them.
 func onlyWhen(condition *formula.Formula, calls ...plan.Call) []plan.Call {
 	for i := range calls {
 		calls[i].When = condition

@@ -23,21 +23,18 @@ func readLiquid(r *plan.LayerReader) []drawing {
 	r.Node.Need("radius", "0.01")
 	particles.radius = r.ParticleSize("radius", 1, position)
 	particles.color = r.Color(position, "#58b4dc")
-	particles.smoothing = readWithin(r, "smoothing", 1, 0.5, 8)
+	particles.smoothing = r.NumberWithin("smoothing", 1, 0.5, 8)
 	thickness := readThickness(r)
 	l := &liquid{call: plan.NewCall("liquid.cl"), rays: readResolution(r), antialias: r.Number("antialias", 1)}
-	l.call.With("refraction", readWithin(r, "refraction", 1.33, 1, 4))
-	l.call.With("murk", readWithin(r, "murk", 0.3, 0, 1))
-	l.call.With("foam", readWithin(r, "foam", 0, 0, 1))
+	l.call.With("refraction", r.NumberWithin("refraction", 1.33, 1, 4))
+	l.call.With("murk", r.NumberWithin("murk", 0.3, 0, 1))
+	l.call.With("foam", r.NumberWithin("foam", 0, 0, 1))
 	if r.Failed() {
 		return nil
 	}
 	r.LiesAt(position)
 	r.PickParticles(position, particles.radius)
-	r.Layer.Extent.Pad = particles.radius.Scale
-	if by := particles.radius.By; by.Buffer != nil {
-		r.Layer.Extent.Pads = r.Summary(by)
-	}
+	padExtent(r, particles.radius)
 
 	if thickness != nil {
 		l.call.With("thickness", plan.InWorld(thickness)).With("thickness_in_radii", 0.0)

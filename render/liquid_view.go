@@ -32,7 +32,7 @@ func (view *viewPlan) splitLiquids(v *plan.ViewReader) (liquids []viewLiquid) {
 			continue
 		}
 		v.View.Reaches = true
-		v.View.Heavy = true
+		v.View.SmallTiles = true
 		r := v.For(p.layer)
 		images := liquidImages{
 			colors: r.DrawsLate(r.WindowImage("picture", "rgba16f")),

@@ -26,16 +26,13 @@ type ordering struct {
 
 	profiled []part // These are the parts that OpenGL sums.
 	isRead   bool   // OpenGL reads the profile.
-	// crowded says that a layer which marches rays needs a profile throughout its box. Otherwise it
+	// throughout says that a layer which marches rays needs a profile throughout its box. Otherwise it
 	// needs one only where OpenGL or a splat has put a fragment.
-	crowded bool
+	throughout bool
 }
 
 // isPlacedTranslucent reports whether a part is among those that are ordered by depth.
-func isPlacedTranslucent(p part) bool {
-	t := p.traits()
-	return !t.opaque && !t.overlay && !t.unplaced
-}
+func isPlacedTranslucent(p part) bool { return isPlaced(p) && !isOpaque(p) }
 
 func absorbs(p part) bool { return isPlacedTranslucent(p) && !p.traits().adds }
 
@@ -50,7 +47,7 @@ func needsOrdering(parts []part) bool {
 
 func newOrdering(v *plan.ViewReader, parts []part) *ordering {
 	r := v.ForAll("the order of translucent layers")
-	v.View.Heavy = true
+	v.View.SmallTiles = true
 	parts = partsThat(parts, isPlacedTranslucent)
 	o := &ordering{ranges: r.Draws(r.WindowImage("ranges of depths", "rgba32f")), isRead: hasPart(parts, isDrawnByGL)}
 	o.profiled = partsThat(parts, func(p part) bool { return absorbs(p) && isDrawnByGL(p) })
@@ -66,7 +63,7 @@ func newOrdering(v *plan.ViewReader, parts []part) *ordering {
 		kernels, ok := p.drawing.(*translucentKernels)
 		return ok && kernels.box != nil
 	})
-	o.crowded = len(marching) > 1 || hasPart(parts, func(p part) bool { return p.traits().adds })
+	o.throughout = len(marching) > 1 || hasPart(parts, func(p part) bool { return p.traits().adds })
 	pixels := plan.WindowSize()
 	o.joined = r.Scratch("profile", float4, formula.Const(profileBins), pixels[0], pixels[1])
 	if o.isRead {

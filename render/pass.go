@@ -15,8 +15,8 @@ const (
 	darkening pass = "DARKENING" // It goes into the picture with its shade.
 	ranging   pass = "RANGING"   // It gives its depths to an ordering.
 	profiling pass = "PROFILING" // It adds to the ordering's profile.
-	weighing  pass = "WEIGHING"  // It adds to the veil's sums.
-	dimming   pass = "DIMMING"   // It adds the part of its light that gets through the veil.
+	weighing  pass = "WEIGHING"  // It adds to the compositor's sums.
+	dimming   pass = "DIMMING"   // It adds the part of its light that gets through the absorbing parts.
 )
 
 // What a pass reads is on the texture units after those of a layer's own.

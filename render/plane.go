@@ -1,8 +1,6 @@
 package render
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
-
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/camera"
@@ -17,7 +15,7 @@ func addPlane(r *plan.LayerReader, call plan.Call, source *scene.Buffer, bounds,
 	}
 	r.Layer.Pick = plan.Pick{Of: source, Normal: normal, At: at}
 	inView := plan.InView(func(w plan.World, v formula.Vars) float64 {
-		return w.Length(at.Value(v) - mgl64.Vec3(w.Origin).Dot(scene.Vec3(normal, v)))
+		return w.Plane(scene.Vec3(normal, v), at.Value(v))
 	}, at, normal)
 	call.WithField(source, bounds).With("normal", normal).With("at", inView)
 }

@@ -52,16 +52,15 @@ type Renderer struct {
 	Timer func(*plan.Layer, time.Duration)
 
 	light   scene.Light
-	orders  map[bool]drawOrder // These are the view's.
 	samples int
 
-	canvas    canvas
-	hdr       hdrBuffer
-	surveyor  surveyor
-	veil      veil
-	bloom     bloom
-	offscreen target
-	posted    target // It holds the picture of a post layer, if the view has one.
+	canvas     canvas
+	hdr        hdrBuffer
+	surveyor   surveyor
+	compositor compositor
+	bloom      bloom
+	offscreen  target
+	posted     target // It holds the picture of a post layer, if the view has one.
 
 	// These are those of the last frame. Its sole image, if it has one, is all that there is to show.
 	exposure exposure
@@ -87,7 +86,6 @@ func (r *Renderer) Replan(s *plan.Plan, view *plan.View) error {
 	r.canvas.layers = view.Layers
 	r.canvas.surfaces = surfacesAmong(parts)
 	r.light = s.Light
-	r.orders = r.canvas.view.orders
 	r.deleteUnusedShaders(parts)
 	return nil
 }
@@ -126,7 +124,7 @@ func (r *Renderer) Compile(layers []*plan.Layer) error {
 func (r *Renderer) Release() {
 	r.hdr.release()
 	r.surveyor.release()
-	r.veil.release()
+	r.compositor.release()
 	r.bloom.release()
 	r.offscreen.release()
 	r.posted.release()
@@ -142,7 +140,7 @@ func Bytes(s *plan.Plan, view *plan.View, size, picture [2]int, samples int) int
 	format := formatFor(planned.orders[flat], light, flat, size, samples)
 	bytes := format.bytes() + surveyorBytes(planned.lighting, size, picture) + capBytes(planned, format, picture) + backdropBytes(planned.parts, format)
 	if planned.ordering != nil {
-		bytes += veilBytes(format)
+		bytes += compositorBytes(format)
 	}
 	if light.bloom > 0 {
 		bytes += bloomBytes(size)
@@ -155,7 +153,7 @@ func (r *Renderer) Begin(frame *Frame) error {
 	if limit := r.canvas.maxTextureSide; max(frame.Size[0], frame.Size[1]) > limit {
 		return fault.Machinef("a window of %dx%d is past OpenGL's limit here, %d a side", frame.Size[0], frame.Size[1], limit).Try("Choose a smaller size.")
 	}
-	c, order := &r.canvas, r.orders[frame.Pose.Flat]
+	c, order := &r.canvas, r.canvas.view.orders[frame.Pose.Flat]
 	r.exposure = exposureOf(r.light, frame.Vars)
 	format := formatFor(order, r.exposure, frame.Pose.Flat, frame.Size, r.samples)
 	// Tone-mapping a sole image from where it lies saves a clear and a copy of every pixel.
@@ -206,7 +204,7 @@ func (r *Renderer) End() error {
 	if r.sole != nil {
 		r.hdr.borrowed = c.Objects[r.sole.Index]
 	} else {
-		r.drawPicture(r.orders[c.Pose.Flat])
+		r.drawColors(r.canvas.view.orders[c.Pose.Flat])
 	}
 	if r.exposure.bloom > 0 && c.Size == c.Picture {
 		r.bloom.spread(c, r.hdr.light(), c.Size)
@@ -217,7 +215,7 @@ func (r *Renderer) End() error {
 // Keep lets the last frame be shown after its objects are gone.
 func (r *Renderer) Keep() { r.hdr.copyBorrowed() }
 
-func (r *Renderer) drawPicture(order drawOrder) {
+func (r *Renderer) drawColors(order drawOrder) {
 	c := &r.canvas
 	r.hdr.drawn.bind()
 	last := plain
@@ -227,7 +225,7 @@ func (r *Renderer) drawPicture(order drawOrder) {
 	}
 	r.drawAll(order.under, plain)
 	if order.absorbing != nil {
-		r.drawVeil(order.absorbing)
+		r.drawOrdered(order.absorbing)
 		r.drawAll(order.glowing, dimming)
 	}
 	// Kernel images need neither depth nor samples, so those at the end are drawn after the resolve.

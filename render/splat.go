@@ -22,10 +22,10 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 	}
 	// Halves hold all the light that can be seen, unless the exposure is far from 1.
 	format, brightest := "rgba16f", "60000.0f"
-	if exposure := r.AtStart(r.Exposure()); r.Exposure().Needs != 0 || exposure < 1.0/256 || exposure > 256 {
+	if exposure := r.AtStart(r.Light().Exposure); r.Light().Exposure.Needs != 0 || exposure < 1.0/256 || exposure > 256 {
 		format, brightest = "rgba32f", "1e30f"
 	}
-	call.Define("BRIGHTEST", brightest).With("gain", p.splatGain(color, r.Exposure())).
+	call.Define("BRIGHTEST", brightest).With("gain", p.splatGain(color, r.Light().Exposure)).
 		With("carries", r.Shared("splat carries", uint4, plan.WindowSize()...))
 	mayBin := p.mayBin(r, position)
 	planKernels := func(image *viewImage) {

@@ -31,7 +31,7 @@ func isDeep() *formula.Formula { return formula.Slots(scene.DeepSlot, 1, formula
 func planView(v *plan.ViewReader) any {
 	p := &viewPlan{parts: partsOf(v.View.Layers)}
 	deep := !camera.New(v.View).StaysFlat(v.Start())
-	if deep && v.Light().Floor != nil {
+	if deep && v.Light().Floor != nil && hasPart(p.parts, isPlaced) {
 		p.parts = slices.Insert(p.parts, 0, planFloor(v))
 	}
 	if deep && hasPart(p.parts, isOpaque) && (hasPart(p.parts, isTranslucentKernels) || hasPart(p.parts, isLiquid)) {
@@ -39,7 +39,7 @@ func planView(v *plan.ViewReader) any {
 	}
 	p.lighting = newLighting(v, p.parts)
 	liquids := p.splitLiquids(v)
-	if deep && needsOrdering(p.parts) {
+	if deep && hasPart(p.parts, leavesThePlane) && needsOrdering(p.parts) {
 		p.ordering = newOrdering(v, p.parts)
 	}
 	var images []*viewImage
@@ -74,6 +74,12 @@ func hasPart(parts []part, is func(part) bool) bool { return slices.ContainsFunc
 func partsThat(parts []part, is func(part) bool) []part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !is(p) })
 }
+
+// isPlaced reports whether a part lies in the scene, and not on the picture.
+func isPlaced(p part) bool { return !p.traits().overlay && !p.traits().unplaced }
+
+// leavesThePlane reports whether a part is anywhere but at z = 0. Among things that all lie there, depth decides nothing.
+func leavesThePlane(p part) bool { return p.layer.Extent.Deep || p.layer.Extent.Pad != nil }
 
 func isOpaque(p part) bool { return p.traits().opaque }
 

@@ -6,6 +6,12 @@ uniform vec3 depth_scale;
 
 #define NOT_SURFACE vec4(0.0, 0.0, 0.0, -1.0)
 
+#ifdef SURVEYING
+const bool is_surveying = true;
+#else
+const bool is_surveying = false;
+#endif
+
 // Returns the camera's z at a depth.
 float z_of_depth(float depth) { return depth_scale.x / (1.0 - depth + depth_scale.y) + depth_scale.z * depth; }
 

@@ -16,7 +16,7 @@ vec4 color_at(vec2 p) {
 
 void main() {
 #if defined(PROJECTED)
-    vec4 color = PROJECTED_AT(projected_colors);
+    vec4 color = is_surveying ? vec4(1.0) : PROJECTED_AT(projected_colors); // The light has other pixels than the camera.
 #elif defined(BACKDROP)
     vec4 color = color_at(at);
 #else

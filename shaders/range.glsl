@@ -6,12 +6,12 @@
 #ifdef FRAGMENT
 #ifdef BOX
 uniform vec3 low, high;
-uniform bool crowded; // Every pixel of the box needs a profile.
+uniform bool throughout; // Every pixel of the box needs a profile.
 
 void main() {
     vec2 span = through_box(ray_through(gl_FragCoord.xy), low, high);
     if (!(span.x < span.y)) discard;
-    first_output = vec4(-span.x, span.y, NO_RANGE, float(crowded));
+    first_output = vec4(-span.x, span.y, NO_RANGE, float(throughout));
 }
 #else
 uniform sampler2D spreads;

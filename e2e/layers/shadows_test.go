@@ -255,6 +255,27 @@ func TestTheFloorLiesUnderTheDataByDefault(t *testing.T) {
 		hasShadowOf(fromAbove, func(r ray) float64 { return r.sphere(vec{}, -floorHeight) })
 }
 
+func TestTheFloorStaysLevelUnderACameraThatLooksStraightDown(t *testing.T) {
+	b := newBox(t)
+	c := straightDown{pinhole{eye: vec{0, 8, 1e-7}, fov: 40, w: 192, h: 128}}
+	b.draw(onWhite+sunlit()+b.positions("p", vec{}), "", see(c, "type = 'spheres'; position = 'p'; radius = 0.8"))[0].
+		hasShadowOf(c.pinhole, func(r ray) float64 { return r.sphere(vec{}, 0.8) })
+}
+
+// straightDown is a camera that looks along its own up.
+type straightDown struct{ pinhole }
+
+func (c straightDown) toml() string { return "eye = [0, 8, 0], target = [0, 0, 0], fov = 40" }
+
+func TestABackdropShowsThroughAClearFloorAndAViewOfTextHasNone(t *testing.T) {
+	b := newBox(t)
+	head := sunlit() + b.positions("p", vec{}) + "buffers.sky = { type = 'float4', size = 'window', fill = [0, 1, 0, 1] }\n"
+	ball := "type = 'spheres'; position = 'p'; radius = 0.8"
+	s := b.draw(onWhite+head, "", see(fromAbove, ball, "type = 'image'; source = 'sky'"))[0]
+	s.colors(rounding, func(x, _ float64) (rgb, bool) { return rgb{0, 255, 0}, x < 20 })
+	b.draw(head, "", see(fromAbove, "type = 'text'; text = ' '"))[0].blank()
+}
+
 func TestOnATransparentBackgroundTheFloorLeavesOnlyItsShadows(t *testing.T) {
 	b := newBox(t)
 	s := b.draw("background = '#00000000'\n"+sunlit()+b.positions("p", vec{}), "", see(fromAbove, "type = 'spheres'; position = 'p'; radius = 0.8"))[0]

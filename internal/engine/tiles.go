@@ -27,7 +27,7 @@ type tile struct {
 func (o Viewport) Tile() [2]int {
 	size := o.Drawn()
 	side, most := min(max(tileSide, 4*o.margin()), 2*tileSide), mostPixels
-	if o.Plan.Heavy {
+	if o.Plan.SmallTiles {
 		most = side * side
 	}
 	if o.Supersample == 0 || max(size[0], size[1]) <= longestSide && size[0]*size[1] <= most {

@@ -45,7 +45,7 @@ func (r *LayerReader) NewClip(box, normal, at *formula.Formula, caps bool) *Clip
 		case part == 2 && axis < 3 && normal != nil:
 			return normal.At(v, axis)
 		case part == 2 && normal != nil:
-			return w.Length(at.Value(v)-mgl64.Vec3(w.Origin).Dot(scene.Vec3(normal, v))) - inset
+			return w.Plane(scene.Vec3(normal, v), at.Value(v)) - inset
 		case part == 2 && axis == 3:
 			return unbounded
 		}

@@ -23,6 +23,7 @@ type LayerReader struct {
 
 	planner *planner
 	label   string // It reads as "layer 2".
+	purpose string // It names the layer's buffers in an account of memory.
 	failed  bool
 
 	// shown is what Scalar read, which a colour map shows too unless it is told otherwise.
@@ -45,9 +46,6 @@ func (r *LayerReader) Earlier() []*Layer {
 func (r *LayerReader) SceneHas(layerType string) bool {
 	return slices.ContainsFunc(r.planner.plan.Scene.Layers, func(l *scene.Layer) bool { return l.Type == layerType })
 }
-
-// Exposure returns the scene's factor on the brightness of light.
-func (r *LayerReader) Exposure() *formula.Formula { return r.planner.plan.Light.Exposure }
 
 // Light returns the scene's light.
 func (r *LayerReader) Light() scene.Light { return r.planner.plan.Light }
@@ -133,6 +131,12 @@ func (r *LayerReader) Vector(n *tomldoc.Node, least, most int) *formula.Formula 
 // Number reads the scalar under key, which may change with every frame.
 func (r *LayerReader) Number(key string, fallback float64) *formula.Formula {
 	return r.planner.reader.Number(r.Node.Get(key), fallback)
+}
+
+// NumberWithin is like Number, with limits. A fixed number beyond them is an error, and one that changes stops at them.
+func (r *LayerReader) NumberWithin(key string, fallback, least, most float64) *formula.Formula {
+	remedy := fmt.Sprintf("Give a number from %v to %v, as in: %s = %v", least, most, key, fallback)
+	return cmp.Or(r.planner.reader.Within(r.Node.Get(key), least, most, remedy), formula.Const(fallback))
 }
 
 // Pixels is like Number for a length on the screen, which grows on a HiDPI screen.

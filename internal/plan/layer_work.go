@@ -25,6 +25,7 @@ func (r *LayerReader) bufferIf(needed bool, name string, t elem.Type, size ...*f
 	if !needed {
 		return &scene.Buffer{Name: name, Type: t, Size: size, Fill: make([]byte, t.Size())}
 	}
+	r.planner.purpose = r.purpose
 	b := r.planner.private(name, t, r.Layer.Pos, size...)
 	users := r.planner.plan.users
 	users[b] = append(users[b], r.Layer)

@@ -39,6 +39,8 @@ type Layer struct {
 
 	// Opaque says that it hides what is behind it, so a 3D view draws it first.
 	Opaque bool
+	// ServesAll says that it is no layer of the scene, but holds work for all layers of a view.
+	ServesAll bool
 	// Clip is nil unless the layer is cut.
 	Clip *Clip
 
@@ -81,7 +83,8 @@ func (p *planner) planLayers() {
 			continue
 		}
 		r := &LayerReader{Node: declared.Node, Layer: layer, CPU: p.options.CPU, planner: p, label: fmt.Sprintf("layer %d", i+1)}
-		p.purpose = r.title()
+		r.purpose = r.title()
+		p.purpose = r.purpose
 		layer.Drawing = read(r)
 		layer.Reads = p.reader.TakeReads()
 		declared.Node.Done()

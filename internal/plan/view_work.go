@@ -44,15 +44,17 @@ func (v *ViewReader) Light() scene.Light { return v.planner.plan.Light }
 func (v *ViewReader) For(layer *Layer) *LayerReader {
 	r := v.reader(layer.Layer, fmt.Sprint("layer ", slices.Index(v.planner.plan.Layers, layer)+1))
 	r.Layer.Clip = layer.Clip
-	v.planner.purpose = r.title()
+	r.purpose = r.title()
 	r.label = v.label + " " + r.label
 	return r
 }
 
 // ForAll is like For, for work that serves all the layers. Its purpose reads as "the shadows".
 func (v *ViewReader) ForAll(purpose string) *LayerReader {
-	v.planner.purpose = purpose
-	return v.reader(scene.Layer{Type: "light", Pos: v.Light().Pos}, v.label)
+	r := v.reader(scene.Layer{Type: purpose, Pos: v.Light().Pos}, v.label)
+	r.purpose = purpose
+	r.Layer.ServesAll = true
+	return r
 }
 
 func (v *ViewReader) reader(declared scene.Layer, label string) *LayerReader {

@@ -29,7 +29,7 @@ type View struct {
 
 	FindsFloor bool // Its floor lies under the data, which must therefore be measured.
 	Reaches    bool // Its pixels depend on others as far away as Reach says.
-	Heavy      bool // It needs hundreds of bytes for each pixel.
+	SmallTiles bool // It needs hundreds of bytes for each pixel, so a large picture is tiled sooner.
 
 	users map[*scene.Buffer][]*Layer // This is the plan's map.
 }

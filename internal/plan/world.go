@@ -3,6 +3,8 @@ package plan
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"tandem/internal/elem"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -40,6 +42,11 @@ func (w World) Point(p [3]float64) [3]float64 {
 		p[axis] = w.Length(p[axis] - w.Origin[axis])
 	}
 	return p
+}
+
+// Plane converts the distance of a plane from the scene's origin, along its unit normal.
+func (w World) Plane(normal [3]float64, at float64) float64 {
+	return w.Length(at - mgl64.Vec3(w.Origin).Dot(normal))
 }
 
 // Floats returns w as kernels/engine/units.h and shaders/units.glsl take it. The origin is in units,

@@ -34,6 +34,7 @@ func (l Light) IsLight(vars formula.Vars) bool {
 }
 
 func (l *loader) readLight(root *tomldoc.Node) {
+	const strength = "Give true, false, or a strength from 0 to 1."
 	s := l.perFrame()
 	var reads []formula.Read
 	s.reads = &reads
@@ -46,9 +47,9 @@ func (l *loader) readLight(root *tomldoc.Node) {
 		Bloom:      s.number(n.Get("bloom"), 0),
 		Filmic:     n.Get("tonemap").Choice("none", "filmic") == "filmic",
 		Direction:  s.direction(n.Get("direction")),
-		Shadows:    s.bounded(n.Get("shadows"), 1, "true, false, or a strength from 0 to 1"),
-		Occlusion:  s.bounded(n.Get("occlusion"), 1, "true, false, or a strength from 0 to 1"),
-		Softness:   s.bounded(n.Get("softness"), 10, "the light's angular radius, from 0 to 10 degrees"),
+		Shadows:    s.within(n.Get("shadows"), 0, 1, strength),
+		Occlusion:  s.within(n.Get("occlusion"), 0, 1, strength),
+		Softness:   s.within(n.Get("softness"), 0, 10, "Give the light's angular radius, from 0 to 10 degrees."),
 		Floor:      s.floor(n.Get("floor")),
 	}
 	if n != nil {
@@ -65,26 +66,6 @@ func (l *loader) readLight(root *tomldoc.Node) {
 	}
 	light.Reads = reads
 	l.scene.Light = light
-}
-
-// bounded reads a scalar from 0 to most. A fixed one outside that is an error, and one that varies is clamped.
-func (s scope) bounded(n *tomldoc.Node, most float64, wanted string) *formula.Formula {
-	if s.refuseWord(n, "Give "+wanted+".") {
-		return nil
-	}
-	f := s.scalar(n)
-	if f == nil {
-		return nil
-	}
-	if v := f.Value(s.scene.start); f.Needs == 0 && !(v >= 0 && v <= most) {
-		n.Errorf("%s is %v", n.Key, v).Try("Give %s.", wanted)
-	}
-	return f.Map(func(v float64) float64 {
-		if v > 0 {
-			return min(v, most)
-		}
-		return 0
-	})
 }
 
 // direction reads a vector of three, which must not be zero.

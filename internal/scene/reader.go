@@ -60,6 +60,11 @@ func (r Reader) Number(n *tomldoc.Node, fallback float64) *formula.Formula {
 	return r.scope().number(n, fallback)
 }
 
+// Within reads a scalar that has limits, and may change with every frame.
+func (r Reader) Within(n *tomldoc.Node, least, most float64, remedy string) *formula.Formula {
+	return r.scope().within(n, least, most, remedy)
+}
+
 // Color reads a colour as sRGB and alpha, which may change with every frame.
 func (r Reader) Color(n *tomldoc.Node) *formula.Formula { return r.scope().color(n) }
 

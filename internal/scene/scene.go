@@ -103,8 +103,10 @@ const (
 	DeepSlot = 88 // It holds 1, or 0 in a flat view.
 	SunSlot  = 89 // It holds the direction towards the light, in the camera's space.
 	UpSlot   = 92 // It holds the camera's up, in the world.
+	// LowestSlot holds the height of the fitted data. The floor may lie there, and its shade must follow when it moves.
+	LowestSlot = 95
 	// Each shadow map has ShadowSlots from here on: the light's camera and lens, and its texels in a device pixel.
-	ShadowSlot  = 95
+	ShadowSlot  = 96
 	ShadowSlots = 33
 	ShadowMaps  = 2
 

@@ -252,6 +252,28 @@ func (s scope) vector(n *tomldoc.Node, least, most int) *formula.Formula {
 
 func (s scope) scalar(n *tomldoc.Node) *formula.Formula { return s.vector(n, 1, 1) }
 
+// within is like scalar, with limits. A fixed value beyond them is an error, and one that changes stops at them.
+func (s scope) within(n *tomldoc.Node, least, most float64, remedy string) *formula.Formula {
+	if s.refuseWord(n, remedy) {
+		return nil
+	}
+	f := s.scalar(n)
+	if f == nil {
+		return nil
+	}
+	if f.Needs == 0 {
+		if v := f.Value(s.scene.start); !(v >= least && v <= most) {
+			n.Errorf("%s is %v", n.Key, v).Try("%s", remedy)
+		}
+	}
+	return f.Map(func(v float64) float64 {
+		if v > least {
+			return min(v, most)
+		}
+		return least // NaN comes here too.
+	})
+}
+
 // number is like scalar, with a fallback for a value that is absent or wrong.
 func (s scope) number(n *tomldoc.Node, fallback float64) *formula.Formula {
 	if f := s.scalar(n); f != nil {

@@ -172,6 +172,7 @@ func (c *Camera) StartPose(vars formula.Vars, picture mgl64.Vec2) Pose {
 		p.Target = c.data.Middle()
 		back = back.Normalize()
 	}
+	p.Vertical = p.Up
 	// Up must not be parallel to the line of sight.
 	for _, up := range []mgl64.Vec3{{0, 1, 0}, {0, 0, -1}} {
 		if back.Normalize().Cross(p.Up).Len() < 1e-6 {

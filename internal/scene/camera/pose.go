@@ -1,13 +1,16 @@
 package camera
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Pose is where a camera is at one moment, and what part of its view the picture shows.
 type Pose struct {
 	Eye, Target, Up mgl64.Vec3
-	Half            float64 // This is half the height that the camera sees at the target.
+	Vertical        mgl64.Vec3 // This is the scene's up. Up differs from it where the camera looks along it.
+	Half            float64    // This is half the height that the camera sees at the target.
 	Orthographic    bool
 	Flat            bool // The camera looks straight down on layers that all lie in one plane.
 	Data            Box
@@ -49,6 +52,15 @@ func (p Pose) Axes() (right, up, back mgl64.Vec3) {
 	back = p.Eye.Sub(p.Target).Normalize()
 	right = p.Up.Cross(back).Normalize()
 	return right, back.Cross(right), back
+}
+
+// Lowest returns the least height of the data's box, along Vertical.
+func (p Pose) Lowest() float64 {
+	lowest := math.Inf(1)
+	for i := range 8 {
+		lowest = min(lowest, p.Data.Corner(i).Dot(p.Vertical))
+	}
+	return lowest
 }
 
 // near is the distance of the near plane, as a share of that of the target.

@@ -40,6 +40,8 @@ func (c *Camera) Sun(light scene.Light, p Pose, picture [2]int, vars, start form
 	switch {
 	case light.Direction != nil:
 		towards = scene.Vec3(light.Direction, vars)
+	case light.Shadows != nil && c.stated.Reads != nil: // At the start, the camera's values had not been read.
+		towards = c.overShoulder(vars)
 	case light.Shadows != nil: // Shadows that turned with the camera would swim.
 		towards = c.overShoulder(start)
 	}
@@ -66,7 +68,7 @@ func (c *Camera) Sun(light scene.Light, p Pose, picture [2]int, vars, start form
 func (c *Camera) overShoulder(start formula.Vars) mgl64.Vec3 {
 	first := c.StartPose(start, mgl64.Vec2{1, 1})
 	right, _, _ := first.Axes()
-	return first.Up.Mul(0.75).Sub(right.Mul(0.55)).Add(right.Cross(first.Up).Mul(0.37))
+	return first.Vertical.Mul(0.75).Sub(right.Mul(0.55)).Add(right.Cross(first.Vertical).Mul(0.37))
 }
 
 // viewFrom returns a square orthographic view of target from a direction. It moves by whole texels,
@@ -91,7 +93,8 @@ func LightingSlots(p Pose, sun Sun, w plan.World) (slots [scene.ShadowSlot - sce
 		slots[0] = 1
 	}
 	copy(slots[scene.SunSlot-scene.DeepSlot:], sun.Towards[:])
-	copy(slots[scene.UpSlot-scene.DeepSlot:], p.Up[:])
+	copy(slots[scene.UpSlot-scene.DeepSlot:], p.Vertical[:])
+	slots[scene.LowestSlot-scene.DeepSlot] = p.Lowest()
 	for i, m := range sun.Maps {
 		own := slots[scene.ShadowSlot-scene.DeepSlot+i*scene.ShadowSlots:]
 		matrix, lens := m.Pose.In(w).Matrix(), m.Pose.In(w).Lens()

@@ -6,8 +6,8 @@ import (
 	"tandem/internal/gpu/ogl"
 )
 
-// veil carries out an ordering in OpenGL.
-type veil struct {
+// compositor carries out an ordering in OpenGL.
+type compositor struct {
 	profiles target // It has no textures of its own. The ordering's images are attached to it for a moment.
 
 	// sums holds the weighted colours of the light and of the fields. The first alpha is the sum of the weights,
@@ -22,13 +22,13 @@ func sumsFormat(hdr hdrFormat) hdrFormat {
 	return hdr
 }
 
-func veilBytes(hdr hdrFormat) int64 {
+func compositorBytes(hdr hdrFormat) int64 {
 	single := sumsFormat(hdr)
 	single.samples = 1
 	return single.bytes() * int64(hdr.samples)
 }
 
-func (v *veil) release() {
+func (v *compositor) release() {
 	v.profiles.release()
 	v.sums.release()
 }
@@ -36,7 +36,7 @@ func (v *veil) release() {
 // drawProfiles finds each pixel's range of depths, and sums OpenGL's layers within that. A flat frame gets empty ranges.
 // Fragments behind opaque layers count too: they lie behind all that is seen, so they dim none of it.
 func (r *Renderer) drawProfiles(o *ordering, absorbing []part) {
-	c, t := &r.canvas, &r.veil.profiles
+	c, t := &r.canvas, &r.compositor.profiles
 	if t.size != c.Size {
 		t.release()
 		*t = newTarget(c.Size, 1, false)
@@ -58,9 +58,9 @@ func (r *Renderer) drawProfiles(o *ordering, absorbing []part) {
 	r.drawAll(o.profiled, profiling)
 }
 
-// drawVeil sums the absorbing parts by their weights, and lays the result over the HDR buffer, which it leaves bound.
-func (r *Renderer) drawVeil(absorbing []part) {
-	c, v, format := &r.canvas, &r.veil, sumsFormat(r.hdr.format)
+// drawOrdered sums the absorbing parts by their weights, and lays the result over the HDR buffer, which it leaves bound.
+func (r *Renderer) drawOrdered(absorbing []part) {
+	c, v, format := &r.canvas, &r.compositor, sumsFormat(r.hdr.format)
 	if v.format != format {
 		v.sums.release()
 		v.sums = newTarget(format.size, format.samples, false, format.planes()...)
@@ -78,7 +78,7 @@ func (r *Renderer) drawVeil(absorbing []part) {
 	if format.samples > 1 {
 		kind, defines = gl.TEXTURE_2D_MULTISAMPLE, "SUMS sampler2DMS\nSAMPLE gl_SampleID"
 	}
-	c.use("veil.glsl", defines)
+	c.use("composite.glsl", defines)
 	c.bindTexture("light_sums", kind, v.sums.colors[0])
 	c.bindTexture("field_sums", kind, v.sums.colors[1])
 	enableBlending()
