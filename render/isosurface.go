@@ -36,7 +36,7 @@ func readIsosurface(r *plan.LayerReader) []drawing {
 	if r.Node.Get("opacity") == nil {
 		return planRaycast(r, call, rays, false)
 	}
-	call.Define("TRANSLUCENT", 1).With("hits", rayHits(r))
+	call.Define("TRANSLUCENT", 1).With("hits", pixelScratch(r))
 	planKernels := func(image *viewImage) { image.march(rays, "cast", "smooth") }
 	return []drawing{&translucentKernels{call: call, format: "rgba16f", inOrder: true, box: bounds, plan: planKernels}}
 }

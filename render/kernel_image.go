@@ -99,7 +99,7 @@ func forPixels(call plan.Call, kernel string, size []*formula.Formula) plan.Call
 
 // planRaycast plans an opaque layer whose file of kernels includes raycast.h. It is lit, unless it is a field.
 func planRaycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, field bool) []drawing {
-	call.With("hits", rayHits(r))
+	call.With("hits", pixelScratch(r))
 	k := newOpaqueImage(r, call)
 	k.field = field
 	if !field {
@@ -111,9 +111,9 @@ func planRaycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, fie
 	return k.compute(r, k.forRays(call, rays, "cast", "smooth")...)
 }
 
-// rayHits returns the working space of all layers that cast rays.
-func rayHits(r *plan.LayerReader) *scene.Buffer {
-	return r.Shared("ray hits", float4, plan.WindowSize()...)
+// pixelScratch returns a float4 for each pixel. All kernels share it, so it keeps nothing from one Compute to the next.
+func pixelScratch(r *plan.LayerReader) *scene.Buffer {
+	return r.Shared("working space of pixels", float4, plan.WindowSize()...)
 }
 
 func (k *kernelImage) traits() traits {

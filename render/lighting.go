@@ -158,7 +158,7 @@ func (l *lighting) planShade(v *plan.ViewReader, images []*viewImage) {
 	l.survey = r.Draws(r.WindowImage("survey", "rgba32f"))
 	v.HandOver(l.survey, l.shades)
 	l.shade = r.DrawsLate(r.WindowImage("shade", "rgba8"))
-	seen, exposed := r.Shared("surveyed surfaces", float4, pixels...), r.Shared("exposure to the light", float2, pixels...)
+	seen, exposed := pixelScratch(r), r.Shared("exposure to the light", float2, pixels...)
 
 	spread := v.Light().Softness.Map(func(degrees float64) float64 { return math.Tan(degrees * math.Pi / 180) })
 	reach := scene.BuiltinValue("window").Component(1).Map(func(height float64) float64 { return max(plan.Reach(height), 3) })
