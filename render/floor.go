@@ -1,8 +1,6 @@
 package render
 
 import (
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
@@ -43,20 +41,15 @@ func (f *floor) draw(c *canvas) {
 	if pose.Eye.Dot(pose.Vertical) <= height { // From below, it would hide everything.
 		return
 	}
-	right, _, _ := pose.Axes()
 	middle := c.world.Point(pose.Target.Add(pose.Vertical.Mul(height - pose.Target.Dot(pose.Vertical))))
-	across := right.Mul(c.world.Length(3.2 * pose.Half))
 	color := f.color(c)
 	c.useForLayer("floor.glsl")
 	c.setFloats("middle", middle[:]...)
-	c.setFloats("across", across[:]...)
+	c.setFloats("pool", c.world.Length(3.2*pose.Half))
+	c.setFloats("pixel_scale", c.Vars[scene.ScaleSlot])
 	c.setFloats("up", pose.Vertical[:]...)
 	c.setFloats("constant_color", color[:]...)
 	c.setBool("transparent", f.light.Background.At(c.Vars, 3) == 0)
 	c.setFloats("exposure", f.light.Exposure.Value(c.Vars))
-	// The offset puts it behind whatever lies on it, even an image.
-	gl.Enable(gl.POLYGON_OFFSET_FILL)
-	gl.PolygonOffset(4*float32(c.Vars[scene.ScaleSlot]), 16)
-	c.drawArrays(gl.TRIANGLE_STRIP, 4)
-	gl.Disable(gl.POLYGON_OFFSET_FILL)
+	c.drawFullScreen()
 }

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"encoding/binary"
+	"math"
 	"slices"
 
 	"tandem/internal/plan"
@@ -65,6 +67,7 @@ func planView(v *plan.ViewReader) any {
 func planBehind(v *plan.ViewReader) *scene.Buffer {
 	r := v.ForAll("the depth of the opaque layers")
 	depth := r.Draws(r.WindowImage("depth of the opaque layers", "r32f"))
+	binary.LittleEndian.PutUint32(depth.Fill, math.Float32bits(1)) // It starts at the far plane, which hides nothing.
 	v.HandOver(depth, nil)
 	return depth
 }

@@ -113,7 +113,8 @@ func TestOfCapsOnOneCutTheFirstLayersIsSeen(t *testing.T) {
 	var views []view
 	for _, first := range bodies(0.4, "; color = '#00ff00'") {
 		for _, second := range bodies(0.7, "; color = '#ff0000'") {
-			views = append(views, see(closeUp, first, second))
+			// The comment makes a layer of its own, which comes after the first in the file.
+			views = append(views, see(closeUp, first, fmt.Sprint(second, "; # ", len(views))))
 		}
 	}
 	for _, s := range b.draw(head, "", views...) {

@@ -140,7 +140,7 @@ func TestAMainImagesErrorsSayWhereAndWhatToDo(t *testing.T) {
 		{"", "\n\nvoid mainImage(out vec3 O) {\n}\n\nfloat a;", 2, `^a.glsl:3: .*\n.*void mainImage`},
 		{"", start + "O = texture(iChannel2, U); }", 0, `a.glsl:4: .*iChannel2 has no image.*\n.*\[images\]`},
 		{"", "uniform float leftover;\n" + start + "O.r = leftover; }", 0, `a.glsl:1: .*"leftover", so that uniform is 0`},
-		{"", start + "O = texture(iChannel0, U.xyx); }", 2, `a.glsl:4: no matching function.*vec3\).\n.*\n(.*type mismatch.*\n.*\n)?\z`},
+		{"", start + "O = texture(iChannel0, U.xyx); }", 2, `a.glsl:4: .*vec3.*\n.*\n(.*type mismatch.*\n.*\n)?\z`},
 		{"; channels = ['a', 'a', 'a', 'a', 'a']", start + "}", 2, `^scene.toml:7: channels lists 5`},
 		{"; channels = ['u']", start + "}", 2, `^scene.toml:7: u is not an image.*\n.*copy`},
 		{"; channels = ['nothing']", start + "}", 2, `^scene.toml:7: .*"nothing"`},

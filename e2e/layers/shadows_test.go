@@ -5,6 +5,7 @@ package layers
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 )
 
@@ -274,6 +275,28 @@ func TestABackdropShowsThroughAClearFloorAndAViewOfTextHasNone(t *testing.T) {
 	s := b.draw(onWhite+head, "", see(fromAbove, ball, "type = 'image'; source = 'sky'"))[0]
 	s.colors(rounding, func(x, _ float64) (rgb, bool) { return rgb{0, 255, 0}, x < 20 })
 	b.draw(head, "", see(fromAbove, "type = 'text'; text = ' '"))[0].blank()
+}
+
+func TestTheFloorHidesWhatIsBelowItAndNothingThatLiesOnIt(t *testing.T) {
+	b := newBox(t)
+	head := "light = { floor = { height = 0, color = '#0000ff' } }\n" + b.positions("below", vec{0, 0, -0.9}) + "buffers.u = { type = 'float', size = [2, 2] }\n"
+	c := zUp{pinhole{eye: vec{0, -5, 3}, fov: 40, w: 192, h: 128}}
+	s := b.draw(head, "", see(c, "type = 'spheres'; position = 'below'; radius = 0.4; color = '#00ff00'", "type = 'image'; source = 'u'; bounds = [[-0.6, -0.3], [0.6, 0.3]]; color = '#ff0000'"))[0]
+	seen := map[hue]int{}
+	for x, y := range s.pixels {
+		seen[s.hue(x, y)]++
+	}
+	// The image is 1.2 wide and 0.6 deep, and is foreshortened by the sine of the camera's elevation.
+	pixel := c.pixel(c.eye.Len())
+	b.near("the image's area", float64(seen[red])*pixel*pixel, 1.2*0.6*3/c.eye.Len(), 0.05)
+	b.near("the pixels of the sphere", float64(seen[green]), 0, 0)
+}
+
+// zUp is a camera whose up is z.
+type zUp struct{ pinhole }
+
+func (c zUp) toml() string {
+	return strings.Replace(c.pinhole.toml(), "up = [0, 1, 0]", "up = [0, 0, 1]", 1)
 }
 
 func TestOnATransparentBackgroundTheFloorLeavesOnlyItsShadows(t *testing.T) {
