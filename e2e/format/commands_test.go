@@ -159,7 +159,7 @@ func TestCheckNamesItsOwnMemoryByWhatItServes(t *testing.T) {
 		names = append(names, match[1])
 	}
 	slices.Sort(names)
-	if want := []string{"for layer 1, isosurface", "for layer 2, fog", "for the blow-up watch", "for the probes", "for the sort on line 2", "picture", "u"}; !slices.Equal(names, want) {
+	if want := []string{"for layer 1, isosurface", "for layer 2, fog", "for the blow-up watch", "for the depth of the opaque layers", "for the probes", "for the sort on line 2", "picture", "u"}; !slices.Equal(names, want) {
 		t.Errorf("check lists %q, want %q", names, want)
 	}
 }

@@ -8,7 +8,7 @@
 // Fills `own` with the layer's part of a pixel's profile.
 void find_own_bins(float4 *own, int2 p, float4 range, float end, VIEW_PARAMS, PARAMS) {
     for (int i = 0; i < PROFILE_BINS; i++) own[i] = 0;
-    Blend b = {(float4)0, 1, own, 0, range};
+    Blend b = {(float4)0, 1, NOTING, own, 0, range};
     march(&b, convert_float2(p) + 0.5f, end, VIEW_ARGS, ARGS);
     for (int i = 1; i < PROFILE_BINS; i++) own[i].w = own[i - 1].w + own[i - 1].x;
 }
@@ -28,7 +28,7 @@ kernel void weigh(VIEW_PARAMS, PARAMS, ORDER_PARAMS, write_only image2d_t weight
     if (range.w > 0) {
         float end = opaque_z(p, VIEW_ARGS BEHIND_ARG);
         find_own_bins(own, p, range, end, VIEW_ARGS, ARGS);
-        Blend b = {(float4)0, 1, own, bins_at(p, window, profile), range};
+        Blend b = {(float4)0, 1, DIMMED, own, bins_at(p, window, profile), range};
         if (own[PROFILE_BINS - 1].w + own[PROFILE_BINS - 1].x > 0) march(&b, convert_float2(p) + 0.5f, end, VIEW_ARGS, ARGS);
         sum = b.sum;
     }
