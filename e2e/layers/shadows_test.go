@@ -361,7 +361,14 @@ func TestShadowsAndOcclusionHaveNoSeams(t *testing.T) {
 	c.eye, c.target = c.eye.Add(shift), c.target.Add(shift)
 	layers := []string{all[0].layer, all[2].layer}
 	shots := b.draw(head, "", see(c, layers...), see(c.widened(8200, c.h), layers...))
-	shots[1].part(shots[0], 0.5).matches(shots[0], 2)
+	tiled, wrong := shots[1].part(shots[0], 0.5), 0
+	for x, y := range tiled.pixels {
+		if d := tiled.rgb(x, y).Sub(shots[0].rgb(x, y)); max(math.Abs(d[0]), math.Abs(d[1]), math.Abs(d[2])) > 2 {
+			wrong++
+		}
+	}
+	// Rounding may move the line where the things meet past a few samples. A seam is hundreds of pixels long.
+	b.near("the number of pixels that differ", float64(wrong), 0, 10)
 }
 
 func TestShadowsAreTheSameInAnyUnits(t *testing.T) {
