@@ -1,6 +1,7 @@
 package render
 
 import (
+	"tandem/internal/files/picture"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 )
@@ -42,14 +43,16 @@ func (f *floor) draw(c *canvas) {
 		return
 	}
 	middle := c.world.Point(pose.Target.Add(pose.Vertical.Mul(height - pose.Target.Dot(pose.Vertical))))
-	color := f.color(c)
+	color, exposure := f.color(c), max(f.light.Exposure.Value(c.Vars), 1e-3)
+	for i := range 3 {
+		color[i] = picture.ToLinear(color[i]) / exposure
+	}
 	c.useForLayer("floor.glsl")
 	c.setFloats("middle", middle[:]...)
 	c.setFloats("pool", c.world.Length(3.2*pose.Half))
 	c.setFloats("pixel_scale", c.Vars[scene.ScaleSlot])
 	c.setFloats("up", pose.Vertical[:]...)
-	c.setFloats("constant_color", color[:]...)
+	c.setFloats("color", color[:]...)
 	c.setBool("transparent", f.light.Background.At(c.Vars, 3) == 0)
-	c.setFloats("exposure", f.light.Exposure.Value(c.Vars))
 	c.drawFullScreen()
 }

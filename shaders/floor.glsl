@@ -11,9 +11,8 @@
 uniform vec3 middle, up;
 uniform float pool; // This is the radius within which it has its own colour.
 uniform float pixel_scale;
-uniform vec4 constant_color;
+uniform vec4 color; // It is linear, and undoes the exposure, since the floor must go with the background.
 uniform bool transparent;
-uniform float exposure; // The floor undoes it, since it must go with the background.
 
 void main() {
     Ray ray = ray_through(gl_FragCoord.xy);
@@ -25,13 +24,13 @@ void main() {
     if (!(z > 0.0 && length(apart) < 16.0 * pool)) discard;
     set_depth(clamp(0.5 + 0.5 * seen.z / seen.w, 0.0, 1.0));
     set_surface(z, normal, 9.0 / 13.0); // A full shadow then leaves a fifth of the light.
-    vec4 color = to_linear(constant_color);
     // Ordered dithering hides the steps of so gentle a gradient.
     ivec2 p = ivec2(gl_FragCoord.xy) & 1;
     float grain = 1.0 + 0.03 * (float((p.x ^ p.y) * 2 + p.y) / 3.0 - 0.5);
     float own = color.a * exp(-2.5 * dot(apart, apart) / (pool * pool)), left = unshaded(surface);
     // Viewers lay a transparent picture on its page in sRGB, so there the shadow's alpha must be in those terms.
-    float behind = transparent ? max(1.055 * pow(left, 1.0 / 2.4) - 0.055, 0.0) : left;
-    emit(vec4(color.rgb * own * left * grain / max(exposure, 1e-3), left < 1.0 ? 1.0 - (1.0 - own) * behind : own));
+    float behind = left;
+    if (transparent && left < 1.0) behind = max(1.055 * pow(left, 1.0 / 2.4) - 0.055, 0.0);
+    emit(vec4(color.rgb * own * left * grain, 1.0 - (1.0 - own) * behind));
 }
 #endif
