@@ -148,10 +148,13 @@ kernel void begin(VIEW_PARAMS, global float *depths, global int *edges BEHIND_PA
 
 #ifdef CASTS_SHADOW
 // Finds the share of each pixel's light that comes from the sun, in the shadows of the opaque layers. It is 0 for what is not lit.
-kernel void find_directs(int2 window, float shadows, read_only image2d_t survey, read_only image2d_t shade, global float *directs) {
+// The floor's depth is set back by some pixels, which would move the shadow on it, so the survey's takes its place.
+kernel void find_directs(int2 window, float shadows, read_only image2d_t survey, read_only image2d_t shade, global float *directs, global float *depths) {
     PIXEL;
     int2 pixel = (2 * p + 1) * get_image_dim(survey) / (2 * window);
-    float own = read_imagef(survey, exact, pixel).w, lost = shadows * (1 - read_imagef(shade, exact, pixel).x);
+    float4 surface = read_imagef(survey, exact, pixel);
+    if (surface.x > 0) depths[p.y * window.x + p.x] = surface.x;
+    float own = surface.w, lost = shadows * (1 - read_imagef(shade, exact, pixel).x);
     float direct = own < 0 ? 0 : own + 0.35f * (1 - own); // As in shaders/light.glsl, some of the light from all round is the sun's too.
     directs[p.y * window.x + p.x] = direct * (1 - lost) / max(1 - direct * lost, 1e-6f);
 }
