@@ -1,10 +1,6 @@
 package render
 
-import (
-	"github.com/go-gl/gl/v4.1-core/gl"
-
-	"tandem/internal/gpu/ogl"
-)
+import "tandem/internal/gpu/ogl"
 
 // backdrop is a copy of the HDR buffer's planes, for a drawing that reads the picture while it replaces it.
 type backdrop struct {
@@ -33,13 +29,7 @@ func (b *backdrop) take(h *hdrBuffer) (err error) {
 		b.format = format
 		err = ogl.Check("making room for what is behind a liquid")
 	}
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, h.drawn.framebuffer)
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, b.copied.framebuffer)
-	for i := range b.copied.colors {
-		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
-		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
-		h.blit()
-	}
+	h.copyPlanes(&b.copied)
 	h.drawn.bind()
 	return err
 }

@@ -19,6 +19,7 @@ var (
 	uint1  = elem.Type{Scalar: elem.UInt, Width: 1}
 	uint2  = elem.Type{Scalar: elem.UInt, Width: 2}
 	uint4  = elem.Type{Scalar: elem.UInt, Width: 4}
+	float1 = elem.Type{Scalar: elem.Float, Width: 1}
 	float2 = elem.Type{Scalar: elem.Float, Width: 2}
 	float4 = elem.Type{Scalar: elem.Float, Width: 4}
 )
@@ -93,6 +94,14 @@ func addColor(r *plan.LayerReader, color plan.Color, call plan.Call) {
 // linearColor converts sRGB and alpha to linear light and alpha.
 func linearColor(f *formula.Formula) *formula.Formula {
 	return formula.Join(formula.Join(f.Component(0), f.Component(1), f.Component(2)).Map(picture.ToLinear), f.Component(3))
+}
+
+// premultipliedLight converts sRGB and alpha to linear light that is multiplied by the alpha.
+func premultipliedLight(c color4) color4 {
+	for i := range 3 {
+		c[i] = picture.ToLinear(c[i]) * c[3]
+	}
+	return c
 }
 
 // linearMap returns a colour map as 256 float4 of linear light.

@@ -160,9 +160,15 @@ func (h *hdrBuffer) resolve() {
 	if h.format.samples == 1 {
 		return
 	}
-	defer h.resolved.bind()
-	for i := range h.resolved.colors {
-		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, h.resolved.framebuffer)
+	h.copyPlanes(&h.resolved)
+	h.resolved.bind()
+}
+
+// copyPlanes copies what has been drawn to a target with the same planes and one sample. The caller must bind a target next.
+func (h *hdrBuffer) copyPlanes(to *target) {
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, h.drawn.framebuffer)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to.framebuffer)
+	for i := range to.colors {
 		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
 		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + uint32(i))
 		h.blit()

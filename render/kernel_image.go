@@ -22,7 +22,7 @@ type kernelImage struct {
 	depth, surfaces *scene.Buffer
 	occlusion       *formula.Formula // Unless it is nil, it replaces the scene's.
 	// outline returns the kernels that enter the layer in a shadow map.
-	outline func(*plan.LayerReader, shadowMap) []plan.Call
+	outline func(shadowMap) []plan.Call
 	// only is "INSIDE" to composite just the pixels that it covers fully, "EDGES" for those that it
 	// covers in part, or empty for all.
 	only string
@@ -105,7 +105,7 @@ func planRaycast(r *plan.LayerReader, call plan.Call, rays *formula.Formula, fie
 	if !field {
 		k.takeShade(r, call)
 	}
-	k.outline = func(_ *plan.LayerReader, m shadowMap) []plan.Call {
+	k.outline = func(m shadowMap) []plan.Call {
 		return []plan.Call{forPixels(m.viewIn(call), "outline", m.size())}
 	}
 	return k.compute(r, k.forRays(call, rays, "cast", "smooth")...)

@@ -110,7 +110,7 @@ func (l *lighting) planMaps(v *plan.ViewReader, r *plan.LayerReader) {
 		calls := []plan.Call{forPixels(begin, "begin", m.size())}
 		for _, p := range casters {
 			if image, ok := p.drawing.(*kernelImage); ok {
-				calls = append(calls, image.outline(r, m)...)
+				calls = append(calls, image.outline(m)...)
 			}
 		}
 		r.Compute([]*scene.Buffer{m.samples}, onlyWhen(l.shadows, calls...)...)

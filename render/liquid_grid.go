@@ -37,7 +37,6 @@ func (l liquidParticles) planGrid(r *plan.LayerReader, reader plan.Call) []plan.
 	// Each attempt has cells that are so many times the size of the first's.
 	attempts := []float64{1, 1.4, 2, 4, 16, 256}
 
-	float1 := elem.Type{Scalar: elem.Float, Width: 1}
 	room := l.position.Len().Map(bricksFor)
 	perBrick := func(name string, t elem.Type, n float64) *scene.Buffer {
 		return r.Scratch(name, t, room.Map(func(bricks float64) float64 { return bricks * n }))
@@ -58,12 +57,12 @@ func (l liquidParticles) planGrid(r *plan.LayerReader, reader plan.Call) []plan.
 		"blurred":   perBrick("blurred densities", float1, brickNodes),
 		"summaries": perBrick("summaries of bricks", uint1, 1),
 		"kinds":     perBrick("kinds of cells", elem.Type{Scalar: elem.UChar, Width: 1}, brickCells),
-		"dyes":      perBrick("dyes", elem.Type{Scalar: elem.UInt, Width: 4}, dyeNodes),
+		"dyes":      perBrick("dyes", uint4, dyeNodes),
 	}
 	call := plan.NewCall("liquid_grid.cl").Define("ATTEMPTS", len(attempts)).ReadsPositions("position", l.position).WithSize(l.radius.InWorld()).
 		With("count", l.count).With("room", room).With("sums", sums).
 		With("blocks", perBrick("places of bricks", elem.Type{Scalar: elem.Int, Width: 4}, 1)).
-		With("volumes", r.Scratch("volumes", elem.Type{Scalar: elem.Float, Width: 2}, l.position.Len()))
+		With("volumes", r.Scratch("volumes", float2, l.position.Len()))
 	for name, value := range shared {
 		call.With(name, value)
 		reader.With(name, value)

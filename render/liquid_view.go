@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"tandem/internal/elem"
-	"tandem/internal/files/picture"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -49,7 +48,6 @@ func (view *viewPlan) splitLiquids(v *plan.ViewReader) (liquids []viewLiquid) {
 // planPicture plans the liquid's kernels, which come after those of the view's lighting.
 func (l viewLiquid) planPicture(view *viewPlan) {
 	r, images := l.reader, l.images
-	float1 := elem.Type{Scalar: elem.Float, Width: 1}
 	pixels, rays := plan.WindowSize(), l.rays
 	if rays == nil {
 		rays = formula.Join(pixels...)
@@ -118,10 +116,7 @@ func (l *liquidRefraction) traits() traits {
 func (l *liquidRefraction) draw(c *canvas) {
 	planes := c.backdrop.copied.colors
 	c.useForLayer("liquid_refraction.glsl", defineIf("FIELDS", len(planes) > 1))
-	background := rgba(c.scene.Light.Background, c.Vars)
-	for i := range 3 {
-		background[i] = picture.ToLinear(background[i]) * background[3]
-	}
+	background := premultipliedLight(rgba(c.scene.Light.Background, c.Vars))
 	c.setFloats("background", background[:]...)
 	c.bindBuffer("tints", l.tints, l.tints.Type)
 	c.bindBuffer("places", l.places, l.places.Type)

@@ -51,7 +51,7 @@ func readSpheres(r *plan.LayerReader) []drawing {
 	image := newOpaqueImage(r, call)
 	image.occlusion = occlusion
 	image.takeShade(r, call)
-	image.outline = func(r *plan.LayerReader, m shadowMap) []plan.Call {
+	image.outline = func(m shadowMap) []plan.Call {
 		pixels := formula.Join(timesEach(m.size(), 1/samplesPerSide)...) // Each texel is one sample.
 		return coverSamples(r, m.viewIn(call).With("window", pixels), count, false)
 	}

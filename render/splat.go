@@ -45,7 +45,7 @@ func (p *points) splat(r *plan.LayerReader, position *scene.Buffer, color plan.C
 func (p *points) splatOpaque(r *plan.LayerReader, call plan.Call, position *scene.Buffer) []drawing {
 	r.CheckOpaqueCount(position)
 	image := newOpaqueImage(r, call)
-	image.outline = func(_ *plan.LayerReader, m shadowMap) []plan.Call {
+	image.outline = func(m shadowMap) []plan.Call {
 		size := p.size
 		size.Scale = plan.Computed(func(v formula.Vars) float64 { return p.size.Scale.Value(v) * m.scale.Value(v) }, p.size.Scale, m.scale)
 		return []plan.Call{p.forPoints(m.viewIn(call).WithSize(size), "outline")}

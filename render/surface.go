@@ -5,7 +5,6 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -69,7 +68,7 @@ func (s *surface) planMesh(r *plan.LayerReader, detail float64) {
 	}
 	vertices := s.quads.Map(func(quads float64) float64 { return quads + 1 })
 	size := []*formula.Formula{vertices.Component(0), vertices.Component(1)}
-	s.heights = r.Draws(r.Scratch("heights", elem.Type{Scalar: elem.Float, Width: 1}, size...))
+	s.heights = r.Draws(r.Scratch("heights", float1, size...))
 	call := plan.NewCall("surface.cl").Define("DIMS", 2).ReadsValue("source", s.field.value).
 		With("cells", source.Extent()).With("quads", s.quads).With("samples", s.heights)
 	r.Compute([]*scene.Buffer{s.heights}, call.ForKernel("heights", size, 16, 4))

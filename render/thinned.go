@@ -37,7 +37,7 @@ func (t thinned) copy(role string, call plan.Call, element elem.Type) *scene.Buf
 
 // value returns a thinned value, which is in its units already.
 func (t thinned) value(role string, v plan.Value) plan.Value {
-	samples := t.copy(role, plan.NewCall("thin.cl").ReadsValue("source", v), elem.Type{Scalar: elem.Float, Width: 1})
+	samples := t.copy(role, plan.NewCall("thin.cl").ReadsValue("source", v), float1)
 	return plan.Value{Scalar: scene.Scalar{Buffer: samples}, Units: v.Units, InUnits: true}
 }
 

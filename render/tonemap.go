@@ -3,7 +3,6 @@ package render
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"tandem/internal/files/picture"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
 )
@@ -47,9 +46,8 @@ func (r *Renderer) develop(corner [2]int) {
 	alpha := e.background[3]
 	c.use("develop.glsl", defineIf("FIELDS", format.fields), defineIf("BLOOM", bloom), defineIf("FILMIC", e.filmic), defineIf("TRANSPARENT", alpha < 1))
 	// The shader takes the premultiplied background both as linear light and as sRGB.
-	linear, srgb := e.background, e.background
+	linear, srgb := premultipliedLight(e.background), e.background
 	for i := range 3 {
-		linear[i] = picture.ToLinear(linear[i]) * alpha
 		srgb[i] *= alpha
 	}
 	c.setFloats("background", linear[:]...)

@@ -67,13 +67,21 @@ func (v *View) findHanded() {
 }
 
 func (v *View) computeLate() error {
-	for _, image := range v.handed {
+	if err := v.collect(v.handed); err != nil {
+		return err
+	}
+	return v.prepare(v.late)
+}
+
+// collect gives kernels the images that OpenGL has drawn. Call it inside With.
+func (v *View) collect(images []*scene.Buffer) error {
+	for _, image := range images {
 		mem, _ := v.session.Sim.Memory(v.state, image)
 		if err := v.session.link.Collect(mem); err != nil {
 			return err
 		}
 	}
-	return v.prepare(v.late)
+	return nil
 }
 
 // With is Session.With, and acquires the view's own memory too. Nothing else does, so the view's

@@ -48,11 +48,8 @@ func (v *View) fillPost(post *plan.Post, part image.Rectangle) error {
 func (v *View) derivePost(post *plan.Post) error {
 	s := v.session
 	return v.With(func() error {
-		for _, b := range post.Filled() {
-			mem, _ := s.Sim.Memory(v.state, b)
-			if err := s.link.Collect(mem); err != nil {
-				return err
-			}
+		if err := v.collect(post.Filled()); err != nil {
+			return err
 		}
 		s.Sim.FrameDrawn(v.state, post)
 		if err := s.Sim.Refresh(v.state, post.Picture); err != nil {
