@@ -1,6 +1,7 @@
 package render
 
 import (
+	"tandem/internal/elem"
 	"tandem/internal/plan"
 	"tandem/internal/scene"
 	"tandem/internal/scene/formula"
@@ -42,4 +43,13 @@ func (f flow) trace(r *plan.LayerReader, call plan.Call, vectors plan.Value, cou
 		color.By.Buffer = samples
 	}
 	return places, newLayerColor(r, color)
+}
+
+// directionsOf returns a field of vectors of which only the directions matter, so that any units will do in which floats can hold them.
+func directionsOf(r *plan.LayerReader, source *scene.Buffer) plan.Value {
+	vectors := scene.Scalar{Buffer: source, Component: scene.Length}
+	if source.Type.Scalar == elem.Double {
+		return r.AutoRange(vectors, false)
+	}
+	return plan.Times(vectors, formula.Const(1))
 }

@@ -111,12 +111,3 @@ func planeAxes(normal mgl64.Vec3) [2]mgl64.Vec3 {
 	across := normal.Cross(askew).Normalize()
 	return [2]mgl64.Vec3{across, normal.Cross(across)}
 }
-
-// directionsOf returns a field of vectors of which only the directions matter, so that any units will do in which floats can hold them.
-func directionsOf(r *plan.LayerReader, source *scene.Buffer) plan.Value {
-	vectors := scene.Scalar{Buffer: source, Component: scene.Length}
-	if source.Type.Scalar == elem.Double {
-		return r.AutoRange(vectors, false)
-	}
-	return plan.Times(vectors, formula.Const(1))
-}

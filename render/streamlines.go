@@ -1,7 +1,6 @@
 package render
 
 import (
-	"tandem/internal/elem"
 	"tandem/internal/fault"
 	"tandem/internal/plan"
 	"tandem/internal/scene/formula"
@@ -23,11 +22,7 @@ func readStreamlines(r *plan.LayerReader) []drawing {
 		length = formula.Float(longestSide(r, f.bounds) / 2)
 	}
 	call.With("steps", stepsEachWay).With("reach", plan.InWorld(length))
-	// Only the vectors' directions matter, so any units will do in which floats can hold them.
-	vectors := plan.Times(f.vectors(), formula.Const(1))
-	if f.source.Type.Scalar == elem.Double {
-		vectors = r.AutoRange(f.vectors(), false)
-	}
+	vectors := directionsOf(r, f.source)
 	strip := 2*stepsEachWay + 1
 	vertices, color := f.trace(r, call.ForKernel("streamlines", plan.Items(2*seeds)), vectors, seeds*float64(strip))
 	return []drawing{&lines{
